@@ -1,0 +1,30 @@
+// What a reverse rule is given. Rules are written in ordinary ops, so their results fuse, run on
+// every back end and can be differentiated again.
+#pragma once
+
+#include <span>
+
+#include "graph/tensor.h"
+
+namespace tenon {
+
+struct Reverse {
+  // The output's gradient. With several outputs, those that have no gradient hold none.
+  const Tensor& upstream(size_t output = 0) const { return upstreams[output]; }
+  const Tensor& input(size_t index) const { return inputs[index]; }
+  Tensor output(uint32_t index = 0) const { return node.output(index); }
+  // Whether anything will use the gradient of an input.
+  bool needs(size_t index) const { return needed[index]; }
+
+  Node& node;  // Read `inputs` here, never the node's own.
+  TensorSpan inputs;
+  TensorSpan upstreams;
+  std::span<const bool> needed;
+};
+
+// The gradient of each input, where none means zero and missing ones at the end are none. The
+// transform sums each over the axes that the input was broadcast along, NumPy's way, and casts it
+// to the input's type. Never asked of a leaf or an identity.
+Tensors reverse_rule(const Reverse& reverse);
+
+}  // namespace tenon

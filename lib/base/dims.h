@@ -1,0 +1,53 @@
+// Dimensions. A dimension is an int64_t: a plain number, or the id of an interned expression over
+// named symbols. Arithmetic folds numbers, checks for overflow, and otherwise interns.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace tenon::dims {
+
+inline constexpr int64_t kLastId = -(int64_t{1} << 40) - 1;
+inline constexpr int64_t kFirstId = -(int64_t{1} << 53) + 1;
+inline constexpr size_t kMaxExpressions = size_t{1} << 20;
+
+constexpr bool is_symbolic(int64_t dim) { return dim >= kFirstId && dim <= kLastId; }
+
+// One name is one symbol, on every device.
+int64_t symbol(std::string_view name);
+// A symbol that differs from every other, whatever its name.
+int64_t fresh_symbol(std::string_view name);
+bool is_symbol(int64_t dim);
+// Throws if `dim` lies among the ids and names no expression.
+void validate(int64_t dim);
+
+int64_t add(int64_t a, int64_t b);
+int64_t sub(int64_t a, int64_t b);
+int64_t mul(int64_t a, int64_t b);
+int64_t floor_divide(int64_t a, int64_t b);
+int64_t min(int64_t a, int64_t b);
+int64_t max(int64_t a, int64_t b);
+
+std::string to_string(int64_t dim);
+// Appends the symbols that `dim` mentions and `symbols` lacks.
+void collect_symbols(int64_t dim, std::vector<int64_t>& symbols);
+
+// Values for symbols.
+class Sizes {
+ public:
+  void bind(int64_t symbol, int64_t size) { values_[symbol] = size; }
+  bool is_bound(int64_t symbol) const { return values_.contains(symbol); }
+
+  // The number that `dim` stands for. Throws if it mentions an unbound symbol.
+  int64_t resolve(int64_t dim);
+  // "7", or "n + 1 = 8 (n = 7)".
+  std::string explain(int64_t dim);
+
+ private:
+  std::unordered_map<int64_t, int64_t> values_;
+};
+
+}  // namespace tenon::dims

@@ -1,0 +1,94 @@
+// The ABI's constants as C++ enumerations.
+#pragma once
+
+#include <cstdint>
+
+namespace tenon {
+
+enum class DType : int32_t {
+  kBool = 0,
+  kI8 = 1,
+  kI16 = 2,
+  kI32 = 3,
+  kI64 = 4,
+  kU8 = 5,
+  kU16 = 6,
+  kU32 = 7,
+  kU64 = 8,
+  kF16 = 9,
+  kBf16 = 10,
+  kF32 = 11,
+  kF64 = 12,
+  kComplex64 = 13,
+  kComplex128 = 14,
+};
+
+enum class Code : int32_t {
+  kOk = 0,
+  kInvalidArgument = 1,
+  kShapeMismatch = 2,
+  kTypeMismatch = 3,
+  kIndexOutOfRange = 4,
+  kStaleHandle = 5,
+  kInvalidHandle = 6,
+  kWrongKind = 7,
+  kWrongDevice = 8,
+  kOutOfMemory = 9,
+  kLimitExceeded = 10,
+  kUnsupported = 11,
+  kDeviceUnavailable = 12,
+  kCallbackFailed = 13,
+  kFileError = 14,
+  kInternal = 15,
+};
+
+enum class Option : int32_t {
+  kGrad = 0,
+  kThreads = 1,
+  kSimd = 2,
+  kFusion = 3,
+  kFlushSubnormals = 4,
+  kMemoryLimit = 5,
+  kPoolLimit = 6,
+  kPendingNodes = 7,
+  kPendingBytes = 8,
+  kCacheEntries = 9,
+  kCacheBytes = 10,
+  kPackedEntries = 11,
+  kPackedBytes = 12,
+};
+
+enum class Stat : int32_t {
+  kLiveBytes = 0,
+  kPeakBytes = 1,
+  kPoolBytes = 2,
+  kAllocations = 3,
+  kLiveHandles = 4,
+  kKernelLaunches = 5,
+  kCompilerPasses = 6,
+  kNodesVisited = 7,
+  kCacheEntries = 8,
+  kCacheBytes = 9,
+  kCacheHits = 10,
+  kCacheMisses = 11,
+  kCacheEvictions = 12,
+  kPackedEntries = 13,
+  kPackedBytes = 14,
+  kPackedHits = 15,
+  kPackedMisses = 16,
+  kPackedEvictions = 17,
+};
+
+enum class Cache : int32_t {
+  kPlans = 0,
+  kPacked = 1,
+};
+
+enum class Simd : int32_t {
+  kPortable = 0,
+  kNeon = 1,
+  kAvx2 = 2,
+  kAvx512 = 3,
+};
+
+}  // namespace tenon

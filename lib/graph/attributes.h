@@ -1,0 +1,182 @@
+// The primitives' attributes. A node stores them as flat words, which keys copy and compare
+// without knowing what they mean. A word that is a symbolic dimension is resolved when a program
+// binds its sizes, so attributes hold only integers: pass a real number as a scalar input.
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+#include <type_traits>
+
+#include "base/opcode.h"
+#include "base/shape.h"
+
+namespace tenon {
+
+using Attributes = SmallVector<int64_t, 4>;
+
+namespace attr {
+
+struct Along {
+  int64_t axis;
+  auto fields() { return std::tie(axis); }
+};
+
+struct DimValue {
+  int64_t dim;
+  auto fields() { return std::tie(dim); }
+};
+
+// Requires a == b, or a <= b, of dimensions that could not be compared when recording.
+struct CheckSize {
+  int64_t a;
+  int64_t b;
+  bool exact;
+  auto fields() { return std::tie(a, b, exact); }
+};
+
+// Output axis i is input axis axes[i].
+struct Permute {
+  Axes axes;
+  auto fields() { return std::tie(axes); }
+};
+
+// Input axis i becomes output axis axes[i], and has that size or size 1.
+struct Broadcast {
+  Axes axes;
+  auto fields() { return std::tie(axes); }
+};
+
+// Output index i is input index start + i * step. Steps may be negative.
+struct Slice {
+  Ints starts;
+  Ints steps;
+  auto fields() { return std::tie(starts, steps); }
+};
+
+// Axis `kept` runs along the diagonal of itself and `dropped`.
+struct Diagonal {
+  int64_t kept;
+  int64_t dropped;
+  auto fields() { return std::tie(kept, dropped); }
+};
+
+// The real or the imaginary part of a complex tensor.
+struct Part {
+  bool imaginary;
+  auto fields() { return std::tie(imaginary); }
+};
+
+// Any window on the input's elements, taken in row-major order. Not differentiable.
+struct Strided {
+  int64_t offset;
+  Strides strides;
+  auto fields() { return std::tie(offset, strides); }
+};
+
+// Combines the adjacent axes [first, last), which the output lacks. Input and output have one
+// type: i32, i64, u64, f32 or f64.
+struct Reduce {
+  Combiner combiner;
+  int64_t first;
+  int64_t last;
+  auto fields() { return std::tie(combiner, first, last); }
+};
+
+// The i64 index of the first kMax or kMin along an axis, which the output lacks. NaN wins.
+struct ArgReduce {
+  Combiner combiner;
+  int64_t axis;
+  auto fields() { return std::tie(combiner, axis); }
+};
+
+// An inclusive scan.
+struct Scan {
+  Combiner combiner;
+  int64_t axis;
+  auto fields() { return std::tie(combiner, axis); }
+};
+
+// Stable. NaN counts as the largest value.
+struct Sort {
+  int64_t axis;
+  bool descending;
+  auto fields() { return std::tie(axis, descending); }
+};
+
+// a[batch..., rows..., inner...] times b[batch..., inner..., columns...] gives
+// [batch..., rows..., columns...]; the fields count axes. Ops permute the operands into this
+// order, which costs nothing. The output is f32, f64 or i64. An operand has that type, or is f16
+// or bf16 when it is f32.
+struct Dot {
+  int64_t batch_axes;
+  int64_t inner_axes;
+  auto fields() { return std::tie(batch_axes, inner_axes); }
+};
+
+// Widths are not negative: ops crop with a slice.
+struct Pad {
+  Ints low;
+  Ints high;
+  Ints interior;
+  auto fields() { return std::tie(low, high, interior); }
+};
+
+// StableHLO's dimension numbers, with the index vector along the indices' last axis.
+struct Gather {
+  Axes offset_axes;
+  Axes collapsed_axes;
+  Axes operand_batch_axes;
+  Axes index_batch_axes;
+  Axes index_map;
+  Shape slice_sizes;
+  auto fields() {
+    return std::tie(offset_axes, collapsed_axes, operand_batch_axes, index_batch_axes, index_map,
+                    slice_sizes);
+  }
+};
+
+// The updates have the shape of the gather that `windows` describes.
+struct Scatter {
+  Combiner combiner;
+  Gather windows;
+  auto fields() { return std::tuple_cat(std::tie(combiner), windows.fields()); }
+};
+
+template <class Field>
+void put(Attributes& words, const Field& field) {
+  if constexpr (std::is_same_v<Field, Ints>) {
+    words.push_back(static_cast<int64_t>(field.size()));
+    words.append(field);
+  } else {
+    words.push_back(static_cast<int64_t>(field));
+  }
+}
+
+template <class Field>
+void take(const int64_t*& word, Field& field) {
+  if constexpr (std::is_same_v<Field, Ints>) {
+    field = IntSpan(word + 1, static_cast<size_t>(*word));
+    word += 1 + field.size();
+  } else {
+    field = static_cast<Field>(*word++);
+  }
+}
+
+}  // namespace attr
+
+template <class T>
+Attributes pack(T attributes) {
+  Attributes words;
+  std::apply([&](auto&... field) { (attr::put(words, field), ...); }, attributes.fields());
+  return words;
+}
+
+template <class T>
+T unpack(const Attributes& words) {
+  T attributes{};
+  const int64_t* word = words.data();
+  std::apply([&](auto&... field) { (attr::take(word, field), ...); }, attributes.fields());
+  return attributes;
+}
+
+}  // namespace tenon

@@ -1,0 +1,81 @@
+// The primitives: all that a node can be. Each comment gives (inputs) and the attribute struct.
+// Complex numbers reach only views, kElementwise's kComplex, and the primitives that move data;
+// ops spell complex arithmetic out over the two parts.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace tenon {
+
+enum class Primitive : uint8_t {
+  // Leaves.
+  kConstant,     // A buffer.
+  kScalar,       // A weak f64 or i64, whose value is never part of a key.
+  kPlaceholder,  // A program's input.
+  kRead,         // One version of a variable.
+  kDimValue,     // DimValue: a dimension as a weak i64.
+  kIota,         // 0, 1, 2 and so on in row-major order, as i64. Takes no memory, even when viewed.
+
+  // Identities (x), which the compiler removes.
+  kWatch,
+  kStopGradient,
+  kDetach,     // Also makes x a constant to programs.
+  kCheckSize,  // CheckSize. Its shape may restate x's with dimensions that the check makes equal.
+
+  // Views (x), which become their readers' offsets and strides.
+  kReshape,
+  kPermute,    // Permute.
+  kBroadcast,  // Broadcast.
+  kSlice,      // Slice.
+  kDiagonal,   // Diagonal.
+  kPart,       // Part.
+  kStrided,    // Strided.
+
+  // (operands), which broadcast as in NumPy. Node::opcode says which operation.
+  kElementwise,
+  kReduce,  // (x), Reduce.
+
+  // Each of the rest has a kernel of its own, and anchors a group.
+  kArgReduce,           // (x), ArgReduce.
+  kScan,                // (x), Scan.
+  kSort,                // (x), Sort. Two outputs: the values and their i64 indices.
+  kDot,                 // (a, b), Dot.
+  kConcatenate,         // (parts...), Along.
+  kPad,                 // (x, rank-0 value), Pad.
+  kDynamicSlice,        // (x, i64[rank] starts). The output's shape gives the sizes.
+  kDynamicUpdateSlice,  // (x, update, i64[rank] starts).
+  kGather,              // (x, i64 indices), Gather.
+  kScatter,             // (x, i64 indices, updates), Scatter.
+  kRandomBits,          // (u64[2] key and counter). Philox 4x32-10, as u32 or u64.
+
+  // Fused primitives, which also have a decomposition.
+  kSoftmax,     // (x), Along.
+  kLogSoftmax,  // (x), Along.
+};
+
+constexpr bool is_leaf(Primitive primitive) { return primitive <= Primitive::kIota; }
+constexpr bool is_identity(Primitive primitive) {
+  return primitive >= Primitive::kWatch && primitive <= Primitive::kCheckSize;
+}
+constexpr bool is_view(Primitive primitive) {
+  return primitive >= Primitive::kReshape && primitive <= Primitive::kStrided;
+}
+constexpr bool is_anchor(Primitive primitive) { return primitive >= Primitive::kArgReduce; }
+constexpr bool is_fused(Primitive primitive) { return primitive >= Primitive::kSoftmax; }
+
+// Whether a tracked node keeps its buffer when something above it is evaluated, because
+// differentiation would otherwise pay for it twice.
+constexpr bool is_costly(Primitive primitive) {
+  return primitive == Primitive::kReduce || primitive == Primitive::kScan ||
+         primitive == Primitive::kSort || primitive == Primitive::kDot || is_fused(primitive);
+}
+
+// Whether the kernel may find an error in its data, such as an index out of range.
+constexpr bool can_fail(Primitive primitive) {
+  return primitive >= Primitive::kDynamicSlice && primitive <= Primitive::kScatter;
+}
+
+std::string_view name(Primitive primitive);
+
+}  // namespace tenon

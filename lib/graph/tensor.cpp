@@ -1,0 +1,146 @@
+// Recording: making nodes, and what they inherit from their operands.
+#include "graph/tensor.h"
+
+#include <algorithm>
+
+namespace tenon {
+namespace {
+
+Ref<Node> new_node(Primitive primitive, Type type) {
+  auto node = Ref<Node>::adopt(new Node);
+  node->primitive = primitive;
+  node->type = std::move(type);
+  return node;
+}
+
+bool passes_gradients(const Node& node) {
+  if (node.primitive == Primitive::kStopGradient || node.primitive == Primitive::kDetach) {
+    return false;
+  }
+  for (size_t index = 0; index < node.output_count(); ++index) {
+    if (is_differentiable(node.type_of(index).dtype)) return true;
+  }
+  return false;
+}
+
+void inherit(Node& node) {
+  bool tracks = passes_gradients(node);
+  bool watched = false;
+  bool unlimited = false;
+  int64_t own_bytes = 0;
+  node.lineage.unbound = is_symbolic(node.type.shape) || is_symbolic(node.attributes);
+  for (const Tensor& input : node.inputs) {
+    const Node& operand = input.node();
+    node.lineage.trainable |= tracks && operand.lineage.trainable;
+    node.lineage.from_variable |= operand.lineage.from_variable;
+    node.lineage.unbound |= operand.lineage.unbound;
+    watched |= tracks && operand.watched.load(std::memory_order_relaxed);
+    if (!operand.is_computed()) {
+      unlimited |= operand.unlimited.load(std::memory_order_relaxed);
+      node.pending_depth = std::max(node.pending_depth, operand.pending_depth);
+      node.pending_bytes = std::max(node.pending_bytes, operand.pending_bytes);
+    } else if (operand.primitive != Primitive::kRead && !is_view(node.primitive)) {
+      own_bytes += static_cast<int64_t>(input.buffer()->bytes());
+    }
+  }
+  if (node.primitive == Primitive::kDetach) node.lineage.from_variable = false;
+  node.pending_depth += 1;
+  node.pending_bytes = std::min(node.pending_bytes + own_bytes, kMaxTensorBytes);
+  node.watched.store(watched, std::memory_order_relaxed);
+  node.unlimited.store(unlimited || node.lineage.unbound, std::memory_order_relaxed);
+}
+
+Tensor finish(Ref<Node> node, Tensors inputs) {
+  for (size_t index = 0; index < node->output_count(); ++index) {
+    validate_shape(node->type_of(index).dtype, node->type_of(index).shape);
+  }
+  node->inputs = std::move(inputs);
+  inherit(*node);
+  return Tensor(std::move(node));
+}
+
+void set_further_types(Node& node, std::span<const Type> types) {
+  if (types.empty()) return;
+  node.further_types = {new Type[types.size()], types.size()};
+  std::ranges::copy(types, node.further_types.begin());
+}
+
+Tensor record_identity(Primitive primitive, const Tensor& x) {
+  Tensor result = record(primitive, {x}, x.type());
+  result.node().weak = x.is_weak();
+  return result;
+}
+
+}  // namespace
+
+Tensor::Tensor(Scalar value) : node_(new_node(Primitive::kScalar, {value.dtype(), {}})) {
+  node_->scalar = value;
+  node_->weak = true;
+}
+
+Tensor record(Primitive primitive, Tensors inputs, Type type, Attributes attributes) {
+  Ref<Node> node = new_node(primitive, std::move(type));
+  node->attributes = std::move(attributes);
+  return finish(std::move(node), std::move(inputs));
+}
+
+Tensors record_outputs(Primitive primitive, Tensors inputs, std::span<const Type> types,
+                       Attributes attributes) {
+  Ref<Node> node = new_node(primitive, types[0]);
+  node->attributes = std::move(attributes);
+  set_further_types(*node, types.subspan(1));
+  Tensors outputs = {finish(std::move(node), std::move(inputs))};
+  for (uint32_t index = 1; index < types.size(); ++index) {
+    outputs.push_back(outputs[0].node().output(index));
+  }
+  return outputs;
+}
+
+Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, Type type,
+                          bool weak) {
+  Ref<Node> node = new_node(Primitive::kElementwise, std::move(type));
+  node->opcode = opcode;
+  node->operand_dtype = operand_dtype;
+  node->weak = weak;
+  return finish(std::move(node), std::move(operands));
+}
+
+Tensor record_like(const Node& model, Tensors inputs) {
+  Ref<Node> node = new_node(model.primitive, model.type);
+  node->opcode = model.opcode;
+  node->operand_dtype = model.operand_dtype;
+  node->weak = model.weak;
+  node->attributes = model.attributes;
+  set_further_types(*node, model.further_types);
+  return finish(std::move(node), std::move(inputs));
+}
+
+Tensor constant(Type type, Ref<Buffer> buffer) {
+  Ref<Node> node = new_node(Primitive::kConstant, std::move(type));
+  node->buffers.push_back(std::move(buffer));
+  node->computed.store(true, std::memory_order_relaxed);
+  return Tensor(std::move(node));
+}
+
+Tensor placeholder(Type type) {
+  Tensor result = record(Primitive::kPlaceholder, {}, std::move(type));
+  result.node().lineage.unbound = true;
+  result.node().unlimited.store(true, std::memory_order_relaxed);
+  return result;
+}
+
+Tensor dim_value(int64_t dim) {
+  if (!dims::is_symbolic(dim)) return dim;
+  dims::validate(dim);
+  Tensor result = record(Primitive::kDimValue, {}, {DType::kI64, {}}, pack(attr::DimValue{dim}));
+  result.node().weak = true;
+  return result;
+}
+
+Tensor stop_gradient(const Tensor& x) { return record_identity(Primitive::kStopGradient, x); }
+
+Tensor detach(const Tensor& x) { return record_identity(Primitive::kDetach, x); }
+
+void append(std::string& text, const Type& type) { text += describe(type.dtype, type.shape); }
+
+}  // namespace tenon

@@ -1,0 +1,161 @@
+// The recorded graph: nodes, and tensors, which name one output of a node.
+#pragma once
+
+#include <atomic>
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "base/error.h"
+#include "base/opcode.h"
+#include "base/ref.h"
+#include "base/scalar.h"
+#include "base/shape.h"
+#include "graph/attributes.h"
+#include "graph/primitive.h"
+#include "memory/buffer.h"
+
+namespace tenon {
+
+struct Node;
+class Variable;
+
+struct Type {
+  DType dtype;
+  Shape shape;
+
+  bool operator==(const Type&) const = default;
+};
+
+class Tensor {
+ public:
+  Tensor() = default;  // None.
+  explicit Tensor(Ref<Node> node, uint32_t index = 0) : node_(std::move(node)), index_(index) {}
+
+  // Numbers become weak scalars, so that formulas can say `1 - y * y`.
+  Tensor(Scalar value);
+  template <std::floating_point T>
+  Tensor(T value) : Tensor(Scalar(static_cast<double>(value))) {}
+  template <std::signed_integral T>
+  Tensor(T value) : Tensor(Scalar(static_cast<int64_t>(value))) {}
+
+  explicit operator bool() const { return static_cast<bool>(node_); }
+  bool is(const Tensor& other) const { return node_ == other.node_ && index_ == other.index_; }
+
+  Node& node() const { return *node_; }
+  uint32_t index() const { return index_; }
+  const Type& type() const;
+  DType dtype() const { return type().dtype; }
+  const Shape& shape() const { return type().shape; }
+  size_t rank() const { return shape().size(); }
+  // Weak tensors have rank 0, and take the other operand's type within their category.
+  bool is_weak() const;
+  // Of a computed tensor: its elements, contiguous and row-major.
+  const Ref<Buffer>& buffer() const;
+
+ private:
+  friend struct Node;
+
+  Ref<Node> node_;
+  uint32_t index_ = 0;
+};
+
+using Tensors = SmallVector<Tensor, 3>;
+using TensorSpan = std::span<const Tensor>;
+
+// One call to tn_watch.
+struct Watch {
+  static void destroy(Watch* watch) noexcept { delete watch; }
+
+  RefCount references;
+  std::atomic<bool> active{true};
+};
+
+// What a node inherits from its operands.
+struct Lineage {
+  bool trainable : 1 = false;      // Tracked through a trainable variable.
+  bool from_variable : 1 = false;  // Computed from a variable, with no detach between.
+  bool unbound : 1 = false;        // Needs a placeholder or a symbol, so only a program has it.
+};
+
+// A node's meaning never changes. Evaluation gives it buffers, once, and may then drop its inputs;
+// both happen under the device's graph lock, which whoever walks `inputs` must hold.
+struct Node {
+  Node() = default;
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+  ~Node();
+
+  // Frees any depth of graph with constant stack, and allocates nothing.
+  static void destroy(Node* node) noexcept;
+  static void* operator new(size_t bytes);
+  static void operator delete(void* memory) noexcept;
+
+  bool is_computed() const { return computed.load(std::memory_order_acquire); }
+  Tensor output(uint32_t index = 0) { return Tensor(Ref<Node>::share(this), index); }
+  size_t output_count() const { return 1 + further_types.size(); }
+  const Type& type_of(size_t index) const { return index == 0 ? type : further_types[index - 1]; }
+  template <class T>
+  T get() const {
+    return unpack<T>(attributes);
+  }
+
+  // Meaning.
+  RefCount references;
+  Primitive primitive = Primitive::kConstant;
+  Opcode opcode = Opcode::kCast;  // Of kElementwise.
+  bool weak = false;
+  Lineage lineage;
+  DType operand_dtype = DType::kBool;  // What kElementwise converts its operands to.
+  Type type{};
+  Tensors inputs;
+  Attributes attributes;
+  std::span<Type> further_types;  // Owned. Empty for all but a few primitives.
+  Scalar scalar;                  // Of kScalar.
+  Variable* variable = nullptr;   // Of kRead, which holds a reference to it.
+
+  // See history.h.
+  std::atomic<bool> watched{false};  // A watch tracks it, or did when it was last looked at.
+  Ref<Watch> watch;  // A kWatch node's own; for others, the last one found beneath them.
+
+  // Evaluation.
+  std::atomic<bool> computed{false};
+  std::atomic<bool> unlimited{false};   // Exempt from the pending limit, as are its readers.
+  uint8_t times_dropped = 0;            // How often it was computed and given no buffer.
+  uint32_t pending_depth = 0;           // The longest chain of nodes still to compute.
+  int64_t pending_bytes = 0;            // The most buffer bytes that such a chain keeps alive.
+  SmallVector<Ref<Buffer>, 1> buffers;  // One for each output.
+  Node* next_to_destroy = nullptr;
+};
+
+inline const Type& Tensor::type() const { return node_->type_of(index_); }
+inline bool Tensor::is_weak() const { return node_->weak; }
+inline const Ref<Buffer>& Tensor::buffer() const { return node_->buffers[index_]; }
+
+// Adds a node. The op has checked its operands and worked out the type; this checks the limits.
+Tensor record(Primitive primitive, Tensors inputs, Type type, Attributes attributes = {});
+Tensors record_outputs(Primitive primitive, Tensors inputs, std::span<const Type> types,
+                       Attributes attributes = {});
+
+// Each operand is first converted to `operand_dtype`, with no node of its own; kSelect's condition
+// is converted to bool. A weak operand of an f16 or bf16 op goes to f32, as in PyTorch. kCast has
+// its result's type as `operand_dtype`.
+Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, Type type,
+                          bool weak = false);
+
+// A node like `model` over other inputs.
+Tensor record_like(const Node& model, Tensors inputs);
+
+Tensor constant(Type type, Ref<Buffer> buffer);
+Tensor placeholder(Type type);
+// A dimension as a weak i64: a scalar, or kDimValue if it is symbolic.
+Tensor dim_value(int64_t dim);
+Tensor stop_gradient(const Tensor& x);
+Tensor detach(const Tensor& x);
+
+// "f32[2,3]"
+void append(std::string& text, const Type& type);
+inline void append(std::string& text, const Tensor& tensor) { append(text, tensor.type()); }
+
+}  // namespace tenon

@@ -1,0 +1,61 @@
+// A block of device memory: from a pool, or borrowed from the caller.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "base/ref.h"
+
+namespace tenon {
+
+class Pool;
+
+// Hands borrowed memory back to its owner.
+struct Releaser {
+  void (*callback)(uint64_t user) = nullptr;
+  uint64_t user = 0;
+};
+
+class Buffer {
+ public:
+  // Borrowed memory is never written. `releaser` falls due when the last reference goes, and runs
+  // in the next `run_due_releasers`. If this throws, it never runs.
+  static Ref<Buffer> borrow(const void* data, size_t bytes, Releaser releaser);
+  static void destroy(Buffer* buffer) noexcept;
+
+  std::byte* data() const { return data_; }
+  size_t bytes() const { return bytes_; }
+  bool is_borrowed() const { return pool_ == nullptr; }
+
+  // Call before overwriting a buffer that has been read.
+  void forget_derived() noexcept {
+    derived.reset();
+    unchanged_reads.store(0, std::memory_order_relaxed);
+  }
+
+  RefCount references;
+
+  // What the back end has made from the contents, such as packed weights, and how often it has
+  // seen them. The back end guards both while the buffer is shared.
+  std::shared_ptr<void> derived;
+  std::atomic<uint32_t> unchanged_reads{0};
+
+ private:
+  friend class Pool;
+  friend void run_due_releasers() noexcept;
+
+  std::byte* data_ = nullptr;
+  size_t bytes_ = 0;
+  Pool* pool_ = nullptr;
+  Releaser releaser_;
+  Buffer* next_ = nullptr;  // In a pool's free list, or among the due releasers.
+};
+
+// Runs callers' code, so only blocking ABI functions call it, with no lock held.
+void run_due_releasers() noexcept;
+// For a forked child, which must not hand back what its parent still owns.
+void forget_due_releasers() noexcept;
+
+}  // namespace tenon

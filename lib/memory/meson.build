@@ -1,0 +1,4 @@
+sources += files(
+  'buffer.cpp',
+  'pool.cpp',
+)

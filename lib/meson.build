@@ -1,0 +1,13 @@
+# From base to capi, a folder includes only those before it.
+subdir('base')
+subdir('memory')
+subdir('graph')
+subdir('ops')
+subdir('autodiff')
+subdir('plan')
+subdir('compile')
+subdir('runtime')
+subdir('io')
+subdir('nn')
+subdir('capi')
+subdir('backend/cpu')

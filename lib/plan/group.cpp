@@ -1,0 +1,38 @@
+#include "plan/group.h"
+
+#include "base/error.h"
+
+namespace tenon {
+
+bool is_contiguous(IntSpan shape, IntSpan strides) {
+  int64_t expected = 1;
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    if (shape[axis] != 1 && strides[axis] != expected) return false;
+    expected *= shape[axis];
+  }
+  return true;
+}
+
+std::string summarize(const Group& group) {
+  constexpr int kMostNamed = 8;
+  std::string text;
+  if (group.primitive == Primitive::kElementwise) {
+    text = concat("loop ", group.loop.shape);
+  } else {
+    const Operand& result = group.results[0];
+    text = concat(name(group.primitive), " ", result.dtype, result.shape);
+  }
+  int operations = 0;
+  for (const Instruction& instruction : group.loop.code) {
+    if (arity(instruction.opcode) == 0 || ++operations > kMostNamed) continue;
+    text += operations == 1 ? " + " : " ";
+    text += name(instruction.opcode);
+  }
+  if (operations > kMostNamed) text += concat(" and ", operations - kMostNamed, " more");
+  for (const Reduction& reduction : group.loop.reductions) {
+    text += concat(" + reduce ", name(reduction.combiner));
+  }
+  return text;
+}
+
+}  // namespace tenon

@@ -1,0 +1,4 @@
+sources += files(
+  'group.cpp',
+  'plan.cpp',
+)

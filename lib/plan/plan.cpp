@@ -1,0 +1,14 @@
+#include "plan/plan.h"
+
+#include "base/heap.h"
+
+namespace tenon {
+
+size_t Plan::retained_bytes() const {
+  size_t bytes = heap_block(sizeof(Plan)) + heap_bytes(outputs) + heap_bytes(results) +
+                 heap_bytes(scalar_table) + heap_bytes(scalar_uses) + heap_bytes(steps);
+  for (const Step& step : steps) bytes += step.kernel->retained_bytes() + heap_bytes(step.summary);
+  return bytes;
+}
+
+}  // namespace tenon

@@ -1,0 +1,69 @@
+// A plan: a flat list of kernel launches over numbered slots of memory.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/scalar.h"
+#include "graph/tensor.h"
+
+namespace tenon {
+
+// A group, built. Only the back end that made it knows what it holds. It is immutable, since
+// threads share plans.
+class Kernel {
+ public:
+  Kernel() = default;
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  virtual ~Kernel() = default;
+
+  // The heap that it keeps, itself included.
+  virtual size_t retained_bytes() const = 0;
+};
+
+struct Step {
+  std::unique_ptr<Kernel> kernel;
+  std::string summary;
+};
+
+// The slots are the scalar table, the arena that holds every temporary, the inputs, and then the
+// outputs.
+struct Plan {
+  static constexpr uint32_t kScalarSlot = 0;
+  static constexpr uint32_t kArenaSlot = 1;
+  static constexpr uint32_t kFirstInputSlot = 2;
+  static constexpr size_t kScalarBytes = 8;  // Of each entry in the scalar table.
+
+  // An entry of the scalar table that each run fills with one of its scalars, converted.
+  struct ScalarUse {
+    uint32_t entry;
+    uint32_t scalar;
+    DType dtype;
+  };
+
+  struct Output {
+    int64_t bytes;
+    // The input whose buffer it may take over if nothing else shares that, or -1. Such an output
+    // is written after every step that can fail.
+    int32_t overwrites = -1;
+  };
+
+  uint32_t first_output_slot() const { return kFirstInputSlot + input_count; }
+  size_t retained_bytes() const;
+
+  uint32_t input_count = 0;
+  std::vector<Output> outputs;
+  std::vector<uint32_t> results;       // The slot of each tensor asked for: an output or an input.
+  std::vector<uint64_t> scalar_table;  // With the plan's literals in place.
+  std::vector<ScalarUse> scalar_uses;
+  int64_t arena_bytes = 0;
+  std::vector<Step> steps;
+  // The most that any step needs while it runs: once, and again for each thread.
+  int64_t workspace_bytes = 0;
+  int64_t thread_workspace_bytes = 0;
+};
+
+}  // namespace tenon

@@ -1,0 +1,56 @@
+// A device: a back end, its plan cache, and the locks and settings of what is recorded on it.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "graph/variable.h"
+#include "plan/backend.h"
+
+namespace tenon {
+
+class PlanCache;
+class Stock;
+
+class Device {
+ public:
+  explicit Device(std::unique_ptr<Backend> backend);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  // Every option and counter but those that belong to scopes and handles.
+  void set_option(Option option, int64_t value);
+  int64_t option(Option option) const;
+  int64_t stat(Stat stat) const;
+  void clear(Cache cache);
+
+  // Before it reports that memory is out, this empties the caches and tries again.
+  Ref<Buffer> allocate(int64_t bytes);
+
+  Backend& backend() const { return *backend_; }
+  PlanCache& plans() const { return *plans_; }
+  Stock& stock() const { return *stock_; }
+  const std::shared_ptr<VariableLock>& variable_lock() const { return variable_lock_; }
+
+  // Guards `inputs`, `buffers`, `watch` and `times_dropped` in this device's nodes. It is never
+  // held while planning or computing.
+  std::mutex graph_lock;
+
+  std::atomic<bool> fusion{true};
+  std::atomic<int64_t> pending_nodes_limit{4096};
+  std::atomic<int64_t> pending_bytes_limit{int64_t{256} << 20};
+
+  std::atomic<int64_t> kernel_launches{0};
+  std::atomic<int64_t> compiler_passes{0};
+  std::atomic<int64_t> nodes_visited{0};
+
+ private:
+  std::unique_ptr<Backend> backend_;
+  std::unique_ptr<PlanCache> plans_;
+  std::unique_ptr<Stock> stock_;
+  std::shared_ptr<VariableLock> variable_lock_;
+};
+
+}  // namespace tenon

@@ -1,0 +1,20 @@
+// Computing recorded tensors.
+#pragma once
+
+#include "graph/tensor.h"
+#include "runtime/device.h"
+
+namespace tenon {
+
+// Gives each tensor a buffer, in one plan. On failure nothing changes.
+void evaluate(Device& device, TensorSpan tensors);
+
+// Computes an op's result if its pending chain has passed the device's limits. A failure is left
+// for whoever reads the value.
+void limit_pending(Device& device, const Tensor& result) noexcept;
+
+// The value of a weak tensor that belongs to no device, as a scalar. Such a graph is shared between
+// devices and their locks, so it is computed on `device` and left as it is.
+Tensor fold_scalar(Device& device, const Tensor& weak);
+
+}  // namespace tenon

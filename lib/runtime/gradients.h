@@ -1,0 +1,21 @@
+// Differentiation as users ask for it. A variable in `wrt` is given as any read of it, and stands
+// for all of its reads.
+#pragma once
+
+#include "graph/variable.h"
+#include "runtime/device.h"
+
+namespace tenon {
+
+// Computes `loss`, and adds its gradient to that of each trainable variable beneath it.
+void backward(Device& device, const Tensor& loss);
+// What `backward` has added up since `zero_grad`.
+Tensor accumulated_gradient(Variable& variable);
+void zero_grad(Device& device, std::span<const Ref<Variable>> variables);
+
+// These only record. The first two give a tensor for each of `wrt`, and `jvp` one for each output.
+Tensors gradients(Device& device, const Tensor& loss, TensorSpan wrt);
+Tensors vjp(Device& device, TensorSpan outputs, TensorSpan cotangents, TensorSpan wrt);
+Tensors jvp(Device& device, TensorSpan outputs, TensorSpan wrt, TensorSpan tangents);
+
+}  // namespace tenon

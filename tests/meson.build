@@ -1,0 +1,31 @@
+doctest = dependency('doctest')
+
+# Tests are compiled without optimisation, which halves their build time; the library keeps its own.
+test_options = ['optimization=0']
+test_main = static_library(
+  'test-main',
+  'main.cpp',
+  dependencies: doctest,
+  override_options: test_options,
+)
+
+# One program for each folder, named test-FOLDER.
+suites = {}
+subdir('base')
+subdir('memory')
+subdir('kernels')
+subdir('runtime')
+subdir('capi')
+
+foreach name, suite_sources : suites
+  program = executable(
+    'test-' + name,
+    suite_sources,
+    cpp_args: internal_args + ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS'],
+    dependencies: [doctest, highway, threads],
+    include_directories: internal_includes,
+    link_with: [core, test_main],
+    override_options: test_options,
+  )
+  test(name, program, timeout: 900)
+endforeach
