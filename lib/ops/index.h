@@ -1,0 +1,41 @@
+// Reading and writing at positions that tensors give. Indices have any integer type. One that is
+// out of range, as every negative one is, fails the evaluation with kIndexOutOfRange. Writes to one
+// element apply in the indices' row-major order.
+#pragma once
+
+#include "graph/tensor.h"
+
+namespace tenon::ops {
+
+// The axis is replaced by all the axes of `indices`.
+Tensor index_select(const Tensor& x, const Tensor& indices, int64_t axis = 0);
+// x with `source`, which has the shape of that selection, added to it.
+Tensor index_add(const Tensor& x, const Tensor& indices, const Tensor& source, int64_t axis = 0);
+// Rows of a matrix. The row `padding_index`, if it is not negative, gets no gradient.
+Tensor embedding(const Tensor& weight, const Tensor& indices, int64_t padding_index = -1);
+// NumPy's: `indices` has x's rank, and the two broadcast on the other axes.
+Tensor take_along_axis(const Tensor& x, const Tensor& indices, int64_t axis);
+// x with `values` written, or combined, where take_along_axis would read.
+Tensor put_along_axis(const Tensor& x, const Tensor& indices, const Tensor& values, int64_t axis,
+                      Combiner combiner = Combiner::kReplace);
+// A new last axis of `classes` elements, with 1 at each index and 0 elsewhere.
+Tensor one_hot(const Tensor& indices, int64_t classes, DType dtype);
+
+// `starts` holds one integer for each axis, and is read at run time.
+Tensor dynamic_slice(const Tensor& x, const Tensor& starts, IntSpan sizes);
+Tensor dynamic_update_slice(const Tensor& x, const Tensor& update, const Tensor& starts);
+
+// StableHLO's gather and scatter. A scatter's window sizes come from its updates.
+Tensor gather(const Tensor& x, const Tensor& indices, IntSpan offset_axes, IntSpan collapsed_axes,
+              IntSpan operand_batch_axes, IntSpan index_batch_axes, IntSpan index_map,
+              int64_t index_vector_axis, IntSpan slice_sizes);
+Tensor scatter(const Tensor& x, const Tensor& indices, const Tensor& updates, IntSpan window_axes,
+               IntSpan inserted_axes, IntSpan operand_batch_axes, IntSpan index_batch_axes,
+               IntSpan index_map, int64_t index_vector_axis, Combiner combiner);
+
+// kGather and kScatter themselves, for callers whose operands are known to fit `windows`.
+Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather& windows);
+Tensor scatter_windows(const Tensor& x, const Tensor& indices, const Tensor& updates,
+                       const attr::Gather& windows, Combiner combiner);
+
+}  // namespace tenon::ops
