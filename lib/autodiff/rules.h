@@ -1,0 +1,20 @@
+// The reverse rules, by family of primitives. `reverse_rule` chooses among them.
+#pragma once
+
+#include "autodiff/rule.h"
+
+namespace tenon {
+
+Tensors elementwise_rule(const Reverse& reverse);
+Tensors reduce_rule(const Reverse& reverse);
+Tensors dot_rule(const Reverse& reverse);
+// kSoftmax and kLogSoftmax.
+Tensors softmax_rule(const Reverse& reverse);
+// The views, kPart among them.
+Tensors view_rule(const Reverse& reverse);
+// The primitives that move data, from kConcatenate to kScatter.
+Tensors index_rule(const Reverse& reverse);
+// kScan and kSort.
+Tensors scan_rule(const Reverse& reverse);
+
+}  // namespace tenon
