@@ -5,30 +5,106 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['buildtype=release', 'c_std=c99', 'cpp_std=c++20', 'warning_level=2'],
+  default_options: [
+    'b_ndebug=if-release',
+    'buildtype=release',
+    'c_std=c99',
+    'cpp_std=c++20',
+    'warning_level=2',
+  ],
 )
 
-highway = dependency('libhwy').partial_dependency(compile_args: true, includes: true)
-xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
+# Only these libraries' headers are used, so nothing is linked.
+header_libraries = []
+foreach name : ['libhwy', 'libxxhash', 'nlohmann_json']
+  header_libraries += dependency(name).partial_dependency(compile_args: true, includes: true)
+endforeach
+highway = header_libraries[0]
 threads = dependency('threads')
 
 internal_includes = include_directories('.', 'include', 'lib')
-# Fusing elementwise ops must change no bit, and g++ otherwise contracts even intrinsics.
-internal_args = ['-ffp-contract=off']
+internal_args = [
+  # Fusing elementwise ops must change no bit, and g++ otherwise contracts even intrinsics.
+  '-ffp-contract=off',
+  # Nothing reads errno after arithmetic, and setting it keeps sqrt out of line.
+  '-fno-math-errno',
+  '-fno-semantic-interposition',
+  # A section for each function lets the linker drop what a program never calls.
+  '-ffunction-sections',
+  '-fdata-sections',
+  # Highway's assertions would call into its compiled library.
+  '-DHWY_IS_DEBUG_BUILD=0',
+]
+
+# A subproject inherits its parent's build type, and unoptimised kernels are of no use to anyone.
+core_options = []
+if meson.is_subproject() and get_option('optimization') == '0'
+  core_options = ['optimization=3', 'debug=false']
+endif
 
 sources = []
 subdir('kernels/cpu')
 subdir('lib')
 
-# Everything but the exported symbols' packaging. Tests link this to reach inside.
+# Every object, compiled once. Both libraries are made from this, and tests link it to reach inside.
 core = static_library(
   'tenon-core',
   sources,
   cpp_args: internal_args,
-  dependencies: [highway, threads, xxhash],
+  dependencies: [header_libraries, threads],
   gnu_symbol_visibility: 'inlineshidden',
   include_directories: internal_includes,
+  override_options: core_options,
   pic: true,
 )
 
-subdir('tests')
+public_includes = include_directories('include')
+version_script = meson.current_source_dir() / 'lib/capi/exports.map'
+tenon_shared = shared_library(
+  'tenon',
+  dependencies: threads,
+  install: true,
+  # nodelete: dlclose must not unmap the code that worker threads are in.
+  link_args: ['-Wl,--version-script=' + version_script, '-Wl,-z,nodelete', '-Wl,--gc-sections'],
+  link_depends: version_script,
+  link_whole: core,
+  soversion: 0,
+  version: meson.project_version(),
+)
+
+sealed_object = custom_target(
+  command: [
+    find_program('tools/seal.sh'),
+    '@INPUT@',
+    '@OUTPUT@',
+    find_program('objcopy'),
+    meson.get_compiler('cpp').cmd_array(),
+  ],
+  input: core,
+  output: 'tenon.o',
+)
+tenon_static = static_library('tenon', sealed_object, install: true, pic: true)
+
+# What a C compiler does not add by itself when it links the static library.
+static_link_args = ['-lstdc++', '-lm', '-pthread']
+import('pkgconfig').generate(
+  tenon_shared,
+  description: 'Tensors, automatic differentiation and fused kernels behind a C ABI',
+  libraries_private: static_link_args,
+)
+
+tenon_dep = declare_dependency(include_directories: public_includes, link_with: tenon_shared)
+tenon_static_dep = declare_dependency(
+  include_directories: public_includes,
+  link_args: static_link_args,
+  link_with: tenon_static,
+)
+meson.override_dependency('tenon', tenon_dep, static: false)
+meson.override_dependency('tenon', tenon_static_dep, static: true)
+
+if get_option('examples') and not meson.is_subproject()
+  subdir('examples/c')
+endif
+if get_option('tests') and not meson.is_subproject()
+  subdir('tests')
+endif

@@ -1,0 +1,1 @@
+zlib = dependency('zlib')
