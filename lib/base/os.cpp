@@ -1,16 +1,65 @@
 #include "base/os.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 namespace tenon::os {
 namespace {
 
 constexpr size_t kCacheLine = 64;
 constexpr size_t kHugePage = size_t{2} << 20;
+
+// The start of a small file of the kernel's, or nothing.
+std::string read_text(const std::string& path) {
+  std::string text(4096, '\0');
+  std::FILE* file = std::fopen(path.c_str(), "re");
+  if (file == nullptr) return {};
+  text.resize(std::fread(text.data(), 1, text.size(), file));
+  std::fclose(file);
+  return text;
+}
+
+// The process's path in the hierarchy whose line of /proc/self/cgroup holds `marker`.
+std::string cgroup_path(const std::string& memberships, const char* marker) {
+  size_t start = memberships.find(marker);
+  if (start != std::string::npos) start = memberships.find('/', start);
+  if (start == std::string::npos) return {};
+  return memberships.substr(start, memberships.find('\n', start) - start);
+}
+
+// From the text "QUOTA PERIOD", in which no limit is "max" or -1.
+std::optional<int> parse_quota(const std::string& text) {
+  char* rest = nullptr;
+  int64_t quota = std::strtoll(text.c_str(), &rest, 10);
+  int64_t period = std::strtoll(rest, nullptr, 10);
+  if (quota <= 0 || period <= 0) return std::nullopt;
+  return static_cast<int>(std::min<int64_t>((quota - 1) / period + 1, INT32_MAX));
+}
+
+// Blocks every signal in this thread, and so in the threads that it starts.
+class SignalsBlocked {
+ public:
+  SignalsBlocked() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before_);
+  }
+  SignalsBlocked(const SignalsBlocked&) = delete;
+  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
+  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
 
 }  // namespace
 
@@ -27,5 +76,77 @@ void free(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
   if (pthread_atfork(before, in_parent, in_child) != 0) throw std::bad_alloc();
 }
+
+int usable_cpus() {
+  std::array<cpu_set_t, 8> allowed{};  // One set holds only 1,024 CPUs.
+  bool known = sched_getaffinity(0, sizeof(allowed), allowed.data()) == 0;
+  int cpus = known ? CPU_COUNT_S(sizeof(allowed), allowed.data()) : 1;
+  return std::min(cpus, cpu_quota("").value_or(cpus));
+}
+
+std::optional<int> cpu_quota(const std::string& root) {
+  std::string memberships = "\n" + read_text(root + "/proc/self/cgroup");
+  std::optional<int> least;
+  // An ancestor's limit binds too, and a container sees its own group as the root.
+  auto climb = [&](std::string path, const auto& read_quota) {
+    for (;; path.resize(path.rfind('/'))) {
+      std::optional<int> quota = parse_quota(read_quota(path));
+      if (quota && (!least || *quota < *least)) least = quota;
+      if (path.empty()) return;
+    }
+  };
+  climb(cgroup_path(memberships, "\n0::"), [&](const std::string& path) {
+    return read_text(root + "/sys/fs/cgroup" + path + "/cpu.max");
+  });
+  std::string version1 = cgroup_path(memberships, ":cpu,");
+  if (version1.empty()) version1 = cgroup_path(memberships, "cpu:");
+  climb(version1, [&](const std::string& path) {
+    std::string stem = root + "/sys/fs/cgroup/cpu" + path + "/cpu.cfs_";
+    return read_text(stem + "quota_us") + read_text(stem + "period_us");
+  });
+  return least;
+}
+
+// sysconf knows nothing on AArch64, and on x86 runs instructions that are slow under a hypervisor.
+int64_t level2_cache_bytes() {
+  static const int64_t bytes = [] {
+    std::string size = read_text("/sys/devices/system/cpu/cpu0/cache/index2/size");
+    int64_t kibibytes = std::strtoll(size.c_str(), nullptr, 10);
+    return (kibibytes > 0 ? kibibytes : 512) << 10;
+  }();
+  return bytes;
+}
+
+std::thread start_thread(std::function<void()> body) {
+  SignalsBlocked blocked;
+  return std::thread(std::move(body));
+}
+
+#if defined(__x86_64__)
+
+uint64_t float_control() noexcept {
+  constexpr uint32_t kExceptionFlags = 0x3F;
+  return __builtin_ia32_stmxcsr() & ~kExceptionFlags;
+}
+
+void set_float_control(uint64_t control) noexcept {
+  __builtin_ia32_ldmxcsr(static_cast<uint32_t>(control));
+}
+
+void relax() noexcept { __builtin_ia32_pause(); }
+
+#else
+
+uint64_t float_control() noexcept {
+  uint64_t control = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(control));
+  return control;
+}
+
+void set_float_control(uint64_t control) noexcept { asm volatile("msr fpcr, %0" ::"r"(control)); }
+
+void relax() noexcept { asm volatile("isb"); }
+
+#endif
 
 }  // namespace tenon::os
