@@ -1,4 +1,5 @@
 sources += files(
   'buffer.cpp',
   'pool.cpp',
+  'workers.cpp',
 )

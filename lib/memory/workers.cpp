@@ -1,6 +1,7 @@
 // A job's pieces are dealt in equal runs, one to each thread's lane. A thread takes from the front
 // of its own lane, so it meets the same data from job to job, and then from the back of the others.
-// Nobody owes work until they have claimed it, so a worker that is asleep or preempted delays no one.
+// Nobody owes work until they have claimed it, so a worker that is asleep or preempted delays no
+// one.
 #include "memory/workers.h"
 
 #include <algorithm>
@@ -149,7 +150,8 @@ struct Workers::State {
     for (int thread = sharing; thread-- > 0;) {
       auto edge = [&](int lane) { return static_cast<uint32_t>(pieces * lane / sharing); };
       lanes[thread]->job = job;
-      lanes[thread]->unclaimed.store({edge(thread), edge(thread + 1), static_cast<uint32_t>(sharing)});
+      lanes[thread]->unclaimed.store(
+          {edge(thread), edge(thread + 1), static_cast<uint32_t>(sharing)});
     }
     for (int thread = 1; thread < awake; ++thread) wake(*lanes[thread]);
   }
@@ -191,7 +193,8 @@ int Workers::threads() const { return state_->threads.load(std::memory_order_rel
 
 void Workers::set_threads(int count) {
   if (count < 1 || count > kMaxThreads) {
-    fail(Code::kInvalidArgument, "the thread count must be from 1 to ", kMaxThreads, ", not ", count);
+    fail(Code::kInvalidArgument, "the thread count must be from 1 to ", kMaxThreads, ", not ",
+         count);
   }
   state_->threads.store(count, std::memory_order_relaxed);
   state_->exhausted.store(false, std::memory_order_relaxed);

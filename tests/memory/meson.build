@@ -1,4 +1,5 @@
 suites += {
   'memory': files(
+    'workers_test.cpp',
   ),
 }

@@ -58,7 +58,8 @@ struct FakeRoot {
     std::ofstream(path / name) << text;
   }
 
-  std::filesystem::path path = std::filesystem::temp_directory_path() / concat("tenon-root-", getpid());
+  std::filesystem::path path =
+      std::filesystem::temp_directory_path() / concat("tenon-root-", getpid());
 };
 
 TEST_CASE("each piece runs once, whatever the counts of pieces and threads") {

@@ -1,2 +1,3 @@
 sources += files(
+  'packed_cache.cpp',
 )

@@ -78,7 +78,9 @@ struct PackedCache::Attachment {
     while (packings != nullptr) edit.remove(packings);
   }
 
-  static Attachment* of(const Buffer& buffer) { return static_cast<Attachment*>(buffer.derived.get()); }
+  static Attachment* of(const Buffer& buffer) {
+    return static_cast<Attachment*>(buffer.derived.get());
+  }
 
   Packing* find(const PackingKey& key) const {
     Packing* packing = packings;
