@@ -133,6 +133,12 @@ void set_float_control(uint64_t control) noexcept {
   __builtin_ia32_ldmxcsr(static_cast<uint32_t>(control));
 }
 
+uint64_t standard_float_control(bool flush_subnormals) noexcept {
+  constexpr uint64_t kMaskExceptions = 0x1F80;
+  constexpr uint64_t kFlushInputsAndResults = 0x8040;
+  return kMaskExceptions | (flush_subnormals ? kFlushInputsAndResults : 0);
+}
+
 void relax() noexcept { __builtin_ia32_pause(); }
 
 #else
@@ -144,6 +150,11 @@ uint64_t float_control() noexcept {
 }
 
 void set_float_control(uint64_t control) noexcept { asm volatile("msr fpcr, %0" ::"r"(control)); }
+
+uint64_t standard_float_control(bool flush_subnormals) noexcept {
+  constexpr uint64_t kFlushToZero = uint64_t{1} << 24;
+  return flush_subnormals ? kFlushToZero : 0;
+}
 
 void relax() noexcept { asm volatile("isb"); }
 

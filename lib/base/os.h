@@ -31,6 +31,8 @@ std::thread start_thread(std::function<void()> body);
 // The calling thread's floating-point control register: rounding, flushing and traps.
 uint64_t float_control() noexcept;
 void set_float_control(uint64_t control) noexcept;
+// The control that rounds to nearest and traps on nothing.
+uint64_t standard_float_control(bool flush_subnormals) noexcept;
 
 // Tells the processor that this thread is spinning.
 void relax() noexcept;

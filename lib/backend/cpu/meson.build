@@ -1,3 +1,4 @@
 sources += files(
+  'cpu_backend.cpp',
   'packed_cache.cpp',
 )

@@ -1,0 +1,195 @@
+#include "backend/cpu/cpu_backend.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstring>
+
+#include "backend/cpu/kernel.h"
+#include "backend/cpu/packed_cache.h"
+#include "base/error.h"
+#include "base/os.h"
+#include "kernels/cpu/levels.h"
+
+namespace tenon::cpu {
+namespace {
+
+constexpr int64_t kCacheLine = 64;
+// Small plans take their workspace from the stack, which spares them the pool's lock.
+constexpr int64_t kStackWorkspaceBytes = int64_t{16} << 10;
+
+int64_t whole_lines(int64_t bytes) { return (bytes + kCacheLine - 1) / kCacheLine * kCacheLine; }
+
+std::unique_ptr<CpuKernel> build_kernel(const Group& group, [[maybe_unused]] Simd level) {
+  switch (group.primitive) {
+    default:
+      fail(Code::kUnsupported, "the CPU has no kernel for ", name(group.primitive));
+  }
+}
+
+// Writing the control register stalls the pipeline, so it is left alone when it is already right.
+class StandardFloatMode {
+ public:
+  explicit StandardFloatMode(bool flush_subnormals)
+      : wanted_(os::standard_float_control(flush_subnormals)) {
+    if (callers_ != wanted_) os::set_float_control(wanted_);
+  }
+  StandardFloatMode(const StandardFloatMode&) = delete;
+  StandardFloatMode& operator=(const StandardFloatMode&) = delete;
+  ~StandardFloatMode() {
+    if (callers_ != wanted_) os::set_float_control(callers_);
+  }
+
+ private:
+  uint64_t callers_ = os::float_control();
+  uint64_t wanted_;
+};
+
+void launch_step(const Step& step, const Launch& launch) {
+  static_cast<const CpuKernel&>(*step.kernel).launch(launch);
+}
+
+void launch_timed(const Plan& plan, const Launch& launch, int64_t* nanoseconds) {
+  using Clock = std::chrono::steady_clock;
+  for (const Step& step : plan.steps) {
+    Clock::time_point start = Clock::now();
+    launch_step(step, launch);
+    *nanoseconds++ = std::chrono::nanoseconds(Clock::now() - start).count();
+  }
+}
+
+class CpuBackend final : public Backend {
+ public:
+  Pool& pool() override { return *pool_; }
+  void upload(Buffer& to, const void* from) override {
+    if (to.bytes() != 0) std::memcpy(to.data(), from, to.bytes());
+  }
+  void download(void* to, const Buffer& from, size_t bytes) override {
+    if (bytes != 0) std::memcpy(to, from.data(), bytes);
+  }
+
+  bool has_kernel(const Node& fused) const override {
+    switch (fused.primitive) {
+      default:
+        return false;
+    }
+  }
+
+  bool accepts_strides(const Node& anchor, [[maybe_unused]] size_t input,
+                       [[maybe_unused]] IntSpan strides) const override {
+    switch (anchor.primitive) {
+      default:
+        return false;
+    }
+  }
+
+  bool takes_epilogue(const Node& anchor) const override {
+    switch (anchor.primitive) {
+      default:
+        return false;
+    }
+  }
+
+  int64_t variant() const override { return static_cast<int64_t>(level_.load()); }
+
+  std::unique_ptr<Kernel> build(const Group& group, int64_t variant, Plan& plan) override {
+    std::unique_ptr<CpuKernel> kernel = build_kernel(group, static_cast<Simd>(variant));
+    plan.workspace_bytes = std::max(plan.workspace_bytes, whole_lines(kernel->workspace_bytes));
+    plan.thread_workspace_bytes =
+        std::max(plan.thread_workspace_bytes, whole_lines(kernel->thread_workspace_bytes));
+    return kernel;
+  }
+
+  void run(const Plan& plan, const Bindings& bindings) override;
+  void synchronize() override {}  // A run has ended when `run` returns.
+
+  bool set_option(Option option, int64_t value) override;
+  std::optional<int64_t> option(Option option) const override;
+  std::optional<int64_t> stat(Stat stat) const override { return packed_.stat(stat); }
+  void clear_packed() override { packed_.clear(); }
+
+ private:
+  void set_level(int64_t value);
+
+  Pool::Owner pool_ = Pool::open_on_host();
+  Workers workers_;
+  PackedCache packed_;
+  std::atomic<Simd> level_{best_level()};
+  std::atomic<bool> flush_subnormals_{false};
+};
+
+void CpuBackend::run(const Plan& plan, const Bindings& bindings) {
+  int threads = workers_.threads();
+  int64_t bytes = plan.workspace_bytes + threads * plan.thread_workspace_bytes;
+  alignas(kCacheLine) std::byte on_stack[kStackWorkspaceBytes];
+  Ref<Buffer> pooled;
+  if (bytes > kStackWorkspaceBytes) pooled = pool_->allocate(static_cast<size_t>(bytes));
+  std::byte* workspace = pooled ? pooled->data() : on_stack;
+
+  Launch launch{.bindings = bindings,
+                .workers = workers_,
+                .threads = threads,
+                .packed = packed_,
+                .workspace = workspace,
+                .thread_workspaces = workspace + plan.workspace_bytes,
+                .thread_workspace_stride = plan.thread_workspace_bytes};
+  StandardFloatMode mode(flush_subnormals_.load(std::memory_order_relaxed));
+  if (bindings.step_nanoseconds != nullptr) {
+    return launch_timed(plan, launch, bindings.step_nanoseconds);
+  }
+  for (const Step& step : plan.steps) launch_step(step, launch);
+}
+
+void CpuBackend::set_level(int64_t value) {
+  if (value < 0 || value >= std::ssize(kLevels)) {
+    fail(Code::kInvalidArgument, "value is ", value, ", which is not a SIMD level");
+  }
+  auto level = static_cast<Simd>(value);
+  if (!is_supported(level)) {
+    fail(Code::kUnsupported, "this processor lacks ", name(level), "; its best SIMD level is ",
+         name(best_level()));
+  }
+  level_ = level;
+}
+
+bool CpuBackend::set_option(Option option, int64_t value) {
+  switch (option) {
+    case Option::kThreads:
+      if (value < 1 || value > Workers::kMaxThreads) {
+        fail(Code::kInvalidArgument, "value is ", value,
+             ", but the thread count must be from 1 to ", Workers::kMaxThreads);
+      }
+      workers_.set_threads(static_cast<int>(value));
+      return true;
+    case Option::kSimd:
+      set_level(value);
+      return true;
+    case Option::kFlushSubnormals:
+      if (value != 0 && value != 1) {
+        fail(Code::kInvalidArgument, "value is ", value, ", but flushing subnormals is 0 or 1");
+      }
+      flush_subnormals_ = value == 1;
+      return true;
+    default:
+      return packed_.set_option(option, value);
+  }
+}
+
+std::optional<int64_t> CpuBackend::option(Option option) const {
+  switch (option) {
+    case Option::kThreads:
+      return workers_.threads();
+    case Option::kSimd:
+      return variant();
+    case Option::kFlushSubnormals:
+      return flush_subnormals_ ? 1 : 0;
+    default:
+      return packed_.option(option);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> open_backend() { return std::make_unique<CpuBackend>(); }
+
+}  // namespace tenon::cpu

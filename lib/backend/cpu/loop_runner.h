@@ -1,0 +1,47 @@
+// Runs a Loop on blocks of its elements: as an anchor's epilogue, or for a loop kernel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "backend/cpu/kernel.h"
+
+namespace tenon::cpu {
+
+// A rectangle of the loop's elements, seen as a row-major matrix. Its first element has the linear
+// index row * pitch + column. A batch's rows count on from those of the batch before.
+struct Block {
+  int64_t row;
+  int64_t rows;
+  int64_t column;
+  int64_t columns;
+  // The anchor's elements for this block, and how many elements apart their rows lie. They may lie
+  // where a store of the same type puts them. Nothing past `columns` is read or written.
+  const void* tile = nullptr;
+  int64_t tile_stride = 0;
+};
+
+class LoopRunner {
+ public:
+  // `pitch`, the matrix's column count, is the product of some trailing axes of the loop.
+  LoopRunner(const Loop& loop, int64_t pitch, Simd level);
+  LoopRunner(const LoopRunner&) = delete;
+  LoopRunner& operator=(const LoopRunner&) = delete;
+  ~LoopRunner();
+
+  // What each thread that calls `run` needs: a multiple of 64, aligned to 64. It carries nothing
+  // from one call to the next.
+  int64_t workspace_bytes() const;
+  size_t heap_bytes() const;
+
+  // Computes and stores a block of any size. Wide blocks cost least for each element.
+  void run(const Launch& launch, std::byte* workspace, const Block& block) const;
+
+ private:
+  struct State;
+
+  std::unique_ptr<const State> state_;
+};
+
+}  // namespace tenon::cpu
