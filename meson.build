@@ -84,6 +84,7 @@ sealed_object = custom_target(
   output: 'tenon.o',
 )
 tenon_static = static_library('tenon', sealed_object, install: true, pic: true)
+alias_target('libraries', tenon_shared, tenon_static)
 
 # What a C compiler does not add by itself when it links the static library.
 static_link_args = ['-lstdc++', '-lm', '-pthread']

@@ -1,0 +1,10 @@
+# shellcheck shell=sh
+# The layout of C and C++ sources.
+
+clang_format() {
+  need clang-format:clang-format git:git
+  sources '*.c' '*.cpp' '*.h' | xargs clang-format "$@"
+}
+
+run_check() { step clang_format --dry-run --Werror; }
+run_format() { clang_format -i; }

@@ -1,0 +1,8 @@
+# shellcheck shell=sh
+# The C++ test suites, on the release build.
+
+run_test() {
+  configure tests
+  compile
+  step meson test -C build --no-rebuild --verbose --num-processes "$jobs"
+}
