@@ -1,0 +1,1 @@
+"""Writes everything that follows from the API description in bindings/api."""

@@ -1,0 +1,104 @@
+"""Writes include/tenon.h."""
+
+from collections.abc import Iterator
+
+from .model import Api, Category, Family, Function, Type, argument_parameters
+from .text import NOTICE, WIDTH, join, parenthesize, wrap
+
+_OPENING = f"""\
+/* Tenon: tensors, automatic differentiation and fused kernels behind a C ABI.
+ *
+ * A function that returns a handle returns an error handle on failure, and passing that on fails
+ * the next call with the same cause. Any thread may call any function. Only those marked as
+ * blocking run callbacks.
+ *
+ * {NOTICE} */
+/* clang-format off */
+#ifndef TENON_H
+#define TENON_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#pragma GCC visibility push(default)
+#endif
+#ifdef __cplusplus
+extern "C" {{
+#endif
+
+struct DLManagedTensorVersioned;
+"""
+
+_CLOSING = """\
+#ifdef __cplusplus
+}
+#endif
+#if defined(__GNUC__)
+#pragma GCC visibility pop
+#endif
+
+#endif /* TENON_H */
+"""
+
+
+def signature(function: Function, tail: str) -> list[str]:
+    """The lines that declare `function`, ending with `tail`."""
+    parameters = [f"{each.c_type} {each.name}" for each in function.parameters]
+    return parenthesize(f"{function.returns.c_name} {function.c_name}", parameters or ["void"], tail)
+
+
+def notes(function: Function) -> list[str]:
+    """Sentences on what the C signature does not show."""
+    sentences = [f"`{each.name}` may be 0." for each in function.arguments if each.optional]
+    for output in function.outputs:
+        if output.count is not None:
+            count = output.count.length or output.count.name
+            sentences.append(f"`{output.name}` receives `{count}` handles.")
+    return sentences + (["Blocking."] if function.blocking else [])
+
+
+def _comment(text: str, indent: str = "") -> list[str]:
+    lines = wrap(text.replace("*/", "* /"), f"{indent} * ", WIDTH - len(" */"))
+    lines[0] = lines[0].replace(" * ", "/* ", 1)
+    lines[-1] += " */"
+    return lines
+
+
+def _type(kind: Type) -> Iterator[str]:
+    yield from _comment(kind.doc)
+    if kind.category is Category.HANDLE:
+        yield f"typedef {'uint64_t' if kind.name == 'handle' else 'tn_handle'} {kind.c_name};"
+    elif kind.category is Category.CALLBACK:
+        flat = (each for argument in kind.parameters for each in argument_parameters(argument))
+        parameters = [f"{each.c_type} {each.name}" for each in flat]
+        yield from parenthesize(f"typedef void (*{kind.c_name})", parameters, ";")
+    else:
+        yield f"typedef int32_t {kind.c_name};"
+        yield "enum {"
+        for constant in kind.constants:
+            yield from _comment(constant.doc, "  ") if constant.doc else ()
+            yield f"  {constant.c_name} = {constant.value},"
+        yield "};"
+    yield ""
+
+
+def _family(family: Family) -> Iterator[str]:
+    yield from _comment(f"==== {family.title} ====\n\n{family.doc}")
+    yield ""
+    for function in family.functions:
+        yield from _comment(" ".join([function.doc, *notes(function)]))
+        yield from signature(function, ";")
+        yield ""
+
+
+def emit(api: Api) -> dict[str, str]:
+    """The files to write, by their paths in the repository."""
+    major, minor, patch = api.version
+    lines = [_OPENING, "/* What `tn_version` gives for the library that came with this header. */"]
+    lines += [f"#define TN_VERSION 0x{major:02x}{minor:02x}{patch:02x}", ""]
+    for category in (Category.HANDLE, Category.ENUM, Category.CALLBACK):
+        own = (kind for kind in api.types(category) if kind.c_name == f"tn_{kind.name}")
+        lines += (line for kind in own for line in _type(kind))
+    lines += (line for family in api.families for line in _family(family))
+    return {"include/tenon.h": join([*lines, _CLOSING])}

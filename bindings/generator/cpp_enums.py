@@ -1,0 +1,24 @@
+"""Writes the C++ form of the enumerations."""
+
+from .model import Api, Category
+from .text import NOTICE, join, pascal_case
+
+_OPENING = f"""\
+// The ABI's constants as C++ enumerations. {NOTICE}
+#pragma once
+
+#include <cstdint>
+
+namespace tenon {{
+"""
+
+
+def emit(api: Api) -> dict[str, str]:
+    """The files to write, by their paths in the repository."""
+    files: dict[str, list[str]] = {}
+    for kind in api.types(Category.ENUM):
+        lines = files.setdefault(f"lib/{kind.header}", [_OPENING])
+        lines.append(f"enum class {kind.cpp_name} : int32_t {{")
+        lines += (f"  k{pascal_case(each.name)} = {each.value}," for each in kind.constants)
+        lines += ["};", ""]
+    return {path: join([*lines, "}  // namespace tenon"]) for path, lines in files.items()}

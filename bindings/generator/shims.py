@@ -1,0 +1,138 @@
+"""Writes the extern "C" functions, which check their arguments and call the C++ ones."""
+
+from collections.abc import Iterator
+
+from .c_header import signature
+from .model import Api, Argument, Category, Family, Function, Output
+from .text import NOTICE, join, parenthesize
+
+FOLDER = "lib/capi/shims"
+
+
+def _conversion(argument: Argument) -> tuple[str, str] | None:
+    """The C++ type of an argument and the expression for it, if it needs checking."""
+    name, kind = argument.name, argument.type
+    optional = "optional_" if argument.optional else ""
+    single, pair = f'({name}, "{name}")', f'({name}, {argument.length}, "{name}")'
+    if kind.name in ("tensor", "variable"):
+        return "const auto&", f"call.{optional}{kind.name}{single}"
+    if kind.name == "device":
+        return "Device&", f"call.device{single}"
+    if kind.category is Category.HANDLE:
+        return "auto*" if optional else "auto&", f"call.{optional}object<{kind.cpp_name}>{single}"
+    if kind.category is Category.ENUM:
+        count = len(kind.constants)
+        return "const auto", f'checked::constant<{kind.cpp_name}>({name}, {count}, "{name}")'
+    if kind.category is Category.STRING:
+        return "const auto", f"checked::string{single}"
+    if kind.element is not None and kind.element.category is Category.HANDLE:
+        return "const auto", f"call.{kind.element.name}s{pair}"
+    if kind.category is Category.ARRAY:
+        return "const auto", f"checked::array{pair}"
+    return None
+
+
+def _convert(argument: Argument) -> tuple[list[str], list[str]]:
+    """The statements that check an argument, and the expressions that pass it on."""
+    name = argument.name
+    if conversion := _conversion(argument):
+        return [f"{conversion[0]} {name}_in = {conversion[1]};"], [f"{name}_in"]
+    if argument.type.category is Category.BYTES:
+        return [f'checked::pointer({name}, {argument.length}, "{name}");'], [name, argument.length]
+    return [], [f"{name} != 0" if argument.type.category is Category.BOOL else name]
+
+
+def _count(output: Output) -> str:
+    if output.count is None:
+        return output.length if output.count_query else "1"
+    return output.count.length or f"checked::count({output.count.name})"
+
+
+def _check_outputs(function: Function) -> Iterator[str]:
+    for output in function.outputs:
+        checked = f'checked::array({output.name}, {_count(output)}, "{output.name}");'
+        yield f"const auto {output.name}_out = {checked}"
+
+
+def _invoke(function: Function, values: list[str]) -> Iterator[str]:
+    """The statements that call the C++ function and return what it gives."""
+
+    def call(head: str, tail: str = ";") -> list[str]:
+        return parenthesize(f"    {head}{function.call}", values, tail)
+
+    outputs = function.outputs
+    # Only an op's results are subject to the pending limit.
+    give = "give" if function.takes_device else "give_recorded"
+    if function.returns.name == "tensor":
+        yield from call(f"return call.{give}(", ");")
+    elif function.returns.name != "error":
+        is_handle = function.returns.category is Category.HANDLE
+        cast = "call.give" if is_handle else f"static_cast<{function.returns.c_name}>"
+        yield from call(f"return {cast}(", ");")
+    elif not outputs:
+        yield from call("")
+    elif outputs[0].type.name != "tensor":
+        yield from call(f"{outputs[0].name}_out[0] = ")
+    else:
+        if outputs[0].count_query:
+            yield f"    TensorList results({outputs[0].length});"
+            values.append("results")
+        yield from call("" if outputs[0].count_query else "auto results = ")
+        places = ", ".join(f"{output.name}_out" for output in outputs)
+        yield f"    call.{give}(results, {{{places}}});"
+    if function.returns.name == "error":
+        yield "    return 0;"
+
+
+def _recover(function: Function) -> Iterator[str]:
+    """The statements that turn the present exception into the function's result."""
+    yield from (f"call.spoil({each.name});" for each in function.arguments if each.spoils)
+    for output in function.outputs:
+        if output.type.name == "tensor":
+            yield f"call.fill_with_errors({output.name}, {_count(output)});"
+    if function.returns.category is not Category.HANDLE:
+        yield "return nullptr;" if function.returns.category is Category.POINTER else "return -1;"
+    elif function.has_owner and not function.outputs:
+        yield "return call.owned_error();"
+    else:
+        yield "return call.error();"
+
+
+def _shim(function: Function) -> Iterator[str]:
+    statements = []
+    if function.has_owner:
+        statements.append(f"call.own(scope{', History::kKeep' if function.keeps_history else ''});")
+    values = ["call.device()"] if function.takes_device else []
+    for argument in function.arguments:
+        checks, expressions = _convert(argument)
+        statements += checks
+        values += expressions
+    statements += _check_outputs(function)
+
+    yield from signature(function, " {")
+    yield f'  {"BlockingCall" if function.blocking else "Call"} call("{function.name}");'
+    yield "  try {"
+    yield from (f"    {statement}" for statement in statements)
+    yield from _invoke(function, values)
+    yield "  } catch (...) {"
+    yield from (f"    {statement}" for statement in _recover(function))
+    yield from ("  }", "}", "")
+
+
+def _file(family: Family) -> str:
+    enums = {each.type.header for function in family.functions for each in function.arguments}
+    headers = sorted({"capi/call.h", "capi/checked.h", "tenon.h", *family.headers, *enums} - {""})
+    lines = [f"// {family.title}. {NOTICE}", "// clang-format off"]
+    lines += (f'#include "{header}"' for header in headers)
+    lines += ["", "using namespace tenon;", "using namespace tenon::capi;", ""]
+    lines += (line for each in family.functions if each.has_shim for line in _shim(each))
+    return join(lines)
+
+
+def emit(api: Api) -> dict[str, str]:
+    """The files to write, by their paths in the repository."""
+    families = [each for each in api.families if any(f.has_shim for f in each.functions)]
+    files = {f"{FOLDER}/{family.name}.cpp": _file(family) for family in families}
+    names = sorted(f"  '{family.name}.cpp'," for family in families)
+    files[f"{FOLDER}/meson.build"] = join([f"# {NOTICE}", "sources += files(", *names, ")"])
+    return files
