@@ -45,7 +45,9 @@ _CLOSING = """\
 def signature(function: Function, tail: str) -> list[str]:
     """The lines that declare `function`, ending with `tail`."""
     parameters = [f"{each.c_type} {each.name}" for each in function.parameters]
-    return parenthesize(f"{function.returns.c_name} {function.c_name}", parameters or ["void"], tail)
+    return parenthesize(
+        f"{function.returns.c_name} {function.c_name}", parameters or ["void"], tail
+    )
 
 
 def notes(function: Function) -> list[str]:

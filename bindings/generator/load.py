@@ -234,7 +234,9 @@ def load(root: Path) -> Api:
             for name, table in files[path].get("function", {}).items()
         )
         headers, own_types = tuple(head.get("headers", ())), tuple(declared[path])
-        families.append(Family(path.stem, head["title"], head["doc"], headers, own_types, functions))
+        families.append(
+            Family(path.stem, head["title"], head["doc"], headers, own_types, functions)
+        )
     api = Api(_version(root), tuple(families))
     _check_names(api)
     return api

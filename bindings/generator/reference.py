@@ -35,7 +35,9 @@ def emit(api: Api) -> dict[str, str]:
     lines = [f"<!-- {NOTICE} -->", "", "# Reference", ""]
     lines += ["[Lifetimes](lifetimes.md) has the rules that every function follows.", ""]
     for family in api.families:
-        lines.append(f"- [{family.title}](#{family.title.lower().replace(',', '').replace(' ', '-')})")
+        lines.append(
+            f"- [{family.title}](#{family.title.lower().replace(',', '').replace(' ', '-')})"
+        )
     for family in api.families:
         lines += ["", f"## {family.title}", "", *wrap(family.doc), ""]
         lines += (line for kind in family.types if kind.constants for line in _enum(kind))

@@ -1,27 +1,9 @@
-// The ABI's constants as C++ enumerations.
+// The ABI's constants as C++ enumerations. Generated from bindings/api; do not edit.
 #pragma once
 
 #include <cstdint>
 
 namespace tenon {
-
-enum class DType : int32_t {
-  kBool = 0,
-  kI8 = 1,
-  kI16 = 2,
-  kI32 = 3,
-  kI64 = 4,
-  kU8 = 5,
-  kU16 = 6,
-  kU32 = 7,
-  kU64 = 8,
-  kF16 = 9,
-  kBf16 = 10,
-  kF32 = 11,
-  kF64 = 12,
-  kComplex64 = 13,
-  kComplex128 = 14,
-};
 
 enum class Code : int32_t {
   kOk = 0,
@@ -89,6 +71,24 @@ enum class Simd : int32_t {
   kNeon = 1,
   kAvx2 = 2,
   kAvx512 = 3,
+};
+
+enum class DType : int32_t {
+  kBool = 0,
+  kI8 = 1,
+  kI16 = 2,
+  kI32 = 3,
+  kI64 = 4,
+  kU8 = 5,
+  kU16 = 6,
+  kU32 = 7,
+  kU64 = 8,
+  kF16 = 9,
+  kBf16 = 10,
+  kF32 = 11,
+  kF64 = 12,
+  kComplex64 = 13,
+  kComplex128 = 14,
 };
 
 }  // namespace tenon

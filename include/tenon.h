@@ -1,0 +1,472 @@
+/* Tenon: tensors, automatic differentiation and fused kernels behind a C ABI.
+ *
+ * A function that returns a handle returns an error handle on failure, and passing that on fails
+ * the next call with the same cause. Any thread may call any function. Only those marked as
+ * blocking run callbacks.
+ *
+ * Generated from bindings/api; do not edit. */
+/* clang-format off */
+#ifndef TENON_H
+#define TENON_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#pragma GCC visibility push(default)
+#endif
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct DLManagedTensorVersioned;
+
+/* What `tn_version` gives for the library that came with this header. */
+#define TN_VERSION 0x000100
+
+/* Any object, or 0 for none. A released handle is stale for good. */
+typedef uint64_t tn_handle;
+
+/* An owner of handles. A device is one too. */
+typedef tn_handle tn_scope;
+
+/* A processor with its own memory, caches and settings. */
+typedef tn_handle tn_device;
+
+/* The outcome of a call: 0, or an error that belongs to no scope and lives until released. */
+typedef tn_handle tn_error;
+
+/* A string in UTF-8. */
+typedef tn_handle tn_text;
+
+/* An immutable array, or a variable. */
+typedef tn_handle tn_tensor;
+
+/* A set of variables with a new value for each. */
+typedef tn_handle tn_updates;
+
+/* A rule that updates variables from their gradients, with its state. */
+typedef tn_handle tn_optimizer;
+
+/* A frozen graph. */
+typedef tn_handle tn_program;
+
+/* What a handle refers to. */
+typedef int32_t tn_kind;
+enum {
+  /* The handle is 0. */
+  TN_KIND_NONE = 0,
+  TN_KIND_DEVICE = 1,
+  TN_KIND_SCOPE = 2,
+  TN_KIND_ERROR = 3,
+  TN_KIND_TEXT = 4,
+  /* A tensor that is not a variable. */
+  TN_KIND_TENSOR = 5,
+  TN_KIND_VARIABLE = 6,
+  TN_KIND_UPDATES = 7,
+  TN_KIND_OPTIMIZER = 8,
+  TN_KIND_PROGRAM = 9,
+  TN_KIND_MAPPING = 10,
+};
+
+/* The kind of an error. */
+typedef int32_t tn_code;
+enum {
+  /* Not an error. */
+  TN_OK = 0,
+  /* An argument has a value that makes no sense. */
+  TN_INVALID_ARGUMENT = 1,
+  /* Shapes do not fit together. */
+  TN_SHAPE_MISMATCH = 2,
+  /* An element type is not accepted here. */
+  TN_TYPE_MISMATCH = 3,
+  /* An index lies outside its tensor. */
+  TN_INDEX_OUT_OF_RANGE = 4,
+  /* The handle has been released. */
+  TN_STALE_HANDLE = 5,
+  /* The number never was a handle. */
+  TN_INVALID_HANDLE = 6,
+  /* The handle refers to another kind of object. */
+  TN_WRONG_KIND = 7,
+  /* The handles do not belong to one device. */
+  TN_WRONG_DEVICE = 8,
+  /* Memory ran out. The device still works. */
+  TN_OUT_OF_MEMORY = 9,
+  /* A hard limit was passed. */
+  TN_LIMIT_EXCEEDED = 10,
+  /* The request is sound, but cannot be done here. */
+  TN_UNSUPPORTED = 11,
+  /* The device cannot be opened. */
+  TN_DEVICE_UNAVAILABLE = 12,
+  /* A callback reported a failure. */
+  TN_CALLBACK_FAILED = 13,
+  /* A file cannot be read or written, or is damaged. */
+  TN_FILE_ERROR = 14,
+  /* A fault in the library. */
+  TN_INTERNAL = 15,
+};
+
+/* A setting. `grad` belongs to each scope, and the rest to the device. */
+typedef int32_t tn_option;
+enum {
+  /* 1, or 0 to record no history. */
+  TN_OPTION_GRAD = 0,
+  /* How many threads may compute. */
+  TN_OPTION_THREADS = 1,
+  /* The SIMD level that kernels use. */
+  TN_OPTION_SIMD = 2,
+  /* 1, or 0 to give each op a kernel of its own. */
+  TN_OPTION_FUSION = 3,
+  /* 1 to treat subnormal numbers as zero. */
+  TN_OPTION_FLUSH_SUBNORMALS = 4,
+  /* The most bytes of device memory; 0 for no limit. */
+  TN_OPTION_MEMORY_LIMIT = 5,
+  /* The most bytes that the pool keeps for reuse. */
+  TN_OPTION_POOL_LIMIT = 6,
+  /* The longest pending chain before an op computes. */
+  TN_OPTION_PENDING_NODES = 7,
+  /* The most bytes that such a chain keeps alive. */
+  TN_OPTION_PENDING_BYTES = 8,
+  /* The most plans in the cache. */
+  TN_OPTION_CACHE_ENTRIES = 9,
+  /* The most bytes that cached plans keep. */
+  TN_OPTION_CACHE_BYTES = 10,
+  /* The most packed weights. */
+  TN_OPTION_PACKED_ENTRIES = 11,
+  /* The most bytes that packed weights keep. */
+  TN_OPTION_PACKED_BYTES = 12,
+};
+
+/* A counter of a device. */
+typedef int32_t tn_stat;
+enum {
+  /* Device memory in use. */
+  TN_STAT_LIVE_BYTES = 0,
+  /* The most that has been in use. */
+  TN_STAT_PEAK_BYTES = 1,
+  /* Device memory kept for reuse. */
+  TN_STAT_POOL_BYTES = 2,
+  /* How often the pool has asked for more memory. */
+  TN_STAT_ALLOCATIONS = 3,
+  /* The device's handles, apart from its own. */
+  TN_STAT_LIVE_HANDLES = 4,
+  /* Kernels run. */
+  TN_STAT_KERNEL_LAUNCHES = 5,
+  /* Compiler passes run. */
+  TN_STAT_COMPILER_PASSES = 6,
+  /* Nodes walked by evaluations. */
+  TN_STAT_NODES_VISITED = 7,
+  /* Plans in the cache. */
+  TN_STAT_CACHE_ENTRIES = 8,
+  /* Bytes that they keep. */
+  TN_STAT_CACHE_BYTES = 9,
+  /* Plans found. */
+  TN_STAT_CACHE_HITS = 10,
+  /* Plans built. */
+  TN_STAT_CACHE_MISSES = 11,
+  /* Plans dropped to stay within the limits. */
+  TN_STAT_CACHE_EVICTIONS = 12,
+  /* Packed weights. */
+  TN_STAT_PACKED_ENTRIES = 13,
+  /* Bytes that they keep. */
+  TN_STAT_PACKED_BYTES = 14,
+  /* Packed weights found. */
+  TN_STAT_PACKED_HITS = 15,
+  /* Packed weights made. */
+  TN_STAT_PACKED_MISSES = 16,
+  /* Packed weights dropped for the limits. */
+  TN_STAT_PACKED_EVICTIONS = 17,
+};
+
+/* A cache of a device. */
+typedef int32_t tn_cache;
+enum {
+  /* Compiled graphs. */
+  TN_CACHE_PLANS = 0,
+  /* Weights in the layout that kernels read. */
+  TN_CACHE_PACKED = 1,
+};
+
+/* A set of vector instructions. */
+typedef int32_t tn_simd;
+enum {
+  TN_SIMD_PORTABLE = 0,
+  TN_SIMD_NEON = 1,
+  TN_SIMD_AVX2 = 2,
+  TN_SIMD_AVX512 = 3,
+};
+
+/* The type of a tensor's elements. */
+typedef int32_t tn_dtype;
+enum {
+  /* One byte, which is 0 or 1. */
+  TN_BOOL = 0,
+  TN_I8 = 1,
+  TN_I16 = 2,
+  TN_I32 = 3,
+  TN_I64 = 4,
+  TN_U8 = 5,
+  TN_U16 = 6,
+  TN_U32 = 7,
+  TN_U64 = 8,
+  /* IEEE half precision. */
+  TN_F16 = 9,
+  /* The upper half of an f32. */
+  TN_BF16 = 10,
+  TN_F32 = 11,
+  TN_F64 = 12,
+  /* Two f32: the real part, then the imaginary. */
+  TN_COMPLEX64 = 13,
+  /* Two f64: the real part, then the imaginary. */
+  TN_COMPLEX128 = 14,
+};
+
+/* ==== Lifetimes ====
+ *
+ * Every object is reached through a handle, which a scope owns. Releasing a scope releases all
+ * that it owns, and a device is the outermost scope. An owner of 0 means the operands' device. */
+
+/* The library's version, as `major << 16 | minor << 8 | patch`. */
+uint32_t tn_version(void);
+
+/* Opens an independent device: "cpu", "cuda", "cuda:1", or "auto" for the best that is
+ * available. Releasing it closes it. */
+tn_device tn_device_open(const char* name);
+
+/* Opens a scope inside another, with the options that the outer one has now. */
+tn_scope tn_scope_open(tn_scope scope);
+
+/* Another handle to the same object, which may be anything but a scope or a device. */
+tn_handle tn_keep(tn_scope scope, tn_handle handle);
+
+/* Makes a handle stale, and all that it owns. It does nothing to 0 or to a stale handle.
+ * Blocking. */
+void tn_release(tn_handle handle);
+
+/* Makes a handle stale, and leaves the rest of its release to the next blocking call. It never
+ * waits and never runs a callback, so finalizers may call it. */
+void tn_release_later(tn_handle handle);
+
+/* Finishes deferred releases, and runs the release callbacks that are due. Blocking. */
+tn_error tn_collect(tn_device device);
+
+/* What a handle refers to, or -1 if it is stale or never was a handle. */
+tn_kind tn_kind_of(tn_handle handle);
+
+/* The device that a handle belongs to, or 0 if it belongs to none or is not live. This is the
+ * handle that opening the device gave, and not a new one. */
+tn_device tn_device_of(tn_handle handle);
+
+/* ==== Errors and text ====
+ *
+ * A call that gives handles gives error handles on failure, and they fail any call that they are
+ * passed to, with the same cause. A query that returns a number gives -1. */
+
+/* An error's code. It is `TN_OK` for 0 and for any live handle that is not an error. */
+tn_code tn_error_code(tn_handle handle);
+
+/* An error's message, valid until the handle is released. It is never null, and is empty where
+ * the code is `TN_OK`. */
+const char* tn_error_message(tn_handle handle);
+
+/* Copies as much as fits of a text or an error's message, ending it with a zero byte. Returns
+ * the whole length, without that byte. */
+size_t tn_text_copy(tn_handle handle, char* buffer, size_t capacity);
+
+/* ==== Settings and counters ====
+ *
+ * What a device may use, and what it has used. */
+
+/* Changes a setting. One that belongs to the device is set on the device itself. Blocking. */
+tn_error tn_set_option(tn_scope scope, tn_option option, int64_t value);
+
+/* A setting, as it applies in a scope. */
+int64_t tn_get_option(tn_scope scope, tn_option option);
+
+/* A counter's present value. */
+int64_t tn_get_stat(tn_device device, tn_stat stat);
+
+/* Empties a cache. Blocking. */
+tn_error tn_clear_cache(tn_device device, tn_cache cache);
+
+/* Gives the memory that the pool keeps for reuse back to the system. Blocking. */
+tn_error tn_trim(tn_device device);
+
+/* Waits until the device has finished all that it was given. Blocking. */
+tn_error tn_synchronize(tn_device device);
+
+/* ==== Tensors ====
+ *
+ * Making tensors, asking about them, and reading their values. Elements are in row-major order. */
+
+/* A tensor with a copy of `data`, whose size must be exact. A bool is true unless it is 0.
+ * Blocking. */
+tn_tensor tn_from_host(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank,
+                       const void* data, size_t bytes);
+
+/* Computes a tensor and copies it out, converting as `cast` does. The size must be exact.
+ * Blocking. */
+tn_error tn_to_host(tn_tensor x, tn_dtype dtype, void* data, size_t bytes);
+
+/* A weak float, which takes the other operand's type if that is a float too. With no owner it
+ * belongs to no device, and works on any. */
+tn_tensor tn_scalar(tn_scope scope, double value);
+
+/* A weak integer, which takes the other operand's type unless that is bool. With no owner it
+ * belongs to no device, and works on any. */
+tn_tensor tn_scalar_int(tn_scope scope, int64_t value);
+
+/* The number of axes. */
+int32_t tn_rank(tn_tensor x);
+
+/* Writes the size of each axis. It fails if one is symbolic, or if they do not all fit. */
+tn_error tn_shape(tn_tensor x, int64_t* shape, size_t capacity);
+
+/* Writes the dimension of each axis, which may be symbolic. It fails if they do not all fit. */
+tn_error tn_dims(tn_tensor x, int64_t* dims, size_t capacity);
+
+/* The type of the elements. */
+tn_dtype tn_dtype_of(tn_tensor x);
+
+/* The bytes that the elements occupy once computed: 16 for a 2x2 f32. */
+int64_t tn_device_bytes(tn_tensor x);
+
+/* Whether a tensor is a weak scalar, which takes its type from the other operand. */
+int32_t tn_is_weak(tn_tensor x);
+
+/* Computes tensors, in one plan. Blocking. */
+tn_error tn_eval(const tn_tensor* tensors, size_t count);
+
+/* Computes a tensor and copies it to the owner's device, where it has no history. Blocking. */
+tn_tensor tn_copy_to(tn_scope scope, tn_tensor x);
+
+/* ==== Variables and gradients ====
+ *
+ * A variable is a tensor whose value can be replaced. A result keeps the history that
+ * differentiation needs if it comes from a trainable variable or a watched tensor. */
+
+/* A variable that starts with the value of `initial`. A trainable one has a gradient. Blocking. */
+tn_tensor tn_variable(tn_scope scope, tn_tensor initial, int32_t trainable);
+
+/* Whether a variable has a gradient. */
+int32_t tn_is_trainable(tn_tensor variable);
+
+/* A variable's present value, as any op would read it. Later assignments do not change it. */
+tn_tensor tn_read(tn_scope scope, tn_tensor variable);
+
+/* Computes `value` and stores it. It has the variable's shape and type, or is a weak scalar.
+ * Blocking. */
+tn_error tn_assign(tn_tensor variable, tn_tensor value);
+
+/* Computes `loss`, and adds its gradient to that of each trainable variable beneath it.
+ * Blocking. */
+tn_error tn_backward(tn_tensor loss);
+
+/* What `backward` has added up for a trainable variable since `zero_grad`. */
+tn_tensor tn_grad(tn_scope scope, tn_tensor variable);
+
+/* Sets the variables' gradients to zero. Blocking. */
+tn_error tn_zero_grad(const tn_tensor* variables, size_t count);
+
+/* The same value under a new watch, so that results keep their history and can be differentiated
+ * by it. */
+tn_tensor tn_watch(tn_scope scope, tn_tensor x);
+
+/* Ends a watch. Results then keep history only for other watches and for trainable variables. */
+tn_error tn_unwatch(tn_tensor watched);
+
+/* The gradient of `loss`, which has one element, by each of `wrt`: watched tensors, trainable
+ * variables or placeholders. It only records, and its results can be differentiated again.
+ * `gradients` receives `count` handles. */
+tn_error tn_gradients(tn_scope scope, tn_tensor loss, const tn_tensor* wrt, size_t count,
+                      tn_tensor* gradients);
+
+/* Reverse mode: for each of `wrt`, the gradient that it gets when each output has the matching
+ * cotangent. `gradients` receives `wrt_count` handles. */
+tn_error tn_vjp(tn_scope scope, const tn_tensor* outputs, size_t output_count,
+                const tn_tensor* cotangents, size_t cotangent_count, const tn_tensor* wrt,
+                size_t wrt_count, tn_tensor* gradients);
+
+/* Forward mode: how each output changes when each of `wrt` moves along the matching tangent.
+ * `derivatives` receives `output_count` handles. */
+tn_error tn_jvp(tn_scope scope, const tn_tensor* outputs, size_t output_count, const tn_tensor* wrt,
+                size_t wrt_count, const tn_tensor* tangents, size_t tangent_count,
+                tn_tensor* derivatives);
+
+/* The same value, through which no gradient passes. */
+tn_tensor tn_stop_gradient(tn_scope scope, tn_tensor x);
+
+/* The same value, through which no gradient passes, and which programs treat as a constant. */
+tn_tensor tn_detach(tn_scope scope, tn_tensor x);
+
+/* ==== Updates and programs ====
+ *
+ * Updates replace several variables at once. A program is a graph frozen between placeholders
+ * and outputs, which runs without being recorded again. */
+
+/* An empty set of updates. */
+tn_updates tn_updates_new(tn_scope scope);
+
+/* Adds a new value for a variable that the set does not have yet. After a failure, the set can
+ * no longer be applied. */
+tn_error tn_updates_add(tn_updates updates, tn_tensor variable, tn_tensor value);
+
+/* Computes the new values from the old state, and the tensors in `also`, in one plan. Then it
+ * stores every value and empties the set, or on failure stores none. Blocking. */
+tn_error tn_apply(tn_updates updates, const tn_tensor* also, size_t count);
+
+/* A tensor with no value, which stands for an input of a program. Its shape may be symbolic. */
+tn_tensor tn_placeholder(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank);
+
+/* Freezes the graph between the placeholders in `inputs` and the `outputs`, with any updates.
+ * Each run reads the variables afresh, and all else is constant. `updates` may be 0. Blocking. */
+tn_program tn_compile(tn_scope scope, const tn_tensor* inputs, size_t input_count,
+                      const tn_tensor* outputs, size_t output_count, tn_updates updates);
+
+/* How many inputs a run takes. */
+int64_t tn_program_input_count(tn_program program);
+
+/* How many outputs a run gives. */
+int64_t tn_program_output_count(tn_program program);
+
+/* Runs a program, and applies its updates. The outputs hold values and no history. Blocking. */
+tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, size_t input_count,
+                tn_tensor* outputs, size_t output_count);
+
+/* ==== Symbolic sizes ====
+ *
+ * A dimension is an integer: a size, or the number of an expression over named symbols. Shapes,
+ * slice bounds and pad widths accept both, and a program binds the symbols each time it runs. */
+
+/* The dimension that stands for `name`. One name is one symbol, on every device. */
+tn_error tn_symbol(const char* name, int64_t* dim);
+
+/* The dimension `a + b`. */
+tn_error tn_dim_add(int64_t a, int64_t b, int64_t* dim);
+
+/* The dimension `a - b`. */
+tn_error tn_dim_sub(int64_t a, int64_t b, int64_t* dim);
+
+/* The dimension `a * b`. */
+tn_error tn_dim_mul(int64_t a, int64_t b, int64_t* dim);
+
+/* The dimension `a / b`, rounded down. */
+tn_error tn_dim_floor_divide(int64_t a, int64_t b, int64_t* dim);
+
+/* The smaller of two dimensions. */
+tn_error tn_dim_min(int64_t a, int64_t b, int64_t* dim);
+
+/* The larger of two dimensions. */
+tn_error tn_dim_max(int64_t a, int64_t b, int64_t* dim);
+
+/* A dimension as a weak integer scalar. */
+tn_tensor tn_dim_value(tn_scope scope, int64_t dim);
+
+#ifdef __cplusplus
+}
+#endif
+#if defined(__GNUC__)
+#pragma GCC visibility pop
+#endif
+
+#endif /* TENON_H */

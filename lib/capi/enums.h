@@ -1,0 +1,22 @@
+// The ABI's constants as C++ enumerations. Generated from bindings/api; do not edit.
+#pragma once
+
+#include <cstdint>
+
+namespace tenon {
+
+enum class Kind : int32_t {
+  kNone = 0,
+  kDevice = 1,
+  kScope = 2,
+  kError = 3,
+  kText = 4,
+  kTensor = 5,
+  kVariable = 6,
+  kUpdates = 7,
+  kOptimizer = 8,
+  kProgram = 9,
+  kMapping = 10,
+};
+
+}  // namespace tenon

@@ -1,0 +1,98 @@
+// Symbolic sizes. Generated from bindings/api; do not edit.
+// clang-format off
+#include "base/dims.h"
+#include "capi/call.h"
+#include "capi/checked.h"
+#include "graph/tensor.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+tn_error tn_symbol(const char* name, int64_t* dim) {
+  Call call("symbol");
+  try {
+    const auto name_in = checked::string(name, "name");
+    const auto dim_out = checked::array(dim, 1, "dim");
+    dim_out[0] = dims::symbol(name_in);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_error tn_dim_add(int64_t a, int64_t b, int64_t* dim) {
+  Call call("dim_add");
+  try {
+    const auto dim_out = checked::array(dim, 1, "dim");
+    dim_out[0] = dims::add(a, b);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_error tn_dim_sub(int64_t a, int64_t b, int64_t* dim) {
+  Call call("dim_sub");
+  try {
+    const auto dim_out = checked::array(dim, 1, "dim");
+    dim_out[0] = dims::sub(a, b);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_error tn_dim_mul(int64_t a, int64_t b, int64_t* dim) {
+  Call call("dim_mul");
+  try {
+    const auto dim_out = checked::array(dim, 1, "dim");
+    dim_out[0] = dims::mul(a, b);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_error tn_dim_floor_divide(int64_t a, int64_t b, int64_t* dim) {
+  Call call("dim_floor_divide");
+  try {
+    const auto dim_out = checked::array(dim, 1, "dim");
+    dim_out[0] = dims::floor_divide(a, b);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_error tn_dim_min(int64_t a, int64_t b, int64_t* dim) {
+  Call call("dim_min");
+  try {
+    const auto dim_out = checked::array(dim, 1, "dim");
+    dim_out[0] = dims::min(a, b);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_error tn_dim_max(int64_t a, int64_t b, int64_t* dim) {
+  Call call("dim_max");
+  try {
+    const auto dim_out = checked::array(dim, 1, "dim");
+    dim_out[0] = dims::max(a, b);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_tensor tn_dim_value(tn_scope scope, int64_t dim) {
+  Call call("dim_value");
+  try {
+    call.own(scope);
+    return call.give_recorded(tenon::dim_value(dim));
+  } catch (...) {
+    return call.owned_error();
+  }
+}

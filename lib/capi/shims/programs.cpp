@@ -1,0 +1,112 @@
+// Updates and programs. Generated from bindings/api; do not edit.
+// clang-format off
+#include "base/enums.h"
+#include "capi/adapters.h"
+#include "capi/call.h"
+#include "capi/checked.h"
+#include "runtime/program.h"
+#include "runtime/updates.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+tn_updates tn_updates_new(tn_scope scope) {
+  Call call("updates_new");
+  try {
+    call.own(scope, History::kKeep);
+    return call.give(capi::updates_new());
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_error tn_updates_add(tn_updates updates, tn_tensor variable, tn_tensor value) {
+  Call call("updates_add");
+  try {
+    auto& updates_in = call.object<Updates>(updates, "updates");
+    const auto& variable_in = call.variable(variable, "variable");
+    const auto& value_in = call.tensor(value, "value");
+    capi::updates_add(updates_in, variable_in, value_in);
+    return 0;
+  } catch (...) {
+    call.spoil(updates);
+    return call.error();
+  }
+}
+
+tn_error tn_apply(tn_updates updates, const tn_tensor* also, size_t count) {
+  BlockingCall call("apply");
+  try {
+    auto& updates_in = call.object<Updates>(updates, "updates");
+    const auto also_in = call.tensors(also, count, "also");
+    tenon::apply(call.device(), updates_in, also_in);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_tensor tn_placeholder(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank) {
+  Call call("placeholder");
+  try {
+    call.own(scope);
+    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto shape_in = checked::array(shape, rank, "shape");
+    return call.give_recorded(capi::placeholder(dtype_in, shape_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_program tn_compile(tn_scope scope, const tn_tensor* inputs, size_t input_count,
+                      const tn_tensor* outputs, size_t output_count, tn_updates updates) {
+  BlockingCall call("compile");
+  try {
+    call.own(scope, History::kKeep);
+    const auto inputs_in = call.tensors(inputs, input_count, "inputs");
+    const auto outputs_in = call.tensors(outputs, output_count, "outputs");
+    auto* updates_in = call.optional_object<Updates>(updates, "updates");
+    return call.give(capi::compile(call.device(), inputs_in, outputs_in, updates_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+int64_t tn_program_input_count(tn_program program) {
+  Call call("program_input_count");
+  try {
+    auto& program_in = call.object<Program>(program, "program");
+    return static_cast<int64_t>(capi::program_input_count(program_in));
+  } catch (...) {
+    return -1;
+  }
+}
+
+int64_t tn_program_output_count(tn_program program) {
+  Call call("program_output_count");
+  try {
+    auto& program_in = call.object<Program>(program, "program");
+    return static_cast<int64_t>(capi::program_output_count(program_in));
+  } catch (...) {
+    return -1;
+  }
+}
+
+tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, size_t input_count,
+                tn_tensor* outputs, size_t output_count) {
+  BlockingCall call("run");
+  try {
+    call.own(scope, History::kKeep);
+    auto& program_in = call.object<Program>(program, "program");
+    const auto inputs_in = call.tensors(inputs, input_count, "inputs");
+    const auto outputs_out = checked::array(outputs, output_count, "outputs");
+    TensorList results(output_count);
+    capi::run(call.device(), program_in, inputs_in, results);
+    call.give(results, {outputs_out});
+    return 0;
+  } catch (...) {
+    call.fill_with_errors(outputs, output_count);
+    return call.error();
+  }
+}
