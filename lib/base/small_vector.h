@@ -1,5 +1,5 @@
 // A vector that holds its first N elements inline, so that shapes and operand lists cost no
-// allocation. T must be safe to move with memcpy, as numbers, pointers and Refs are.
+// allocation. Moving a T must not throw.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <new>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 namespace tenon {
@@ -87,11 +88,18 @@ class SmallVector {
 
   T* inline_data() { return reinterpret_cast<T*>(inline_); }
 
+  static void relocate(T* from, size_t count, T* to) {
+    for (size_t i = 0; i < count; ++i) {
+      new (to + i) T(std::move(from[i]));
+      from[i].~T();
+    }
+  }
+
   [[gnu::noinline]] void grow(size_t needed) {
     if (needed > UINT32_MAX / 2) throw std::bad_alloc();
     size_t capacity = needed > 2 * size_t{capacity_} ? needed : 2 * size_t{capacity_};
     void* fresh = ::operator new(capacity* kStride);
-    std::memcpy(fresh, static_cast<void*>(data_), size_ * kStride);
+    relocate(data_, size_, static_cast<T*>(fresh));
     if (capacity_ > N) ::operator delete(data_);
     data_ = static_cast<T*>(fresh);
     capacity_ = static_cast<uint32_t>(capacity);
@@ -108,8 +116,10 @@ class SmallVector {
     if (other.capacity_ > N) {
       data_ = std::exchange(other.data_, other.inline_data());
       capacity_ = std::exchange(other.capacity_, N);
+    } else if constexpr (std::is_trivially_copyable_v<T>) {
+      std::memcpy(inline_, other.inline_, sizeof(inline_));  // A fixed size needs no loop.
     } else {
-      std::memcpy(inline_, other.inline_, sizeof(inline_));
+      relocate(other.data_, other.size_, data_);
     }
     size_ = std::exchange(other.size_, 0);
   }

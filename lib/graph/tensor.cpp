@@ -139,7 +139,10 @@ Tensor dim_value(int64_t dim) {
 
 Tensor stop_gradient(const Tensor& x) { return record_identity(Primitive::kStopGradient, x); }
 
-Tensor detach(const Tensor& x) { return record_identity(Primitive::kDetach, x); }
+Tensor detach(const Tensor& x) {
+  if (x.node().is_computed() && !x.is_weak()) return constant(x.type(), x.buffer());
+  return record_identity(Primitive::kDetach, x);
+}
 
 void append(std::string& text, const Type& type) { text += describe(type.dtype, type.shape); }
 
