@@ -1,6 +1,7 @@
 // What type and shape several operands give together: PyTorch's promotion, NumPy's broadcasting.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "graph/tensor.h"
@@ -22,9 +23,11 @@ DType result_type(const Tensor& a, const Tensor& b);
 // integers but u64, and otherwise `dtype`.
 DType accumulator_type(DType dtype);
 
-// The shape that `operands` broadcast to. Where a symbolic dimension meets another that is not 1,
-// the operand is replaced by one that requires them to be equal. `names` go into the error.
-Shape broadcast_operands(std::span<Tensor> operands, std::span<const std::string_view> names);
+// The shape that both broadcast to, if they may. A symbolic dimension is taken to equal any that it
+// meets but 1, which `conform` then requires.
+std::optional<Shape> broadcast_shapes(IntSpan a, IntSpan b);
+// `x`, with each dimension that is not 1 required to equal that of `shape`, counting from the end.
+Tensor conform(const Tensor& x, IntSpan shape);
 
 // Each throws if the argument called `name` has a type outside its kinds.
 void require_real(const Tensor& x, std::string_view name);

@@ -11,6 +11,9 @@ inline constexpr bool kKeepDims = true;
 // 0, 1 and so on, for each axis of `x`.
 Axes all_axes(const Tensor& x);
 
+// Combines elements of a real type without changing it. No elements give the combiner's identity.
+Tensor reduce(const Tensor& x, Combiner combiner, const Axes& axes, bool keepdims = false);
+
 // Bool and integers give i64, but u64 stays.
 Tensor sum(const Tensor& x, const Axes& axes, bool keepdims = false);
 Tensor prod(const Tensor& x, const Axes& axes, bool keepdims = false);
