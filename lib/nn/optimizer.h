@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,13 +11,7 @@
 
 namespace tenon::nn {
 
-// A rank-0 float tensor, or a variable that is read afresh at each step.
-struct LearningRate {
-  Tensor constant;
-  Ref<Variable> variable;
-
-  Tensor read() const { return variable ? variable->read() : constant; }
-};
+using Variables = std::span<const Ref<Variable>>;
 
 struct NamedVariable {
   std::string name;
@@ -26,21 +21,27 @@ struct NamedVariable {
 // Immutable, since all that changes lies in variables. So threads may share one.
 class Optimizer {
  public:
-  // One parameter's value, gradient and state before a step. The formula replaces the value and the
-  // state. Halves arrive as f32, and a complex number as each of its parts in turn.
-  struct Slice {
+  // One parameter's value, gradient and state, all f32 or all f64. Halves arrive as f32, and a
+  // complex number as each of its parts in turn.
+  struct Entry {
     Tensor value;
     Tensor gradient;
     Tensors state;
   };
-  using Formula = std::function<void(Slice&)>;
-  // Given the rate and the number of this step, from 1, both as f64.
-  using Method = std::function<Formula(const Tensor& rate, const Tensor& step)>;
+  // Replaces the value and the state, elementwise.
+  using Formula = std::function<void(Entry&)>;
+  // What is common to the entries of one type. `rate` and `number`, which counts from 1, are f64.
+  struct Step {
+    Tensor rate;
+    Tensor number;
+    DType dtype;
+  };
+  using Method = std::function<Formula(const Step&)>;
 
-  Optimizer(Device& device, std::span<const Ref<Variable>> parameters, LearningRate rate,
+  // `rate` has rank 0. A variable's read stands for the variable, which each step reads afresh.
+  Optimizer(Device& device, Variables parameters, const Tensor& rate,
             std::vector<std::string> state_names, Method method);
 
-  std::span<const Ref<Variable>> parameters() const { return parameters_; }
   // "step", then a name such as "0.exp_avg" for each part of each parameter's state.
   std::vector<NamedVariable> state() const;
 
@@ -50,22 +51,32 @@ class Optimizer {
   std::vector<Update> minimize(Device& device, const Tensor& loss) const;
 
  private:
+  Entry entry(size_t parameter, TensorSpan gradients) const;
+
   std::vector<Ref<Variable>> parameters_;
-  LearningRate rate_;
+  Tensor constant_rate_;
+  Ref<Variable> variable_rate_;
   std::vector<std::string> state_names_;
   Method method_;
   Ref<Variable> steps_taken_;
   std::vector<Ref<Variable>> state_;  // By parameter, then by name.
 };
 
-Optimizer sgd(Device& device, std::span<const Ref<Variable>> variables, LearningRate rate,
-              double momentum, double dampening, double weight_decay, bool nesterov);
-Optimizer adam(Device& device, std::span<const Ref<Variable>> variables, LearningRate rate,
-               double beta1, double beta2, double epsilon, double weight_decay, bool amsgrad);
-Optimizer adamw(Device& device, std::span<const Ref<Variable>> variables, LearningRate rate,
-                double beta1, double beta2, double epsilon, double weight_decay);
-Optimizer rmsprop(Device& device, std::span<const Ref<Variable>> variables, LearningRate rate,
-                  double alpha, double epsilon, double weight_decay, double momentum,
-                  bool centered);
+// Each adds to `updates`, or applies them at once if that is null.
+void optimizer_step(Device& device, const Optimizer& optimizer, TensorSpan gradients,
+                    Updates* updates);
+void minimize(Device& device, const Optimizer& optimizer, const Tensor& loss, Updates* updates);
+
+std::unique_ptr<Optimizer> sgd(Device& device, Variables variables, const Tensor& rate,
+                               double momentum, double dampening, double weight_decay,
+                               bool nesterov);
+std::unique_ptr<Optimizer> adam(Device& device, Variables variables, const Tensor& rate,
+                                double beta1, double beta2, double epsilon, double weight_decay,
+                                bool amsgrad, bool decoupled_weight_decay);
+std::unique_ptr<Optimizer> adamw(Device& device, Variables variables, const Tensor& rate,
+                                 double beta1, double beta2, double epsilon, double weight_decay);
+std::unique_ptr<Optimizer> rmsprop(Device& device, Variables variables, const Tensor& rate,
+                                   double alpha, double epsilon, double weight_decay,
+                                   double momentum, bool centered);
 
 }  // namespace tenon::nn

@@ -1,0 +1,192 @@
+#include "nn/loss.h"
+
+#include "graph/sizes.h"
+#include "ops/activation.h"
+#include "ops/elementwise.h"
+#include "ops/index.h"
+#include "ops/operation.h"
+#include "ops/reduce.h"
+#include "ops/shape.h"
+
+namespace tenon::nn {
+namespace {
+
+using namespace ops;
+
+Tensor combine(const Tensor& losses, LossReduction reduction) {
+  if (reduction == LossReduction::kNone) return losses;
+  return reduction == LossReduction::kSum ? sum_all(losses) : mean_all(losses);
+}
+
+// A target that merely broadcasts, such as [n] against [n, 1], is nearly always a mistake.
+Tensor require_shape(Tensor x, std::string_view name, const Shape& shape, const Tensor& input) {
+  bool fits = x.rank() == shape.size();
+  for (size_t axis = 0; fits && axis < shape.size(); ++axis) {
+    fits = !differ(x.shape()[axis], shape[axis]);
+    if (fits) x = require_size(x, axis, shape[axis]);
+  }
+  if (!fits) {
+    fail(Code::kShapeMismatch, name, " must have the shape ", shape, " for an input of ", input,
+         ", but is ", x);
+  }
+  return x;
+}
+
+Tensor weighted(const Tensor& x, const Tensor& weight, std::string_view name) {
+  if (!weight) return x;
+  require_real(weight, name);
+  if (broadcast_shapes(x.shape(), weight.shape()) != x.shape()) {
+    fail(Code::kShapeMismatch, name, " is ", weight, ", which does not broadcast to ", x.shape());
+  }
+  return x * cast(weight, x.dtype());
+}
+
+template <class Formula>
+Tensor pointwise(const Tensor& input, const Tensor& target, LossReduction reduction,
+                 Formula formula) {
+  require_real(input, "input");
+  require_real(target, "target");
+  return in_full_precision(
+      [&](const Tensor& x, const Tensor& y) { return combine(formula(x, y), reduction); }, input,
+      target.is_weak() ? target : require_shape(target, "target", input.shape(), input));
+}
+
+// Half the square of a miss below `bend`, and a straight line from there on.
+Tensor huber(const Tensor& miss, double bend) {
+  Tensor bounded = clamp(miss, -bend, bend);
+  return bounded * (miss - 0.5 * bounded);
+}
+
+// PyTorch's floor, which keeps the loss of a certain and wrong prediction finite.
+Tensor bounded_log(const Tensor& x) {
+  Tensor zero = eq(x, 0);
+  return where(zero, -100, maximum(log(where(zero, 1, x)), -100));
+}
+
+// Scores along a class axis, and the weight of each class.
+struct Classes {
+  Classes(const Tensor& input, const Tensor& given_weight) : axis(input.rank() == 1 ? 0 : 1) {
+    require_float(input, "the input");
+    if (input.rank() == 0) fail(Code::kShapeMismatch, "the input ", input, " has no class axis");
+    count = input.shape()[axis];
+    scores = cast(input, compute_type(input.dtype()));
+    if (!given_weight) return;
+    require_real(given_weight, "weight");
+    weight = cast(require_shape(given_weight, "weight", {count}, input), scores.dtype());
+  }
+
+  // The weighted sum over the classes.
+  Tensor total(const Tensor& x) const {
+    return sum(weight ? x * broadcast_in_dim(weight, x.shape(), Axes{axis}) : x, {axis});
+  }
+
+  int64_t axis;
+  int64_t count = 0;
+  Tensor scores;
+  Tensor weight;
+};
+
+// The scores are log probabilities.
+Tensor label_loss(const Classes& classes, const Tensor& input, const Tensor& target,
+                  int64_t ignore_index, LossReduction reduction, double smoothing) {
+  if (!is_integer(target.dtype())) {
+    fail(Code::kTypeMismatch, "target must hold integer classes, but is ", target);
+  }
+  Shape positions = input.shape();
+  positions.erase(classes.axis);
+  Tensor labels = cast(require_shape(target, "target", positions, input), DType::kI64);
+  Tensor counted = ne(labels, ignore_index);
+  labels = where(counted, labels, 0);
+
+  Tensor picked = take_along_axis(classes.scores, unsqueeze(labels, classes.axis), classes.axis);
+  Tensor gain = squeeze(picked, Axes{classes.axis});
+  Tensor share = classes.weight ? index_select(classes.weight, labels) : Tensor();
+  if (share) gain = gain * share;
+  if (smoothing != 0) {
+    Tensor everywhere = classes.total(classes.scores);
+    gain = gain * (1 - smoothing) + everywhere * (smoothing / dim_value(classes.count));
+  }
+
+  Tensor losses = where(counted, -gain, 0);
+  if (reduction != LossReduction::kMean) return combine(losses, reduction);
+  return sum_all(losses) / sum_all(share ? where(counted, share, 0) : cast(counted, gain.dtype()));
+}
+
+Tensor probability_loss(const Classes& classes, const Tensor& input, const Tensor& target,
+                        LossReduction reduction, double smoothing) {
+  Tensor wanted =
+      cast(require_shape(target, "a float target", input.shape(), input), classes.scores.dtype());
+  if (smoothing != 0) wanted = wanted * (1 - smoothing) + smoothing / dim_value(classes.count);
+  return combine(-classes.total(classes.scores * wanted), reduction);
+}
+
+}  // namespace
+
+Tensor cross_entropy(const Tensor& logits, const Tensor& target, const Tensor& weight,
+                     int64_t ignore_index, LossReduction reduction, double label_smoothing) {
+  if (!(label_smoothing >= 0 && label_smoothing <= 1)) {
+    fail(Code::kInvalidArgument, "label_smoothing must be from 0 to 1, but is ", label_smoothing);
+  }
+  Classes classes(logits, weight);
+  classes.scores = log_softmax(classes.scores, classes.axis);
+  Tensor loss = is_float(target.dtype())
+                    ? probability_loss(classes, logits, target, reduction, label_smoothing)
+                    : label_loss(classes, logits, target, ignore_index, reduction, label_smoothing);
+  return cast(loss, logits.dtype());
+}
+
+Tensor nll_loss(const Tensor& log_probabilities, const Tensor& target, const Tensor& weight,
+                int64_t ignore_index, LossReduction reduction) {
+  Classes classes(log_probabilities, weight);
+  return cast(label_loss(classes, log_probabilities, target, ignore_index, reduction, 0),
+              log_probabilities.dtype());
+}
+
+Tensor mse_loss(const Tensor& input, const Tensor& target, LossReduction reduction) {
+  return pointwise(input, target, reduction,
+                   [](const Tensor& x, const Tensor& y) { return square(x - y); });
+}
+
+Tensor l1_loss(const Tensor& input, const Tensor& target, LossReduction reduction) {
+  return pointwise(input, target, reduction,
+                   [](const Tensor& x, const Tensor& y) { return abs(x - y); });
+}
+
+Tensor smooth_l1_loss(const Tensor& input, const Tensor& target, LossReduction reduction,
+                      double beta) {
+  if (!(beta >= 0)) fail(Code::kInvalidArgument, "beta must be at least 0, but is ", beta);
+  if (beta == 0) return l1_loss(input, target, reduction);
+  return pointwise(input, target, reduction,
+                   [&](const Tensor& x, const Tensor& y) { return huber(x - y, beta) / beta; });
+}
+
+Tensor huber_loss(const Tensor& input, const Tensor& target, LossReduction reduction,
+                  double delta) {
+  if (!(delta > 0)) fail(Code::kInvalidArgument, "delta must be above 0, but is ", delta);
+  return pointwise(input, target, reduction,
+                   [&](const Tensor& x, const Tensor& y) { return huber(x - y, delta); });
+}
+
+Tensor binary_cross_entropy(const Tensor& input, const Tensor& target, const Tensor& weight,
+                            LossReduction reduction) {
+  return pointwise(input, target, reduction, [&](const Tensor& x, const Tensor& y) {
+    return weighted((y - 1) * bounded_log(1 - x) - y * bounded_log(x), weight, "weight");
+  });
+}
+
+Tensor binary_cross_entropy_with_logits(const Tensor& input, const Tensor& target,
+                                        const Tensor& weight, const Tensor& positive_weight,
+                                        LossReduction reduction) {
+  return pointwise(input, target, reduction, [&](const Tensor& x, const Tensor& y) {
+    Tensor positive = weighted(y * log_sigmoid(x), positive_weight, "positive_weight");
+    return weighted((y - 1) * log_sigmoid(-x) - positive, weight, "weight");
+  });
+}
+
+Tensor kl_div(const Tensor& input, const Tensor& target, LossReduction reduction, bool log_target) {
+  return pointwise(input, target, reduction, [&](const Tensor& x, const Tensor& y) {
+    return log_target ? exp(y) * (y - x) : y * (log(where(eq(y, 0), 1, y)) - x);
+  });
+}
+
+}  // namespace tenon::nn
