@@ -221,6 +221,15 @@ enum {
   TN_COMPLEX128 = 14,
 };
 
+/* How a loss combines its elements. */
+typedef int32_t tn_loss_reduction;
+enum {
+  /* Keeps them all. */
+  TN_REDUCTION_NONE = 0,
+  TN_REDUCTION_MEAN = 1,
+  TN_REDUCTION_SUM = 2,
+};
+
 /* ==== Lifetimes ====
  *
  * Every object is reached through a handle, which a scope owns. Releasing a scope releases all
@@ -461,6 +470,494 @@ tn_error tn_dim_max(int64_t a, int64_t b, int64_t* dim);
 
 /* A dimension as a weak integer scalar. */
 tn_tensor tn_dim_value(tn_scope scope, int64_t dim);
+
+/* ==== Arithmetic ====
+ *
+ * Elementwise ops. Operands broadcast as in NumPy, and their types promote as in PyTorch. */
+
+/* `x` as another type. Integers wrap, a float saturates to an integer with NaN giving 0, and a
+ * complex number gives its real part. */
+tn_tensor tn_cast(tn_scope scope, tn_tensor x, tn_dtype dtype);
+
+/* `a + b`. */
+tn_tensor tn_add(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `a - b`. */
+tn_tensor tn_sub(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `a * b`. */
+tn_tensor tn_mul(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `a / b`. Integers give f32. */
+tn_tensor tn_div(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `a / b`, rounded down. An integer divided by 0 gives 0. */
+tn_tensor tn_floor_divide(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* What `floor_divide` leaves over, which has the sign of `b`. */
+tn_tensor tn_remainder(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* What a division that rounds toward 0 leaves over, which has the sign of `a`. */
+tn_tensor tn_fmod(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `base` to the power `exponent`. With integers, a negative exponent gives 0 unless the base is
+ * 1 or -1. */
+tn_tensor tn_pow(tn_scope scope, tn_tensor base, tn_tensor exponent);
+
+/* `-x`. */
+tn_tensor tn_neg(tn_scope scope, tn_tensor x);
+
+/* The magnitude of `x`, which is real. */
+tn_tensor tn_abs(tn_scope scope, tn_tensor x);
+
+/* -1, 0 or 1, and NaN for NaN. A complex number is divided by its magnitude. */
+tn_tensor tn_sign(tn_scope scope, tn_tensor x);
+
+/* The magnitude of one operand with the sign bit of the other. */
+tn_tensor tn_copysign(tn_scope scope, tn_tensor magnitude, tn_tensor sign);
+
+/* `x * x`. */
+tn_tensor tn_square(tn_scope scope, tn_tensor x);
+
+/* `1 / x`. */
+tn_tensor tn_reciprocal(tn_scope scope, tn_tensor x);
+
+/* The larger of `a` and `b`, or NaN if either is. A tie shares the gradient. */
+tn_tensor tn_maximum(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* The smaller of `a` and `b`, or NaN if either is. A tie shares the gradient. */
+tn_tensor tn_minimum(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `x`, raised to `min` and then lowered to `max`. One of the bounds may be absent. `min` may be
+ * 0. `max` may be 0. */
+tn_tensor tn_clamp(tn_scope scope, tn_tensor x, tn_tensor min, tn_tensor max);
+
+/* `start + weight * (end - start)`, exact at both ends. */
+tn_tensor tn_lerp(tn_scope scope, tn_tensor start, tn_tensor end, tn_tensor weight);
+
+/* The nearest whole number that is not above `x`. */
+tn_tensor tn_floor(tn_scope scope, tn_tensor x);
+
+/* The nearest whole number that is not below `x`. */
+tn_tensor tn_ceil(tn_scope scope, tn_tensor x);
+
+/* The nearest whole number, with ties going to the even one. */
+tn_tensor tn_round(tn_scope scope, tn_tensor x);
+
+/* `x` without its fraction. */
+tn_tensor tn_trunc(tn_scope scope, tn_tensor x);
+
+/* The complex number with these parts. */
+tn_tensor tn_complex(tn_scope scope, tn_tensor real, tn_tensor imag);
+
+/* The real part of `x`. */
+tn_tensor tn_real(tn_scope scope, tn_tensor x);
+
+/* The imaginary part of `x`, which is 0 if `x` is real. */
+tn_tensor tn_imag(tn_scope scope, tn_tensor x);
+
+/* The complex conjugate of `x`. */
+tn_tensor tn_conj(tn_scope scope, tn_tensor x);
+
+/* The argument of `x`, in radians from -pi to pi. */
+tn_tensor tn_angle(tn_scope scope, tn_tensor x);
+
+/* ==== Comparisons and logic ====
+ *
+ * Elementwise ops that give or take truth values and bits. Anything but 0 is true, and NaN is
+ * neither equal to, above nor below anything. */
+
+/* Whether `a` equals `b`. */
+tn_tensor tn_eq(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* Whether `a` differs from `b`. */
+tn_tensor tn_ne(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* Whether `a` is less than `b`. */
+tn_tensor tn_lt(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* Whether `a` is at most `b`. */
+tn_tensor tn_le(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* Whether `a` is greater than `b`. */
+tn_tensor tn_gt(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* Whether `a` is at least `b`. */
+tn_tensor tn_ge(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `a` where `condition` is true, and `b` elsewhere. */
+tn_tensor tn_where(tn_scope scope, tn_tensor condition, tn_tensor a, tn_tensor b);
+
+/* Whether `x`, or either of its parts, is NaN. */
+tn_tensor tn_isnan(tn_scope scope, tn_tensor x);
+
+/* Whether `x`, or either of its parts, is infinite. */
+tn_tensor tn_isinf(tn_scope scope, tn_tensor x);
+
+/* Whether `x` is neither infinite nor NaN. */
+tn_tensor tn_isfinite(tn_scope scope, tn_tensor x);
+
+/* Whether `x` has its sign bit set, as -0.0 does. */
+tn_tensor tn_signbit(tn_scope scope, tn_tensor x);
+
+/* Whether `x` is false. */
+tn_tensor tn_logical_not(tn_scope scope, tn_tensor x);
+
+/* Whether both are true. */
+tn_tensor tn_logical_and(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* Whether either is true. */
+tn_tensor tn_logical_or(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* Whether exactly one is true. */
+tn_tensor tn_logical_xor(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `x` with every bit flipped. */
+tn_tensor tn_bitwise_not(tn_scope scope, tn_tensor x);
+
+/* The bits that both have. */
+tn_tensor tn_bitwise_and(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* The bits that either has. */
+tn_tensor tn_bitwise_or(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* The bits that exactly one has. */
+tn_tensor tn_bitwise_xor(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `a` shifted left by `b` bits. A count that is negative or past the width shifts every bit out. */
+tn_tensor tn_bitwise_left_shift(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `a` shifted right by `b` bits, keeping its sign. A count that is negative or past the width
+ * shifts every bit out. */
+tn_tensor tn_bitwise_right_shift(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* ==== Roots, exponentials and trigonometry ====
+ *
+ * Elementwise functions of floats, and most of them of complex numbers. Bool and integers give
+ * f32, and angles are in radians. */
+
+/* The square root. */
+tn_tensor tn_sqrt(tn_scope scope, tn_tensor x);
+
+/* `1 / sqrt(x)`. */
+tn_tensor tn_rsqrt(tn_scope scope, tn_tensor x);
+
+/* `sqrt(a * a + b * b)`, computed without overflow. */
+tn_tensor tn_hypot(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* e to the power `x`. */
+tn_tensor tn_exp(tn_scope scope, tn_tensor x);
+
+/* 2 to the power `x`. */
+tn_tensor tn_exp2(tn_scope scope, tn_tensor x);
+
+/* `exp(x) - 1`, accurate near 0. */
+tn_tensor tn_expm1(tn_scope scope, tn_tensor x);
+
+/* The natural logarithm. */
+tn_tensor tn_log(tn_scope scope, tn_tensor x);
+
+/* The logarithm to base 2. */
+tn_tensor tn_log2(tn_scope scope, tn_tensor x);
+
+/* The logarithm to base 10. */
+tn_tensor tn_log10(tn_scope scope, tn_tensor x);
+
+/* `log(1 + x)`, accurate near 0. */
+tn_tensor tn_log1p(tn_scope scope, tn_tensor x);
+
+/* `log(exp(a) + exp(b))`, computed without overflow. */
+tn_tensor tn_logaddexp(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* The sine. */
+tn_tensor tn_sin(tn_scope scope, tn_tensor x);
+
+/* The cosine. */
+tn_tensor tn_cos(tn_scope scope, tn_tensor x);
+
+/* The tangent. */
+tn_tensor tn_tan(tn_scope scope, tn_tensor x);
+
+/* The inverse sine. */
+tn_tensor tn_asin(tn_scope scope, tn_tensor x);
+
+/* The inverse cosine. */
+tn_tensor tn_acos(tn_scope scope, tn_tensor x);
+
+/* The inverse tangent. */
+tn_tensor tn_atan(tn_scope scope, tn_tensor x);
+
+/* The hyperbolic sine. */
+tn_tensor tn_sinh(tn_scope scope, tn_tensor x);
+
+/* The hyperbolic cosine. */
+tn_tensor tn_cosh(tn_scope scope, tn_tensor x);
+
+/* The hyperbolic tangent. */
+tn_tensor tn_tanh(tn_scope scope, tn_tensor x);
+
+/* The inverse hyperbolic sine. */
+tn_tensor tn_asinh(tn_scope scope, tn_tensor x);
+
+/* The inverse hyperbolic cosine. */
+tn_tensor tn_acosh(tn_scope scope, tn_tensor x);
+
+/* The inverse hyperbolic tangent. */
+tn_tensor tn_atanh(tn_scope scope, tn_tensor x);
+
+/* The angle of the point (`b`, `a`), from -pi to pi. */
+tn_tensor tn_atan2(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* The error function. */
+tn_tensor tn_erf(tn_scope scope, tn_tensor x);
+
+/* ==== Activations ====
+ *
+ * The nonlinear functions between a network's layers. All but `relu` turn bool and integers into
+ * f32. */
+
+/* `x` where it is positive, and 0 elsewhere. NaN stays. */
+tn_tensor tn_relu(tn_scope scope, tn_tensor x);
+
+/* `hardtanh` between 0 and 6. */
+tn_tensor tn_relu6(tn_scope scope, tn_tensor x);
+
+/* `x` where it is positive, and `x * negative_slope` elsewhere. */
+tn_tensor tn_leaky_relu(tn_scope scope, tn_tensor x, double negative_slope);
+
+/* `x` where it is positive, and `alpha * expm1(x)` elsewhere. */
+tn_tensor tn_elu(tn_scope scope, tn_tensor x, double alpha);
+
+/* `elu`, with the alpha and the scale that make a network normalize itself. */
+tn_tensor tn_selu(tn_scope scope, tn_tensor x);
+
+/* `x` where it is positive, and `alpha * expm1(x / alpha)` elsewhere. */
+tn_tensor tn_celu(tn_scope scope, tn_tensor x, double alpha);
+
+/* `x` times the standard normal distribution function of `x`. */
+tn_tensor tn_gelu(tn_scope scope, tn_tensor x);
+
+/* The approximation of `gelu` by tanh, which GPT-2 uses. */
+tn_tensor tn_gelu_tanh(tn_scope scope, tn_tensor x);
+
+/* `1 / (1 + exp(-x))`. */
+tn_tensor tn_sigmoid(tn_scope scope, tn_tensor x);
+
+/* The logarithm of `sigmoid`, computed without overflow. */
+tn_tensor tn_log_sigmoid(tn_scope scope, tn_tensor x);
+
+/* `x * sigmoid(x)`. */
+tn_tensor tn_silu(tn_scope scope, tn_tensor x);
+
+/* `x * tanh(softplus(x))`. */
+tn_tensor tn_mish(tn_scope scope, tn_tensor x);
+
+/* `log(1 + exp(beta * x)) / beta`, or `x` where `beta * x` is above `threshold`. */
+tn_tensor tn_softplus(tn_scope scope, tn_tensor x, double beta, double threshold);
+
+/* `x / (1 + abs(x))`. */
+tn_tensor tn_softsign(tn_scope scope, tn_tensor x);
+
+/* `x` clamped to the bounds, with a gradient of 0 at them. */
+tn_tensor tn_hardtanh(tn_scope scope, tn_tensor x, double min, double max);
+
+/* `relu6(x + 3) / 6`. */
+tn_tensor tn_hardsigmoid(tn_scope scope, tn_tensor x);
+
+/* `x * hardsigmoid(x)`. */
+tn_tensor tn_hardswish(tn_scope scope, tn_tensor x);
+
+/* `exp(x)`, scaled to sum to 1 along `axis`, computed without overflow. */
+tn_tensor tn_softmax(tn_scope scope, tn_tensor x, int64_t axis);
+
+/* The logarithm of `softmax`, computed without overflow. */
+tn_tensor tn_log_softmax(tn_scope scope, tn_tensor x, int64_t axis);
+
+/* ==== Reductions ====
+ *
+ * Ops that combine the elements along some axes. An empty list of axes reduces nothing. With
+ * `keepdims` the reduced axes stay, with size 1. Halves accumulate in f32. */
+
+/* The sum along `axes`. Bool and integers give i64, but u64 stays. */
+tn_tensor tn_sum(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t keepdims);
+
+/* The `sum` of all the elements. */
+tn_tensor tn_sum_all(tn_scope scope, tn_tensor x);
+
+/* The product along `axes`. Bool and integers give i64, but u64 stays. */
+tn_tensor tn_prod(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t keepdims);
+
+/* The `prod` of all the elements. */
+tn_tensor tn_prod_all(tn_scope scope, tn_tensor x);
+
+/* The mean along `axes`. Bool and integers give f32. */
+tn_tensor tn_mean(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t keepdims);
+
+/* The `mean` of all the elements. */
+tn_tensor tn_mean_all(tn_scope scope, tn_tensor x);
+
+/* The largest element along `axes`, or NaN if there is one. Ties share the gradient. */
+tn_tensor tn_amax(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t keepdims);
+
+/* The `amax` of all the elements. */
+tn_tensor tn_amax_all(tn_scope scope, tn_tensor x);
+
+/* The smallest element along `axes`, or NaN if there is one. Ties share the gradient. */
+tn_tensor tn_amin(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t keepdims);
+
+/* The `amin` of all the elements. */
+tn_tensor tn_amin_all(tn_scope scope, tn_tensor x);
+
+/* Whether any element along `axes` is true. */
+tn_tensor tn_any(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t keepdims);
+
+/* Whether any element at all is true. */
+tn_tensor tn_any_all(tn_scope scope, tn_tensor x);
+
+/* Whether every element along `axes` is true. */
+tn_tensor tn_all(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t keepdims);
+
+/* Whether every element of the tensor is true. */
+tn_tensor tn_all_all(tn_scope scope, tn_tensor x);
+
+/* `log(sum(exp(x)))` along `axes`, computed without overflow. */
+tn_tensor tn_logsumexp(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
+                       int32_t keepdims);
+
+/* The sum of squared distances from the mean along `axes`, divided by their count less
+ * `correction`. */
+tn_tensor tn_var(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, double correction,
+                 int32_t keepdims);
+
+/* The square root of `var`. */
+tn_tensor tn_std(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, double correction,
+                 int32_t keepdims);
+
+/* `sum(abs(x) ^ order) ^ (1 / order)` along `axes`. An infinite order gives an extreme
+ * magnitude, and 0 counts the elements that are not 0. */
+tn_tensor tn_vector_norm(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
+                         double order, int32_t keepdims);
+
+/* The i64 index of the first largest element along `axis`, or of the first NaN. */
+tn_tensor tn_argmax(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims);
+
+/* The i64 index of the first smallest element along `axis`, or of the first NaN. */
+tn_tensor tn_argmin(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims);
+
+/* ==== Contractions ====
+ *
+ * Products that sum over shared axes. Types promote, and halves accumulate in f32. */
+
+/* The matrix product. A vector is a row on the left and a column on the right, and leading axes
+ * broadcast. */
+tn_tensor tn_matmul(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `x`, of shape `[..., in]`, times the transpose of `weight`, of shape `[out, in]`, plus any
+ * `bias`, of shape `[out]`. `bias` may be 0. */
+tn_tensor tn_linear(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias);
+
+/* StableHLO's general product. The result has the batch axes, then the other axes of `a`, then
+ * those of `b`. Either side can be conjugated, with no copy. */
+tn_tensor tn_dot_general(tn_scope scope, tn_tensor a, tn_tensor b, const int64_t* a_contracting,
+                         size_t a_contracting_count, const int64_t* b_contracting,
+                         size_t b_contracting_count, const int64_t* a_batch, size_t a_batch_count,
+                         const int64_t* b_batch, size_t b_batch_count, int32_t conjugate_a,
+                         int32_t conjugate_b);
+
+/* The sum of products that `equation` describes in NumPy's notation, such as `bij,bjk->bik`.
+ * Operands are contracted in pairs, in an order that keeps what lies between small. */
+tn_tensor tn_einsum(tn_scope scope, const tn_tensor* operands, size_t count, const char* equation);
+
+/* ==== Losses ====
+ *
+ * Measures of how far a prediction is from its target, as PyTorch defines them. */
+
+/* The negative `log_softmax` of the target's class. Classes lie along axis 1, or along the only
+ * axis, and `weight` has an element for each. An integer target lacks that axis; positions where
+ * it is `ignore_index` count for nothing, and any other class out of range fails the evaluation.
+ * A float target holds probabilities. `label_smoothing` spreads that share of the target over
+ * all classes. `weight` may be 0. */
+tn_tensor tn_cross_entropy(tn_scope scope, tn_tensor logits, tn_tensor target, tn_tensor weight,
+                           int64_t ignore_index, tn_loss_reduction reduction,
+                           double label_smoothing);
+
+/* `cross_entropy` with integer classes, of an input that has been through `log_softmax`.
+ * `weight` may be 0. */
+tn_tensor tn_nll_loss(tn_scope scope, tn_tensor log_probabilities, tn_tensor target,
+                      tn_tensor weight, int64_t ignore_index, tn_loss_reduction reduction);
+
+/* The squared difference from `target`, which has the shape of `input`. */
+tn_tensor tn_mse_loss(tn_scope scope, tn_tensor input, tn_tensor target,
+                      tn_loss_reduction reduction);
+
+/* The absolute difference from `target`, which has the shape of `input`. */
+tn_tensor tn_l1_loss(tn_scope scope, tn_tensor input, tn_tensor target,
+                     tn_loss_reduction reduction);
+
+/* `huber_loss` with `beta` as its delta, divided by `beta`. At 0 it is `l1_loss`. */
+tn_tensor tn_smooth_l1_loss(tn_scope scope, tn_tensor input, tn_tensor target,
+                            tn_loss_reduction reduction, double beta);
+
+/* Half the squared difference while that is within `delta`, and a straight line beyond. */
+tn_tensor tn_huber_loss(tn_scope scope, tn_tensor input, tn_tensor target,
+                        tn_loss_reduction reduction, double delta);
+
+/* The cross-entropy of the probabilities in `input` against those in `target`, times any
+ * `weight`. Each logarithm is at least -100. `weight` may be 0. */
+tn_tensor tn_binary_cross_entropy(tn_scope scope, tn_tensor input, tn_tensor target,
+                                  tn_tensor weight, tn_loss_reduction reduction);
+
+/* `binary_cross_entropy` of `sigmoid(input)`, computed without overflow. `positive_weight`
+ * scales the term of the positive class. `weight` may be 0. `positive_weight` may be 0. */
+tn_tensor tn_binary_cross_entropy_with_logits(tn_scope scope, tn_tensor input, tn_tensor target,
+                                              tn_tensor weight, tn_tensor positive_weight,
+                                              tn_loss_reduction reduction);
+
+/* `target * (log(target) - input)`, where `input` holds log probabilities. With `log_target`, so
+ * does `target`. */
+tn_tensor tn_kl_div(tn_scope scope, tn_tensor input, tn_tensor target, tn_loss_reduction reduction,
+                    int32_t log_target);
+
+/* ==== Optimizers ====
+ *
+ * An optimizer updates variables from their gradients, by PyTorch's formulas. Its state exists
+ * from its creation. Its `rate` has rank 0; if that is a variable, each step reads it afresh. */
+
+/* Stochastic gradient descent, with optional momentum. Blocking. */
+tn_optimizer tn_sgd(tn_scope scope, const tn_tensor* variables, size_t count, tn_tensor rate,
+                    double momentum, double dampening, double weight_decay, int32_t nesterov);
+
+/* Adam. The weight decay joins the gradient, unless it is decoupled as in `adamw`. Blocking. */
+tn_optimizer tn_adam(tn_scope scope, const tn_tensor* variables, size_t count, tn_tensor rate,
+                     double beta1, double beta2, double epsilon, double weight_decay,
+                     int32_t amsgrad, int32_t decoupled_weight_decay);
+
+/* Adam, with weight decay that shrinks the variables directly. Blocking. */
+tn_optimizer tn_adamw(tn_scope scope, const tn_tensor* variables, size_t count, tn_tensor rate,
+                      double beta1, double beta2, double epsilon, double weight_decay);
+
+/* RMSprop, which divides the gradient by its recent root mean square. Blocking. */
+tn_optimizer tn_rmsprop(tn_scope scope, const tn_tensor* variables, size_t count, tn_tensor rate,
+                        double alpha, double epsilon, double weight_decay, double momentum,
+                        int32_t centered);
+
+/* Adds one step to `updates`, or with no `updates` takes it at once. There is a gradient for
+ * each variable; or there are none, and it takes those that `backward` has added up. `updates`
+ * may be 0. Blocking. */
+tn_error tn_optimizer_step(tn_optimizer optimizer, const tn_tensor* gradients, size_t count,
+                           tn_updates updates);
+
+/* `optimizer_step` with the gradients of `loss`. It leaves alone those that `backward` has added
+ * up. `updates` may be 0. Blocking. */
+tn_error tn_minimize(tn_optimizer optimizer, tn_tensor loss, tn_updates updates);
+
+/* The `vector_norm` of all the tensors' elements together. Halves give f32. */
+tn_tensor tn_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count, double order);
+
+/* The tensors, all scaled by one factor of at most 1 so that their `global_norm` is within
+ * `max_norm`. `clipped` receives `count` handles. */
+tn_error tn_clip_by_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count,
+                                double max_norm, double order, tn_tensor* clipped);
 
 #ifdef __cplusplus
 }

@@ -1,2 +1,6 @@
 sources += files(
+  'dot_rule.cpp',
+  'elementwise_rule.cpp',
+  'reduce_rule.cpp',
+  'rule.cpp',
 )

@@ -1,2 +1,6 @@
 sources += files(
+  'clip.cpp',
+  'loss.cpp',
+  'methods.cpp',
+  'optimizer.cpp',
 )

@@ -38,7 +38,7 @@ Optimizer::Entry part_of(const Optimizer::Entry& entry, Tensor (*part)(const Ten
   return result;
 }
 
-void advance(const Optimizer::Formula& formula, Optimizer::Entry& entry) {
+void take_step(const Optimizer::Formula& formula, Optimizer::Entry& entry) {
   if (!is_complex(entry.value.dtype())) return formula(entry);
   Optimizer::Entry re = part_of(entry, ops::real);
   Optimizer::Entry im = part_of(entry, ops::imag);
@@ -126,8 +126,9 @@ std::vector<Update> Optimizer::step(TensorSpan gradients) const {
     if (!formula) {
       formula = method_({ops::cast(rate, DType::kF64), ops::cast(number, DType::kF64), dtype});
     }
-    advance(formula, next);
-    updates.push_back({parameters_[index], ops::cast(next.value, parameters_[index]->type().dtype)});
+    take_step(formula, next);
+    updates.push_back(
+        {parameters_[index], ops::cast(next.value, parameters_[index]->type().dtype)});
     for (const Tensor& value : next.state) updates.push_back({*state++, value});
   }
   return updates;
@@ -146,14 +147,14 @@ void optimizer_step(Device& device, const Optimizer& optimizer, TensorSpan gradi
                     Updates* updates) {
   std::vector<Update> step = optimizer.step(gradients);
   if (updates != nullptr) return updates->add(step);
-  apply(device, step);
+  tenon::apply(device, step);
 }
 
 // The loss is computed along with the step, so that reading it afterwards repeats no work.
 void minimize(Device& device, const Optimizer& optimizer, const Tensor& loss, Updates* updates) {
   std::vector<Update> step = optimizer.minimize(device, loss);
   if (updates != nullptr) return updates->add(step);
-  apply(device, step, {&loss, 1});
+  tenon::apply(device, step, {&loss, 1});
 }
 
 }  // namespace tenon::nn

@@ -45,10 +45,10 @@ Tensor accumulate(const Arranged& operands, DType dtype) {
 
   Tensor re = dot(real(a), real(b));
   if (!is_complex(dtype)) return re;
-  Tensor from_a = is_complex(a.dtype()) ? negated_if(operands.conjugate_a, dot(imag(a), real(b)))
-                                        : Tensor();
-  Tensor from_b = is_complex(b.dtype()) ? negated_if(operands.conjugate_b, dot(real(a), imag(b)))
-                                        : Tensor();
+  Tensor from_a =
+      is_complex(a.dtype()) ? negated_if(operands.conjugate_a, dot(imag(a), real(b))) : Tensor();
+  Tensor from_b =
+      is_complex(b.dtype()) ? negated_if(operands.conjugate_b, dot(real(a), imag(b))) : Tensor();
   if (!from_a || !from_b) return complex(re, from_a ? from_a : from_b);
   Tensor both = dot(imag(a), imag(b));
   return complex(operands.conjugate_a == operands.conjugate_b ? re - both : re + both,

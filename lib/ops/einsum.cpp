@@ -75,7 +75,6 @@ class Einsum {
     }
   }
 
-
   Tensor contract(DType dtype) {
     for (Term& term : terms_) simplify(term, dtype);
     for (Term& term : terms_) sum_lone_labels(term, dtype);

@@ -84,8 +84,9 @@ Tensor where(const Tensor& condition, const Tensor& a, const Tensor& b) {
   bool weak = a.is_weak() && b.is_weak();
   if (weak && !condition.is_weak()) dtype = promote(settled_type(a), settled_type(b));
   return record_elementwise(
-      Opcode::kSelect, {conform(testable(condition), *shape), conform(a, *shape), conform(b, *shape)},
-      dtype, {dtype, *shape}, weak && condition.is_weak());
+      Opcode::kSelect,
+      {conform(testable(condition), *shape), conform(a, *shape), conform(b, *shape)}, dtype,
+      {dtype, *shape}, weak && condition.is_weak());
 }
 
 Tensor isnan(const Tensor& x) { return ne(x, x); }

@@ -111,7 +111,11 @@ Tensor atan2(const Tensor& a, const Tensor& b) {
 
 Tensor hypot(const Tensor& a, const Tensor& b) {
   real_result_type(a, b);
-  return in_full_precision([](const Tensor& x, const Tensor& y) { return parts::abs({x, y}); }, a, b);
+  return in_full_precision(
+      [](const Tensor& x, const Tensor& y) {
+        return parts::abs({x, y});
+      },
+      a, b);
 }
 
 Tensor logaddexp(const Tensor& a, const Tensor& b) {

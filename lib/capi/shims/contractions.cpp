@@ -1,0 +1,68 @@
+// Contractions. Generated from bindings/api; do not edit.
+// clang-format off
+#include "capi/call.h"
+#include "capi/checked.h"
+#include "ops/contract.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+tn_tensor tn_matmul(tn_scope scope, tn_tensor a, tn_tensor b) {
+  Call call("matmul");
+  try {
+    call.own(scope);
+    const auto& a_in = call.tensor(a, "a");
+    const auto& b_in = call.tensor(b, "b");
+    return call.give_recorded(ops::matmul(a_in, b_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_linear(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias) {
+  Call call("linear");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto& weight_in = call.tensor(weight, "weight");
+    const auto& bias_in = call.optional_tensor(bias, "bias");
+    return call.give_recorded(ops::linear(x_in, weight_in, bias_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_dot_general(tn_scope scope, tn_tensor a, tn_tensor b, const int64_t* a_contracting,
+                         size_t a_contracting_count, const int64_t* b_contracting,
+                         size_t b_contracting_count, const int64_t* a_batch, size_t a_batch_count,
+                         const int64_t* b_batch, size_t b_batch_count, int32_t conjugate_a,
+                         int32_t conjugate_b) {
+  Call call("dot_general");
+  try {
+    call.own(scope);
+    const auto& a_in = call.tensor(a, "a");
+    const auto& b_in = call.tensor(b, "b");
+    const auto a_contracting_in = checked::array(a_contracting, a_contracting_count, "a_contracting");
+    const auto b_contracting_in = checked::array(b_contracting, b_contracting_count, "b_contracting");
+    const auto a_batch_in = checked::array(a_batch, a_batch_count, "a_batch");
+    const auto b_batch_in = checked::array(b_batch, b_batch_count, "b_batch");
+    return call.give_recorded(ops::dot_general(a_in, b_in, a_contracting_in, b_contracting_in,
+                                               a_batch_in, b_batch_in, conjugate_a != 0,
+                                               conjugate_b != 0));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_einsum(tn_scope scope, const tn_tensor* operands, size_t count, const char* equation) {
+  Call call("einsum");
+  try {
+    call.own(scope);
+    const auto operands_in = call.tensors(operands, count, "operands");
+    const auto equation_in = checked::string(equation, "equation");
+    return call.give_recorded(ops::einsum(operands_in, equation_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}

@@ -1,0 +1,148 @@
+// Losses. Generated from bindings/api; do not edit.
+// clang-format off
+#include "capi/call.h"
+#include "capi/checked.h"
+#include "nn/loss.h"
+#include "ops/enums.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+tn_tensor tn_cross_entropy(tn_scope scope, tn_tensor logits, tn_tensor target, tn_tensor weight,
+                           int64_t ignore_index, tn_loss_reduction reduction,
+                           double label_smoothing) {
+  Call call("cross_entropy");
+  try {
+    call.own(scope);
+    const auto& logits_in = call.tensor(logits, "logits");
+    const auto& target_in = call.tensor(target, "target");
+    const auto& weight_in = call.optional_tensor(weight, "weight");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    return call.give_recorded(nn::cross_entropy(logits_in, target_in, weight_in, ignore_index,
+                                                reduction_in, label_smoothing));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_nll_loss(tn_scope scope, tn_tensor log_probabilities, tn_tensor target,
+                      tn_tensor weight, int64_t ignore_index, tn_loss_reduction reduction) {
+  Call call("nll_loss");
+  try {
+    call.own(scope);
+    const auto& log_probabilities_in = call.tensor(log_probabilities, "log_probabilities");
+    const auto& target_in = call.tensor(target, "target");
+    const auto& weight_in = call.optional_tensor(weight, "weight");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    return call.give_recorded(nn::nll_loss(log_probabilities_in, target_in, weight_in, ignore_index,
+                                           reduction_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_mse_loss(tn_scope scope, tn_tensor input, tn_tensor target,
+                      tn_loss_reduction reduction) {
+  Call call("mse_loss");
+  try {
+    call.own(scope);
+    const auto& input_in = call.tensor(input, "input");
+    const auto& target_in = call.tensor(target, "target");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    return call.give_recorded(nn::mse_loss(input_in, target_in, reduction_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_l1_loss(tn_scope scope, tn_tensor input, tn_tensor target,
+                     tn_loss_reduction reduction) {
+  Call call("l1_loss");
+  try {
+    call.own(scope);
+    const auto& input_in = call.tensor(input, "input");
+    const auto& target_in = call.tensor(target, "target");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    return call.give_recorded(nn::l1_loss(input_in, target_in, reduction_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_smooth_l1_loss(tn_scope scope, tn_tensor input, tn_tensor target,
+                            tn_loss_reduction reduction, double beta) {
+  Call call("smooth_l1_loss");
+  try {
+    call.own(scope);
+    const auto& input_in = call.tensor(input, "input");
+    const auto& target_in = call.tensor(target, "target");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    return call.give_recorded(nn::smooth_l1_loss(input_in, target_in, reduction_in, beta));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_huber_loss(tn_scope scope, tn_tensor input, tn_tensor target,
+                        tn_loss_reduction reduction, double delta) {
+  Call call("huber_loss");
+  try {
+    call.own(scope);
+    const auto& input_in = call.tensor(input, "input");
+    const auto& target_in = call.tensor(target, "target");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    return call.give_recorded(nn::huber_loss(input_in, target_in, reduction_in, delta));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_binary_cross_entropy(tn_scope scope, tn_tensor input, tn_tensor target,
+                                  tn_tensor weight, tn_loss_reduction reduction) {
+  Call call("binary_cross_entropy");
+  try {
+    call.own(scope);
+    const auto& input_in = call.tensor(input, "input");
+    const auto& target_in = call.tensor(target, "target");
+    const auto& weight_in = call.optional_tensor(weight, "weight");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    return call.give_recorded(nn::binary_cross_entropy(input_in, target_in, weight_in,
+                                                       reduction_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_binary_cross_entropy_with_logits(tn_scope scope, tn_tensor input, tn_tensor target,
+                                              tn_tensor weight, tn_tensor positive_weight,
+                                              tn_loss_reduction reduction) {
+  Call call("binary_cross_entropy_with_logits");
+  try {
+    call.own(scope);
+    const auto& input_in = call.tensor(input, "input");
+    const auto& target_in = call.tensor(target, "target");
+    const auto& weight_in = call.optional_tensor(weight, "weight");
+    const auto& positive_weight_in = call.optional_tensor(positive_weight, "positive_weight");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    return call.give_recorded(nn::binary_cross_entropy_with_logits(input_in, target_in, weight_in,
+                                                                   positive_weight_in,
+                                                                   reduction_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_kl_div(tn_scope scope, tn_tensor input, tn_tensor target, tn_loss_reduction reduction,
+                    int32_t log_target) {
+  Call call("kl_div");
+  try {
+    call.own(scope);
+    const auto& input_in = call.tensor(input, "input");
+    const auto& target_in = call.tensor(target, "target");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    return call.give_recorded(nn::kl_div(input_in, target_in, reduction_in, log_target != 0));
+  } catch (...) {
+    return call.owned_error();
+  }
+}

@@ -1,0 +1,124 @@
+// Optimizers. Generated from bindings/api; do not edit.
+// clang-format off
+#include "capi/call.h"
+#include "capi/checked.h"
+#include "nn/clip.h"
+#include "nn/optimizer.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+tn_optimizer tn_sgd(tn_scope scope, const tn_tensor* variables, size_t count, tn_tensor rate,
+                    double momentum, double dampening, double weight_decay, int32_t nesterov) {
+  BlockingCall call("sgd");
+  try {
+    call.own(scope, History::kKeep);
+    const auto variables_in = call.variables(variables, count, "variables");
+    const auto& rate_in = call.tensor(rate, "rate");
+    return call.give(nn::sgd(call.device(), variables_in, rate_in, momentum, dampening,
+                             weight_decay, nesterov != 0));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_optimizer tn_adam(tn_scope scope, const tn_tensor* variables, size_t count, tn_tensor rate,
+                     double beta1, double beta2, double epsilon, double weight_decay,
+                     int32_t amsgrad, int32_t decoupled_weight_decay) {
+  BlockingCall call("adam");
+  try {
+    call.own(scope, History::kKeep);
+    const auto variables_in = call.variables(variables, count, "variables");
+    const auto& rate_in = call.tensor(rate, "rate");
+    return call.give(nn::adam(call.device(), variables_in, rate_in, beta1, beta2, epsilon,
+                              weight_decay, amsgrad != 0, decoupled_weight_decay != 0));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_optimizer tn_adamw(tn_scope scope, const tn_tensor* variables, size_t count, tn_tensor rate,
+                      double beta1, double beta2, double epsilon, double weight_decay) {
+  BlockingCall call("adamw");
+  try {
+    call.own(scope, History::kKeep);
+    const auto variables_in = call.variables(variables, count, "variables");
+    const auto& rate_in = call.tensor(rate, "rate");
+    return call.give(nn::adamw(call.device(), variables_in, rate_in, beta1, beta2, epsilon,
+                               weight_decay));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_optimizer tn_rmsprop(tn_scope scope, const tn_tensor* variables, size_t count, tn_tensor rate,
+                        double alpha, double epsilon, double weight_decay, double momentum,
+                        int32_t centered) {
+  BlockingCall call("rmsprop");
+  try {
+    call.own(scope, History::kKeep);
+    const auto variables_in = call.variables(variables, count, "variables");
+    const auto& rate_in = call.tensor(rate, "rate");
+    return call.give(nn::rmsprop(call.device(), variables_in, rate_in, alpha, epsilon, weight_decay,
+                                 momentum, centered != 0));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_error tn_optimizer_step(tn_optimizer optimizer, const tn_tensor* gradients, size_t count,
+                           tn_updates updates) {
+  BlockingCall call("optimizer_step");
+  try {
+    auto& optimizer_in = call.object<nn::Optimizer>(optimizer, "optimizer");
+    const auto gradients_in = call.tensors(gradients, count, "gradients");
+    auto* updates_in = call.optional_object<Updates>(updates, "updates");
+    nn::optimizer_step(call.device(), optimizer_in, gradients_in, updates_in);
+    return 0;
+  } catch (...) {
+    call.spoil(updates);
+    return call.error();
+  }
+}
+
+tn_error tn_minimize(tn_optimizer optimizer, tn_tensor loss, tn_updates updates) {
+  BlockingCall call("minimize");
+  try {
+    auto& optimizer_in = call.object<nn::Optimizer>(optimizer, "optimizer");
+    const auto& loss_in = call.tensor(loss, "loss");
+    auto* updates_in = call.optional_object<Updates>(updates, "updates");
+    nn::minimize(call.device(), optimizer_in, loss_in, updates_in);
+    return 0;
+  } catch (...) {
+    call.spoil(updates);
+    return call.error();
+  }
+}
+
+tn_tensor tn_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count, double order) {
+  Call call("global_norm");
+  try {
+    call.own(scope);
+    const auto tensors_in = call.tensors(tensors, count, "tensors");
+    return call.give_recorded(nn::global_norm(tensors_in, order));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_error tn_clip_by_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count,
+                                double max_norm, double order, tn_tensor* clipped) {
+  Call call("clip_by_global_norm");
+  try {
+    call.own(scope);
+    const auto tensors_in = call.tensors(tensors, count, "tensors");
+    const auto clipped_out = checked::array(clipped, count, "clipped");
+    auto results = nn::clip_by_global_norm(tensors_in, max_norm, order);
+    call.give_recorded(results, {clipped_out});
+    return 0;
+  } catch (...) {
+    call.fill_with_errors(clipped, count);
+    return call.error();
+  }
+}
