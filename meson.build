@@ -86,6 +86,9 @@ sealed_object = custom_target(
 tenon_static = static_library('tenon', sealed_object, install: true, pic: true)
 alias_target('libraries', tenon_shared, tenon_static)
 
+install_headers('include/tenon.h')
+install_data('bindings/tenon.json', install_dir: get_option('datadir') / 'tenon')
+
 # What a C compiler does not add by itself when it links the static library.
 static_link_args = ['-lstdc++', '-lm', '-pthread']
 import('pkgconfig').generate(
