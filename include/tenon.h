@@ -230,6 +230,18 @@ enum {
   TN_REDUCTION_SUM = 2,
 };
 
+/* What a scatter does with an element and its update. */
+typedef int32_t tn_scatter_mode;
+enum {
+  /* Replaces the element. Only the last update gets a gradient. */
+  TN_SCATTER_SET = 0,
+  TN_SCATTER_ADD = 1,
+  /* Keeps the larger, or NaN. Ties share the gradient evenly. */
+  TN_SCATTER_MAX = 2,
+  /* Keeps the smaller, or NaN. Ties share the gradient evenly. */
+  TN_SCATTER_MIN = 3,
+};
+
 /* ==== Lifetimes ====
  *
  * Every object is reached through a handle, which a scope owns. Releasing a scope releases all
@@ -958,6 +970,300 @@ tn_tensor tn_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count,
  * `max_norm`. `clipped` receives `count` handles. */
 tn_error tn_clip_by_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count,
                                 double max_norm, double order, tn_tensor* clipped);
+
+/* ==== Joining and padding ====
+ *
+ * Ops that build a tensor out of others and padding. Sizes and widths may be symbolic. */
+
+/* Joins `parts` along an axis that they have, promoting them to one type. */
+tn_tensor tn_concatenate(tn_scope scope, const tn_tensor* parts, size_t parts_count, int64_t axis);
+
+/* Joins `parts`, which have one shape, along a new axis. */
+tn_tensor tn_stack(tn_scope scope, const tn_tensor* parts, size_t parts_count, int64_t axis);
+
+/* Repeats the whole of `x` along each axis. The shorter of `repeats` and the shape gains leading
+ * ones. */
+tn_tensor tn_tile(tn_scope scope, tn_tensor x, const int64_t* repeats, size_t repeats_count);
+
+/* Repeats each element along `axis` where it stands. */
+tn_tensor tn_repeat_interleave(tn_scope scope, tn_tensor x, int64_t repeats, int64_t axis);
+
+/* Rotates each of `axes` by its shift, towards higher indices. */
+tn_tensor tn_roll(tn_scope scope, tn_tensor x, const int64_t* shifts, size_t shifts_count,
+                  const int64_t* axes, size_t axes_count);
+
+/* Puts `value`, of rank 0, before, after and between the elements along each axis, as
+ * StableHLO's `pad` does. Without a value it puts zeros. Each list has a width for every axis,
+ * or is empty for none, and a negative `low` or `high` crops. `value` may be 0. */
+tn_tensor tn_pad(tn_scope scope, tn_tensor x, tn_tensor value, const int64_t* low, size_t low_count,
+                 const int64_t* high, size_t high_count, const int64_t* interior,
+                 size_t interior_count);
+
+/* Pads each axis with its mirror image about the edge element, which is not repeated. A width
+ * must be less than the axis's size. */
+tn_tensor tn_pad_reflect(tn_scope scope, tn_tensor x, const int64_t* low, size_t low_count,
+                         const int64_t* high, size_t high_count);
+
+/* Pads each axis with copies of its edge elements. */
+tn_tensor tn_pad_edge(tn_scope scope, tn_tensor x, const int64_t* low, size_t low_count,
+                      const int64_t* high, size_t high_count);
+
+/* Appends zeros along `axis` until it is as long as that of `reference`. It never shrinks. */
+tn_tensor tn_pad_to_match(tn_scope scope, tn_tensor x, tn_tensor reference, int64_t axis);
+
+/* Zeroes what lies above a diagonal of the last two axes. A positive `offset` is above the main
+ * one. */
+tn_tensor tn_tril(tn_scope scope, tn_tensor x, int64_t offset);
+
+/* Zeroes what lies below a diagonal of the last two axes. A positive `offset` is above the main
+ * one. */
+tn_tensor tn_triu(tn_scope scope, tn_tensor x, int64_t offset);
+
+/* The adjoint of `extract_diag`: inserts a new axis at `b`, and lays `x` along the diagonal of
+ * `a` and `b`, with zeros elsewhere. Both count the result's axes. */
+tn_tensor tn_embed_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b);
+
+/* ==== Creation ====
+ *
+ * Tensors made from numbers alone. They take no memory until they are evaluated, and their sizes
+ * may be symbolic. */
+
+/* A tensor of zeros. */
+tn_tensor tn_zeros(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype dtype);
+
+/* A tensor of ones. */
+tn_tensor tn_ones(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype dtype);
+
+/* `value`, cast to `dtype` and broadcast to `shape`. */
+tn_tensor tn_full(tn_scope scope, tn_tensor value, const int64_t* shape, size_t rank,
+                  tn_dtype dtype);
+
+/* Zeros with the shape and type of `x`. */
+tn_tensor tn_zeros_like(tn_scope scope, tn_tensor x);
+
+/* Ones with the shape and type of `x`. */
+tn_tensor tn_ones_like(tn_scope scope, tn_tensor x);
+
+/* `value`, with the shape and type of `x`. */
+tn_tensor tn_full_like(tn_scope scope, tn_tensor x, tn_tensor value);
+
+/* The integers `start`, `start + step` and so on, short of `stop`. The bounds may be symbolic. */
+tn_tensor tn_arange(tn_scope scope, int64_t start, int64_t stop, int64_t step, tn_dtype dtype);
+
+/* The numbers `start`, `start + step` and so on, short of `stop`, computed in f64. */
+tn_tensor tn_arange_float(tn_scope scope, double start, double stop, double step, tn_dtype dtype);
+
+/* `count` evenly spaced numbers from `start` to `stop`, both included. */
+tn_tensor tn_linspace(tn_scope scope, double start, double stop, int64_t count, tn_dtype dtype);
+
+/* A matrix with ones on its diagonal and zeros elsewhere. */
+tn_tensor tn_eye(tn_scope scope, int64_t rows, int64_t columns, tn_dtype dtype);
+
+/* ==== Indexing ====
+ *
+ * Reading and writing at positions that tensors give. Indices have any integer type. One that is
+ * out of range, as every negative one is, fails the evaluation with `TN_INDEX_OUT_OF_RANGE`.
+ * Writes to one element apply in the indices' row-major order, and what is written is cast to
+ * the type of `x`. */
+
+/* The slices of `x` at `indices` along `axis`, which is replaced by all the axes of `indices`. */
+tn_tensor tn_index_select(tn_scope scope, tn_tensor x, tn_tensor indices, int64_t axis);
+
+/* `x` with `source` added to the slices that `index_select` would choose. `source` broadcasts to
+ * their shape. */
+tn_tensor tn_index_add(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor source,
+                       int64_t axis);
+
+/* The rows of `weight` at `indices`. The row `padding_index` gets no gradient; -1 means none. */
+tn_tensor tn_embedding(tn_scope scope, tn_tensor weight, tn_tensor indices, int64_t padding_index);
+
+/* One element along `axis` for each index. `indices` has the rank of `x`, and the two broadcast
+ * on the other axes. */
+tn_tensor tn_take_along_axis(tn_scope scope, tn_tensor x, tn_tensor indices, int64_t axis);
+
+/* `x` with `values` written where `take_along_axis` would read. `values` broadcasts to the
+ * indices. */
+tn_tensor tn_put_along_axis(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor values,
+                            int64_t axis, tn_scatter_mode mode);
+
+/* Adds a last axis of `classes` elements, which are 1 at each index and 0 elsewhere. */
+tn_tensor tn_one_hot(tn_scope scope, tn_tensor indices, int64_t classes, tn_dtype dtype);
+
+/* The block of the given sizes that begins at `starts`, a vector with an entry for each axis.
+ * Other starts use the same plan. */
+tn_tensor tn_dynamic_slice(tn_scope scope, tn_tensor x, tn_tensor starts, const int64_t* sizes,
+                           size_t sizes_count);
+
+/* `x` with `update` written into the block that begins at `starts`. */
+tn_tensor tn_dynamic_update_slice(tn_scope scope, tn_tensor x, tn_tensor update, tn_tensor starts);
+
+/* StableHLO's `gather`: a window of `slice_sizes` at each index vector. The lists are its
+ * `offset_dims`, `collapsed_slice_dims`, `operand_batching_dims`, `start_indices_batching_dims`
+ * and `start_index_map`. */
+tn_tensor tn_gather(tn_scope scope, tn_tensor x, tn_tensor indices, const int64_t* offset_axes,
+                    size_t offset_axes_count, const int64_t* collapsed_axes,
+                    size_t collapsed_axes_count, const int64_t* operand_batch_axes,
+                    size_t operand_batch_axes_count, const int64_t* index_batch_axes,
+                    size_t index_batch_axes_count, const int64_t* index_map, size_t index_map_count,
+                    int64_t index_vector_axis, const int64_t* slice_sizes,
+                    size_t slice_sizes_count);
+
+/* StableHLO's `scatter`: `x` with a window of `updates` written at each index vector. The lists
+ * are its `update_window_dims`, `inserted_window_dims`, `input_batching_dims`,
+ * `scatter_indices_batching_dims` and `scatter_dims_to_operand_dims`. */
+tn_tensor tn_scatter(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor updates,
+                     const int64_t* window_axes, size_t window_axes_count,
+                     const int64_t* inserted_axes, size_t inserted_axes_count,
+                     const int64_t* operand_batch_axes, size_t operand_batch_axes_count,
+                     const int64_t* index_batch_axes, size_t index_batch_axes_count,
+                     const int64_t* index_map, size_t index_map_count, int64_t index_vector_axis,
+                     tn_scatter_mode mode);
+
+/* ==== Random numbers ====
+ *
+ * Each result is a pure function of a key, which is a u64[2] tensor, so each draw needs a key of
+ * its own. The generator is Philox 4x32-10. */
+
+/* The key for a seed. */
+tn_tensor tn_random_key(tn_scope scope, int64_t seed);
+
+/* The next key in a sequence. */
+tn_tensor tn_random_advance(tn_scope scope, tn_tensor key);
+
+/* The key that `state` holds. Adds the next key to `updates`, so that a program draws afresh on
+ * each run. For several draws in one step, split the result. */
+tn_tensor tn_random_next(tn_scope scope, tn_tensor state, tn_updates updates);
+
+/* `count` new keys, as the rows of a matrix. */
+tn_tensor tn_random_split(tn_scope scope, tn_tensor key, int64_t count);
+
+/* A new key for each value of `data`, an integer of rank 0. */
+tn_tensor tn_random_fold_in(tn_scope scope, tn_tensor key, tn_tensor data);
+
+/* Integers whose bits are all random. */
+tn_tensor tn_random_bits(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                         tn_dtype dtype);
+
+/* Floats from 0 up to, but not including, 1. */
+tn_tensor tn_random_uniform(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                            tn_dtype dtype);
+
+/* Normally distributed floats, with mean 0 and variance 1. */
+tn_tensor tn_random_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                           tn_dtype dtype);
+
+/* Integers from `low` up to, but not including, `high`. Each is 64 random bits modulo the range,
+ * so no probability is off by more than 2^-64. */
+tn_tensor tn_random_integers(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                             int64_t low, int64_t high, tn_dtype dtype);
+
+/* Bools that are true with `probability`, which broadcasts to `shape`. */
+tn_tensor tn_random_bernoulli(tn_scope scope, tn_tensor key, tn_tensor probability,
+                              const int64_t* shape, size_t rank);
+
+/* The i64 numbers below `count`, shuffled. */
+tn_tensor tn_random_permutation(tn_scope scope, tn_tensor key, int64_t count);
+
+/* i64 indices along `axis`, which the result lacks, drawn with the probabilities
+ * `softmax(logits)`. */
+tn_tensor tn_random_categorical(tn_scope scope, tn_tensor key, tn_tensor logits, int64_t axis);
+
+/* ==== Scans and sorts ====
+ *
+ * Running totals and orderings along one axis. Scans of bool and integers give i64, but u64
+ * stays. Sorts are stable, and NaN is the largest value. */
+
+/* The running sum along `axis`. */
+tn_tensor tn_cumsum(tn_scope scope, tn_tensor x, int64_t axis);
+
+/* The running product along `axis`. */
+tn_tensor tn_cumprod(tn_scope scope, tn_tensor x, int64_t axis);
+
+/* `y[i] = factors[i] * y[i - 1] + x[i]` along `axis`, from `y[0] = x[0]`. The operands
+ * broadcast. */
+tn_tensor tn_linear_recurrence(tn_scope scope, tn_tensor x, tn_tensor factors, int64_t axis);
+
+/* The elements along `axis`, in order. */
+tn_tensor tn_sort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending);
+
+/* The i64 indices that would sort `x` along `axis`. */
+tn_tensor tn_argsort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending);
+
+/* The `k` largest or smallest elements along `axis`, in order, and their i64 indices. */
+tn_error tn_top_k(tn_scope scope, tn_tensor x, int64_t k, int64_t axis, int32_t largest,
+                  tn_tensor* values, tn_tensor* indices);
+
+/* ==== Views ====
+ *
+ * Ops that rearrange or choose elements, and copy nothing. Sizes and bounds may be symbolic. */
+
+/* The elements of `x`, in row-major order, in another shape. One size may be -1, and is then
+ * worked out from the rest. */
+tn_tensor tn_reshape(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank);
+
+/* Merges the axes from `first` to `last`, both included. */
+tn_tensor tn_flatten(tn_scope scope, tn_tensor x, int64_t first, int64_t last);
+
+/* Splits `axis` into axes of the given sizes, of which one may be -1. */
+tn_tensor tn_unflatten(tn_scope scope, tn_tensor x, int64_t axis, const int64_t* sizes,
+                       size_t sizes_count);
+
+/* Drops `axes`, each of which must have size 1. */
+tn_tensor tn_squeeze(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axes_count);
+
+/* Inserts an axis of size 1, which is the result's `axis`. */
+tn_tensor tn_unsqueeze(tn_scope scope, tn_tensor x, int64_t axis);
+
+/* Reorders the axes: the result's axis `i` is axis `axes[i]` of `x`. */
+tn_tensor tn_permute(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count);
+
+/* Swaps the axes `a` and `b`. */
+tn_tensor tn_transpose(tn_scope scope, tn_tensor x, int64_t a, int64_t b);
+
+/* Moves one axis, and keeps the others in their order. */
+tn_tensor tn_move_axis(tn_scope scope, tn_tensor x, int64_t source, int64_t destination);
+
+/* Stretches `x` to `shape`, by NumPy's rules. */
+tn_tensor tn_broadcast_to(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank);
+
+/* Stretches `x` to `shape`. Its axis `i` becomes the result's axis `axes[i]`, and has that size
+ * or size 1. */
+tn_tensor tn_broadcast_in_dim(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank,
+                              const int64_t* axes, size_t axes_count);
+
+/* Python's `start:stop:step` on each leading axis. A negative bound counts from the end, bounds
+ * are clamped, and a step may be negative. No steps means steps of 1. A symbolic bound must not
+ * be negative. */
+tn_tensor tn_slice(tn_scope scope, tn_tensor x, const int64_t* starts, size_t starts_count,
+                   const int64_t* stops, size_t stops_count, const int64_t* steps,
+                   size_t steps_count);
+
+/* The same as `slice`, along one axis. */
+tn_tensor tn_slice_axis(tn_scope scope, tn_tensor x, int64_t axis, int64_t start, int64_t stop,
+                        int64_t step);
+
+/* Exactly `length` elements along `axis`, from `start`, which counts from the end if it is
+ * negative. It is an error if they do not all exist. */
+tn_tensor tn_narrow(tn_scope scope, tn_tensor x, int64_t axis, int64_t start, int64_t length);
+
+/* The elements at `index` along `axis`, which the result lacks. A negative index counts from the
+ * end. */
+tn_tensor tn_select(tn_scope scope, tn_tensor x, int64_t axis, int64_t index);
+
+/* Cuts `x` along `axis` into consecutive parts of the given sizes. One size may be -1, for the
+ * rest. `parts` receives `sizes_count` handles. */
+tn_error tn_split(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t sizes_count,
+                  int64_t axis, tn_tensor* parts);
+
+/* Reverses the order of the elements along each of `axes`. */
+tn_tensor tn_reverse(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axes_count);
+
+/* The diagonal of the axes `a` and `b`, which have one size. It stays at `a`, and `b` is
+ * dropped. */
+tn_tensor tn_extract_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b);
+
+/* The size of `axis`, as a weak integer scalar. */
+tn_tensor tn_shape_of(tn_scope scope, tn_tensor x, int64_t axis);
 
 #ifdef __cplusplus
 }

@@ -1,3 +1,7 @@
 sources += files(
   'levels.cpp',
+  'move.cpp',
+  'philox.cpp',
+  'scan.cpp',
+  'sort.cpp',
 )

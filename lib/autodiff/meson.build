@@ -1,6 +1,9 @@
 sources += files(
   'dot_rule.cpp',
   'elementwise_rule.cpp',
+  'index_rules.cpp',
   'reduce_rule.cpp',
   'rule.cpp',
+  'scan_rules.cpp',
+  'view_rules.cpp',
 )

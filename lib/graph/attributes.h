@@ -89,7 +89,8 @@ struct ArgReduce {
   auto fields() { return std::tie(combiner, axis); }
 };
 
-// An inclusive scan.
+// An inclusive kSum or kProd of i64, u64, f32, f64 or complex numbers. With factors, a kSum is
+// y[i] = factors[i] * y[i - 1] + x[i].
 struct Scan {
   Combiner combiner;
   int64_t axis;
@@ -135,7 +136,8 @@ struct Gather {
   }
 };
 
-// The updates have the shape of the gather that `windows` describes.
+// The updates have the shape of the gather that `windows` describes. kReplace takes any type; kSum,
+// kMax and kMin take those that kReduce does.
 struct Scatter {
   Combiner combiner;
   Gather windows;

@@ -1,6 +1,6 @@
 // The primitives: all that a node can be. Each comment gives (inputs) and the attribute struct.
-// Complex numbers reach only views, kElementwise's kComplex, and the primitives that move data;
-// ops spell complex arithmetic out over the two parts.
+// Complex numbers reach only views, kElementwise's kComplex, kScan and the primitives that move
+// data; ops spell complex arithmetic out over the two parts.
 #pragma once
 
 #include <cstdint>
@@ -38,8 +38,8 @@ enum class Primitive : uint8_t {
 
   // Each of the rest has a kernel of its own, and anchors a group.
   kArgReduce,           // (x), ArgReduce.
-  kScan,                // (x), Scan.
-  kSort,                // (x), Sort. Two outputs: the values and their i64 indices.
+  kScan,                // (x) or (x, factors), Scan.
+  kSort,                // (x), Sort. The values and their i64 indices, perhaps only the first few.
   kDot,                 // (a, b), Dot.
   kConcatenate,         // (parts...), Along.
   kPad,                 // (x, rank-0 value), Pad.
@@ -47,7 +47,7 @@ enum class Primitive : uint8_t {
   kDynamicUpdateSlice,  // (x, update, i64[rank] starts).
   kGather,              // (x, i64 indices), Gather.
   kScatter,             // (x, i64 indices, updates), Scatter.
-  kRandomBits,          // (u64[2] key and counter). Philox 4x32-10, as u32 or u64.
+  kRandomBits,          // (u64[2] key and counter). Philox 4x32-10's bytes, as any integers.
 
   // Fused primitives, which also have a decomposition.
   kSoftmax,     // (x), Along.

@@ -3,4 +3,5 @@ sources += files(
   'loss.cpp',
   'methods.cpp',
   'optimizer.cpp',
+  'random_state.cpp',
 )

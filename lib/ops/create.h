@@ -7,15 +7,19 @@
 namespace tenon::ops {
 
 // `value` is anything that broadcasts to `shape`.
-Tensor full(IntSpan shape, const Tensor& value, DType dtype);
-Tensor zeros(IntSpan shape, DType dtype);
-Tensor ones(IntSpan shape, DType dtype);
+Tensor full(const Shape& shape, const Tensor& value, DType dtype);
+// The same in the ABI's order, where tensors come first.
+inline Tensor full_of(const Tensor& value, const Shape& shape, DType dtype) {
+  return full(shape, value, dtype);
+}
+Tensor zeros(const Shape& shape, DType dtype);
+Tensor ones(const Shape& shape, DType dtype);
 Tensor full_like(const Tensor& x, const Tensor& value);
 Tensor zeros_like(const Tensor& x);
 Tensor ones_like(const Tensor& x);
 
 // Each element's own i64 index along `axis`.
-Tensor iota(IntSpan shape, int64_t axis);
+Tensor iota(const Shape& shape, int64_t axis);
 // start, start + step and so on, short of `stop`. The bounds may be symbolic.
 Tensor arange(int64_t start, int64_t stop, int64_t step = 1, DType dtype = DType::kI64);
 Tensor arange_float(double start, double stop, double step, DType dtype);

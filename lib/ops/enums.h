@@ -11,4 +11,11 @@ enum class LossReduction : int32_t {
   kSum = 2,
 };
 
+enum class ScatterMode : int32_t {
+  kSet = 0,
+  kAdd = 1,
+  kMax = 2,
+  kMin = 3,
+};
+
 }  // namespace tenon

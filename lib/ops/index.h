@@ -4,6 +4,7 @@
 #pragma once
 
 #include "graph/tensor.h"
+#include "ops/enums.h"
 
 namespace tenon::ops {
 
@@ -17,25 +18,12 @@ Tensor embedding(const Tensor& weight, const Tensor& indices, int64_t padding_in
 Tensor take_along_axis(const Tensor& x, const Tensor& indices, int64_t axis);
 // x with `values` written, or combined, where take_along_axis would read.
 Tensor put_along_axis(const Tensor& x, const Tensor& indices, const Tensor& values, int64_t axis,
-                      Combiner combiner = Combiner::kReplace);
+                      ScatterMode mode = ScatterMode::kSet);
 // A new last axis of `classes` elements, with 1 at each index and 0 elsewhere.
 Tensor one_hot(const Tensor& indices, int64_t classes, DType dtype);
 
 // `starts` holds one integer for each axis, and is read at run time.
-Tensor dynamic_slice(const Tensor& x, const Tensor& starts, IntSpan sizes);
+Tensor dynamic_slice(const Tensor& x, const Tensor& starts, const Ints& sizes);
 Tensor dynamic_update_slice(const Tensor& x, const Tensor& update, const Tensor& starts);
-
-// StableHLO's gather and scatter. A scatter's window sizes come from its updates.
-Tensor gather(const Tensor& x, const Tensor& indices, IntSpan offset_axes, IntSpan collapsed_axes,
-              IntSpan operand_batch_axes, IntSpan index_batch_axes, IntSpan index_map,
-              int64_t index_vector_axis, IntSpan slice_sizes);
-Tensor scatter(const Tensor& x, const Tensor& indices, const Tensor& updates, IntSpan window_axes,
-               IntSpan inserted_axes, IntSpan operand_batch_axes, IntSpan index_batch_axes,
-               IntSpan index_map, int64_t index_vector_axis, Combiner combiner);
-
-// kGather and kScatter themselves, for callers whose operands are known to fit `windows`.
-Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather& windows);
-Tensor scatter_windows(const Tensor& x, const Tensor& indices, const Tensor& updates,
-                       const attr::Gather& windows, Combiner combiner);
 
 }  // namespace tenon::ops

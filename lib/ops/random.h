@@ -14,16 +14,16 @@ Tensor random_split(const Tensor& key, int64_t count);
 // A new key for each value of `data`, an integer of rank 0.
 Tensor random_fold_in(const Tensor& key, const Tensor& data);
 
-Tensor random_bits(const Tensor& key, IntSpan shape, DType dtype = DType::kU32);
+Tensor random_bits(const Tensor& key, const Shape& shape, DType dtype = DType::kU32);
 // In [0, 1).
-Tensor random_uniform(const Tensor& key, IntSpan shape, DType dtype = DType::kF32);
+Tensor random_uniform(const Tensor& key, const Shape& shape, DType dtype = DType::kF32);
 // With mean 0 and variance 1.
-Tensor random_normal(const Tensor& key, IntSpan shape, DType dtype = DType::kF32);
+Tensor random_normal(const Tensor& key, const Shape& shape, DType dtype = DType::kF32);
 // In [low, high).
-Tensor random_integers(const Tensor& key, IntSpan shape, int64_t low, int64_t high,
+Tensor random_integers(const Tensor& key, const Shape& shape, int64_t low, int64_t high,
                        DType dtype = DType::kI64);
 // True with `probability`, which broadcasts to `shape`.
-Tensor random_bernoulli(const Tensor& key, const Tensor& probability, IntSpan shape);
+Tensor random_bernoulli(const Tensor& key, const Tensor& probability, const Shape& shape);
 // The i64 numbers below `count`, shuffled.
 Tensor random_permutation(const Tensor& key, int64_t count);
 // i64 indices along an axis, which the result lacks, drawn with probabilities softmax(logits).

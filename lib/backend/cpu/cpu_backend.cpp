@@ -5,8 +5,12 @@
 #include <chrono>
 #include <cstring>
 
+#include "backend/cpu/copy_kernel.h"
+#include "backend/cpu/index_kernel.h"
 #include "backend/cpu/kernel.h"
 #include "backend/cpu/packed_cache.h"
+#include "backend/cpu/random_kernel.h"
+#include "backend/cpu/scan_kernel.h"
 #include "base/error.h"
 #include "base/os.h"
 #include "kernels/cpu/levels.h"
@@ -20,8 +24,24 @@ constexpr int64_t kStackWorkspaceBytes = int64_t{16} << 10;
 
 int64_t whole_lines(int64_t bytes) { return (bytes + kCacheLine - 1) / kCacheLine * kCacheLine; }
 
-std::unique_ptr<CpuKernel> build_kernel(const Group& group, [[maybe_unused]] Simd level) {
+std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
   switch (group.primitive) {
+    case Primitive::kScan:
+      return build_scan(group, level);
+    case Primitive::kSort:
+      return build_sort(group, level);
+    case Primitive::kConcatenate:
+      return build_concatenate(group, level);
+    case Primitive::kPad:
+      return build_pad(group, level);
+    case Primitive::kDynamicSlice:
+    case Primitive::kGather:
+      return build_gather(group, level);
+    case Primitive::kDynamicUpdateSlice:
+    case Primitive::kScatter:
+      return build_scatter(group, level);
+    case Primitive::kRandomBits:
+      return build_random_bits(group, level);
     default:
       fail(Code::kUnsupported, "the CPU has no kernel for ", name(group.primitive));
   }
@@ -78,6 +98,13 @@ class CpuBackend final : public Backend {
   bool accepts_strides(const Node& anchor, [[maybe_unused]] size_t input,
                        [[maybe_unused]] IntSpan strides) const override {
     switch (anchor.primitive) {
+      case Primitive::kConcatenate:
+      case Primitive::kPad:
+      case Primitive::kDynamicSlice:
+      case Primitive::kDynamicUpdateSlice:
+      case Primitive::kGather:
+      case Primitive::kScatter:
+        return true;
       default:
         return false;
     }

@@ -1,0 +1,158 @@
+// Joining and padding. Generated from bindings/api; do not edit.
+// clang-format off
+#include "capi/call.h"
+#include "capi/checked.h"
+#include "ops/assemble.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+tn_tensor tn_concatenate(tn_scope scope, const tn_tensor* parts, size_t parts_count, int64_t axis) {
+  Call call("concatenate");
+  try {
+    call.own(scope);
+    const auto parts_in = call.tensors(parts, parts_count, "parts");
+    return call.give_recorded(ops::concatenate(parts_in, axis));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_stack(tn_scope scope, const tn_tensor* parts, size_t parts_count, int64_t axis) {
+  Call call("stack");
+  try {
+    call.own(scope);
+    const auto parts_in = call.tensors(parts, parts_count, "parts");
+    return call.give_recorded(ops::stack(parts_in, axis));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_tile(tn_scope scope, tn_tensor x, const int64_t* repeats, size_t repeats_count) {
+  Call call("tile");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto repeats_in = checked::array(repeats, repeats_count, "repeats");
+    return call.give_recorded(ops::tile(x_in, repeats_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_repeat_interleave(tn_scope scope, tn_tensor x, int64_t repeats, int64_t axis) {
+  Call call("repeat_interleave");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    return call.give_recorded(ops::repeat_interleave(x_in, repeats, axis));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_roll(tn_scope scope, tn_tensor x, const int64_t* shifts, size_t shifts_count,
+                  const int64_t* axes, size_t axes_count) {
+  Call call("roll");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto shifts_in = checked::array(shifts, shifts_count, "shifts");
+    const auto axes_in = checked::array(axes, axes_count, "axes");
+    return call.give_recorded(ops::roll(x_in, shifts_in, axes_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_pad(tn_scope scope, tn_tensor x, tn_tensor value, const int64_t* low, size_t low_count,
+                 const int64_t* high, size_t high_count, const int64_t* interior,
+                 size_t interior_count) {
+  Call call("pad");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto& value_in = call.optional_tensor(value, "value");
+    const auto low_in = checked::array(low, low_count, "low");
+    const auto high_in = checked::array(high, high_count, "high");
+    const auto interior_in = checked::array(interior, interior_count, "interior");
+    return call.give_recorded(ops::pad(x_in, value_in, low_in, high_in, interior_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_pad_reflect(tn_scope scope, tn_tensor x, const int64_t* low, size_t low_count,
+                         const int64_t* high, size_t high_count) {
+  Call call("pad_reflect");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto low_in = checked::array(low, low_count, "low");
+    const auto high_in = checked::array(high, high_count, "high");
+    return call.give_recorded(ops::pad_reflect(x_in, low_in, high_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_pad_edge(tn_scope scope, tn_tensor x, const int64_t* low, size_t low_count,
+                      const int64_t* high, size_t high_count) {
+  Call call("pad_edge");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto low_in = checked::array(low, low_count, "low");
+    const auto high_in = checked::array(high, high_count, "high");
+    return call.give_recorded(ops::pad_edge(x_in, low_in, high_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_pad_to_match(tn_scope scope, tn_tensor x, tn_tensor reference, int64_t axis) {
+  Call call("pad_to_match");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto& reference_in = call.tensor(reference, "reference");
+    return call.give_recorded(ops::pad_to_match(x_in, reference_in, axis));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_tril(tn_scope scope, tn_tensor x, int64_t offset) {
+  Call call("tril");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    return call.give_recorded(ops::tril(x_in, offset));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_triu(tn_scope scope, tn_tensor x, int64_t offset) {
+  Call call("triu");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    return call.give_recorded(ops::triu(x_in, offset));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_embed_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b) {
+  Call call("embed_diag");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    return call.give_recorded(ops::embed_diag(x_in, a, b));
+  } catch (...) {
+    return call.owned_error();
+  }
+}

@@ -1,0 +1,83 @@
+// Scans and sorts. Generated from bindings/api; do not edit.
+// clang-format off
+#include "capi/call.h"
+#include "capi/checked.h"
+#include "ops/scan.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+tn_tensor tn_cumsum(tn_scope scope, tn_tensor x, int64_t axis) {
+  Call call("cumsum");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    return call.give_recorded(ops::cumsum(x_in, axis));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_cumprod(tn_scope scope, tn_tensor x, int64_t axis) {
+  Call call("cumprod");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    return call.give_recorded(ops::cumprod(x_in, axis));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_linear_recurrence(tn_scope scope, tn_tensor x, tn_tensor factors, int64_t axis) {
+  Call call("linear_recurrence");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto& factors_in = call.tensor(factors, "factors");
+    return call.give_recorded(ops::linear_recurrence(x_in, factors_in, axis));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_sort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending) {
+  Call call("sort");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    return call.give_recorded(ops::sort(x_in, axis, descending != 0));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_argsort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending) {
+  Call call("argsort");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    return call.give_recorded(ops::argsort(x_in, axis, descending != 0));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_error tn_top_k(tn_scope scope, tn_tensor x, int64_t k, int64_t axis, int32_t largest,
+                  tn_tensor* values, tn_tensor* indices) {
+  Call call("top_k");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto values_out = checked::array(values, 1, "values");
+    const auto indices_out = checked::array(indices, 1, "indices");
+    auto results = ops::top_k(x_in, k, axis, largest != 0);
+    call.give_recorded(results, {values_out, indices_out});
+    return 0;
+  } catch (...) {
+    call.fill_with_errors(values, 1);
+    call.fill_with_errors(indices, 1);
+    return call.error();
+  }
+}

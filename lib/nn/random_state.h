@@ -1,0 +1,12 @@
+// A variable that holds a random key, and moves on with each step.
+#pragma once
+
+#include "graph/variable.h"
+#include "runtime/updates.h"
+
+namespace tenon::nn {
+
+// The key that `state` holds now. Applying `updates` advances it.
+Tensor random_next(const Ref<Variable>& state, Updates& updates);
+
+}  // namespace tenon::nn

@@ -1,0 +1,43 @@
+#include "ops/arguments.h"
+
+#include "graph/sizes.h"
+
+namespace tenon::ops {
+
+Tensor require_at_least(const Tensor& x, int64_t value, int64_t least, std::string_view name) {
+  if (!dims::is_symbolic(value) && value < least) {
+    fail(Code::kInvalidArgument, name, " is ", value, ", but must be at least ", least);
+  }
+  dims::validate(value);
+  return require_at_most(x, least, value);
+}
+
+void require_between(int64_t value, int64_t least, int64_t most, std::string_view name) {
+  if (dims::is_symbolic(value) || value < least || value > most) {
+    fail(Code::kInvalidArgument, name, " is ", spell(value), ", but must be a number from ", least,
+         " to ", most);
+  }
+}
+
+void require_step(int64_t step) {
+  if (step == 0 || dims::is_symbolic(step)) {
+    fail(Code::kInvalidArgument, "the step is ", spell(step),
+         ", but must be a number other than 0");
+  }
+}
+
+void require_one_for_each_axis(const Ints& list, const Tensor& x, std::string_view name) {
+  if (list.size() != x.rank()) {
+    fail(Code::kInvalidArgument, name, " is ", list, ", but needs an entry for each axis of ", x);
+  }
+}
+
+// Rounds up without adding the step, which may be as large as an int64_t gets.
+int64_t steps_within(int64_t distance, int64_t step) {
+  if (step == 1 || step == -1) return distance;
+  if (distance == 0) return 0;
+  int64_t stride = step == INT64_MIN ? INT64_MAX : std::abs(step);
+  return dims::add(dims::floor_divide(dims::sub(distance, 1), stride), 1);
+}
+
+}  // namespace tenon::ops

@@ -1,0 +1,29 @@
+// Checks on the integer arguments of ops, which may be symbolic dimensions. `name` goes into the
+// error.
+#pragma once
+
+#include <string_view>
+
+#include "graph/tensor.h"
+
+namespace tenon::ops {
+
+// `x`, on condition that `value` is at least `least`.
+Tensor require_at_least(const Tensor& x, int64_t value, int64_t least, std::string_view name);
+
+// Throws if `value` is symbolic, or outside [least, most].
+void require_between(int64_t value, int64_t least, int64_t most, std::string_view name);
+
+// Throws if `step` is symbolic or 0.
+void require_step(int64_t step);
+
+// Throws unless `list` has an entry for each axis of `x`.
+void require_one_for_each_axis(const Ints& list, const Tensor& x, std::string_view name);
+
+// How many steps it takes to cover `distance`, which is not negative.
+int64_t steps_within(int64_t distance, int64_t step);
+
+// A size as messages show it: "7" or "(n + 1)".
+inline std::string spell(int64_t dim) { return dims::to_string(dim); }
+
+}  // namespace tenon::ops

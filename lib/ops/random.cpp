@@ -1,0 +1,125 @@
+#include "ops/random.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "graph/sizes.h"
+#include "ops/create.h"
+#include "ops/elementwise.h"
+#include "ops/promotion.h"
+#include "ops/reduce.h"
+#include "ops/scan.h"
+#include "ops/shape.h"
+
+namespace tenon::ops {
+namespace {
+
+Tensor checked_key(const Tensor& key) {
+  if (key.dtype() != DType::kU64 || key.rank() != 1 || differ(key.shape()[0], 2)) {
+    fail(Code::kTypeMismatch, "key is ", key, ", but a key is a u64[2], as random_key gives");
+  }
+  return require_size(key, 0, 2);
+}
+
+// The pair [0, value].
+Tensor in_counter(const Tensor& value) {
+  return arange(0, 2, 1, DType::kU64) * cast(value, DType::kU64);
+}
+
+void require_float_type(DType dtype) {
+  if (!is_float(dtype)) fail(Code::kTypeMismatch, "dtype is ", dtype, ", but must be a float");
+}
+
+int significant_bits(DType dtype) {
+  if (dtype == DType::kF64) return 53;
+  if (dtype == DType::kF32) return 24;
+  return dtype == DType::kF16 ? 11 : 8;
+}
+
+// The multiples of 2^-bits in [0, 1), in f32 or f64. Every step is exact, so every back end agrees.
+Tensor fractions(const Tensor& key, const Shape& shape, DType dtype, int bits) {
+  Tensor words = random_bits(key, shape, dtype == DType::kF64 ? DType::kI64 : DType::kI32);
+  return cast(bitwise_and(words, (int64_t{1} << bits) - 1), dtype) * std::ldexp(1.0, -bits);
+}
+
+// Whether `dtype` holds every integer in [low, high).
+bool holds(DType dtype, int64_t low, int64_t high) {
+  int64_t bits = dtype == DType::kBool ? 1 : 8 * size_of(dtype) - int64_t{info(dtype).is_signed};
+  if (!info(dtype).is_signed && low < 0) return false;
+  return bits >= 63 || (low >= -(int64_t{1} << bits) && high <= int64_t{1} << bits);
+}
+
+}  // namespace
+
+Tensor random_key(int64_t seed) { return reverse(in_counter(seed), {0}); }
+
+Tensor random_advance(const Tensor& key) { return checked_key(key) + in_counter(1); }
+
+Tensor random_split(const Tensor& key, int64_t count) {
+  return random_bits(key, {count, 2}, DType::kU64);
+}
+
+// Mixing before `data` is added keeps it apart from random_advance on `key`, and mixing after keeps
+// it apart from random_advance on the result.
+Tensor random_fold_in(const Tensor& key, const Tensor& data) {
+  if (!is_integer(data.dtype()) || data.rank() != 0) {
+    fail(Code::kTypeMismatch, "data is ", data, ", but must be an integer of rank 0");
+  }
+  Tensor mixed = random_bits(bitwise_not(checked_key(key)), {2}, DType::kU64);
+  return random_bits(mixed + in_counter(data), {2}, DType::kU64);
+}
+
+Tensor random_bits(const Tensor& key, const Shape& shape, DType dtype) {
+  if (!is_integer(dtype)) fail(Code::kTypeMismatch, "dtype is ", dtype, ", but must be an integer");
+  return record(Primitive::kRandomBits, {checked_key(key)}, {dtype, shape});
+}
+
+Tensor random_uniform(const Tensor& key, const Shape& shape, DType dtype) {
+  require_float_type(dtype);
+  return cast(fractions(key, shape, compute_type(dtype), significant_bits(dtype)), dtype);
+}
+
+// Box and Muller's transform.
+Tensor random_normal(const Tensor& key, const Shape& shape, DType dtype) {
+  require_float_type(dtype);
+  validate_shape(dtype, shape);
+  Tensor pairs = random_uniform(key, {2, element_count(shape)}, compute_type(dtype));
+  Tensor radius = sqrt(-2 * log(1 - select(pairs, 0, 0)));
+  return reshape(cast(radius * cos(2 * std::numbers::pi * select(pairs, 0, 1)), dtype), shape);
+}
+
+Tensor random_integers(const Tensor& key, const Shape& shape, int64_t low, int64_t high,
+                       DType dtype) {
+  if (category(dtype) > Category::kInteger) {
+    fail(Code::kTypeMismatch, "dtype is ", dtype, ", but must be an integer or bool");
+  }
+  if (low >= high)
+    fail(Code::kInvalidArgument, "low is ", low, ", which is not below high, ", high);
+  if (!holds(dtype, low, high)) {
+    fail(Code::kInvalidArgument, dtype, " does not hold the range from ", low, " to ", high);
+  }
+  Tensor first = cast(low, DType::kU64);
+  Tensor count = cast(high, DType::kU64) - first;
+  return cast(first + remainder(random_bits(key, shape, DType::kU64), count), dtype);
+}
+
+Tensor random_bernoulli(const Tensor& key, const Tensor& probability, const Shape& shape) {
+  require_real(probability, "probability");
+  DType dtype = settled_type(probability) == DType::kF64 ? DType::kF64 : DType::kF32;
+  return lt(random_uniform(key, shape, dtype), full(shape, probability, dtype));
+}
+
+Tensor random_permutation(const Tensor& key, int64_t count) {
+  return argsort(random_bits(key, {count}, DType::kU64));
+}
+
+// The Gumbel-max trick. Centring the uniforms in their cells keeps the noise finite.
+Tensor random_categorical(const Tensor& key, const Tensor& logits, int64_t axis) {
+  require_float(logits, "logits");
+  DType dtype = compute_type(logits.dtype());
+  int bits = significant_bits(dtype) - 1;
+  Tensor uniform = fractions(key, logits.shape(), dtype, bits) + std::ldexp(0.5, -bits);
+  return argmax(logits - log(-log(uniform)), axis);
+}
+
+}  // namespace tenon::ops
