@@ -16,8 +16,8 @@ def _conversion(argument: Argument) -> tuple[str, str] | None:
     single, pair = f'({name}, "{name}")', f'({name}, {argument.length}, "{name}")'
     if kind.name in ("tensor", "variable"):
         return "const auto&", f"call.{optional}{kind.name}{single}"
-    if kind.name == "device":
-        return "Device&", f"call.device{single}"
+    if kind.name in ("device", "scope"):
+        return "auto&", f"call.{kind.name}{single}"
     if kind.category is Category.HANDLE:
         return "auto*" if optional else "auto&", f"call.{optional}object<{kind.cpp_name}>{single}"
     if kind.category is Category.ENUM:

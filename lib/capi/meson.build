@@ -1,2 +1,13 @@
 sources += files(
+  'adapters.cpp',
+  'call.cpp',
+  'call_failure.cpp',
+  'checked.cpp',
+  'devices.cpp',
+  'errors.cpp',
+  'irregular.cpp',
+  'lifetimes.cpp',
+  'ownership.cpp',
+  'table.cpp',
 )
+subdir('shims')

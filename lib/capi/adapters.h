@@ -1,0 +1,43 @@
+// The C++ side of core functions whose form in the ABI differs from the runtime's own.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "capi/table.h"
+#include "runtime/program.h"
+
+namespace tenon::capi {
+
+// Settings and counters.
+void set_option(Slot& scope, Option option, int64_t value);
+int64_t get_option(const Slot& scope, Option option);
+int64_t get_stat(Root& root, Stat stat);
+void clear_cache(const Root& root, Cache cache);
+void trim(const Root& root);
+void synchronize(const Root& root);
+
+// Tensors and variables.
+inline size_t rank(const Tensor& x) { return x.rank(); }
+inline DType dtype_of(const Tensor& x) { return x.dtype(); }
+inline bool is_weak(const Tensor& x) { return x.is_weak(); }
+void shape(const Tensor& x, std::span<int64_t> sizes);
+void dimensions(const Tensor& x, std::span<int64_t> dimensions);
+int64_t device_bytes(const Tensor& x);
+inline bool is_trainable(const Ref<Variable>& variable) { return variable->is_trainable(); }
+Tensor grad(const Ref<Variable>& variable);
+
+// Updates and programs.
+std::shared_ptr<Updates> updates_new();
+void updates_add(Updates& updates, const Ref<Variable>& variable, const Tensor& value);
+Tensor placeholder(DType dtype, IntSpan shape);
+std::shared_ptr<Program> compile(Device& device, TensorSpan inputs, TensorSpan outputs,
+                                 const Updates* updates);
+inline size_t program_input_count(const Program& program) { return program.input_count(); }
+inline size_t program_output_count(const Program& program) { return program.output_count(); }
+inline void run(Device& device, const Program& program, TensorSpan inputs,
+                std::span<Tensor> outputs) {
+  program.run(device, inputs, outputs);
+}
+
+}  // namespace tenon::capi

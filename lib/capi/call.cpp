@@ -1,0 +1,207 @@
+// The arguments and results of a call. Its failures are in call_failure.cpp.
+#include "capi/call.h"
+
+#include "capi/checked.h"
+#include "capi/devices.h"
+#include "capi/permanent.h"
+#include "graph/history.h"
+#include "nn/optimizer.h"
+#include "runtime/evaluate.h"
+
+namespace tenon::capi {
+namespace {
+
+// Devices share a tensor that belongs to none, so it must be a value that no evaluation changes.
+Tensor shareable(Tensor result) {
+  const Node& node = result.node();
+  if (node.primitive == Primitive::kScalar) return result;
+  if (!node.weak || node.lineage.unbound) {
+    fail(Code::kInvalidArgument, "the result ", result,
+         " needs a device, but the scope is 0 and no operand belongs to one");
+  }
+  return fold_scalar(scalar_device(), result);
+}
+
+}  // namespace
+
+Call::~Call() {
+  temporaries_.clear();
+  while (pin_count_ > 0) unpin(*pins_[--pin_count_]);
+}
+
+inline Slot& Call::pin(Handle handle, ArgumentName name) {
+  Slot* slot = table::pin(handle);
+  if (slot == nullptr) refuse_handle(handle, name);
+  pins_[pin_count_++] = slot;
+  return *slot;
+}
+
+inline void Call::set_owner(Slot& owner) {
+  owner_ = &owner;
+  drops_history_ =
+      history_ == History::kAsScopeSays && !owner.records_history.load(std::memory_order_relaxed);
+}
+
+inline void Call::join(Slot& slot, ArgumentName name) {
+  Root& root = *slot.root;
+  if ((owner_ != nullptr && owner_->root == &root) || root.device == nullptr) return;
+  if (owner_ != nullptr) refuse_device(name);
+  set_owner(*root.top);
+}
+
+void Call::own(Handle scope, History history) {
+  history_ = history;
+  if (scope == 0) return;
+  Slot* slot = table::pin(scope);
+  if (slot == nullptr) {
+    if (table::is_stale(scope)) permanent_error_ = kStaleOwner.handle;
+    if (find_permanent(scope) != nullptr) permanent_error_ = scope;
+    refuse_handle(scope, "scope");
+  }
+  pins_[pin_count_++] = slot;
+  if (!is_scope(kind_of(slot->object))) refuse_kind(*slot, Kind::kScope, "scope");
+  set_owner(*slot);
+}
+
+Slot& Call::of_kind(Kind kind, Handle handle, ArgumentName name) {
+  Slot& slot = pin(handle, name);
+  if (kind_of(slot.object) != kind) refuse_operand(slot, kind, name);
+  join(slot, name);
+  return slot;
+}
+
+Slot& Call::any(Handle handle, ArgumentName name) {
+  Slot& slot = pin(handle, name);
+  if (kind_of(slot.object) == Kind::kError) refuse_operand(slot, Kind::kNone, name);
+  join(slot, name);
+  return slot;
+}
+
+Slot& Call::scope(Handle handle, ArgumentName name) {
+  Slot& slot = any(handle, name);
+  if (!is_scope(kind_of(slot.object))) refuse_kind(slot, Kind::kScope, name);
+  return slot;
+}
+
+Root& Call::device(Handle handle, ArgumentName name) {
+  return *of_kind(Kind::kDevice, handle, name).root;
+}
+
+const Tensor& Call::tensor(Handle handle, ArgumentName name) {
+  Slot& slot = pin(handle, name);
+  const auto* plain = std::get_if<Tensor>(&slot.object);
+  const auto* variable = std::get_if<Ref<Variable>>(&slot.object);
+  if (plain == nullptr && variable == nullptr) refuse_operand(slot, Kind::kTensor, name);
+  join(slot, name);
+  if (plain != nullptr && !drops_history_) return *plain;
+
+  Tensor operand = plain != nullptr ? *plain : (*variable)->read();
+  temporaries_.push_back(drops_history_ ? without_history(operand) : std::move(operand));
+  return temporaries_.back();
+}
+
+const Tensor& Call::optional_tensor(Handle handle, ArgumentName name) {
+  if (handle != 0) return tensor(handle, name);
+  temporaries_.push_back(Tensor());
+  return temporaries_.back();
+}
+
+const Ref<Variable>& Call::variable(Handle handle, ArgumentName name) {
+  return held<Ref<Variable>>(handle, name);
+}
+
+const Ref<Variable>& Call::optional_variable(Handle handle, ArgumentName name) {
+  return handle != 0 ? variable(handle, name) : no_variable_;
+}
+
+// The list holds references of its own, so an entry stays pinned only if it found the device.
+template <class List, class Fetch>
+List Call::gather(std::span<const Handle> handles, const char* name, Fetch fetch) {
+  List list;
+  list.reserve(handles.size());
+  size_t temporary_count = temporaries_.size();
+  for (size_t i = 0; i < handles.size(); ++i) {
+    Slot* owner_before = owner_;
+    list.push_back((this->*fetch)(handles[i], {name, static_cast<int64_t>(i)}));
+    if (temporaries_.size() > temporary_count) temporaries_.pop_back();
+    if (owner_ == owner_before) unpin(*pins_[--pin_count_]);
+  }
+  return list;
+}
+
+TensorList Call::tensors(const Handle* handles, size_t count, const char* name) {
+  return gather<TensorList>(checked::array(handles, count, name), name, &Call::tensor);
+}
+
+VariableList Call::variables(const Handle* handles, size_t count, const char* name) {
+  return gather<VariableList>(checked::array(handles, count, name), name, &Call::variable);
+}
+
+Device& Call::device() const { return owner_ != nullptr ? *owner_->root->device : scalar_device(); }
+
+Slot& Call::required_owner() const {
+  if (owner_ == nullptr) {
+    fail(Code::kInvalidArgument,
+         "the result needs a device, but the scope is 0 and no operand belongs to one");
+  }
+  return *owner_;
+}
+
+inline void Call::limit(const Tensor& result) const noexcept {
+  if (owner_ == nullptr) return;
+  Device& device = *owner_->root->device;
+  const Node& node = result.node();
+  if (node.pending_depth >= device.pending_nodes_limit.load(std::memory_order_relaxed) ||
+      node.pending_bytes >= device.pending_bytes_limit.load(std::memory_order_relaxed)) {
+    limit_pending(device, result);
+  }
+}
+
+Handle Call::give(Tensor result) {
+  return add_handle(owner_, owner_ != nullptr ? std::move(result) : shareable(std::move(result)));
+}
+
+Handle Call::give_recorded(Tensor result) {
+  limit(result);
+  return give(std::move(result));
+}
+
+void Call::give(std::span<Tensor> results, std::initializer_list<std::span<Handle>> places) {
+  size_t room = 0;
+  for (std::span<Handle> place : places) room += place.size();
+  if (room != results.size()) {
+    fail(Code::kInvalidArgument, "there are ", results.size(), " results, and room for ", room);
+  }
+  size_t given = 0;
+  try {
+    for (std::span<Handle> place : places) {
+      for (Handle& handle : place) {
+        handle = give(std::move(results[given]));
+        ++given;
+      }
+    }
+  } catch (...) {
+    for (std::span<Handle> place : places) {
+      for (size_t i = 0; i < place.size() && given > 0; ++i, --given) release(place[i]);
+    }
+    throw;
+  }
+}
+
+void Call::give_recorded(std::span<Tensor> results,
+                         std::initializer_list<std::span<Handle>> places) {
+  for (const Tensor& result : results) limit(result);
+  give(results, places);
+}
+
+Handle Call::give(Ref<Variable> result) { return add_handle(&required_owner(), std::move(result)); }
+
+Handle Call::give(std::string result) {
+  return add_handle(owner_, std::make_shared<std::string>(std::move(result)));
+}
+
+Handle Call::give(nn::Optimizer result) {
+  return give(std::make_shared<nn::Optimizer>(std::move(result)));
+}
+
+}  // namespace tenon::capi

@@ -1,0 +1,44 @@
+// Checks on the arguments of a C function that are not handles.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace tenon::capi::checked {
+
+// No array needs more entries than there can be handles. A longer one is a negative count, cast.
+inline constexpr size_t kMaxCount = size_t{1} << 26;
+
+[[noreturn]] void refuse_null(const char* name);
+[[noreturn]] void refuse_count(size_t count, const char* name);
+[[noreturn]] void refuse_constant(int32_t value, int32_t count, const char* name);
+
+inline void pointer(const void* data, size_t count, const char* name) {
+  if (data == nullptr && count != 0) refuse_null(name);
+}
+
+template <class T>
+std::span<T> array(T* data, size_t count, const char* name) {
+  pointer(data, count, name);
+  if (count > kMaxCount) refuse_count(count, name);
+  return {data, count};
+}
+
+inline std::string_view string(const char* text, const char* name) {
+  pointer(text, 1, name);
+  return text;
+}
+
+// Of an enumeration with `count` constants.
+template <class Enum>
+Enum constant(int32_t value, int32_t count, const char* name) {
+  if (value < 0 || value >= count) refuse_constant(value, count, name);
+  return static_cast<Enum>(value);
+}
+
+// How many outputs an argument asks for. The op itself refuses a negative number.
+inline size_t count(int64_t number) { return number < 0 ? 0 : static_cast<size_t>(number); }
+
+}  // namespace tenon::capi::checked

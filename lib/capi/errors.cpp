@@ -1,0 +1,46 @@
+// The functions of bindings/api/errors.toml, which accept any number as a handle.
+#include <string_view>
+
+#include "capi/ownership.h"
+#include "capi/permanent.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+namespace {
+
+struct Outcome {
+  Code code;
+  const char* message;
+};
+
+// `slot` is the handle's, if it is live.
+Outcome outcome_of(Handle handle, const Pinned& slot) {
+  if (const auto* error = slot ? std::get_if<std::shared_ptr<Error>>(&slot->object) : nullptr) {
+    return {(*error)->code(), (*error)->what()};
+  }
+  if (slot || handle == 0) return {Code::kOk, ""};
+  if (const PermanentError* error = find_permanent(handle)) return {error->code, error->message};
+  if (table::is_stale(handle)) return {Code::kStaleHandle, "the handle is stale"};
+  return {Code::kInvalidHandle, "the number never was a handle"};
+}
+
+}  // namespace
+
+tn_code tn_error_code(tn_handle handle) {
+  return static_cast<tn_code>(outcome_of(handle, Pinned(table::pin(handle))).code);
+}
+
+const char* tn_error_message(tn_handle handle) {
+  return outcome_of(handle, Pinned(table::pin(handle))).message;
+}
+
+size_t tn_text_copy(tn_handle handle, char* buffer, size_t capacity) {
+  Pinned slot(table::pin(handle));
+  const auto* held = slot ? std::get_if<std::shared_ptr<std::string>>(&slot->object) : nullptr;
+  std::string_view text = outcome_of(handle, slot).message;
+  if (held != nullptr) text = **held;
+  if (buffer != nullptr && capacity > 0) buffer[text.copy(buffer, capacity - 1)] = '\0';
+  return text.size();
+}

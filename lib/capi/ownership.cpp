@@ -1,0 +1,155 @@
+#include "capi/ownership.h"
+
+#include "base/os.h"
+#include "runtime/device.h"
+
+namespace tenon::capi {
+namespace {
+
+// Enough for a large training step, and few enough that a device cannot starve the others.
+constexpr int kMaxSpareSlots = 16384;
+// Spreads the cost of the lock thin, and still holds it for under a microsecond.
+constexpr size_t kReleaseBatch = 64;
+
+constinit Root ownerless;
+constinit std::atomic<Slot*> deferred{nullptr};
+
+void start_afresh_in_child() {
+  table::abandon();
+  new (&ownerless) Root;
+  deferred.store(nullptr, std::memory_order_relaxed);
+  forget_due_releasers();
+}
+
+void prepare_for_forks() {
+  [[maybe_unused]] static const bool prepared = [] {
+    os::around_fork(nullptr, nullptr, start_afresh_in_child);
+    return true;
+  }();
+}
+
+// Needs the root's lock.
+void recycle(Root& root, Slot& slot) noexcept {
+  --root.slots_in_use;
+  if (&slot == root.top || table::is_spent(slot)) return;
+  if (root.spare_count == kMaxSpareSlots) return table::give_back(slot);
+  slot.next = std::exchange(root.spare, &slot);
+  ++root.spare_count;
+}
+
+void destroy_root(Root* root) noexcept {
+  delete root->device;
+  while (root->spare != nullptr) table::give_back(*std::exchange(root->spare, root->spare->next));
+  table::give_back(*root->top);
+  delete root;
+}
+
+// Needs the root's lock. Makes the next dying handles stale, and returns those that no call pins.
+std::span<Slot*> end_batch(Root& root, std::array<Slot*, kReleaseBatch>& batch) noexcept {
+  size_t count = 0;
+  for (size_t i = 0; i < batch.size() && !root.dying.empty(); ++i) {
+    auto& slot = static_cast<Slot&>(root.dying.front());
+    slot.unlink();
+    root.dying.splice(slot.owned);
+    if (slot.state.end()) batch[count++] = &slot;
+  }
+  return {batch.data(), count};
+}
+
+// Releases all that a stale, pinned scope owns. Threads that do this at once share one list, so
+// when any of them returns, no handle beneath its scope is live.
+void release_owned(Slot& scope) noexcept {
+  Root& root = *scope.root;
+  std::array<Slot*, kReleaseBatch> batch;
+  std::unique_lock guard(root.lock);
+  root.dying.splice(scope.owned);
+  while (!root.dying.empty()) {
+    std::span<Slot*> ended = end_batch(root, batch);
+    guard.unlock();
+    for (Slot* slot : ended) slot->object = std::monostate();
+    guard.lock();
+    for (Slot* slot : ended) recycle(root, *slot);
+  }
+}
+
+}  // namespace
+
+Handle add_device(std::unique_ptr<Device> device) {
+  prepare_for_forks();
+  auto root = std::make_unique<Root>();
+  Slot& top = table::take();
+  root->device = device.release();
+  root->top = &top;
+  root->slots_in_use = 1;
+  root->handle = make_handle(top.state.generation() + 1, top.index);
+  top.object = DeviceScope();
+  top.records_history.store(true, std::memory_order_relaxed);
+  top.root = root.release();
+  return make_handle(top.state.begin(), top.index);
+}
+
+int64_t handle_count(Root& root) {
+  std::lock_guard guard(root.lock);
+  return root.slots_in_use - 1;
+}
+
+Root& detail::ownerless_root() {
+  prepare_for_forks();
+  return ownerless;
+}
+
+Slot& detail::claim(Root& root, Slot* owner) {
+  if (owner != nullptr && !owner->state.is_live()) {
+    fail(Code::kStaleHandle, "the owner has been released");
+  }
+  Slot* slot = root.spare;
+  if (slot != nullptr) {
+    root.spare = slot->next;
+    --root.spare_count;
+  } else {
+    slot = &table::take();
+  }
+  ++root.slots_in_use;
+  slot->root = &root;
+  if (owner != nullptr) owner->owned.push_front(*slot);
+  return *slot;
+}
+
+void detail::destroy(Slot& slot) noexcept {
+  slot.object = std::monostate();
+  Root* root = slot.root;
+  std::unique_lock guard(root->lock);
+  slot.unlink();
+  recycle(*root, slot);
+  bool was_last = root->slots_in_use == 0 && root->device != nullptr;
+  guard.unlock();
+  if (was_last) destroy_root(root);
+}
+
+void release(Handle handle) noexcept {
+  Slot* slot = table::find(handle);
+  if (slot == nullptr) return;
+  SlotState::Ended ended = slot->state.end_and_pin(generation_of(handle));
+  if (ended == SlotState::Ended::kAlready) return;
+  if (is_scope(kind_of(slot->object))) release_owned(*slot);
+  if (ended == SlotState::Ended::kAlone || slot->state.unpin()) detail::destroy(*slot);
+}
+
+void release_later(Handle handle) noexcept {
+  Slot* slot = table::find(handle);
+  if (slot == nullptr) return;
+  if (slot->state.end_and_pin(generation_of(handle)) == SlotState::Ended::kAlready) return;
+  slot->next = deferred.load(std::memory_order_relaxed);
+  while (!deferred.compare_exchange_weak(slot->next, slot, std::memory_order_release)) {
+  }
+}
+
+void finish_deferred_releases() noexcept {
+  if (deferred.load(std::memory_order_relaxed) == nullptr) return;
+  for (Slot* next = deferred.exchange(nullptr, std::memory_order_acquire); next != nullptr;) {
+    Pinned slot(std::exchange(next, next->next));
+    if (is_scope(kind_of(slot->object))) release_owned(*slot);
+  }
+}
+
+}  // namespace tenon::capi

@@ -1,0 +1,79 @@
+// Who owns which handle, and releasing them. Nothing here runs a callback, and releasing neither
+// allocates nor recurses.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "base/spin_lock.h"
+#include "capi/table.h"
+
+namespace tenon {
+
+class Device;
+
+namespace capi {
+
+// The handles of one device. It lasts, and the device with it, for as long as any of their slots is
+// live or pinned. One more root, with no device, has the handles that belong to none.
+struct Root {
+  SpinLock lock;
+  int64_t slots_in_use = 0;
+  Slot* spare = nullptr;  // Reusing these takes no second lock.
+  int spare_count = 0;
+  Link dying;  // What released scopes owned, and nobody has yet made stale.
+
+  Device* device = nullptr;  // Owned.
+  Slot* top = nullptr;       // The device's own slot, which is not reused while the root lasts.
+  Handle handle = 0;         // The device's own handle.
+};
+
+// Gives a device its root, and returns its handle.
+Handle add_device(std::unique_ptr<Device> device);
+// The handles of a root that are live or pinned, apart from the device's own.
+int64_t handle_count(Root& root);
+
+namespace detail {
+
+Root& ownerless_root();
+// Needs the root's lock. Throws if the owner has been released.
+Slot& claim(Root& root, Slot* owner);
+void destroy(Slot& slot) noexcept;
+
+}  // namespace detail
+
+// A new handle to `object`. The caller has pinned `owner`, or another slot of its root if it is a
+// device. With no owner, the handle belongs to no device.
+template <class T>
+Handle add_handle(Slot* owner, T object) {
+  Root& root = owner != nullptr ? *owner->root : detail::ownerless_root();
+  std::lock_guard guard(root.lock);
+  Slot& slot = detail::claim(root, owner);
+  if constexpr (std::is_same_v<T, Object>) {
+    slot.object = std::move(object);
+  } else {
+    slot.object.emplace<T>(std::move(object));
+  }
+  if constexpr (std::is_same_v<T, InnerScope>) {
+    slot.records_history.store(owner->records_history, std::memory_order_relaxed);
+  }
+  return make_handle(slot.state.begin(), slot.index);
+}
+
+inline void unpin(Slot& slot) noexcept {
+  if (slot.state.unpin()) detail::destroy(slot);
+}
+
+struct Unpin {
+  void operator()(Slot* slot) const noexcept { unpin(*slot); }
+};
+using Pinned = std::unique_ptr<Slot, Unpin>;
+
+// Each does nothing to a number that is not a live handle.
+void release(Handle handle) noexcept;
+void release_later(Handle handle) noexcept;
+// Does what `release_later` has left, for every device.
+void finish_deferred_releases() noexcept;
+
+}  // namespace capi
+}  // namespace tenon

@@ -1,0 +1,129 @@
+// The process-wide table of slots that handles index. It is never moved or freed, so any number
+// can be looked up, from any thread, with no lock.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "capi/link.h"
+#include "capi/object.h"
+
+namespace tenon::capi {
+
+// A generation, then the index of a slot. Generations start where handles pass 2^32, so that a
+// truncated one is caught, and end where a double would round them.
+using Handle = uint64_t;
+
+inline constexpr int kIndexBits = 26;
+inline constexpr uint64_t kFirstGeneration = uint64_t{1} << (32 - kIndexBits);
+inline constexpr uint64_t kLastGeneration = (uint64_t{1} << (53 - kIndexBits)) - 1;
+
+constexpr Handle make_handle(uint64_t generation, uint32_t index) {
+  return generation << kIndexBits | index;
+}
+constexpr uint64_t generation_of(Handle handle) { return handle >> kIndexBits; }
+constexpr uint32_t index_of(Handle handle) { return handle & ((1U << kIndexBits) - 1); }
+
+// Whether a slot's handle is live, and how many calls are using its object, in one word. The object
+// is destroyed by whoever leaves it neither live nor pinned.
+class SlotState {
+ public:
+  enum class Ended : uint8_t { kAlready, kAlone, kAmongOthers };
+
+  uint64_t generation() const { return word_.load(std::memory_order_relaxed) >> kGenerationShift; }
+  bool is_live() const { return (word_.load(std::memory_order_relaxed) & kLive) != 0; }
+
+  // Publishes the slot under its next generation, which it returns.
+  uint64_t begin() {
+    uint64_t next = generation() + 1;
+    word_.store(live_word(next), std::memory_order_release);
+    return next;
+  }
+
+  bool pin(uint64_t generation) { return add_if_live(generation, 1) != 0; }
+  // Returns whether the caller must destroy the object.
+  bool unpin() { return (word_.fetch_sub(1, std::memory_order_acq_rel) & (kLive | kPins)) == 1; }
+
+  // Trades the handle's life for a pin. Nobody else can pin it any more, so a caller who is alone
+  // may destroy the object without unpinning it.
+  Ended end_and_pin(uint64_t generation) {
+    uint64_t before = add_if_live(generation, 1 - kLive);
+    if (before == 0) return Ended::kAlready;
+    return (before & kPins) == 0 ? Ended::kAlone : Ended::kAmongOthers;
+  }
+  // Returns whether the caller must destroy the object.
+  bool end() {
+    return (word_.fetch_and(~kLive, std::memory_order_acq_rel) & (kLive | kPins)) == kLive;
+  }
+
+ private:
+  static constexpr int kPinBits = 36;
+  static constexpr int kGenerationShift = kPinBits + 1;
+  static constexpr uint64_t kLive = uint64_t{1} << kPinBits;
+  static constexpr uint64_t kPins = kLive - 1;
+
+  static constexpr uint64_t live_word(uint64_t generation) {
+    return generation << kGenerationShift | kLive;
+  }
+
+  // Returns the word as it was, or 0 if that generation is not live.
+  uint64_t add_if_live(uint64_t generation, uint64_t amount) {
+    uint64_t word = word_.load(std::memory_order_relaxed);
+    while (word >> kPinBits == (generation << 1 | 1)) {
+      if (word_.compare_exchange_weak(word, word + amount, std::memory_order_acq_rel,
+                                      std::memory_order_relaxed)) {
+        return word;
+      }
+    }
+    return 0;
+  }
+
+  std::atomic<uint64_t> word_{(kFirstGeneration - 1) << kGenerationShift};
+};
+
+struct Root;
+
+// As a Link it is one of what its owner owns. Its root's lock guards both lists.
+struct Slot : Link {
+  SlotState state;
+  Object object;
+  Root* root = nullptr;
+  uint32_t index = 0;
+  std::atomic<bool> records_history{true};  // Of a scope.
+  Link owned;                               // By a scope.
+  Slot* next = nullptr;                     // Among spare slots, or deferred releases.
+};
+
+namespace table {
+
+// The first chunk is never allocated: its indices are left for permanent handles.
+inline constexpr uint32_t kChunkSlots = 1024;
+extern constinit std::array<std::atomic<Slot*>, (1U << kIndexBits) / kChunkSlots> chunks;
+
+// The slot that `handle` would be in, if there is one.
+inline Slot* find(Handle handle) {
+  Slot* chunk = chunks[index_of(handle) / kChunkSlots].load(std::memory_order_acquire);
+  return chunk != nullptr ? chunk + index_of(handle) % kChunkSlots : nullptr;
+}
+
+// The slot of a live handle, pinned; otherwise null.
+inline Slot* pin(Handle handle) {
+  Slot* slot = find(handle);
+  return slot != nullptr && slot->state.pin(generation_of(handle)) ? slot : nullptr;
+}
+
+// Of a number that is not a live handle: whether it once was.
+bool is_stale(Handle handle);
+// Whether a slot has used its last generation, and so must never be used again.
+bool is_spent(const Slot& slot);
+
+// An unused slot. Throws past the limit on handles.
+Slot& take();
+void give_back(Slot& slot) noexcept;
+
+// For a forked child: every handle so far becomes stale, and its object is left untouched.
+void abandon() noexcept;
+
+}  // namespace table
+}  // namespace tenon::capi
