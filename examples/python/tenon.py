@@ -104,7 +104,10 @@ class Library:
             return list(_address(value))
         if kind.endswith("[]"):
             is_out = parameter.get("out", False)
-            return [value if is_out else self._array_type(parameter, len(value))(*value), len(value)]
+            return [
+                value if is_out else self._array_type(parameter, len(value))(*value),
+                len(value),
+            ]
         if kind == "double":
             return [float(value)]
         if isinstance(value, str):
@@ -128,7 +131,9 @@ class Library:
             if parameter["role"] == "output":
                 count = self._output_count(parameter, given)
                 outputs.append((parameter, self._array_type(parameter, count)()))
-                c_args += [outputs[-1][1], count] if "count_query" in parameter else [outputs[-1][1]]
+                c_args += (
+                    [outputs[-1][1], count] if "count_query" in parameter else [outputs[-1][1]]
+                )
             elif parameter["role"] != "count":
                 fallback = parameter.get("default", None if parameter.get("optional") else ...)
                 if (value := next(args, ...)) is ... and (value := named.pop(key, fallback)) is ...:

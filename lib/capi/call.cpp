@@ -5,7 +5,6 @@
 #include "capi/devices.h"
 #include "capi/permanent.h"
 #include "graph/history.h"
-#include "nn/optimizer.h"
 #include "runtime/evaluate.h"
 
 namespace tenon::capi {
@@ -198,10 +197,6 @@ Handle Call::give(Ref<Variable> result) { return add_handle(&required_owner(), s
 
 Handle Call::give(std::string result) {
   return add_handle(owner_, std::make_shared<std::string>(std::move(result)));
-}
-
-Handle Call::give(nn::Optimizer result) {
-  return give(std::make_shared<nn::Optimizer>(std::move(result)));
 }
 
 }  // namespace tenon::capi

@@ -71,7 +71,10 @@ class Call {
   void give_recorded(std::span<Tensor> results, std::initializer_list<std::span<Handle>> places);
   Handle give(Ref<Variable> result);
   Handle give(std::string result);
-  Handle give(nn::Optimizer result);
+  template <class T>
+  Handle give(std::unique_ptr<T> result) {
+    return give(std::shared_ptr<T>(std::move(result)));
+  }
   template <class T>
   Handle give(std::shared_ptr<T> result) {
     return add_handle(&required_owner(), std::move(result));

@@ -19,7 +19,8 @@ bool names_cuda(std::string_view name) {
 std::unique_ptr<Device> open_device(std::string_view name) {
   if (name == "cpu" || name == "auto") return std::make_unique<Device>(cpu::open_backend());
   if (names_cuda(name)) {
-    fail(Code::kDeviceUnavailable, "\"", name, "\" needs the CUDA back end, which this build lacks");
+    fail(Code::kDeviceUnavailable, "\"", name,
+         "\" needs the CUDA back end, which this build lacks");
   }
   fail(Code::kInvalidArgument, "\"", name, R"(" is not "cpu", "cuda", "cuda:N" or "auto")");
 }

@@ -36,7 +36,8 @@ tn_handle tn_keep(tn_scope scope, tn_handle handle) {
     call.own(scope);
     const Object& object = call.any(handle, "handle").object;
     if (is_scope(kind_of(object))) {
-      fail(Code::kWrongKind, "handle is ", describe(kind_of(object)), ", which has only one handle");
+      fail(Code::kWrongKind, "handle is ", describe(kind_of(object)),
+           ", which has only one handle");
     }
     return add_handle(call.owner(), object);
   } catch (...) {

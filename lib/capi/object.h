@@ -27,10 +27,10 @@ struct Mapping {
 };
 
 // In the order of Kind.
-using Object = std::variant<std::monostate, DeviceScope, InnerScope, std::shared_ptr<Error>,
-                            std::shared_ptr<std::string>, Tensor, Ref<Variable>,
-                            std::shared_ptr<Updates>, std::shared_ptr<nn::Optimizer>,
-                            std::shared_ptr<Program>, Mapping>;
+using Object =
+    std::variant<std::monostate, DeviceScope, InnerScope, std::shared_ptr<Error>,
+                 std::shared_ptr<std::string>, Tensor, Ref<Variable>, std::shared_ptr<Updates>,
+                 std::shared_ptr<nn::Optimizer>, std::shared_ptr<Program>, Mapping>;
 
 inline Kind kind_of(const Object& object) { return static_cast<Kind>(object.index()); }
 
