@@ -6,4 +6,5 @@ sources += files(
   'rule.cpp',
   'scan_rules.cpp',
   'view_rules.cpp',
+  'transform.cpp',
 )

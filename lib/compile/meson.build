@@ -1,2 +1,12 @@
 sources += files(
+  'arena.cpp',
+  'builder.cpp',
+  'compile.cpp',
+  'emit.cpp',
+  'fuse.cpp',
+  'key.cpp',
+  'layout.cpp',
+  'schedule.cpp',
+  'simplify.cpp',
+  'slots.cpp',
 )

@@ -1,6 +1,7 @@
 sources += files(
   'history.cpp',
   'node.cpp',
+  'node_index.cpp',
   'primitive.cpp',
   'sizes.cpp',
   'tensor.cpp',

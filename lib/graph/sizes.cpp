@@ -24,6 +24,15 @@ Tensor require_size(const Tensor& x, size_t axis, int64_t size) {
   return require(x, {x.shape()[axis], size, true}, std::move(restated));
 }
 
+Tensor require_shape(Tensor x, IntSpan shape) {
+  if (x.rank() != shape.size()) return {};
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (differ(x.shape()[axis], shape[axis])) return {};
+    if (x.shape()[axis] != shape[axis]) x = require_size(x, axis, shape[axis]);
+  }
+  return x;
+}
+
 Tensor require_equal(const Tensor& x, int64_t a, int64_t b) {
   return require(x, {a, b, true}, x.type());
 }

@@ -14,6 +14,8 @@ constexpr bool differ(int64_t a, int64_t b) {
 
 // `x`, with its dimension at `axis` required to be `size`, and restated as that.
 Tensor require_size(const Tensor& x, size_t axis, int64_t size);
+// The same for every axis. None if the ranks or any two sizes evidently differ.
+Tensor require_shape(Tensor x, IntSpan shape);
 // `x`, on condition that a == b, or that a <= b.
 Tensor require_equal(const Tensor& x, int64_t a, int64_t b);
 Tensor require_at_most(const Tensor& x, int64_t a, int64_t b);

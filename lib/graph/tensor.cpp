@@ -13,16 +13,6 @@ Ref<Node> new_node(Primitive primitive, Type type) {
   return node;
 }
 
-bool passes_gradients(const Node& node) {
-  if (node.primitive == Primitive::kStopGradient || node.primitive == Primitive::kDetach) {
-    return false;
-  }
-  for (size_t index = 0; index < node.output_count(); ++index) {
-    if (is_differentiable(node.type_of(index).dtype)) return true;
-  }
-  return false;
-}
-
 void inherit(Node& node) {
   bool tracks = passes_gradients(node);
   bool watched = false;
@@ -129,8 +119,9 @@ Tensor placeholder(Type type) {
   return result;
 }
 
-Tensor dim_value(int64_t dim) {
-  if (!dims::is_symbolic(dim)) return dim;
+Tensor dim_value(int64_t dim) { return dims::is_symbolic(dim) ? literal(dim) : Tensor(dim); }
+
+Tensor literal(int64_t dim) {
   dims::validate(dim);
   Tensor result = record(Primitive::kDimValue, {}, {DType::kI64, {}}, pack(attr::DimValue{dim}));
   result.node().weak = true;
@@ -142,6 +133,16 @@ Tensor stop_gradient(const Tensor& x) { return record_identity(Primitive::kStopG
 Tensor detach(const Tensor& x) {
   if (x.node().is_computed() && !x.is_weak()) return constant(x.type(), x.buffer());
   return record_identity(Primitive::kDetach, x);
+}
+
+bool passes_gradients(const Node& node) {
+  if (node.primitive == Primitive::kStopGradient || node.primitive == Primitive::kDetach) {
+    return false;
+  }
+  for (size_t index = 0; index < node.output_count(); ++index) {
+    if (is_differentiable(node.type_of(index).dtype)) return true;
+  }
+  return false;
 }
 
 void append(std::string& text, const Type& type) { text += describe(type.dtype, type.shape); }

@@ -151,8 +151,13 @@ Tensor constant(Type type, Ref<Buffer> buffer);
 Tensor placeholder(Type type);
 // A dimension as a weak i64: a scalar, or kDimValue if it is symbolic.
 Tensor dim_value(int64_t dim);
+// The same, but always part of the key, so that the compiler can use its value.
+Tensor literal(int64_t dim);
 Tensor stop_gradient(const Tensor& x);
 Tensor detach(const Tensor& x);
+
+// Whether a gradient can flow from a node to its operands.
+bool passes_gradients(const Node& node);
 
 // "f32[2,3]"
 void append(std::string& text, const Type& type);

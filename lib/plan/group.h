@@ -21,6 +21,8 @@ struct Operand {
   DType dtype = DType::kF32;
   Shape shape;
   Strides strides;
+
+  bool operator==(const Operand&) const = default;
 };
 
 bool is_contiguous(IntSpan shape, IntSpan strides);

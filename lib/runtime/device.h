@@ -5,13 +5,15 @@
 #include <memory>
 #include <mutex>
 
+#include "base/stock.h"
 #include "graph/variable.h"
 #include "plan/backend.h"
 
 namespace tenon {
 
 class PlanCache;
-class Stock;
+struct Evaluation;
+struct PlanSettings;
 
 class Device {
  public:
@@ -28,10 +30,12 @@ class Device {
 
   // Before it reports that memory is out, this empties the caches and tries again.
   Ref<Buffer> allocate(int64_t bytes);
+  void shed_caches();
 
   Backend& backend() const { return *backend_; }
   PlanCache& plans() const { return *plans_; }
-  Stock& stock() const { return *stock_; }
+  Stock<Evaluation>& evaluations() { return evaluations_; }
+  PlanSettings plan_settings() const;
   const std::shared_ptr<VariableLock>& variable_lock() const { return variable_lock_; }
 
   // Guards `inputs`, `buffers`, `watch` and `times_dropped` in this device's nodes. It is never
@@ -43,13 +47,12 @@ class Device {
   std::atomic<int64_t> pending_bytes_limit{int64_t{256} << 20};
 
   std::atomic<int64_t> kernel_launches{0};
-  std::atomic<int64_t> compiler_passes{0};
   std::atomic<int64_t> nodes_visited{0};
 
  private:
   std::unique_ptr<Backend> backend_;
   std::unique_ptr<PlanCache> plans_;
-  std::unique_ptr<Stock> stock_;
+  Stock<Evaluation> evaluations_;
   std::shared_ptr<VariableLock> variable_lock_;
 };
 

@@ -6,8 +6,10 @@
 
 namespace tenon {
 
-// Gives each tensor a buffer, in one plan. On failure nothing changes.
+// Gives each tensor but a plain scalar a buffer, in one plan. On failure nothing changes.
 void evaluate(Device& device, TensorSpan tensors);
+// Evaluates one tensor, of any kind, and gives its elements.
+Ref<Buffer> buffer_of(Device& device, const Tensor& tensor);
 
 // Computes an op's result if its pending chain has passed the device's limits. A failure is left
 // for whoever reads the value.

@@ -1,0 +1,23 @@
+#include "compile/compile.h"
+
+#include "compile/passes.h"
+
+namespace tenon {
+
+Plan compile(KeyView key, Backend& backend, std::vector<Group>* groups) {
+  Request request = read_key(key);
+  Dataflow flow = simplify(request, backend);
+  fuse(flow, backend, request.settings.fusion);
+  schedule(flow);
+  Plan plan;
+  assign_slots(flow, plan);
+  std::vector<Group> emitted = emit_groups(flow);
+  plan.steps.reserve(emitted.size());
+  for (const Group& group : emitted) {
+    plan.steps.push_back({backend.build(group, request.settings.variant, plan), summarize(group)});
+  }
+  if (groups != nullptr) *groups = std::move(emitted);
+  return plan;
+}
+
+}  // namespace tenon

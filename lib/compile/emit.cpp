@@ -1,0 +1,157 @@
+// Writes each cluster as a Group: conversions become casts, and values become places in memory.
+#include "compile/layout.h"
+#include "compile/passes.h"
+
+namespace tenon {
+namespace {
+
+bool is_logical(Opcode opcode) {
+  return opcode == Opcode::kAnd || opcode == Opcode::kOr || opcode == Opcode::kXor ||
+         opcode == Opcode::kNot || opcode == Opcode::kSelect;
+}
+
+Shape loop_shape(const Cluster& cluster) {
+  Shape shape;
+  int64_t inner = 1;
+  for (int64_t cut : cluster.cuts) {
+    if (cut > inner) shape.insert(0, cut / std::exchange(inner, cut));
+  }
+  if (shape.empty() || cluster.count > inner) shape.insert(0, cluster.count / inner);
+  return shape;
+}
+
+class Emitter {
+ public:
+  explicit Emitter(const Dataflow& flow) : flow_(flow), held_(flow.values.size()) {}
+
+  Group emit(int32_t cluster) {
+    cluster_ = cluster;
+    group_ = {};
+    last_casts_.clear();
+    const std::vector<int32_t>& operations = flow_.clusters[cluster].operations;
+    for (int32_t index : operations) {
+      const Operation& operation = flow_.operations[index];
+      if (!operation.is_loop_work()) emit_anchor(operation);
+      if (!operation.is_loop_work() && operations.size() == 1) break;
+      if (group_.loop.shape.empty()) group_.loop.shape = loop_shape(flow_.clusters[cluster]);
+      emit_in_loop(operation);
+    }
+    return std::move(group_);
+  }
+
+ private:
+  // The instruction that last gave a value, or a view of it.
+  struct Held {
+    int32_t cluster = kNone;
+    int32_t instruction = kNone;
+    const Operand* view = nullptr;
+  };
+
+  Operand in_memory(Operand x) const {
+    const Value& value = flow_.values[x.slot];
+    x.slot = value.slot;
+    x.offset += value.offset;
+    return x;
+  }
+
+  void emit_anchor(const Operation& operation) {
+    const Node& node = operation.node.node();
+    group_.primitive = operation.primitive;
+    group_.attributes = node.attributes;
+    auto for_kernel = [&](Operand x) {
+      if (is_contiguous(x)) x.strides = contiguous_strides(x.shape);
+      return in_memory(std::move(x));
+    };
+    for (const Operand& input : operation.inputs) group_.inputs.push_back(for_kernel(input));
+    for (uint32_t i = 0; i < operation.value_count; ++i) {
+      group_.results.push_back(
+          for_kernel(layout::whole(operation.first_value + i, node.type_of(i))));
+    }
+  }
+
+  int32_t add(Instruction instruction) {
+    group_.loop.code.push_back(instruction);
+    last_casts_.push_back(kNone);
+    return static_cast<int32_t>(last_casts_.size()) - 1;
+  }
+
+  int32_t convert(int32_t value, DType dtype) {
+    const std::vector<Instruction>& code = group_.loop.code;
+    if (code[value].dtype == dtype) return value;
+    if (last_casts_[value] == kNone || code[last_casts_[value]].dtype != dtype) {
+      int32_t cast = add({Opcode::kCast, dtype, {value}});
+      last_casts_[value] = cast;
+    }
+    return last_casts_[value];
+  }
+
+  int32_t fetch(const Operand& x) {
+    Held& held = held_[x.slot];
+    if (held.cluster == cluster_ && (held.view == nullptr || *held.view == x)) {
+      return held.instruction;
+    }
+    const Shape& shape = group_.loop.shape;
+    // Fusion chose the loop's shape so that every load can take it.
+    Operand load = element_count(shape) == 0 ? layout::whole(x.slot, {x.dtype, shape})
+                                             : layout::reshape(x, shape).value();
+    bool is_index = flow_.values[x.slot].kind == Value::Kind::kIota;
+    if (is_index) load.offset /= size_of(load.dtype);
+    auto number = static_cast<int32_t>(group_.loop.loads.size());
+    group_.loop.loads.push_back(in_memory(std::move(load)));
+    held = {cluster_, add({is_index ? Opcode::kIndex : Opcode::kLoad, x.dtype, {number}}), &x};
+    return held.instruction;
+  }
+
+  int32_t emit_elementwise(const Operation& operation, DType dtype) {
+    if (operation.opcode == Opcode::kCast) return convert(fetch(operation.inputs[0]), dtype);
+    DType computes = compute_type(operation.operand_dtype);
+    if (computes == DType::kBool && !is_logical(operation.opcode)) computes = DType::kI32;
+    Instruction instruction{operation.opcode,
+                            is_comparison(operation.opcode) ? DType::kBool : computes};
+    for (size_t i = 0; i < operation.inputs.size(); ++i) {
+      int32_t operand = convert(fetch(operation.inputs[i]), operation.via[i]);
+      bool is_condition = operation.opcode == Opcode::kSelect && i == 0;
+      instruction.operands[i] = is_condition ? operand : convert(operand, computes);
+    }
+    return convert(add(instruction), dtype);
+  }
+
+  void emit_in_loop(const Operation& operation) {
+    const Value& value = flow_.values[operation.first_value];
+    Loop& loop = group_.loop;
+    if (operation.primitive == Primitive::kReduce) {
+      loop.extent = extent_of(operation);
+      Combiner combiner = operation.node.node().get<attr::Reduce>().combiner;
+      loop.reductions.push_back({combiner, fetch(operation.inputs[0]), value.slot, value.offset});
+    } else if (operation.is_loop_work() && operation.opcode == Opcode::kComplex) {
+      DType part = real_type(value.dtype);
+      for (int64_t i = 0; i < 2; ++i) {
+        int32_t half = convert(fetch(operation.inputs[i]), part);
+        loop.stores.push_back({half, value.slot, value.offset + i * size_of(part), 2});
+      }
+    } else {
+      int32_t result = operation.is_loop_work() ? emit_elementwise(operation, value.dtype)
+                                                : add({Opcode::kAnchor, value.dtype});
+      held_[operation.first_value] = {cluster_, result, nullptr};
+      if (value.stored) loop.stores.push_back({result, value.slot, value.offset});
+    }
+  }
+
+  const Dataflow& flow_;
+  std::vector<Held> held_;  // By value.
+  int32_t cluster_ = kNone;
+  Group group_;
+  std::vector<int32_t> last_casts_;  // By instruction.
+};
+
+}  // namespace
+
+std::vector<Group> emit_groups(const Dataflow& flow) {
+  Emitter emitter(flow);
+  std::vector<Group> groups;
+  groups.reserve(flow.order.size());
+  for (int32_t cluster : flow.order) groups.push_back(emitter.emit(cluster));
+  return groups;
+}
+
+}  // namespace tenon

@@ -1,0 +1,222 @@
+// Fusion, in one pass from the results back to the inputs. Each operation gets a depth: the fewest
+// launches that must follow it. It joins the readers at its own depth, all of them or none. So
+// every edge between clusters loses depth, and no cycle can form. Running everything as late as it
+// can also keeps cheap work, such as an optimizer's decay, beside its reader and out of memory.
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "compile/layout.h"
+#include "compile/passes.h"
+
+namespace tenon {
+namespace {
+
+// Bounds a kernel's code, and the temporaries that it spills.
+constexpr int32_t kMostOperations = 4096;
+// Below this a launch costs more than its work, so even unrelated loops share one.
+constexpr int64_t kTinyLoop = 256;
+
+// What a cluster's operations have committed it to.
+struct Traits {
+  int64_t count = 0;
+  Ints cuts;
+  std::optional<Extent> extent;
+  bool anchored = false;
+  int32_t size = 1;
+};
+
+bool add_cuts(Ints& cuts, IntSpan more) {
+  for (int64_t cut : more) {
+    auto* place = std::ranges::lower_bound(cuts, cut);
+    if (place != cuts.end() && *place == cut) continue;
+    if (place != cuts.end() && *place % cut != 0) return false;
+    if (place != cuts.begin() && cut % place[-1] != 0) return false;
+    cuts.insert(place - cuts.begin(), cut);
+  }
+  return true;
+}
+
+bool merge(Traits& traits, const Traits& other) {
+  if (traits.anchored && other.anchored) return false;
+  if (traits.extent && other.extent && traits.extent != other.extent) return false;
+  if (other.extent) traits.extent = other.extent;
+  traits.anchored |= other.anchored;
+  traits.size += other.size;
+  return !(traits.anchored && traits.extent) && traits.size <= kMostOperations &&
+         add_cuts(traits.cuts, other.cuts);
+}
+
+// An epilogue runs on blocks of its anchor's rows and columns.
+Ints anchor_cuts(const Node& anchor) {
+  IntSpan shape = anchor.type.shape;
+  if (anchor.primitive != Primitive::kDot) return shape.empty() ? Ints() : Ints{shape.back()};
+  auto axes = anchor.get<attr::Dot>();
+  return {element_count(shape.subspan(anchor.inputs[0].rank() - axes.inner_axes)),
+          element_count(shape.subspan(axes.batch_axes))};
+}
+
+class Fuser {
+ public:
+  Fuser(Dataflow& flow, const Backend& backend, bool enabled)
+      : flow_(flow), backend_(backend), enabled_(enabled), states_(flow.operations.size()) {}
+
+  void run() {
+    for (const Dataflow::Result& result : flow_.results) {
+      if (State* state = producer(result.value)) state->needed = true;
+    }
+    for (auto index = static_cast<int32_t>(states_.size()); index-- > 0;) {
+      if (states_[index].needed) place(index);
+    }
+    if (enabled_) join_tiny_loops();
+    collect_clusters();
+    mark_stored();
+  }
+
+ private:
+  struct State {
+    bool needed = false;
+    int32_t depth = 0;                // The least so far, until it is placed.
+    SmallVector<int32_t, 2> readers;  // Those that could take its value from a register.
+    int32_t parent = kNone;           // In the union-find forest.
+    Traits traits;                    // Of a root's cluster.
+  };
+
+  State* producer(uint32_t value) {
+    const Value& entry = flow_.values[value];
+    return entry.kind == Value::Kind::kComputed ? &states_[entry.source] : nullptr;
+  }
+
+  int32_t root(int32_t index) {
+    int32_t top = index;
+    while (states_[top].parent != kNone) top = states_[top].parent;
+    while (index != top) index = std::exchange(states_[index].parent, top);
+    return top;
+  }
+
+  Traits own_traits(const Operation& operation) const {
+    Traits traits;
+    if (!operation.is_loop_work()) {
+      traits.anchored = true;
+      traits.count = flow_.values[operation.first_value].count;
+      if (traits.count > 0) add_cuts(traits.cuts, anchor_cuts(operation.node.node()));
+      return traits;
+    }
+    traits.count = element_count(operation.inputs[0].shape);
+    if (operation.primitive == Primitive::kReduce) traits.extent = extent_of(operation);
+    // The inputs have one shape, so their cuts agree.
+    for (const Operand& input : operation.inputs) {
+      if (traits.count > 0) add_cuts(traits.cuts, layout::cuts(input));
+    }
+    return traits;
+  }
+
+  bool feeds_loops(const Operation& operation) const {
+    if (!enabled_ || operation.primitive == Primitive::kReduce) return false;
+    return operation.is_loop_work() || backend_.takes_epilogue(operation.node.node());
+  }
+
+  // Makes one cluster of `index`, a root, and the clusters of `others`, if they agree.
+  bool try_join(int32_t index, std::span<const int32_t> others) {
+    SmallVector<int32_t, 8> roots;
+    for (int32_t other : others) roots.push_back(root(other));
+    std::ranges::sort(roots);
+    roots.resize(std::unique(roots.begin(), roots.end()) - roots.begin());
+    Traits traits = states_[index].traits;
+    for (int32_t other : roots) {
+      if (!merge(traits, states_[other].traits)) return false;
+    }
+    for (int32_t other : roots) states_[other].parent = index;
+    states_[index].traits = std::move(traits);
+    return true;
+  }
+
+  void place(int32_t index) {
+    const Operation& operation = flow_.operations[index];
+    State& state = states_[index];
+    state.traits = own_traits(operation);
+    SmallVector<int32_t, 8> neighbours;
+    for (int32_t reader : state.readers) {
+      if (states_[reader].depth == state.depth) neighbours.push_back(reader);
+    }
+    if (!neighbours.empty() && !(feeds_loops(operation) && try_join(index, neighbours))) {
+      ++state.depth;
+    }
+    for (const Operand& input : operation.inputs) {
+      State* source = producer(input.slot);
+      if (source == nullptr) continue;
+      bool in_register = operation.is_loop_work() && flow_.is_straight(input);
+      source->needed = true;
+      source->depth = std::max(source->depth, state.depth + (in_register ? 0 : 1));
+      if (in_register) source->readers.push_back(index);
+    }
+  }
+
+  // Clusters of one depth never depend on each other.
+  void join_tiny_loops() {
+    std::map<std::tuple<int32_t, int64_t, bool>, int32_t> latest;
+    for (int32_t index = 0; index < static_cast<int32_t>(states_.size()); ++index) {
+      const State& state = states_[index];
+      const Traits& traits = state.traits;
+      if (!state.needed || state.parent != kNone || traits.anchored || traits.count == 0 ||
+          traits.count > kTinyLoop) {
+        continue;
+      }
+      auto [entry, is_first] =
+          latest.try_emplace({state.depth, traits.count, traits.extent.has_value()}, index);
+      if (!is_first && !try_join(entry->second, {&index, 1})) entry->second = index;
+    }
+  }
+
+  void collect_clusters() {
+    std::vector<int32_t> cluster_of_root(states_.size(), kNone);
+    for (int32_t index = 0; index < static_cast<int32_t>(states_.size()); ++index) {
+      if (!states_[index].needed) continue;
+      int32_t top = root(index);
+      int32_t& cluster = cluster_of_root[top];
+      if (cluster == kNone) {
+        cluster = static_cast<int32_t>(flow_.clusters.size());
+        flow_.clusters.push_back({{}, states_[top].traits.count, states_[top].traits.cuts});
+      }
+      std::vector<int32_t>& members = flow_.clusters[cluster].operations;
+      Operation& operation = flow_.operations[index];
+      members.insert(operation.is_loop_work() ? members.end() : members.begin(), index);
+      operation.cluster = cluster;
+    }
+  }
+
+  void mark_stored() {
+    for (const Dataflow::Result& result : flow_.results) flow_.values[result.value].stored = true;
+    for (const Operation& operation : flow_.operations) {
+      if (operation.cluster == kNone) continue;
+      for (const Operand& input : operation.inputs) {
+        flow_.values[input.slot].stored |= flow_.cluster_of(input.slot) != operation.cluster;
+      }
+      // A kernel writes all its outputs, wanted or not.
+      for (uint32_t i = 0; operation.value_count > 1 && i < operation.value_count; ++i) {
+        flow_.values[operation.first_value + i].stored = true;
+      }
+    }
+  }
+
+  Dataflow& flow_;
+  const Backend& backend_;
+  bool enabled_;
+  std::vector<State> states_;  // By operation.
+};
+
+}  // namespace
+
+Extent extent_of(const Operation& reduce) {
+  auto axes = reduce.node.node().get<attr::Reduce>();
+  IntSpan shape = reduce.inputs[0].shape;
+  return {element_count(shape.first(axes.first)),
+          element_count(shape.subspan(axes.first, axes.last - axes.first)),
+          element_count(shape.subspan(axes.last))};
+}
+
+void fuse(Dataflow& flow, const Backend& backend, bool enabled) {
+  Fuser(flow, backend, enabled).run();
+}
+
+}  // namespace tenon

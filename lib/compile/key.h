@@ -1,0 +1,69 @@
+// A key: a graph written out as words, with no tensor data and no scalar values. The compiler is
+// given the key and nothing else, so a plan cannot depend on anything that its key leaves out.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "graph/node_index.h"
+#include "graph/tensor.h"
+
+namespace tenon {
+
+using KeyView = std::span<const int64_t>;
+
+// The options that affect planning.
+struct PlanSettings {
+  bool fusion = true;
+  int64_t variant = 0;  // The back end's.
+
+  bool operator==(const PlanSettings&) const = default;
+};
+
+// Nodes are numbered as they are added, and so are the plan's inputs and scalars.
+class KeyWriter {
+ public:
+  void begin(PlanSettings settings);
+  // Before any node that mentions the symbol.
+  void bind(int64_t symbol, int64_t size);
+
+  // `inputs` has the numbers of the node's inputs, or is empty to leave them out. The outputs of a
+  // `given` node are the plan's next inputs. A kScalar is the plan's next scalar.
+  void add_node(const Node& node, std::span<const int32_t> inputs, bool given);
+  // Asks for an output of a node, as the new value of input `replaces` if that is not -1.
+  void add_result(int32_t node, uint32_t output, int32_t replaces = -1);
+
+  // Asks for the gradient of `loss`, a node's output, by each set of nodes that `add_gradient`
+  // then names: the reads of one variable. If `accumulates`, the plan's next input is added to it.
+  void differentiate(int32_t loss, uint32_t output);
+  void add_gradient(std::span<const int32_t> reads, bool accumulates);
+
+  // Appends what another writer wrote.
+  void append(KeyView records) { words_.insert(words_.end(), records.begin(), records.end()); }
+  void clear() { words_.clear(); }
+  KeyView words() const { return words_; }
+
+ private:
+  std::vector<int64_t> words_;
+};
+
+// What a key asks for, as a private graph with its sizes bound and its gradients recorded.
+struct Request {
+  struct Result {
+    Tensor tensor;
+    int32_t replaces;
+  };
+
+  PlanSettings settings;
+  std::vector<Result> results;
+  NodeIndex first_inputs;  // Of the given nodes.
+  NodeIndex scalars;       // Weak placeholders, so that no op takes their values for known.
+  uint32_t input_count = 0;
+  std::vector<Tensor> nodes;  // Keeps the indexed addresses from being reused.
+};
+
+// Throws if the sizes break a requirement.
+Request read_key(KeyView key);
+
+}  // namespace tenon

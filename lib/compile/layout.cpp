@@ -1,0 +1,152 @@
+#include "compile/layout.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tenon::layout {
+namespace {
+
+// Adjacent axes that one stride walks.
+struct Run {
+  int64_t size;
+  int64_t stride;
+};
+
+// Innermost first.
+SmallVector<Run, 6> runs_of(const Operand& x) {
+  SmallVector<Run, 6> runs;
+  for (size_t axis = x.shape.size(); axis-- > 0;) {
+    if (x.shape[axis] == 1) continue;
+    if (!runs.empty() && runs.back().size * runs.back().stride == x.strides[axis]) {
+      runs.back().size *= x.shape[axis];
+    } else {
+      runs.push_back({x.shape[axis], x.strides[axis]});
+    }
+  }
+  return runs;
+}
+
+Operand with_strides(const Operand& x, IntSpan shape, Strides strides) {
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == 1) strides[axis] = 0;
+  }
+  return {x.slot, x.offset, x.dtype, shape, std::move(strides)};
+}
+
+Operand broadcast_in_dim(const Operand& x, IntSpan shape, IntSpan axes) {
+  Strides strides(shape.size(), 0);
+  for (size_t axis = 0; axis < axes.size(); ++axis) strides[axes[axis]] = x.strides[axis];
+  return with_strides(x, shape, std::move(strides));
+}
+
+Operand slice(const Operand& x, IntSpan shape, const attr::Slice& bounds) {
+  Operand result = with_strides(x, shape, x.strides);
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    result.offset += bounds.starts[axis] * x.strides[axis] * size_of(x.dtype);
+    result.strides[axis] *= bounds.steps[axis];
+  }
+  return result;
+}
+
+Operand diagonal(const Operand& x, IntSpan shape, const attr::Diagonal& axes) {
+  Strides strides = x.strides;
+  strides[axes.kept] += strides[axes.dropped];
+  strides.erase(axes.dropped);
+  return with_strides(x, shape, std::move(strides));
+}
+
+}  // namespace
+
+Operand whole(uint32_t slot, const Type& type) {
+  return with_strides({slot, 0, type.dtype, {}, {}}, type.shape, contiguous_strides(type.shape));
+}
+
+std::optional<Operand> reshape(const Operand& x, IntSpan shape) {
+  SmallVector<Run, 6> runs = runs_of(x);
+  Run* run = runs.begin();
+  Strides strides(shape.size(), 0);
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    if (shape[axis] == 1) continue;
+    if (run->size % shape[axis] != 0) return std::nullopt;
+    strides[axis] = run->stride;
+    run->stride *= shape[axis];
+    run->size /= shape[axis];
+    if (run->size == 1) ++run;
+  }
+  return with_strides(x, shape, std::move(strides));
+}
+
+Operand permute(const Operand& x, IntSpan axes) {
+  Operand result = x;
+  for (size_t axis = 0; axis < axes.size(); ++axis) {
+    result.shape[axis] = x.shape[axes[axis]];
+    result.strides[axis] = x.strides[axes[axis]];
+  }
+  return result;
+}
+
+Operand broadcast(const Operand& x, IntSpan shape) {
+  Axes axes(x.shape.size());
+  std::iota(axes.begin(), axes.end(), static_cast<int64_t>(shape.size() - axes.size()));
+  return broadcast_in_dim(x, shape, axes);
+}
+
+Operand part(const Operand& x, bool imaginary) {
+  Operand result = x;
+  result.dtype = real_type(x.dtype);
+  if (imaginary) result.offset += size_of(result.dtype);
+  for (int64_t& stride : result.strides) stride *= 2;
+  return result;
+}
+
+Operand view(const Operand& x, const Node& node) {
+  const Shape& shape = node.type.shape;
+  switch (node.primitive) {
+    case Primitive::kPermute:
+      return permute(x, node.get<attr::Permute>().axes);
+    case Primitive::kBroadcast:
+      return broadcast_in_dim(x, shape, node.get<attr::Broadcast>().axes);
+    case Primitive::kSlice:
+      return slice(x, shape, node.get<attr::Slice>());
+    case Primitive::kDiagonal:
+      return diagonal(x, shape, node.get<attr::Diagonal>());
+    case Primitive::kPart:
+      return part(x, node.get<attr::Part>().imaginary);
+    default: {
+      auto window = node.get<attr::Strided>();
+      Operand result = with_strides(x, shape, std::move(window.strides));
+      result.offset += window.offset * size_of(x.dtype);
+      return result;
+    }
+  }
+}
+
+Ints cuts(const Operand& x) {
+  Ints cuts;
+  for (const Run& run : runs_of(x)) cuts.push_back(run.size * (cuts.empty() ? 1 : cuts.back()));
+  if (!cuts.empty()) cuts.pop_back();
+  return cuts;
+}
+
+std::optional<Axes> memory_order(const Operand& x) {
+  Axes order(x.shape.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, [&](int64_t a, int64_t b) {
+    return x.strides[a] != x.strides[b] ? x.strides[a] > x.strides[b] : a < b;
+  });
+  if (!is_contiguous(permute(x, order))) return std::nullopt;
+  return order;
+}
+
+bool fits(const Operand& x, int64_t bytes) {
+  __extension__ using Wide = __int128;
+  Wide lowest = x.offset;
+  Wide highest = x.offset;
+  for (size_t axis = 0; axis < x.shape.size(); ++axis) {
+    Wide reach = Wide{x.shape[axis] - 1} * x.strides[axis] * size_of(x.dtype);
+    (reach < 0 ? lowest : highest) += reach;
+  }
+  return lowest >= 0 && highest + size_of(x.dtype) <= bytes;
+}
+
+}  // namespace tenon::layout

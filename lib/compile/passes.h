@@ -1,0 +1,26 @@
+// The compiler's passes, in the order they run. Each takes time n log n at worst.
+#pragma once
+
+#include "compile/dataflow.h"
+#include "compile/key.h"
+#include "plan/backend.h"
+
+namespace tenon {
+
+// Turns views into strides, decomposes what the back end lacks, and merges repeated work. No
+// rewrite changes an elementwise result's bits.
+Dataflow simplify(const Request& request, const Backend& backend);
+
+// Gathers the operations that something needs into clusters: one each, unless `enabled`.
+void fuse(Dataflow& flow, const Backend& backend, bool enabled);
+
+// Orders the clusters so that temporaries die early and updates can overwrite their variables.
+void schedule(Dataflow& flow);
+
+// Gives every stored value a place, and fills in all of the plan but its steps.
+void assign_slots(Dataflow& flow, Plan& plan);
+
+// Each cluster as a back end sees it, in order.
+std::vector<Group> emit_groups(const Dataflow& flow);
+
+}  // namespace tenon

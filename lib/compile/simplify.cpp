@@ -1,0 +1,292 @@
+#include <algorithm>
+#include <numeric>
+
+#include "compile/builder.h"
+#include "compile/layout.h"
+#include "compile/passes.h"
+#include "graph/walk.h"
+#include "ops/decompose.h"
+
+namespace tenon {
+namespace {
+
+using Operands = SmallVector<Operand, 1>;
+
+Axes inverse(IntSpan axes) {
+  Axes result(axes.size());
+  for (size_t axis = 0; axis < axes.size(); ++axis) result[axes[axis]] = static_cast<int64_t>(axis);
+  return result;
+}
+
+// The axes [0, first), [middle, rank), [first, middle).
+Axes rotation(size_t rank, size_t first, size_t middle) {
+  Axes axes(rank);
+  std::iota(axes.begin(), axes.end(), 0);
+  std::rotate(axes.begin() + first, axes.begin() + middle, axes.end());
+  return axes;
+}
+
+bool has_no_elements(const Node& node) {
+  for (size_t index = 0; index < node.output_count(); ++index) {
+    if (element_count(node.type_of(index).shape) != 0) return false;
+  }
+  return true;
+}
+
+class Simplifier {
+ public:
+  Simplifier(const Request& request, const Backend& backend)
+      : request_(request), backend_(backend), builder_(request.input_count) {}
+
+  Dataflow run() && {
+    count_readers();
+    for (const Request::Result& result : request_.results) {
+      Operand x = lower(result.tensor, walk_);
+      Value::Kind kind = builder_.value_of(x).kind;
+      bool in_memory = kind == Value::Kind::kComputed || kind == Value::Kind::kInput;
+      if (kind != Value::Kind::kEmpty && !(in_memory && builder_.flow.is_straight(x))) {
+        x = builder_.copy(x);
+      }
+      builder_.flow.results.push_back({x.slot, result.replaces});
+    }
+    return std::move(builder_.flow);
+  }
+
+ private:
+  bool needs_inputs(const Node& node) const {
+    return request_.first_inputs.find(&node) == NodeIndex::kAbsent && !has_no_elements(node);
+  }
+
+  void count_readers() {
+    auto visit = [&](Node&, std::span<const int32_t> inputs) {
+      readers_.push_back(0);
+      for (int32_t input : inputs) ++readers_[input];
+    };
+    auto descend = [&](Node& node) { return needs_inputs(node); };
+    for (const Request::Result& result : request_.results) {
+      int32_t number = census_.from(result.tensor.node(), descend, visit);
+      ++readers_[number];
+    }
+  }
+
+  bool is_lowered(const Node& node) const { return places_.find(&node) != NodeIndex::kAbsent; }
+  const Operand& lowered(const Tensor& tensor) const {
+    return operands_[places_.find(&tensor.node()) + tensor.index()];
+  }
+
+  Operand lower(const Tensor& tensor, Walk& walk) {
+    auto descend = [&](Node& node) { return !is_lowered(node) && needs_inputs(node); };
+    walk.from(tensor.node(), descend, [&](Node& node, std::span<const int32_t>) {
+      if (is_lowered(node)) return;
+      Operands outputs = lower_node(node);
+      places_.insert(&node, static_cast<int32_t>(operands_.size()));
+      for (Operand& output : outputs) operands_.push_back(std::move(output));
+    });
+    return lowered(tensor);
+  }
+
+  Operands lower_node(Node& node) {
+    if (!needs_inputs(node)) return lower_known(node);
+    if (is_leaf(node.primitive)) return {lower_leaf(node)};
+    if (is_identity(node.primitive)) return {lowered(node.inputs[0])};
+    if (is_view(node.primitive)) return {lower_view(node)};
+    if (node.primitive == Primitive::kElementwise) return {lower_elementwise(node)};
+    if (is_fused(node.primitive) && !(request_.settings.fusion && backend_.has_kernel(node))) {
+      return lower_all(ops::decompose(node, node.inputs));
+    }
+    return lower_kernel(node);
+  }
+
+  // For graphs made here, over nodes that are already lowered.
+  Operands lower_all(const Tensors& replacements) {
+    Walk walk;
+    Operands outputs;
+    for (const Tensor& tensor : replacements) outputs.push_back(lower(tensor, walk));
+    made_.append(replacements);
+    return outputs;
+  }
+
+  Operands lower_known(const Node& node) {
+    int32_t first = request_.first_inputs.find(&node);
+    Operands outputs;
+    for (uint32_t index = 0; index < node.output_count(); ++index) {
+      const Type& type = node.type_of(index);
+      bool is_empty = element_count(type.shape) == 0;
+      outputs.push_back(is_empty ? builder_.empty(type) : builder_.input(first + index, type));
+    }
+    return outputs;
+  }
+
+  Operand lower_leaf(const Node& node) {
+    switch (node.primitive) {
+      case Primitive::kScalar:
+        return builder_.literal(node.scalar);
+      case Primitive::kDimValue:
+        return builder_.literal(Scalar(node.get<attr::DimValue>().dim));
+      case Primitive::kIota:
+        return builder_.iota(node.type);
+      default:
+        int32_t index = request_.scalars.find(&node);
+        if (index == NodeIndex::kAbsent) {
+          fail(Code::kInvalidArgument, "a gradient rule uses ", node.type,
+               ", which is not among its inputs, outputs and upstream gradients");
+        }
+        return builder_.scalar(index, node.type.dtype);
+    }
+  }
+
+  Operand lower_view(const Node& node) {
+    Operand x = lowered(node.inputs[0]);
+    if (node.primitive == Primitive::kReshape) {
+      if (element_count(x.shape) != element_count(node.type.shape)) refuse_view(node);
+      return builder_.reshape(x, node.type.shape);
+    }
+    if (node.primitive == Primitive::kPermute && transposes_lone_dot(node)) {
+      return lower_all({transposed_dot(node.inputs[0].node(), node.type)})[0];
+    }
+    if (node.primitive == Primitive::kPart) {
+      if (std::optional<Operand> part = unpaired(x, node)) return *part;
+    }
+    if (node.primitive == Primitive::kStrided && !is_contiguous(x)) x = builder_.copy(x);
+    Operand result = layout::view(x, node);
+    if (!layout::fits(result, builder_.value_of(x).bytes())) refuse_view(node);
+    return result;
+  }
+
+  // Ops rule this out. It is checked again because kernels trust their operands.
+  [[noreturn]] static void refuse_view(const Node& node) {
+    fail(Code::kShapeMismatch, "a ", name(node.primitive), " to ", node.type, " does not fit ",
+         node.inputs[0]);
+  }
+
+  // A linear layer's weight gradient is a transposed product. Computing it the other way round
+  // lets the optimizer's update be its epilogue.
+  bool transposes_lone_dot(const Node& permute) const {
+    const Node& dot = permute.inputs[0].node();
+    int32_t number = census_.number(dot);
+    if (dot.primitive != Primitive::kDot || !needs_inputs(dot) || number == NodeIndex::kAbsent ||
+        readers_[number] != 1) {
+      return false;
+    }
+    auto axes = dot.get<attr::Dot>();
+    size_t rows_end = dot.inputs[0].rank() - axes.inner_axes;
+    return permute.get<attr::Permute>().axes ==
+           rotation(dot.type.shape.size(), axes.batch_axes, rows_end);
+  }
+
+  static Tensor transposed_dot(const Node& dot, const Type& type) {
+    auto axes = dot.get<attr::Dot>();
+    auto rotated = [&](const Tensor& x, size_t middle) {
+      Axes order = rotation(x.rank(), axes.batch_axes, middle);
+      Shape shape;
+      for (int64_t axis : order) shape.push_back(x.shape()[axis]);
+      return record(Primitive::kPermute, {x}, {x.dtype(), shape}, pack(attr::Permute{order}));
+    };
+    return record(Primitive::kDot,
+                  {rotated(dot.inputs[1], axes.batch_axes + axes.inner_axes),
+                   rotated(dot.inputs[0], dot.inputs[0].rank() - axes.inner_axes)},
+                  type, dot.attributes);
+  }
+
+  // part(complex(a, b)) is a or b, so a chain of complex arithmetic fuses like a real one.
+  std::optional<Operand> unpaired(const Operand& x, const Node& part) {
+    const Operation* pairing = builder_.producer(x);
+    if (pairing == nullptr || pairing->primitive != Primitive::kElementwise ||
+        !builder_.flow.is_straight(x)) {
+      return std::nullopt;
+    }
+    const Operand& half = pairing->inputs[part.get<attr::Part>().imaginary ? 1 : 0];
+    if (half.dtype != part.type.dtype) return std::nullopt;
+    return layout::reshape(half, x.shape);
+  }
+
+  Operand lower_elementwise(const Node& node) {
+    Operation operation{Primitive::kElementwise, {}};
+    operation.opcode = node.opcode;
+    operation.operand_dtype = real_type(node.operand_dtype);
+    operation.inputs.reserve(node.inputs.size());
+    for (size_t i = 0; i < node.inputs.size(); ++i) {
+      DType via = operation.operand_dtype;
+      if (is_half(via) && node.inputs[i].is_weak() && node.opcode != Opcode::kCast) {
+        via = DType::kF32;
+      }
+      if (node.opcode == Opcode::kSelect && i == 0) via = DType::kBool;
+      operation.via[i] = via;
+      Operand input = builder_.convert_if_scalar(lowered(node.inputs[i]), via);
+      if (is_complex(input.dtype)) fail(Code::kInternal, name(node.opcode), " of a complex value");
+      operation.inputs.push_back(layout::broadcast(input, node.type.shape));
+    }
+    if (const Operand* same = unchanged_input(operation, node.type.dtype)) return *same;
+
+    // Working in the operands' own order lets a layout carry from one anchor to the next.
+    std::optional<Axes> order = common_order(operation.inputs);
+    if (!order) return builder_.elementwise(std::move(operation), node.type);
+    for (Operand& input : operation.inputs) input = layout::permute(input, *order);
+    Type type = {node.type.dtype, operation.inputs[0].shape};
+    return layout::permute(builder_.elementwise(std::move(operation), type), inverse(*order));
+  }
+
+  // A cast to the same type, or a product with a literal 1.
+  const Operand* unchanged_input(const Operation& operation, DType dtype) const {
+    const std::vector<Operand>& inputs = operation.inputs;
+    if (operation.opcode == Opcode::kCast && inputs[0].dtype == dtype) return inputs.data();
+    for (size_t i = 0; operation.opcode == Opcode::kMul && i < 2; ++i) {
+      const Value& factor = builder_.value_of(inputs[1 - i]);
+      bool is_one = factor.kind == Value::Kind::kLiteral && factor.literal.as_double() == 1;
+      if (is_one && inputs[i].dtype == dtype) return &inputs[i];
+    }
+    return nullptr;
+  }
+
+  // The order of axes in which a computed operand lies permuted, unless another of full size lies
+  // some other way.
+  std::optional<Axes> common_order(const std::vector<Operand>& inputs) const {
+    auto is_full_size = [&](const Operand& x) {
+      return builder_.value_of(x).count == element_count(x.shape);
+    };
+    auto permuted = std::ranges::find_if(inputs, [&](const Operand& x) {
+      return builder_.producer(x) != nullptr && is_full_size(x) && !is_contiguous(x);
+    });
+    if (permuted == inputs.end()) return std::nullopt;
+    bool agreed = std::ranges::all_of(inputs, [&](const Operand& x) {
+      return !is_full_size(x) || x.strides == permuted->strides;
+    });
+    return agreed ? layout::memory_order(*permuted) : std::nullopt;
+  }
+
+  Operands lower_kernel(Node& node) {
+    Operation operation{node.primitive, {}};
+    operation.node = node.output();
+    for (size_t i = 0; i < node.inputs.size(); ++i) {
+      const Operand& x = lowered(node.inputs[i]);
+      bool readable = operation.is_loop_work() ||
+                      (builder_.value_of(x).kind != Value::Kind::kIota &&
+                       (is_contiguous(x) || backend_.accepts_strides(node, i, x.strides)));
+      operation.inputs.push_back(readable ? x : builder_.copy(x));
+    }
+    SmallVector<Type, 2> types = {node.type};
+    types.append(node.further_types);
+    uint32_t value = builder_.add(std::move(operation), types);
+    Operands outputs;
+    for (const Type& type : types) outputs.push_back(layout::whole(value++, type));
+    return outputs;
+  }
+
+  const Request& request_;
+  const Backend& backend_;
+  Builder builder_;
+  Walk census_;
+  std::vector<int32_t> readers_;  // By the census's numbers.
+  Walk walk_;
+  NodeIndex places_;  // Of each lowered node's outputs in `operands_`.
+  std::vector<Operand> operands_;
+  Tensors made_;  // Keeps the addresses in `places_` from being reused.
+};
+
+}  // namespace
+
+Dataflow simplify(const Request& request, const Backend& backend) {
+  return Simplifier(request, backend).run();
+}
+
+}  // namespace tenon

@@ -1,0 +1,123 @@
+#include "runtime/device.h"
+
+#include "runtime/evaluation.h"
+#include "runtime/plan_cache.h"
+
+namespace tenon {
+
+Device::Device(std::unique_ptr<Backend> backend)
+    : backend_(std::move(backend)),
+      plans_(std::make_unique<PlanCache>(*backend_)),
+      variable_lock_(std::make_shared<VariableLock>()) {}
+
+Device::~Device() = default;
+
+PlanSettings Device::plan_settings() const {
+  return {fusion.load(std::memory_order_relaxed), backend_->variant()};
+}
+
+void Device::set_option(Option option, int64_t value) {
+  if (backend_->set_option(option, value)) return;
+  if (value < 0) fail(Code::kInvalidArgument, "the value ", value, " is negative");
+  switch (option) {
+    case Option::kFusion:
+      fusion = value != 0;
+      return;
+    case Option::kMemoryLimit:
+      return backend_->pool().set_memory_limit(value);
+    case Option::kPoolLimit:
+      return backend_->pool().set_retain_limit(value);
+    case Option::kPendingNodes:
+      pending_nodes_limit = value;
+      return;
+    case Option::kPendingBytes:
+      pending_bytes_limit = value;
+      return;
+    case Option::kCacheEntries:
+      return plans_->set_limit(&PlanCache::Limits::entries, value);
+    case Option::kCacheBytes:
+      return plans_->set_limit(&PlanCache::Limits::bytes, value);
+    default:
+      fail(Code::kUnsupported, "this device has no option ", static_cast<int32_t>(option));
+  }
+}
+
+int64_t Device::option(Option option) const {
+  if (std::optional<int64_t> value = backend_->option(option)) return *value;
+  switch (option) {
+    case Option::kFusion:
+      return fusion ? 1 : 0;
+    case Option::kMemoryLimit:
+      return backend_->pool().memory_limit();
+    case Option::kPoolLimit:
+      return backend_->pool().retain_limit();
+    case Option::kPendingNodes:
+      return pending_nodes_limit;
+    case Option::kPendingBytes:
+      return pending_bytes_limit;
+    case Option::kCacheEntries:
+      return plans_->limits().entries;
+    case Option::kCacheBytes:
+      return plans_->limits().bytes;
+    default:
+      fail(Code::kUnsupported, "this device has no option ", static_cast<int32_t>(option));
+  }
+}
+
+int64_t Device::stat(Stat stat) const {
+  if (std::optional<int64_t> value = backend_->stat(stat)) return *value;
+  switch (stat) {
+    case Stat::kLiveBytes:
+      return backend_->pool().counters().live_bytes;
+    case Stat::kPeakBytes:
+      return backend_->pool().counters().peak_bytes;
+    case Stat::kPoolBytes:
+      return backend_->pool().counters().retained_bytes;
+    case Stat::kAllocations:
+      return backend_->pool().counters().allocations;
+    case Stat::kKernelLaunches:
+      return kernel_launches;
+    case Stat::kNodesVisited:
+      return nodes_visited;
+    case Stat::kCompilerPasses:
+      return plans_->counters().compiler_passes;
+    case Stat::kCacheEntries:
+      return plans_->counters().entries;
+    case Stat::kCacheBytes:
+      return plans_->counters().bytes;
+    case Stat::kCacheHits:
+      return plans_->counters().hits;
+    case Stat::kCacheMisses:
+      return plans_->counters().misses;
+    case Stat::kCacheEvictions:
+      return plans_->counters().evictions;
+    default:
+      fail(Code::kUnsupported, "this device has no counter ", static_cast<int32_t>(stat));
+  }
+}
+
+void Device::clear(Cache cache) {
+  switch (cache) {
+    case Cache::kPlans:
+      return plans_->clear();
+    case Cache::kPacked:
+      return backend_->clear_packed();
+  }
+}
+
+void Device::shed_caches() {
+  plans_->clear();
+  backend_->clear_packed();
+  evaluations_.clear();
+}
+
+Ref<Buffer> Device::allocate(int64_t bytes) {
+  try {
+    return backend_->pool().allocate(bytes);
+  } catch (const std::exception&) {
+    shed_caches();
+    return backend_->pool().allocate(bytes);
+  }
+}
+
+}  // namespace tenon

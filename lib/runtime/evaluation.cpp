@@ -1,0 +1,148 @@
+#include "runtime/evaluation.h"
+
+#include "graph/history.h"
+
+namespace tenon {
+namespace {
+
+// Whether computing a node again would repeat work, so that a buffer would save some.
+bool does_work(const Node& node) {
+  return !is_leaf(node.primitive) && !is_identity(node.primitive) && !is_view(node.primitive);
+}
+
+// Pending, such a node would hold on to the history that it exists to cut off.
+bool cuts_history(Node& node) {
+  if (node.primitive != Primitive::kStopGradient && node.primitive != Primitive::kDetach) {
+    return false;
+  }
+  Node& operand = node.inputs[0].node();
+  return operand.primitive != Primitive::kRead && is_tracked(operand);
+}
+
+}  // namespace
+
+void Evaluation::capture(Device& device, TensorSpan roots, Purpose purpose) {
+  for (const Tensor& root : roots) {
+    if (root.node().lineage.unbound) {
+      fail(Code::kInvalidArgument, "the tensor ", root,
+           " depends on a placeholder or a symbolic size, so only a program can compute it");
+    }
+  }
+  purpose_ = purpose;
+  key.begin(device.plan_settings());
+  auto descend = [&](const Node& node) {
+    return !node.is_computed() || (purpose == Purpose::kBackward && node.lineage.trainable);
+  };
+  auto visit_node = [&](Node& node, std::span<const int32_t> inputs) { visit(node, inputs); };
+
+  std::lock_guard guard(device.graph_lock);
+  for (const Tensor& root : roots) {
+    root_numbers.push_back(walk_.from(root.node(), descend, visit_node));
+    entries_[root_numbers.back()].keep = true;
+  }
+  device.nodes_visited.fetch_add(walk_.count(), std::memory_order_relaxed);
+  if (purpose == Purpose::kPeek) {
+    for (size_t i = 0; i < roots.size(); ++i) key.add_result(root_numbers[i], roots[i].index());
+    return;
+  }
+  if (times_third_ > 0) keep_checkpoints();
+  ask_for_kept();
+}
+
+void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
+  auto number = static_cast<int32_t>(entries_.size());
+  bool given = node.is_computed();
+  key.add_node(node, inputs, given);
+  entries_.push_back({&node, number, !given && node.primitive != Primitive::kScalar, false});
+  if (node.primitive == Primitive::kScalar) scalars_.push_back(node.scalar);
+  if (given) {
+    for (const Ref<Buffer>& buffer : node.buffers) frame.add_input(buffer);
+    if (purpose_ == Purpose::kBackward && node.variable != nullptr && node.lineage.trainable) {
+      trainable_reads.push_back({Ref<Variable>::share(node.variable), number});
+    }
+    return;
+  }
+  if (purpose_ == Purpose::kPeek) return;
+
+  entries_.back().keep = (is_costly(node.primitive) && is_tracked(node)) || cuts_history(node);
+  // What an earlier evaluation dropped is kept once something new turns out to read it.
+  for (int32_t input : inputs) {
+    Entry& operand = entries_[input];
+    operand.last_reader = number;
+    operand.keep |= node.times_dropped == 0 && operand.node->times_dropped > 0;
+  }
+  // Differentiating one loss many times should need one plan, so that does not count.
+  bool differentiated = purpose_ == Purpose::kBackward && node.lineage.trainable;
+  if (node.times_dropped >= 2 && !differentiated) ++times_third_;
+}
+
+// Keeps what is live at eight evenly spaced points among the nodes computed for a third time. The
+// stretch that a later read must repeat is then a ninth as long, so any order of reads is n log n.
+void Evaluation::keep_checkpoints() {
+  constexpr int64_t kStretches = 9;
+  int64_t left = times_third_;
+  int64_t stretch = kStretches;
+  auto next_point = static_cast<int32_t>(entries_.size());
+  for (int32_t number = next_point; number-- > 0;) {
+    Entry& entry = entries_[number];
+    if (!entry.pending || entry.node->times_dropped < 2) continue;
+    if (purpose_ == Purpose::kBackward && entry.node->lineage.trainable) continue;
+    if (int64_t now = --left * kStretches / times_third_; now != stretch) {
+      if (std::exchange(stretch, now) != kStretches) next_point = number;
+    }
+    entry.keep |= entry.last_reader > next_point;
+  }
+}
+
+void Evaluation::ask_for_kept() {
+  for (int32_t number = 0; number < static_cast<int32_t>(entries_.size()); ++number) {
+    if (!entries_[number].pending) continue;
+    Node& node = *entries_[number].node;
+    if (!entries_[number].keep) {
+      if (does_work(node) && node.times_dropped < 2) ++node.times_dropped;
+      continue;
+    }
+    node.buffers.reserve(node.output_count());
+    kept_.push_back({Ref<Node>::share(&node), is_tracked(node)});
+    for (uint32_t output = 0; output < node.output_count(); ++output) {
+      key.add_result(number, output);
+    }
+    result_count += node.output_count();
+  }
+}
+
+void Evaluation::plan_with(Device& device, PlanCache::Heat heat) {
+  plan = device.plans().get(key.words(), heat);
+  frame.set_scalars(*plan, scalars_);
+}
+
+void Evaluation::commit(Device& device) noexcept {
+  if (kept_.empty()) return;
+  std::lock_guard guard(device.graph_lock);
+  size_t result = 0;
+  for (const auto& [node, tracked] : kept_) {
+    size_t first = std::exchange(result, result + node->output_count());
+    if (node->is_computed()) continue;  // Another thread was quicker.
+    for (size_t i = first; i < result; ++i) node->buffers.push_back(frame.result(*plan, i));
+    node->computed.store(true, std::memory_order_release);
+    if (!tracked) node->inputs.clear();
+  }
+}
+
+bool Evaluation::reset() noexcept {
+  constexpr size_t kMostNodesKept = 1 << 14;
+  key.clear();
+  frame.clear();
+  plan.reset();
+  result_count = 0;
+  root_numbers.clear();
+  trainable_reads.clear();
+  walk_.clear();
+  entries_.clear();
+  scalars_.clear();
+  kept_.clear();
+  times_third_ = 0;
+  return entries_.capacity() <= kMostNodesKept;
+}
+
+}  // namespace tenon

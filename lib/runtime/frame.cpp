@@ -1,0 +1,48 @@
+#include "runtime/frame.h"
+
+#include <algorithm>
+
+#include "runtime/device.h"
+
+namespace tenon {
+
+void Frame::set_scalars(const Plan& plan, std::span<const Scalar> scalars) {
+  scalar_table_ = plan.scalar_table;
+  for (const Plan::ScalarUse& use : plan.scalar_uses) {
+    scalars[use.scalar].store(use.dtype, &scalar_table_[use.entry]);
+  }
+}
+
+void Frame::bind_outputs(Device& device, const Plan& plan) {
+  std::ranges::sort(donated_);
+  for (const Plan::Output& output : plan.outputs) {
+    bool in_place = std::ranges::binary_search(donated_, output.overwrites);
+    Ref<Buffer> buffer = in_place ? input(output.overwrites) : device.allocate(output.bytes);
+    buffers_.push_back(std::move(buffer));
+  }
+  if (plan.arena_bytes > 0) buffers_[Plan::kArenaSlot] = device.allocate(plan.arena_bytes);
+}
+
+void Frame::run(Device& device, const Plan& plan) {
+  bind_outputs(device, plan);
+  if (plan.steps.empty()) return;
+  addresses_.resize(buffers_.size());
+  for (size_t slot = 0; slot < buffers_.size(); ++slot) {
+    addresses_[slot] = buffers_[slot] ? buffers_[slot]->data() : nullptr;
+  }
+  addresses_[Plan::kScalarSlot] = reinterpret_cast<std::byte*>(scalar_table_.data());
+
+  device.backend().run(plan, {addresses_, buffers_});
+  device.kernel_launches.fetch_add(static_cast<int64_t>(plan.steps.size()),
+                                   std::memory_order_relaxed);
+  // Afterwards, because the run itself may have packed the old contents.
+  for (int32_t overwritten : donated_) input(overwritten)->forget_derived();
+}
+
+void Frame::clear() noexcept {
+  buffers_.resize(Plan::kFirstInputSlot);
+  buffers_[Plan::kArenaSlot] = {};
+  donated_.clear();
+}
+
+}  // namespace tenon

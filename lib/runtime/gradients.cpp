@@ -1,0 +1,152 @@
+#include "runtime/gradients.h"
+
+#include "autodiff/transform.h"
+#include "graph/history.h"
+#include "graph/sizes.h"
+#include "ops/create.h"
+#include "ops/elementwise.h"
+#include "runtime/evaluation.h"
+#include "runtime/transaction.h"
+
+namespace tenon {
+namespace {
+
+void check_sources(TensorSpan wrt) {
+  for (size_t i = 0; i < wrt.size(); ++i) {
+    const Node& node = wrt[i].node();
+    bool is_source = (node.primitive == Primitive::kWatch && node.watch->active) ||
+                     (node.primitive == Primitive::kRead && node.lineage.trainable) ||
+                     node.primitive == Primitive::kPlaceholder;
+    if (!is_source) {
+      fail(Code::kInvalidArgument, "wrt[", i, "], ", wrt[i],
+           ", is not watched, a trainable variable or a placeholder");
+    }
+    if (!is_differentiable(wrt[i].dtype())) {
+      fail(Code::kTypeMismatch, "wrt[", i, "] is ", wrt[i], ", which has no gradient");
+    }
+  }
+}
+
+// Each of `given` as the type of its counterpart.
+Tensors conform(TensorSpan given, const char* name, TensorSpan models, const char* models_name) {
+  if (given.size() != models.size()) {
+    fail(Code::kInvalidArgument, name, " has ", given.size(), " tensors, but ", models_name,
+         " has ", models.size());
+  }
+  Tensors conformed;
+  for (size_t i = 0; i < given.size(); ++i) {
+    const Shape& shape = models[i].shape();
+    Tensor x = given[i].is_weak() ? ops::full(shape, given[i], models[i].dtype())
+                                  : require_shape(given[i], shape);
+    if (!x) {
+      fail(Code::kShapeMismatch, name, "[", i, "] is ", given[i], ", but ", models_name, "[", i,
+           "] is ", models[i]);
+    }
+    conformed.push_back(ops::cast(x, models[i].dtype()));
+  }
+  return conformed;
+}
+
+Tensors pull_back(Device& device, TensorSpan outputs, TensorSpan cotangents, TensorSpan wrt) {
+  std::unique_lock guard(device.graph_lock);
+  Tape tape(outputs, wrt);
+  guard.unlock();
+  return tape.pull_back(cotangents);
+}
+
+// The gradient cells of the variables that a backward pass reaches, and each one's reads.
+struct Targets {
+  explicit Targets(std::span<const Evaluation::TrainableRead> found) {
+    NodeIndex positions;
+    for (const auto& [variable, number] : found) {
+      if (positions.find(variable.get()) == NodeIndex::kAbsent) {
+        positions.insert(variable.get(), static_cast<int32_t>(cells.size()));
+        cells.push_back(Ref<Variable>::share(&variable->gradient()));
+        reads.emplace_back();
+      }
+      reads[positions.find(variable.get())].push_back(number);
+    }
+  }
+
+  std::vector<Ref<Variable>> cells;
+  std::vector<SmallVector<int32_t, 2>> reads;
+};
+
+}  // namespace
+
+void backward(Device& device, const Tensor& loss) {
+  check_loss(loss);
+  if (!loss.node().lineage.trainable) {
+    fail(Code::kInvalidArgument, "the loss has no history that leads to a trainable variable");
+  }
+  auto evaluation = device.evaluations().borrow();
+  Frame& frame = evaluation->frame;
+  evaluation->capture(device, {&loss, 1}, Evaluation::Purpose::kBackward);
+  evaluation->key.differentiate(evaluation->root_numbers[0], loss.index());
+
+  Targets targets(evaluation->trainable_reads);
+  Transaction transaction(*device.variable_lock(), targets.cells);
+  std::vector<Transaction::Read> totals;
+  for (size_t i = 0; i < targets.cells.size(); ++i) {
+    bool accumulates = Transaction::has_value(*targets.cells[i]);
+    evaluation->key.add_gradient(targets.reads[i], accumulates);
+    if (!accumulates) continue;
+    totals.push_back({targets.cells[i], static_cast<uint32_t>(frame.input_count())});
+    frame.add_input({});
+  }
+  evaluation->plan_with(device);
+  const Plan& plan = *evaluation->plan;
+  transaction.read(totals, plan, frame);
+  frame.run(device, plan);
+  transaction.commit([&](size_t i) { return frame.result(plan, evaluation->result_count + i); });
+  evaluation->commit(device);
+}
+
+Tensor accumulated_gradient(Variable& variable) {
+  const Type& type = variable.type();
+  if (!variable.is_trainable()) {
+    fail(Code::kInvalidArgument, "the variable ", type, " is not trainable, so it has no gradient");
+  }
+  Ref<Buffer> total = variable.gradient().snapshot();
+  if (!total) return ops::zeros(type.shape, type.dtype);
+  Tensor gradient = constant(type, std::move(total));
+  gradient.node().lineage.from_variable = true;  // No program may freeze it in silence.
+  return gradient;
+}
+
+void zero_grad(Device& device, std::span<const Ref<Variable>> variables) {
+  SmallVector<Ref<Variable>, 16> cells;
+  for (const Ref<Variable>& variable : variables) {
+    if (variable->is_trainable()) cells.push_back(Ref<Variable>::share(&variable->gradient()));
+  }
+  Transaction(*device.variable_lock(), cells).commit([](size_t) { return Ref<Buffer>(); });
+}
+
+Tensors gradients(Device& device, const Tensor& loss, TensorSpan wrt) {
+  check_sources(wrt);
+  return pull_back(device, {&loss, 1}, Tensors{seed_for(loss)}, wrt);
+}
+
+Tensors vjp(Device& device, TensorSpan outputs, TensorSpan cotangents, TensorSpan wrt) {
+  check_sources(wrt);
+  return pull_back(device, outputs, conform(cotangents, "cotangents", outputs, "outputs"), wrt);
+}
+
+// A vjp is linear in its cotangents, so its own vjp by them is the jvp, and no primitive needs a
+// forward rule. The probes' values never reach the result.
+Tensors jvp(Device& device, TensorSpan outputs, TensorSpan wrt, TensorSpan tangents) {
+  check_sources(wrt);
+  Tensors directions = conform(tangents, "tangents", wrt, "wrt");
+  Tensors probes;
+  for (const Tensor& output : outputs) {
+    Tensor zeros = ops::zeros(output.shape(), output.dtype());
+    probes.push_back(is_differentiable(output.dtype()) ? watch(zeros) : zeros);
+  }
+  Tensors results = pull_back(device, pull_back(device, outputs, probes, wrt), directions, probes);
+  for (const Tensor& probe : probes) {
+    if (is_differentiable(probe.dtype())) unwatch(probe);
+  }
+  return results;
+}
+
+}  // namespace tenon

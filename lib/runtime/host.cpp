@@ -1,0 +1,56 @@
+#include "runtime/host.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "ops/elementwise.h"
+#include "runtime/evaluate.h"
+
+namespace tenon {
+namespace {
+
+void check_host_memory(const Type& type, const void* data, size_t bytes) {
+  if (is_symbolic(type.shape)) {
+    fail(Code::kInvalidArgument, type, " has a symbolic size, so only a program can compute it");
+  }
+  int64_t needed = byte_count(type.dtype, type.shape);
+  if (bytes != static_cast<size_t>(needed)) {
+    fail(Code::kInvalidArgument, type, " takes ", needed, " bytes, but bytes is ", bytes);
+  }
+  if (data == nullptr && bytes > 0) fail(Code::kInvalidArgument, "data is null");
+}
+
+}  // namespace
+
+Tensor from_host(Device& device, DType dtype, IntSpan shape, const void* data, size_t bytes) {
+  validate_shape(dtype, shape);
+  Type type = {dtype, shape};
+  check_host_memory(type, data, bytes);
+  Ref<Buffer> buffer = device.allocate(static_cast<int64_t>(bytes));
+  if (bytes > 0) device.backend().upload(*buffer, data);
+
+  // Kernels count on a bool being 0 or 1.
+  std::span elements(static_cast<const uint8_t*>(data), dtype == DType::kBool ? bytes : 0);
+  if (std::ranges::any_of(elements, [](uint8_t element) { return element > 1; })) {
+    return ops::cast(constant({DType::kU8, shape}, std::move(buffer)), DType::kBool);
+  }
+  return constant(std::move(type), std::move(buffer));
+}
+
+void to_host(Device& device, const Tensor& tensor, DType dtype, void* data, size_t bytes) {
+  validate_shape(dtype, tensor.shape());
+  check_host_memory({dtype, tensor.shape()}, data, bytes);
+  if (dtype != tensor.dtype()) evaluate(device, {&tensor, 1});
+  Ref<Buffer> buffer =
+      buffer_of(device, dtype == tensor.dtype() ? tensor : ops::cast(tensor, dtype));
+  if (bytes > 0) device.backend().download(data, *buffer, bytes);
+}
+
+Tensor copy_to(Device& target, Device& source, const Tensor& tensor) {
+  Ref<Buffer> buffer = buffer_of(source, tensor);
+  std::vector<std::byte> staged(byte_count(tensor.dtype(), tensor.shape()));
+  if (!staged.empty()) source.backend().download(staged.data(), *buffer, staged.size());
+  return from_host(target, tensor.dtype(), tensor.shape(), staged.data(), staged.size());
+}
+
+}  // namespace tenon
