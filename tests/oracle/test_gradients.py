@@ -1,0 +1,106 @@
+"""Every row's derivatives: against finite differences, each other, and in a symbolic program."""
+
+import pytest
+
+from .arrays import FLOATS, array, assert_close, assert_same_bits, is_differentiable
+from .derivatives import Function, cotangents_for, inner, noise_like, pull_back, watched
+from .table import substitute
+
+STEP = 1e-6  # Balances rounding, near 1e-16 / STEP, against curvature, near STEP^2.
+
+differentiable_rows = pytest.mark.rows(where=lambda row: row.has_gradient)
+smooth_rows = pytest.mark.rows(where=lambda row: row.has_gradient and row.smooth)
+
+
+def check_differences(tn, function, point):
+    cotangents = cotangents_for(tn, function, point)
+    gradients = pull_back(tn, function, point, cotangents)
+    for index, direction in enumerate(noise_like(point, seed=2)):
+
+        def measure(step, index=index, direction=direction):
+            moved = list(point)
+            moved[index] = array(point[index].values + step * direction.values)
+            return inner(cotangents, tn.download_all(function(watched(tn, moved))))
+
+        slope = (measure(STEP) - measure(-STEP)) / (2 * STEP)
+        claimed = inner([gradients[index]], [direction])
+        assert claimed == pytest.approx(slope, rel=1e-5, abs=1e-6), f"{direction.dtype} {index}"
+
+
+@smooth_rows
+def test_the_gradient_matches_finite_differences(tn, row):
+    broadcasting = [[(3, 1), (1, 4), ()][: len(row.inputs)]] if row.elementwise else []
+    for dtype in row.tried("f64", "complex128"):
+        for shapes in [None, *broadcasting]:
+            function = Function(tn, row, dtype, shapes=shapes)
+            check_differences(tn, function, function.point)
+
+
+@smooth_rows
+def test_the_second_derivative_matches_finite_differences(tn, row):
+    for dtype in row.tried("f64", "complex128"):
+        function = Function(tn, row, dtype)
+        count = len(function.point)
+
+        def gradient(tensors, function=function, count=count):
+            return tn.vjp(function(tensors[:count]), tensors[count:], tensors[:count])
+
+        cotangents = cotangents_for(tn, function, function.point)
+        check_differences(tn, gradient, function.point + cotangents)
+
+
+@differentiable_rows
+def test_jvp_is_the_adjoint_of_vjp(tn, row):
+    for dtype in row.tried("f64", "complex128"):
+        function = Function(tn, row, dtype)
+        tangents = noise_like(function.point, seed=2)
+        cotangents = cotangents_for(tn, function, function.point)
+        inputs = watched(tn, function.point)
+        pushed = tn.download_all(tn.jvp(function(inputs), inputs, [*map(tn.upload, tangents)]))
+        pulled = pull_back(tn, function, function.point, cotangents)
+        assert inner(cotangents, pushed) == pytest.approx(inner(pulled, tangents), 1e-10, 1e-10)
+
+
+@differentiable_rows
+def test_the_gradient_has_its_input_type_fused_or_not(tn, row):
+    for dtype in row.tried(*FLOATS[:-1], "complex64"):
+        function = Function(tn, row, dtype)
+        cotangents = cotangents_for(tn, function, function.point)
+        fused = pull_back(tn, function, function.point, cotangents)
+        tn.set("fusion", 0)
+        unfused = pull_back(tn, function, function.point, cotangents)
+        tn.set("fusion", 1)
+        for got, want in zip(fused, unfused):
+            if row.elementwise:
+                assert_same_bits(got, want, dtype)
+            else:
+                assert_close(got, want, dtype, 4 * row.slack)
+
+
+@pytest.mark.rows(where=lambda row: row.has_batch and row.symbolic and row.inputs)
+def test_one_program_runs_and_differentiates_at_every_batch_size(tn, row):
+    (dtype,) = row.tried("f64")
+    positions = row.differentiated(row.draw(dtype)) if row.has_gradient else []
+
+    def outputs_and_gradients(inputs, batch):
+        outputs = row.record(tn, inputs, batch)
+        if not positions:
+            return outputs
+        floats = [y for y in outputs if is_differentiable(tn.type_of(y))]
+        return outputs + tn.vjp(floats, floats, [inputs[position] for position in positions])
+
+    symbol = tn.symbol("batch")
+    placeholders = [
+        tn.placeholder(each.dtype or dtype, list(substitute(each.shape, symbol, None)))
+        for each in row.inputs
+    ]
+    program = tn.compile(placeholders, outputs_and_gradients(placeholders, symbol))
+    for batch in (size for size in (0, 1, 7, 64) if size >= row.least_batch):
+        arrays = row.draw(dtype, batch)
+        results = tn.download_all(tn.run(program, [*map(tn.upload, arrays)]))
+        expected = row.expected(arrays, dtype, batch)
+        inputs = [tn.upload(x) for x in arrays]
+        inputs = [tn.watch(x) if index in positions else x for index, x in enumerate(inputs)]
+        expected += tn.download_all(outputs_and_gradients(inputs, batch))[len(expected) :]
+        for got, want in zip(results, expected, strict=True):
+            assert_close(got, want, f"batch {batch}", row.slack)
