@@ -8,7 +8,9 @@
 #include "backend/cpu/copy_kernel.h"
 #include "backend/cpu/index_kernel.h"
 #include "backend/cpu/kernel.h"
+#include "backend/cpu/loop_kernel.h"
 #include "backend/cpu/packed_cache.h"
+#include "backend/cpu/pieces.h"
 #include "backend/cpu/random_kernel.h"
 #include "backend/cpu/scan_kernel.h"
 #include "base/error.h"
@@ -18,14 +20,13 @@
 namespace tenon::cpu {
 namespace {
 
-constexpr int64_t kCacheLine = 64;
 // Small plans take their workspace from the stack, which spares them the pool's lock.
 constexpr int64_t kStackWorkspaceBytes = int64_t{16} << 10;
 
-int64_t whole_lines(int64_t bytes) { return (bytes + kCacheLine - 1) / kCacheLine * kCacheLine; }
-
 std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
   switch (group.primitive) {
+    case Primitive::kElementwise:
+      return build_loop(group, level);
     case Primitive::kScan:
       return build_scan(group, level);
     case Primitive::kSort:
@@ -148,7 +149,7 @@ class CpuBackend final : public Backend {
 void CpuBackend::run(const Plan& plan, const Bindings& bindings) {
   int threads = workers_.threads();
   int64_t bytes = plan.workspace_bytes + threads * plan.thread_workspace_bytes;
-  alignas(kCacheLine) std::byte on_stack[kStackWorkspaceBytes];
+  alignas(64) std::byte on_stack[kStackWorkspaceBytes];
   Ref<Buffer> pooled;
   if (bytes > kStackWorkspaceBytes) pooled = pool_->allocate(static_cast<size_t>(bytes));
   std::byte* workspace = pooled ? pooled->data() : on_stack;

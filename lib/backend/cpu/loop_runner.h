@@ -22,6 +22,13 @@ struct Block {
   int64_t tile_stride = 0;
 };
 
+// The pitch at which a loop with no anchor runs best.
+int64_t natural_pitch(const Loop& loop);
+// Whether a load runs down the last axis but one, so that blocks should be kTransposedRows tall.
+bool has_transposed_load(const Loop& loop);
+// A cache line of f32.
+inline constexpr int64_t kTransposedRows = 16;
+
 class LoopRunner {
  public:
   // `pitch`, the matrix's column count, is the product of some trailing axes of the loop.
@@ -37,6 +44,15 @@ class LoopRunner {
 
   // Computes and stores a block of any size. Wide blocks cost least for each element.
   void run(const Launch& launch, std::byte* workspace, const Block& block) const;
+
+  // For a loop with reductions: runs `count` elements from the linear index `first`, at most
+  // kMostReduced unless `reads_in_place`. Then `reduced` says where a reduction's terms are.
+  static constexpr int64_t kMostReduced = 2048;
+  void run_range(const Launch& launch, std::byte* workspace, int64_t first, int64_t count) const;
+  const std::byte* reduced(const Launch& launch, const std::byte* workspace, size_t reduction,
+                           int64_t first) const;
+  // Whether the loop only reduces contiguous loads, so that there is nothing to run.
+  bool reads_in_place() const;
 
  private:
   struct State;

@@ -1,0 +1,37 @@
+// Cutting work into pieces for the threads, by shapes alone.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace tenon::cpu {
+
+constexpr int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }
+constexpr int64_t round_up(int64_t count, int64_t size) { return divide_up(count, size) * size; }
+constexpr int64_t whole_lines(int64_t bytes) { return round_up(bytes, 64); }
+
+// Work is counted in simple operations on one f32, of which a core does some 30,000 in a
+// microsecond. Handing over a piece takes most of a microsecond, so a piece should take several.
+inline constexpr int64_t kPieceWork = int64_t{1} << 17;
+
+// Items shared out evenly.
+struct Pieces {
+  // Pieces of about `wanted` items, and of a multiple of `granule`.
+  static Pieces of_about(int64_t wanted, int64_t items, int64_t granule = 1) {
+    int64_t count = std::max<int64_t>(items / std::max(wanted, granule), 1);
+    int64_t size = round_up(std::max<int64_t>(divide_up(items, count), 1), granule);
+    return {items, size, divide_up(items, size)};
+  }
+  static Pieces by_work(int64_t item_work, int64_t items) {
+    return of_about(kPieceWork / std::max<int64_t>(item_work, 1), items);
+  }
+
+  int64_t first(int64_t piece) const { return piece * size; }
+  int64_t size_of(int64_t piece) const { return std::min(size, items - piece * size); }
+
+  int64_t items;
+  int64_t size;  // Of all but the last.
+  int64_t count;
+};
+
+}  // namespace tenon::cpu
