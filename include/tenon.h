@@ -1119,6 +1119,107 @@ tn_tensor tn_scatter(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor u
                      const int64_t* index_map, size_t index_map_count, int64_t index_vector_axis,
                      tn_scatter_mode mode);
 
+/* ==== Initialisers ====
+ *
+ * First values for a `weight[outputs, inputs, window...]`. Its fan-in is the product of all its
+ * sizes but the first, and its fan-out that of all but the second. */
+
+/* Uniform values with a standard deviation of `gain` over the root of the fan-in, or of the
+ * fan-out. The default gain suits `relu`. */
+tn_tensor tn_kaiming_uniform(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                             double gain, int32_t fan_out, tn_dtype dtype);
+
+/* The same as `kaiming_uniform`, but normally distributed. */
+tn_tensor tn_kaiming_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                            double gain, int32_t fan_out, tn_dtype dtype);
+
+/* Uniform values with a standard deviation of `gain` over the root of the mean of the two fans. */
+tn_tensor tn_xavier_uniform(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                            double gain, tn_dtype dtype);
+
+/* The same as `xavier_uniform`, but normally distributed. */
+tn_tensor tn_xavier_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                           double gain, tn_dtype dtype);
+
+/* Standard normal values, given that they lie between `low` and `high`. */
+tn_tensor tn_truncated_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                              double low, double high, tn_dtype dtype);
+
+/* ==== Layers ====
+ *
+ * Parts of networks. The norms take `x[batch, channels, ...]`, and a `weight` and a `bias` with
+ * an entry for each channel. */
+
+/* Normalises each channel with the statistics given, as in inference. `weight` may be 0. `bias`
+ * may be 0. */
+tn_tensor tn_batch_norm(tn_scope scope, tn_tensor x, tn_tensor mean, tn_tensor variance,
+                        tn_tensor weight, tn_tensor bias, double epsilon);
+
+/* Normalises each channel with the batch's own mean and variance. Each running statistic that is
+ * given moves towards the batch's by the fraction `momentum`, when `updates` is applied; the
+ * running variance is unbiased. `running_mean` may be 0. `running_variance` may be 0. `weight`
+ * may be 0. `bias` may be 0. `updates` may be 0. */
+tn_tensor tn_batch_norm_train(tn_scope scope, tn_tensor x, tn_tensor running_mean,
+                              tn_tensor running_variance, tn_tensor weight, tn_tensor bias,
+                              tn_updates updates, double momentum, double epsilon);
+
+/* Normalises each of `groups` groups of channels, in each item of the batch. `weight` may be 0.
+ * `bias` may be 0. */
+tn_tensor tn_group_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                        int64_t groups, double epsilon);
+
+/* Zeroes each element with `probability`, and scales the rest to keep the mean. Elements along
+ * `shared_axes` are dropped together. In a program, take the key from `random_next`. */
+tn_tensor tn_dropout(tn_scope scope, tn_tensor x, tn_tensor key, double probability,
+                     const int64_t* shared_axes, size_t shared_axes_count);
+
+/* The angles for `rotary_embedding`, along a new last axis of `size / 2`: entry `i` is the
+ * position times `base` to the power `-2 * i / size`. */
+tn_tensor tn_rotary_angles(tn_scope scope, tn_tensor positions, int64_t size, double base,
+                           tn_dtype dtype);
+
+/* Turns pairs of elements of the last axis of `x` by `angles`, which broadcast to `x` with that
+ * axis halved. A pair is adjacent if `interleaved`, and otherwise half the axis apart. */
+tn_tensor tn_rotary_embedding(tn_scope scope, tn_tensor x, tn_tensor angles, int32_t interleaved);
+
+/* ==== Pooling and resizing ====
+ *
+ * Ops on `x[batch, channels, spatial...]`. A list has one entry, or one for each spatial axis.
+ * Pooling takes floats with 1 to 3 spatial axes; its `padding` may instead have a (low, high)
+ * pair for each, of at most half a window, and no `stride` means the window's sizes. */
+
+/* The largest element of each window, or NaN. The gradient goes to the first of those that tie.
+ * With `ceil_mode`, the last window may hang over the end. */
+tn_tensor tn_max_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t window_count,
+                      const int64_t* stride, size_t stride_count, const int64_t* padding,
+                      size_t padding_count, const int64_t* dilation, size_t dilation_count,
+                      int32_t ceil_mode);
+
+/* The mean of each window, in which padding counts as zeros if `count_include_pad` is set. A
+ * `divisor` other than 0 replaces the count. */
+tn_tensor tn_avg_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t window_count,
+                      const int64_t* stride, size_t stride_count, const int64_t* padding,
+                      size_t padding_count, int32_t ceil_mode, int32_t count_include_pad,
+                      int64_t divisor);
+
+/* `max_pool`, with windows chosen so that the spatial axes come out with `sizes`. */
+tn_tensor tn_adaptive_max_pool(tn_scope scope, tn_tensor x, const int64_t* sizes,
+                               size_t sizes_count);
+
+/* `avg_pool`, with windows chosen so that the spatial axes come out with `sizes`. */
+tn_tensor tn_adaptive_avg_pool(tn_scope scope, tn_tensor x, const int64_t* sizes,
+                               size_t sizes_count);
+
+/* Resamples the spatial axes to `sizes`. Element `i` comes from `floor(i * scale)`, or with
+ * `centered` from `floor((i + 0.5) * scale)`, which is PyTorch's `nearest-exact`. */
+tn_tensor tn_resize_nearest(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t sizes_count,
+                            int32_t centered);
+
+/* Resamples the spatial axes to `sizes`, linearly along each: bilinearly for images. With
+ * `align_corners`, the first and last elements keep their places. */
+tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t sizes_count,
+                           int32_t align_corners);
+
 /* ==== Random numbers ====
  *
  * Each result is a pure function of a key, which is a u64[2] tensor, so each draw needs a key of

@@ -11,4 +11,5 @@ sources += files(
   'scan.cpp',
   'sort.cpp',
   'staging.cpp',
+  'window.cpp',
 )

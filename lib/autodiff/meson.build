@@ -5,6 +5,7 @@ sources += files(
   'reduce_rule.cpp',
   'rule.cpp',
   'scan_rules.cpp',
-  'view_rules.cpp',
   'transform.cpp',
+  'view_rules.cpp',
+  'window_rules.cpp',
 )

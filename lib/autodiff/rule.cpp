@@ -17,6 +17,9 @@ Tensors reverse_rule(const Reverse& reverse) {
     case Primitive::kScan:
     case Primitive::kSort:
       return scan_rule(reverse);
+    case Primitive::kReduceWindow:
+    case Primitive::kSpreadWindow:
+      return window_rule(reverse);
     case Primitive::kConcatenate:
     case Primitive::kPad:
     case Primitive::kDynamicSlice:

@@ -14,6 +14,8 @@ Tensors softmax_rule(const Reverse& reverse);
 Tensors view_rule(const Reverse& reverse);
 // The primitives that move data, from kConcatenate to kScatter.
 Tensors index_rule(const Reverse& reverse);
+// kReduceWindow and kSpreadWindow.
+Tensors window_rule(const Reverse& reverse);
 // kScan and kSort.
 Tensors scan_rule(const Reverse& reverse);
 

@@ -114,6 +114,19 @@ struct Dot {
   auto fields() { return std::tie(batch_axes, inner_axes); }
 };
 
+// Pools f32 or f64 x[batch, 1 to 3 axes, channels] with kSum or kMax, skipping what lies outside
+// it. Window i starts at i * stride - low. If the lists are empty, window i of n covers what part i
+// of n equal parts touches. A guide has x's shape, and kMax then takes x where the guide is first
+// largest.
+struct Window {
+  Combiner combiner;
+  Ints sizes;
+  Ints strides;
+  Ints low;
+  Ints dilations;
+  auto fields() { return std::tie(combiner, sizes, strides, low, dilations); }
+};
+
 // Widths are not negative: ops crop with a slice.
 struct Pad {
   Ints low;

@@ -29,6 +29,8 @@ std::string_view name(Primitive primitive) {
     case Primitive::kScan: return "scan";
     case Primitive::kSort: return "sort";
     case Primitive::kDot: return "dot";
+    case Primitive::kReduceWindow: return "reduce_window";
+    case Primitive::kSpreadWindow: return "spread_window";
     case Primitive::kConcatenate: return "concatenate";
     case Primitive::kPad: return "pad";
     case Primitive::kDynamicSlice: return "dynamic_slice";

@@ -41,6 +41,8 @@ enum class Primitive : uint8_t {
   kScan,                // (x) or (x, factors), Scan.
   kSort,                // (x), Sort. The values and their i64 indices, perhaps only the first few.
   kDot,                 // (a, b), Dot.
+  kReduceWindow,        // (x) or (x, guide), Window.
+  kSpreadWindow,        // The adjoint of that in x, with the same attributes and guide.
   kConcatenate,         // (parts...), Along.
   kPad,                 // (x, rank-0 value), Pad.
   kDynamicSlice,        // (x, i64[rank] starts). The output's shape gives the sizes.
@@ -68,7 +70,8 @@ constexpr bool is_fused(Primitive primitive) { return primitive >= Primitive::kS
 // differentiation would otherwise pay for it twice.
 constexpr bool is_costly(Primitive primitive) {
   return primitive == Primitive::kReduce || primitive == Primitive::kScan ||
-         primitive == Primitive::kSort || primitive == Primitive::kDot || is_fused(primitive);
+         primitive == Primitive::kSort || primitive == Primitive::kDot ||
+         primitive == Primitive::kReduceWindow || is_fused(primitive);
 }
 
 // Whether the kernel may find an error in its data, such as an index out of range.

@@ -1,7 +1,11 @@
 sources += files(
+  'channel_norm.cpp',
   'clip.cpp',
+  'dropout.cpp',
+  'initialize.cpp',
   'loss.cpp',
   'methods.cpp',
   'optimizer.cpp',
   'random_state.cpp',
+  'rotary.cpp',
 )

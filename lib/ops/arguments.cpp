@@ -19,6 +19,10 @@ void require_between(int64_t value, int64_t least, int64_t most, std::string_vie
   }
 }
 
+void require_float_type(DType dtype) {
+  if (!is_float(dtype)) fail(Code::kTypeMismatch, "dtype is ", dtype, ", but must be a float");
+}
+
 void require_step(int64_t step) {
   if (step == 0 || dims::is_symbolic(step)) {
     fail(Code::kInvalidArgument, "the step is ", spell(step),
@@ -30,6 +34,18 @@ void require_one_for_each_axis(const Ints& list, const Tensor& x, std::string_vi
   if (list.size() != x.rank()) {
     fail(Code::kInvalidArgument, name, " is ", list, ", but needs an entry for each axis of ", x);
   }
+}
+
+Ints for_each_spatial_axis(const Ints& list, const Tensor& x, std::string_view name) {
+  if (x.rank() < 3) {
+    fail(Code::kShapeMismatch, "x is ", x, ", but needs a batch, channels and a spatial axis");
+  }
+  size_t count = x.rank() - 2;
+  if (list.size() != 1 && list.size() != count) {
+    fail(Code::kInvalidArgument, name, " is ", list,
+         ", but needs one entry, or one for each of the ", count, " spatial axes of ", x);
+  }
+  return list.size() == 1 ? Ints(count, list[0]) : list;
 }
 
 // Rounds up without adding the step, which may be as large as an int64_t gets.

@@ -1,5 +1,5 @@
-// Checks on the integer arguments of ops, which may be symbolic dimensions. `name` goes into the
-// error.
+// Checks on the arguments of ops that are not tensors. An integer may be a symbolic dimension, and
+// `name` goes into the error.
 #pragma once
 
 #include <string_view>
@@ -14,11 +14,18 @@ Tensor require_at_least(const Tensor& x, int64_t value, int64_t least, std::stri
 // Throws if `value` is symbolic, or outside [least, most].
 void require_between(int64_t value, int64_t least, int64_t most, std::string_view name);
 
+// Throws unless the argument `dtype` is a float.
+void require_float_type(DType dtype);
+
 // Throws if `step` is symbolic or 0.
 void require_step(int64_t step);
 
 // Throws unless `list` has an entry for each axis of `x`.
 void require_one_for_each_axis(const Ints& list, const Tensor& x, std::string_view name);
+
+// A list with an entry for each spatial axis of x[batch, channels, spatial...], from one that has
+// those or a single entry for them all.
+Ints for_each_spatial_axis(const Ints& list, const Tensor& x, std::string_view name);
 
 // How many steps it takes to cover `distance`, which is not negative.
 int64_t steps_within(int64_t distance, int64_t step);

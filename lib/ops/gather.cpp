@@ -121,6 +121,22 @@ Tensor require_room(Tensor x, attr::Gather& windows) {
   return x;
 }
 
+// `indices`, on condition that no update is aimed at an empty axis. The result would have no
+// elements, so no kernel would run to report it.
+Tensor require_a_place(Tensor indices, const Tensor& x, const Tensor& updates,
+                       const attr::Gather& windows) {
+  for (int64_t axis : windows.index_map) {
+    int64_t size = x.shape()[axis];
+    if (size > 0) continue;
+    int64_t needed = dims::min(element_count(updates.shape()), 1);
+    if (size == 0 && needed == 1) {
+      fail(Code::kIndexOutOfRange, "every index is out of range for axis ", axis, " of size 0");
+    }
+    indices = require_at_most(indices, needed, size);
+  }
+  return indices;
+}
+
 }  // namespace
 
 Tensor as_indices(const Tensor& indices, std::string_view name) {
@@ -194,8 +210,9 @@ Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather
 
 Tensor scatter_windows(const Tensor& x, const Tensor& indices, const Tensor& updates,
                        const attr::Gather& windows, Combiner combiner) {
+  Tensor checked = require_a_place(indices, x, updates, windows);
   auto scatter_as = [&](DType dtype, const Tensor& target, const Tensor& values) {
-    return record(Primitive::kScatter, {cast(target, dtype), indices, cast(values, dtype)},
+    return record(Primitive::kScatter, {cast(target, dtype), checked, cast(values, dtype)},
                   {dtype, x.shape()}, pack(attr::Scatter{combiner, windows}));
   };
   DType dtype = x.dtype();

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "graph/sizes.h"
+#include "ops/arguments.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
 #include "ops/promotion.h"
@@ -24,10 +25,6 @@ Tensor checked_key(const Tensor& key) {
 // The pair [0, value].
 Tensor in_counter(const Tensor& value) {
   return arange(0, 2, 1, DType::kU64) * cast(value, DType::kU64);
-}
-
-void require_float_type(DType dtype) {
-  if (!is_float(dtype)) fail(Code::kTypeMismatch, "dtype is ", dtype, ", but must be a float");
 }
 
 int significant_bits(DType dtype) {

@@ -13,6 +13,7 @@
 #include "backend/cpu/pieces.h"
 #include "backend/cpu/random_kernel.h"
 #include "backend/cpu/scan_kernel.h"
+#include "backend/cpu/window_kernel.h"
 #include "base/error.h"
 #include "base/os.h"
 #include "kernels/cpu/levels.h"
@@ -31,6 +32,9 @@ std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
       return build_scan(group, level);
     case Primitive::kSort:
       return build_sort(group, level);
+    case Primitive::kReduceWindow:
+    case Primitive::kSpreadWindow:
+      return build_window(group, level);
     case Primitive::kConcatenate:
       return build_concatenate(group, level);
     case Primitive::kPad:

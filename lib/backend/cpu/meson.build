@@ -9,4 +9,5 @@ sources += files(
   'random_kernel.cpp',
   'reduction_kernel.cpp',
   'scan_kernel.cpp',
+  'window_kernel.cpp',
 )

@@ -1,0 +1,124 @@
+#include "nn/channel_norm.h"
+
+#include <vector>
+
+#include "graph/sizes.h"
+#include "ops/arguments.h"
+#include "ops/elementwise.h"
+#include "ops/promotion.h"
+#include "ops/reduce.h"
+#include "ops/shape.h"
+
+namespace tenon::nn {
+namespace {
+
+using namespace ops;
+
+// x in the type to compute in.
+Tensor widened(const Tensor& x, double epsilon) {
+  require_float(x, "x");
+  if (x.rank() < 2) fail(Code::kShapeMismatch, "x is ", x, ", but needs a batch and channels");
+  if (!(epsilon >= 0)) fail(Code::kInvalidArgument, "epsilon is ", epsilon, ", not 0 or more");
+  return cast(x, compute_type(x.dtype()));
+}
+
+// A vector with an entry for each of x's channels, in the type to compute in. None stays none.
+Tensor per_channel(const Tensor& vector, const Tensor& x, std::string_view name) {
+  if (!vector) return {};
+  require_float(vector, name);
+  if (vector.rank() != 1 || differ(vector.shape()[0], x.shape()[1])) {
+    fail(Code::kShapeMismatch, name, " is ", vector, ", but needs an entry for each channel of ",
+         x);
+  }
+  return cast(require_size(vector, 0, x.shape()[1]), compute_type(x.dtype()));
+}
+
+// Shapes a vector to broadcast along x's channels.
+Tensor on_channels(const Tensor& vector, const Tensor& x) {
+  Shape shape(x.rank() - 1, 1);
+  shape[0] = x.shape()[1];
+  return reshape(vector, shape);
+}
+
+struct Moments {
+  Moments(const Tensor& x, const Axes& axes, bool keepdims)
+      : average(mean(x, axes, keepdims)),
+        centered(x - average),
+        variance(mean(square(centered), axes, keepdims)) {}
+
+  Tensor average;
+  Tensor centered;
+  Tensor variance;
+};
+
+Update moved_towards(const Ref<Variable>& running, const Tensor& target, const Tensor& x,
+                     double momentum, std::string_view name) {
+  Tensor old = per_channel(running->read(), x, name);
+  Tensor moved = (1 - momentum) * old + momentum * stop_gradient(target);
+  return {running, cast(require_size(moved, 0, running->type().shape[0]), running->type().dtype)};
+}
+
+}  // namespace
+
+// One multiplication and one addition for each element, which fuse into what made x.
+Tensor batch_norm(const Tensor& x, const Tensor& mean, const Tensor& variance, const Tensor& weight,
+                  const Tensor& bias, double epsilon) {
+  Tensor wide = widened(x, epsilon);
+  Tensor scale = rsqrt(per_channel(variance, x, "variance") + epsilon);
+  if (weight) scale = scale * per_channel(weight, x, "weight");
+  Tensor offset = per_channel(mean, x, "mean") * scale;
+  Tensor shift = bias ? per_channel(bias, x, "bias") - offset : -offset;
+  return cast(wide * on_channels(scale, x) + on_channels(shift, x), x.dtype());
+}
+
+// With the channels last, where convolution leaves them, each sum is over adjacent axes.
+Tensor batch_norm_train(const Tensor& x, const Ref<Variable>& running_mean,
+                        const Ref<Variable>& running_variance, const Tensor& weight,
+                        const Tensor& bias, Updates* updates, double momentum, double epsilon) {
+  Tensor samples = move_axis(widened(x, epsilon), 1, -1);
+  if ((running_mean || running_variance) && updates == nullptr) {
+    fail(Code::kInvalidArgument, "running statistics are given, but no updates to add them to");
+  }
+  if (!(momentum >= 0 && momentum <= 1)) {
+    fail(Code::kInvalidArgument, "momentum is ", momentum, ", but must be from 0 to 1");
+  }
+  Axes axes = all_axes(samples);
+  axes.pop_back();
+  int64_t count = element_count(IntSpan(samples.shape()).first(axes.size()));
+  Moments moments(require_at_least(samples, count, 2, "the count of values in a channel"), axes,
+                  /*keepdims=*/false);
+  Tensor scale = rsqrt(moments.variance + epsilon);
+  if (weight) scale = scale * per_channel(weight, x, "weight");
+  Tensor y = moments.centered * scale;
+  if (bias) y = y + per_channel(bias, x, "bias");
+  y = move_axis(cast(y, x.dtype()), -1, 1);
+
+  std::vector<Update> moves;
+  if (running_mean) {
+    moves.push_back(moved_towards(running_mean, moments.average, x, momentum, "running_mean"));
+  }
+  if (running_variance) {
+    Tensor unbiased = moments.variance * dim_value(count) / (dim_value(count) - 1);
+    moves.push_back(moved_towards(running_variance, unbiased, x, momentum, "running_variance"));
+  }
+  if (!moves.empty()) updates->add(moves);
+  return y;
+}
+
+Tensor group_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, int64_t groups,
+                  double epsilon) {
+  Tensor wide = widened(x, epsilon);
+  require_between(groups, 1, kMaxTensorBytes, "groups");
+  int64_t channels = x.shape()[1];
+  if (!dims::is_symbolic(channels) && channels % groups != 0) {
+    fail(Code::kShapeMismatch, "the channels of ", x, " do not divide into ", groups, " groups");
+  }
+  Tensor grouped = unflatten(wide, 1, {groups, dims::floor_divide(channels, groups)});
+  Moments moments(grouped, IntSpan(all_axes(grouped)).subspan(2), kKeepDims);
+  Tensor y = reshape(moments.centered * rsqrt(moments.variance + epsilon), x.shape());
+  if (weight) y = y * on_channels(per_channel(weight, x, "weight"), x);
+  if (bias) y = y + on_channels(per_channel(bias, x, "bias"), x);
+  return cast(y, x.dtype());
+}
+
+}  // namespace tenon::nn
