@@ -12,4 +12,5 @@ sources += files(
   'sort.cpp',
   'staging.cpp',
   'window.cpp',
+  'matmul.cpp',
 )

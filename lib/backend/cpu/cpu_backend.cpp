@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "backend/cpu/copy_kernel.h"
+#include "backend/cpu/dot_kernel.h"
 #include "backend/cpu/index_kernel.h"
 #include "backend/cpu/kernel.h"
 #include "backend/cpu/loop_kernel.h"
@@ -47,6 +48,8 @@ std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
       return build_scatter(group, level);
     case Primitive::kRandomBits:
       return build_random_bits(group, level);
+    case Primitive::kDot:
+      return build_dot(group, level);
     default:
       fail(Code::kUnsupported, "the CPU has no kernel for ", name(group.primitive));
   }
@@ -100,8 +103,7 @@ class CpuBackend final : public Backend {
     }
   }
 
-  bool accepts_strides(const Node& anchor, [[maybe_unused]] size_t input,
-                       [[maybe_unused]] IntSpan strides) const override {
+  bool accepts_strides(const Node& anchor, size_t input, IntSpan strides) const override {
     switch (anchor.primitive) {
       case Primitive::kConcatenate:
       case Primitive::kPad:
@@ -110,6 +112,8 @@ class CpuBackend final : public Backend {
       case Primitive::kGather:
       case Primitive::kScatter:
         return true;
+      case Primitive::kDot:
+        return dot_accepts_strides(anchor, input, strides);
       default:
         return false;
     }
@@ -117,6 +121,8 @@ class CpuBackend final : public Backend {
 
   bool takes_epilogue(const Node& anchor) const override {
     switch (anchor.primitive) {
+      case Primitive::kDot:
+        return true;
       default:
         return false;
     }
@@ -158,7 +164,8 @@ void CpuBackend::run(const Plan& plan, const Bindings& bindings) {
   if (bytes > kStackWorkspaceBytes) pooled = pool_->allocate(static_cast<size_t>(bytes));
   std::byte* workspace = pooled ? pooled->data() : on_stack;
 
-  Launch launch{.bindings = bindings,
+  Launch launch{.plan = plan,
+                .bindings = bindings,
                 .workers = workers_,
                 .threads = threads,
                 .packed = packed_,

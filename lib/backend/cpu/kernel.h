@@ -27,6 +27,7 @@ struct Launch {
     workers.run(pieces, threads, task);
   }
 
+  const Plan& plan;
   const Bindings& bindings;
   Workers& workers;
   int threads;

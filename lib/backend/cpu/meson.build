@@ -1,6 +1,9 @@
 sources += files(
+  'anchor_output.cpp',
   'copy_kernel.cpp',
   'cpu_backend.cpp',
+  'dot_kernel.cpp',
+  'dot_schedule.cpp',
   'index_kernel.cpp',
   'loop_assembler.cpp',
   'loop_kernel.cpp',

@@ -1,5 +1,6 @@
 #include "backend/cpu/packed_cache.h"
 
+#include <algorithm>
 #include <mutex>
 #include <new>
 #include <utility>
@@ -99,6 +100,11 @@ void Packing::destroy(Packing* packing) noexcept {
 PackedCache::PackedCache() : state_(std::make_shared<State>()) {}
 
 PackedCache::~PackedCache() { clear(); }
+
+bool PackedCache::is_overwritten(const Plan& plan, uint32_t slot) {
+  auto input = static_cast<int32_t>(slot - Plan::kFirstInputSlot);
+  return std::ranges::find(plan.outputs, input, &Plan::Output::overwrites) != plan.outputs.end();
+}
 
 Ref<Packing> PackedCache::find(Buffer& buffer, const PackingKey& key) noexcept {
   std::lock_guard lock(state_->lock);

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 
+#include "backend/cpu/kernel.h"
 #include "base/enums.h"
 #include "base/ref.h"
 #include "memory/buffer.h"
@@ -54,12 +55,22 @@ class PackedCache {
   PackedCache& operator=(const PackedCache&) = delete;
   ~PackedCache();
 
-  // Null on a miss.
-  Ref<Packing> find(Buffer& buffer, const PackingKey& key) noexcept;
-  // After a miss: uninitialised room for the packing, to be filled and then kept. Null if these
-  // contents are new, borrowed or too large, or if memory is short.
-  Ref<Packing> admit(Buffer& buffer, const PackingKey& key, int64_t bytes) noexcept;
-  void keep(Buffer& buffer, const Ref<Packing>& packing) noexcept;
+  // The packing of a slot, which `pack(to)` writes if need be. Null unless the slot is an input
+  // that has been seen unchanged before and is worth keeping: the kernel then packs as it goes.
+  template <class Pack>
+  Ref<Packing> find_or_pack(const Launch& launch, uint32_t slot, const PackingKey& key,
+                            int64_t bytes, const Pack& pack) {
+    if (slot < Plan::kFirstInputSlot || slot >= launch.plan.first_output_slot()) return {};
+    Buffer& buffer = *launch.bindings.buffers[slot];
+    Ref<Packing> packing = find(buffer, key);
+    if (packing || is_overwritten(launch.plan, slot)) return packing;
+    packing = admit(buffer, key, bytes);
+    if (packing) {
+      pack(packing->data());
+      keep(buffer, packing);
+    }
+    return packing;
+  }
 
   // As in Backend, for the kPacked options and counters.
   bool set_option(Option option, int64_t value);
@@ -70,6 +81,12 @@ class PackedCache {
  private:
   struct State;
   struct Attachment;
+
+  static bool is_overwritten(const Plan& plan, uint32_t slot);
+  Ref<Packing> find(Buffer& buffer, const PackingKey& key) noexcept;
+  // Uninitialised room. Null if the contents are new, borrowed or too large, or memory is short.
+  Ref<Packing> admit(Buffer& buffer, const PackingKey& key, int64_t bytes) noexcept;
+  void keep(Buffer& buffer, const Ref<Packing>& packing) noexcept;
 
   // Shared with the buffers, which may outlive the device.
   std::shared_ptr<State> state_;

@@ -22,6 +22,11 @@ struct Pieces {
     int64_t size = round_up(std::max<int64_t>(divide_up(items, count), 1), granule);
     return {items, size, divide_up(items, size)};
   }
+  // The fewest pieces of at most `most` items, or a little more to make a multiple of `granule`.
+  static Pieces of_at_most(int64_t most, int64_t items, int64_t granule = 1) {
+    int64_t size = std::min(items, round_up(divide_up(items, divide_up(items, most)), granule));
+    return {items, size, divide_up(items, size)};
+  }
   static Pieces by_work(int64_t item_work, int64_t items) {
     return of_about(kPieceWork / std::max<int64_t>(item_work, 1), items);
   }

@@ -1,0 +1,421 @@
+#include "kernels/cpu/matmul.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "base/scalar.h"
+
+#define HWY_TARGET_INCLUDE "kernels/cpu/matmul.cpp"
+#include "kernels/cpu/per_level.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
+namespace {
+
+using F16 = hwy::float16_t;
+using Bf16 = hwy::bfloat16_t;
+// Unsigned, so that it wraps.
+using Integer = uint64_t;
+
+// Not every level can multiply vectors of 64-bit integers, so those go one at a time.
+template <class T>
+using Tag = std::conditional_t<std::is_same_v<T, Integer>, hn::FixedTag<T, 1>, hn::ScalableTag<T>>;
+template <class T>
+using Vector = hn::Vec<Tag<T>>;
+template <class T>
+constexpr int64_t kLanes = hn::MaxLanes(Tag<T>());
+template <class T>
+constexpr int64_t kSize = sizeof(T);
+template <class T>
+constexpr int64_t kVectorBytes = kLanes<T>* kSize<T>;
+
+constexpr int64_t kCacheLine = 64;
+
+// The portable level takes NEON's tile shapes, so that every processor can test them.
+constexpr int kRegisters = HWY_TARGET == HWY_AVX2 ? 16 : 32;
+// Each row of a tile needs a general register for its address.
+constexpr int kTallestTile = 8;
+// 6 x 4 vectors and 6 x 2 are the tiles with the fewest loads for each multiplication.
+constexpr int kPanelVectors = kRegisters / 8;
+
+// A tile needs a register for each sum, for each vector of the panel, and for one broadcast.
+constexpr int tile_rows(int vectors) {
+  return std::min(kTallestTile, (kRegisters - 1 - vectors) / vectors);
+}
+
+template <class T>
+HWY_INLINE Vector<T> multiply_add(Vector<T> a, Vector<T> b, Vector<T> sum) {
+  if constexpr (std::is_same_v<T, Integer>) {
+    return hn::Add(sum, hn::Set(Tag<T>(), hn::GetLane(a) * hn::GetLane(b)));
+  } else {
+    return hn::MulAdd(a, b, sum);
+  }
+}
+
+template <class T, class Stored>
+HWY_INLINE T read(const std::byte* from) {
+  std::conditional_t<sizeof(Stored) == 2, uint16_t, Stored> value;
+  std::memcpy(&value, from, sizeof(value));
+  if constexpr (std::is_same_v<Stored, F16>) return float_from_f16(value);
+  if constexpr (std::is_same_v<Stored, Bf16>) return float_from_bf16(value);
+  return value;
+}
+
+// Loads a vector, widening it if it is stored in half precision.
+template <class Stored, class D>
+HWY_INLINE hn::Vec<D> load_as(D d, const std::byte* from) {
+  const auto* elements = reinterpret_cast<const Stored*>(from);
+  if constexpr (std::is_same_v<Stored, hn::TFromD<D>>) {
+    return hn::LoadU(d, elements);
+  } else if constexpr (HWY_TARGET == HWY_SCALAR) {
+    return hn::Set(d, read<float, Stored>(from));  // Highway's own loses infinities.
+  } else {
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<Stored, D>(), elements));
+  }
+}
+
+template <class T, class Stored = T>
+HWY_INLINE Vector<T> load(const std::byte* from) {
+  return load_as<Stored>(Tag<T>(), from);
+}
+
+// The first `count` elements, and zeros after them.
+template <class T, class Stored = T>
+HWY_INLINE Vector<T> load_first(const std::byte* from, int64_t count) {
+  Tag<T> d;
+  if constexpr (!HWY_MEM_OPS_MIGHT_FAULT && std::is_same_v<T, Stored>) {
+    return hn::MaskedLoad(hn::FirstN(d, count), d, reinterpret_cast<const T*>(from));
+  } else {
+    std::byte padded[kVectorBytes<T>] = {};
+    std::memcpy(padded, from, count * sizeof(Stored));
+    return load<T, Stored>(padded);
+  }
+}
+
+template <class T>
+HWY_INLINE void store(Vector<T> vector, std::byte* to) {
+  hn::StoreU(vector, Tag<T>(), reinterpret_cast<T*>(to));
+}
+
+// Addresses that are only prefetched may lie outside any object, so they are kept as numbers.
+HWY_INLINE uintptr_t as_number(const std::byte* address) {
+  return reinterpret_cast<uintptr_t>(address);
+}
+
+constexpr int kToLevel1 = 3;
+constexpr int kToLevel2 = 2;
+
+template <int kLocality>
+HWY_INLINE void prefetch(uintptr_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, kLocality);
+}
+
+// What one tile fetches for the next product: one address at each step.
+struct Fetch {
+  uintptr_t address;
+  int64_t step;
+};
+
+// Hides where a value came from. Otherwise g++ derives more counters from a tile's addresses than
+// it has general registers, and parks them in vector registers, whose moves compete with
+// arithmetic.
+template <class Value>
+HWY_INLINE Value opaque(Value value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
+template <class T, int kRows, int kVectors>
+HWY_INLINE void store_tile(const Vector<T> (&sums)[kRows][kVectors], Sums to) {
+#pragma GCC unroll 8
+  for (int r = 0; r < kRows; ++r, to.data = opaque(to.data + to.row_stride)) {
+#pragma GCC unroll 4
+    for (int v = 0; v < kVectors; ++v) {
+      std::byte* place = to.data + v * kVectorBytes<T>;
+      store<T>(to.accumulate ? hn::Add(load<T>(place), sums[r][v]) : sums[r][v], place);
+    }
+  }
+}
+
+template <class T, int kRows, int kVectors>
+void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch) {
+  Tag<T> d;
+  Vector<T> sums[kRows][kVectors];
+  const std::byte* rows[kRows];
+#pragma GCC unroll 8
+  for (int r = 0; r < kRows; ++r) {
+    rows[r] = opaque(product.a + product.row_offsets[first_row + r]);
+#pragma GCC unroll 4
+    for (int v = 0; v < kVectors; ++v) sums[r][v] = hn::Zero(d);
+  }
+  const std::byte* b = product.b;
+  const int64_t b_step = product.b_step;
+  const int64_t a_step = product.a_step;
+  // What is volatile stays in memory, and leaves the general registers to the rows.
+  const std::conditional_t<(kRows > 6), volatile int64_t, int64_t> fetch_step = fetch.step;
+  volatile int64_t run = 0;
+  do {
+    int64_t offset = product.run_offsets[run];
+    const std::byte* end = b + product.depth * b_step;
+    do {
+      Vector<T> panel[kVectors];
+#pragma GCC unroll 4
+      for (int v = 0; v < kVectors; ++v) panel[v] = load<T>(b + v * kVectorBytes<T>);
+      prefetch<kToLevel2>(fetch.address);
+#pragma GCC unroll 8
+      for (int r = 0; r < kRows; ++r) {
+        Vector<T> a = hn::Set(d, read<T, T>(rows[r] + offset));
+#pragma GCC unroll 4
+        for (int v = 0; v < kVectors; ++v) sums[r][v] = multiply_add<T>(a, panel[v], sums[r][v]);
+      }
+      fetch.address += fetch_step;
+      offset = opaque(offset + a_step);
+      b = opaque(b + b_step);
+    } while (b != end);
+    run = run + 1;
+  } while (run < product.runs);
+  const Sums& to = product.sums;
+  store_tile<T>(sums, {to.data + first_row * to.row_stride, to.row_stride, to.accumulate});
+}
+
+using Tile = void (*)(const PanelProduct&, int64_t first_row, Fetch);
+
+// By height, less one.
+template <class T, int kVectors, int... kRow>
+constexpr std::array<Tile, kTallestTile> tiles_of_width(std::integer_sequence<int, kRow...>) {
+  return {multiply_tile<T, kRow + 1, kVectors>...};
+}
+
+template <class T, int kVectors>
+constexpr auto kTiles =
+    tiles_of_width<T, kVectors>(std::make_integer_sequence<int, tile_rows(kVectors)>());
+
+template <class T>
+void multiply(const PanelProduct& product) {
+  static constexpr std::array kByWidth = {kTiles<T, 1>, kTiles<T, 2>, kTiles<T, 3>, kTiles<T, 4>};
+  static constexpr std::array kTallest = {tile_rows(1), tile_rows(2), tile_rows(3), tile_rows(4)};
+  const auto& by_height = kByWidth[product.vectors - 1];
+  // Tiles of nearly equal height, because a short one cannot hide its loads.
+  int64_t tallest = kTallest[product.vectors - 1];
+  int64_t tiles = (product.rows + tallest - 1) / tallest;
+  int64_t height = product.rows / tiles;
+  int64_t taller = product.rows % tiles;
+
+  // The tiles take a line from each row in turn, or share one stretch of memory evenly.
+  const Lookahead& next = product.lookahead;
+  int64_t steps = product.runs * product.depth;
+  int64_t step =
+      next.stride != 0 ? next.stride : std::min(kCacheLine, next.bytes / (tiles * steps) + 1);
+  int64_t share = next.stride != 0 ? kCacheLine : step * steps;
+  for (int64_t tile = 0, row = 0; tile < tiles; ++tile) {
+    Fetch fetch = {as_number(product.b), 0};
+    if (tile * share < next.bytes) fetch = {as_number(next.data) + tile * share, step};
+    int64_t rows = height + (tile < taller ? 1 : 0);
+    by_height[rows - 1](product, row, fetch);
+    row += rows;
+  }
+}
+
+// Calls `body` with a value of the type in which a matrix's elements are stored.
+template <class T, class Body>
+HWY_INLINE void with_stored_type(const Matrix& matrix, const Body& body) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (matrix.dtype == DType::kF16) return body(F16());
+    if (matrix.dtype == DType::kBf16) return body(Bf16());
+  }
+  body(T());
+}
+
+template <class T, class Stored, int kRows, int kColumns>
+HWY_INLINE void inner_product_tile(const Matrix& a, const Matrix& b, int64_t depth,
+                                   const Sums& to) {
+  Tag<T> d;
+  Vector<T> sums[kRows][kColumns];
+  for (auto& row : sums) std::fill_n(row, kColumns, hn::Zero(d));
+  auto step = [&](int64_t k, auto load_a, auto load_b) HWY_ATTR {
+#pragma GCC unroll 4
+    for (int c = 0; c < kColumns; ++c) {
+      const std::byte* column = b.data + c * b.column_stride + k * kSize<Stored>;
+      prefetch<kToLevel1>(as_number(column) + kColumns * b.column_stride);
+      Vector<T> weights = load_b(column);
+#pragma GCC unroll 2
+      for (int r = 0; r < kRows; ++r) {
+        Vector<T> row = load_a(a.data + r * a.row_stride + k * kSize<T>);
+        sums[r][c] = multiply_add<T>(row, weights, sums[r][c]);
+      }
+    }
+  };
+  int64_t k = 0;
+  for (; k + kLanes<T> <= depth; k += kLanes<T>) {
+    step(
+        k, [](auto from) HWY_ATTR { return load<T>(from); },
+        [](auto from) HWY_ATTR { return load<T, Stored>(from); });
+  }
+  if (int64_t left = depth - k; left > 0) {
+    step(
+        k, [left](auto from) HWY_ATTR { return load_first<T>(from, left); },
+        [left](auto from) HWY_ATTR { return load_first<T, Stored>(from, left); });
+  }
+#pragma GCC unroll 2
+  for (int r = 0; r < kRows; ++r) {
+#pragma GCC unroll 4
+    for (int c = 0; c < kColumns; ++c) {
+      T* place = reinterpret_cast<T*>(to.data + r * to.row_stride) + c;
+      T sum = hn::GetLane(hn::SumOfLanes(d, sums[r][c]));
+      *place = to.accumulate ? *place + sum : sum;
+    }
+  }
+}
+
+template <class T, class Stored, int kRows>
+void inner_product_rows(const Matrix& a, const Matrix& b, int64_t depth, int64_t columns, Sums to) {
+  // Four sums in flight cover the latency of a multiply-add.
+  constexpr int kTogether = 4;
+  int64_t column = 0;
+  for (; column + kTogether <= columns; column += kTogether, to.data += kTogether * kSize<T>) {
+    inner_product_tile<T, Stored, kRows, kTogether>(a, b.from(0, column), depth, to);
+  }
+  for (; column < columns; ++column, to.data += kSize<T>) {
+    inner_product_tile<T, Stored, kRows, 1>(a, b.from(0, column), depth, to);
+  }
+}
+
+template <class T>
+void inner_products(const Matrix& a, const Matrix& b, int64_t rows, int64_t depth, int64_t columns,
+                    const Sums& sums) {
+  static_assert(MatmulKernels::kMostInnerProductRows == 2);
+  with_stored_type<T>(b, [&]<class Stored>(Stored) {
+    auto multiply_rows =
+        rows == 1 ? inner_product_rows<T, Stored, 1> : inner_product_rows<T, Stored, 2>;
+    multiply_rows(a, b, depth, columns, sums);
+  });
+}
+
+template <class T, class Stored>
+void pack_rows(Matrix from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
+  for (int64_t row = 0; row < rows; ++row, from.data += from.row_stride, to += to_stride) {
+    int64_t c = 0;
+    for (; c + kLanes<T> <= columns; c += kLanes<T>) {
+      store<T>(load<T, Stored>(from.data + c * kSize<Stored>), to + c * kSize<T>);
+    }
+    if (c < columns) {
+      store<T>(load_first<T, Stored>(from.data + c * kSize<Stored>, columns - c),
+               to + c * kSize<T>);
+    }
+  }
+}
+
+template <class T, class Stored>
+void pack_elements(Matrix from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
+  for (int64_t row = 0; row < rows; ++row, to += to_stride) {
+    store<T>(hn::Zero(Tag<T>()), to + (columns - 1) / kLanes<T> * kVectorBytes<T>);
+    for (int64_t c = 0; c < columns; ++c)
+      reinterpret_cast<T*>(to)[c] = read<T, Stored>(from.at(row, c));
+  }
+}
+
+#if HWY_TARGET != HWY_SCALAR
+
+// Four elements from every fourth of some columns, side by side. Loads do this half of a
+// transposition, which spares the one port that shuffles.
+template <class Stored, class D>
+HWY_INLINE hn::Vec<D> load_quads(D d, const std::byte* const* columns, int64_t offset) {
+  if constexpr (hn::MaxLanes(D()) == 4) {
+    return load_as<Stored>(d, *columns + offset);
+  } else {
+    hn::Half<D> half;
+    return hn::Combine(d, load_quads<Stored>(half, columns + hn::MaxLanes(half), offset),
+                       load_quads<Stored>(half, columns, offset));
+  }
+}
+
+// Packs four rows at a time from contiguous columns, and returns how many rows that came to.
+template <class Stored>
+int64_t pack_columns(Matrix from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
+  Tag<float> d;
+  rows -= rows % 4;
+  for (int64_t first = 0; first < columns; first += kLanes<float>) {
+    const std::byte* sources[kLanes<float>];
+    for (int64_t c = 0; c < kLanes<float>; ++c)
+      sources[c] = from.at(0, std::min(first + c, columns - 1));
+    auto present = hn::FirstN(d, std::min(columns - first, kLanes<float>));
+    std::byte* place = to + first * kSize<float>;
+    auto put = [&](Vector<float> row) HWY_ATTR {
+      store<float>(hn::IfThenElseZero(present, row), place);
+      place += to_stride;
+    };
+    for (int64_t offset = 0; offset < rows * kSize<Stored>; offset += 4 * kSize<Stored>) {
+      auto a = load_quads<Stored>(d, sources, offset);
+      auto b = load_quads<Stored>(d, sources + 1, offset);
+      auto c = load_quads<Stored>(d, sources + 2, offset);
+      auto e = load_quads<Stored>(d, sources + 3, offset);
+      auto even = hn::InterleaveLower(d, a, c);
+      auto odd = hn::InterleaveLower(d, b, e);
+      put(hn::InterleaveLower(d, even, odd));
+      put(hn::InterleaveUpper(d, even, odd));
+      even = hn::InterleaveUpper(d, a, c);
+      odd = hn::InterleaveUpper(d, b, e);
+      put(hn::InterleaveLower(d, even, odd));
+      put(hn::InterleaveUpper(d, even, odd));
+    }
+  }
+  return rows;
+}
+
+#endif
+
+template <class T>
+void pack(const Matrix& from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
+  with_stored_type<T>(from, [&]<class Stored>(Stored) {
+    if (from.column_stride == kSize<Stored>) {
+      return pack_rows<T, Stored>(from, rows, columns, to, to_stride);
+    }
+    int64_t done = 0;
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (std::is_same_v<T, float>) {
+      if (from.row_stride == kSize<Stored>)
+        done = pack_columns<Stored>(from, rows, columns, to, to_stride);
+    }
+#endif
+    pack_elements<T, Stored>(from.from(done, 0), rows - done, columns, to + done * to_stride,
+                             to_stride);
+  });
+}
+
+template <class T>
+void add(const std::byte* from, int64_t from_stride, int64_t rows, int64_t vectors,
+         const Sums& sums) {
+  const Sums to = sums;
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t offset = 0; offset < vectors * kVectorBytes<T>; offset += kVectorBytes<T>) {
+      std::byte* place = to.data + row * to.row_stride + offset;
+      Vector<T> part = load<T>(from + row * from_stride + offset);
+      store<T>(to.accumulate ? hn::Add(load<T>(place), part) : part, place);
+    }
+  }
+}
+
+template <class T>
+constexpr MatmulKernels kKernels = {kLanes<T>,   kPanelVectors,     tile_rows(kPanelVectors),
+                                    multiply<T>, inner_products<T>, pack<T>,
+                                    add<T>};
+
+}  // namespace
+}  // namespace tenon::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tenon::cpu {
+
+const MatmulKernels& matmul_kernels(DType dtype, Simd level) {
+  if (dtype == DType::kF32) return TENON_AT_LEVEL(level, kKernels<float>);
+  if (dtype == DType::kF64) return TENON_AT_LEVEL(level, kKernels<double>);
+  return TENON_AT_LEVEL(Simd::kPortable, kKernels<uint64_t>);
+}
+
+}  // namespace tenon::cpu
+#endif

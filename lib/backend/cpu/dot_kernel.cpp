@@ -1,0 +1,423 @@
+#include "backend/cpu/dot_kernel.h"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "backend/cpu/anchor_output.h"
+#include "backend/cpu/dot_schedule.h"
+#include "backend/cpu/packed_cache.h"
+#include "base/heap.h"
+
+namespace tenon::cpu {
+namespace {
+
+// A sum of nothing.
+class EmptyDot final : public CpuKernel {
+ public:
+  EmptyDot(const Group& group, const DotProblem& problem, Simd level)
+      : rows_(problem.items * (problem.swapped ? problem.columns : problem.rows)),
+        columns_(problem.swapped ? 1 : problem.columns),
+        output_(group, columns_, level) {
+    thread_workspace_bytes = kZeroBytes + output_.workspace_bytes();
+  }
+
+  size_t retained_bytes() const override {
+    return heap_block(sizeof(*this)) + output_.heap_bytes();
+  }
+
+  void launch(const Launch& launch) const override {
+    std::byte* zeros = launch.thread_workspace(0);
+    std::memset(zeros, 0, kZeroBytes);
+    for (int64_t column = 0; column < columns_; column += kZeros) {
+      output_.deliver(launch, zeros + kZeroBytes,
+                      {0, rows_, column, std::min(kZeros, columns_ - column), zeros, 0});
+    }
+  }
+
+ private:
+  static constexpr int64_t kZeros = 512;
+  static constexpr int64_t kZeroBytes = kZeros * 8;
+
+  int64_t rows_;
+  int64_t columns_;
+  AnchorOutput output_;
+};
+
+// One item's part in a piece.
+struct Patch {
+  int64_t item;
+  int64_t row;
+  int64_t rows;
+  int64_t column;
+  int64_t columns;
+  int64_t first_inner;
+  int64_t last_inner;
+};
+
+// What a piece computes with.
+struct Means {
+  const Launch& launch;
+  const std::byte* cached;  // All of `b` in panels, or null.
+  std::byte* workspace;
+  bool b_is_staged;  // The thread's last piece left these columns of `b` in its workspace.
+};
+
+class DotKernel final : public CpuKernel {
+ public:
+  DotKernel(const Group& group, DotProblem problem, Simd level);
+
+  size_t retained_bytes() const override {
+    return heap_block(sizeof(*this)) + heap_bytes(row_offsets_) + output_.heap_bytes();
+  }
+  void launch(const Launch& launch) const override;
+
+ private:
+  int64_t padded(int64_t columns) const { return (columns + kernels_.lanes - 1) & -kernels_.lanes; }
+  int64_t panel_width(int64_t column) const {
+    return std::min(schedule_.panel_columns, problem_.columns - column);
+  }
+  int64_t& staged_block(const Launch& launch, int thread) const {
+    return *reinterpret_cast<int64_t*>(launch.thread_workspace(thread));
+  }
+
+  void lay_out_workspaces();
+  void choose_cache_key();
+
+  Matrix locate(const Launch& launch, const DotProblem::Factor& factor, int64_t item) const;
+  int64_t cached_offset(int64_t item, int64_t column, int64_t inner) const;
+  Ref<Packing> find_packing(const Launch& launch) const;
+  void pack_for_cache(const Matrix& b, int64_t column, std::byte* to) const;
+
+  void run_piece(const Launch& launch, const std::byte* cached, int64_t piece, int thread) const;
+  void add_splits(const Launch& launch, int64_t piece, int thread) const;
+  void deliver(const Launch& launch, std::byte* workspace, const Patch& patch, int64_t items) const;
+  void compute(const Means& means, const Patch& patch, Sums sums) const;
+  Matrix stage_a(const Means& means, const Matrix& a, int64_t rows, int64_t depth) const;
+  Matrix stage_b(const Means& means, const Patch& patch, const Matrix& b, int64_t column,
+                 int64_t inner, int64_t depth) const;
+  Lookahead look_ahead(const Means& means, const Patch& patch, const Matrix& b, int64_t column,
+                       int64_t inner) const;
+
+  DotProblem problem_;
+  const MatmulKernels& kernels_;
+  DotSchedule schedule_;
+  AnchorOutput output_;
+  int64_t size_;
+  int64_t sums_stride_;
+  int64_t a_stride_ = 0;  // Between rows, once staged.
+  std::vector<int64_t> row_offsets_;
+  std::optional<PackingKey> cache_key_;
+  int64_t cached_items_ = 1;
+
+  // Offsets in a thread's workspace, which starts with `staged_block`.
+  int64_t sums_at_ = 0;
+  int64_t a_at_ = 0;
+  int64_t b_at_ = 0;
+  int64_t epilogue_at_ = 0;
+};
+
+DotKernel::DotKernel(const Group& group, DotProblem problem, Simd level)
+    : problem_(std::move(problem)),
+      kernels_(matmul_kernels(problem_.dtype, level)),
+      schedule_(problem_, kernels_),
+      output_(group, problem_.swapped ? 1 : problem_.columns, level),
+      size_(size_of(problem_.dtype)),
+      sums_stride_(padded(schedule_.columns.size) * size_) {
+  a_stride_ =
+      schedule_.packs_a ? padded(schedule_.slab_depth) * size_ : problem_.a.matrix.row_stride;
+  row_offsets_.reserve(schedule_.rows.size);
+  for (int64_t row = 0; row < schedule_.rows.size; ++row) row_offsets_.push_back(row * a_stride_);
+  lay_out_workspaces();
+  choose_cache_key();
+}
+
+void DotKernel::lay_out_workspaces() {
+  const DotSchedule& schedule = schedule_;
+  int64_t b_elements = schedule.b_stays ? schedule.slab_depth * padded(schedule.columns.size)
+                                        : schedule.block_depth * schedule.panel_columns;
+  WorkspaceLayout layout;
+  layout.reserve(sizeof(int64_t));
+  sums_at_ = layout.reserve(schedule.items.size * schedule.rows.size * sums_stride_);
+  epilogue_at_ = layout.reserve(output_.workspace_bytes());
+  a_at_ = layout.reserve(schedule.packs_a ? schedule.rows.size * a_stride_ : 0);
+  b_at_ = layout.reserve(schedule.inner_products ? 0 : b_elements * size_);
+  thread_workspace_bytes = layout.bytes();
+  if (schedule.splits.count > 1)
+    workspace_bytes = schedule.pieces() * schedule.rows.size * sums_stride_;
+}
+
+void DotKernel::choose_cache_key() {
+  const Matrix& b = problem_.b.matrix;
+  Span items = collapse(problem_.batch, problem_.b.batch_strides, 0, problem_.batch.size())
+                   .value_or(Span{0});
+  bool is_one_panel = !schedule_.packs_b && problem_.columns <= schedule_.panel_columns &&
+                      b.row_stride == padded(problem_.columns) * size_;
+  bool is_broadcast = b.row_stride == 0 || b.column_stride == 0;
+  if (problem_.swapped || schedule_.inner_products || items.size == 0 || is_one_panel ||
+      is_broadcast) {
+    return;
+  }
+  cached_items_ = items.stride == 0 ? 1 : items.size;
+  cache_key_ = {{static_cast<int64_t>(Primitive::kDot), static_cast<int64_t>(b.dtype),
+                 problem_.b.offset, cached_items_, items.stride, problem_.depth, b.row_stride,
+                 problem_.columns, b.column_stride, schedule_.panel_columns, kernels_.lanes},
+                b.column_stride == size_of(b.dtype) ? 0 : 1};
+}
+
+Matrix DotKernel::locate(const Launch& launch, const DotProblem::Factor& factor,
+                         int64_t item) const {
+  Matrix matrix = factor.matrix;
+  matrix.data = launch.address(factor.slot, factor.offset);
+  for (size_t axis = problem_.batch.size(); item > 0 && axis-- > 0; item /= problem_.batch[axis]) {
+    matrix.data += item % problem_.batch[axis] * factor.batch_strides[axis];
+  }
+  return matrix;
+}
+
+// In the cache each panel lies whole, row after row, in the operand's own type.
+int64_t DotKernel::cached_offset(int64_t item, int64_t column, int64_t inner) const {
+  int64_t columns_before = (cached_items_ > 1 ? item * padded(problem_.columns) : 0) + column;
+  return (columns_before * problem_.depth + inner * padded(panel_width(column))) *
+         size_of(problem_.b.matrix.dtype);
+}
+
+void DotKernel::pack_for_cache(const Matrix& b, int64_t column, std::byte* to) const {
+  int64_t width = panel_width(column);
+  if (!is_half(b.dtype)) {
+    return kernels_.pack(b.from(0, column), problem_.depth, width, to, padded(width) * size_);
+  }
+  for (int64_t inner = 0; inner < problem_.depth; ++inner) {
+    for (int64_t c = 0; c < padded(width); ++c, to += sizeof(uint16_t)) {
+      uint16_t bits = 0;
+      if (c < width) std::memcpy(&bits, b.at(inner, column + c), sizeof(bits));
+      std::memcpy(to, &bits, sizeof(bits));
+    }
+  }
+}
+
+Ref<Packing> DotKernel::find_packing(const Launch& launch) const {
+  if (!cache_key_) return {};
+  int64_t bytes =
+      cached_items_ * padded(problem_.columns) * problem_.depth * size_of(problem_.b.matrix.dtype);
+  return launch.packed.find_or_pack(
+      launch, problem_.b.slot, *cache_key_, bytes, [&](std::byte* to) {
+        int64_t panels = divide_up(problem_.columns, schedule_.panel_columns);
+        launch.parallel(cached_items_ * panels, [&](int64_t piece, int /*thread*/) {
+          int64_t item = piece / panels;
+          int64_t column = piece % panels * schedule_.panel_columns;
+          pack_for_cache(locate(launch, problem_.b, item), column,
+                         to + cached_offset(item, column, 0));
+        });
+      });
+}
+
+void DotKernel::launch(const Launch& launch) const {
+  Ref<Packing> packing = find_packing(launch);
+  const std::byte* cached = packing ? packing->data() : nullptr;
+  if (schedule_.b_stays) {
+    for (int thread = 0; thread < launch.threads; ++thread) staged_block(launch, thread) = -1;
+  }
+  launch.parallel(schedule_.pieces(), [this, &launch, cached](int64_t piece, int thread) {
+    run_piece(launch, cached, piece, thread);
+  });
+  if (schedule_.splits.count == 1) return;
+  launch.parallel(schedule_.pieces() / schedule_.splits.count,
+                  [&](int64_t piece, int thread) { add_splits(launch, piece, thread); });
+}
+
+// Pieces count through rows, then columns, then items, then splits.
+Patch patch_of(const DotSchedule& schedule, int64_t piece) {
+  auto take = [&](const Pieces& cut) {
+    return cut.count == 1 ? 0 : std::exchange(piece, piece / cut.count) % cut.count;
+  };
+  int64_t row = take(schedule.rows);
+  int64_t column = take(schedule.columns);
+  int64_t item = take(schedule.items);
+  int64_t first_inner = schedule.splits.first(piece);
+  return {schedule.items.first(item),
+          schedule.rows.first(row),
+          schedule.rows.size_of(row),
+          schedule.columns.first(column),
+          schedule.columns.size_of(column),
+          first_inner,
+          first_inner + schedule.splits.size_of(piece)};
+}
+
+void DotKernel::run_piece(const Launch& launch, const std::byte* cached, int64_t piece,
+                          int thread) const {
+  Means means{launch, cached, launch.thread_workspace(thread), false};
+  if (schedule_.b_stays) {
+    int64_t block = piece / schedule_.rows.count;
+    means.b_is_staged = std::exchange(staged_block(launch, thread), block) == block;
+  }
+  const Patch first = patch_of(schedule_, piece);
+  if (schedule_.splits.count > 1) {
+    return compute(means, first,
+                   {launch.workspace + piece * schedule_.rows.size * sums_stride_, sums_stride_});
+  }
+  int64_t row = first.item * problem_.rows + first.row;
+  std::byte* place = output_.place(launch, 0, row * problem_.columns + first.column);
+  bool in_place =
+      place != nullptr && (schedule_.inner_products || padded(first.columns) == first.columns);
+  Sums sums = in_place ? Sums{place, problem_.columns * size_}
+                       : Sums{means.workspace + sums_at_, sums_stride_};
+  int64_t items = std::min(schedule_.items.size, problem_.items - first.item);
+  for (Patch patch = first; patch.item < first.item + items; ++patch.item) {
+    compute(means, patch, sums);
+    sums.data += patch.rows * sums.row_stride;
+  }
+  if (!in_place) deliver(launch, means.workspace, first, items);
+}
+
+void DotKernel::add_splits(const Launch& launch, int64_t piece, int thread) const {
+  Patch patch = patch_of(schedule_, piece);
+  std::byte* workspace = launch.thread_workspace(thread);
+  int64_t pieces_in_split = schedule_.pieces() / schedule_.splits.count;
+  for (int64_t split = 0; split < schedule_.splits.count; ++split, piece += pieces_in_split) {
+    kernels_.add(launch.workspace + piece * schedule_.rows.size * sums_stride_, sums_stride_,
+                 patch.rows, padded(patch.columns) / kernels_.lanes,
+                 {workspace + sums_at_, sums_stride_, split > 0});
+  }
+  deliver(launch, workspace, patch, 1);
+}
+
+void DotKernel::deliver(const Launch& launch, std::byte* workspace, const Patch& patch,
+                        int64_t items) const {
+  const std::byte* sums = workspace + sums_at_;
+  Block block =
+      problem_.swapped
+          ? Block{patch.item * problem_.columns + patch.column, patch.columns, 0, 1, sums, 1}
+          : Block{patch.item * problem_.rows + patch.row,
+                  items * patch.rows,
+                  patch.column,
+                  patch.columns,
+                  sums,
+                  padded(schedule_.columns.size)};
+  output_.deliver(launch, workspace + epilogue_at_, block);
+}
+
+Matrix DotKernel::stage_a(const Means& means, const Matrix& a, int64_t rows, int64_t depth) const {
+  if (!schedule_.packs_a) return a;
+  std::byte* to = means.workspace + a_at_;
+  kernels_.pack(a, rows, depth, to, a_stride_);
+  return {to, problem_.dtype, a_stride_, size_};
+}
+
+// One block of one panel, as whole vectors of the result's type.
+Matrix DotKernel::stage_b(const Means& means, const Patch& patch, const Matrix& b, int64_t column,
+                          int64_t inner, int64_t depth) const {
+  int64_t width = panel_width(column);
+  Matrix from = b.from(inner, column);
+  if (means.cached != nullptr) {
+    width = padded(width);
+    from = {means.cached + cached_offset(patch.item, column, inner), b.dtype,
+            width * size_of(b.dtype), size_of(b.dtype)};
+    if (b.dtype == problem_.dtype) return from;
+  } else if (!schedule_.packs_b && width == padded(width)) {
+    return from;
+  }
+  int64_t stride = padded(width) * size_;
+  std::byte* to = means.workspace + b_at_;
+  if (schedule_.b_stays) {
+    to += (column - patch.column) * schedule_.slab_depth * size_ +
+          (inner - patch.first_inner) * stride;
+  }
+  if (!means.b_is_staged) kernels_.pack(from, depth, width, to, stride);
+  return {to, problem_.dtype, stride, size_};
+}
+
+// What to fetch while multiplying by the block of `b` at (inner, column).
+Lookahead DotKernel::look_ahead(const Means& means, const Patch& patch, const Matrix& b,
+                                int64_t column, int64_t inner) const {
+  const DotSchedule& schedule = schedule_;
+  int64_t depth = std::min(schedule.block_depth, patch.last_inner - inner);
+  if (means.b_is_staged) {
+    // Only `a` is new. Each block fetches its share of the next piece's rows.
+    Matrix a = locate(means.launch, problem_.a, patch.item);
+    if (a.row_stride != problem_.depth * size_of(a.dtype) ||
+        patch.row + patch.rows == problem_.rows)
+      return {};
+    int64_t panels = divide_up(patch.columns, schedule.panel_columns);
+    int64_t before = (column - patch.column) / schedule.panel_columns * problem_.depth + inner;
+    int64_t per_step = patch.rows * size_of(a.dtype) / panels;
+    return {a.at(patch.row + patch.rows, 0) + before * per_step, depth * per_step};
+  }
+  int64_t next_inner = inner + depth;
+  int64_t next_column = column;
+  bool is_one_slab =
+      schedule.slab_depth > schedule.block_depth || depth == patch.last_inner - patch.first_inner;
+  if (!is_one_slab || next_inner == patch.last_inner) {
+    next_column += schedule.panel_columns;
+    next_inner = is_one_slab ? patch.first_inner : inner;
+    if (!is_one_slab && next_column >= patch.column + patch.columns) {
+      next_column = patch.column;
+      next_inner += depth;
+    }
+  }
+  if (next_column >= problem_.columns || next_inner >= problem_.depth) return {};
+  int64_t row_bytes = panel_width(next_column) * size_of(b.dtype);
+  if (means.cached != nullptr) {
+    return {means.cached + cached_offset(patch.item, next_column, next_inner),
+            schedule.block_depth * row_bytes};
+  }
+  if (b.column_stride == size_of(b.dtype))
+    return {b.at(next_inner, next_column), row_bytes, b.row_stride};
+  // Contiguous columns: each block fetches its share of the whole next panel.
+  next_column = column + schedule.panel_columns;
+  if (b.column_stride != problem_.depth * b.row_stride || next_column >= problem_.columns)
+    return {};
+  row_bytes = panel_width(next_column) * size_of(b.dtype);
+  return {b.at(0, next_column) + inner * row_bytes, depth * row_bytes};
+}
+
+void DotKernel::compute(const Means& means, const Patch& patch, Sums sums) const {
+  const DotSchedule& schedule = schedule_;
+  Matrix whole_a = locate(means.launch, problem_.a, patch.item);
+  Matrix b = locate(means.launch, problem_.b, patch.item);
+  for (int64_t slab = patch.first_inner; slab < patch.last_inner; slab += schedule.slab_depth) {
+    int64_t slab_end = std::min(slab + schedule.slab_depth, patch.last_inner);
+    Matrix a = stage_a(means, whole_a.from(patch.row, slab), patch.rows, slab_end - slab);
+    if (schedule.inner_products) {
+      sums.accumulate = slab > patch.first_inner;
+      kernels_.inner_products(a, b.from(slab, patch.column), patch.rows, slab_end - slab,
+                              patch.columns, sums);
+      continue;
+    }
+    for (int64_t c = 0; c < patch.columns; c += schedule.panel_columns) {
+      for (int64_t inner = slab; inner < slab_end; inner += schedule.block_depth) {
+        int64_t depth = std::min(schedule.block_depth, slab_end - inner);
+        Matrix panel = stage_b(means, patch, b, patch.column + c, inner, depth);
+        kernels_.multiply(
+            {.a = a.at(0, inner - slab),
+             .row_offsets = row_offsets_.data(),
+             .rows = patch.rows,
+             .a_step = a.column_stride,
+             .depth = depth,
+             .b = panel.data,
+             .b_step = panel.row_stride,
+             .vectors = divide_up(panel_width(patch.column + c), kernels_.lanes),
+             .sums = {sums.data + c * size_, sums.row_stride, inner > patch.first_inner},
+             .lookahead = look_ahead(means, patch, b, patch.column + c, inner)});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<CpuKernel> build_dot(const Group& group, Simd simd) {
+  DotProblem problem(group);
+  if (problem.depth == 0) return std::make_unique<EmptyDot>(group, problem, simd);
+  return std::make_unique<DotKernel>(group, std::move(problem), simd);
+}
+
+bool dot_accepts_strides(const Node& dot, size_t input, IntSpan strides) {
+  auto axes = dot.get<attr::Dot>();
+  const Shape& shape = dot.inputs[input].shape();
+  auto first = static_cast<size_t>(axes.batch_axes);
+  size_t middle = input == 0 ? shape.size() - axes.inner_axes : first + axes.inner_axes;
+  return collapse(shape, strides, first, middle) && collapse(shape, strides, middle, shape.size());
+}
+
+}  // namespace tenon::cpu

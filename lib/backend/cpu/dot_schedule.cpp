@@ -1,0 +1,204 @@
+#include "backend/cpu/dot_schedule.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "base/os.h"
+
+namespace tenon::cpu {
+namespace {
+
+// Deep enough that storing a tile's sums costs little, and shallow enough to keep rounding small.
+constexpr int64_t kBlockDepth = 1024;
+// Each lane of an inner product keeps a sum of its own, and a block ends at no cost to speak of.
+constexpr int64_t kLaneDepth = 256;
+
+// Work is counted in vector multiply-adds, of which a core does some five a nanosecond. A second
+// thread repays its dispatch from about 2 us, and more pieces than two from about 2 us each.
+constexpr double kWorkToShare = 10e3;
+constexpr double kShortPieceWork = 12e3;
+// Enough to even out the threads' loads, unless the pieces would be over half a millisecond long.
+constexpr double kUsualPieces = 16;
+constexpr double kLongPieceWork = 2e6;
+// Reading a vector of the right operand takes as long as this many multiply-adds.
+constexpr int64_t kReadWork = 4;
+
+// A small result with a long inner sum has too few pieces unless that sum is split.
+constexpr int64_t kLargestSplitResult = 128 * 128;
+constexpr int64_t kShortestSplit = 2048;
+constexpr int64_t kMostSplits = 32;
+
+DotProblem::Factor make_factor(const Operand& operand, Span rows, Span columns, size_t batch_axes) {
+  int64_t size = size_of(operand.dtype);
+  DotProblem::Factor factor{operand.slot, operand.offset, {nullptr, operand.dtype}, {}};
+  // An axis of one element may as well be contiguous.
+  factor.matrix.row_stride = rows.size > 1 ? rows.stride * size : size;
+  factor.matrix.column_stride = columns.size > 1 ? columns.stride * size : size;
+  for (size_t axis = 0; axis < batch_axes; ++axis) {
+    factor.batch_strides.push_back(operand.strides[axis] * size);
+  }
+  return factor;
+}
+
+// Folds into the rows those last batch axes along which only `a` moves, and drops axes of size 1.
+void simplify_batch(DotProblem& problem) {
+  int64_t& row_stride = problem.a.matrix.row_stride;
+  for (size_t axis = problem.batch.size(); axis-- > 0;) {
+    int64_t stride = problem.a.batch_strides[axis];
+    if (problem.batch[axis] != 1) {
+      bool folds = axis + 1 == problem.batch.size() && problem.b.batch_strides[axis] == 0 &&
+                   (problem.rows == 1 || stride == problem.rows * row_stride);
+      if (!folds) continue;
+      if (problem.rows == 1) row_stride = stride;
+      problem.rows *= problem.batch[axis];
+    }
+    problem.batch.erase(axis);
+    problem.a.batch_strides.erase(axis);
+    problem.b.batch_strides.erase(axis);
+  }
+  problem.items = element_count(problem.batch);
+}
+
+int64_t pieces_wanted(const DotProblem& problem, int64_t lanes) {
+  double work = static_cast<double>(problem.items * divide_up(problem.columns, lanes)) *
+                static_cast<double>(std::max(problem.rows, kReadWork)) *
+                static_cast<double>(problem.depth);
+  if (work < kWorkToShare) return 1;
+  double pieces =
+      std::max(std::clamp(work / kShortPieceWork, 2.0, kUsualPieces), work / kLongPieceWork);
+  return static_cast<int64_t>(std::min(pieces, 1024.0));
+}
+
+void choose_order(DotSchedule& schedule, const DotProblem& problem, int64_t lanes) {
+  schedule.inner_products = problem.rows <= MatmulKernels::kMostInnerProductRows &&
+                            problem.depth > 1 &&
+                            problem.b.matrix.row_stride == size_of(problem.b.matrix.dtype);
+  int64_t deepest = schedule.inner_products ? kLaneDepth * lanes : kBlockDepth;
+  int64_t results = problem.items * problem.rows * problem.columns;
+  bool few_pieces = results <= (schedule.inner_products ? 16 : kLargestSplitResult) &&
+                    problem.items * problem.columns <= 256;
+  int64_t splits = std::clamp<int64_t>(problem.depth / std::max(kShortestSplit, deepest), 1,
+                                       few_pieces ? kMostSplits : 1);
+  schedule.splits =
+      Pieces::of_at_most(divide_up(problem.depth, splits), problem.depth, splits > 1 ? deepest : 1);
+  // Blocks of 16 start on cache lines.
+  schedule.block_depth = Pieces::of_at_most(deepest, schedule.splits.size, 16).size;
+}
+
+// The largest blocks that suit the caches.
+void choose_blocks(DotSchedule& schedule, const DotProblem& problem, int64_t tile_rows) {
+  int64_t size = size_of(problem.dtype);
+  int64_t panel = schedule.panel_columns;
+  int64_t depth = schedule.splits.size;
+  int64_t budget = os::level2_cache_bytes() / 2 / size;  // In elements.
+  const Matrix& a = problem.a.matrix;
+  const Matrix& b = problem.b.matrix;
+  bool a_is_scattered = a.column_stride != size_of(a.dtype);
+  bool a_is_small = problem.rows * depth <= budget / 2;
+  schedule.packs_a = a.dtype != problem.dtype ||
+                     (a_is_scattered && (schedule.inner_products || problem.columns > panel));
+  // Rows that lie far apart evict each other from the first-level cache.
+  bool b_is_reread = problem.rows > 4 * tile_rows && std::abs(b.row_stride) > 2 * panel * size;
+  schedule.packs_b =
+      b.dtype != problem.dtype || b.column_stride != size || b.row_stride == 0 || b_is_reread;
+
+  int64_t most_rows = 24 * tile_rows;
+  int64_t most_columns = std::min<int64_t>(512, budget / depth) / panel * panel;
+  schedule.slab_depth = round_up(depth, schedule.block_depth);
+  // Each block of columns reads all of `a`, so a narrow one does too little with it.
+  int64_t fewest_columns = std::min(problem.columns, (schedule.packs_a ? 4 : 2) * panel);
+  if (schedule.inner_products) {
+    most_columns = 4096;
+    schedule.slab_depth = schedule.block_depth;
+  } else if (most_columns >= fewest_columns) {
+    schedule.b_stays = true;
+    if (problem.rows > most_rows) most_rows = 8 * tile_rows;
+  } else {
+    // It is the sums that stay, while slabs of both operands pass by.
+    most_rows = 24 * tile_rows;
+    most_columns = 512;
+    if (!a_is_small) schedule.slab_depth = schedule.block_depth;
+  }
+  schedule.rows = Pieces::of_at_most(most_rows, problem.rows, tile_rows);
+  schedule.columns = Pieces::of_at_most(most_columns, problem.columns, panel);
+}
+
+// Columns are cut first, because each thread then needs only its own share of the weights.
+void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
+                     const MatmulKernels& kernels) {
+  int64_t wanted = pieces_wanted(problem, kernels.lanes);
+  int64_t per_item = divide_up(wanted, problem.items * schedule.splits.count);
+  int64_t column_parts = std::max(schedule.columns.count, divide_up(per_item, schedule.rows.count));
+  schedule.columns = Pieces::of_at_most(divide_up(problem.columns, column_parts), problem.columns,
+                                        schedule.panel_columns);
+  int64_t row_parts = std::max(schedule.rows.count, per_item / schedule.columns.count);
+  int64_t most_rows = std::max(divide_up(problem.rows, row_parts), 2 * kernels.tile_rows);
+  schedule.rows =
+      Pieces::of_at_most(most_rows, problem.rows, row_parts > 2 ? kernels.tile_rows : 1);
+  schedule.b_stays = schedule.b_stays && schedule.rows.count > 1;
+
+  // Small items share a piece, and one call of the epilogue.
+  constexpr int64_t kGatheredSums = 4096;
+  int64_t together = 1;
+  if (schedule.rows.count * schedule.columns.count * schedule.splits.count == 1 &&
+      !problem.swapped) {
+    int64_t sums = problem.rows * round_up(problem.columns, kernels.lanes);
+    together = std::clamp<int64_t>(kGatheredSums / sums, 1, divide_up(problem.items, wanted));
+  }
+  schedule.items = Pieces::of_at_most(together, problem.items);
+}
+
+}  // namespace
+
+std::optional<Span> collapse(IntSpan shape, IntSpan strides, size_t first, size_t last) {
+  Span span;
+  bool regular = true;
+  for (size_t axis = last; axis-- > first;) {
+    if (shape[axis] == 1) continue;
+    if (span.size == 1) span.stride = strides[axis];
+    regular = regular && strides[axis] == span.size * span.stride;
+    span.size *= shape[axis];
+  }
+  return regular || span.size == 0 ? std::optional(span) : std::nullopt;
+}
+
+DotProblem::DotProblem(const Group& group) : dtype(group.results[0].dtype) {
+  auto axes = unpack<attr::Dot>(group.attributes);
+  const Operand& left = group.inputs[0];
+  const Operand& right = group.inputs[1];
+  auto batch_axes = static_cast<size_t>(axes.batch_axes);
+  size_t left_inner = left.shape.size() - axes.inner_axes;
+  size_t right_columns = batch_axes + axes.inner_axes;
+  auto span = [](const Operand& operand, size_t first, size_t last) {
+    return collapse(operand.shape, operand.strides, first, last).value();
+  };
+  Span row_span = span(left, batch_axes, left_inner);
+  Span depth_span = span(right, batch_axes, right_columns);
+  Span column_span = span(right, right_columns, right.shape.size());
+  batch = IntSpan(left.shape).first(batch_axes);
+  rows = row_span.size;
+  depth = depth_span.size;
+  columns = column_span.size;
+  a = make_factor(left, row_span, span(left, left_inner, left.shape.size()), batch_axes);
+  b = make_factor(right, depth_span, column_span, batch_axes);
+  simplify_batch(*this);
+  swapped = columns == 1 && rows > 1;
+  if (swapped) {
+    std::swap(rows, columns);
+    std::swap(a, b);
+    a.matrix = a.matrix.transposed();
+    b.matrix = b.matrix.transposed();
+  }
+}
+
+DotSchedule::DotSchedule(const DotProblem& problem, const MatmulKernels& kernels) {
+  // One or two rows need a wide panel to keep enough sums in flight.
+  int64_t vectors = problem.rows <= 2 ? MatmulKernels::kWidestPanel : kernels.panel_vectors;
+  panel_columns = vectors * kernels.lanes;
+  choose_order(*this, problem, kernels.lanes);
+  choose_blocks(*this, problem, kernels.tile_rows);
+  cut_for_threads(*this, problem, kernels);
+}
+
+}  // namespace tenon::cpu

@@ -1,0 +1,72 @@
+// How a matrix product is cut up: into pieces for the threads, and blocks for the caches.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "backend/cpu/pieces.h"
+#include "base/shape.h"
+#include "kernels/cpu/matmul.h"
+#include "plan/group.h"
+
+namespace tenon::cpu {
+
+// Some adjacent axes seen as one.
+struct Span {
+  int64_t size = 1;
+  int64_t stride = 0;  // In elements.
+};
+
+// Nothing if no one stride steps through them.
+std::optional<Span> collapse(IntSpan shape, IntSpan strides, size_t first, size_t last);
+
+// A kDot group as a batch of [rows, depth] x [depth, columns].
+struct DotProblem {
+  // Its matrices' `data` is null: `locate` fills that in.
+  struct Factor {
+    uint32_t slot = 0;
+    int64_t offset = 0;
+    Matrix matrix;
+    Strides batch_strides;  // In bytes.
+  };
+
+  explicit DotProblem(const Group& group);
+
+  DType dtype;
+  Shape batch;
+  int64_t items = 1;
+  int64_t rows = 1;
+  int64_t depth = 1;
+  int64_t columns = 1;
+  Factor a;
+  Factor b;
+  // A matrix times one column is computed as one row times the transposed matrix.
+  bool swapped = false;
+};
+
+struct DotSchedule {
+  DotSchedule(const DotProblem& problem, const MatmulKernels& kernels);
+
+  int64_t pieces() const { return items.count * splits.count * columns.count * rows.count; }
+
+  // These three alone fix the order of summation. A split of the depth is summed by pieces of its
+  // own, and the splits are then added in order. So are the blocks within a split.
+  bool inner_products = false;
+  Pieces splits;
+  int64_t block_depth = 0;
+
+  // A piece takes one part of each. It has several items only if it has each one whole.
+  Pieces items;
+  Pieces columns;
+  Pieces rows;
+
+  int64_t panel_columns = 0;
+  // How deep a piece goes in one panel before it turns to the next. A multiple of block_depth.
+  int64_t slab_depth = 0;
+  // A piece's columns of `b` stay in the second-level cache for the pieces below it.
+  bool b_stays = false;
+  bool packs_a = false;
+  bool packs_b = false;  // Otherwise only a panel that ends within a vector is packed.
+};
+
+}  // namespace tenon::cpu
