@@ -39,7 +39,7 @@ internal_args = [
 # A subproject inherits its parent's build type, and unoptimised kernels are of no use to anyone.
 core_options = []
 if meson.is_subproject() and get_option('optimization') == '0'
-  core_options = ['optimization=3', 'debug=false']
+  core_options = ['optimization=3', 'debug=false', 'b_ndebug=true']
 endif
 
 sources = []
