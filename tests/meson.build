@@ -29,3 +29,5 @@ foreach name, suite_sources : suites
   )
   test(name, program, timeout: 900)
 endforeach
+
+subdir('bench')

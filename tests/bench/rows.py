@@ -1,0 +1,56 @@
+"""The rows of the benchmark: a model from models.py, its sizes, how it runs, and against whom."""
+
+from dataclasses import dataclass
+
+EAGER, COMPILED, JAX, ORT, LIBTORCH = PEERS = ("PyTorch", "torch.compile", "JAX", "ORT", "libtorch")
+INFERENCE = (EAGER, COMPILED, JAX, ORT)
+SHORT_INFERENCE = (*INFERENCE, LIBTORCH)
+TRAINING = (EAGER, COMPILED, JAX)
+OP_BY_OP = (EAGER, LIBTORCH)
+# Tenon itself in plain inference, which the rows with half-precision weights must keep up with.
+OUR_F32 = "Tenon f32"
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    model: str
+    sizes: tuple
+    target: float  # The fastest peer's time over Tenon's. With no peer, nanoseconds an op.
+    peers: tuple = INFERENCE
+    mode: str = "infer"  # tenon_worker.cpp describes the modes.
+    odd_sizes: tuple = ()  # By default, every size less one and every size plus one.
+    fresh: bool = False  # Every run gets new tensors, where others alternate between two sets.
+    tolerance: float = 1e-4  # As a share of each output's largest value.
+    operations: int = 0  # If given, the row must also reach 85% of the processor's peak.
+
+    def neighbours(self):
+        nearest = [tuple(n + step if n > 1 else n for n in self.sizes) for step in (-1, 1)]
+        return self.odd_sizes or nearest
+
+
+CHAIN = (128, 8)
+HALF = (32, 512, 256)
+CLASSIFIER = (128, 784, 256, 128, 10)
+
+ROWS = [
+    Row("chain_grad", "chain", CHAIN, 3, (*TRAINING, LIBTORCH), "gradients", tolerance=1e-10),
+    Row("chain_ops", "chain", CHAIN, 10, OP_BY_OP, "ops", tolerance=1e-10),
+    Row("chain_backward", "chain", CHAIN, 10, OP_BY_OP, "backward", tolerance=1e-10),
+    Row("chain_record", "chain", CHAIN, 100, (), "record"),
+    Row("fan_grad", "fan", (64, 16), 5, (*TRAINING, LIBTORCH), "gradients", tolerance=1e-10),
+    Row("dense_b1", "dense", (1, 256, 128), 2, SHORT_INFERENCE),
+    Row("dense_b8", "dense", (8, 256, 128), 2, SHORT_INFERENCE),
+    Row("dense_b16", "dense", (16, 256, 128), 1.3, SHORT_INFERENCE),
+    Row("dense_b32", "dense", (32, 256, 128), 1.3, SHORT_INFERENCE),
+    Row("dense_b64", "dense", (64, 256, 128), 1.3, SHORT_INFERENCE),
+    Row("dense_half_f16", "dense", HALF, 1, (OUR_F32,), "infer_f16", tolerance=1e-3),
+    Row("dense_half_bf16", "dense", HALF, 1, (OUR_F32,), "infer_bf16", tolerance=1e-2),
+    Row("mlp4", "mlp", (64, 512, 1024, 2048, 1024, 256), 1.1),
+    Row("gemm_1024", "gemm", (1024,), 1, fresh=True, operations=2 * 1024**3),
+    Row("gelu_64k", "gelu", (1 << 16,), 2, SHORT_INFERENCE),
+    Row("gelu_4m", "gelu", (1 << 22,), 1.2),
+    Row("softmax", "softmax", (1024, 1024), 1),
+    Row("train_mlp", "classifier", CLASSIFIER, 1.4, TRAINING, "train"),
+    Row("train_mlp_ops", "classifier", CLASSIFIER, 1.5, OP_BY_OP, "train_ops"),
+]

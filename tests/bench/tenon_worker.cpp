@@ -1,0 +1,223 @@
+// Tenon as a contender: each way of running a model, through the public ABI alone.
+//
+//   bench-tenon THREADS
+
+#include <cstdlib>
+#include <stdexcept>
+
+#include "tenon_models.h"
+
+namespace bench {
+namespace {
+
+tn_handle checked(tn_handle handle) {
+  if (tn_error_code(handle) != TN_OK) throw std::runtime_error(tn_error_message(handle));
+  return handle;
+}
+
+void check(tn_error error) {
+  if (error != 0) checked(error);
+}
+
+class Scope {
+ public:
+  explicit Scope(tn_scope opened) : handle_(opened) {}
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+  ~Scope() { tn_release(handle_); }
+  operator tn_scope() const { return handle_; }
+
+ private:
+  tn_scope handle_;
+};
+
+tn_dtype dtype_of(const Array& array) {
+  return array.dtype == "float32" ? TN_F32 : array.dtype == "float64" ? TN_F64 : TN_I64;
+}
+
+tn_tensor upload(tn_scope s, const Array& array) {
+  return checked(tn_from_host(s, dtype_of(array), array.shape.data(), array.shape.size(),
+                              array.bytes.data(), array.bytes.size()));
+}
+
+void keep_result(tn_tensor t, Results* results) {
+  if (results == nullptr) return;
+  Sizes shape(tn_rank(checked(t)));
+  check(tn_shape(t, shape.data(), shape.size()));
+  size_t count = 1;
+  for (int64_t size : shape) count *= size;
+  check(tn_to_host(t, TN_F64, results->emplace_back(count).data(), count * sizeof(double)));
+}
+
+class TenonWork : public Work {
+ public:
+  TenonWork(const Request& request, int64_t threads)
+      : device_(checked(tn_device_open("cpu"))),
+        model_(find_model(request.model)),
+        sizes_(request.sizes) {
+    check(tn_set_option(device_, TN_OPTION_THREADS, threads));
+    for (const Array& weight : request.weights) weights_.push_back(upload(device_, weight));
+  }
+
+  void drop_inputs() override {
+    tn_release(inputs_scope_);
+    inputs_scope_ = tn_scope_open(device_);
+    input_sets_.clear();
+  }
+
+  void add_inputs(const std::vector<Array>& inputs) override {
+    Tensors& set = input_sets_.emplace_back();
+    for (const Array& input : inputs) set.push_back(upload(inputs_scope_, input));
+  }
+
+ protected:
+  tn_tensor forward(tn_scope s, const Tensors& inputs) const {
+    return model_(s, {inputs, weights_, sizes_});
+  }
+
+  tn_optimizer make_weights_trainable() {
+    for (tn_tensor& weight : weights_) weight = tn_variable(device_, weight, 1);
+    return checked(tn_adamw(device_, weights_.data(), weights_.size(), tn_scalar(device_, 1e-3),
+                            0.9, 0.999, 1e-8, 0.01));
+  }
+
+  Scope device_;
+  Model model_;
+  Sizes sizes_;
+  Tensors weights_;
+  tn_scope inputs_scope_ = 0;
+  std::vector<Tensors> input_sets_;
+};
+
+// infer, infer_f16, infer_bf16, gradients and train run a program. plan also builds it each time.
+class ProgramWork : public TenonWork {
+ public:
+  ProgramWork(const Request& request, int64_t threads)
+      : TenonWork(request, threads), mode_(request.mode), replans_(mode_ == "plan") {
+    if (mode_ == "infer_f16") cast_weights(TN_F16);
+    if (mode_ == "infer_bf16") cast_weights(TN_BF16);
+    if (mode_ == "train") optimizer_ = make_weights_trainable();
+    for (const Array& input : request.input_sets[0]) {
+      placeholders_.push_back(
+          tn_placeholder(device_, dtype_of(input), input.shape.data(), input.shape.size()));
+    }
+    compile();
+  }
+
+  void run(size_t set, Results* results) override {
+    if (replans_) {
+      tn_release(program_);
+      check(tn_clear_cache(device_, TN_CACHE_PLANS));
+      compile();
+    }
+    const Tensors& inputs = input_sets_[set];
+    check(
+        tn_run(device_, program_, inputs.data(), inputs.size(), outputs_.data(), outputs_.size()));
+    for (tn_tensor output : outputs_) {
+      keep_result(output, results);
+      tn_release(output);
+    }
+  }
+
+ private:
+  void cast_weights(tn_dtype dtype) {
+    for (tn_tensor& weight : weights_) weight = tn_cast(device_, weight, dtype);
+    check(tn_eval(weights_.data(), weights_.size()));
+  }
+
+  void compile() {
+    const Scope s(tn_scope_open(device_));
+    const tn_tensor output = forward(s, placeholders_);
+    const tn_updates updates = optimizer_ != 0 ? tn_updates_new(s) : 0;
+    if (optimizer_ != 0) check(tn_minimize(optimizer_, output, updates));
+    outputs_ = {output};
+    if (mode_ == "gradients" || replans_) {
+      outputs_.resize(placeholders_.size());
+      check(tn_gradients(s, output, placeholders_.data(), placeholders_.size(), outputs_.data()));
+    }
+    program_ = checked(tn_compile(device_, placeholders_.data(), placeholders_.size(),
+                                  outputs_.data(), outputs_.size(), updates));
+  }
+
+  std::string mode_;
+  bool replans_;
+  tn_optimizer optimizer_ = 0;
+  Tensors placeholders_;
+  Tensors outputs_;
+  tn_program program_ = 0;
+};
+
+// The gradients of the inputs, op by op. record only records; ops also differentiates and reads;
+// backward does those two on a graph that was recorded once.
+class GradientOpsWork : public TenonWork {
+ public:
+  GradientOpsWork(const Request& request, int64_t threads)
+      : TenonWork(request, threads),
+        records_(request.mode != "backward"),
+        differentiates_(request.mode != "record"),
+        host_(request.input_sets[0][0].bytes.size() / sizeof(double)) {}
+
+  void add_inputs(const std::vector<Array>& inputs) override {
+    TenonWork::add_inputs(inputs);
+    for (tn_tensor& input : input_sets_.back()) input = tn_variable(inputs_scope_, input, 1);
+    losses_.resize(input_sets_.size());
+    if (!records_) losses_.back() = forward(inputs_scope_, input_sets_.back());
+  }
+
+  void run(size_t set, Results* results) override {
+    const Scope s(tn_scope_open(device_));
+    const Tensors& inputs = input_sets_[set];
+    const tn_tensor loss = checked(records_ ? forward(s, inputs) : losses_[set]);
+    if (!differentiates_) return;
+    check(tn_zero_grad(inputs.data(), inputs.size()));
+    check(tn_backward(loss));
+    for (tn_tensor input : inputs) {
+      check(tn_to_host(tn_grad(s, input), TN_F64, host_.data(), host_.size() * sizeof(double)));
+      if (results != nullptr) results->push_back(host_);
+    }
+  }
+
+ private:
+  bool records_;
+  bool differentiates_;
+  std::vector<double> host_;
+  Tensors losses_;
+};
+
+// train_ops: a step as a PyTorch user writes it, reading the loss before differentiating it.
+class TrainOpsWork : public TenonWork {
+ public:
+  TrainOpsWork(const Request& request, int64_t threads)
+      : TenonWork(request, threads), optimizer_(make_weights_trainable()) {}
+
+  void run(size_t set, Results* results) override {
+    const Scope s(tn_scope_open(device_));
+    const tn_tensor loss = forward(s, input_sets_[set]);
+    double value = 0;
+    check(tn_to_host(loss, TN_F64, &value, sizeof(value)));
+    check(tn_zero_grad(weights_.data(), weights_.size()));
+    check(tn_backward(loss));
+    check(tn_optimizer_step(optimizer_, nullptr, 0, 0));
+    if (results != nullptr) results->push_back({value});
+  }
+
+ private:
+  tn_optimizer optimizer_;
+};
+
+std::unique_ptr<Work> open(const Request& request, int64_t threads) {
+  const std::string& mode = request.mode;
+  if (mode == "train_ops") return std::make_unique<TrainOpsWork>(request, threads);
+  if (mode == "record" || mode == "ops" || mode == "backward") {
+    return std::make_unique<GradientOpsWork>(request, threads);
+  }
+  return std::make_unique<ProgramWork>(request, threads);
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  const int64_t threads = argc > 1 ? std::atoi(argv[1]) : 1;
+  return bench::serve([=](const bench::Request& request) { return bench::open(request, threads); });
+}

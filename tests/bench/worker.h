@@ -1,0 +1,43 @@
+// The contender's side of the benchmark's protocol, which contenders.py describes.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+using Sizes = std::vector<int64_t>;
+using Results = std::vector<std::vector<double>>;
+
+struct Array {
+  std::string dtype;  // As NumPy names it.
+  Sizes shape;
+  std::vector<char> bytes;
+};
+
+struct Request {
+  std::string model;
+  std::string mode;
+  bool other_layout = false;
+  Sizes sizes;
+  std::vector<Array> weights;
+  std::vector<std::vector<Array>> input_sets;
+};
+
+// One model in one mode.
+struct Work {
+  virtual ~Work() = default;
+  virtual void drop_inputs() = 0;
+  // Copies these into new tensors, as the next set of inputs.
+  virtual void add_inputs(const std::vector<Array>& inputs) = 0;
+  // Computes the outputs for one set, and appends them to `results` if that is not null.
+  virtual void run(size_t set, Results* results) = 0;
+};
+
+// Answers commands until standard input ends, and returns the exit status.
+int serve(const std::function<std::unique_ptr<Work>(const Request&)>& open);
+
+}  // namespace bench
