@@ -121,3 +121,9 @@ step() {
   awk -v command_failed="$step_failed" -f "$root/tools/count.awk" "$step_log" >>"$TENON_TALLY"
   rm -f "$step_log" "$step_log.passed"
 }
+
+# copy_checkout FOLDER: copies the project's files, and nothing that was built from them.
+copy_checkout() {
+  mkdir -p "$1"
+  sources | tar --create --files-from - | tar --extract --directory "$1"
+}
