@@ -1,0 +1,6 @@
+# shellcheck shell=sh
+# The suites that use threads, under ThreadSanitizer.
+
+. tools/sanitize.sh
+
+run_check() { sanitize build-tsan thread memory runtime capi; }
