@@ -51,6 +51,9 @@ typedef tn_handle tn_optimizer;
 /* A frozen graph. */
 typedef tn_handle tn_program;
 
+/* A tensor's elements, held in place. It belongs to no device, and lives until released. */
+typedef tn_handle tn_mapping;
+
 /* What a handle refers to. */
 typedef int32_t tn_kind;
 enum {
@@ -242,6 +245,9 @@ enum {
   TN_SCATTER_MIN = 3,
 };
 
+/* Tells the caller that the library has finished with something. Only blocking calls run it. */
+typedef void (*tn_destroy)(uint64_t user);
+
 /* ==== Lifetimes ====
  *
  * Every object is reached through a handle, which a scope owns. Releasing a scope releases all
@@ -360,6 +366,11 @@ tn_error tn_eval(const tn_tensor* tensors, size_t count);
 
 /* Computes a tensor and copies it to the owner's device, where it has no history. Blocking. */
 tn_tensor tn_copy_to(tn_scope scope, tn_tensor x);
+
+/* Computes a tensor, and writes its type and elements for people to read. Floats get at most
+ * `precision` decimals, and a tensor of more than `max_elements` is shown by its edges. One that
+ * depends on a placeholder or a symbol gives its type alone. Blocking. */
+tn_text tn_to_text(tn_scope scope, tn_tensor x, int64_t precision, int64_t max_elements);
 
 /* ==== Variables and gradients ====
  *
@@ -482,6 +493,34 @@ tn_error tn_dim_max(int64_t a, int64_t b, int64_t* dim);
 
 /* A dimension as a weak integer scalar. */
 tn_tensor tn_dim_value(tn_scope scope, int64_t dim);
+
+/* ==== Zero copy ====
+ *
+ * Tensors over the caller's memory, and pointers to the library's. Neither side may write memory
+ * while it is shared. */
+
+/* A tensor over `data`, whose size must be exact. `release` is called with `user` exactly once,
+ * when the memory is no longer needed, even if this call fails. Misaligned data, and bools other
+ * than 0 and 1, are copied. `release` may be 0. Blocking. */
+tn_tensor tn_wrap(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank,
+                  const void* data, size_t bytes, tn_destroy release, uint64_t user);
+
+/* Computes a tensor, and holds its elements in place for reading. Blocking. */
+tn_mapping tn_map(tn_tensor x);
+
+/* The elements, valid until the mapping is released. Null on failure, and if there are none. */
+const void* tn_mapping_data(tn_mapping mapping);
+
+/* The size of the elements. */
+int64_t tn_mapping_bytes(tn_mapping mapping);
+
+/* Computes a tensor and exports it, marked as read-only. The memory stays valid until the
+ * receiver calls the deleter, even if the device closes. Blocking. */
+tn_error tn_to_dlpack(tn_tensor x, struct DLManagedTensorVersioned** managed);
+
+/* Imports a tensor in host memory, with any strides. The library calls its deleter exactly once,
+ * even if this call fails. Blocking. */
+tn_tensor tn_from_dlpack(tn_scope scope, struct DLManagedTensorVersioned* managed);
 
 /* ==== Arithmetic ====
  *

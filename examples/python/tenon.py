@@ -36,6 +36,7 @@ class TenonError(Exception):
     def __init__(self, code: int, message: str) -> None:
         super().__init__(message)
         self.code = code
+        self.message = message
 
 
 def _address(buffer: Any) -> tuple[Any, int]:

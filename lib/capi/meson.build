@@ -9,5 +9,6 @@ sources += files(
   'lifetimes.cpp',
   'ownership.cpp',
   'table.cpp',
+  'zero_copy.cpp',
 )
 subdir('shims')

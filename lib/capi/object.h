@@ -24,6 +24,7 @@ struct InnerScope {};
 
 struct Mapping {
   Ref<Buffer> buffer;
+  int64_t bytes;
 };
 
 // In the order of Kind.

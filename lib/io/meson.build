@@ -1,2 +1,6 @@
 sources += files(
+  'borrow.cpp',
+  'dlpack.cpp',
+  'numerals.cpp',
+  'print.cpp',
 )

@@ -22,4 +22,5 @@ sources += files(
   'shapes.cpp',
   'tensors.cpp',
   'transcendental.cpp',
+  'zero_copy.cpp',
 )

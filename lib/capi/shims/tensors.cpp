@@ -4,6 +4,7 @@
 #include "capi/adapters.h"
 #include "capi/call.h"
 #include "capi/checked.h"
+#include "io/print.h"
 #include "runtime/evaluate.h"
 #include "runtime/host.h"
 #include "tenon.h"
@@ -130,5 +131,16 @@ tn_error tn_eval(const tn_tensor* tensors, size_t count) {
     return 0;
   } catch (...) {
     return call.error();
+  }
+}
+
+tn_text tn_to_text(tn_scope scope, tn_tensor x, int64_t precision, int64_t max_elements) {
+  BlockingCall call("to_text");
+  try {
+    call.own(scope, History::kKeep);
+    const auto& x_in = call.tensor(x, "x");
+    return call.give(io::to_text(call.device(), x_in, precision, max_elements));
+  } catch (...) {
+    return call.owned_error();
   }
 }

@@ -1,0 +1,22 @@
+// Zero copy. Generated from bindings/api; do not edit.
+// clang-format off
+#include "base/enums.h"
+#include "capi/call.h"
+#include "capi/checked.h"
+#include "io/dlpack.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+tn_error tn_to_dlpack(tn_tensor x, struct DLManagedTensorVersioned** managed) {
+  BlockingCall call("to_dlpack");
+  try {
+    const auto& x_in = call.tensor(x, "x");
+    const auto managed_out = checked::array(managed, 1, "managed");
+    managed_out[0] = io::to_dlpack(call.device(), x_in);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}

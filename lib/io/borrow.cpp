@@ -1,0 +1,51 @@
+#include "io/borrow.h"
+
+#include <algorithm>
+
+#include "runtime/evaluate.h"
+#include "runtime/host.h"
+
+namespace tenon::io {
+namespace {
+
+bool is_usable_in_place(DType dtype, const Buffer& memory) {
+  if (memory.bytes() == 0) return false;  // Its address may be null.
+  if (dtype == DType::kBool) {
+    std::span bytes(memory.data(), memory.bytes());
+    return std::ranges::all_of(bytes, [](std::byte value) { return value <= std::byte{1}; });
+  }
+  return reinterpret_cast<uintptr_t>(memory.data()) % size_of(real_type(dtype)) == 0;
+}
+
+}  // namespace
+
+Ref<Buffer> borrow(const void* data, size_t bytes, Releaser releaser) {
+  try {
+    return Buffer::borrow(data, bytes, releaser);
+  } catch (...) {
+    if (releaser.callback != nullptr) releaser.callback(releaser.user);
+    throw;
+  }
+}
+
+Tensor wrap(Device& device, DType dtype, IntSpan shape, Ref<Buffer> memory) {
+  validate_shape(dtype, shape);
+  bool fits = !is_symbolic(shape) && std::cmp_equal(byte_count(dtype, shape), memory->bytes());
+  if (fits && is_usable_in_place(dtype, *memory)) return constant({dtype, shape}, std::move(memory));
+  // This also reports a size that does not fit.
+  return from_host(device, dtype, shape, memory->data(), memory->bytes());
+}
+
+Ref<Buffer> share(Device& device, const Tensor& x) {
+  if (x.is_weak()) {
+    // A scalar's node has a value and no buffer.
+    std::array<std::byte, size_of(DType::kComplex128)> element{};
+    size_t bytes = size_of(x.dtype());
+    to_host(device, x, x.dtype(), element.data(), bytes);
+    return from_host(device, x.dtype(), {}, element.data(), bytes).buffer();
+  }
+  evaluate(device, {&x, 1});
+  return x.buffer();
+}
+
+}  // namespace tenon::io

@@ -1,0 +1,143 @@
+#include "io/dlpack.h"
+
+#include "io/borrow.h"
+#include "io/dlpack_layout.h"
+
+namespace tenon::io {
+namespace {
+
+using dlpack::TypeCode;
+
+struct Export {
+  DLManagedTensorVersioned managed;
+  Ref<Buffer> buffer;
+  Shape shape;
+  Strides strides;
+};
+
+dlpack::ElementType element_type(DType dtype) {
+  TypeCode code = info(dtype).is_signed ? TypeCode::kInt : TypeCode::kUnsigned;
+  if (dtype == DType::kBool) code = TypeCode::kBool;
+  if (is_float(dtype)) code = dtype == DType::kBf16 ? TypeCode::kBrainFloat : TypeCode::kFloat;
+  if (is_complex(dtype)) code = TypeCode::kComplex;
+  return {code, static_cast<uint8_t>(8 * size_of(dtype)), 1};
+}
+
+DType dtype_of(dlpack::ElementType type) {
+  for (size_t i = 0; i < kDTypes.size(); ++i) {
+    if (element_type(static_cast<DType>(i)) == type) return static_cast<DType>(i);
+  }
+  fail(Code::kUnsupported, "no element type has DLPack's code ", static_cast<int>(type.code),
+       " with ", type.bits, " bits and ", type.lanes, " lanes");
+}
+
+Type checked_type(const DLManagedTensorVersioned& managed) {
+  if (managed.major_version != dlpack::kMajorVersion) {
+    fail(Code::kUnsupported, "the tensor has DLPack's major version ", managed.major_version,
+         ", not ", dlpack::kMajorVersion);
+  }
+  const dlpack::View& view = managed.view;
+  if (view.device_type != dlpack::DeviceType::kCpu &&
+      view.device_type != dlpack::DeviceType::kPinnedHost) {
+    fail(Code::kWrongDevice, "the tensor is on DLPack's device type ",
+         static_cast<int>(view.device_type), ", not in host memory");
+  }
+  if (view.rank < 0 || view.rank > static_cast<int32_t>(kMaxRank)) {
+    fail(Code::kLimitExceeded, "the rank is ", view.rank, ", not from 0 to ", kMaxRank);
+  }
+  if (view.rank > 0 && view.shape == nullptr) fail(Code::kInvalidArgument, "the shape is null");
+  Type type = {dtype_of(view.type), IntSpan(view.shape, view.rank)};
+  if (is_symbolic(type.shape)) fail(Code::kInvalidArgument, "the shape has a negative size");
+  validate_shape(type.dtype, type.shape);
+  return type;
+}
+
+// The elements that a view reaches, around its first.
+struct Reach {
+  int64_t before = 0;
+  int64_t count = 1;
+};
+
+Reach reach_of(const Type& type, const Strides& strides) {
+  const int64_t limit = kMaxTensorBytes / size_of(type.dtype);
+  Reach reach;
+  for (size_t axis = 0; axis < strides.size(); ++axis) {
+    int64_t steps = type.shape[axis] - 1;
+    if (steps == 0) continue;
+    int64_t most = (limit - reach.count) / steps;
+    if (strides[axis] < -most || strides[axis] > most) {
+      fail(Code::kLimitExceeded, type, " with the strides ", strides, " reaches past 2^56 bytes");
+    }
+    reach.count += steps * std::abs(strides[axis]);
+    if (strides[axis] < 0) reach.before -= steps * strides[axis];
+  }
+  return reach;
+}
+
+// An axis that is never stepped along may have any stride, so it gets the row-major one.
+Strides strides_of(const dlpack::View& view, const Shape& shape) {
+  Strides strides = contiguous_strides(shape);
+  if (view.strides == nullptr) return strides;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] > 1) strides[axis] = view.strides[axis];
+  }
+  return strides;
+}
+
+Releaser releaser_of(ManagedTensor managed) {
+  auto release = [](uint64_t user) {
+    CallDeleter()(std::bit_cast<DLManagedTensorVersioned*>(user));
+  };
+  return {release, std::bit_cast<uint64_t>(managed.release())};
+}
+
+}  // namespace
+
+void CallDeleter::operator()(DLManagedTensorVersioned* managed) const noexcept {
+  if (managed->deleter != nullptr) managed->deleter(managed);
+}
+
+DLManagedTensorVersioned* to_dlpack(Device& device, const Tensor& x) {
+  Ref<Buffer> buffer = share(device, x);
+  Strides strides = contiguous_strides(x.shape());
+  auto* exported = new Export{{}, std::move(buffer), x.shape(), std::move(strides)};
+  exported->managed = {
+      .major_version = dlpack::kMajorVersion,
+      .minor_version = 0,
+      .context = exported,
+      .deleter = [](DLManagedTensorVersioned* self) { delete static_cast<Export*>(self->context); },
+      .flags = dlpack::kReadOnly,
+      .view = {.data = exported->buffer->data(),
+               .device_type = dlpack::DeviceType::kCpu,
+               .device_id = 0,
+               .rank = static_cast<int32_t>(x.rank()),
+               .type = element_type(x.dtype()),
+               .shape = exported->shape.data(),
+               .strides = exported->strides.data(),
+               .byte_offset = 0},
+  };
+  return &exported->managed;
+}
+
+Tensor from_dlpack(Device& device, ManagedTensor managed) {
+  if (!managed) fail(Code::kInvalidArgument, "managed is a null pointer");
+  Type type = checked_type(*managed);
+  if (element_count(type.shape) == 0) {
+    return wrap(device, type.dtype, type.shape, borrow(nullptr, 0, {}));
+  }
+  const dlpack::View& view = managed->view;
+  if (view.data == nullptr) fail(Code::kInvalidArgument, "the data of ", type, " is null");
+
+  Strides strides = strides_of(view, type.shape);
+  Reach reach = reach_of(type, strides);
+  int64_t size = size_of(type.dtype);
+  const auto* lowest = static_cast<std::byte*>(view.data) + view.byte_offset - reach.before * size;
+  Ref<Buffer> memory = borrow(lowest, reach.count * size, releaser_of(std::move(managed)));
+  if (strides == contiguous_strides(type.shape)) {
+    return wrap(device, type.dtype, type.shape, std::move(memory));
+  }
+  Tensor elements = wrap(device, type.dtype, Shape{reach.count}, std::move(memory));
+  return record(Primitive::kStrided, {elements}, type, pack(attr::Strided{reach.before, strides}));
+}
+
+}  // namespace tenon::io
