@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ops/elementwise.h"
 #include "runtime/evaluation.h"
 
 namespace tenon {
@@ -30,9 +29,9 @@ Ref<Buffer> peek(Device& device, const Tensor& tensor) {
 }
 
 template <class T>
-Tensor peek_scalar(Device& device, const Tensor& tensor, DType dtype) {
+T read_element(Device& device, const Buffer& buffer) {
   T value = 0;
-  device.backend().download(&value, *peek(device, ops::cast(tensor, dtype)), sizeof(value));
+  device.backend().download(&value, buffer, sizeof(value));
   return value;
 }
 
@@ -63,20 +62,14 @@ void limit_pending(Device& device, const Tensor& result) noexcept {
   }
 }
 
-Tensor fold_scalar(Device& device, const Tensor& weak) {
-  DType dtype = weak.dtype();
-  if (weak.node().primitive == Primitive::kScalar) return weak;
-  if (weak.rank() != 0) fail(Code::kInvalidArgument, "the tensor ", weak, " needs a device");
-  if (is_complex(dtype)) {
-    Tensors parts = {peek_scalar<double>(device, ops::real(weak), DType::kF64),
-                     peek_scalar<double>(device, ops::imag(weak), DType::kF64)};
-    return record_elementwise(Opcode::kComplex, parts, real_type(dtype), weak.type(),
-                              weak.is_weak());
-  }
-  Tensor value = is_float(dtype) ? peek_scalar<double>(device, weak, DType::kF64)
-                                 : peek_scalar<int64_t>(device, weak, DType::kI64);
-  if (value.dtype() == dtype && weak.is_weak()) return value;
-  return record_elementwise(Opcode::kCast, {value}, dtype, weak.type(), weak.is_weak());
+Tensor fold_scalar(Device& device, const Tensor& x) {
+  if (x.node().primitive == Primitive::kScalar) return x;
+  Ref<Buffer> element = x.node().is_computed() ? x.buffer() : peek(device, x);
+  if (x.is_weak() && x.dtype() == DType::kF64) return read_element<double>(device, *element);
+  if (x.is_weak() && x.dtype() == DType::kI64) return read_element<int64_t>(device, *element);
+  Tensor value = constant(x.type(), std::move(element));
+  value.node().weak = x.is_weak();
+  return value;
 }
 
 }  // namespace tenon

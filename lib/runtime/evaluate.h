@@ -15,8 +15,8 @@ Ref<Buffer> buffer_of(Device& device, const Tensor& tensor);
 // for whoever reads the value.
 void limit_pending(Device& device, const Tensor& result) noexcept;
 
-// The value of a weak tensor that belongs to no device, as a scalar. Such a graph is shared between
-// devices and their locks, so it is computed on `device` and left as it is.
-Tensor fold_scalar(Device& device, const Tensor& weak);
+// The value of a rank-0 tensor that belongs to no device, as a scalar or a constant. Devices can
+// share those, because no evaluation changes them. `x` is computed on `device` and left as it is.
+Tensor fold_scalar(Device& device, const Tensor& x);
 
 }  // namespace tenon
