@@ -16,6 +16,7 @@ subdir('memory')
 subdir('kernels')
 subdir('runtime')
 subdir('capi')
+subdir('abi')
 
 foreach name, suite_sources : suites
   program = executable(

@@ -14,7 +14,7 @@ namespace {
 Tensor shareable(Tensor result) {
   const Node& node = result.node();
   if (node.primitive == Primitive::kScalar) return result;
-  if (!node.weak || node.lineage.unbound) {
+  if (result.rank() > 0 || node.lineage.unbound || node.watched) {
     fail(Code::kInvalidArgument, "the result ", result,
          " needs a device, but the scope is 0 and no operand belongs to one");
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/evaluate.h"
 #include "runtime/host.h"
 
 namespace tenon::io {
@@ -31,21 +30,10 @@ Ref<Buffer> borrow(const void* data, size_t bytes, Releaser releaser) {
 Tensor wrap(Device& device, DType dtype, IntSpan shape, Ref<Buffer> memory) {
   validate_shape(dtype, shape);
   bool fits = !is_symbolic(shape) && std::cmp_equal(byte_count(dtype, shape), memory->bytes());
-  if (fits && is_usable_in_place(dtype, *memory)) return constant({dtype, shape}, std::move(memory));
+  if (fits && is_usable_in_place(dtype, *memory))
+    return constant({dtype, shape}, std::move(memory));
   // This also reports a size that does not fit.
   return from_host(device, dtype, shape, memory->data(), memory->bytes());
-}
-
-Ref<Buffer> share(Device& device, const Tensor& x) {
-  if (x.is_weak()) {
-    // A scalar's node has a value and no buffer.
-    std::array<std::byte, size_of(DType::kComplex128)> element{};
-    size_t bytes = size_of(x.dtype());
-    to_host(device, x, x.dtype(), element.data(), bytes);
-    return from_host(device, x.dtype(), {}, element.data(), bytes).buffer();
-  }
-  evaluate(device, {&x, 1});
-  return x.buffer();
 }
 
 }  // namespace tenon::io

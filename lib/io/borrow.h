@@ -1,4 +1,4 @@
-// Sharing memory with the host program, in both directions, with no copy.
+// Tensors over the caller's memory.
 #pragma once
 
 #include "graph/tensor.h"
@@ -12,8 +12,5 @@ Ref<Buffer> borrow(const void* data, size_t bytes, Releaser releaser);
 // A tensor over borrowed memory, whose size must be exact. Kernels need aligned elements and bools
 // that are 0 or 1, so other data is copied.
 Tensor wrap(Device& device, DType dtype, IntSpan shape, Ref<Buffer> memory);
-
-// Computes `x`. Its elements start the buffer, and stay unchanged while it is held.
-Ref<Buffer> share(Device& device, const Tensor& x);
 
 }  // namespace tenon::io

@@ -2,6 +2,7 @@
 
 #include "io/borrow.h"
 #include "io/dlpack_layout.h"
+#include "runtime/evaluate.h"
 
 namespace tenon::io {
 namespace {
@@ -98,7 +99,7 @@ void CallDeleter::operator()(DLManagedTensorVersioned* managed) const noexcept {
 }
 
 DLManagedTensorVersioned* to_dlpack(Device& device, const Tensor& x) {
-  Ref<Buffer> buffer = share(device, x);
+  Ref<Buffer> buffer = buffer_of(device, x);
   Strides strides = contiguous_strides(x.shape());
   auto* exported = new Export{{}, std::move(buffer), x.shape(), std::move(strides)};
   exported->managed = {

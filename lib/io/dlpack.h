@@ -15,7 +15,8 @@ struct CallDeleter {
 };
 using ManagedTensor = std::unique_ptr<DLManagedTensorVersioned, CallDeleter>;
 
-// Computes `x`. The result is marked read-only, and keeps its memory whatever becomes of the device.
+// Computes `x`. The result is marked read-only, and keeps its memory whatever becomes of the
+// device.
 DLManagedTensorVersioned* to_dlpack(Device& device, const Tensor& x);
 
 // Calls the deleter if it throws, and otherwise leaves it as the releaser of the memory.

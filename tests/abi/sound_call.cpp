@@ -1,0 +1,184 @@
+#include "sound_call.h"
+
+#include <bit>
+#include <cstring>
+#include <stdexcept>
+
+namespace tenon::testing {
+namespace {
+
+constexpr const char* kUsualTensor = "f32[2,2]";
+
+Word address(const void* pointer) { return std::bit_cast<Word>(pointer); }
+
+// Null if the type needs no value to go by.
+Json example_of(const Json& parameter) {
+  static const Json usual = {
+      {"tensor[]", {kUsualTensor}},
+      {"variable[]", {kUsualTensor}},
+      {"int64", 1},
+      {"int64[]", {1}},
+      {"uint64", 1},
+      {"double", 0.5},
+      {"double[]", {0.5}},
+      {"bool", false},
+      {"dtype", "f32"},
+      {"chars", 64},
+  };
+  return parameter.value("example",
+                         parameter.value("default", usual.value(parameter["type"], Json())));
+}
+
+bool is_differentiable(const std::string& type) {
+  return type.starts_with("f") || type.starts_with("bf") || type.starts_with("complex");
+}
+
+}  // namespace
+
+SoundCall::SoundCall(const ForeignLibrary& library, const Json& function)
+    : library_(library),
+      function_(function),
+      device_(call("device_open", {address("cpu")})),
+      scope_(call("scope_open", {device_})) {
+  arguments_.reserve(function["parameters"].size());  // Places point into it.
+  std::string previous;
+  for (const Json& parameter : function["parameters"]) {
+    if (parameter["role"] == "owner") {
+      places_.push_back({"scope", "scope", true, true, &arguments_.emplace_back(scope_)});
+    } else if (parameter["role"] == "argument") {
+      add_argument(parameter);
+    } else if (parameter["role"] == "output") {
+      add_output(parameter);
+    } else {
+      arguments_.push_back(counts_.at(previous));
+    }
+    previous = parameter["name"];
+  }
+}
+
+SoundCall::~SoundCall() {
+  if (exported_ != nullptr && *exported_ != 0) call("from_dlpack", {scope_, *exported_});
+  for (Word handle : unowned_) call("release", {handle});
+  call("release", {device_});
+}
+
+Word SoundCall::invoke() {
+  Word result = call(function_["name"], arguments_);
+  if (library_.is_handle(function_["returns"]["type"])) unowned_.push_back(result);
+  for (Word handle : output_handles()) unowned_.push_back(handle);
+  return result;
+}
+
+std::vector<Word> SoundCall::output_handles() const {
+  std::vector<Word> handles;
+  for (std::span<Word> output : outputs_)
+    handles.insert(handles.end(), output.begin(), output.end());
+  return handles;
+}
+
+Word SoundCall::call(const std::string& name, std::vector<Word> arguments) const {
+  return library_.call(name, std::move(arguments));
+}
+
+std::span<Word> SoundCall::allocate(size_t count) { return memory_.emplace_back(count); }
+
+Word SoundCall::make_tensor(const std::string& type) {
+  size_t bracket = type.find('[');
+  std::vector<int64_t> shape = Json::parse(type.substr(bracket));
+  size_t count = 1;
+  for (int64_t size : shape) count *= size;
+  std::vector<double> values(count, is_differentiable(type) ? 0.5 : 0);
+  Word wide = call("from_host", {scope_, library_.constant("dtype", "f64"), address(shape.data()),
+                                 shape.size(), address(values.data()), count * sizeof(double)});
+  return call("cast", {scope_, wide, library_.constant("dtype", type.substr(0, bracket))});
+}
+
+Word SoundCall::make_variable(const std::string& type) {
+  return call("variable", {scope_, make_tensor(type), is_differentiable(type) ? 1U : 0U});
+}
+
+Word SoundCall::make_program() {
+  const int64_t shape[] = {2, 2};
+  Word input = call("placeholder", {scope_, library_.constant("dtype", "f32"), address(shape), 2});
+  Word output = call("neg", {scope_, input});
+  return call("compile", {scope_, address(&input), 1, address(&output), 1, 0});
+}
+
+Word SoundCall::make(const std::string& type, const Json& example) {
+  const std::string tensor_type = example.is_string() ? example.get<std::string>() : kUsualTensor;
+  if (type == "tensor" || type == "handle") {
+    // Watching it lets a function differentiate by it.
+    Word tensor = make_tensor(tensor_type);
+    return is_differentiable(tensor_type) ? call("watch", {scope_, tensor}) : tensor;
+  }
+  if (type == "variable") return make_variable(tensor_type);
+  if (type == "device") return device_;
+  if (type == "scope") return call("scope_open", {scope_});
+  if (type == "updates") return call("updates_new", {scope_});
+  if (type == "program") return make_program();
+  if (type == "error") return call("cast", {scope_, make("tensor"), 1000});
+  if (type == "text") return call("to_text", {scope_, make("tensor"), 4, 1000});
+  if (type == "mapping") return unowned_.emplace_back(call("map", {make("tensor")}));
+  if (type == "optimizer") {
+    Word variable = make("variable");
+    Word half = std::bit_cast<Word>(0.5);
+    Word rate = call("scalar", {scope_, half});
+    return call("adamw", {scope_, address(&variable), 1, rate, half, half, half, half});
+  }
+  throw std::runtime_error("SoundCall::make needs a way to make a " + type);
+}
+
+Word SoundCall::make_value(const std::string& type, const Json& example) {
+  if (library_.is_handle(type)) return make(type, example);
+  if (library_.is_enum(type)) return example.is_null() ? 0 : library_.constant(type, example);
+  if (type == "dlpack") {
+    Word managed = 0;
+    call("to_dlpack", {make("tensor"), address(&managed)});
+    return managed;
+  }
+  if (example.is_null())
+    throw std::runtime_error("an argument of type " + type + " needs an example");
+  if (type == "string") {
+    const std::string text = example;
+    return address(std::memcpy(allocate(text.size() / 8 + 1).data(), text.data(), text.size()));
+  }
+  if (type == "double") {
+    return std::bit_cast<Word>(example.is_string() ? std::stod(example.get<std::string>())
+                                                   : example.get<double>());
+  }
+  return example.is_boolean() ? Word{example.get<bool>()} : example.get<int64_t>();
+}
+
+void SoundCall::add_argument(const Json& parameter) {
+  const std::string name = parameter["name"];
+  std::string type = parameter["type"];
+  const Json example = example_of(parameter);
+  bool optional = parameter.value("optional", false);
+  Word* first = &arguments_.emplace_back(0);
+  if (type == "bytes" || type == "chars") {
+    counts_[name] = example;
+    *first = address(allocate(counts_[name] / 8 + 1).data());
+  } else if (type.ends_with("[]")) {
+    type.resize(type.size() - 2);
+    std::span<Word> entries = allocate(counts_[name] = example.size());
+    for (size_t i = 0; i < entries.size(); ++i) entries[i] = make_value(type, example[i]);
+    *first = address(entries.data());
+    first = entries.data();
+  } else if (!optional || !example.is_null()) {
+    counts_[name] = *first = make_value(type, example);
+  }
+  if (library_.is_handle(type) && first != nullptr) {
+    places_.push_back({name, type, false, optional, first});
+  }
+}
+
+void SoundCall::add_output(const Json& parameter) {
+  size_t count = parameter.contains("count") ? counts_.at(parameter["count"]) : 1;
+  if (parameter.contains("count_query")) count = call(parameter["count_query"], {arguments_[1]});
+  std::span<Word> output = allocate(counts_[parameter["name"]] = count);
+  arguments_.push_back(address(output.data()));
+  if (library_.is_handle(parameter["type"])) outputs_.push_back(output);
+  if (parameter["type"] == "dlpack") exported_ = output.data();
+}
+
+}  // namespace tenon::testing

@@ -1,0 +1,125 @@
+#include <set>
+#include <thread>
+
+#include "support.h"
+
+namespace tenon::testing {
+namespace {
+
+TEST_CASE_FIXTURE(OnCpu,
+                  "a released handle is stale for good, and releasing it again is harmless") {
+  tn_tensor x = pair(cpu);
+  tn_release(x);
+  tn_tensor successor = pair(cpu);
+  tn_release(x);
+  tn_release_later(x);
+  CHECK(tn_error_code(x) == TN_STALE_HANDLE);
+  CHECK(code_of(tn_neg(cpu, x)) == TN_STALE_HANDLE);
+  CHECK(values_of(successor) == Floats{1, 2});
+}
+
+TEST_CASE_FIXTURE(OnCpu,
+                  "closing a device makes its handles stale, and any thread may release them") {
+  tn_scope scope = tn_scope_open(cpu);
+  tn_tensor x = pair(scope);
+  tn_release(cpu);
+  CHECK(tn_error_code(scope) == TN_STALE_HANDLE);
+  CHECK(code_of(tn_eval(&x, 1)) == TN_STALE_HANDLE);
+  CHECK(tn_rank(x) == -1);
+  std::thread([&] { tn_release(x); }).join();
+  CHECK(tn_error_code(x) == TN_STALE_HANDLE);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "handles are distinct, fit a double, and are caught when truncated") {
+  std::set<tn_handle> seen;
+  for (int i = 0; i < 1000; ++i) {
+    tn_tensor x = tn_scalar(cpu, i);
+    seen.insert(x);
+    REQUIRE(tn_error_code(static_cast<uint32_t>(x)) == TN_INVALID_HANDLE);
+    tn_release(x);
+  }
+  CHECK(seen.size() == 1000);
+  CHECK(*seen.begin() >= uint64_t{1} << 32);
+  CHECK(*seen.rbegin() < uint64_t{1} << 53);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "a number that never was a handle is an error, and releases nothing") {
+  tn_tensor x = pair(cpu);
+  for (tn_handle number : {tn_handle{1}, ~tn_handle{0}, x + (1ULL << 53), x + (1ULL << 26)}) {
+    CHECK(code_of(tn_neg(cpu, number)) == TN_INVALID_HANDLE);
+    CHECK(code_of(tn_neg(number, x)) == TN_INVALID_HANDLE);
+  }
+  tn_release(x + (1ULL << 53));
+  tn_release(x + (1ULL << 63));
+  CHECK(values_of(x) == Floats{1, 2});
+}
+
+TEST_CASE_FIXTURE(OnCpu, "a scope releases all that it owns, and nothing else") {
+  tn_scope outer = tn_scope_open(cpu);
+  tn_scope inner = tn_scope_open(outer);
+  tn_tensor deep = pair(inner);
+  for (int i = 0; i < 1000; ++i) pair(i % 2 == 0 ? inner : outer);
+  tn_tensor kept = tn_keep(cpu, deep);
+  tn_tensor unowned = tn_neg(0, deep);
+  tn_release(outer);
+  CHECK(tn_error_code(inner) == TN_STALE_HANDLE);
+  CHECK(tn_error_code(deep) == TN_STALE_HANDLE);
+  CHECK(stat(TN_STAT_LIVE_HANDLES) == 2);
+  CHECK(stat(TN_STAT_LIVE_BYTES) == 8);
+  CHECK(values_of(kept) == Floats{1, 2});
+  CHECK(values_of(unowned) == Floats{-1, -2});
+}
+
+TEST_CASE_FIXTURE(OnCpu, "scopes nest a million deep") {
+  tn_scope outermost = tn_scope_open(cpu);
+  tn_scope innermost = outermost;
+  for (int depth = 0; depth < 1'000'000; ++depth) innermost = tn_scope_open(innermost);
+  CHECK(tn_error_code(innermost) == TN_OK);
+  tn_release(outermost);
+  CHECK(tn_error_code(innermost) == TN_STALE_HANDLE);
+  CHECK(stat(TN_STAT_LIVE_HANDLES) == 0);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "a kept variable is the same variable, and a scope cannot be kept") {
+  tn_tensor variable = tn_variable(cpu, pair(cpu), 0);
+  REQUIRE(tn_assign(tn_keep(0, variable), tn_scalar(cpu, 7)) == 0);
+  CHECK(values_of(variable) == Floats{7, 7});
+  CHECK(code_of(tn_keep(cpu, tn_scope_open(cpu))) == TN_WRONG_KIND);
+}
+
+TEST_CASE_FIXTURE(OnCpu,
+                  "a deferred release is stale at once, and frees in the next blocking call") {
+  tn_tensor x = pair(cpu);
+  tn_scope scope = tn_scope_open(cpu);
+  tn_tensor owned = pair(scope);
+  tn_release_later(x);
+  tn_release_later(x);
+  tn_release_later(scope);
+  CHECK(tn_error_code(x) == TN_STALE_HANDLE);
+  CHECK(stat(TN_STAT_LIVE_BYTES) == 16);
+  CHECK(tn_collect(cpu) == 0);
+  CHECK(tn_error_code(owned) == TN_STALE_HANDLE);
+  CHECK(stat(TN_STAT_LIVE_BYTES) == 0);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "a device that is released later closes in a call on another") {
+  tn_device other = tn_device_open("cpu");
+  tn_tensor x = pair(other);
+  tn_release_later(other);
+  CHECK(tn_synchronize(cpu) == 0);
+  CHECK(tn_error_code(x) == TN_STALE_HANDLE);
+}
+
+TEST_CASE("devices are opened by name") {
+  tn_device best = tn_device_open("auto");
+  CHECK(tn_kind_of(best) == TN_KIND_DEVICE);
+  tn_release(best);
+  CHECK(code_of(tn_device_open("cuda:4096")) == TN_DEVICE_UNAVAILABLE);
+  CHECK(code_of(tn_device_open("cuda:")) == TN_INVALID_ARGUMENT);
+  CHECK(code_of(tn_device_open(nullptr)) == TN_INVALID_ARGUMENT);
+  CHECK(message_of(tn_device_open("gpu")).starts_with("device_open: \"gpu\" is not"));
+  CHECK(tn_version() == TN_VERSION);
+}
+
+}  // namespace
+}  // namespace tenon::testing

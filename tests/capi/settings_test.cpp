@@ -1,0 +1,62 @@
+#include "support.h"
+
+namespace tenon::testing {
+namespace {
+
+TEST_CASE_FIXTURE(OnCpu, "a scope that records no history passes no gradient") {
+  tn_tensor w = tn_variable(cpu, pair(cpu), 1);
+  tn_scope quiet = tn_scope_open(cpu);
+  REQUIRE(tn_set_option(quiet, TN_OPTION_GRAD, 0) == 0);
+  tn_scope inner = tn_scope_open(quiet);
+  CHECK(tn_get_option(inner, TN_OPTION_GRAD) == 0);
+  CHECK(tn_get_option(cpu, TN_OPTION_GRAD) == 1);
+
+  // The derivative of c w is c, where c = w^2 is held constant; that of w^3 would be 3 w^2.
+  tn_tensor held = tn_mul(inner, w, w);
+  REQUIRE(tn_backward(tn_sum_all(cpu, tn_mul(cpu, held, w))) == 0);
+  CHECK(values_of(tn_grad(cpu, w)) == Floats{1, 4});
+}
+
+TEST_CASE_FIXTURE(OnCpu, "gradients can be asked for in a scope that records no history") {
+  tn_tensor x = tn_watch(cpu, pair(cpu));
+  tn_tensor loss = tn_sum_all(cpu, tn_mul(cpu, x, x));
+  REQUIRE(tn_set_option(cpu, TN_OPTION_GRAD, 0) == 0);
+  tn_tensor gradient = 0;
+  REQUIRE(tn_gradients(0, loss, &x, 1, &gradient) == 0);
+  CHECK(values_of(gradient) == Floats{2, 4});
+}
+
+TEST_CASE_FIXTURE(OnCpu, "a device's option is set on the device, and read from any scope") {
+  tn_scope scope = tn_scope_open(cpu);
+  CHECK(tn_set_option(cpu, TN_OPTION_CACHE_ENTRIES, 9) == 0);
+  CHECK(code_of(tn_set_option(scope, TN_OPTION_CACHE_ENTRIES, 5)) == TN_WRONG_KIND);
+  CHECK(tn_get_option(scope, TN_OPTION_CACHE_ENTRIES) == 9);
+  CHECK(code_of(tn_set_option(cpu, TN_OPTION_GRAD, 2)) == TN_INVALID_ARGUMENT);
+  CHECK(code_of(tn_set_option(cpu, 1000, 1)) == TN_INVALID_ARGUMENT);
+  CHECK(tn_get_stat(cpu, 1000) == -1);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "the cache can be cleared, and the pool trimmed") {
+  tn_scope scope = tn_scope_open(cpu);
+  values_of(tn_neg(scope, pair(scope)));
+  tn_release(scope);
+  CHECK(stat(TN_STAT_CACHE_ENTRIES) == 1);
+  CHECK(stat(TN_STAT_POOL_BYTES) > 0);
+  CHECK(tn_clear_cache(cpu, TN_CACHE_PLANS) == 0);
+  CHECK(tn_trim(cpu) == 0);
+  CHECK(stat(TN_STAT_CACHE_ENTRIES) == 0);
+  CHECK(stat(TN_STAT_POOL_BYTES) == 0);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "an op computes only once its chain passes the pending limit") {
+  REQUIRE(tn_set_option(cpu, TN_OPTION_PENDING_NODES, 10) == 0);
+  tn_tensor x = pair(cpu);
+  for (int i = 0; i < 10; ++i) x = tn_neg(cpu, x);
+  CHECK(stat(TN_STAT_KERNEL_LAUNCHES) == 0);
+  x = tn_neg(cpu, x);
+  CHECK(stat(TN_STAT_KERNEL_LAUNCHES) == 1);
+  CHECK(values_of(x) == Floats{-1, -2});
+}
+
+}  // namespace
+}  // namespace tenon::testing
