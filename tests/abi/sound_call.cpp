@@ -107,9 +107,9 @@ Word SoundCall::make_program() {
 Word SoundCall::make(const std::string& type, const Json& example) {
   const std::string tensor_type = example.is_string() ? example.get<std::string>() : kUsualTensor;
   if (type == "tensor" || type == "handle") {
-    // Watching it lets a function differentiate by it.
-    Word tensor = make_tensor(tensor_type);
-    return is_differentiable(tensor_type) ? call("watch", {scope_, tensor}) : tensor;
+    if (!is_differentiable(tensor_type)) return make_tensor(tensor_type);
+    // It has both kinds of history, so a function can differentiate it, or by it.
+    return call("watch", {scope_, make_variable(tensor_type)});
   }
   if (type == "variable") return make_variable(tensor_type);
   if (type == "device") return device_;

@@ -45,12 +45,13 @@ TEST_CASE_FIXTURE(OnCpu, "handles are distinct, fit a double, and are caught whe
 
 TEST_CASE_FIXTURE(OnCpu, "a number that never was a handle is an error, and releases nothing") {
   tn_tensor x = pair(cpu);
-  for (tn_handle number : {tn_handle{1}, ~tn_handle{0}, x + (1ULL << 53), x + (1ULL << 26)}) {
+  for (tn_handle number :
+       {tn_handle{1}, ~tn_handle{0}, x + (tn_handle{1} << 53), x + (tn_handle{1} << 26)}) {
     CHECK(code_of(tn_neg(cpu, number)) == TN_INVALID_HANDLE);
     CHECK(code_of(tn_neg(number, x)) == TN_INVALID_HANDLE);
   }
-  tn_release(x + (1ULL << 53));
-  tn_release(x + (1ULL << 63));
+  tn_release(x + (tn_handle{1} << 53));
+  tn_release(x + (tn_handle{1} << 63));
   CHECK(values_of(x) == Floats{1, 2});
 }
 

@@ -67,14 +67,15 @@ TEST_CASE_FIXTURE(Lender, "a wrap that fails hands the memory back") {
   CHECK(returns == 4);
 }
 
-TEST_CASE_FIXTURE(Lender, "a callback that falls due in an op waits for a blocking call") {
-  REQUIRE(tn_set_option(cpu, TN_OPTION_PENDING_NODES, 1) == 0);
+TEST_CASE_FIXTURE(Lender, "a callback that falls due elsewhere waits for a blocking call") {
   tn_tensor x = wrap(cpu, TN_F32, {6}, memory.data(), 24);
-  tn_tensor y = tn_neg(cpu, x);
-  tn_release_later(x);
-  tn_neg(cpu, tn_neg(cpu, y));
+  DLManagedTensorVersioned* exported = nullptr;
+  REQUIRE(tn_to_dlpack(x, &exported) == 0);
+  tn_release(x);
+  exported->deleter(exported);
+  tn_release_later(tn_neg(cpu, tn_scalar(cpu, 1)));
   CHECK(returns == 0);
-  tn_release(y);
+  CHECK(tn_collect(cpu) == 0);
   CHECK(returns == 1);
 }
 
