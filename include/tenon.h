@@ -919,6 +919,20 @@ tn_tensor tn_dot_general(tn_scope scope, tn_tensor a, tn_tensor b, const int64_t
  * Operands are contracted in pairs, in an order that keeps what lies between small. */
 tn_tensor tn_einsum(tn_scope scope, const tn_tensor* operands, size_t count, const char* equation);
 
+/* ==== Norms ====
+ *
+ * Each normalises `x` over its axes from `first_axis` to the last. `weight` and `bias` have the
+ * shape of those axes. The result has x's type, or f32 for bool and integers. */
+
+/* `(x - mean) / sqrt(variance + epsilon) * weight + bias`, with the uncorrected variance.
+ * `weight` may be 0. `bias` may be 0. */
+tn_tensor tn_layer_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                        int64_t first_axis, double epsilon);
+
+/* `x / sqrt(mean(square(x)) + epsilon) * weight`. `weight` may be 0. */
+tn_tensor tn_rms_norm(tn_scope scope, tn_tensor x, tn_tensor weight, int64_t first_axis,
+                      double epsilon);
+
 /* ==== Losses ====
  *
  * Measures of how far a prediction is from its target, as PyTorch defines them. */

@@ -59,40 +59,62 @@ HWY_INLINE LaneOf<V> fold_lanes(V vector) {
   return hn::GetLane(vector);
 }
 
-// A row's elements, as terms for `fold`.
+// One vector's worth of a row, and the shorter rest at its end. Terms are functions of these, so
+// that each formula is written once for both.
+template <class T>
+struct Whole {
+  HWY_INLINE Vector<T> load(const T* row) const { return hn::LoadU(Tag<T>(), row + first); }
+  HWY_INLINE void store(Vector<T> values, T* row) const {
+    hn::StoreU(values, Tag<T>(), row + first);
+  }
+
+  int64_t first;
+};
+
+template <class T>
+struct Partial {
+  HWY_INLINE Vector<T> load(const T* row) const { return load_first(Tag<T>(), row + first, count); }
+  HWY_INLINE void store(Vector<T> values, T* row) const {
+    store_first(values, Tag<T>(), row + first, count);
+  }
+
+  int64_t first;
+  int64_t count;
+};
+
 template <class T>
 struct Elements {
-  HWY_INLINE Vector<T> whole(int64_t i) const { return hn::LoadU(Tag<T>(), row + i); }
-  HWY_INLINE Vector<T> partial(int64_t i, int64_t count) const {
-    return load_first(Tag<T>(), row + i, count);
+  template <class Span>
+  HWY_INLINE Vector<T> operator()(const Span& span) const {
+    return span.load(row);
   }
 
   const T* row;
 };
 
-// Combines `length` terms. Four running values hide the latency of each step, and make the chains
-// of rounding errors four times shorter.
+// Combines the terms in [first, end). Four running values hide the latency of each step, and make
+// the chains of rounding errors four times shorter.
 template <class Way, class T, class Terms>
-HWY_INLINE T fold(const Terms& terms, int64_t length) {
+HWY_INLINE T fold(const Terms& terms, int64_t first, int64_t end) {
   constexpr int64_t kStep = kLanes<T>;
   Vector<T> a = identity<Way, T>();
-  int64_t i = 0;
-  if (length >= 4 * kStep) {
+  int64_t i = first;
+  if (i + 4 * kStep <= end) {
     Vector<T> b = a;
     Vector<T> c = a;
     Vector<T> d = a;
-    for (; i + 4 * kStep <= length; i += 4 * kStep) {
-      a = Way::combine(a, terms.whole(i));
-      b = Way::combine(b, terms.whole(i + kStep));
-      c = Way::combine(c, terms.whole(i + 2 * kStep));
-      d = Way::combine(d, terms.whole(i + 3 * kStep));
+    for (; i + 4 * kStep <= end; i += 4 * kStep) {
+      a = Way::combine(a, terms(Whole<T>{i}));
+      b = Way::combine(b, terms(Whole<T>{i + kStep}));
+      c = Way::combine(c, terms(Whole<T>{i + 2 * kStep}));
+      d = Way::combine(d, terms(Whole<T>{i + 3 * kStep}));
     }
     a = Way::combine(Way::combine(a, b), Way::combine(c, d));
   }
-  for (; i + kStep <= length; i += kStep) a = Way::combine(a, terms.whole(i));
-  if (kStep > 1 && i < length) {
-    auto present = hn::FirstN(Tag<T>(), static_cast<size_t>(length - i));
-    a = hn::IfThenElse(present, Way::combine(a, terms.partial(i, length - i)), a);
+  for (; i + kStep <= end; i += kStep) a = Way::combine(a, terms(Whole<T>{i}));
+  if (!kOneLane && i < end) {
+    auto present = hn::FirstN(Tag<T>(), static_cast<size_t>(end - i));
+    a = hn::IfThenElse(present, Way::combine(a, terms(Partial<T>{i, end - i})), a);
   }
   return fold_lanes<Way>(a);
 }

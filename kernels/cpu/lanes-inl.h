@@ -127,14 +127,6 @@ HWY_INLINE void store_first(hn::Vec<D> vector, D tag, hn::TFromD<D>* to, int64_t
   }
 }
 
-// Reads only the first `count` lanes, and gives `filler`'s in the rest.
-template <class V>
-HWY_INLINE V load_first_or(V filler, const LaneOf<V>* from, int64_t count) {
-  hn::DFromV<V> tag;
-  return hn::IfThenElse(hn::FirstN(tag, static_cast<size_t>(count)), load_first(tag, from, count),
-                        filler);
-}
-
 // A vector's lanes in memory, for the rare cases that have no vector form.
 template <class V>
 struct LaneArray {

@@ -1,4 +1,5 @@
 sources += files(
+  'arg_reduce.cpp',
   'large_angle.cpp',
   'levels.cpp',
   'machine_arithmetic.cpp',
@@ -6,6 +7,7 @@ sources += files(
   'machine_functions.cpp',
   'machine_transfers.cpp',
   'move.cpp',
+  'normalize.cpp',
   'philox.cpp',
   'reduce.cpp',
   'scan.cpp',

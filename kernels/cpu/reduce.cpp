@@ -13,7 +13,8 @@ template <class Way, class T>
 void reduce_rows(std::byte* to_bytes, const std::byte* from_bytes, int64_t rows, int64_t length) {
   T* to = reinterpret_cast<T*>(to_bytes);
   const T* from = reinterpret_cast<const T*>(from_bytes);
-  for (int64_t r = 0; r < rows; ++r) to[r] = fold<Way, T>(Elements<T>{from + r * length}, length);
+  for (int64_t r = 0; r < rows; ++r)
+    to[r] = fold<Way, T>(Elements<T>{from + r * length}, 0, length);
 }
 
 // Reduces a strip of kVectors vectors, whose running values stay in registers.

@@ -2,6 +2,7 @@ sources += files(
   'dot_rule.cpp',
   'elementwise_rule.cpp',
   'index_rules.cpp',
+  'norm_rule.cpp',
   'reduce_rule.cpp',
   'rule.cpp',
   'scan_rules.cpp',

@@ -30,6 +30,9 @@ Tensors reverse_rule(const Reverse& reverse) {
     case Primitive::kSoftmax:
     case Primitive::kLogSoftmax:
       return softmax_rule(reverse);
+    case Primitive::kLayerNorm:
+    case Primitive::kRmsNorm:
+      return norm_rule(reverse);
     default:
       fail(Code::kInternal, "the primitive ", name(primitive), " has no reverse rule");
   }

@@ -10,6 +10,8 @@ Tensors reduce_rule(const Reverse& reverse);
 Tensors dot_rule(const Reverse& reverse);
 // kSoftmax and kLogSoftmax.
 Tensors softmax_rule(const Reverse& reverse);
+// kLayerNorm and kRmsNorm.
+Tensors norm_rule(const Reverse& reverse);
 // The views, kPart among them.
 Tensors view_rule(const Reverse& reverse);
 // The primitives that move data, from kConcatenate to kScatter.

@@ -157,6 +157,13 @@ struct Scatter {
   auto fields() { return std::tuple_cat(std::tie(combiner), windows.fields()); }
 };
 
+// Which of its optional inputs a norm has.
+struct Affine {
+  bool has_weight;
+  bool has_bias;
+  auto fields() { return std::tie(has_weight, has_bias); }
+};
+
 template <class Field>
 void put(Attributes& words, const Field& field) {
   if constexpr (std::is_same_v<Field, Ints>) {

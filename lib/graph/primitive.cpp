@@ -40,6 +40,8 @@ std::string_view name(Primitive primitive) {
     case Primitive::kRandomBits: return "random_bits";
     case Primitive::kSoftmax: return "softmax";
     case Primitive::kLogSoftmax: return "log_softmax";
+    case Primitive::kLayerNorm: return "layer_norm";
+    case Primitive::kRmsNorm: return "rms_norm";
   }
   return "";
 }

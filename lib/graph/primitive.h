@@ -54,6 +54,10 @@ enum class Primitive : uint8_t {
   // Fused primitives, which also have a decomposition.
   kSoftmax,     // (x), Along.
   kLogSoftmax,  // (x), Along.
+  // (x, f64 epsilon, weight if any, bias if any), Affine, along the last axis. The outputs are the
+  // result, and for each row 1 / sqrt(variance + epsilon) and the mean, along an axis of size 1.
+  kLayerNorm,
+  kRmsNorm,  // The same with a mean of 0, which is not an output.
 };
 
 constexpr bool is_leaf(Primitive primitive) { return primitive <= Primitive::kIota; }

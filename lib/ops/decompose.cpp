@@ -21,6 +21,19 @@ Tensor spell_log_softmax(const Tensor& x, int64_t axis) {
   return shifted - log(sum(exp(shifted), {axis}, kKeepDims));
 }
 
+Tensors spell_rms_norm(const Tensor& x, TensorSpan inputs, attr::Affine affine) {
+  Tensor scale = rsqrt(mean(square(x), {-1}, kKeepDims) + inputs[1]);
+  Tensor result = affine.has_weight ? x * scale * inputs[2] : x * scale;
+  return {affine.has_bias ? result + inputs.back() : result, scale};
+}
+
+Tensors spell_layer_norm(TensorSpan inputs, attr::Affine affine) {
+  Tensor center = mean(inputs[0], {-1}, kKeepDims);
+  Tensors outputs = spell_rms_norm(inputs[0] - center, inputs, affine);
+  outputs.push_back(center);
+  return outputs;
+}
+
 }  // namespace
 
 Tensors decompose(const Node& fused, TensorSpan inputs) {
@@ -29,6 +42,10 @@ Tensors decompose(const Node& fused, TensorSpan inputs) {
       return {spell_softmax(inputs[0], fused.get<attr::Along>().axis)};
     case Primitive::kLogSoftmax:
       return {spell_log_softmax(inputs[0], fused.get<attr::Along>().axis)};
+    case Primitive::kLayerNorm:
+      return spell_layer_norm(inputs, fused.get<attr::Affine>());
+    case Primitive::kRmsNorm:
+      return spell_rms_norm(inputs[0], inputs, fused.get<attr::Affine>());
     default:
       fail(Code::kInternal, "the primitive ", name(fused.primitive), " has no decomposition");
   }

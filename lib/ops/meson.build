@@ -11,6 +11,7 @@ sources += files(
   'gather.cpp',
   'index.cpp',
   'logic.cpp',
+  'norm.cpp',
   'operation.cpp',
   'pad.cpp',
   'pool.cpp',

@@ -13,6 +13,7 @@
 #include "backend/cpu/packed_cache.h"
 #include "backend/cpu/pieces.h"
 #include "backend/cpu/random_kernel.h"
+#include "backend/cpu/row_kernels.h"
 #include "backend/cpu/scan_kernel.h"
 #include "backend/cpu/window_kernel.h"
 #include "base/error.h"
@@ -29,6 +30,8 @@ std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
   switch (group.primitive) {
     case Primitive::kElementwise:
       return build_loop(group, level);
+    case Primitive::kArgReduce:
+      return build_arg_reduce(group, level);
     case Primitive::kScan:
       return build_scan(group, level);
     case Primitive::kSort:
@@ -50,6 +53,12 @@ std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
       return build_random_bits(group, level);
     case Primitive::kDot:
       return build_dot(group, level);
+    case Primitive::kSoftmax:
+    case Primitive::kLogSoftmax:
+      return build_softmax(group, level);
+    case Primitive::kLayerNorm:
+    case Primitive::kRmsNorm:
+      return build_norm(group, level);
     default:
       fail(Code::kUnsupported, "the CPU has no kernel for ", name(group.primitive));
   }
@@ -98,6 +107,12 @@ class CpuBackend final : public Backend {
 
   bool has_kernel(const Node& fused) const override {
     switch (fused.primitive) {
+      case Primitive::kSoftmax:
+      case Primitive::kLogSoftmax:
+        return has_softmax_kernel(fused);
+      case Primitive::kLayerNorm:
+      case Primitive::kRmsNorm:
+        return true;
       default:
         return false;
     }

@@ -11,6 +11,7 @@ sources += files(
   'packed_cache.cpp',
   'random_kernel.cpp',
   'reduction_kernel.cpp',
+  'row_kernels.cpp',
   'scan_kernel.cpp',
   'window_kernel.cpp',
 )

@@ -12,6 +12,7 @@ sources += files(
   'layers.cpp',
   'logic.cpp',
   'losses.cpp',
+  'norms.cpp',
   'optimizers.cpp',
   'pooling.cpp',
   'programs.cpp',

@@ -1,0 +1,36 @@
+// Norms. Generated from bindings/api; do not edit.
+// clang-format off
+#include "capi/call.h"
+#include "capi/checked.h"
+#include "ops/norm.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+tn_tensor tn_layer_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                        int64_t first_axis, double epsilon) {
+  Call call("layer_norm");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto& weight_in = call.optional_tensor(weight, "weight");
+    const auto& bias_in = call.optional_tensor(bias, "bias");
+    return call.give_recorded(ops::layer_norm(x_in, weight_in, bias_in, first_axis, epsilon));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_rms_norm(tn_scope scope, tn_tensor x, tn_tensor weight, int64_t first_axis,
+                      double epsilon) {
+  Call call("rms_norm");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto& weight_in = call.optional_tensor(weight, "weight");
+    return call.give_recorded(ops::rms_norm(x_in, weight_in, first_axis, epsilon));
+  } catch (...) {
+    return call.owned_error();
+  }
+}

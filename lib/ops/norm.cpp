@@ -1,0 +1,59 @@
+#include "ops/norm.h"
+
+#include <cmath>
+
+#include "graph/sizes.h"
+#include "ops/operation.h"
+#include "ops/shape.h"
+
+namespace tenon::ops {
+namespace {
+
+// A weight or a bias, as one entry for each element of a row.
+Tensor per_column(const Tensor& parameter, std::string_view name, const Tensor& x,
+                  int64_t first_axis) {
+  require_real(parameter, name);
+  Shape normalized(IntSpan(x.shape()).subspan(first_axis));
+  Tensor checked = require_shape(parameter, normalized);
+  if (!checked) {
+    fail(Code::kShapeMismatch, name, " is ", parameter, ", but must have the shape ", normalized,
+         " of the axes of x that are normalised: x is ", x, " and first_axis is ", first_axis);
+  }
+  return flatten(checked);
+}
+
+Tensor norm(Primitive primitive, const Tensor& x, const Tensor& weight, const Tensor& bias,
+            int64_t first_axis, double epsilon) {
+  require_real(x, "x");
+  first_axis = normalize_axis(first_axis, x.rank());
+  if (!std::isfinite(epsilon) || epsilon < 0) {
+    fail(Code::kInvalidArgument, "epsilon is ", epsilon, ", but must be finite and not negative");
+  }
+  DType dtype = floating(x.dtype(), false);
+  auto widen = [&](const Tensor& operand) { return convert(operand, compute_type(dtype), false); };
+  Tensors inputs = {widen(flatten(x, first_axis)), epsilon};
+  if (weight) inputs.push_back(widen(per_column(weight, "weight", x, first_axis)));
+  if (bias) inputs.push_back(widen(per_column(bias, "bias", x, first_axis)));
+
+  Type statistic = inputs[0].type();
+  statistic.shape.back() = 1;
+  std::array types = {inputs[0].type(), statistic, statistic};
+  Tensors outputs =
+      record_outputs(primitive, std::move(inputs),
+                     std::span(types).first(primitive == Primitive::kLayerNorm ? 3 : 2),
+                     pack(attr::Affine{static_cast<bool>(weight), static_cast<bool>(bias)}));
+  return reshape(convert(outputs[0], dtype, false), x.shape());
+}
+
+}  // namespace
+
+Tensor layer_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, int64_t first_axis,
+                  double epsilon) {
+  return norm(Primitive::kLayerNorm, x, weight, bias, first_axis, epsilon);
+}
+
+Tensor rms_norm(const Tensor& x, const Tensor& weight, int64_t first_axis, double epsilon) {
+  return norm(Primitive::kRmsNorm, x, weight, {}, first_axis, epsilon);
+}
+
+}  // namespace tenon::ops
