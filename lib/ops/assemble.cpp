@@ -18,15 +18,12 @@ void require_parts(TensorSpan parts) {
 
 // Part `index`, required to have the first part's shape on every axis but `free_axis`.
 Tensor match_first(TensorSpan parts, size_t index, int64_t free_axis) {
-  const Shape& shape = parts[0].shape();
-  Tensor part = parts[index];
-  bool fits = part.rank() == shape.size();
-  for (size_t axis = 0; fits && axis < shape.size(); ++axis) {
-    if (std::cmp_equal(axis, free_axis)) continue;
-    fits = !differ(part.shape()[axis], shape[axis]);
-    if (fits) part = require_size(part, axis, shape[axis]);
+  Shape shape = parts[0].shape();
+  if (free_axis >= 0 && parts[index].rank() == shape.size()) {
+    shape[free_axis] = parts[index].shape()[free_axis];
   }
-  if (!fits) {
+  Tensor part = require_shape(parts[index], shape);
+  if (!part) {
     fail(Code::kShapeMismatch, "the parts' shapes differ: part 0 is ", parts[0], ", part ", index,
          " is ", parts[index]);
   }

@@ -184,13 +184,9 @@ Tensor scatter(const Tensor& x, const Tensor& indices, const Tensor& updates,
   }
   Tensor target = require_room(strong(x), windows);
   Shape shape = gathered_shape(starts, windows);
-  Tensor fitted = updates;
-  for (size_t axis = 0; axis < rank; ++axis) {
-    if (differ(updates.shape()[axis], shape[axis])) {
-      fail(Code::kShapeMismatch, "updates is ", updates, ", but the indices call for ", shape);
-    }
-    fitted = require_size(fitted, axis, shape[axis]);
-  }
+  Tensor fitted = require_shape(updates, shape);
+  if (!fitted)
+    fail(Code::kShapeMismatch, "updates is ", updates, ", but the indices call for ", shape);
   return scatter_windows(target, starts, cast(fitted, target.dtype()), windows, combiner_of(mode));
 }
 

@@ -157,8 +157,8 @@ class ScatterPieces {
       (axis.within_window && axis.may_collide ? overlapping : levels).push_back(level);
       if (axis.may_collide || axis.size == 0 || count_ >= kEnoughPieces) continue;
       int64_t length = piece_length(axis, byte_count(updates.dtype, updates.shape));
-      if (range_count(axis.size, length) <= count_) continue;
-      count_ = range_count(axis.size, length);
+      if (divide_up(axis.size, length) <= count_) continue;
+      count_ = divide_up(axis.size, length);
       cut = levels.size() - 1;
       per_piece = length;
       step_ = level.strides * length;
@@ -184,7 +184,7 @@ class ScatterPieces {
 
   static int64_t piece_length(const WindowAxis& axis, int64_t total_bytes) {
     int64_t least = axis.x_stride > 0 ? kShortestRun / axis.x_stride : 1;
-    return std::max(least, items_per_range(total_bytes / axis.size));
+    return std::max(least, divide_up(kPieceWork, std::max<int64_t>(total_bytes / axis.size, 1)));
   }
 
   int64_t count_ = 1;

@@ -17,7 +17,7 @@ class RandomKernel final : public CpuKernel {
 
   void launch(const Launch& launch) const override {
     const auto* key = key_.in<uint64_t>(launch);
-    int64_t blocks = range_count(bytes_, kPhiloxBlockBytes);
+    int64_t blocks = divide_up(bytes_, kPhiloxBlockBytes);
     for_each_range(launch, blocks, kPhiloxBlockBytes, [&](int64_t begin, int64_t end) {
       int64_t first = begin * kPhiloxBlockBytes;
       int64_t last = std::min(end * kPhiloxBlockBytes, bytes_);

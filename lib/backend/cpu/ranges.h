@@ -2,10 +2,10 @@
 // cut into ranges for the workers.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "backend/cpu/kernel.h"
+#include "backend/cpu/pieces.h"
 
 namespace tenon::cpu {
 
@@ -22,24 +22,15 @@ struct Place {
   int64_t offset;
 };
 
-// How many items make a range worth waking a worker for, if each touches about `item_bytes`. Memory
-// moves 128 KB in some ten microseconds.
-inline int64_t items_per_range(int64_t item_bytes) {
-  constexpr int64_t kRangeBytes = int64_t{128} << 10;
-  return std::max<int64_t>(kRangeBytes / std::max<int64_t>(item_bytes, 1), 1);
-}
-
-inline int64_t range_count(int64_t items, int64_t per_range) {
-  return (items + per_range - 1) / per_range;
-}
-
-// Calls `task(begin, end)` for ranges that cover [0, items).
+// Calls `task(begin, end)` for ranges that cover [0, items). Moving a byte counts as one unit of
+// work.
 template <class Task>
 void for_each_range(const Launch& launch, int64_t items, int64_t item_bytes, const Task& task) {
   if (items == 0) return;
-  int64_t per_range = items_per_range(item_bytes);
-  launch.parallel(range_count(items, per_range), [&](int64_t range, int /*thread*/) {
-    task(range * per_range, std::min(items, (range + 1) * per_range));
+  if (items * item_bytes <= kPieceWork) return task(0, items);  // Spares small work the divisions.
+  Pieces pieces = Pieces::by_work(item_bytes, items);
+  launch.parallel(pieces.count, [&](int64_t piece, int /*thread*/) {
+    task(pieces.first(piece), pieces.first(piece) + pieces.size_of(piece));
   });
 }
 

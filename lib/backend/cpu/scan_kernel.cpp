@@ -25,7 +25,7 @@ class ScanKernel final : public CpuKernel {
         scanner_(scanner(scan.combiner, group.inputs.size() == 2, group.results[0].dtype)) {}
 
   void launch(const Launch& launch) const override {
-    int64_t across = range_count(extent_.inner, kScanColumns);
+    int64_t across = divide_up(extent_.inner, kScanColumns);
     int64_t block_bytes = extent_.length * std::min(extent_.inner, kScanColumns) * element_bytes_;
     for_each_range(
         launch, extent_.outer * across, 2 * block_bytes, [&](int64_t begin, int64_t end) {
@@ -60,12 +60,12 @@ class SortKernel final : public CpuKernel {
     auto [outer, length, inner] = extent_along(x.shape, sort.axis);
     shape_ = {x.dtype, sort.descending, length, group.results[0].shape[sort.axis], inner};
     lines_ = outer * inner;
-    per_piece_ = std::max(kPieceElements / length, range_count(lines_, kMostPieces));
-    workspace_bytes = range_count(lines_, per_piece_) * sort_scratch_bytes(shape_);
+    per_piece_ = std::max(kPieceElements / length, divide_up(lines_, kMostPieces));
+    workspace_bytes = divide_up(lines_, per_piece_) * sort_scratch_bytes(shape_);
   }
 
   void launch(const Launch& launch) const override {
-    launch.parallel(range_count(lines_, per_piece_), [&](int64_t piece, int /*thread*/) {
+    launch.parallel(divide_up(lines_, per_piece_), [&](int64_t piece, int /*thread*/) {
       std::byte* scratch = launch.workspace + piece * sort_scratch_bytes(shape_);
       int64_t end = std::min(lines_, (piece + 1) * per_piece_);
       for (int64_t line = piece * per_piece_; line < end; ++line) sort(launch, line, scratch);

@@ -81,7 +81,7 @@ class WindowKernel final : public CpuKernel {
   void spread(const Launch& launch) const {
     int64_t windows = pooling_.windows_per_image();
     int64_t per_share = images_ < kFewImages ? kChannelsPerShare : pooling_.channels;
-    int64_t shares = range_count(pooling_.channels, per_share);
+    int64_t shares = divide_up(pooling_.channels, per_share);
     for_each_range(launch, images_ * shares, image_bytes() / shares,
                    [&](int64_t begin, int64_t end) {
                      for (int64_t share = begin; share < end; ++share) {

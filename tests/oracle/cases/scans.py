@@ -1,0 +1,61 @@
+"""Running totals and sorts."""
+
+import numpy as np
+
+from ..arrays import REAL
+from ..peers import torch
+from ..table import N, data, row
+
+
+def widened(x):
+    return x.astype(np.int64) if x.dtype.kind in "biu" and x.dtype != np.uint64 else x
+
+
+def recurrence(x, factors, axis):
+    x, factors = (np.moveaxis(widened(y), axis, 0) for y in np.broadcast_arrays(x, factors))
+    totals = x.copy()
+    for index in range(1, len(x)):
+        totals[index] += factors[index] * totals[index - 1]
+    return np.moveaxis(totals, 0, axis)
+
+
+def argsort(x, axis, descending):
+    if not descending:
+        return np.argsort(x, axis, kind="stable")
+    return x.shape[axis] - 1 - np.flip(np.argsort(np.flip(x, axis), axis, kind="stable"), axis)
+
+
+def sort(x, axis, descending):
+    return np.take_along_axis(x, argsort(x, axis, descending), axis)
+
+
+def top_k(x, k, axis, largest):
+    return [np.take(each(x, axis, largest), range(k), axis) for each in (sort, argsort)]
+
+
+def torch_sort(x, axis, descending):
+    return torch.sort(x, dim=axis, descending=descending, stable=True)
+
+
+for shape, axis in (((N, 9), -1), ((2, N, 5), 1)):
+    near_one = data(*shape, low=-1.2, high=1.2)
+    row("cumsum", data(*shape), axis, numpy=lambda x, axis: widened(x).cumsum(axis))
+    row("cumprod", near_one, axis, numpy=lambda x, axis: widened(x).cumprod(axis))
+    row("linear_recurrence", data(*shape), near_one, axis, numpy=recurrence, torch=None)
+row("linear_recurrence", data(N, 5), data(low=0, high=1), 1, numpy=recurrence, torch=None)
+
+for arguments in ((data(N, 70), -1, False), (data(2, N, 3), 1, True)):
+    row("sort", *arguments, numpy=sort, torch=lambda *given: torch_sort(*given)[0], types=REAL)
+    row(
+        "argsort", *arguments, numpy=argsort, torch=lambda *given: torch_sort(*given)[1], types=REAL
+    )
+for arguments in ((data(N, 100), 3, -1, True), (data(70, 2), N, 0, False)):
+    row(
+        "top_k",
+        *arguments,
+        numpy=top_k,
+        torch=lambda x, k, axis, largest: [
+            y.narrow(axis, 0, k) for y in torch_sort(x, axis, largest)
+        ],
+        types=REAL,
+    )
