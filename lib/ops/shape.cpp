@@ -40,8 +40,9 @@ void cancel_common_symbols(Factors& a, Factors& b) {
   }
 }
 
-// `x`, required to have as many elements as `shape`, whose -1 this works out.
-Tensor fit_elements(const Tensor& x, Shape& shape) {
+// `x`, on condition that `old`, which are some or all of its sizes, make as many elements as `shape`.
+// Works out the -1 in `shape`.
+Tensor fit_elements(const Tensor& x, const Shape& old, Shape& shape) {
   const Shape given = shape;
   if (std::ranges::count(shape, kInferred) > 1) {
     fail(Code::kInvalidArgument, "only one size may be -1, but the sizes are ", given);
@@ -49,7 +50,7 @@ Tensor fit_elements(const Tensor& x, Shape& shape) {
   int64_t* inferred = std::ranges::find(shape, kInferred);
   if (inferred != shape.end()) *inferred = 1;
   validate_shape(x.dtype(), shape);
-  Factors have(x.shape());
+  Factors have(old);
   Factors want(shape);
   cancel_common_symbols(have, want);
   if (inferred != shape.end()) {
@@ -64,9 +65,9 @@ Tensor fit_elements(const Tensor& x, Shape& shape) {
     return x;
   }
   if (have.is_number() && want.is_number()) {
-    fail(Code::kShapeMismatch, "the elements of ", x, " do not fit the shape ", given);
+    fail(Code::kShapeMismatch, "the sizes ", old, " of ", x, " do not fit the shape ", given);
   }
-  return require_equal(x, element_count(x.shape()), element_count(shape));
+  return require_equal(x, element_count(old), element_count(shape));
 }
 
 // For a shape that is known to have as many elements as x.
@@ -107,7 +108,7 @@ Tensor strong(const Tensor& x) { return x.is_weak() ? cast(x, settled_type(x)) :
 
 Tensor reshape(const Tensor& x, const Shape& shape) {
   Shape fitted = shape;
-  Tensor source = fit_elements(x, fitted);
+  Tensor source = fit_elements(x, x.shape(), fitted);
   return record_reshape(source, fitted);
 }
 
@@ -124,7 +125,9 @@ Tensor flatten(const Tensor& x, int64_t first, int64_t last) {
 
 Tensor unflatten(const Tensor& x, int64_t axis, const Ints& sizes) {
   axis = normalize_axis(axis, x.rank());
-  return reshape(x, splice(x.shape(), axis, axis + 1, sizes));
+  Shape fitted = sizes;
+  Tensor source = fit_elements(x, {x.shape()[axis]}, fitted);
+  return record_reshape(source, splice(x.shape(), axis, axis + 1, fitted));
 }
 
 Tensor squeeze(const Tensor& x, const Axes& axes) {
