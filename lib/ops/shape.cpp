@@ -40,8 +40,8 @@ void cancel_common_symbols(Factors& a, Factors& b) {
   }
 }
 
-// `x`, on condition that `old`, which are some or all of its sizes, make as many elements as `shape`.
-// Works out the -1 in `shape`.
+// `x`, on condition that `old`, which are some or all of its sizes, make as many elements as
+// `shape`. Works out the -1 in `shape`.
 Tensor fit_elements(const Tensor& x, const Shape& old, Shape& shape) {
   const Shape given = shape;
   if (std::ranges::count(shape, kInferred) > 1) {

@@ -41,7 +41,7 @@ row("concatenate", [data(2, 3), data(N, 3), data(1, 3)], 0, numpy=np.concatenate
 row("stack", [data(N, 2)] * 3, -1, numpy=np.stack)
 row("stack", [data(), data()], 0, numpy=np.stack)
 row("tile", data(N, 2), [2, 1, 3], numpy=np.tile)
-row("tile", data(2, 3), [N], numpy=np.tile)
+row("tile", data(N, 3), [N], numpy=np.tile)
 row("repeat_interleave", data(2, N, 2), 3, 1, numpy=np.repeat)
 row("roll", data(N, 7), [2, -9], [0, 1], numpy=np.roll)
 

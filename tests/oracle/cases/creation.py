@@ -41,7 +41,7 @@ creation("eye", np.eye, N, 5, types=["bool", "i32", "bf16", "complex64"])
 
 row(
     "full",
-    data(dtype="f64"),
+    data(N, 1, dtype="f64"),
     [N, 4],
     "f64",
     numpy=lambda value, shape, _: np.full(shape, value),

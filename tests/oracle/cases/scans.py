@@ -39,8 +39,20 @@ def torch_sort(x, axis, descending):
 
 for shape, axis in (((N, 9), -1), ((2, N, 5), 1)):
     near_one = data(*shape, low=-1.2, high=1.2)
-    row("cumsum", data(*shape), axis, numpy=lambda x, axis: widened(x).cumsum(axis))
-    row("cumprod", near_one, axis, numpy=lambda x, axis: widened(x).cumprod(axis))
+    row(
+        "cumsum",
+        data(*shape),
+        axis,
+        numpy=lambda x, axis: widened(x).cumsum(axis),
+        unlike_torch=("u64",),
+    )
+    row(
+        "cumprod",
+        near_one,
+        axis,
+        numpy=lambda x, axis: widened(x).cumprod(axis),
+        unlike_torch=("u64",),
+    )
     row("linear_recurrence", data(*shape), near_one, axis, numpy=recurrence, torch=None)
 row("linear_recurrence", data(N, 5), data(low=0, high=1), 1, numpy=recurrence, torch=None)
 
@@ -49,7 +61,7 @@ for arguments in ((data(N, 70), -1, False), (data(2, N, 3), 1, True)):
     row(
         "argsort", *arguments, numpy=argsort, torch=lambda *given: torch_sort(*given)[1], types=REAL
     )
-for arguments in ((data(N, 100), 3, -1, True), (data(70, 2), N, 0, False)):
+for arguments in ((data(N, 100), 3, -1, True), (data(70, N), N, 0, False)):
     row(
         "top_k",
         *arguments,

@@ -48,7 +48,7 @@ row("permute", data(N, 4, 19), [-1, 0, 1], numpy=np.transpose)
 row("transpose", data(N, 4, 5), 0, -1, numpy=np.swapaxes)
 row("move_axis", data(N, 4, 5, 2), -1, 1, numpy=np.moveaxis, torch="movedim")
 row("broadcast_to", data(N, 1), [2, N, 5], numpy=np.broadcast_to)
-row("broadcast_to", data(), [N], numpy=np.broadcast_to)
+row("broadcast_to", data(), [4], numpy=np.broadcast_to)
 row(
     "broadcast_in_dim",
     data(4, 1, N),
@@ -80,7 +80,7 @@ for bounds in (
     row("slice", data(N, 9), *bounds, numpy=sliced, torch=sliced_in_torch)
 alike("slice_axis", lambda x, _, *bounds: x[:, slice(*bounds)], data(N, 9, 2), -2, 1, -1, 3)
 row("narrow", data(N, 9), 1, -5, 3, numpy=lambda x, *_: x[:, 4:7])
-row("narrow", data(70, 2), 0, 2, N, numpy=lambda x, _, start, length: x[start : start + length])
+row("narrow", data(70, N), 0, 2, N, numpy=lambda x, _, start, length: x[start : start + length])
 row("select", data(N, 4, 2), 0, -1, numpy=lambda x, *_: x[-1], least_batch=1)
 row("select", data(5), 0, 3, numpy=lambda x, *_: x[3])
 row("split", data(N, 9), [2, 0, 7], -1, numpy=split)
