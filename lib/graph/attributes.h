@@ -114,6 +114,20 @@ struct Dot {
   auto fields() { return std::tie(batch_axes, inner_axes); }
 };
 
+// Relates x[batch, 1 to 3 axes, channels], w[outputs, channels / groups, taps...] and
+// y[batch, 1 to 3 axes, outputs]: y at i takes x at i * stride + tap * dilation - low, which counts
+// as 0 outside x. The result is f32 or f64. An operand has that type, or is f16 or bf16 when it is
+// f32.
+struct Conv {
+  int64_t groups;
+  Ints strides;
+  Ints dilations;
+  Ints low;
+  // The resulting x or y has its channels second instead. Only the compiler asks for this.
+  bool planar = false;
+  auto fields() { return std::tie(groups, strides, dilations, low, planar); }
+};
+
 // Pools f32 or f64 x[batch, 1 to 3 axes, channels] with kSum or kMax, skipping what lies outside
 // it. Window i starts at i * stride - low. If the lists are empty, window i of n covers what part i
 // of n equal parts touches. A guide has x's shape, and kMax then takes x where the guide is first

@@ -29,6 +29,9 @@ std::string_view name(Primitive primitive) {
     case Primitive::kScan: return "scan";
     case Primitive::kSort: return "sort";
     case Primitive::kDot: return "dot";
+    case Primitive::kConv: return "conv";
+    case Primitive::kConvInput: return "conv_input";
+    case Primitive::kConvWeight: return "conv_weight";
     case Primitive::kReduceWindow: return "reduce_window";
     case Primitive::kSpreadWindow: return "spread_window";
     case Primitive::kConcatenate: return "concatenate";

@@ -41,6 +41,9 @@ enum class Primitive : uint8_t {
   kScan,                // (x) or (x, factors), Scan.
   kSort,                // (x), Sort. The values and their i64 indices, perhaps only the first few.
   kDot,                 // (a, b), Dot.
+  kConv,                // (x, w), Conv.
+  kConvInput,           // (y, w), Conv. The adjoint of kConv in x.
+  kConvWeight,          // (x, y), Conv. The adjoint of kConv in w.
   kReduceWindow,        // (x) or (x, guide), Window.
   kSpreadWindow,        // The adjoint of that in x, with the same attributes and guide.
   kConcatenate,         // (parts...), Along.
@@ -67,6 +70,9 @@ constexpr bool is_identity(Primitive primitive) {
 constexpr bool is_view(Primitive primitive) {
   return primitive >= Primitive::kReshape && primitive <= Primitive::kStrided;
 }
+constexpr bool is_conv(Primitive primitive) {
+  return primitive >= Primitive::kConv && primitive <= Primitive::kConvWeight;
+}
 constexpr bool is_anchor(Primitive primitive) { return primitive >= Primitive::kArgReduce; }
 constexpr bool is_fused(Primitive primitive) { return primitive >= Primitive::kSoftmax; }
 
@@ -74,7 +80,7 @@ constexpr bool is_fused(Primitive primitive) { return primitive >= Primitive::kS
 // differentiation would otherwise pay for it twice.
 constexpr bool is_costly(Primitive primitive) {
   return primitive == Primitive::kReduce || primitive == Primitive::kScan ||
-         primitive == Primitive::kSort || primitive == Primitive::kDot ||
+         primitive == Primitive::kSort || primitive == Primitive::kDot || is_conv(primitive) ||
          primitive == Primitive::kReduceWindow || is_fused(primitive);
 }
 
