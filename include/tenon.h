@@ -54,6 +54,12 @@ typedef tn_handle tn_program;
 /* A tensor's elements, held in place. It belongs to no device, and lives until released. */
 typedef tn_handle tn_mapping;
 
+/* A family of custom ops, which differ in their payloads. */
+typedef tn_handle tn_custom;
+
+/* What one run of a callback is given. It is stale once the callback returns. */
+typedef tn_handle tn_call;
+
 /* What a handle refers to. */
 typedef int32_t tn_kind;
 enum {
@@ -70,6 +76,8 @@ enum {
   TN_KIND_OPTIMIZER = 8,
   TN_KIND_PROGRAM = 9,
   TN_KIND_MAPPING = 10,
+  TN_KIND_CUSTOM = 11,
+  TN_KIND_CALL = 12,
 };
 
 /* The kind of an error. */
@@ -138,6 +146,12 @@ enum {
   TN_OPTION_PACKED_ENTRIES = 11,
   /* The most bytes that packed weights keep. */
   TN_OPTION_PACKED_BYTES = 12,
+  /* The most states that custom ops have prepared. */
+  TN_OPTION_CUSTOM_ENTRIES = 13,
+  /* The most bytes that those states keep. */
+  TN_OPTION_CUSTOM_BYTES = 14,
+  /* 1 starts a new profile of kernel times, and 0 stops it. */
+  TN_OPTION_PROFILE = 15,
 };
 
 /* A counter of a device. */
@@ -179,6 +193,16 @@ enum {
   TN_STAT_PACKED_MISSES = 16,
   /* Packed weights dropped for the limits. */
   TN_STAT_PACKED_EVICTIONS = 17,
+  /* States that custom ops have prepared. */
+  TN_STAT_CUSTOM_ENTRIES = 18,
+  /* Bytes that they keep. */
+  TN_STAT_CUSTOM_BYTES = 19,
+  /* States found. */
+  TN_STAT_CUSTOM_HITS = 20,
+  /* States prepared. */
+  TN_STAT_CUSTOM_MISSES = 21,
+  /* States dropped for the limits. */
+  TN_STAT_CUSTOM_EVICTIONS = 22,
 };
 
 /* A cache of a device. */
@@ -188,6 +212,8 @@ enum {
   TN_CACHE_PLANS = 0,
   /* Weights in the layout that kernels read. */
   TN_CACHE_PACKED = 1,
+  /* States that custom ops have prepared. */
+  TN_CACHE_CUSTOM = 2,
 };
 
 /* A set of vector instructions. */
@@ -224,6 +250,37 @@ enum {
   TN_COMPLEX128 = 14,
 };
 
+/* What a callback does for a family. */
+typedef int32_t tn_role;
+enum {
+  /* Gives each output's type and shape. Required. */
+  TN_ROLE_INFER = 0,
+  /* Fills the outputs' memory. Required. */
+  TN_ROLE_KERNEL = 1,
+  /* Records the inputs' gradients. */
+  TN_ROLE_REVERSE = 2,
+  /* Makes the kernel's state for a payload and a set of types. */
+  TN_ROLE_PREPARE = 3,
+};
+
+/* How a plan is written. */
+typedef int32_t tn_plan_format;
+enum {
+  /* Each step, with the slots that it reads and writes. */
+  TN_PLAN_FORMAT_TEXT = 0,
+  /* A Graphviz graph of the steps. */
+  TN_PLAN_FORMAT_DOT = 1,
+};
+
+/* How a profile is written. */
+typedef int32_t tn_profile_format;
+enum {
+  /* A line for each kind of kernel, slowest first. */
+  TN_PROFILE_FORMAT_TABLE = 0,
+  /* JSON, with an event for each launch. */
+  TN_PROFILE_FORMAT_CHROME_TRACE = 1,
+};
+
 /* How a loss combines its elements. */
 typedef int32_t tn_loss_reduction;
 enum {
@@ -247,6 +304,9 @@ enum {
 
 /* Tells the caller that the library has finished with something. Only blocking calls run it. */
 typedef void (*tn_destroy)(uint64_t user);
+
+/* One of a family's callbacks. */
+typedef void (*tn_callback)(uint64_t user, tn_call call);
 
 /* ==== Lifetimes ====
  *
@@ -465,6 +525,13 @@ int64_t tn_program_output_count(tn_program program);
 tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, size_t input_count,
                 tn_tensor* outputs, size_t output_count);
 
+/* The same program over other variables, such as a second conversation's attention cache. Each
+ * of `variables` gives way to its counterpart, which has its type and shape. The two share their
+ * plans. */
+tn_program tn_program_rebind(tn_scope scope, tn_program program, const tn_tensor* variables,
+                             size_t variables_count, const tn_tensor* replacements,
+                             size_t replacements_count);
+
 /* ==== Symbolic sizes ====
  *
  * A dimension is an integer: a size, or the number of an expression over named symbols. Shapes,
@@ -494,6 +561,11 @@ tn_error tn_dim_max(int64_t a, int64_t b, int64_t* dim);
 /* A dimension as a weak integer scalar. */
 tn_tensor tn_dim_value(tn_scope scope, int64_t dim);
 
+/* The prefix of `x` along `axis` whose length is the scalar `size`, rounded and clamped. NaN is
+ * an error. The size is computed now or, if only a program can know it, first at each run, and
+ * is then symbolic. `pad_to_match` is its adjoint. Blocking. */
+tn_tensor tn_dynamic_truncate(tn_scope scope, tn_tensor x, tn_tensor size, int64_t axis);
+
 /* ==== Zero copy ====
  *
  * Tensors over the caller's memory, and pointers to the library's. Neither side may write memory
@@ -521,6 +593,82 @@ tn_error tn_to_dlpack(tn_tensor x, struct DLManagedTensorVersioned** managed);
 /* Imports a tensor in host memory, with any strides. The library calls its deleter exactly once,
  * even if this call fails. Blocking. */
 tn_tensor tn_from_dlpack(tn_scope scope, struct DLManagedTensorVersioned* managed);
+
+/* ==== Custom ops ====
+ *
+ * Ops whose shapes, kernel and gradient come from callbacks. A callback runs on the thread that
+ * called into the library, with no lock held, and succeeds only by calling `call_finish`. */
+
+/* A family with no callbacks yet. They are all given `user`. So is `destroy`, exactly once, when
+ * nothing can run them any more, even if this call fails. `destroy` may be 0. Blocking. */
+tn_custom tn_custom_new(tn_scope scope, const char* name, uint64_t user, tn_destroy destroy);
+
+/* Gives a family a callback. A family cannot change once it has been applied. `callback` may be
+ * 0. */
+tn_error tn_custom_set(tn_custom family, tn_role role, tn_callback callback);
+
+/* Makes a family's ops run exactly once, in recording order, at the device's next evaluation or
+ * at every run of a program that holds them. They are never merged, dropped or computed again. */
+tn_error tn_custom_set_ordered(tn_custom family, int32_t ordered);
+
+/* Records an op, and runs the infer callback. The payload is copied, and is at most 1 MiB.
+ * `scope` may be 0. Blocking. */
+tn_error tn_custom_apply(tn_scope scope, tn_custom family, const tn_tensor* inputs,
+                         size_t input_count, const void* payload, size_t bytes, tn_tensor* outputs,
+                         size_t output_count);
+
+/* Which callback this is, so that one function can serve them all. */
+tn_role tn_call_role(tn_call context);
+
+/* How many inputs the op has. */
+int64_t tn_call_input_count(tn_call context);
+
+/* How many outputs the op has. */
+int64_t tn_call_output_count(tn_call context);
+
+/* An input. To the kernel and prepare callbacks it gives only a type and a shape. */
+tn_tensor tn_call_input(tn_scope scope, tn_call context, int64_t index);
+
+/* An output. To all but the reverse callback it gives only a type and a shape. */
+tn_tensor tn_call_output(tn_scope scope, tn_call context, int64_t index);
+
+/* The payload, valid until the callback returns. Null on failure, and if it is empty. */
+const void* tn_call_payload(tn_call context);
+
+/* The size of the payload. */
+int64_t tn_call_payload_bytes(tn_call context);
+
+/* For the infer callback: gives an output its type and its shape, which may be symbolic. */
+tn_error tn_call_set_output_type(tn_call context, int64_t index, tn_dtype dtype,
+                                 const int64_t* shape, size_t rank);
+
+/* For the kernel callback: an input's elements, contiguous on the host, and valid until the
+ * callback returns. Null on failure. */
+const void* tn_call_input_data(tn_call context, int64_t index);
+
+/* For the kernel callback: the memory that it must fill with an output. Null on failure. */
+void* tn_call_output_data(tn_call context, int64_t index);
+
+/* For the prepare callback: the state to cache, and the bytes that it keeps. `destroy` is called
+ * with `state` exactly once, when it is no longer needed, even if this call fails. `destroy` may
+ * be 0. Blocking. */
+tn_error tn_call_set_state(tn_call context, uint64_t state, int64_t bytes, tn_destroy destroy);
+
+/* For the kernel callback: the state that the prepare callback made, or 0. All ones on failure. */
+uint64_t tn_call_state(tn_call context);
+
+/* For the reverse callback: the gradient of an output. */
+tn_tensor tn_call_upstream(tn_scope scope, tn_call context, int64_t index);
+
+/* For the reverse callback: whether anything will use an input's gradient. */
+int32_t tn_call_needs_gradient(tn_call context, int64_t index);
+
+/* For the reverse callback: gives an input a gradient of its shape. Without one, it is zero. */
+tn_error tn_call_set_gradient(tn_call context, int64_t index, tn_tensor gradient);
+
+/* Ends a callback's work: with null for success, or with a message. It fails all the same if
+ * setting one of its results did. */
+void tn_call_finish(tn_call context, const char* failure);
 
 /* ==== Arithmetic ====
  *
@@ -612,6 +760,20 @@ tn_tensor tn_conj(tn_scope scope, tn_tensor x);
 
 /* The argument of `x`, in radians from -pi to pi. */
 tn_tensor tn_angle(tn_scope scope, tn_tensor x);
+
+/* ==== Seeing what runs ====
+ *
+ * Plans and profiles, for people to read. Their wording may change from release to release. */
+
+/* The plan that computes these tensors from what is already computed. It runs nothing. */
+tn_text tn_explain(tn_scope scope, const tn_tensor* tensors, size_t count, tn_plan_format format);
+
+/* The plan that a program runs for inputs of these shapes. Blocking. */
+tn_text tn_program_explain(tn_scope scope, tn_program program, const tn_tensor* inputs,
+                           size_t input_count, tn_plan_format format);
+
+/* The time that each kernel has taken since the `profile` option was last turned on. */
+tn_text tn_profile(tn_scope scope, tn_device device, tn_profile_format format);
 
 /* ==== Comparisons and logic ====
  *

@@ -24,6 +24,7 @@ _BUILT_IN = (
     Type("bytes", Category.BYTES, "void"),
     Type("chars", Category.BYTES, "char"),
     Type("pointer", Category.POINTER, "const void*"),
+    Type("mutable_pointer", Category.POINTER, "void*"),
     Type("dlpack", Category.POINTER, "struct DLManagedTensorVersioned*"),
     Type("void", Category.VOID, "void"),
 )

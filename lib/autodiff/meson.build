@@ -1,4 +1,5 @@
 sources += files(
+  'custom_rule.cpp',
   'dot_rule.cpp',
   'elementwise_rule.cpp',
   'index_rules.cpp',

@@ -1,11 +1,24 @@
 #include "autodiff/rule.h"
 
 #include "autodiff/rules.h"
+#include "graph/sizes.h"
 
 namespace tenon {
+namespace {
+
+Tensors identity_rule(const Reverse& reverse) {
+  Tensor gradient = require_shape(reverse.upstream(), reverse.input(0).shape());
+  if (reverse.node.primitive != Primitive::kBindSize) return {gradient};
+  // The gradient's graph mentions the symbol too, and may be compiled without the forward one.
+  return {record(Primitive::kBindSize, {gradient, stop_gradient(reverse.input(1))}, gradient.type(),
+                 reverse.node.attributes)};
+}
+
+}  // namespace
 
 Tensors reverse_rule(const Reverse& reverse) {
   Primitive primitive = reverse.node.primitive;
+  if (is_identity(primitive)) return identity_rule(reverse);
   if (is_view(primitive)) return view_rule(reverse);
   switch (primitive) {
     case Primitive::kElementwise:
@@ -33,6 +46,8 @@ Tensors reverse_rule(const Reverse& reverse) {
     case Primitive::kLayerNorm:
     case Primitive::kRmsNorm:
       return norm_rule(reverse);
+    case Primitive::kCustom:
+      return custom_rule(reverse);
     default:
       fail(Code::kInternal, "the primitive ", name(primitive), " has no reverse rule");
   }

@@ -24,7 +24,7 @@ struct Reverse {
 
 // The gradient of each input, where none means zero and missing ones at the end are none. The
 // transform sums each over the axes that the input was broadcast along, NumPy's way, and casts it
-// to the input's type. Never asked of a leaf or an identity.
+// to the input's type. Never asked of a leaf.
 Tensors reverse_rule(const Reverse& reverse);
 
 }  // namespace tenon

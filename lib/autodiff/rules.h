@@ -20,5 +20,6 @@ Tensors index_rule(const Reverse& reverse);
 Tensors window_rule(const Reverse& reverse);
 // kScan and kSort.
 Tensors scan_rule(const Reverse& reverse);
+Tensors custom_rule(const Reverse& reverse);
 
 }  // namespace tenon

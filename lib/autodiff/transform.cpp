@@ -4,7 +4,6 @@
 
 #include "autodiff/rule.h"
 #include "graph/history.h"
-#include "graph/sizes.h"
 #include "graph/walk.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
@@ -111,9 +110,7 @@ void Tape::pull_back_through(const Entry& entry, std::vector<Tensor>& gradients)
 
   SmallVector<bool, 8> needed;
   for (int32_t place : entry.input_places) needed.push_back(place != kOffTape);
-  Tensors parts = is_identity(node.primitive)
-                      ? Tensors{require_shape(upstreams[0], entry.inputs[0].shape())}
-                      : reverse_rule({node, entry.inputs, upstreams, needed});
+  Tensors parts = reverse_rule({node, entry.inputs, upstreams, needed});
   for (size_t i = 0; i < parts.size(); ++i) {
     if (!needed[i] || !parts[i]) continue;
     accumulate(gradients[entry.input_places[i]], fit(std::move(parts[i]), entry.inputs[i].type()));

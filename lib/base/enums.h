@@ -38,6 +38,9 @@ enum class Option : int32_t {
   kCacheBytes = 10,
   kPackedEntries = 11,
   kPackedBytes = 12,
+  kCustomEntries = 13,
+  kCustomBytes = 14,
+  kProfile = 15,
 };
 
 enum class Stat : int32_t {
@@ -59,11 +62,17 @@ enum class Stat : int32_t {
   kPackedHits = 15,
   kPackedMisses = 16,
   kPackedEvictions = 17,
+  kCustomEntries = 18,
+  kCustomBytes = 19,
+  kCustomHits = 20,
+  kCustomMisses = 21,
+  kCustomEvictions = 22,
 };
 
 enum class Cache : int32_t {
   kPlans = 0,
   kPacked = 1,
+  kCustom = 2,
 };
 
 enum class Simd : int32_t {
@@ -89,6 +98,23 @@ enum class DType : int32_t {
   kF64 = 12,
   kComplex64 = 13,
   kComplex128 = 14,
+};
+
+enum class Role : int32_t {
+  kInfer = 0,
+  kKernel = 1,
+  kReverse = 2,
+  kPrepare = 3,
+};
+
+enum class PlanFormat : int32_t {
+  kText = 0,
+  kDot = 1,
+};
+
+enum class ProfileFormat : int32_t {
+  kTable = 0,
+  kChromeTrace = 1,
 };
 
 }  // namespace tenon

@@ -1,6 +1,7 @@
 sources += files(
   'dims.cpp',
   'error.cpp',
+  'lru.cpp',
   'opcode.cpp',
   'os.cpp',
   'scalar.cpp',

@@ -4,6 +4,7 @@
 
 #include "capi/ownership.h"
 #include "runtime/gradients.h"
+#include "runtime/profile.h"
 
 namespace tenon::capi {
 namespace {
@@ -41,6 +42,10 @@ void clear_cache(const Root& root, Cache cache) { root.device->clear(cache); }
 void trim(const Root& root) { root.device->backend().pool().trim(); }
 
 void synchronize(const Root& root) { root.device->backend().synchronize(); }
+
+std::string profile(const Root& root, ProfileFormat format) {
+  return root.device->profile().report(format);
+}
 
 void shape(const Tensor& x, std::span<int64_t> sizes) {
   require_plain_sizes(x);

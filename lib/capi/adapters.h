@@ -16,6 +16,7 @@ int64_t get_stat(Root& root, Stat stat);
 void clear_cache(const Root& root, Cache cache);
 void trim(const Root& root);
 void synchronize(const Root& root);
+std::string profile(const Root& root, ProfileFormat format);
 
 // Tensors and variables.
 inline size_t rank(const Tensor& x) { return x.rank(); }
@@ -33,6 +34,11 @@ void updates_add(Updates& updates, const Ref<Variable>& variable, const Tensor& 
 Tensor placeholder(DType dtype, IntSpan shape);
 std::shared_ptr<Program> compile(Device& device, TensorSpan inputs, TensorSpan outputs,
                                  const Updates* updates);
+inline std::shared_ptr<Program> program_rebind(const Program& program,
+                                               std::span<const Ref<Variable>> variables,
+                                               std::span<const Ref<Variable>> replacements) {
+  return std::make_shared<Program>(program, variables, replacements);
+}
 inline size_t program_input_count(const Program& program) { return program.input_count(); }
 inline size_t program_output_count(const Program& program) { return program.output_count(); }
 inline void run(Device& device, const Program& program, TensorSpan inputs,

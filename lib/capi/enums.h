@@ -17,6 +17,8 @@ enum class Kind : int32_t {
   kOptimizer = 8,
   kProgram = 9,
   kMapping = 10,
+  kCustom = 11,
+  kCall = 12,
 };
 
 }  // namespace tenon

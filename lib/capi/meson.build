@@ -3,6 +3,7 @@ sources += files(
   'call.cpp',
   'call_failure.cpp',
   'checked.cpp',
+  'custom.cpp',
   'devices.cpp',
   'errors.cpp',
   'irregular.cpp',

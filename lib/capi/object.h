@@ -10,6 +10,7 @@
 
 namespace tenon {
 
+struct CustomCall;
 class Program;
 class Updates;
 namespace nn {
@@ -22,6 +23,8 @@ namespace capi {
 struct DeviceScope {};
 struct InnerScope {};
 
+struct Custom;
+
 struct Mapping {
   Ref<Buffer> buffer;
   int64_t bytes;
@@ -31,7 +34,8 @@ struct Mapping {
 using Object =
     std::variant<std::monostate, DeviceScope, InnerScope, std::shared_ptr<Error>,
                  std::shared_ptr<std::string>, Tensor, Ref<Variable>, std::shared_ptr<Updates>,
-                 std::shared_ptr<nn::Optimizer>, std::shared_ptr<Program>, Mapping>;
+                 std::shared_ptr<nn::Optimizer>, std::shared_ptr<Program>, Mapping,
+                 std::shared_ptr<Custom>, std::shared_ptr<CustomCall>>;
 
 inline Kind kind_of(const Object& object) { return static_cast<Kind>(object.index()); }
 
@@ -71,6 +75,10 @@ constexpr std::string_view describe(Kind kind) {
       return "a program";
     case Kind::kMapping:
       return "a mapping";
+    case Kind::kCustom:
+      return "a family of custom ops";
+    case Kind::kCall:
+      return "a callback's call";
   }
   return {};
 }

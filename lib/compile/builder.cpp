@@ -23,7 +23,7 @@ uint64_t hash_of(const Operation& operation) {
 }
 
 bool same_work(const Operation& a, const Operation& b) {
-  if (a.primitive != b.primitive || a.inputs != b.inputs) return false;
+  if (a.primitive != b.primitive || a.inputs != b.inputs || a.after != b.after) return false;
   if (a.primitive == Primitive::kElementwise) {
     return a.opcode == b.opcode && a.operand_dtype == b.operand_dtype && a.via == b.via;
   }

@@ -16,6 +16,12 @@ Plan compile(KeyView key, Backend& backend, std::vector<Group>* groups) {
   for (const Group& group : emitted) {
     plan.steps.push_back({backend.build(group, request.settings.variant, plan), summarize(group)});
   }
+  for (size_t step = 0; step < emitted.size(); ++step) {
+    const Operation& first = flow.operations[flow.clusters[flow.order[step]].operations[0]];
+    if (!first.can_be_undone()) continue;
+    Group undo = emit_undo(flow, first, emitted[step]);
+    plan.undos.push_back({step, backend.build(undo, request.settings.variant, plan)});
+  }
   if (groups != nullptr) *groups = std::move(emitted);
   return plan;
 }

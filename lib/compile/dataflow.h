@@ -42,6 +42,10 @@ struct Value {
 
 struct Operation {
   bool is_loop_work() const { return !is_anchor(primitive); }
+  bool is_ordered() const { return node && node.node().is_ordered(); }
+  bool can_be_undone() const {
+    return primitive == Primitive::kDynamicUpdateSlice && after != kNone;
+  }
 
   Primitive primitive;
   std::vector<Operand> inputs;  // For kElementwise, broadcast to its shape.
@@ -54,6 +58,10 @@ struct Operation {
   std::array<DType, 3> via{};
 
   Tensor node = {};  // For the others: their attributes and types.
+
+  // An operation that must come first though none of its values is an input: the ordered custom op
+  // before this one, or the kDynamicSlice that saves what this kDynamicUpdateSlice overwrites.
+  int32_t after = kNone;
 
   int32_t cluster = kNone;  // From fusion; kNone if nothing needs it.
 };

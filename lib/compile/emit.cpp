@@ -154,4 +154,12 @@ std::vector<Group> emit_groups(const Dataflow& flow) {
   return groups;
 }
 
+Group emit_undo(const Dataflow& flow, const Operation& operation, Group update) {
+  const Value& saved = flow.values[flow.operations[operation.after].first_value];
+  const Shape& shape = update.inputs[1].shape;
+  update.inputs[0] = update.results[0];
+  update.inputs[1] = {saved.slot, saved.offset, saved.dtype, shape, contiguous_strides(shape)};
+  return update;
+}
+
 }  // namespace tenon

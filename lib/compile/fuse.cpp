@@ -66,6 +66,7 @@ class Fuser {
       if (State* state = producer(result.value)) state->needed = true;
     }
     for (auto index = static_cast<int32_t>(states_.size()); index-- > 0;) {
+      states_[index].needed |= flow_.operations[index].is_ordered();
       if (states_[index].needed) place(index);
     }
     if (enabled_) join_tiny_loops();
@@ -150,6 +151,10 @@ class Fuser {
       source->depth = std::max(source->depth, state.depth + (in_register ? 0 : 1));
       if (in_register) source->readers.push_back(index);
     }
+    if (operation.after == kNone) return;
+    State& earlier = states_[operation.after];
+    earlier.needed = true;
+    earlier.depth = std::max(earlier.depth, state.depth + 1);
   }
 
   // Clusters of one depth never depend on each other.
@@ -192,8 +197,9 @@ class Fuser {
       for (const Operand& input : operation.inputs) {
         flow_.values[input.slot].stored |= flow_.cluster_of(input.slot) != operation.cluster;
       }
-      // A kernel writes all its outputs, wanted or not.
-      for (uint32_t i = 0; operation.value_count > 1 && i < operation.value_count; ++i) {
+      // A kernel with no epilogue writes all its outputs, wanted or not.
+      bool alone = flow_.clusters[operation.cluster].operations.size() == 1;
+      for (uint32_t i = 0; alone && i < operation.value_count; ++i) {
         flow_.values[operation.first_value + i].stored = true;
       }
     }

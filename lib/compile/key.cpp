@@ -108,6 +108,7 @@ class KeyReader {
     node.opcode = header.opcode;
     node.operand_dtype = static_cast<DType>(header.operand_dtype);
     node.weak = (header.flags & kWeak) != 0;
+    if (node.is_ordered() && (header.flags & kGiven) == 0) request_.ordered.push_back(tensor);
     if (is_scalar) request_.scalars.insert(&node, scalar_count_++);
     keep(std::move(tensor), (header.flags & kGiven) != 0);
   }

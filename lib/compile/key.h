@@ -57,6 +57,7 @@ struct Request {
 
   PlanSettings settings;
   std::vector<Result> results;
+  Tensors ordered;         // Custom ops that must run in this order, whatever needs them.
   NodeIndex first_inputs;  // Of the given nodes.
   NodeIndex scalars;       // Weak placeholders, so that no op takes their values for known.
   uint32_t input_count = 0;

@@ -3,6 +3,7 @@ sources += files(
   'builder.cpp',
   'compile.cpp',
   'emit.cpp',
+  'explain.cpp',
   'fuse.cpp',
   'key.cpp',
   'layout.cpp',

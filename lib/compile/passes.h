@@ -22,5 +22,7 @@ void assign_slots(Dataflow& flow, Plan& plan);
 
 // Each cluster as a back end sees it, in order.
 std::vector<Group> emit_groups(const Dataflow& flow);
+// The group that reverses `update`, the group of an operation that `can_be_undone`.
+Group emit_undo(const Dataflow& flow, const Operation& operation, Group update);
 
 }  // namespace tenon

@@ -57,6 +57,10 @@ class Scheduler {
     for (int32_t index : flow_.clusters[cluster].operations) {
       const Operation& operation = flow_.operations[index];
       task.can_fail |= can_fail(operation.primitive);
+      if (operation.after != kNone) {
+        tasks_[flow_.operations[operation.after].cluster].readers.push_back(cluster);
+        ++task.missing;
+      }
       const Value& output = flow_.values[operation.first_value];
       if (output.stored && !is_result[operation.first_value]) {
         largest_written = std::max(largest_written, output.bytes());

@@ -27,6 +27,7 @@ Axes rotation(size_t rank, size_t first, size_t middle) {
 }
 
 bool has_no_elements(const Node& node) {
+  if (node.is_ordered()) return false;  // It runs for its effect.
   for (size_t index = 0; index < node.output_count(); ++index) {
     if (element_count(node.type_of(index).shape) != 0) return false;
   }
@@ -40,6 +41,8 @@ class Simplifier {
 
   Dataflow run() && {
     count_readers();
+    find_slice_updates();
+    for (const Tensor& ordered : request_.ordered) lower(ordered, walk_);
     for (const Request::Result& result : request_.results) {
       Operand x = lower(result.tensor, walk_);
       Value::Kind kind = builder_.value_of(x).kind;
@@ -66,6 +69,17 @@ class Simplifier {
     for (const Request::Result& result : request_.results) {
       int32_t number = census_.from(result.tensor.node(), descend, visit);
       ++readers_[number];
+    }
+  }
+
+  void find_slice_updates() {
+    for (const auto& [tensor, replaces] : request_.results) {
+      const Node* node = &tensor.node();
+      while (is_identity(node->primitive) && needs_inputs(*node)) node = &node->inputs[0].node();
+      if (replaces != kNone && node->primitive == Primitive::kDynamicUpdateSlice &&
+          slice_updates_.find(node) == NodeIndex::kAbsent) {
+        slice_updates_.insert(node, replaces);
+      }
     }
   }
 
@@ -127,10 +141,8 @@ class Simplifier {
         return builder_.iota(node.type);
       default:
         int32_t index = request_.scalars.find(&node);
-        if (index == NodeIndex::kAbsent) {
-          fail(Code::kInvalidArgument, "a gradient rule uses ", node.type,
-               ", which is not among its inputs, outputs and upstream gradients");
-        }
+        if (index == NodeIndex::kAbsent)
+          fail(Code::kInternal, "a rule made a ", name(node.primitive));
         return builder_.scalar(index, node.type.dtype);
     }
   }
@@ -264,6 +276,13 @@ class Simplifier {
                        (is_contiguous(x) || backend_.accepts_strides(node, i, x.strides)));
       operation.inputs.push_back(readable ? x : builder_.copy(x));
     }
+    if (node.is_ordered()) {
+      operation.after = std::exchange(last_ordered_, builder_.flow.operations.size());
+    } else if (int32_t input = slice_updates_.find(&node);
+               input != NodeIndex::kAbsent &&
+               operation.inputs[0].slot == static_cast<uint32_t>(input)) {
+      operation.after = save_slice(node, operation.inputs);
+    }
     SmallVector<Type, 2> types = {node.type};
     types.append(node.further_types);
     uint32_t value = builder_.add(std::move(operation), types);
@@ -272,11 +291,22 @@ class Simplifier {
     return outputs;
   }
 
+  // A variable's slice is written in place before later steps have had their chance to fail.
+  int32_t save_slice(const Node& update, const std::vector<Operand>& inputs) {
+    const Type& type = update.inputs[1].type();
+    if (element_count(type.shape) == 0) return kNone;
+    Operation save{Primitive::kDynamicSlice, {inputs[0], inputs[2]}};
+    save.node = record(save.primitive, {update.inputs[0], update.inputs[2]}, type);
+    return builder_.flow.values[builder_.add(std::move(save), {&type, 1})].source;
+  }
+
   const Request& request_;
   const Backend& backend_;
   Builder builder_;
   Walk census_;
   std::vector<int32_t> readers_;  // By the census's numbers.
+  NodeIndex slice_updates_;       // The input that each is the new value of.
+  int32_t last_ordered_ = kNone;
   Walk walk_;
   NodeIndex places_;  // Of each lowered node's outputs in `operands_`.
   std::vector<Operand> operands_;

@@ -46,6 +46,7 @@ class SlotAssigner {
       for (int32_t index : operations_at(step)) {
         const Operation& operation = flow_.operations[index];
         if (can_fail(operation.primitive)) last_failing_ = step;
+        calls_back_ |= operation.primitive == Primitive::kCustom;
         uses_[operation.first_value].written = step;
         for (const Operand& input : operation.inputs) {
           Use& use = uses_[input.slot];
@@ -58,6 +59,11 @@ class SlotAssigner {
       }
     }
     for (const Dataflow::Result& result : flow_.results) uses_[result.value].is_result = true;
+    for (const Operation& operation : flow_.operations) {
+      if (!operation.can_be_undone() || operation.cluster == kNone) continue;
+      uses_[flow_.operations[operation.after].first_value].last_read = INT32_MAX;
+      uses_[operation.inputs[2].slot].last_read = INT32_MAX;
+    }
   }
 
   // Whether the step that writes `fresh` may put it where `old` is.
@@ -89,15 +95,23 @@ class SlotAssigner {
     }
   }
 
+  // A callback may read any variable, and would wait for ever for one that its own run is writing.
+  bool updates_in_place(const Dataflow::Result& result) const {
+    int32_t step = uses_[result.value].written;
+    if (result.replaces == kNone || step == kNone || calls_back_) return false;
+    const Operation& writer = flow_.operations[flow_.values[result.value].source];
+    bool restores =
+        writer.can_be_undone() && writer.inputs[0].slot == static_cast<uint32_t>(result.replaces);
+    return (step > last_failing_ || restores) && may_overwrite(result.replaces, result.value, step);
+  }
+
   void place_results() {
     for (const Dataflow::Result& result : flow_.results) {
       Value& value = flow_.values[result.value];
       if (value.slot < Plan::kFirstInputSlot) {
         value.slot = plan_.first_output_slot() + plan_.outputs.size();
-        int32_t step = uses_[result.value].written;
-        bool in_place = result.replaces != kNone && step != kNone && step > last_failing_ &&
-                        may_overwrite(result.replaces, result.value, step);
-        plan_.outputs.push_back({value.bytes(), in_place ? result.replaces : kNone});
+        plan_.outputs.push_back(
+            {value.bytes(), updates_in_place(result) ? result.replaces : kNone});
       }
       plan_.results.push_back(value.slot);
     }
@@ -142,6 +156,7 @@ class SlotAssigner {
   Plan& plan_;
   std::vector<Use> uses_;  // By value.
   int32_t last_failing_ = kNone;
+  bool calls_back_ = false;
   Arena arena_;
 };
 

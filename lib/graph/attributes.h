@@ -178,6 +178,15 @@ struct Affine {
   auto fields() { return std::tie(has_weight, has_bias); }
 };
 
+// The payload goes four bytes to a word, so that no word can pass for a symbolic dimension.
+struct Custom {
+  bool ordered;
+  int64_t family;
+  int64_t payload_bytes;
+  Ints payload;
+  auto fields() { return std::tie(ordered, family, payload_bytes, payload); }
+};
+
 template <class Field>
 void put(Attributes& words, const Field& field) {
   if constexpr (std::is_same_v<Field, Ints>) {

@@ -1,4 +1,5 @@
 sources += files(
+  'custom.cpp',
   'history.cpp',
   'node.cpp',
   'node_index.cpp',

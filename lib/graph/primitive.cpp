@@ -14,6 +14,7 @@ std::string_view name(Primitive primitive) {
     case Primitive::kIota: return "iota";
     case Primitive::kWatch: return "watch";
     case Primitive::kStopGradient: return "stop_gradient";
+    case Primitive::kBindSize: return "bind_size";
     case Primitive::kDetach: return "detach";
     case Primitive::kCheckSize: return "check_size";
     case Primitive::kReshape: return "reshape";
@@ -41,6 +42,7 @@ std::string_view name(Primitive primitive) {
     case Primitive::kGather: return "gather";
     case Primitive::kScatter: return "scatter";
     case Primitive::kRandomBits: return "random_bits";
+    case Primitive::kCustom: return "custom";
     case Primitive::kSoftmax: return "softmax";
     case Primitive::kLogSoftmax: return "log_softmax";
     case Primitive::kLayerNorm: return "layer_norm";

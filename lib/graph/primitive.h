@@ -20,6 +20,7 @@ enum class Primitive : uint8_t {
   // Identities (x), which the compiler removes.
   kWatch,
   kStopGradient,
+  kBindSize,   // (x, rank-0 f64), DimValue: programs give the symbol that value before they plan.
   kDetach,     // Also makes x a constant to programs.
   kCheckSize,  // CheckSize. Its shape may restate x's with dimensions that the check makes equal.
 
@@ -53,6 +54,7 @@ enum class Primitive : uint8_t {
   kGather,              // (x, i64 indices), Gather.
   kScatter,             // (x, i64 indices, updates), Scatter.
   kRandomBits,          // (u64[2] key and counter). Philox 4x32-10's bytes, as any integers.
+  kCustom,              // (family, inputs...), Custom. Any outputs. See custom.h.
 
   // Fused primitives, which also have a decomposition.
   kSoftmax,     // (x), Along.
@@ -81,12 +83,14 @@ constexpr bool is_fused(Primitive primitive) { return primitive >= Primitive::kS
 constexpr bool is_costly(Primitive primitive) {
   return primitive == Primitive::kReduce || primitive == Primitive::kScan ||
          primitive == Primitive::kSort || primitive == Primitive::kDot || is_conv(primitive) ||
-         primitive == Primitive::kReduceWindow || is_fused(primitive);
+         primitive == Primitive::kReduceWindow || primitive == Primitive::kCustom ||
+         is_fused(primitive);
 }
 
 // Whether the kernel may find an error in its data, such as an index out of range.
 constexpr bool can_fail(Primitive primitive) {
-  return primitive >= Primitive::kDynamicSlice && primitive <= Primitive::kScatter;
+  return (primitive >= Primitive::kDynamicSlice && primitive <= Primitive::kScatter) ||
+         primitive == Primitive::kCustom;
 }
 
 std::string_view name(Primitive primitive);

@@ -92,6 +92,7 @@ struct Node {
   static void* operator new(size_t bytes);
   static void operator delete(void* memory) noexcept;
 
+  bool is_ordered() const { return primitive == Primitive::kCustom && attributes[0] != 0; }
   bool is_computed() const { return computed.load(std::memory_order_acquire); }
   Tensor output(uint32_t index = 0) { return Tensor(Ref<Node>::share(this), index); }
   size_t output_count() const { return 1 + further_types.size(); }
@@ -112,7 +113,7 @@ struct Node {
   Tensors inputs;
   Attributes attributes;
   std::span<Type> further_types;  // Owned. Empty for all but a few primitives.
-  Scalar scalar;                  // Of kScalar.
+  Scalar scalar;                  // Of kScalar; an ordered kCustom's place in recording order.
   Variable* variable = nullptr;   // Of kRead, which holds a reference to it.
 
   // See history.h.

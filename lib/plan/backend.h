@@ -47,7 +47,7 @@ class Backend {
   virtual std::unique_ptr<Kernel> build(const Group& group, int64_t variant, Plan& plan) = 0;
 
   // Allocates all that it cannot do without before the first launch, so that afterwards only a
-  // step whose primitive `can_fail` throws.
+  // step whose primitive `can_fail` throws. Before it does, the steps that ran are undone.
   virtual void run(const Plan& plan, const Bindings& bindings) = 0;
   virtual void synchronize() = 0;
 

@@ -29,6 +29,12 @@ struct Step {
   std::string summary;
 };
 
+// Puts back the slice of a variable that a step wrote in place, if a later step fails.
+struct Undo {
+  size_t step;
+  std::unique_ptr<Kernel> kernel;
+};
+
 // The slots are the scalar table, the arena that holds every temporary, the inputs, and then the
 // outputs.
 struct Plan {
@@ -47,7 +53,7 @@ struct Plan {
   struct Output {
     int64_t bytes;
     // The input whose buffer it may take over if nothing else shares that, or -1. Such an output
-    // is written after every step that can fail.
+    // is written after every step that can fail, or has an Undo.
     int32_t overwrites = -1;
   };
 
@@ -61,6 +67,7 @@ struct Plan {
   std::vector<ScalarUse> scalar_uses;
   int64_t arena_bytes = 0;
   std::vector<Step> steps;
+  std::vector<Undo> undos;
   // The most that any step needs while it runs: once, and again for each thread.
   int64_t workspace_bytes = 0;
   int64_t thread_workspace_bytes = 0;

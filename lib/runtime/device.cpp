@@ -1,13 +1,18 @@
 #include "runtime/device.h"
 
+#include "compile/compile.h"
+#include "graph/prepared_cache.h"
 #include "runtime/evaluation.h"
 #include "runtime/plan_cache.h"
+#include "runtime/profile.h"
 
 namespace tenon {
 
 Device::Device(std::unique_ptr<Backend> backend)
     : backend_(std::move(backend)),
       plans_(std::make_unique<PlanCache>(*backend_)),
+      prepared_(std::make_shared<PreparedCache>()),
+      profile_(std::make_unique<Profile>()),
       variable_lock_(std::make_shared<VariableLock>()) {}
 
 Device::~Device() = default;
@@ -23,6 +28,14 @@ void Device::set_option(Option option, int64_t value) {
     case Option::kFusion:
       fusion = value != 0;
       return;
+    case Option::kProfile:
+      if (value != 0) profile_->clear();
+      profiling = value != 0;
+      return;
+    case Option::kCustomEntries:
+      return prepared_->set_limit(&CacheLimits::entries, value);
+    case Option::kCustomBytes:
+      return prepared_->set_limit(&CacheLimits::bytes, value);
     case Option::kMemoryLimit:
       return backend_->pool().set_memory_limit(value);
     case Option::kPoolLimit:
@@ -34,9 +47,9 @@ void Device::set_option(Option option, int64_t value) {
       pending_bytes_limit = value;
       return;
     case Option::kCacheEntries:
-      return plans_->set_limit(&PlanCache::Limits::entries, value);
+      return plans_->set_limit(&CacheLimits::entries, value);
     case Option::kCacheBytes:
-      return plans_->set_limit(&PlanCache::Limits::bytes, value);
+      return plans_->set_limit(&CacheLimits::bytes, value);
     default:
       fail(Code::kUnsupported, "this device has no option ", static_cast<int32_t>(option));
   }
@@ -47,6 +60,12 @@ int64_t Device::option(Option option) const {
   switch (option) {
     case Option::kFusion:
       return fusion ? 1 : 0;
+    case Option::kProfile:
+      return profiling ? 1 : 0;
+    case Option::kCustomEntries:
+      return prepared_->limits().entries;
+    case Option::kCustomBytes:
+      return prepared_->limits().bytes;
     case Option::kMemoryLimit:
       return backend_->pool().memory_limit();
     case Option::kPoolLimit:
@@ -80,7 +99,17 @@ int64_t Device::stat(Stat stat) const {
     case Stat::kNodesVisited:
       return nodes_visited;
     case Stat::kCompilerPasses:
-      return plans_->counters().compiler_passes;
+      return plans_->counters().misses * kPassesPerPlan;
+    case Stat::kCustomEntries:
+      return prepared_->counters().entries;
+    case Stat::kCustomBytes:
+      return prepared_->counters().bytes;
+    case Stat::kCustomHits:
+      return prepared_->counters().hits;
+    case Stat::kCustomMisses:
+      return prepared_->counters().misses;
+    case Stat::kCustomEvictions:
+      return prepared_->counters().evictions;
     case Stat::kCacheEntries:
       return plans_->counters().entries;
     case Stat::kCacheBytes:
@@ -100,6 +129,8 @@ void Device::clear(Cache cache) {
   switch (cache) {
     case Cache::kPlans:
       return plans_->clear();
+    case Cache::kCustom:
+      return prepared_->clear();
     case Cache::kPacked:
       return backend_->clear_packed();
   }
@@ -108,6 +139,7 @@ void Device::clear(Cache cache) {
 void Device::shed_caches() {
   plans_->clear();
   backend_->clear_packed();
+  prepared_->clear();
   evaluations_.clear();
 }
 

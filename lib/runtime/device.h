@@ -8,10 +8,13 @@
 #include "base/stock.h"
 #include "graph/variable.h"
 #include "plan/backend.h"
+#include "runtime/ordered.h"
 
 namespace tenon {
 
 class PlanCache;
+class PreparedCache;
+class Profile;
 struct Evaluation;
 struct PlanSettings;
 
@@ -35,6 +38,8 @@ class Device {
   Backend& backend() const { return *backend_; }
   PlanCache& plans() const { return *plans_; }
   Stock<Evaluation>& evaluations() { return evaluations_; }
+  const std::shared_ptr<PreparedCache>& prepared() const { return prepared_; }
+  Profile& profile() const { return *profile_; }
   PlanSettings plan_settings() const;
   const std::shared_ptr<VariableLock>& variable_lock() const { return variable_lock_; }
 
@@ -42,7 +47,10 @@ class Device {
   // held while planning or computing.
   std::mutex graph_lock;
 
+  OrderedQueue ordered;
+
   std::atomic<bool> fusion{true};
+  std::atomic<bool> profiling{false};
   std::atomic<int64_t> pending_nodes_limit{4096};
   std::atomic<int64_t> pending_bytes_limit{int64_t{256} << 20};
 
@@ -52,6 +60,8 @@ class Device {
  private:
   std::unique_ptr<Backend> backend_;
   std::unique_ptr<PlanCache> plans_;
+  std::shared_ptr<PreparedCache> prepared_;
+  std::unique_ptr<Profile> profile_;
   Stock<Evaluation> evaluations_;
   std::shared_ptr<VariableLock> variable_lock_;
 };

@@ -37,7 +37,16 @@ T read_element(Device& device, const Buffer& buffer) {
 
 }  // namespace
 
+void run_ordered(Device& device) {
+  device.ordered.drain([&](const Tensor& tensor) { evaluate_only(device, {&tensor, 1}); });
+}
+
 void evaluate(Device& device, TensorSpan tensors) {
+  if (!device.ordered.is_idle()) run_ordered(device);
+  evaluate_only(device, tensors);
+}
+
+void evaluate_only(Device& device, TensorSpan tensors) {
   if (!std::ranges::all_of(tensors, is_settled)) compute(device, tensors, PlanCache::Heat::kHot);
 }
 

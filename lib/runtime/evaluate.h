@@ -8,6 +8,9 @@ namespace tenon {
 
 // Gives each tensor but a plain scalar a buffer, in one plan. On failure nothing changes.
 void evaluate(Device& device, TensorSpan tensors);
+// The two halves of that: the ordered custom ops recorded so far, and then the tensors.
+void run_ordered(Device& device);
+void evaluate_only(Device& device, TensorSpan tensors);
 // Evaluates one tensor, of any kind, and gives its elements.
 Ref<Buffer> buffer_of(Device& device, const Tensor& tensor);
 

@@ -55,16 +55,18 @@ void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
   key.add_node(node, inputs, given);
   entries_.push_back({&node, number, !given && node.primitive != Primitive::kScalar, false});
   if (node.primitive == Primitive::kScalar) scalars_.push_back(node.scalar);
+  has_custom_history |= node.primitive == Primitive::kCustom && node.lineage.trainable;
   if (given) {
     for (const Ref<Buffer>& buffer : node.buffers) frame.add_input(buffer);
     if (purpose_ == Purpose::kBackward && node.variable != nullptr && node.lineage.trainable) {
-      trainable_reads.push_back({Ref<Variable>::share(node.variable), number});
+      trainable_reads.push_back({node.output(), number});
     }
     return;
   }
   if (purpose_ == Purpose::kPeek) return;
 
-  entries_.back().keep = (is_costly(node.primitive) && is_tracked(node)) || cuts_history(node);
+  entries_.back().keep =
+      (is_costly(node.primitive) && is_tracked(node)) || cuts_history(node) || node.is_ordered();
   // What an earlier evaluation dropped is kept once something new turns out to read it.
   for (int32_t input : inputs) {
     Entry& operand = entries_[input];
@@ -135,6 +137,7 @@ bool Evaluation::reset() noexcept {
   frame.clear();
   plan.reset();
   result_count = 0;
+  has_custom_history = false;
   root_numbers.clear();
   trainable_reads.clear();
   walk_.clear();

@@ -23,7 +23,7 @@ struct Evaluation {
 
   // A read of a trainable variable beneath the roots.
   struct TrainableRead {
-    Ref<Variable> variable;
+    Tensor read;
     int32_t number;
   };
 
@@ -41,6 +41,7 @@ struct Evaluation {
   Frame frame;
   std::shared_ptr<const Plan> plan;
   size_t result_count = 0;
+  bool has_custom_history = false;  // For kBackward.
   std::vector<int32_t> root_numbers;
   std::vector<TrainableRead> trainable_reads;  // For kBackward.
 

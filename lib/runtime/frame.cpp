@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/device.h"
+#include "runtime/profile.h"
 
 namespace tenon {
 
@@ -32,7 +33,11 @@ void Frame::run(Device& device, const Plan& plan) {
   }
   addresses_[Plan::kScalarSlot] = reinterpret_cast<std::byte*>(scalar_table_.data());
 
-  device.backend().run(plan, {addresses_, buffers_});
+  if (device.profiling.load(std::memory_order_relaxed)) {
+    device.profile().time(device.backend(), plan, {addresses_, buffers_});
+  } else {
+    device.backend().run(plan, {addresses_, buffers_});
+  }
   device.kernel_launches.fetch_add(static_cast<int64_t>(plan.steps.size()),
                                    std::memory_order_relaxed);
   // Afterwards, because the run itself may have packed the old contents.

@@ -20,19 +20,24 @@ bool is_worth_folding(const Node& node) {
          !is_leaf(node.inputs[0].node().primitive) || node.inputs[0].node().is_computed();
 }
 
-void fold_constants(Device& device, TensorSpan roots) {
+// Returns the ordered custom ops that it met on the way, in recording order.
+Tensors fold_constants(Device& device, TensorSpan roots) {
   Tensors constants;
+  Tensors ordered;
   auto descend = [](Node& node) {
     return varies(node) || (!node.is_computed() && !is_worth_folding(node));
   };
   auto visit = [&](Node& node, std::span<const int32_t>) {
     if (is_worth_folding(node)) constants.push_back(node.output());
+    if (node.is_ordered()) ordered.push_back(node.output());
   };
   Walk walk;
   std::unique_lock guard(device.graph_lock);
   for (const Tensor& root : roots) walk.from(root.node(), descend, visit);
   guard.unlock();
-  evaluate(device, constants);
+  evaluate_only(device, constants);
+  std::ranges::sort(ordered, {}, [](const Tensor& op) { return op.node().scalar.bits(); });
+  return ordered;
 }
 
 class Freezer {
@@ -76,6 +81,7 @@ class Freezer {
     } else {
       given = false;
       if (node.primitive == Primitive::kScalar) graph.scalars.push_back(node.scalar);
+      if (node.primitive == Primitive::kBindSize) graph.sizes_from_data.push_back(node.output());
     }
     graph.records.add_node(node, inputs, given);
   }
@@ -122,12 +128,14 @@ FrozenGraph freeze(Device& device, TensorSpan inputs, TensorSpan outputs,
   FrozenGraph& graph = freezer.graph;
   Tensors roots = outputs;
   for (const Update& update : updates) roots.push_back(update.value);
-  fold_constants(device, roots);
+  Tensors ordered = fold_constants(device, roots);
 
   std::vector<int32_t> numbers;
   std::unique_lock guard(device.graph_lock);
+  for (const Tensor& op : ordered) freezer.add(op);
   for (const Tensor& root : roots) numbers.push_back(freezer.add(root));
   guard.unlock();
+  device.ordered.remove(ordered);
 
   for (size_t i = 0; i < outputs.size(); ++i) {
     graph.records.add_result(numbers[i], outputs[i].index());

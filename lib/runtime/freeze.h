@@ -26,6 +26,7 @@ struct FrozenGraph {
   std::vector<Transaction::Read> reads;
   std::vector<Ref<Variable>> written;
   std::vector<Type> output_types;
+  Tensors sizes_from_data;  // Its kBindSize nodes, operands first.
 };
 
 // Computes the constant parts of the graph, once and for all.

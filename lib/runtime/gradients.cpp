@@ -5,6 +5,7 @@
 #include "graph/sizes.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
+#include "runtime/evaluate.h"
 #include "runtime/evaluation.h"
 #include "runtime/transaction.h"
 
@@ -58,19 +59,36 @@ Tensors pull_back(Device& device, TensorSpan outputs, TensorSpan cotangents, Ten
 struct Targets {
   explicit Targets(std::span<const Evaluation::TrainableRead> found) {
     NodeIndex positions;
-    for (const auto& [variable, number] : found) {
-      if (positions.find(variable.get()) == NodeIndex::kAbsent) {
-        positions.insert(variable.get(), static_cast<int32_t>(cells.size()));
+    for (const auto& [read, number] : found) {
+      Variable* variable = read.node().variable;
+      if (positions.find(variable) == NodeIndex::kAbsent) {
+        positions.insert(variable, static_cast<int32_t>(cells.size()));
         cells.push_back(Ref<Variable>::share(&variable->gradient()));
+        sources.push_back(read);
         reads.emplace_back();
       }
-      reads[positions.find(variable.get())].push_back(number);
+      reads[positions.find(variable)].push_back(number);
     }
   }
 
   std::vector<Ref<Variable>> cells;
+  Tensors sources;
   std::vector<SmallVector<int32_t, 2>> reads;
 };
+
+// A reverse callback may use tensors that no key describes, so it runs on the graph itself.
+void backward_by_recording(Device& device, const Tensor& loss, const Targets& targets) {
+  Tensors totals = pull_back(device, {&loss, 1}, Tensors{seed_for(loss)}, targets.sources);
+  Transaction transaction(*device.variable_lock(), targets.cells);
+  for (size_t i = 0; i < totals.size(); ++i) {
+    Variable& cell = *targets.cells[i];
+    if (!Transaction::has_value(cell)) continue;
+    totals[i] = ops::add(constant(cell.type(), cell.snapshot()), totals[i]);
+  }
+  totals.push_back(loss);
+  evaluate(device, totals);
+  transaction.commit([&](size_t i) { return totals[i].buffer(); });
+}
 
 }  // namespace
 
@@ -79,12 +97,14 @@ void backward(Device& device, const Tensor& loss) {
   if (!loss.node().lineage.trainable) {
     fail(Code::kInvalidArgument, "the loss has no history that leads to a trainable variable");
   }
+  run_ordered(device);
   auto evaluation = device.evaluations().borrow();
   Frame& frame = evaluation->frame;
   evaluation->capture(device, {&loss, 1}, Evaluation::Purpose::kBackward);
   evaluation->key.differentiate(evaluation->root_numbers[0], loss.index());
 
   Targets targets(evaluation->trainable_reads);
+  if (evaluation->has_custom_history) return backward_by_recording(device, loss, targets);
   Transaction transaction(*device.variable_lock(), targets.cells);
   std::vector<Transaction::Read> totals;
   for (size_t i = 0; i < targets.cells.size(); ++i) {

@@ -1,4 +1,5 @@
 sources += files(
+  'data_sizes.cpp',
   'device.cpp',
   'evaluate.cpp',
   'evaluation.cpp',
@@ -6,8 +7,12 @@ sources += files(
   'freeze.cpp',
   'gradients.cpp',
   'host.cpp',
+  'inspect.cpp',
+  'ordered.cpp',
   'plan_cache.cpp',
+  'profile.cpp',
   'program.cpp',
+  'stage.cpp',
   'transaction.cpp',
   'updates.cpp',
 )

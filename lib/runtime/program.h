@@ -3,15 +3,22 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "runtime/device.h"
 #include "runtime/updates.h"
 
 namespace tenon {
 
+class Stage;
+struct SymbolSize;
+
 class Program {
  public:
   Program(Device& device, TensorSpan inputs, TensorSpan outputs, std::span<const Update> updates);
+  // The same program, with each of `from` replaced by its counterpart in `to`.
+  Program(const Program& model, std::span<const Ref<Variable>> from,
+          std::span<const Ref<Variable>> to);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();
@@ -21,11 +28,20 @@ class Program {
 
   // Threads may run one program at the same time. Throws if either count is wrong.
   void run(Device& device, TensorSpan inputs, std::span<Tensor> outputs) const;
+  // The key of the plan that a run with these inputs would use.
+  std::vector<int64_t> key(Device& device, TensorSpan inputs) const;
 
  private:
-  struct Frozen;
+  // A symbol, and the part of the graph that computes its size.
+  struct SizeStage {
+    int64_t symbol;
+    std::unique_ptr<Stage> stage;
+  };
 
-  std::unique_ptr<Frozen> frozen_;
+  SmallVector<SymbolSize, 2> compute_sizes(Device& device, TensorSpan inputs) const;
+
+  std::vector<SizeStage> size_stages_;
+  std::unique_ptr<Stage> main_;
 };
 
 }  // namespace tenon

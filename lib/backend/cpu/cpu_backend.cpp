@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "backend/cpu/copy_kernel.h"
+#include "backend/cpu/custom_kernel.h"
 #include "backend/cpu/dot_kernel.h"
 #include "backend/cpu/index_kernel.h"
 #include "backend/cpu/kernel.h"
@@ -49,6 +50,8 @@ std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
     case Primitive::kDynamicUpdateSlice:
     case Primitive::kScatter:
       return build_scatter(group, level);
+    case Primitive::kCustom:
+      return build_custom(group, level);
     case Primitive::kRandomBits:
       return build_random_bits(group, level);
     case Primitive::kDot:
@@ -82,16 +85,26 @@ class StandardFloatMode {
   uint64_t wanted_;
 };
 
-void launch_step(const Step& step, const Launch& launch) {
-  static_cast<const CpuKernel&>(*step.kernel).launch(launch);
+void launch_kernel(const Kernel& kernel, const Launch& launch) {
+  static_cast<const CpuKernel&>(kernel).launch(launch);
 }
 
-void launch_timed(const Plan& plan, const Launch& launch, int64_t* nanoseconds) {
+void launch_steps(const Plan& plan, const Launch& launch) {
   using Clock = std::chrono::steady_clock;
-  for (const Step& step : plan.steps) {
-    Clock::time_point start = Clock::now();
-    launch_step(step, launch);
-    *nanoseconds++ = std::chrono::nanoseconds(Clock::now() - start).count();
+  int64_t* nanoseconds = launch.bindings.step_nanoseconds;
+  size_t step = 0;
+  try {
+    for (; step < plan.steps.size(); ++step) {
+      Clock::time_point start = nanoseconds != nullptr ? Clock::now() : Clock::time_point();
+      launch_kernel(*plan.steps[step].kernel, launch);
+      if (nanoseconds != nullptr)
+        *nanoseconds++ = std::chrono::nanoseconds(Clock::now() - start).count();
+    }
+  } catch (...) {
+    for (const Undo& undo : plan.undos) {
+      if (undo.step < step) launch_kernel(*undo.kernel, launch);
+    }
+    throw;
   }
 }
 
@@ -188,10 +201,7 @@ void CpuBackend::run(const Plan& plan, const Bindings& bindings) {
                 .thread_workspaces = workspace + plan.workspace_bytes,
                 .thread_workspace_stride = plan.thread_workspace_bytes};
   StandardFloatMode mode(flush_subnormals_.load(std::memory_order_relaxed));
-  if (bindings.step_nanoseconds != nullptr) {
-    return launch_timed(plan, launch, bindings.step_nanoseconds);
-  }
-  for (const Step& step : plan.steps) launch_step(step, launch);
+  launch_steps(plan, launch);
 }
 
 void CpuBackend::set_level(int64_t value) {

@@ -4,6 +4,7 @@ sources += files(
   'cpu_backend.cpp',
   'dot_kernel.cpp',
   'dot_schedule.cpp',
+  'custom_kernel.cpp',
   'index_kernel.cpp',
   'loop_assembler.cpp',
   'loop_kernel.cpp',

@@ -4,6 +4,7 @@
 #include "capi/call.h"
 #include "capi/checked.h"
 #include "graph/tensor.h"
+#include "runtime/data_sizes.h"
 #include "tenon.h"
 
 using namespace tenon;
@@ -92,6 +93,18 @@ tn_tensor tn_dim_value(tn_scope scope, int64_t dim) {
   try {
     call.own(scope);
     return call.give_recorded(tenon::dim_value(dim));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_dynamic_truncate(tn_scope scope, tn_tensor x, tn_tensor size, int64_t axis) {
+  BlockingCall call("dynamic_truncate");
+  try {
+    call.own(scope);
+    const auto& x_in = call.tensor(x, "x");
+    const auto& size_in = call.tensor(size, "size");
+    return call.give(tenon::dynamic_truncate(call.device(), x_in, size_in, axis));
   } catch (...) {
     return call.owned_error();
   }

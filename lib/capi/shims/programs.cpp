@@ -110,3 +110,18 @@ tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, siz
     return call.error();
   }
 }
+
+tn_program tn_program_rebind(tn_scope scope, tn_program program, const tn_tensor* variables,
+                             size_t variables_count, const tn_tensor* replacements,
+                             size_t replacements_count) {
+  Call call("program_rebind");
+  try {
+    call.own(scope, History::kKeep);
+    auto& program_in = call.object<Program>(program, "program");
+    const auto variables_in = call.variables(variables, variables_count, "variables");
+    const auto replacements_in = call.variables(replacements, replacements_count, "replacements");
+    return call.give(capi::program_rebind(program_in, variables_in, replacements_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}

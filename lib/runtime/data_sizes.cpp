@@ -1,0 +1,44 @@
+#include "runtime/data_sizes.h"
+
+#include <cmath>
+
+#include "graph/sizes.h"
+#include "ops/elementwise.h"
+#include "runtime/host.h"
+
+namespace tenon {
+namespace {
+
+Tensor prefix(const Tensor& x, int64_t axis, int64_t length) {
+  Type type = x.type();
+  type.shape[axis] = length;
+  return record(Primitive::kSlice, {require_at_most(x, length, x.shape()[axis])}, std::move(type),
+                pack(attr::Slice{Ints(x.rank(), 0), Ints(x.rank(), 1)}));
+}
+
+}  // namespace
+
+Tensor dynamic_truncate(Device& device, const Tensor& x, const Tensor& size, int64_t axis) {
+  axis = normalize_axis(axis, x.rank());
+  if (size.rank() != 0 || is_complex(size.dtype())) {
+    fail(Code::kInvalidArgument, "size must be a real scalar, but it is ", size);
+  }
+  Tensor length = ops::round(ops::cast(stop_gradient(size), DType::kF64));
+  length = ops::minimum(ops::maximum(length, 0), dim_value(x.shape()[axis]));
+  const Lineage& lineage = length.node().lineage;
+  if (!lineage.unbound && !(lineage.from_variable && x.node().lineage.unbound)) {
+    return prefix(x, axis, read_size(device, length));
+  }
+  int64_t symbol = dims::fresh_symbol("truncated");
+  return prefix(record(Primitive::kBindSize, {x, length}, x.type(), pack(attr::DimValue{symbol})),
+                axis, symbol);
+}
+
+int64_t read_size(Device& device, const Tensor& size) {
+  double value = 0;
+  to_host(device, size, DType::kF64, &value, sizeof(value));
+  if (std::isnan(value)) fail(Code::kInvalidArgument, "the size to truncate to is NaN");
+  return static_cast<int64_t>(value);
+}
+
+}  // namespace tenon

@@ -1,0 +1,19 @@
+#include "runtime/inspect.h"
+
+#include "compile/explain.h"
+#include "runtime/evaluation.h"
+
+namespace tenon {
+
+std::string explain(Device& device, TensorSpan tensors, PlanFormat format) {
+  auto evaluation = device.evaluations().borrow();
+  evaluation->capture(device, tensors, Evaluation::Purpose::kPeek);
+  return explain(evaluation->key.words(), device.backend(), format);
+}
+
+std::string explain_program(Device& device, const Program& program, TensorSpan inputs,
+                            PlanFormat format) {
+  return explain(program.key(device, inputs), device.backend(), format);
+}
+
+}  // namespace tenon

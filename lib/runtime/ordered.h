@@ -1,0 +1,36 @@
+// The ordered custom ops that a device has recorded and not yet run.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "graph/tensor.h"
+
+namespace tenon {
+
+class OrderedQueue {
+ public:
+  // Gives the op its place in recording order. One that only a program can run is not queued.
+  void add(const Tensor& op);
+  // For those that a program has taken over.
+  void remove(TensorSpan ops);
+
+  bool is_idle() const { return idle_.load(std::memory_order_acquire); }
+  // Runs each in turn, or waits for the thread that is doing so. One that throws leaves the queue.
+  // Inside one of their callbacks it does nothing.
+  void drain(const std::function<void(const Tensor&)>& run);
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable drained_;
+  std::list<Tensor> waiting_;
+  std::thread::id drainer_;
+  int64_t recorded_ = 0;
+  std::atomic<bool> idle_{true};
+};
+
+}  // namespace tenon

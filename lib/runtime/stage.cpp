@@ -1,0 +1,138 @@
+#include "runtime/stage.h"
+
+#include "graph/sizes.h"
+#include "ops/elementwise.h"
+#include "runtime/evaluate.h"
+#include "runtime/plan_cache.h"
+
+namespace tenon {
+namespace {
+
+[[noreturn]] void refuse_input(size_t position, const Type& expected, const Tensor& given) {
+  fail(given.dtype() == expected.dtype ? Code::kShapeMismatch : Code::kTypeMismatch, "inputs[",
+       position, "] must be ", expected, ", but it is ", given);
+}
+
+}  // namespace
+
+// One thread's state for running a stage. It remembers its last plan, so that a run with the same
+// sizes goes straight to the launches.
+struct Stage::Runner {
+  bool reset() noexcept {
+    frame.clear();
+    return true;
+  }
+
+  PlanSettings settings;
+  std::vector<int64_t> sizes;  // Those given, then the inputs' wherever the graph's are symbolic.
+  std::shared_ptr<const Plan> plan;
+  std::vector<Type> output_types;
+  KeyWriter key;
+  Frame frame;
+};
+
+Stage::Stage(FrozenGraph graph) : graph_(std::move(graph)) {}
+
+Stage::~Stage() = default;
+
+// Also checks the inputs' types.
+bool Stage::is_planned(const Runner& runner, TensorSpan inputs, Given given) const {
+  bool same = runner.plan != nullptr;
+  size_t next = 0;
+  for (const SymbolSize& bound : given) same = same && runner.sizes[next++] == bound.size;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Type& expected = graph_.placeholders[i].type;
+    const Type& actual = inputs[i].type();
+    bool converts = inputs[i].is_weak() && category(actual.dtype) <= category(expected.dtype);
+    if ((actual.dtype != expected.dtype && !converts) ||
+        inputs[i].rank() != expected.shape.size()) {
+      refuse_input(i, expected, inputs[i]);
+    }
+    for (size_t axis = 0; axis < actual.shape.size(); ++axis) {
+      if (dims::is_symbolic(actual.shape[axis])) {
+        fail(Code::kInvalidArgument, "inputs[", i, "], ", actual, ", has a symbolic size");
+      } else if (dims::is_symbolic(expected.shape[axis])) {
+        same = same && runner.sizes[next++] == actual.shape[axis];
+      } else if (expected.shape[axis] != actual.shape[axis]) {
+        refuse_input(i, expected, inputs[i]);
+      }
+    }
+  }
+  return same;
+}
+
+// A symbol takes its size from the first dimension that is just that symbol.
+dims::Sizes Stage::bind_sizes(Runner& runner, TensorSpan inputs, Given given) const {
+  dims::Sizes sizes;
+  std::vector<attr::CheckSize> checks;
+  auto bind = [&](int64_t dim, int64_t size) {
+    runner.sizes.push_back(size);
+    if (!dims::is_symbol(dim) || sizes.is_bound(dim)) return checks.push_back({dim, size, true});
+    sizes.bind(dim, size);
+    runner.key.bind(dim, size);
+  };
+  runner.sizes.clear();
+  for (const auto& [symbol, size] : given) bind(symbol, size);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Shape& declared = graph_.placeholders[i].type.shape;
+    for (size_t axis = 0; axis < declared.size(); ++axis) {
+      if (dims::is_symbolic(declared[axis])) bind(declared[axis], inputs[i].shape()[axis]);
+    }
+  }
+  for (const attr::CheckSize& check : checks) check_size(check, sizes);
+  return sizes;
+}
+
+void Stage::prepare(Device& device, Runner& runner, TensorSpan inputs, Given given) const {
+  PlanSettings settings = device.plan_settings();
+  if (is_planned(runner, inputs, given) && runner.settings == settings) return;
+  runner.plan.reset();
+  runner.settings = settings;
+  runner.key.begin(settings);
+  dims::Sizes sizes = bind_sizes(runner, inputs, given);
+  runner.key.append(graph_.records.words());
+  std::shared_ptr<const Plan> plan = device.plans().get(runner.key.words());
+  runner.output_types = graph_.output_types;
+  for (Type& type : runner.output_types) {
+    for (int64_t& dim : type.shape) dim = sizes.resolve(dim);
+  }
+  runner.frame.set_scalars(*plan, graph_.scalars);
+  runner.plan = std::move(plan);
+}
+
+void Stage::bind_inputs(Device& device, Frame& frame, TensorSpan inputs) const {
+  for (const Ref<Buffer>& buffer : graph_.constants) frame.add_input(buffer);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const auto& [type, input] = graph_.placeholders[i];
+    if (input == FrozenGraph::kUnused) continue;
+    frame.input(input) = inputs[i].dtype() == type.dtype
+                             ? buffer_of(device, inputs[i])
+                             : buffer_of(device, ops::cast(inputs[i], type.dtype));
+  }
+}
+
+std::vector<int64_t> Stage::plan(Device& device, TensorSpan inputs, Given given) {
+  auto runner = runners_.borrow();
+  prepare(device, *runner, inputs, given);
+  KeyView key = runner->key.words();
+  return {key.begin(), key.end()};
+}
+
+void Stage::run(Device& device, TensorSpan inputs, Given given, std::span<Tensor> outputs) {
+  auto runner = runners_.borrow();
+  prepare(device, *runner, inputs, given);
+  const Plan& plan = *runner->plan;
+  Frame& frame = runner->frame;
+  evaluate(device, inputs);
+  bind_inputs(device, frame, inputs);
+
+  // Nothing may fail once a variable has been overwritten, so the outputs' nodes are made first.
+  for (size_t i = 0; i < outputs.size(); ++i) outputs[i] = constant(runner->output_types[i], {});
+  Transaction transaction(*device.variable_lock(), graph_.written);
+  transaction.read(graph_.reads, plan, frame);
+  frame.run(device, plan);
+  transaction.commit([&](size_t i) { return frame.result(plan, outputs.size() + i); });
+  for (size_t i = 0; i < outputs.size(); ++i) outputs[i].node().buffers[0] = frame.result(plan, i);
+}
+
+}  // namespace tenon
