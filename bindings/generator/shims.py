@@ -98,15 +98,24 @@ def _recover(function: Function) -> Iterator[str]:
         yield "return call.error();"
 
 
+def _with_owner(function: Function, checks: list[str]) -> list[str]:
+    """The checks on the arguments, after the one on the owner."""
+    if function.keeps_history:
+        return ["call.own(scope, History::kKeep);", *checks]
+    if checks and "call.tensor(" in checks[0]:
+        return [checks[0].replace("call.tensor(", "call.own_and_tensor(scope, "), *checks[1:]]
+    return ["call.own(scope);", *checks]
+
+
 def _shim(function: Function) -> Iterator[str]:
     statements = []
-    if function.has_owner:
-        statements.append(f"call.own(scope{', History::kKeep' if function.keeps_history else ''});")
     values = ["call.device()"] if function.takes_device else []
     for argument in function.arguments:
         checks, expressions = _convert(argument)
         statements += checks
         values += expressions
+    if function.has_owner:
+        statements = _with_owner(function, statements)
     statements += _check_outputs(function)
 
     yield from signature(function, " {")

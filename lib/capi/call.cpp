@@ -35,17 +35,17 @@ inline Slot& Call::pin(Handle handle, ArgumentName name) {
   return *slot;
 }
 
-inline void Call::set_owner(Slot& owner) {
-  owner_ = &owner;
-  drops_history_ =
-      history_ == History::kAsScopeSays && !owner.records_history.load(std::memory_order_relaxed);
+inline void Call::set_owner(const Owner& owner) {
+  owner_ = owner;
+  drops_history_ = history_ == History::kAsScopeSays &&
+                   !owner.scope->records_history.load(std::memory_order_relaxed);
 }
 
 inline void Call::join(Slot& slot, ArgumentName name) {
   Root& root = *slot.root;
-  if ((owner_ != nullptr && owner_->root == &root) || root.device == nullptr) return;
-  if (owner_ != nullptr) refuse_device(name);
-  set_owner(*root.top);
+  if (owner_.root == &root || root.device == nullptr) return;
+  if (owner_.root != nullptr) refuse_device(name);
+  set_owner(root.top);
 }
 
 void Call::own(Handle scope, History history) {
@@ -59,7 +59,7 @@ void Call::own(Handle scope, History history) {
   }
   pins_[pin_count_++] = slot;
   if (!is_scope(kind_of(slot->object))) refuse_kind(*slot, Kind::kScope, "scope");
-  set_owner(*slot);
+  set_owner(slot);
 }
 
 Slot& Call::of_kind(Kind kind, Handle handle, ArgumentName name) {
@@ -86,8 +86,7 @@ Root& Call::device(Handle handle, ArgumentName name) {
   return *of_kind(Kind::kDevice, handle, name).root;
 }
 
-const Tensor& Call::tensor(Handle handle, ArgumentName name) {
-  Slot& slot = pin(handle, name);
+inline const Tensor& Call::operand(Slot& slot, ArgumentName name) {
   const auto* plain = std::get_if<Tensor>(&slot.object);
   const auto* variable = std::get_if<Ref<Variable>>(&slot.object);
   if (plain == nullptr && variable == nullptr) refuse_operand(slot, Kind::kTensor, name);
@@ -97,6 +96,30 @@ const Tensor& Call::tensor(Handle handle, ArgumentName name) {
   Tensor operand = plain != nullptr ? *plain : (*variable)->read();
   temporaries_.push_back(drops_history_ ? without_history(operand) : std::move(operand));
   return temporaries_.back();
+}
+
+const Tensor& Call::tensor(Handle handle, ArgumentName name) {
+  return operand(pin(handle, name), name);
+}
+
+// The operand's pin keeps the root, so a scope in that root needs none. If its slot is reused
+// meanwhile, adding the result finds another generation there, and fails.
+const Tensor& Call::own_and_tensor(Handle scope, Handle handle, ArgumentName name) {
+  Slot* slot = table::pin(handle);
+  if (slot == nullptr) {
+    own(scope);
+    refuse_handle(handle, name);
+  }
+  pins_[pin_count_++] = slot;
+  Slot* owner = table::find(scope);
+  if (owner != nullptr && owner->state.is_live(generation_of(scope)) &&
+      owner->scope_in.load(std::memory_order_relaxed) == slot->root) {
+    history_ = History::kAsScopeSays;
+    set_owner({*slot->root, *owner, scope});
+  } else {
+    own(scope);
+  }
+  return operand(*slot, name);
 }
 
 const Tensor& Call::optional_tensor(Handle handle, ArgumentName name) {
@@ -120,10 +143,10 @@ List Call::gather(std::span<const Handle> handles, const char* name, Fetch fetch
   list.reserve(handles.size());
   size_t temporary_count = temporaries_.size();
   for (size_t i = 0; i < handles.size(); ++i) {
-    Slot* owner_before = owner_;
+    const Root* root_before = owner_.root;
     list.push_back((this->*fetch)(handles[i], {name, static_cast<int64_t>(i)}));
     if (temporaries_.size() > temporary_count) temporaries_.pop_back();
-    if (owner_ == owner_before) unpin(*pins_[--pin_count_]);
+    if (owner_.root == root_before) unpin(*pins_[--pin_count_]);
   }
   return list;
 }
@@ -136,19 +159,21 @@ VariableList Call::variables(const Handle* handles, size_t count, const char* na
   return gather<VariableList>(checked::array(handles, count, name), name, &Call::variable);
 }
 
-Device& Call::device() const { return owner_ != nullptr ? *owner_->root->device : scalar_device(); }
+Device& Call::device() const {
+  return owner_.root != nullptr ? *owner_.root->device : scalar_device();
+}
 
-Slot& Call::required_owner() const {
-  if (owner_ == nullptr) {
+const Owner& Call::required_owner() const {
+  if (owner_.root == nullptr) {
     fail(Code::kInvalidArgument,
          "the result needs a device, but the scope is 0 and no operand belongs to one");
   }
-  return *owner_;
+  return owner_;
 }
 
 inline void Call::limit(const Tensor& result) const noexcept {
-  if (owner_ == nullptr) return;
-  Device& device = *owner_->root->device;
+  if (owner_.root == nullptr) return;
+  Device& device = *owner_.root->device;
   const Node& node = result.node();
   if (node.pending_depth >= device.pending_nodes_limit.load(std::memory_order_relaxed) ||
       node.pending_bytes >= device.pending_bytes_limit.load(std::memory_order_relaxed)) {
@@ -157,7 +182,8 @@ inline void Call::limit(const Tensor& result) const noexcept {
 }
 
 Handle Call::give(Tensor result) {
-  return add_handle(owner_, owner_ != nullptr ? std::move(result) : shareable(std::move(result)));
+  return add_handle(owner_,
+                    owner_.root != nullptr ? std::move(result) : shareable(std::move(result)));
 }
 
 Handle Call::give_recorded(Tensor result) {
@@ -193,7 +219,7 @@ void Call::give_recorded(std::span<Tensor> results,
   give(results, places);
 }
 
-Handle Call::give(Ref<Variable> result) { return add_handle(&required_owner(), std::move(result)); }
+Handle Call::give(Ref<Variable> result) { return add_handle(required_owner(), std::move(result)); }
 
 Handle Call::give(std::string result) {
   return add_handle(owner_, std::make_shared<std::string>(std::move(result)));

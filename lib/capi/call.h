@@ -35,6 +35,8 @@ class Call {
   // Arguments. Each throws if its handle is unusable, or belongs to another device than those
   // before it. The owner of the results comes first, and may be 0.
   void own(Handle scope, History history = History::kAsScopeSays);
+  // `own`, then `tensor`, in two atomic instructions fewer. Most ops begin so.
+  const Tensor& own_and_tensor(Handle scope, Handle handle, ArgumentName name);
   Slot& any(Handle handle, ArgumentName name);
   Slot& scope(Handle handle, ArgumentName name);
   Root& device(Handle handle, ArgumentName name);
@@ -60,9 +62,9 @@ class Call {
 
   // The device of the arguments so far. If none has one, they are scalars, and this computes them.
   Device& device() const;
-  // Who owns the results: the scope given, or else the operands' device. Null if there is neither.
-  Slot* owner() const { return owner_; }
-  Slot& required_owner() const;
+  // Who owns the results: the scope given, or else the operands' device. None if there is neither.
+  const Owner& owner() const { return owner_; }
+  const Owner& required_owner() const;
 
   // Results. Those of an op are `recorded`, and are computed if they pass the pending limit.
   Handle give(Tensor result);
@@ -77,7 +79,7 @@ class Call {
   }
   template <class T>
   Handle give(std::shared_ptr<T> result) {
-    return add_handle(&required_owner(), std::move(result));
+    return add_handle(required_owner(), std::move(result));
   }
 
   // Failures. Each is called in a catch block, and reports what was caught.
@@ -92,7 +94,8 @@ class Call {
 
   Slot& pin(Handle handle, ArgumentName name);
   Slot& of_kind(Kind kind, Handle handle, ArgumentName name);
-  void set_owner(Slot& owner);
+  const Tensor& operand(Slot& slot, ArgumentName name);
+  void set_owner(const Owner& owner);
   void join(Slot& slot, ArgumentName name);
   template <class List, class Fetch>
   List gather(std::span<const Handle> handles, const char* name, Fetch fetch);
@@ -103,10 +106,10 @@ class Call {
   [[noreturn]] static void refuse_device(ArgumentName name);
   [[noreturn]] void refuse_operand(const Slot& slot, Kind wanted, ArgumentName name);
   const std::shared_ptr<Error>& cause() noexcept;
-  Handle error_in(Slot* owner) noexcept;
+  Handle error_in(const Owner& owner) noexcept;
 
   const char* function_;
-  Slot* owner_ = nullptr;
+  Owner owner_;
   History history_ = History::kKeep;
   bool drops_history_ = false;
   Handle permanent_error_ = 0;  // What every failure gives, if the owner is stale.

@@ -68,7 +68,7 @@ void Call::refuse_device(ArgumentName name) {
 
 // With a scope of 0, the error belongs to the device that the result would have.
 void Call::refuse_operand(const Slot& slot, Kind wanted, ArgumentName name) {
-  if (owner_ == nullptr) owner_ = slot.root->top;
+  if (owner_.root == nullptr) owner_ = slot.root->top;
   refuse_kind(slot, wanted, name);
 }
 
@@ -82,7 +82,7 @@ const std::shared_ptr<Error>& Call::cause() noexcept {
   return cause_;
 }
 
-Handle Call::error_in(Slot* owner) noexcept {
+Handle Call::error_in(const Owner& owner) noexcept {
   if (permanent_error_ != 0) return permanent_error_;
   if (!cause()) return kOutOfMemory.handle;
   try {

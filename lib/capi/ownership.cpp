@@ -84,6 +84,7 @@ Handle add_device(std::unique_ptr<Device> device) {
   root->handle = make_handle(top.state.generation() + 1, top.index);
   top.object = DeviceScope();
   top.records_history.store(true, std::memory_order_relaxed);
+  top.scope_in.store(root.get(), std::memory_order_relaxed);
   top.root = root.release();
   return make_handle(top.state.begin(), top.index);
 }
@@ -98,8 +99,8 @@ Root& detail::ownerless_root() {
   return ownerless;
 }
 
-Slot& detail::claim(Root& root, Slot* owner) {
-  if (owner != nullptr && !owner->state.is_live()) {
+Slot& detail::claim(Root& root, const Owner& owner) {
+  if (owner.scope != nullptr && !owner.scope->state.is_live(owner.generation)) {
     fail(Code::kStaleHandle, "the owner has been released");
   }
   Slot* slot = root.spare;
@@ -111,7 +112,7 @@ Slot& detail::claim(Root& root, Slot* owner) {
   }
   ++root.slots_in_use;
   slot->root = &root;
-  if (owner != nullptr) owner->owned.push_front(*slot);
+  if (owner.scope != nullptr) owner.scope->owned.push_front(*slot);
   return *slot;
 }
 

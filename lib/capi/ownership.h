@@ -33,20 +33,35 @@ Handle add_device(std::unique_ptr<Device> device);
 // The handles of a root that are live or pinned, apart from the device's own.
 int64_t handle_count(Root& root);
 
+// A scope, which may have been released, in a root that a pin on any of its slots keeps.
+struct Owner {
+  Owner() = default;  // None.
+  Owner(Root& root, Slot& scope, Handle handle)
+      : root(&root), scope(&scope), generation(generation_of(handle)) {}
+  // From a scope that is pinned, or is a device; or from null.
+  Owner(Slot* scope)
+      : root(scope != nullptr ? scope->root : nullptr),
+        scope(scope),
+        generation(scope != nullptr ? scope->state.generation() : 0) {}
+
+  Root* root = nullptr;
+  Slot* scope = nullptr;
+  uint64_t generation = 0;
+};
+
 namespace detail {
 
 Root& ownerless_root();
 // Needs the root's lock. Throws if the owner has been released.
-Slot& claim(Root& root, Slot* owner);
+Slot& claim(Root& root, const Owner& owner);
 void destroy(Slot& slot) noexcept;
 
 }  // namespace detail
 
-// A new handle to `object`. The caller has pinned `owner`, or another slot of its root if it is a
-// device. With no owner, the handle belongs to no device.
+// A new handle to `object`. With no owner, it belongs to no device.
 template <class T>
-Handle add_handle(Slot* owner, T object) {
-  Root& root = owner != nullptr ? *owner->root : detail::ownerless_root();
+Handle add_handle(const Owner& owner, T object) {
+  Root& root = owner.root != nullptr ? *owner.root : detail::ownerless_root();
   std::lock_guard guard(root.lock);
   Slot& slot = detail::claim(root, owner);
   if constexpr (std::is_same_v<T, Object>) {
@@ -54,9 +69,9 @@ Handle add_handle(Slot* owner, T object) {
   } else {
     slot.object.emplace<T>(std::move(object));
   }
-  if constexpr (std::is_same_v<T, InnerScope>) {
-    slot.records_history.store(owner->records_history, std::memory_order_relaxed);
-  }
+  constexpr bool kIsScope = std::is_same_v<T, InnerScope>;
+  slot.scope_in.store(kIsScope ? &root : nullptr, std::memory_order_relaxed);
+  if (kIsScope) slot.records_history.store(owner.scope->records_history, std::memory_order_relaxed);
   return make_handle(slot.state.begin(), slot.index);
 }
 

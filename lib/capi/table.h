@@ -32,12 +32,14 @@ class SlotState {
   enum class Ended : uint8_t { kAlready, kAlone, kAmongOthers };
 
   uint64_t generation() const { return word_.load(std::memory_order_relaxed) >> kGenerationShift; }
-  bool is_live() const { return (word_.load(std::memory_order_relaxed) & kLive) != 0; }
+  bool is_live(uint64_t generation) const {
+    return matches(word_.load(std::memory_order_acquire), generation);
+  }
 
   // Publishes the slot under its next generation, which it returns.
   uint64_t begin() {
     uint64_t next = generation() + 1;
-    word_.store(live_word(next), std::memory_order_release);
+    word_.store(next << kGenerationShift | kLive, std::memory_order_release);
     return next;
   }
 
@@ -63,14 +65,14 @@ class SlotState {
   static constexpr uint64_t kLive = uint64_t{1} << kPinBits;
   static constexpr uint64_t kPins = kLive - 1;
 
-  static constexpr uint64_t live_word(uint64_t generation) {
-    return generation << kGenerationShift | kLive;
+  static constexpr bool matches(uint64_t word, uint64_t generation) {
+    return word >> kPinBits == (generation << 1 | 1);
   }
 
   // Returns the word as it was, or 0 if that generation is not live.
   uint64_t add_if_live(uint64_t generation, uint64_t amount) {
     uint64_t word = word_.load(std::memory_order_relaxed);
-    while (word >> kPinBits == (generation << 1 | 1)) {
+    while (matches(word, generation)) {
       if (word_.compare_exchange_weak(word, word + amount, std::memory_order_acq_rel,
                                       std::memory_order_relaxed)) {
         return word;
@@ -89,10 +91,13 @@ struct Slot : Link {
   SlotState state;
   Object object;
   Root* root = nullptr;
+  Slot* next = nullptr;  // Among spare slots, or deferred releases.
   uint32_t index = 0;
-  std::atomic<bool> records_history{true};  // Of a scope.
-  Link owned;                               // By a scope.
-  Slot* next = nullptr;                     // Among spare slots, or deferred releases.
+
+  // Of a scope. The atomic members may be read without a pin.
+  std::atomic<bool> records_history{true};
+  std::atomic<const Root*> scope_in{nullptr};  // Its root. Null for any other object.
+  Link owned;
 };
 
 namespace table {

@@ -6,7 +6,7 @@
 namespace tenon {
 namespace {
 
-Ref<Node> new_node(Primitive primitive, Type type) {
+Ref<Node> new_node(Primitive primitive, Type&& type) {
   auto node = Ref<Node>::adopt(new Node);
   node->primitive = primitive;
   node->type = std::move(type);
@@ -40,7 +40,7 @@ void inherit(Node& node) {
   node.unlimited.store(unlimited || node.lineage.unbound, std::memory_order_relaxed);
 }
 
-Tensor finish(Ref<Node> node, Tensors inputs) {
+Tensor finish(Ref<Node> node, Tensors&& inputs) {
   for (size_t index = 0; index < node->output_count(); ++index) {
     validate_shape(node->type_of(index).dtype, node->type_of(index).shape);
   }
@@ -76,7 +76,7 @@ Tensor record(Primitive primitive, Tensors inputs, Type type, Attributes attribu
 
 Tensors record_outputs(Primitive primitive, Tensors inputs, std::span<const Type> types,
                        Attributes attributes) {
-  Ref<Node> node = new_node(primitive, types[0]);
+  Ref<Node> node = new_node(primitive, Type(types[0]));
   node->attributes = std::move(attributes);
   set_further_types(*node, types.subspan(1));
   Tensors outputs = {finish(std::move(node), std::move(inputs))};
@@ -96,7 +96,7 @@ Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, 
 }
 
 Tensor record_like(const Node& model, Tensors inputs) {
-  Ref<Node> node = new_node(model.primitive, model.type);
+  Ref<Node> node = new_node(model.primitive, Type(model.type));
   node->opcode = model.opcode;
   node->operand_dtype = model.operand_dtype;
   node->weak = model.weak;

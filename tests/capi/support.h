@@ -9,6 +9,15 @@
 
 #include "tenon.h"
 
+template <class T>
+struct doctest::StringMaker<std::vector<T>> {
+  static String convert(const std::vector<T>& values) {
+    String text = "{";
+    for (const T& value : values) text += toString(value) + ",";
+    return text + "}";
+  }
+};
+
 namespace tenon::testing {
 
 using Floats = std::vector<float>;

@@ -11,8 +11,7 @@ using namespace tenon::capi;
 tn_tensor tn_relu(tn_scope scope, tn_tensor x) {
   Call call("relu");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::relu(x_in));
   } catch (...) {
     return call.owned_error();
@@ -22,8 +21,7 @@ tn_tensor tn_relu(tn_scope scope, tn_tensor x) {
 tn_tensor tn_relu6(tn_scope scope, tn_tensor x) {
   Call call("relu6");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::relu6(x_in));
   } catch (...) {
     return call.owned_error();
@@ -33,8 +31,7 @@ tn_tensor tn_relu6(tn_scope scope, tn_tensor x) {
 tn_tensor tn_leaky_relu(tn_scope scope, tn_tensor x, double negative_slope) {
   Call call("leaky_relu");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::leaky_relu(x_in, negative_slope));
   } catch (...) {
     return call.owned_error();
@@ -44,8 +41,7 @@ tn_tensor tn_leaky_relu(tn_scope scope, tn_tensor x, double negative_slope) {
 tn_tensor tn_elu(tn_scope scope, tn_tensor x, double alpha) {
   Call call("elu");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::elu(x_in, alpha));
   } catch (...) {
     return call.owned_error();
@@ -55,8 +51,7 @@ tn_tensor tn_elu(tn_scope scope, tn_tensor x, double alpha) {
 tn_tensor tn_selu(tn_scope scope, tn_tensor x) {
   Call call("selu");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::selu(x_in));
   } catch (...) {
     return call.owned_error();
@@ -66,8 +61,7 @@ tn_tensor tn_selu(tn_scope scope, tn_tensor x) {
 tn_tensor tn_celu(tn_scope scope, tn_tensor x, double alpha) {
   Call call("celu");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::celu(x_in, alpha));
   } catch (...) {
     return call.owned_error();
@@ -77,8 +71,7 @@ tn_tensor tn_celu(tn_scope scope, tn_tensor x, double alpha) {
 tn_tensor tn_gelu(tn_scope scope, tn_tensor x) {
   Call call("gelu");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::gelu(x_in));
   } catch (...) {
     return call.owned_error();
@@ -88,8 +81,7 @@ tn_tensor tn_gelu(tn_scope scope, tn_tensor x) {
 tn_tensor tn_gelu_tanh(tn_scope scope, tn_tensor x) {
   Call call("gelu_tanh");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::gelu_tanh(x_in));
   } catch (...) {
     return call.owned_error();
@@ -99,8 +91,7 @@ tn_tensor tn_gelu_tanh(tn_scope scope, tn_tensor x) {
 tn_tensor tn_sigmoid(tn_scope scope, tn_tensor x) {
   Call call("sigmoid");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::sigmoid(x_in));
   } catch (...) {
     return call.owned_error();
@@ -110,8 +101,7 @@ tn_tensor tn_sigmoid(tn_scope scope, tn_tensor x) {
 tn_tensor tn_log_sigmoid(tn_scope scope, tn_tensor x) {
   Call call("log_sigmoid");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::log_sigmoid(x_in));
   } catch (...) {
     return call.owned_error();
@@ -121,8 +111,7 @@ tn_tensor tn_log_sigmoid(tn_scope scope, tn_tensor x) {
 tn_tensor tn_silu(tn_scope scope, tn_tensor x) {
   Call call("silu");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::silu(x_in));
   } catch (...) {
     return call.owned_error();
@@ -132,8 +121,7 @@ tn_tensor tn_silu(tn_scope scope, tn_tensor x) {
 tn_tensor tn_mish(tn_scope scope, tn_tensor x) {
   Call call("mish");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::mish(x_in));
   } catch (...) {
     return call.owned_error();
@@ -143,8 +131,7 @@ tn_tensor tn_mish(tn_scope scope, tn_tensor x) {
 tn_tensor tn_softplus(tn_scope scope, tn_tensor x, double beta, double threshold) {
   Call call("softplus");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::softplus(x_in, beta, threshold));
   } catch (...) {
     return call.owned_error();
@@ -154,8 +141,7 @@ tn_tensor tn_softplus(tn_scope scope, tn_tensor x, double beta, double threshold
 tn_tensor tn_softsign(tn_scope scope, tn_tensor x) {
   Call call("softsign");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::softsign(x_in));
   } catch (...) {
     return call.owned_error();
@@ -165,8 +151,7 @@ tn_tensor tn_softsign(tn_scope scope, tn_tensor x) {
 tn_tensor tn_hardtanh(tn_scope scope, tn_tensor x, double min, double max) {
   Call call("hardtanh");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::hardtanh(x_in, min, max));
   } catch (...) {
     return call.owned_error();
@@ -176,8 +161,7 @@ tn_tensor tn_hardtanh(tn_scope scope, tn_tensor x, double min, double max) {
 tn_tensor tn_hardsigmoid(tn_scope scope, tn_tensor x) {
   Call call("hardsigmoid");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::hardsigmoid(x_in));
   } catch (...) {
     return call.owned_error();
@@ -187,8 +171,7 @@ tn_tensor tn_hardsigmoid(tn_scope scope, tn_tensor x) {
 tn_tensor tn_hardswish(tn_scope scope, tn_tensor x) {
   Call call("hardswish");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::hardswish(x_in));
   } catch (...) {
     return call.owned_error();
@@ -198,8 +181,7 @@ tn_tensor tn_hardswish(tn_scope scope, tn_tensor x) {
 tn_tensor tn_softmax(tn_scope scope, tn_tensor x, int64_t axis) {
   Call call("softmax");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::softmax(x_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -209,8 +191,7 @@ tn_tensor tn_softmax(tn_scope scope, tn_tensor x, int64_t axis) {
 tn_tensor tn_log_softmax(tn_scope scope, tn_tensor x, int64_t axis) {
   Call call("log_softmax");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::log_softmax(x_in, axis));
   } catch (...) {
     return call.owned_error();

@@ -12,8 +12,7 @@ using namespace tenon::capi;
 tn_tensor tn_cast(tn_scope scope, tn_tensor x, tn_dtype dtype) {
   Call call("cast");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::cast(x_in, dtype_in));
   } catch (...) {
@@ -24,8 +23,7 @@ tn_tensor tn_cast(tn_scope scope, tn_tensor x, tn_dtype dtype) {
 tn_tensor tn_add(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("add");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::add(a_in, b_in));
   } catch (...) {
@@ -36,8 +34,7 @@ tn_tensor tn_add(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_sub(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("sub");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::sub(a_in, b_in));
   } catch (...) {
@@ -48,8 +45,7 @@ tn_tensor tn_sub(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_mul(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("mul");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::mul(a_in, b_in));
   } catch (...) {
@@ -60,8 +56,7 @@ tn_tensor tn_mul(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_div(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("div");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::div(a_in, b_in));
   } catch (...) {
@@ -72,8 +67,7 @@ tn_tensor tn_div(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_floor_divide(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("floor_divide");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::floor_divide(a_in, b_in));
   } catch (...) {
@@ -84,8 +78,7 @@ tn_tensor tn_floor_divide(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_remainder(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("remainder");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::remainder(a_in, b_in));
   } catch (...) {
@@ -96,8 +89,7 @@ tn_tensor tn_remainder(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_fmod(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("fmod");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::fmod(a_in, b_in));
   } catch (...) {
@@ -108,8 +100,7 @@ tn_tensor tn_fmod(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_pow(tn_scope scope, tn_tensor base, tn_tensor exponent) {
   Call call("pow");
   try {
-    call.own(scope);
-    const auto& base_in = call.tensor(base, "base");
+    const auto& base_in = call.own_and_tensor(scope, base, "base");
     const auto& exponent_in = call.tensor(exponent, "exponent");
     return call.give_recorded(ops::pow(base_in, exponent_in));
   } catch (...) {
@@ -120,8 +111,7 @@ tn_tensor tn_pow(tn_scope scope, tn_tensor base, tn_tensor exponent) {
 tn_tensor tn_neg(tn_scope scope, tn_tensor x) {
   Call call("neg");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::neg(x_in));
   } catch (...) {
     return call.owned_error();
@@ -131,8 +121,7 @@ tn_tensor tn_neg(tn_scope scope, tn_tensor x) {
 tn_tensor tn_abs(tn_scope scope, tn_tensor x) {
   Call call("abs");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::abs(x_in));
   } catch (...) {
     return call.owned_error();
@@ -142,8 +131,7 @@ tn_tensor tn_abs(tn_scope scope, tn_tensor x) {
 tn_tensor tn_sign(tn_scope scope, tn_tensor x) {
   Call call("sign");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::sign(x_in));
   } catch (...) {
     return call.owned_error();
@@ -153,8 +141,7 @@ tn_tensor tn_sign(tn_scope scope, tn_tensor x) {
 tn_tensor tn_copysign(tn_scope scope, tn_tensor magnitude, tn_tensor sign) {
   Call call("copysign");
   try {
-    call.own(scope);
-    const auto& magnitude_in = call.tensor(magnitude, "magnitude");
+    const auto& magnitude_in = call.own_and_tensor(scope, magnitude, "magnitude");
     const auto& sign_in = call.tensor(sign, "sign");
     return call.give_recorded(ops::copysign(magnitude_in, sign_in));
   } catch (...) {
@@ -165,8 +152,7 @@ tn_tensor tn_copysign(tn_scope scope, tn_tensor magnitude, tn_tensor sign) {
 tn_tensor tn_square(tn_scope scope, tn_tensor x) {
   Call call("square");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::square(x_in));
   } catch (...) {
     return call.owned_error();
@@ -176,8 +162,7 @@ tn_tensor tn_square(tn_scope scope, tn_tensor x) {
 tn_tensor tn_reciprocal(tn_scope scope, tn_tensor x) {
   Call call("reciprocal");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::reciprocal(x_in));
   } catch (...) {
     return call.owned_error();
@@ -187,8 +172,7 @@ tn_tensor tn_reciprocal(tn_scope scope, tn_tensor x) {
 tn_tensor tn_maximum(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("maximum");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::maximum(a_in, b_in));
   } catch (...) {
@@ -199,8 +183,7 @@ tn_tensor tn_maximum(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_minimum(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("minimum");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::minimum(a_in, b_in));
   } catch (...) {
@@ -211,8 +194,7 @@ tn_tensor tn_minimum(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_clamp(tn_scope scope, tn_tensor x, tn_tensor min, tn_tensor max) {
   Call call("clamp");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& min_in = call.optional_tensor(min, "min");
     const auto& max_in = call.optional_tensor(max, "max");
     return call.give_recorded(ops::clamp(x_in, min_in, max_in));
@@ -224,8 +206,7 @@ tn_tensor tn_clamp(tn_scope scope, tn_tensor x, tn_tensor min, tn_tensor max) {
 tn_tensor tn_lerp(tn_scope scope, tn_tensor start, tn_tensor end, tn_tensor weight) {
   Call call("lerp");
   try {
-    call.own(scope);
-    const auto& start_in = call.tensor(start, "start");
+    const auto& start_in = call.own_and_tensor(scope, start, "start");
     const auto& end_in = call.tensor(end, "end");
     const auto& weight_in = call.tensor(weight, "weight");
     return call.give_recorded(ops::lerp(start_in, end_in, weight_in));
@@ -237,8 +218,7 @@ tn_tensor tn_lerp(tn_scope scope, tn_tensor start, tn_tensor end, tn_tensor weig
 tn_tensor tn_floor(tn_scope scope, tn_tensor x) {
   Call call("floor");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::floor(x_in));
   } catch (...) {
     return call.owned_error();
@@ -248,8 +228,7 @@ tn_tensor tn_floor(tn_scope scope, tn_tensor x) {
 tn_tensor tn_ceil(tn_scope scope, tn_tensor x) {
   Call call("ceil");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::ceil(x_in));
   } catch (...) {
     return call.owned_error();
@@ -259,8 +238,7 @@ tn_tensor tn_ceil(tn_scope scope, tn_tensor x) {
 tn_tensor tn_round(tn_scope scope, tn_tensor x) {
   Call call("round");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::round(x_in));
   } catch (...) {
     return call.owned_error();
@@ -270,8 +248,7 @@ tn_tensor tn_round(tn_scope scope, tn_tensor x) {
 tn_tensor tn_trunc(tn_scope scope, tn_tensor x) {
   Call call("trunc");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::trunc(x_in));
   } catch (...) {
     return call.owned_error();
@@ -281,8 +258,7 @@ tn_tensor tn_trunc(tn_scope scope, tn_tensor x) {
 tn_tensor tn_complex(tn_scope scope, tn_tensor real, tn_tensor imag) {
   Call call("complex");
   try {
-    call.own(scope);
-    const auto& real_in = call.tensor(real, "real");
+    const auto& real_in = call.own_and_tensor(scope, real, "real");
     const auto& imag_in = call.tensor(imag, "imag");
     return call.give_recorded(ops::complex(real_in, imag_in));
   } catch (...) {
@@ -293,8 +269,7 @@ tn_tensor tn_complex(tn_scope scope, tn_tensor real, tn_tensor imag) {
 tn_tensor tn_real(tn_scope scope, tn_tensor x) {
   Call call("real");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::real(x_in));
   } catch (...) {
     return call.owned_error();
@@ -304,8 +279,7 @@ tn_tensor tn_real(tn_scope scope, tn_tensor x) {
 tn_tensor tn_imag(tn_scope scope, tn_tensor x) {
   Call call("imag");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::imag(x_in));
   } catch (...) {
     return call.owned_error();
@@ -315,8 +289,7 @@ tn_tensor tn_imag(tn_scope scope, tn_tensor x) {
 tn_tensor tn_conj(tn_scope scope, tn_tensor x) {
   Call call("conj");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::conj(x_in));
   } catch (...) {
     return call.owned_error();
@@ -326,8 +299,7 @@ tn_tensor tn_conj(tn_scope scope, tn_tensor x) {
 tn_tensor tn_angle(tn_scope scope, tn_tensor x) {
   Call call("angle");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::angle(x_in));
   } catch (...) {
     return call.owned_error();

@@ -33,8 +33,7 @@ tn_tensor tn_stack(tn_scope scope, const tn_tensor* parts, size_t parts_count, i
 tn_tensor tn_tile(tn_scope scope, tn_tensor x, const int64_t* repeats, size_t repeats_count) {
   Call call("tile");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto repeats_in = checked::array(repeats, repeats_count, "repeats");
     return call.give_recorded(ops::tile(x_in, repeats_in));
   } catch (...) {
@@ -45,8 +44,7 @@ tn_tensor tn_tile(tn_scope scope, tn_tensor x, const int64_t* repeats, size_t re
 tn_tensor tn_repeat_interleave(tn_scope scope, tn_tensor x, int64_t repeats, int64_t axis) {
   Call call("repeat_interleave");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::repeat_interleave(x_in, repeats, axis));
   } catch (...) {
     return call.owned_error();
@@ -57,8 +55,7 @@ tn_tensor tn_roll(tn_scope scope, tn_tensor x, const int64_t* shifts, size_t shi
                   const int64_t* axes, size_t axes_count) {
   Call call("roll");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto shifts_in = checked::array(shifts, shifts_count, "shifts");
     const auto axes_in = checked::array(axes, axes_count, "axes");
     return call.give_recorded(ops::roll(x_in, shifts_in, axes_in));
@@ -72,8 +69,7 @@ tn_tensor tn_pad(tn_scope scope, tn_tensor x, tn_tensor value, const int64_t* lo
                  size_t interior_count) {
   Call call("pad");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& value_in = call.optional_tensor(value, "value");
     const auto low_in = checked::array(low, low_count, "low");
     const auto high_in = checked::array(high, high_count, "high");
@@ -88,8 +84,7 @@ tn_tensor tn_pad_reflect(tn_scope scope, tn_tensor x, const int64_t* low, size_t
                          const int64_t* high, size_t high_count) {
   Call call("pad_reflect");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto low_in = checked::array(low, low_count, "low");
     const auto high_in = checked::array(high, high_count, "high");
     return call.give_recorded(ops::pad_reflect(x_in, low_in, high_in));
@@ -102,8 +97,7 @@ tn_tensor tn_pad_edge(tn_scope scope, tn_tensor x, const int64_t* low, size_t lo
                       const int64_t* high, size_t high_count) {
   Call call("pad_edge");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto low_in = checked::array(low, low_count, "low");
     const auto high_in = checked::array(high, high_count, "high");
     return call.give_recorded(ops::pad_edge(x_in, low_in, high_in));
@@ -115,8 +109,7 @@ tn_tensor tn_pad_edge(tn_scope scope, tn_tensor x, const int64_t* low, size_t lo
 tn_tensor tn_pad_to_match(tn_scope scope, tn_tensor x, tn_tensor reference, int64_t axis) {
   Call call("pad_to_match");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& reference_in = call.tensor(reference, "reference");
     return call.give_recorded(ops::pad_to_match(x_in, reference_in, axis));
   } catch (...) {
@@ -127,8 +120,7 @@ tn_tensor tn_pad_to_match(tn_scope scope, tn_tensor x, tn_tensor reference, int6
 tn_tensor tn_tril(tn_scope scope, tn_tensor x, int64_t offset) {
   Call call("tril");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::tril(x_in, offset));
   } catch (...) {
     return call.owned_error();
@@ -138,8 +130,7 @@ tn_tensor tn_tril(tn_scope scope, tn_tensor x, int64_t offset) {
 tn_tensor tn_triu(tn_scope scope, tn_tensor x, int64_t offset) {
   Call call("triu");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::triu(x_in, offset));
   } catch (...) {
     return call.owned_error();
@@ -149,8 +140,7 @@ tn_tensor tn_triu(tn_scope scope, tn_tensor x, int64_t offset) {
 tn_tensor tn_embed_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b) {
   Call call("embed_diag");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::embed_diag(x_in, a, b));
   } catch (...) {
     return call.owned_error();

@@ -11,8 +11,7 @@ using namespace tenon::capi;
 tn_tensor tn_matmul(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("matmul");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::matmul(a_in, b_in));
   } catch (...) {
@@ -23,8 +22,7 @@ tn_tensor tn_matmul(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_linear(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias) {
   Call call("linear");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& weight_in = call.tensor(weight, "weight");
     const auto& bias_in = call.optional_tensor(bias, "bias");
     return call.give_recorded(ops::linear(x_in, weight_in, bias_in));
@@ -40,8 +38,7 @@ tn_tensor tn_dot_general(tn_scope scope, tn_tensor a, tn_tensor b, const int64_t
                          int32_t conjugate_b) {
   Call call("dot_general");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     const auto a_contracting_in = checked::array(a_contracting, a_contracting_count, "a_contracting");
     const auto b_contracting_in = checked::array(b_contracting, b_contracting_count, "b_contracting");

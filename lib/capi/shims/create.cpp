@@ -37,8 +37,7 @@ tn_tensor tn_full(tn_scope scope, tn_tensor value, const int64_t* shape, size_t 
                   tn_dtype dtype) {
   Call call("full");
   try {
-    call.own(scope);
-    const auto& value_in = call.tensor(value, "value");
+    const auto& value_in = call.own_and_tensor(scope, value, "value");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::full_of(value_in, shape_in, dtype_in));
@@ -50,8 +49,7 @@ tn_tensor tn_full(tn_scope scope, tn_tensor value, const int64_t* shape, size_t 
 tn_tensor tn_zeros_like(tn_scope scope, tn_tensor x) {
   Call call("zeros_like");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::zeros_like(x_in));
   } catch (...) {
     return call.owned_error();
@@ -61,8 +59,7 @@ tn_tensor tn_zeros_like(tn_scope scope, tn_tensor x) {
 tn_tensor tn_ones_like(tn_scope scope, tn_tensor x) {
   Call call("ones_like");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::ones_like(x_in));
   } catch (...) {
     return call.owned_error();
@@ -72,8 +69,7 @@ tn_tensor tn_ones_like(tn_scope scope, tn_tensor x) {
 tn_tensor tn_full_like(tn_scope scope, tn_tensor x, tn_tensor value) {
   Call call("full_like");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& value_in = call.tensor(value, "value");
     return call.give_recorded(ops::full_like(x_in, value_in));
   } catch (...) {

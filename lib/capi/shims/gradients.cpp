@@ -157,8 +157,7 @@ tn_error tn_jvp(tn_scope scope, const tn_tensor* outputs, size_t output_count, c
 tn_tensor tn_stop_gradient(tn_scope scope, tn_tensor x) {
   Call call("stop_gradient");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(tenon::stop_gradient(x_in));
   } catch (...) {
     return call.owned_error();
@@ -168,8 +167,7 @@ tn_tensor tn_stop_gradient(tn_scope scope, tn_tensor x) {
 tn_tensor tn_detach(tn_scope scope, tn_tensor x) {
   Call call("detach");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(tenon::detach(x_in));
   } catch (...) {
     return call.owned_error();

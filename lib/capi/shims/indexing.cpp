@@ -14,8 +14,7 @@ using namespace tenon::capi;
 tn_tensor tn_index_select(tn_scope scope, tn_tensor x, tn_tensor indices, int64_t axis) {
   Call call("index_select");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
     return call.give_recorded(ops::index_select(x_in, indices_in, axis));
   } catch (...) {
@@ -27,8 +26,7 @@ tn_tensor tn_index_add(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor
                        int64_t axis) {
   Call call("index_add");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
     const auto& source_in = call.tensor(source, "source");
     return call.give_recorded(ops::index_add(x_in, indices_in, source_in, axis));
@@ -40,8 +38,7 @@ tn_tensor tn_index_add(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor
 tn_tensor tn_embedding(tn_scope scope, tn_tensor weight, tn_tensor indices, int64_t padding_index) {
   Call call("embedding");
   try {
-    call.own(scope);
-    const auto& weight_in = call.tensor(weight, "weight");
+    const auto& weight_in = call.own_and_tensor(scope, weight, "weight");
     const auto& indices_in = call.tensor(indices, "indices");
     return call.give_recorded(ops::embedding(weight_in, indices_in, padding_index));
   } catch (...) {
@@ -52,8 +49,7 @@ tn_tensor tn_embedding(tn_scope scope, tn_tensor weight, tn_tensor indices, int6
 tn_tensor tn_take_along_axis(tn_scope scope, tn_tensor x, tn_tensor indices, int64_t axis) {
   Call call("take_along_axis");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
     return call.give_recorded(ops::take_along_axis(x_in, indices_in, axis));
   } catch (...) {
@@ -65,8 +61,7 @@ tn_tensor tn_put_along_axis(tn_scope scope, tn_tensor x, tn_tensor indices, tn_t
                             int64_t axis, tn_scatter_mode mode) {
   Call call("put_along_axis");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
     const auto& values_in = call.tensor(values, "values");
     const auto mode_in = checked::constant<ScatterMode>(mode, 4, "mode");
@@ -79,8 +74,7 @@ tn_tensor tn_put_along_axis(tn_scope scope, tn_tensor x, tn_tensor indices, tn_t
 tn_tensor tn_one_hot(tn_scope scope, tn_tensor indices, int64_t classes, tn_dtype dtype) {
   Call call("one_hot");
   try {
-    call.own(scope);
-    const auto& indices_in = call.tensor(indices, "indices");
+    const auto& indices_in = call.own_and_tensor(scope, indices, "indices");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::one_hot(indices_in, classes, dtype_in));
   } catch (...) {
@@ -92,8 +86,7 @@ tn_tensor tn_dynamic_slice(tn_scope scope, tn_tensor x, tn_tensor starts, const 
                            size_t sizes_count) {
   Call call("dynamic_slice");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& starts_in = call.tensor(starts, "starts");
     const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::dynamic_slice(x_in, starts_in, sizes_in));
@@ -105,8 +98,7 @@ tn_tensor tn_dynamic_slice(tn_scope scope, tn_tensor x, tn_tensor starts, const 
 tn_tensor tn_dynamic_update_slice(tn_scope scope, tn_tensor x, tn_tensor update, tn_tensor starts) {
   Call call("dynamic_update_slice");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& update_in = call.tensor(update, "update");
     const auto& starts_in = call.tensor(starts, "starts");
     return call.give_recorded(ops::dynamic_update_slice(x_in, update_in, starts_in));
@@ -124,8 +116,7 @@ tn_tensor tn_gather(tn_scope scope, tn_tensor x, tn_tensor indices, const int64_
                     size_t slice_sizes_count) {
   Call call("gather");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
     const auto offset_axes_in = checked::array(offset_axes, offset_axes_count, "offset_axes");
     const auto collapsed_axes_in = checked::array(collapsed_axes, collapsed_axes_count, "collapsed_axes");
@@ -150,8 +141,7 @@ tn_tensor tn_scatter(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor u
                      tn_scatter_mode mode) {
   Call call("scatter");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
     const auto& updates_in = call.tensor(updates, "updates");
     const auto window_axes_in = checked::array(window_axes, window_axes_count, "window_axes");

@@ -13,8 +13,7 @@ tn_tensor tn_kaiming_uniform(tn_scope scope, tn_tensor key, const int64_t* shape
                              double gain, int32_t fan_out, tn_dtype dtype) {
   Call call("kaiming_uniform");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::kaiming_uniform(key_in, shape_in, gain, fan_out != 0, dtype_in));
@@ -27,8 +26,7 @@ tn_tensor tn_kaiming_normal(tn_scope scope, tn_tensor key, const int64_t* shape,
                             double gain, int32_t fan_out, tn_dtype dtype) {
   Call call("kaiming_normal");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::kaiming_normal(key_in, shape_in, gain, fan_out != 0, dtype_in));
@@ -41,8 +39,7 @@ tn_tensor tn_xavier_uniform(tn_scope scope, tn_tensor key, const int64_t* shape,
                             double gain, tn_dtype dtype) {
   Call call("xavier_uniform");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::xavier_uniform(key_in, shape_in, gain, dtype_in));
@@ -55,8 +52,7 @@ tn_tensor tn_xavier_normal(tn_scope scope, tn_tensor key, const int64_t* shape, 
                            double gain, tn_dtype dtype) {
   Call call("xavier_normal");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::xavier_normal(key_in, shape_in, gain, dtype_in));
@@ -69,8 +65,7 @@ tn_tensor tn_truncated_normal(tn_scope scope, tn_tensor key, const int64_t* shap
                               double low, double high, tn_dtype dtype) {
   Call call("truncated_normal");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::truncated_normal(key_in, shape_in, low, high, dtype_in));

@@ -15,8 +15,7 @@ tn_tensor tn_batch_norm(tn_scope scope, tn_tensor x, tn_tensor mean, tn_tensor v
                         tn_tensor weight, tn_tensor bias, double epsilon) {
   Call call("batch_norm");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& mean_in = call.tensor(mean, "mean");
     const auto& variance_in = call.tensor(variance, "variance");
     const auto& weight_in = call.optional_tensor(weight, "weight");
@@ -33,8 +32,7 @@ tn_tensor tn_batch_norm_train(tn_scope scope, tn_tensor x, tn_tensor running_mea
                               tn_updates updates, double momentum, double epsilon) {
   Call call("batch_norm_train");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& running_mean_in = call.optional_variable(running_mean, "running_mean");
     const auto& running_variance_in = call.optional_variable(running_variance, "running_variance");
     const auto& weight_in = call.optional_tensor(weight, "weight");
@@ -53,8 +51,7 @@ tn_tensor tn_group_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor
                         int64_t groups, double epsilon) {
   Call call("group_norm");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& weight_in = call.optional_tensor(weight, "weight");
     const auto& bias_in = call.optional_tensor(bias, "bias");
     return call.give_recorded(nn::group_norm(x_in, weight_in, bias_in, groups, epsilon));
@@ -67,8 +64,7 @@ tn_tensor tn_dropout(tn_scope scope, tn_tensor x, tn_tensor key, double probabil
                      const int64_t* shared_axes, size_t shared_axes_count) {
   Call call("dropout");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& key_in = call.tensor(key, "key");
     const auto shared_axes_in = checked::array(shared_axes, shared_axes_count, "shared_axes");
     return call.give_recorded(nn::dropout(x_in, key_in, probability, shared_axes_in));
@@ -81,8 +77,7 @@ tn_tensor tn_rotary_angles(tn_scope scope, tn_tensor positions, int64_t size, do
                            tn_dtype dtype) {
   Call call("rotary_angles");
   try {
-    call.own(scope);
-    const auto& positions_in = call.tensor(positions, "positions");
+    const auto& positions_in = call.own_and_tensor(scope, positions, "positions");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::rotary_angles(positions_in, size, base, dtype_in));
   } catch (...) {
@@ -93,8 +88,7 @@ tn_tensor tn_rotary_angles(tn_scope scope, tn_tensor positions, int64_t size, do
 tn_tensor tn_rotary_embedding(tn_scope scope, tn_tensor x, tn_tensor angles, int32_t interleaved) {
   Call call("rotary_embedding");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& angles_in = call.tensor(angles, "angles");
     return call.give_recorded(nn::rotary_embedding(x_in, angles_in, interleaved != 0));
   } catch (...) {

@@ -11,8 +11,7 @@ using namespace tenon::capi;
 tn_tensor tn_eq(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("eq");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::eq(a_in, b_in));
   } catch (...) {
@@ -23,8 +22,7 @@ tn_tensor tn_eq(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_ne(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("ne");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::ne(a_in, b_in));
   } catch (...) {
@@ -35,8 +33,7 @@ tn_tensor tn_ne(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_lt(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("lt");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::lt(a_in, b_in));
   } catch (...) {
@@ -47,8 +44,7 @@ tn_tensor tn_lt(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_le(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("le");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::le(a_in, b_in));
   } catch (...) {
@@ -59,8 +55,7 @@ tn_tensor tn_le(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_gt(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("gt");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::gt(a_in, b_in));
   } catch (...) {
@@ -71,8 +66,7 @@ tn_tensor tn_gt(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_ge(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("ge");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::ge(a_in, b_in));
   } catch (...) {
@@ -83,8 +77,7 @@ tn_tensor tn_ge(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_where(tn_scope scope, tn_tensor condition, tn_tensor a, tn_tensor b) {
   Call call("where");
   try {
-    call.own(scope);
-    const auto& condition_in = call.tensor(condition, "condition");
+    const auto& condition_in = call.own_and_tensor(scope, condition, "condition");
     const auto& a_in = call.tensor(a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::where(condition_in, a_in, b_in));
@@ -96,8 +89,7 @@ tn_tensor tn_where(tn_scope scope, tn_tensor condition, tn_tensor a, tn_tensor b
 tn_tensor tn_isnan(tn_scope scope, tn_tensor x) {
   Call call("isnan");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::isnan(x_in));
   } catch (...) {
     return call.owned_error();
@@ -107,8 +99,7 @@ tn_tensor tn_isnan(tn_scope scope, tn_tensor x) {
 tn_tensor tn_isinf(tn_scope scope, tn_tensor x) {
   Call call("isinf");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::isinf(x_in));
   } catch (...) {
     return call.owned_error();
@@ -118,8 +109,7 @@ tn_tensor tn_isinf(tn_scope scope, tn_tensor x) {
 tn_tensor tn_isfinite(tn_scope scope, tn_tensor x) {
   Call call("isfinite");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::isfinite(x_in));
   } catch (...) {
     return call.owned_error();
@@ -129,8 +119,7 @@ tn_tensor tn_isfinite(tn_scope scope, tn_tensor x) {
 tn_tensor tn_signbit(tn_scope scope, tn_tensor x) {
   Call call("signbit");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::signbit(x_in));
   } catch (...) {
     return call.owned_error();
@@ -140,8 +129,7 @@ tn_tensor tn_signbit(tn_scope scope, tn_tensor x) {
 tn_tensor tn_logical_not(tn_scope scope, tn_tensor x) {
   Call call("logical_not");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::logical_not(x_in));
   } catch (...) {
     return call.owned_error();
@@ -151,8 +139,7 @@ tn_tensor tn_logical_not(tn_scope scope, tn_tensor x) {
 tn_tensor tn_logical_and(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("logical_and");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::logical_and(a_in, b_in));
   } catch (...) {
@@ -163,8 +150,7 @@ tn_tensor tn_logical_and(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_logical_or(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("logical_or");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::logical_or(a_in, b_in));
   } catch (...) {
@@ -175,8 +161,7 @@ tn_tensor tn_logical_or(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_logical_xor(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("logical_xor");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::logical_xor(a_in, b_in));
   } catch (...) {
@@ -187,8 +172,7 @@ tn_tensor tn_logical_xor(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_bitwise_not(tn_scope scope, tn_tensor x) {
   Call call("bitwise_not");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::bitwise_not(x_in));
   } catch (...) {
     return call.owned_error();
@@ -198,8 +182,7 @@ tn_tensor tn_bitwise_not(tn_scope scope, tn_tensor x) {
 tn_tensor tn_bitwise_and(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("bitwise_and");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::bitwise_and(a_in, b_in));
   } catch (...) {
@@ -210,8 +193,7 @@ tn_tensor tn_bitwise_and(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_bitwise_or(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("bitwise_or");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::bitwise_or(a_in, b_in));
   } catch (...) {
@@ -222,8 +204,7 @@ tn_tensor tn_bitwise_or(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_bitwise_xor(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("bitwise_xor");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::bitwise_xor(a_in, b_in));
   } catch (...) {
@@ -234,8 +215,7 @@ tn_tensor tn_bitwise_xor(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_bitwise_left_shift(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("bitwise_left_shift");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::bitwise_left_shift(a_in, b_in));
   } catch (...) {
@@ -246,8 +226,7 @@ tn_tensor tn_bitwise_left_shift(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_bitwise_right_shift(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("bitwise_right_shift");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::bitwise_right_shift(a_in, b_in));
   } catch (...) {

@@ -14,8 +14,7 @@ tn_tensor tn_cross_entropy(tn_scope scope, tn_tensor logits, tn_tensor target, t
                            double label_smoothing) {
   Call call("cross_entropy");
   try {
-    call.own(scope);
-    const auto& logits_in = call.tensor(logits, "logits");
+    const auto& logits_in = call.own_and_tensor(scope, logits, "logits");
     const auto& target_in = call.tensor(target, "target");
     const auto& weight_in = call.optional_tensor(weight, "weight");
     const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
@@ -30,8 +29,7 @@ tn_tensor tn_nll_loss(tn_scope scope, tn_tensor log_probabilities, tn_tensor tar
                       tn_tensor weight, int64_t ignore_index, tn_loss_reduction reduction) {
   Call call("nll_loss");
   try {
-    call.own(scope);
-    const auto& log_probabilities_in = call.tensor(log_probabilities, "log_probabilities");
+    const auto& log_probabilities_in = call.own_and_tensor(scope, log_probabilities, "log_probabilities");
     const auto& target_in = call.tensor(target, "target");
     const auto& weight_in = call.optional_tensor(weight, "weight");
     const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
@@ -46,8 +44,7 @@ tn_tensor tn_mse_loss(tn_scope scope, tn_tensor input, tn_tensor target,
                       tn_loss_reduction reduction) {
   Call call("mse_loss");
   try {
-    call.own(scope);
-    const auto& input_in = call.tensor(input, "input");
+    const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
     return call.give_recorded(nn::mse_loss(input_in, target_in, reduction_in));
@@ -60,8 +57,7 @@ tn_tensor tn_l1_loss(tn_scope scope, tn_tensor input, tn_tensor target,
                      tn_loss_reduction reduction) {
   Call call("l1_loss");
   try {
-    call.own(scope);
-    const auto& input_in = call.tensor(input, "input");
+    const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
     return call.give_recorded(nn::l1_loss(input_in, target_in, reduction_in));
@@ -74,8 +70,7 @@ tn_tensor tn_smooth_l1_loss(tn_scope scope, tn_tensor input, tn_tensor target,
                             tn_loss_reduction reduction, double beta) {
   Call call("smooth_l1_loss");
   try {
-    call.own(scope);
-    const auto& input_in = call.tensor(input, "input");
+    const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
     return call.give_recorded(nn::smooth_l1_loss(input_in, target_in, reduction_in, beta));
@@ -88,8 +83,7 @@ tn_tensor tn_huber_loss(tn_scope scope, tn_tensor input, tn_tensor target,
                         tn_loss_reduction reduction, double delta) {
   Call call("huber_loss");
   try {
-    call.own(scope);
-    const auto& input_in = call.tensor(input, "input");
+    const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
     return call.give_recorded(nn::huber_loss(input_in, target_in, reduction_in, delta));
@@ -102,8 +96,7 @@ tn_tensor tn_binary_cross_entropy(tn_scope scope, tn_tensor input, tn_tensor tar
                                   tn_tensor weight, tn_loss_reduction reduction) {
   Call call("binary_cross_entropy");
   try {
-    call.own(scope);
-    const auto& input_in = call.tensor(input, "input");
+    const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto& weight_in = call.optional_tensor(weight, "weight");
     const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
@@ -119,8 +112,7 @@ tn_tensor tn_binary_cross_entropy_with_logits(tn_scope scope, tn_tensor input, t
                                               tn_loss_reduction reduction) {
   Call call("binary_cross_entropy_with_logits");
   try {
-    call.own(scope);
-    const auto& input_in = call.tensor(input, "input");
+    const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto& weight_in = call.optional_tensor(weight, "weight");
     const auto& positive_weight_in = call.optional_tensor(positive_weight, "positive_weight");
@@ -137,8 +129,7 @@ tn_tensor tn_kl_div(tn_scope scope, tn_tensor input, tn_tensor target, tn_loss_r
                     int32_t log_target) {
   Call call("kl_div");
   try {
-    call.own(scope);
-    const auto& input_in = call.tensor(input, "input");
+    const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
     return call.give_recorded(nn::kl_div(input_in, target_in, reduction_in, log_target != 0));

@@ -15,8 +15,7 @@ tn_tensor tn_max_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t
                       int32_t ceil_mode) {
   Call call("max_pool");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto window_in = checked::array(window, window_count, "window");
     const auto stride_in = checked::array(stride, stride_count, "stride");
     const auto padding_in = checked::array(padding, padding_count, "padding");
@@ -34,8 +33,7 @@ tn_tensor tn_avg_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t
                       int64_t divisor) {
   Call call("avg_pool");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto window_in = checked::array(window, window_count, "window");
     const auto stride_in = checked::array(stride, stride_count, "stride");
     const auto padding_in = checked::array(padding, padding_count, "padding");
@@ -50,8 +48,7 @@ tn_tensor tn_adaptive_max_pool(tn_scope scope, tn_tensor x, const int64_t* sizes
                                size_t sizes_count) {
   Call call("adaptive_max_pool");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::adaptive_max_pool(x_in, sizes_in));
   } catch (...) {
@@ -63,8 +60,7 @@ tn_tensor tn_adaptive_avg_pool(tn_scope scope, tn_tensor x, const int64_t* sizes
                                size_t sizes_count) {
   Call call("adaptive_avg_pool");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::adaptive_avg_pool(x_in, sizes_in));
   } catch (...) {
@@ -76,8 +72,7 @@ tn_tensor tn_resize_nearest(tn_scope scope, tn_tensor x, const int64_t* sizes, s
                             int32_t centered) {
   Call call("resize_nearest");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::resize_nearest(x_in, sizes_in, centered != 0));
   } catch (...) {
@@ -89,8 +84,7 @@ tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, si
                            int32_t align_corners) {
   Call call("resize_linear");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::resize_linear(x_in, sizes_in, align_corners != 0));
   } catch (...) {

@@ -23,8 +23,7 @@ tn_tensor tn_random_key(tn_scope scope, int64_t seed) {
 tn_tensor tn_random_advance(tn_scope scope, tn_tensor key) {
   Call call("random_advance");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     return call.give_recorded(ops::random_advance(key_in));
   } catch (...) {
     return call.owned_error();
@@ -47,8 +46,7 @@ tn_tensor tn_random_next(tn_scope scope, tn_tensor state, tn_updates updates) {
 tn_tensor tn_random_split(tn_scope scope, tn_tensor key, int64_t count) {
   Call call("random_split");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     return call.give_recorded(ops::random_split(key_in, count));
   } catch (...) {
     return call.owned_error();
@@ -58,8 +56,7 @@ tn_tensor tn_random_split(tn_scope scope, tn_tensor key, int64_t count) {
 tn_tensor tn_random_fold_in(tn_scope scope, tn_tensor key, tn_tensor data) {
   Call call("random_fold_in");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto& data_in = call.tensor(data, "data");
     return call.give_recorded(ops::random_fold_in(key_in, data_in));
   } catch (...) {
@@ -71,8 +68,7 @@ tn_tensor tn_random_bits(tn_scope scope, tn_tensor key, const int64_t* shape, si
                          tn_dtype dtype) {
   Call call("random_bits");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::random_bits(key_in, shape_in, dtype_in));
@@ -85,8 +81,7 @@ tn_tensor tn_random_uniform(tn_scope scope, tn_tensor key, const int64_t* shape,
                             tn_dtype dtype) {
   Call call("random_uniform");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::random_uniform(key_in, shape_in, dtype_in));
@@ -99,8 +94,7 @@ tn_tensor tn_random_normal(tn_scope scope, tn_tensor key, const int64_t* shape, 
                            tn_dtype dtype) {
   Call call("random_normal");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::random_normal(key_in, shape_in, dtype_in));
@@ -113,8 +107,7 @@ tn_tensor tn_random_integers(tn_scope scope, tn_tensor key, const int64_t* shape
                              int64_t low, int64_t high, tn_dtype dtype) {
   Call call("random_integers");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::random_integers(key_in, shape_in, low, high, dtype_in));
@@ -127,8 +120,7 @@ tn_tensor tn_random_bernoulli(tn_scope scope, tn_tensor key, tn_tensor probabili
                               const int64_t* shape, size_t rank) {
   Call call("random_bernoulli");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto& probability_in = call.tensor(probability, "probability");
     const auto shape_in = checked::array(shape, rank, "shape");
     return call.give_recorded(ops::random_bernoulli(key_in, probability_in, shape_in));
@@ -140,8 +132,7 @@ tn_tensor tn_random_bernoulli(tn_scope scope, tn_tensor key, tn_tensor probabili
 tn_tensor tn_random_permutation(tn_scope scope, tn_tensor key, int64_t count) {
   Call call("random_permutation");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     return call.give_recorded(ops::random_permutation(key_in, count));
   } catch (...) {
     return call.owned_error();
@@ -151,8 +142,7 @@ tn_tensor tn_random_permutation(tn_scope scope, tn_tensor key, int64_t count) {
 tn_tensor tn_random_categorical(tn_scope scope, tn_tensor key, tn_tensor logits, int64_t axis) {
   Call call("random_categorical");
   try {
-    call.own(scope);
-    const auto& key_in = call.tensor(key, "key");
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto& logits_in = call.tensor(logits, "logits");
     return call.give_recorded(ops::random_categorical(key_in, logits_in, axis));
   } catch (...) {

@@ -11,8 +11,7 @@ using namespace tenon::capi;
 tn_tensor tn_sum(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t keepdims) {
   Call call("sum");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::sum(x_in, axes_in, keepdims != 0));
   } catch (...) {
@@ -23,8 +22,7 @@ tn_tensor tn_sum(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
 tn_tensor tn_sum_all(tn_scope scope, tn_tensor x) {
   Call call("sum_all");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::sum_all(x_in));
   } catch (...) {
     return call.owned_error();
@@ -35,8 +33,7 @@ tn_tensor tn_prod(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
                   int32_t keepdims) {
   Call call("prod");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::prod(x_in, axes_in, keepdims != 0));
   } catch (...) {
@@ -47,8 +44,7 @@ tn_tensor tn_prod(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
 tn_tensor tn_prod_all(tn_scope scope, tn_tensor x) {
   Call call("prod_all");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::prod_all(x_in));
   } catch (...) {
     return call.owned_error();
@@ -59,8 +55,7 @@ tn_tensor tn_mean(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
                   int32_t keepdims) {
   Call call("mean");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::mean(x_in, axes_in, keepdims != 0));
   } catch (...) {
@@ -71,8 +66,7 @@ tn_tensor tn_mean(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
 tn_tensor tn_mean_all(tn_scope scope, tn_tensor x) {
   Call call("mean_all");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::mean_all(x_in));
   } catch (...) {
     return call.owned_error();
@@ -83,8 +77,7 @@ tn_tensor tn_amax(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
                   int32_t keepdims) {
   Call call("amax");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::amax(x_in, axes_in, keepdims != 0));
   } catch (...) {
@@ -95,8 +88,7 @@ tn_tensor tn_amax(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
 tn_tensor tn_amax_all(tn_scope scope, tn_tensor x) {
   Call call("amax_all");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::amax_all(x_in));
   } catch (...) {
     return call.owned_error();
@@ -107,8 +99,7 @@ tn_tensor tn_amin(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
                   int32_t keepdims) {
   Call call("amin");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::amin(x_in, axes_in, keepdims != 0));
   } catch (...) {
@@ -119,8 +110,7 @@ tn_tensor tn_amin(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
 tn_tensor tn_amin_all(tn_scope scope, tn_tensor x) {
   Call call("amin_all");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::amin_all(x_in));
   } catch (...) {
     return call.owned_error();
@@ -130,8 +120,7 @@ tn_tensor tn_amin_all(tn_scope scope, tn_tensor x) {
 tn_tensor tn_any(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t keepdims) {
   Call call("any");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::any(x_in, axes_in, keepdims != 0));
   } catch (...) {
@@ -142,8 +131,7 @@ tn_tensor tn_any(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
 tn_tensor tn_any_all(tn_scope scope, tn_tensor x) {
   Call call("any_all");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::any_all(x_in));
   } catch (...) {
     return call.owned_error();
@@ -153,8 +141,7 @@ tn_tensor tn_any_all(tn_scope scope, tn_tensor x) {
 tn_tensor tn_all(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t keepdims) {
   Call call("all");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::all(x_in, axes_in, keepdims != 0));
   } catch (...) {
@@ -165,8 +152,7 @@ tn_tensor tn_all(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
 tn_tensor tn_all_all(tn_scope scope, tn_tensor x) {
   Call call("all_all");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::all_all(x_in));
   } catch (...) {
     return call.owned_error();
@@ -177,8 +163,7 @@ tn_tensor tn_logsumexp(tn_scope scope, tn_tensor x, const int64_t* axes, size_t 
                        int32_t keepdims) {
   Call call("logsumexp");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::logsumexp(x_in, axes_in, keepdims != 0));
   } catch (...) {
@@ -190,8 +175,7 @@ tn_tensor tn_var(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
                  int32_t keepdims) {
   Call call("var");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::var(x_in, axes_in, correction, keepdims != 0));
   } catch (...) {
@@ -203,8 +187,7 @@ tn_tensor tn_std(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
                  int32_t keepdims) {
   Call call("std");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::std_dev(x_in, axes_in, correction, keepdims != 0));
   } catch (...) {
@@ -216,8 +199,7 @@ tn_tensor tn_vector_norm(tn_scope scope, tn_tensor x, const int64_t* axes, size_
                          double order, int32_t keepdims) {
   Call call("vector_norm");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::vector_norm(x_in, axes_in, order, keepdims != 0));
   } catch (...) {
@@ -228,8 +210,7 @@ tn_tensor tn_vector_norm(tn_scope scope, tn_tensor x, const int64_t* axes, size_
 tn_tensor tn_argmax(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims) {
   Call call("argmax");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::argmax(x_in, axis, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -239,8 +220,7 @@ tn_tensor tn_argmax(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims)
 tn_tensor tn_argmin(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims) {
   Call call("argmin");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::argmin(x_in, axis, keepdims != 0));
   } catch (...) {
     return call.owned_error();

@@ -11,8 +11,7 @@ using namespace tenon::capi;
 tn_tensor tn_cumsum(tn_scope scope, tn_tensor x, int64_t axis) {
   Call call("cumsum");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::cumsum(x_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -22,8 +21,7 @@ tn_tensor tn_cumsum(tn_scope scope, tn_tensor x, int64_t axis) {
 tn_tensor tn_cumprod(tn_scope scope, tn_tensor x, int64_t axis) {
   Call call("cumprod");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::cumprod(x_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -33,8 +31,7 @@ tn_tensor tn_cumprod(tn_scope scope, tn_tensor x, int64_t axis) {
 tn_tensor tn_linear_recurrence(tn_scope scope, tn_tensor x, tn_tensor factors, int64_t axis) {
   Call call("linear_recurrence");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& factors_in = call.tensor(factors, "factors");
     return call.give_recorded(ops::linear_recurrence(x_in, factors_in, axis));
   } catch (...) {
@@ -45,8 +42,7 @@ tn_tensor tn_linear_recurrence(tn_scope scope, tn_tensor x, tn_tensor factors, i
 tn_tensor tn_sort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending) {
   Call call("sort");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::sort(x_in, axis, descending != 0));
   } catch (...) {
     return call.owned_error();
@@ -56,8 +52,7 @@ tn_tensor tn_sort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending)
 tn_tensor tn_argsort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending) {
   Call call("argsort");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::argsort(x_in, axis, descending != 0));
   } catch (...) {
     return call.owned_error();
@@ -68,8 +63,7 @@ tn_error tn_top_k(tn_scope scope, tn_tensor x, int64_t k, int64_t axis, int32_t 
                   tn_tensor* values, tn_tensor* indices) {
   Call call("top_k");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto values_out = checked::array(values, 1, "values");
     const auto indices_out = checked::array(indices, 1, "indices");
     auto results = ops::top_k(x_in, k, axis, largest != 0);

@@ -11,8 +11,7 @@ using namespace tenon::capi;
 tn_tensor tn_reshape(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank) {
   Call call("reshape");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto shape_in = checked::array(shape, rank, "shape");
     return call.give_recorded(ops::reshape(x_in, shape_in));
   } catch (...) {
@@ -23,8 +22,7 @@ tn_tensor tn_reshape(tn_scope scope, tn_tensor x, const int64_t* shape, size_t r
 tn_tensor tn_flatten(tn_scope scope, tn_tensor x, int64_t first, int64_t last) {
   Call call("flatten");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::flatten(x_in, first, last));
   } catch (...) {
     return call.owned_error();
@@ -35,8 +33,7 @@ tn_tensor tn_unflatten(tn_scope scope, tn_tensor x, int64_t axis, const int64_t*
                        size_t sizes_count) {
   Call call("unflatten");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::unflatten(x_in, axis, sizes_in));
   } catch (...) {
@@ -47,8 +44,7 @@ tn_tensor tn_unflatten(tn_scope scope, tn_tensor x, int64_t axis, const int64_t*
 tn_tensor tn_squeeze(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axes_count) {
   Call call("squeeze");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, axes_count, "axes");
     return call.give_recorded(ops::squeeze(x_in, axes_in));
   } catch (...) {
@@ -59,8 +55,7 @@ tn_tensor tn_squeeze(tn_scope scope, tn_tensor x, const int64_t* axes, size_t ax
 tn_tensor tn_unsqueeze(tn_scope scope, tn_tensor x, int64_t axis) {
   Call call("unsqueeze");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::unsqueeze(x_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -70,8 +65,7 @@ tn_tensor tn_unsqueeze(tn_scope scope, tn_tensor x, int64_t axis) {
 tn_tensor tn_permute(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count) {
   Call call("permute");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, count, "axes");
     return call.give_recorded(ops::permute(x_in, axes_in));
   } catch (...) {
@@ -82,8 +76,7 @@ tn_tensor tn_permute(tn_scope scope, tn_tensor x, const int64_t* axes, size_t co
 tn_tensor tn_transpose(tn_scope scope, tn_tensor x, int64_t a, int64_t b) {
   Call call("transpose");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::transpose(x_in, a, b));
   } catch (...) {
     return call.owned_error();
@@ -93,8 +86,7 @@ tn_tensor tn_transpose(tn_scope scope, tn_tensor x, int64_t a, int64_t b) {
 tn_tensor tn_move_axis(tn_scope scope, tn_tensor x, int64_t source, int64_t destination) {
   Call call("move_axis");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::move_axis(x_in, source, destination));
   } catch (...) {
     return call.owned_error();
@@ -104,8 +96,7 @@ tn_tensor tn_move_axis(tn_scope scope, tn_tensor x, int64_t source, int64_t dest
 tn_tensor tn_broadcast_to(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank) {
   Call call("broadcast_to");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto shape_in = checked::array(shape, rank, "shape");
     return call.give_recorded(ops::broadcast_to(x_in, shape_in));
   } catch (...) {
@@ -117,8 +108,7 @@ tn_tensor tn_broadcast_in_dim(tn_scope scope, tn_tensor x, const int64_t* shape,
                               const int64_t* axes, size_t axes_count) {
   Call call("broadcast_in_dim");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto shape_in = checked::array(shape, rank, "shape");
     const auto axes_in = checked::array(axes, axes_count, "axes");
     return call.give_recorded(ops::broadcast_in_dim(x_in, shape_in, axes_in));
@@ -132,8 +122,7 @@ tn_tensor tn_slice(tn_scope scope, tn_tensor x, const int64_t* starts, size_t st
                    size_t steps_count) {
   Call call("slice");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto starts_in = checked::array(starts, starts_count, "starts");
     const auto stops_in = checked::array(stops, stops_count, "stops");
     const auto steps_in = checked::array(steps, steps_count, "steps");
@@ -147,8 +136,7 @@ tn_tensor tn_slice_axis(tn_scope scope, tn_tensor x, int64_t axis, int64_t start
                         int64_t step) {
   Call call("slice_axis");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::slice_axis(x_in, axis, start, stop, step));
   } catch (...) {
     return call.owned_error();
@@ -158,8 +146,7 @@ tn_tensor tn_slice_axis(tn_scope scope, tn_tensor x, int64_t axis, int64_t start
 tn_tensor tn_narrow(tn_scope scope, tn_tensor x, int64_t axis, int64_t start, int64_t length) {
   Call call("narrow");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::narrow(x_in, axis, start, length));
   } catch (...) {
     return call.owned_error();
@@ -169,8 +156,7 @@ tn_tensor tn_narrow(tn_scope scope, tn_tensor x, int64_t axis, int64_t start, in
 tn_tensor tn_select(tn_scope scope, tn_tensor x, int64_t axis, int64_t index) {
   Call call("select");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::select(x_in, axis, index));
   } catch (...) {
     return call.owned_error();
@@ -181,8 +167,7 @@ tn_error tn_split(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t size
                   int64_t axis, tn_tensor* parts) {
   Call call("split");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
     const auto parts_out = checked::array(parts, sizes_count, "parts");
     auto results = ops::split(x_in, sizes_in, axis);
@@ -197,8 +182,7 @@ tn_error tn_split(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t size
 tn_tensor tn_reverse(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axes_count) {
   Call call("reverse");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::array(axes, axes_count, "axes");
     return call.give_recorded(ops::reverse(x_in, axes_in));
   } catch (...) {
@@ -209,8 +193,7 @@ tn_tensor tn_reverse(tn_scope scope, tn_tensor x, const int64_t* axes, size_t ax
 tn_tensor tn_extract_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b) {
   Call call("extract_diag");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::extract_diag(x_in, a, b));
   } catch (...) {
     return call.owned_error();
@@ -220,8 +203,7 @@ tn_tensor tn_extract_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b) {
 tn_tensor tn_shape_of(tn_scope scope, tn_tensor x, int64_t axis) {
   Call call("shape_of");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::shape_of(x_in, axis));
   } catch (...) {
     return call.owned_error();

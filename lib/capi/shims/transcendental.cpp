@@ -11,8 +11,7 @@ using namespace tenon::capi;
 tn_tensor tn_sqrt(tn_scope scope, tn_tensor x) {
   Call call("sqrt");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::sqrt(x_in));
   } catch (...) {
     return call.owned_error();
@@ -22,8 +21,7 @@ tn_tensor tn_sqrt(tn_scope scope, tn_tensor x) {
 tn_tensor tn_rsqrt(tn_scope scope, tn_tensor x) {
   Call call("rsqrt");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::rsqrt(x_in));
   } catch (...) {
     return call.owned_error();
@@ -33,8 +31,7 @@ tn_tensor tn_rsqrt(tn_scope scope, tn_tensor x) {
 tn_tensor tn_hypot(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("hypot");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::hypot(a_in, b_in));
   } catch (...) {
@@ -45,8 +42,7 @@ tn_tensor tn_hypot(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_exp(tn_scope scope, tn_tensor x) {
   Call call("exp");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::exp(x_in));
   } catch (...) {
     return call.owned_error();
@@ -56,8 +52,7 @@ tn_tensor tn_exp(tn_scope scope, tn_tensor x) {
 tn_tensor tn_exp2(tn_scope scope, tn_tensor x) {
   Call call("exp2");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::exp2(x_in));
   } catch (...) {
     return call.owned_error();
@@ -67,8 +62,7 @@ tn_tensor tn_exp2(tn_scope scope, tn_tensor x) {
 tn_tensor tn_expm1(tn_scope scope, tn_tensor x) {
   Call call("expm1");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::expm1(x_in));
   } catch (...) {
     return call.owned_error();
@@ -78,8 +72,7 @@ tn_tensor tn_expm1(tn_scope scope, tn_tensor x) {
 tn_tensor tn_log(tn_scope scope, tn_tensor x) {
   Call call("log");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::log(x_in));
   } catch (...) {
     return call.owned_error();
@@ -89,8 +82,7 @@ tn_tensor tn_log(tn_scope scope, tn_tensor x) {
 tn_tensor tn_log2(tn_scope scope, tn_tensor x) {
   Call call("log2");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::log2(x_in));
   } catch (...) {
     return call.owned_error();
@@ -100,8 +92,7 @@ tn_tensor tn_log2(tn_scope scope, tn_tensor x) {
 tn_tensor tn_log10(tn_scope scope, tn_tensor x) {
   Call call("log10");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::log10(x_in));
   } catch (...) {
     return call.owned_error();
@@ -111,8 +102,7 @@ tn_tensor tn_log10(tn_scope scope, tn_tensor x) {
 tn_tensor tn_log1p(tn_scope scope, tn_tensor x) {
   Call call("log1p");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::log1p(x_in));
   } catch (...) {
     return call.owned_error();
@@ -122,8 +112,7 @@ tn_tensor tn_log1p(tn_scope scope, tn_tensor x) {
 tn_tensor tn_logaddexp(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("logaddexp");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::logaddexp(a_in, b_in));
   } catch (...) {
@@ -134,8 +123,7 @@ tn_tensor tn_logaddexp(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_sin(tn_scope scope, tn_tensor x) {
   Call call("sin");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::sin(x_in));
   } catch (...) {
     return call.owned_error();
@@ -145,8 +133,7 @@ tn_tensor tn_sin(tn_scope scope, tn_tensor x) {
 tn_tensor tn_cos(tn_scope scope, tn_tensor x) {
   Call call("cos");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::cos(x_in));
   } catch (...) {
     return call.owned_error();
@@ -156,8 +143,7 @@ tn_tensor tn_cos(tn_scope scope, tn_tensor x) {
 tn_tensor tn_tan(tn_scope scope, tn_tensor x) {
   Call call("tan");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::tan(x_in));
   } catch (...) {
     return call.owned_error();
@@ -167,8 +153,7 @@ tn_tensor tn_tan(tn_scope scope, tn_tensor x) {
 tn_tensor tn_asin(tn_scope scope, tn_tensor x) {
   Call call("asin");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::asin(x_in));
   } catch (...) {
     return call.owned_error();
@@ -178,8 +163,7 @@ tn_tensor tn_asin(tn_scope scope, tn_tensor x) {
 tn_tensor tn_acos(tn_scope scope, tn_tensor x) {
   Call call("acos");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::acos(x_in));
   } catch (...) {
     return call.owned_error();
@@ -189,8 +173,7 @@ tn_tensor tn_acos(tn_scope scope, tn_tensor x) {
 tn_tensor tn_atan(tn_scope scope, tn_tensor x) {
   Call call("atan");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::atan(x_in));
   } catch (...) {
     return call.owned_error();
@@ -200,8 +183,7 @@ tn_tensor tn_atan(tn_scope scope, tn_tensor x) {
 tn_tensor tn_sinh(tn_scope scope, tn_tensor x) {
   Call call("sinh");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::sinh(x_in));
   } catch (...) {
     return call.owned_error();
@@ -211,8 +193,7 @@ tn_tensor tn_sinh(tn_scope scope, tn_tensor x) {
 tn_tensor tn_cosh(tn_scope scope, tn_tensor x) {
   Call call("cosh");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::cosh(x_in));
   } catch (...) {
     return call.owned_error();
@@ -222,8 +203,7 @@ tn_tensor tn_cosh(tn_scope scope, tn_tensor x) {
 tn_tensor tn_tanh(tn_scope scope, tn_tensor x) {
   Call call("tanh");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::tanh(x_in));
   } catch (...) {
     return call.owned_error();
@@ -233,8 +213,7 @@ tn_tensor tn_tanh(tn_scope scope, tn_tensor x) {
 tn_tensor tn_asinh(tn_scope scope, tn_tensor x) {
   Call call("asinh");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::asinh(x_in));
   } catch (...) {
     return call.owned_error();
@@ -244,8 +223,7 @@ tn_tensor tn_asinh(tn_scope scope, tn_tensor x) {
 tn_tensor tn_acosh(tn_scope scope, tn_tensor x) {
   Call call("acosh");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::acosh(x_in));
   } catch (...) {
     return call.owned_error();
@@ -255,8 +233,7 @@ tn_tensor tn_acosh(tn_scope scope, tn_tensor x) {
 tn_tensor tn_atanh(tn_scope scope, tn_tensor x) {
   Call call("atanh");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::atanh(x_in));
   } catch (...) {
     return call.owned_error();
@@ -266,8 +243,7 @@ tn_tensor tn_atanh(tn_scope scope, tn_tensor x) {
 tn_tensor tn_atan2(tn_scope scope, tn_tensor a, tn_tensor b) {
   Call call("atan2");
   try {
-    call.own(scope);
-    const auto& a_in = call.tensor(a, "a");
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::atan2(a_in, b_in));
   } catch (...) {
@@ -278,8 +254,7 @@ tn_tensor tn_atan2(tn_scope scope, tn_tensor a, tn_tensor b) {
 tn_tensor tn_erf(tn_scope scope, tn_tensor x) {
   Call call("erf");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     return call.give_recorded(ops::erf(x_in));
   } catch (...) {
     return call.owned_error();
