@@ -18,7 +18,8 @@ void inherit(Node& node) {
   bool watched = false;
   bool unlimited = false;
   int64_t own_bytes = 0;
-  node.lineage.unbound = is_symbolic(node.type.shape) || is_symbolic(node.attributes);
+  node.lineage.unbound = node.primitive == Primitive::kPlaceholder ||
+                         is_symbolic(node.type.shape) || is_symbolic(node.attributes);
   for (const Tensor& input : node.inputs) {
     const Node& operand = input.node();
     node.lineage.trainable |= tracks && operand.lineage.trainable;
@@ -112,12 +113,7 @@ Tensor constant(Type type, Ref<Buffer> buffer) {
   return Tensor(std::move(node));
 }
 
-Tensor placeholder(Type type) {
-  Tensor result = record(Primitive::kPlaceholder, {}, std::move(type));
-  result.node().lineage.unbound = true;
-  result.node().unlimited.store(true, std::memory_order_relaxed);
-  return result;
-}
+Tensor placeholder(Type type) { return record(Primitive::kPlaceholder, {}, std::move(type)); }
 
 Tensor dim_value(int64_t dim) { return dims::is_symbolic(dim) ? literal(dim) : Tensor(dim); }
 
