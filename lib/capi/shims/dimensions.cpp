@@ -101,8 +101,7 @@ tn_tensor tn_dim_value(tn_scope scope, int64_t dim) {
 tn_tensor tn_dynamic_truncate(tn_scope scope, tn_tensor x, tn_tensor size, int64_t axis) {
   BlockingCall call("dynamic_truncate");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& size_in = call.tensor(size, "size");
     return call.give(tenon::dynamic_truncate(call.device(), x_in, size_in, axis));
   } catch (...) {

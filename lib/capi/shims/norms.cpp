@@ -12,8 +12,7 @@ tn_tensor tn_layer_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor
                         int64_t first_axis, double epsilon) {
   Call call("layer_norm");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& weight_in = call.optional_tensor(weight, "weight");
     const auto& bias_in = call.optional_tensor(bias, "bias");
     return call.give_recorded(ops::layer_norm(x_in, weight_in, bias_in, first_axis, epsilon));
@@ -26,8 +25,7 @@ tn_tensor tn_rms_norm(tn_scope scope, tn_tensor x, tn_tensor weight, int64_t fir
                       double epsilon) {
   Call call("rms_norm");
   try {
-    call.own(scope);
-    const auto& x_in = call.tensor(x, "x");
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& weight_in = call.optional_tensor(weight, "weight");
     return call.give_recorded(ops::rms_norm(x_in, weight_in, first_axis, epsilon));
   } catch (...) {
