@@ -469,18 +469,18 @@ tn_error tn_unwatch(tn_tensor watched);
 
 /* The gradient of `loss`, which has one element, by each of `wrt`: watched tensors, trainable
  * variables or placeholders. It only records, and its results can be differentiated again.
- * `gradients` receives `count` handles. */
+ * `gradients` receives `count` handles. Blocking. */
 tn_error tn_gradients(tn_scope scope, tn_tensor loss, const tn_tensor* wrt, size_t count,
                       tn_tensor* gradients);
 
 /* Reverse mode: for each of `wrt`, the gradient that it gets when each output has the matching
- * cotangent. `gradients` receives `wrt_count` handles. */
+ * cotangent. `gradients` receives `wrt_count` handles. Blocking. */
 tn_error tn_vjp(tn_scope scope, const tn_tensor* outputs, size_t output_count,
                 const tn_tensor* cotangents, size_t cotangent_count, const tn_tensor* wrt,
                 size_t wrt_count, tn_tensor* gradients);
 
 /* Forward mode: how each output changes when each of `wrt` moves along the matching tangent.
- * `derivatives` receives `output_count` handles. */
+ * `derivatives` receives `output_count` handles. Blocking. */
 tn_error tn_jvp(tn_scope scope, const tn_tensor* outputs, size_t output_count, const tn_tensor* wrt,
                 size_t wrt_count, const tn_tensor* tangents, size_t tangent_count,
                 tn_tensor* derivatives);

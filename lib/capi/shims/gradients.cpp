@@ -101,7 +101,7 @@ tn_error tn_unwatch(tn_tensor watched) {
 
 tn_error tn_gradients(tn_scope scope, tn_tensor loss, const tn_tensor* wrt, size_t count,
                       tn_tensor* gradients) {
-  Call call("gradients");
+  BlockingCall call("gradients");
   try {
     call.own(scope, History::kKeep);
     const auto& loss_in = call.tensor(loss, "loss");
@@ -119,7 +119,7 @@ tn_error tn_gradients(tn_scope scope, tn_tensor loss, const tn_tensor* wrt, size
 tn_error tn_vjp(tn_scope scope, const tn_tensor* outputs, size_t output_count,
                 const tn_tensor* cotangents, size_t cotangent_count, const tn_tensor* wrt,
                 size_t wrt_count, tn_tensor* gradients) {
-  Call call("vjp");
+  BlockingCall call("vjp");
   try {
     call.own(scope, History::kKeep);
     const auto outputs_in = call.tensors(outputs, output_count, "outputs");
@@ -138,7 +138,7 @@ tn_error tn_vjp(tn_scope scope, const tn_tensor* outputs, size_t output_count,
 tn_error tn_jvp(tn_scope scope, const tn_tensor* outputs, size_t output_count, const tn_tensor* wrt,
                 size_t wrt_count, const tn_tensor* tangents, size_t tangent_count,
                 tn_tensor* derivatives) {
-  Call call("jvp");
+  BlockingCall call("jvp");
   try {
     call.own(scope, History::kKeep);
     const auto outputs_in = call.tensors(outputs, output_count, "outputs");
