@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import c_header, cpp_enums, manifest, reference, shims
+from . import c_header, cpp_enums, haskell, manifest, reference, shims
 from .load import DescriptionError, load
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -12,12 +12,13 @@ ROOT = Path(__file__).resolve().parents[2]
 EMITTERS = (
     c_header.emit,
     cpp_enums.emit,
+    haskell.emit,
     manifest.emit,
     reference.emit,
     shims.emit,
 )
 # Folders that hold only generated files, so that any other file in them is left over.
-FOLDERS = (shims.FOLDER,)
+FOLDERS = (haskell.FOLDER, shims.FOLDER)
 
 
 def _changes() -> dict[Path, str | None]:

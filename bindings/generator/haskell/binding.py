@@ -1,0 +1,92 @@
+"""How a function appears in Haskell: whether it is pure, and what it takes in what order."""
+
+import re
+from dataclasses import dataclass
+
+from ..model import Argument, Category, Function, Type
+
+# These are the methods of Num, Fractional and Floating.
+_METHODS = re.compile(r"add|sub|mul|div|neg|abs|sign|reciprocal|pow|sqrt|exp|log|a?(sin|cos|tan)h?")
+# Their results are literals, which are on no device.
+_LITERALS = frozenset({"scalar", "scalar_int"})
+# Its one operand is usually a literal, and so cannot say where the result goes.
+_ON_A_DEVICE = frozenset({"full"})
+# Two calls with equal arguments give results that must not be confused.
+_DISTINCT = frozenset({"placeholder"})
+# From this many on, options are named in a record: a row of bare numbers would be unreadable.
+_RECORD_SIZE = 3
+
+_PLAIN = (Category.NUMBER, Category.BOOL, Category.ENUM, Category.STRING, Category.BYTES)
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A function as users call it: `nameWith options device required`."""
+
+    function: Function
+    is_pure: bool
+    takes_device: bool
+    required: tuple[Argument, ...]
+    options: tuple[Argument, ...]
+
+    @property
+    def has_record(self) -> bool:
+        """Whether the options come as one record."""
+        return len(self.options) >= _RECORD_SIZE
+
+
+def _element(kind: Type) -> Type:
+    return kind.element or kind
+
+
+def _is_tensor(kind: Type) -> bool:
+    return _element(kind).name == "tensor"
+
+
+def _is_handle(kind: Type) -> bool:
+    return _element(kind).category is Category.HANDLE
+
+
+def _is_value(kind: Type) -> bool:
+    return _is_tensor(kind) or _element(kind).category in _PLAIN
+
+
+def _is_pure(function: Function) -> bool:
+    results = [output.type for output in function.outputs] or [function.returns]
+    if function.name in _DISTINCT or any(each.out for each in function.arguments):
+        return False
+    if not all(map(_is_value, [*results, *(each.type for each in function.arguments)])):
+        return False
+    if not any(map(_is_tensor, results)):
+        return not function.blocking
+    # One that keeps history works with watches, and one that blocks with no operand reads a file.
+    has_operand = any(_is_tensor(each.type) for each in function.arguments)
+    return not function.keeps_history and (has_operand or not function.blocking)
+
+
+def _takes_device(function: Function) -> bool:
+    placed = any(_is_handle(each.type) and not each.optional for each in function.arguments)
+    needs_one = function.name in _ON_A_DEVICE or not (placed or function.name in _LITERALS)
+    return function.has_owner and needs_one
+
+
+def is_generated(function: Function) -> bool:
+    """Whether a function has a binding of its own, and not one by hand."""
+    return function.wrapped and not _METHODS.fullmatch(function.name)
+
+
+def bind(function: Function) -> Binding:
+    """The Haskell form of a function."""
+    options = [
+        each
+        for each in function.arguments
+        if each.default is not None or (each.optional and _is_handle(each.type))
+    ]
+    if len(options) < _RECORD_SIZE:
+        options = [each for each in options if not each.optional]
+    required = [each for each in function.arguments if each not in options]
+    is_pure = _is_pure(function)
+    if is_pure:
+        # Tensors come last, so that ops compose: `relu . reshape [2, 3]`.
+        required.sort(key=lambda each: _is_tensor(each.type))
+    return Binding(function, is_pure, _takes_device(function), tuple(required), tuple(options))

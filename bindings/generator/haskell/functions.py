@@ -1,0 +1,244 @@
+"""A Haskell module of wrapped functions for each family."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..model import Api, Argument, Category, Family, Function, Output, Type
+from ..text import WIDTH, camel_case, join, pascal_case
+from .binding import Binding, bind, is_generated
+from .syntax import (
+    HEADING,
+    argument_type,
+    atom,
+    fill,
+    function_name,
+    haddock,
+    identifier,
+    literal,
+    signature,
+    value_type,
+)
+
+_MODULE = """\
+{heading}
+{{-# LANGUAGE NoImplicitPrelude #-}}
+
+{doc}
+module {name} where
+
+import qualified Tenon.Internal.Call as C
+import Tenon.Internal.Vocabulary
+"""
+# The names that a function's body binds for itself.
+_LOCALS = frozenset({"device", "options", "place", "total"})
+
+
+@dataclass(frozen=True)
+class _Names:
+    """What a module's local names must not shadow, and what its comments may link to."""
+
+    taken: frozenset[str]
+    functions: frozenset[str]
+
+    def local(self, source: Argument | Output) -> str:
+        is_device = isinstance(source, Argument) and source.type.name in ("device", "scope")
+        if is_device and source.name in ("device", "scope"):
+            return "device"
+        return identifier(source.name, self.taken)
+
+
+def _field(function: Function, option: Argument) -> str:
+    return camel_case(f"{function.name}_{option.name}")
+
+
+def _top_level(binding: Binding) -> Iterator[str]:
+    yield function_name(binding.function.name)
+    if binding.has_record:
+        yield from (_field(binding.function, each) for each in binding.options)
+
+
+def _is_integer(kind: Type) -> bool:
+    return kind.name in ("int32", "int64", "size")
+
+
+def _result_type(kind: Type) -> str:
+    if kind.name in ("error", "text"):
+        return "()" if kind.name == "error" else "String"
+    return "Int" if _is_integer(kind) else value_type(kind)
+
+
+def _result(binding: Binding) -> str:
+    function = binding.function
+    types = [
+        f"[{_result_type(each.type)}]" if each.is_array else _result_type(each.type)
+        for each in function.outputs
+    ] or [_result_type(function.returns)]
+    result = types[0] if len(types) == 1 else f"({', '.join(types)})"
+    return result if binding.is_pure else f"IO {atom(result)}"
+
+
+def _value(binding: Binding, argument: Argument, names: _Names) -> str:
+    if binding.has_record and argument in binding.options:
+        return f"{_field(binding.function, argument)} options"
+    return names.local(argument)
+
+
+def _call(binding: Binding, names: _Names) -> list[str]:
+    """The pieces of the C call, less its outputs."""
+    function = binding.function
+    if binding.takes_device:
+        pieces = [f"C.call {function.c_name}", "# device"]
+    else:
+        pieces = [f"C.{'unowned' if function.has_owner else 'call'} {function.c_name}"]
+    for argument in function.arguments:
+        value = _value(binding, argument, names)
+        if argument.type.category is Category.ENUM:
+            value = f"C.constant {atom(value)}"
+        pieces.append(f"{'##' if argument.length else '#'} {value}")
+    return pieces
+
+
+def _receiver(binding: Binding, names: _Names) -> str:
+    """The function of Tenon.Internal.Call that makes the call, if it gives one value."""
+    function, kind = binding.function, binding.function.returns
+    if function.outputs:
+        return "C.integerOutput" if _is_integer(function.outputs[0].type) else "C.output"
+    match kind.category:
+        case Category.HANDLE:
+            return {"error": "C.status", "text": "C.text"}.get(kind.name, "C.handle")
+        case Category.STRING:
+            return "C.string"
+        case Category.NUMBER | Category.BOOL | Category.ENUM:
+            handles = (each for each in binding.required if each.type.category is Category.HANDLE)
+            subjects = [f"Just {names.local(each)}" for each in handles if not each.optional]
+            subject = subjects[0] if subjects else "Nothing :: Maybe Handle"
+            receiver = "integer" if _is_integer(kind) else kind.category.value
+            return f'C.{receiver} "{function.name}" ({subject})'
+        case _:
+            return "C.plain"
+
+
+def _gives_handles(function: Function) -> bool:
+    return any(each.type.category is Category.HANDLE for each in function.outputs)
+
+
+def _statements(binding: Binding, names: _Names) -> list[list[str]]:
+    """The pieces of each statement of a call that writes handles through pointers."""
+    outputs, call = binding.function.outputs, _call(binding, names)
+    first = outputs[0]
+    if first.count is not None:
+        count = atom(_value(binding, first.count, names))
+        count = f"(C.length {count})" if first.count.length else count
+        return [[f"C.handles {count} $ \\place ->", *call, "# place 0"]]
+    if first.count_query:
+        subject = names.local(binding.function.arguments[0])
+        query = [f'C.integer "{binding.function.name}" (Just {subject}) $']
+        return [
+            ["total <-", *query, f"C.call tn_{first.count_query} # {subject}"],
+            ["C.handles total $ \\place ->", *call, "# place 0", "# C.size total"],
+        ]
+    results = ", ".join(map(names.local, outputs))
+    places = [f"# place {position}" for position in range(len(outputs))]
+    return [
+        [f"[{results}] <- C.handles {len(outputs)} $ \\place ->", *call, *places],
+        [f"C.pure ({results})" if len(outputs) > 1 else f"C.pure {results}"],
+    ]
+
+
+def _equation(left: str, pieces: list[str]) -> list[str]:
+    line = " ".join([left, "=", *pieces])
+    return (
+        [line]
+        if len(line) <= WIDTH
+        else [*fill([*left.split(), "="], "", "  "), *fill(pieces, "  ", "  ")]
+    )
+
+
+def _statement(pieces: list[str]) -> list[str]:
+    line = f"  {' '.join(pieces)}"
+    return [line] if len(line) <= WIDTH else [f"  {pieces[0]}", *fill(pieces[1:], "    ", "  ")]
+
+
+def _body(binding: Binding, left: str, names: _Names) -> list[str]:
+    if not _gives_handles(binding.function):
+        receiver = f"{'C.purely . ' if binding.is_pure else ''}{_receiver(binding, names)}"
+        return _equation(left, [f"{receiver} $", *_call(binding, names)])
+    statements = _statements(binding, names)
+    if len(statements) == 1:
+        return _equation(left, ["C.purely ."] * binding.is_pure + statements[0])
+    lines = [line for pieces in statements for line in _statement(pieces)]
+    return [f"{left} = {'C.purely $ ' if binding.is_pure else ''}do", *lines]
+
+
+def _record(binding: Binding, name: str) -> Iterator[str]:
+    function = binding.function
+    record = f"{pascal_case(function.name)}Options"
+    fields = [(_field(function, each), each) for each in binding.options]
+    yield f"-- | What '{name}With' lets you choose."
+    yield f"data {record} = {record}"
+    yield "  { " + ",\n    ".join(f"{field} :: {argument_type(each)}" for field, each in fields)
+    yield "  }"
+    yield ""
+    values = [f"{field} = {literal(each.default, each.type)}" for field, each in fields]
+    yield "-- | The defaults:"
+    yield "--"
+    yield from (f"-- > {each}" for each in values)
+    yield f"{camel_case(function.name)}Options :: {record}"
+    defaults = [atom(literal(each.default, each.type)) for each in binding.options]
+    yield from _equation(f"{camel_case(function.name)}Options", [record, *defaults])
+    yield ""
+
+
+def _definitions(binding: Binding, names: _Names) -> Iterator[str]:
+    function = binding.function
+    name = function_name(function.name)
+    full_name = f"{name.removesuffix(chr(39))}With"
+    words = ["device"] * binding.takes_device + [names.local(each) for each in binding.required]
+    types = ["Device"] * binding.takes_device + [argument_type(each) for each in binding.required]
+    types.append(_result(binding))
+
+    local_names = frozenset(each.name for each in function.parameters)
+    yield from haddock(function.doc, functions=names.functions - local_names)
+    yield "--"
+    yield from fill([name, *words], "-- > ", "  ")
+    yield from signature(name, types)
+    if binding.has_record:
+        yield f"{name} = {full_name} {camel_case(function.name)}Options"
+        yield ""
+        yield from _record(binding, name)
+        yield f"-- | '{name}', with options."
+        words = ["options", *words]
+        yield from signature(full_name, [f"{pascal_case(function.name)}Options", *types])
+    elif binding.options:
+        defaults = [literal(each.default, each.type) for each in binding.options]
+        yield f"{name} = {' '.join([full_name, *map(atom, defaults)])}"
+        yield ""
+        options = [names.local(each) for each in binding.options]
+        chosen = " and ".join(f"`{a} = {b}`" for a, b in zip(options, defaults, strict=True))
+        yield from haddock(f"`{function.name}` is this with {chosen}.", functions=names.functions)
+        words = [*options, *words]
+        yield "--"
+        yield from fill([full_name, *words], "-- > ", "  ")
+        yield from signature(full_name, [*map(argument_type, binding.options), *types])
+    yield from _body(binding, " ".join([full_name if binding.options else name, *words]), names)
+    yield ""
+
+
+def _module(name: str, family: Family, functions: frozenset[str]) -> str:
+    bindings = [bind(each) for each in family.functions if is_generated(each)]
+    top_level = frozenset(each for binding in bindings for each in _top_level(binding))
+    names = _Names(top_level | _LOCALS, functions)
+    doc = "\n".join(haddock(f"{family.title}.\n\n{family.doc}", functions=functions))
+    head = _MODULE.format(heading=HEADING, doc=doc, name=name)
+    return join([head, *(line for binding in bindings for line in _definitions(binding, names))])
+
+
+def modules(api: Api) -> dict[str, str]:
+    """The text of each family's module, by its name."""
+    functions = frozenset(each.name for each in api.functions if is_generated(each))
+    families = {
+        f"Tenon.Functions.{pascal_case(family.name)}": family
+        for family in api.families
+        if any(map(is_generated, family.functions))
+    }
+    return {name: _module(name, family, functions) for name, family in families.items()}

@@ -1,0 +1,124 @@
+"""The files that list the Haskell package's modules."""
+
+from ..model import Api
+from .syntax import HEADING
+
+SOURCES = "bindings/haskell/src"
+CABAL_FILE = "bindings/haskell/tenon.cabal"
+
+_CABAL = """\
+cabal-version: 2.4
+{heading}
+-- Its template is in bindings/generator/haskell/package.py.
+
+name:               tenon
+version:            {version}
+synopsis:           Tensors, automatic differentiation and fused kernels
+description:        Pure tensors over the Tenon library, with shapes in their types if you like.
+category:           Machine Learning
+license:            MIT
+tested-with:        GHC ==9.0.2
+extra-source-files: README.md
+
+common settings
+  default-language: Haskell2010
+  ghc-options:      -Wall
+  build-depends:
+    , base     >=4.15 && <5
+    , deepseq  >=1.4  && <2
+    , vector   >=0.12 && <1
+
+library
+  import:            settings
+  hs-source-dirs:    src
+  pkgconfig-depends: tenon >={version}
+  build-depends:     bytestring >=0.10 && <1
+  exposed-modules:
+    Tenon
+    Tenon.Custom
+    Tenon.Enums
+    Tenon.Functions
+    {families}
+    Tenon.Grad
+    Tenon.Handles
+    Tenon.Host
+    Tenon.Operators
+    Tenon.Raw
+    Tenon.Typed
+    Tenon.Typed.Shape
+  other-modules:
+    Tenon.Internal.Argument
+    Tenon.Internal.Call
+    Tenon.Internal.Collector
+    Tenon.Internal.Device
+    Tenon.Internal.Error
+    Tenon.Internal.Handle
+    Tenon.Internal.Tensor
+    Tenon.Internal.Vocabulary
+
+-- The tests, built once for both runtimes.
+library suite
+  import:          settings
+  hs-source-dirs:  test/suite
+  build-depends:   bytestring, tenon
+  exposed-modules: Suite
+  other-modules:
+    Harness
+    Test.Custom
+    Test.Gradients
+    Test.IllTyped
+    Test.Lifetimes
+    Test.Tensors
+    Test.Training
+    Test.Typed
+
+test-suite plain
+  import:           settings
+  type:             exitcode-stdio-1.0
+  main-is:          test/Main.hs
+  build-depends:    suite
+
+test-suite threaded
+  import:           settings
+  type:             exitcode-stdio-1.0
+  main-is:          test/Main.hs
+  build-depends:    suite
+  ghc-options:      -threaded "-with-rtsopts=-N2 -qg"
+"""
+
+_INDEX = """\
+{heading}
+
+-- | Every function that comes from the library's description.
+--
+-- * A function that only records is pure, and takes its tensors last. One that touches state is in
+--   'IO'.
+-- * One that has no operand to say where its result goes takes a device.
+-- * Where @f@ has defaults, @fWith@ takes them first: in a record if there are three or more.
+module Tenon.Functions
+  ( {exports},
+  )
+where
+
+{imports}
+"""
+
+
+def path_of(module: str) -> str:
+    """Where a module's source is."""
+    return f"{SOURCES}/{module.replace('.', '/')}.hs"
+
+
+def cabal(api: Api, families: list[str]) -> str:
+    """The package's description."""
+    version = ".".join(map(str, api.version))
+    return _CABAL.format(heading=HEADING, version=version, families="\n    ".join(sorted(families)))
+
+
+def index(families: list[str]) -> str:
+    """The module Tenon.Functions."""
+    return _INDEX.format(
+        heading=HEADING,
+        exports=",\n    ".join(f"module {each}" for each in families),
+        imports="\n".join(f"import {each}" for each in sorted(families)),
+    )

@@ -1,0 +1,260 @@
+-- Generated from bindings/api; do not edit.
+
+-- | The library's enumerations.
+module Tenon.Enums where
+
+import Control.DeepSeq (NFData (..), rwhnf)
+
+-- | What a handle refers to.
+data Kind
+  = -- | The handle is 0.
+    KindNone
+  | KindDevice
+  | KindScope
+  | KindError
+  | KindText
+  | -- | A tensor that is not a variable.
+    KindTensor
+  | KindVariable
+  | KindUpdates
+  | KindOptimizer
+  | KindProgram
+  | KindMapping
+  | KindCustom
+  | KindCall
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Kind where rnf = rwhnf
+
+-- | The kind of an error.
+data Code
+  = -- | Not an error.
+    Ok
+  | -- | An argument has a value that makes no sense.
+    InvalidArgument
+  | -- | Shapes do not fit together.
+    ShapeMismatch
+  | -- | An element type is not accepted here.
+    TypeMismatch
+  | -- | An index lies outside its tensor.
+    IndexOutOfRange
+  | -- | The handle has been released.
+    StaleHandle
+  | -- | The number never was a handle.
+    InvalidHandle
+  | -- | The handle refers to another kind of object.
+    WrongKind
+  | -- | The handles do not belong to one device.
+    WrongDevice
+  | -- | Memory ran out. The device still works.
+    OutOfMemory
+  | -- | A hard limit was passed.
+    LimitExceeded
+  | -- | The request is sound, but cannot be done here.
+    Unsupported
+  | -- | The device cannot be opened.
+    DeviceUnavailable
+  | -- | A callback reported a failure.
+    CallbackFailed
+  | -- | A file cannot be read or written, or is damaged.
+    FileError
+  | -- | A fault in the library.
+    Internal
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Code where rnf = rwhnf
+
+-- | A setting. @grad@ belongs to each scope, and the rest to the device.
+data Option
+  = -- | 1, or 0 to record no history.
+    OptionGrad
+  | -- | How many threads may compute.
+    OptionThreads
+  | -- | The SIMD level that kernels use.
+    OptionSimd
+  | -- | 1, or 0 to give each op a kernel of its own.
+    OptionFusion
+  | -- | 1 to treat subnormal numbers as zero.
+    OptionFlushSubnormals
+  | -- | The most bytes of device memory; 0 for no limit.
+    OptionMemoryLimit
+  | -- | The most bytes that the pool keeps for reuse.
+    OptionPoolLimit
+  | -- | The longest pending chain before an op computes.
+    OptionPendingNodes
+  | -- | The most bytes that such a chain keeps alive.
+    OptionPendingBytes
+  | -- | The most plans in the cache.
+    OptionCacheEntries
+  | -- | The most bytes that cached plans keep.
+    OptionCacheBytes
+  | -- | The most packed weights.
+    OptionPackedEntries
+  | -- | The most bytes that packed weights keep.
+    OptionPackedBytes
+  | -- | The most states that custom ops have prepared.
+    OptionCustomEntries
+  | -- | The most bytes that those states keep.
+    OptionCustomBytes
+  | -- | 1 starts a new profile of kernel times, and 0 stops it.
+    OptionProfile
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Option where rnf = rwhnf
+
+-- | A counter of a device.
+data Stat
+  = -- | Device memory in use.
+    StatLiveBytes
+  | -- | The most that has been in use.
+    StatPeakBytes
+  | -- | Device memory kept for reuse.
+    StatPoolBytes
+  | -- | How often the pool has asked for more memory.
+    StatAllocations
+  | -- | The device's handles, apart from its own.
+    StatLiveHandles
+  | -- | Kernels run.
+    StatKernelLaunches
+  | -- | Compiler passes run.
+    StatCompilerPasses
+  | -- | Nodes walked by evaluations.
+    StatNodesVisited
+  | -- | Plans in the cache.
+    StatCacheEntries
+  | -- | Bytes that they keep.
+    StatCacheBytes
+  | -- | Plans found.
+    StatCacheHits
+  | -- | Plans built.
+    StatCacheMisses
+  | -- | Plans dropped to stay within the limits.
+    StatCacheEvictions
+  | -- | Packed weights.
+    StatPackedEntries
+  | -- | Bytes that they keep.
+    StatPackedBytes
+  | -- | Packed weights found.
+    StatPackedHits
+  | -- | Packed weights made.
+    StatPackedMisses
+  | -- | Packed weights dropped for the limits.
+    StatPackedEvictions
+  | -- | States that custom ops have prepared.
+    StatCustomEntries
+  | -- | Bytes that they keep.
+    StatCustomBytes
+  | -- | States found.
+    StatCustomHits
+  | -- | States prepared.
+    StatCustomMisses
+  | -- | States dropped for the limits.
+    StatCustomEvictions
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Stat where rnf = rwhnf
+
+-- | A cache of a device.
+data Cache
+  = -- | Compiled graphs.
+    CachePlans
+  | -- | Weights in the layout that kernels read.
+    CachePacked
+  | -- | States that custom ops have prepared.
+    CacheCustom
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Cache where rnf = rwhnf
+
+-- | A set of vector instructions.
+data Simd
+  = SimdPortable
+  | SimdNeon
+  | SimdAvx2
+  | SimdAvx512
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Simd where rnf = rwhnf
+
+-- | The type of a tensor's elements.
+data DType
+  = -- | One byte, which is 0 or 1.
+    Bool
+  | I8
+  | I16
+  | I32
+  | I64
+  | U8
+  | U16
+  | U32
+  | U64
+  | -- | IEEE half precision.
+    F16
+  | -- | The upper half of an f32.
+    BF16
+  | F32
+  | F64
+  | -- | Two f32: the real part, then the imaginary.
+    Complex64
+  | -- | Two f64: the real part, then the imaginary.
+    Complex128
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData DType where rnf = rwhnf
+
+-- | What a callback does for a family.
+data Role
+  = -- | Gives each output's type and shape. Required.
+    RoleInfer
+  | -- | Fills the outputs' memory. Required.
+    RoleKernel
+  | -- | Records the inputs' gradients.
+    RoleReverse
+  | -- | Makes the kernel's state for a payload and a set of types.
+    RolePrepare
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Role where rnf = rwhnf
+
+-- | How a plan is written.
+data PlanFormat
+  = -- | Each step, with the slots that it reads and writes.
+    PlanFormatText
+  | -- | A Graphviz graph of the steps.
+    PlanFormatDot
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData PlanFormat where rnf = rwhnf
+
+-- | How a profile is written.
+data ProfileFormat
+  = -- | A line for each kind of kernel, slowest first.
+    ProfileFormatTable
+  | -- | JSON, with an event for each launch.
+    ProfileFormatChromeTrace
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData ProfileFormat where rnf = rwhnf
+
+-- | How a loss combines its elements.
+data LossReduction
+  = -- | Keeps them all.
+    ReductionNone
+  | ReductionMean
+  | ReductionSum
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData LossReduction where rnf = rwhnf
+
+-- | What a scatter does with an element and its update.
+data ScatterMode
+  = -- | Replaces the element. Only the last update gets a gradient.
+    ScatterSet
+  | ScatterAdd
+  | -- | Keeps the larger, or NaN. Ties share the gradient evenly.
+    ScatterMax
+  | -- | Keeps the smaller, or NaN. Ties share the gradient evenly.
+    ScatterMin
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData ScatterMode where rnf = rwhnf

@@ -1,0 +1,62 @@
+-- Generated from bindings/api; do not edit.
+
+-- | Every function that comes from the library's description.
+--
+-- * A function that only records is pure, and takes its tensors last. One that touches state is in
+--   'IO'.
+-- * One that has no operand to say where its result goes takes a device.
+-- * Where @f@ has defaults, @fWith@ takes them first: in a record if there are three or more.
+module Tenon.Functions
+  ( module Tenon.Functions.Lifetimes,
+    module Tenon.Functions.Settings,
+    module Tenon.Functions.Tensors,
+    module Tenon.Functions.Gradients,
+    module Tenon.Functions.Programs,
+    module Tenon.Functions.Dimensions,
+    module Tenon.Functions.Arithmetic,
+    module Tenon.Functions.Inspection,
+    module Tenon.Functions.Logic,
+    module Tenon.Functions.Transcendental,
+    module Tenon.Functions.Activations,
+    module Tenon.Functions.Reductions,
+    module Tenon.Functions.Contractions,
+    module Tenon.Functions.Norms,
+    module Tenon.Functions.Losses,
+    module Tenon.Functions.Optimizers,
+    module Tenon.Functions.Assembly,
+    module Tenon.Functions.Create,
+    module Tenon.Functions.Indexing,
+    module Tenon.Functions.Initializers,
+    module Tenon.Functions.Layers,
+    module Tenon.Functions.Pooling,
+    module Tenon.Functions.Random,
+    module Tenon.Functions.Scans,
+    module Tenon.Functions.Shapes,
+  )
+where
+
+import Tenon.Functions.Activations
+import Tenon.Functions.Arithmetic
+import Tenon.Functions.Assembly
+import Tenon.Functions.Contractions
+import Tenon.Functions.Create
+import Tenon.Functions.Dimensions
+import Tenon.Functions.Gradients
+import Tenon.Functions.Indexing
+import Tenon.Functions.Initializers
+import Tenon.Functions.Inspection
+import Tenon.Functions.Layers
+import Tenon.Functions.Lifetimes
+import Tenon.Functions.Logic
+import Tenon.Functions.Losses
+import Tenon.Functions.Norms
+import Tenon.Functions.Optimizers
+import Tenon.Functions.Pooling
+import Tenon.Functions.Programs
+import Tenon.Functions.Random
+import Tenon.Functions.Reductions
+import Tenon.Functions.Scans
+import Tenon.Functions.Settings
+import Tenon.Functions.Shapes
+import Tenon.Functions.Tensors
+import Tenon.Functions.Transcendental

@@ -1,0 +1,185 @@
+-- Generated from bindings/api; do not edit.
+{-# LANGUAGE NoImplicitPrelude #-}
+
+-- | Losses.
+--
+-- Measures of how far a prediction is from its target, as PyTorch defines them.
+module Tenon.Functions.Losses where
+
+import qualified Tenon.Internal.Call as C
+import Tenon.Internal.Vocabulary
+
+-- | The negative 'Tenon.logSoftmax' of the target's class. Classes lie along axis 1, or along the
+-- only axis, and @weight@ has an element for each. An integer target lacks that axis; positions
+-- where it is @ignoreIndex@ count for nothing, and any other class out of range fails the
+-- evaluation. A float target holds probabilities. @labelSmoothing@ spreads that share of the
+-- target over all classes.
+--
+-- > crossEntropy logits target
+crossEntropy :: Tensor -> Tensor -> Tensor
+crossEntropy = crossEntropyWith crossEntropyOptions
+
+-- | What 'crossEntropyWith' lets you choose.
+data CrossEntropyOptions = CrossEntropyOptions
+  { crossEntropyWeight :: Maybe Tensor,
+    crossEntropyIgnoreIndex :: Int,
+    crossEntropyReduction :: LossReduction,
+    crossEntropyLabelSmoothing :: Double
+  }
+
+-- | The defaults:
+--
+-- > crossEntropyWeight = Nothing
+-- > crossEntropyIgnoreIndex = -100
+-- > crossEntropyReduction = ReductionMean
+-- > crossEntropyLabelSmoothing = 0
+crossEntropyOptions :: CrossEntropyOptions
+crossEntropyOptions = CrossEntropyOptions Nothing (-100) ReductionMean 0
+
+-- | 'crossEntropy', with options.
+crossEntropyWith :: CrossEntropyOptions -> Tensor -> Tensor -> Tensor
+crossEntropyWith options logits target =
+  C.purely . C.handle $ C.unowned tn_cross_entropy # logits # target # crossEntropyWeight options
+    # crossEntropyIgnoreIndex options # C.constant (crossEntropyReduction options)
+    # crossEntropyLabelSmoothing options
+
+-- | 'Tenon.crossEntropy' with integer classes, of an input that has been through
+-- 'Tenon.logSoftmax'.
+--
+-- > nllLoss logProbabilities target
+nllLoss :: Tensor -> Tensor -> Tensor
+nllLoss = nllLossWith nllLossOptions
+
+-- | What 'nllLossWith' lets you choose.
+data NllLossOptions = NllLossOptions
+  { nllLossWeight :: Maybe Tensor,
+    nllLossIgnoreIndex :: Int,
+    nllLossReduction :: LossReduction
+  }
+
+-- | The defaults:
+--
+-- > nllLossWeight = Nothing
+-- > nllLossIgnoreIndex = -100
+-- > nllLossReduction = ReductionMean
+nllLossOptions :: NllLossOptions
+nllLossOptions = NllLossOptions Nothing (-100) ReductionMean
+
+-- | 'nllLoss', with options.
+nllLossWith :: NllLossOptions -> Tensor -> Tensor -> Tensor
+nllLossWith options logProbabilities target =
+  C.purely . C.handle $ C.unowned tn_nll_loss # logProbabilities # target # nllLossWeight options
+    # nllLossIgnoreIndex options # C.constant (nllLossReduction options)
+
+-- | The squared difference from @target@, which has the shape of @input@.
+--
+-- > mseLoss input target
+mseLoss :: Tensor -> Tensor -> Tensor
+mseLoss = mseLossWith ReductionMean
+
+-- | 'Tenon.mseLoss' is this with @reduction = ReductionMean@.
+--
+-- > mseLossWith reduction input target
+mseLossWith :: LossReduction -> Tensor -> Tensor -> Tensor
+mseLossWith reduction input target =
+  C.purely . C.handle $ C.unowned tn_mse_loss # input # target # C.constant reduction
+
+-- | The absolute difference from @target@, which has the shape of @input@.
+--
+-- > l1Loss input target
+l1Loss :: Tensor -> Tensor -> Tensor
+l1Loss = l1LossWith ReductionMean
+
+-- | 'Tenon.l1Loss' is this with @reduction = ReductionMean@.
+--
+-- > l1LossWith reduction input target
+l1LossWith :: LossReduction -> Tensor -> Tensor -> Tensor
+l1LossWith reduction input target =
+  C.purely . C.handle $ C.unowned tn_l1_loss # input # target # C.constant reduction
+
+-- | 'Tenon.huberLoss' with @beta@ as its delta, divided by @beta@. At 0 it is 'Tenon.l1Loss'.
+--
+-- > smoothL1Loss input target
+smoothL1Loss :: Tensor -> Tensor -> Tensor
+smoothL1Loss = smoothL1LossWith ReductionMean 1
+
+-- | 'Tenon.smoothL1Loss' is this with @reduction = ReductionMean@ and @beta = 1@.
+--
+-- > smoothL1LossWith reduction beta input target
+smoothL1LossWith :: LossReduction -> Double -> Tensor -> Tensor -> Tensor
+smoothL1LossWith reduction beta input target =
+  C.purely . C.handle $ C.unowned tn_smooth_l1_loss # input # target # C.constant reduction # beta
+
+-- | Half the squared difference while that is within @delta@, and a straight line beyond.
+--
+-- > huberLoss input target
+huberLoss :: Tensor -> Tensor -> Tensor
+huberLoss = huberLossWith ReductionMean 1
+
+-- | 'Tenon.huberLoss' is this with @reduction = ReductionMean@ and @delta = 1@.
+--
+-- > huberLossWith reduction delta input target
+huberLossWith :: LossReduction -> Double -> Tensor -> Tensor -> Tensor
+huberLossWith reduction delta input target =
+  C.purely . C.handle $ C.unowned tn_huber_loss # input # target # C.constant reduction # delta
+
+-- | The cross-entropy of the probabilities in @input@ against those in @target@, times any
+-- @weight@. Each logarithm is at least -100.
+--
+-- > binaryCrossEntropy input target weight
+binaryCrossEntropy :: Tensor -> Tensor -> Maybe Tensor -> Tensor
+binaryCrossEntropy = binaryCrossEntropyWith ReductionMean
+
+-- | 'Tenon.binaryCrossEntropy' is this with @reduction = ReductionMean@.
+--
+-- > binaryCrossEntropyWith reduction input target weight
+binaryCrossEntropyWith :: LossReduction -> Tensor -> Tensor -> Maybe Tensor -> Tensor
+binaryCrossEntropyWith reduction input target weight =
+  C.purely . C.handle $ C.unowned tn_binary_cross_entropy # input # target # weight
+    # C.constant reduction
+
+-- | 'Tenon.binaryCrossEntropy' of @sigmoid(input)@, computed without overflow. @positiveWeight@
+-- scales the term of the positive class.
+--
+-- > binaryCrossEntropyWithLogits input target
+binaryCrossEntropyWithLogits :: Tensor -> Tensor -> Tensor
+binaryCrossEntropyWithLogits = binaryCrossEntropyWithLogitsWith binaryCrossEntropyWithLogitsOptions
+
+-- | What 'binaryCrossEntropyWithLogitsWith' lets you choose.
+data BinaryCrossEntropyWithLogitsOptions = BinaryCrossEntropyWithLogitsOptions
+  { binaryCrossEntropyWithLogitsWeight :: Maybe Tensor,
+    binaryCrossEntropyWithLogitsPositiveWeight :: Maybe Tensor,
+    binaryCrossEntropyWithLogitsReduction :: LossReduction
+  }
+
+-- | The defaults:
+--
+-- > binaryCrossEntropyWithLogitsWeight = Nothing
+-- > binaryCrossEntropyWithLogitsPositiveWeight = Nothing
+-- > binaryCrossEntropyWithLogitsReduction = ReductionMean
+binaryCrossEntropyWithLogitsOptions :: BinaryCrossEntropyWithLogitsOptions
+binaryCrossEntropyWithLogitsOptions =
+  BinaryCrossEntropyWithLogitsOptions Nothing Nothing ReductionMean
+
+-- | 'binaryCrossEntropyWithLogits', with options.
+binaryCrossEntropyWithLogitsWith ::
+  BinaryCrossEntropyWithLogitsOptions -> Tensor -> Tensor -> Tensor
+binaryCrossEntropyWithLogitsWith options input target =
+  C.purely . C.handle $ C.unowned tn_binary_cross_entropy_with_logits # input # target
+    # binaryCrossEntropyWithLogitsWeight options
+    # binaryCrossEntropyWithLogitsPositiveWeight options
+    # C.constant (binaryCrossEntropyWithLogitsReduction options)
+
+-- | @target * (log(target) - input)@, where @input@ holds log probabilities. With @logTarget@, so
+-- does @target@.
+--
+-- > klDiv input target
+klDiv :: Tensor -> Tensor -> Tensor
+klDiv = klDivWith ReductionMean False
+
+-- | 'Tenon.klDiv' is this with @reduction = ReductionMean@ and @logTarget = False@.
+--
+-- > klDivWith reduction logTarget input target
+klDivWith :: LossReduction -> Bool -> Tensor -> Tensor -> Tensor
+klDivWith reduction logTarget input target =
+  C.purely . C.handle $ C.unowned tn_kl_div # input # target # C.constant reduction # logTarget

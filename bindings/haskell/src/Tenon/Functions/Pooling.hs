@@ -1,0 +1,115 @@
+-- Generated from bindings/api; do not edit.
+{-# LANGUAGE NoImplicitPrelude #-}
+
+-- | Pooling and resizing.
+--
+-- Ops on @x[batch, channels, spatial...]@. A list has one entry, or one for each spatial axis.
+-- Pooling takes floats with 1 to 3 spatial axes; its @padding@ may instead have a (low, high)
+-- pair for each, of at most half a window, and no @stride@ means the window's sizes.
+module Tenon.Functions.Pooling where
+
+import qualified Tenon.Internal.Call as C
+import Tenon.Internal.Vocabulary
+
+-- | The largest element of each window, or NaN. The gradient goes to the first of those that tie.
+-- With @ceilMode@, the last window may hang over the end.
+--
+-- > maxPool window x
+maxPool :: [Int] -> Tensor -> Tensor
+maxPool = maxPoolWith maxPoolOptions
+
+-- | What 'maxPoolWith' lets you choose.
+data MaxPoolOptions = MaxPoolOptions
+  { maxPoolStride :: [Int],
+    maxPoolPadding :: [Int],
+    maxPoolDilation :: [Int],
+    maxPoolCeilMode :: Bool
+  }
+
+-- | The defaults:
+--
+-- > maxPoolStride = []
+-- > maxPoolPadding = [0]
+-- > maxPoolDilation = [1]
+-- > maxPoolCeilMode = False
+maxPoolOptions :: MaxPoolOptions
+maxPoolOptions = MaxPoolOptions [] [0] [1] False
+
+-- | 'maxPool', with options.
+maxPoolWith :: MaxPoolOptions -> [Int] -> Tensor -> Tensor
+maxPoolWith options window x =
+  C.purely . C.handle $ C.unowned tn_max_pool # x ## window ## maxPoolStride options
+    ## maxPoolPadding options ## maxPoolDilation options # maxPoolCeilMode options
+
+-- | The mean of each window, in which padding counts as zeros if @countIncludePad@ is set. A
+-- @divisor@ other than 0 replaces the count.
+--
+-- > avgPool window x
+avgPool :: [Int] -> Tensor -> Tensor
+avgPool = avgPoolWith avgPoolOptions
+
+-- | What 'avgPoolWith' lets you choose.
+data AvgPoolOptions = AvgPoolOptions
+  { avgPoolStride :: [Int],
+    avgPoolPadding :: [Int],
+    avgPoolCeilMode :: Bool,
+    avgPoolCountIncludePad :: Bool,
+    avgPoolDivisor :: Int
+  }
+
+-- | The defaults:
+--
+-- > avgPoolStride = []
+-- > avgPoolPadding = [0]
+-- > avgPoolCeilMode = False
+-- > avgPoolCountIncludePad = True
+-- > avgPoolDivisor = 0
+avgPoolOptions :: AvgPoolOptions
+avgPoolOptions = AvgPoolOptions [] [0] False True 0
+
+-- | 'avgPool', with options.
+avgPoolWith :: AvgPoolOptions -> [Int] -> Tensor -> Tensor
+avgPoolWith options window x =
+  C.purely . C.handle $ C.unowned tn_avg_pool # x ## window ## avgPoolStride options
+    ## avgPoolPadding options # avgPoolCeilMode options # avgPoolCountIncludePad options
+    # avgPoolDivisor options
+
+-- | 'Tenon.maxPool', with windows chosen so that the spatial axes come out with @sizes@.
+--
+-- > adaptiveMaxPool sizes x
+adaptiveMaxPool :: [Int] -> Tensor -> Tensor
+adaptiveMaxPool sizes x = C.purely . C.handle $ C.unowned tn_adaptive_max_pool # x ## sizes
+
+-- | 'Tenon.avgPool', with windows chosen so that the spatial axes come out with @sizes@.
+--
+-- > adaptiveAvgPool sizes x
+adaptiveAvgPool :: [Int] -> Tensor -> Tensor
+adaptiveAvgPool sizes x = C.purely . C.handle $ C.unowned tn_adaptive_avg_pool # x ## sizes
+
+-- | Resamples the spatial axes to @sizes@. Element @i@ comes from @floor(i * scale)@, or with
+-- @centered@ from @floor((i + 0.5) * scale)@, which is PyTorch's @nearest-exact@.
+--
+-- > resizeNearest sizes x
+resizeNearest :: [Int] -> Tensor -> Tensor
+resizeNearest = resizeNearestWith False
+
+-- | 'Tenon.resizeNearest' is this with @centered = False@.
+--
+-- > resizeNearestWith centered sizes x
+resizeNearestWith :: Bool -> [Int] -> Tensor -> Tensor
+resizeNearestWith centered sizes x =
+  C.purely . C.handle $ C.unowned tn_resize_nearest # x ## sizes # centered
+
+-- | Resamples the spatial axes to @sizes@, linearly along each: bilinearly for images. With
+-- @alignCorners@, the first and last elements keep their places.
+--
+-- > resizeLinear sizes x
+resizeLinear :: [Int] -> Tensor -> Tensor
+resizeLinear = resizeLinearWith False
+
+-- | 'Tenon.resizeLinear' is this with @alignCorners = False@.
+--
+-- > resizeLinearWith alignCorners sizes x
+resizeLinearWith :: Bool -> [Int] -> Tensor -> Tensor
+resizeLinearWith alignCorners sizes x =
+  C.purely . C.handle $ C.unowned tn_resize_linear # x ## sizes # alignCorners

@@ -1,0 +1,21 @@
+-- | Every test. The arguments, if any, choose those whose names contain one of them.
+module Suite (main) where
+
+import Harness (runTests)
+import qualified Test.Custom
+import qualified Test.Gradients
+import qualified Test.Lifetimes
+import qualified Test.Tensors
+import qualified Test.Training
+import qualified Test.Typed
+
+main :: IO ()
+main =
+  runTests . concat $
+    [ Test.Tensors.tests,
+      Test.Gradients.tests,
+      Test.Training.tests,
+      Test.Typed.tests,
+      Test.Custom.tests,
+      Test.Lifetimes.tests
+    ]

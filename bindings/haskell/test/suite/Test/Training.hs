@@ -1,0 +1,69 @@
+-- | Variables, optimizers and programs, from one thread and from many.
+module Test.Training (tests) where
+
+import Control.Concurrent
+import Control.Exception (SomeException, throwIO, try)
+import Control.Monad (forM, replicateM_, (>=>))
+import Harness
+import Tenon (Code (..), DType (F32))
+import qualified Tenon as T
+
+tests :: [Test]
+tests =
+  [ test "each read of a variable gives the value that it has then" $ \cpu -> do
+      variable <- T.newVariable (T.zeros cpu [1])
+      before <- T.readVariable variable
+      T.assign variable (before + 1)
+      after <- T.readVariable variable
+      T.concatenate [before, after] `near` [0, 1],
+    test "backward adds to a variable's gradient until it is zeroed" $ \cpu -> do
+      variable <- T.newVariable (floats cpu [2] [1, 2])
+      replicateM_ 2 (T.backward . T.sumAll . T.square =<< T.readVariable variable)
+      T.gradOf variable >>= (`near` [4, 8])
+      T.zeroGrad [variable]
+      T.gradOf variable >>= (`near` [0, 0]),
+    test "an optimizer takes its options from a record" $ \cpu -> do
+      variable <- T.newVariable (T.ones cpu [])
+      optimizer <- T.sgdWith T.sgdOptions {T.sgdMomentum = 0.5} [variable] 0.1
+      replicateM_ 2 $ T.readVariable variable >>= \w -> T.minimize optimizer w Nothing
+      T.readVariable variable >>= (`near` [1 - 0.1 - 0.15]),
+    test "a program trains on batches of any size" $ \cpu -> do
+      weight <- T.newVariable (T.zeros cpu [])
+      optimizer <- T.sgd [weight] 0.05
+      updates <- T.updatesNew cpu
+      x <- T.placeholder cpu F32 [T.symbol "batch"]
+      w <- T.readVariable weight
+      let loss = T.mseLoss (w * x) (3 * x)
+      T.minimize optimizer loss (Just updates)
+      step <- T.compile [x] [loss] (Just updates)
+      [first] <- T.run step [floats cpu [1] [2]]
+      first `near` [36]
+      replicateM_ 50 (T.run step [floats cpu [3] [1, 2, 3]])
+      T.readVariable weight >>= (`near` [3])
+      throws InvalidArgument "run" (T.run step []),
+    test "two placeholders of one shape are distinct" $ \cpu -> do
+      a <- T.placeholder cpu F32 []
+      b <- T.placeholder cpu F32 []
+      program <- T.compile [a, b] [a - b, b] Nothing
+      results <- T.run program [T.full cpu [] 5, T.full cpu [] 2]
+      T.stack results `near` [3, 2],
+    test "threads share a device, a lazy tensor and a program" $ \cpu -> do
+      counter <- T.newVariableWith False (T.zeros cpu [])
+      updates <- T.updatesNew cpu
+      T.updatesAdd updates counter . (+ 1) =<< T.readVariable counter
+      count <- T.compile [] [] (Just updates)
+      let shared = T.sumAll (T.ones cpu [100])
+      inThreads 16 $ \thread -> replicateM_ 50 $ do
+        _ <- T.run count []
+        T.grad (\x -> x * x * shared) (T.full cpu [] (fromIntegral thread))
+          `near` [200 * fromIntegral thread]
+        yield
+      T.readVariable counter >>= (`near` [800])
+  ]
+
+inThreads :: Int -> (Int -> IO ()) -> IO ()
+inThreads count work = do
+  outcomes <- forM [1 .. count] $ \thread -> do
+    outcome <- newEmptyMVar :: IO (MVar (Either SomeException ()))
+    outcome <$ forkIO (try (work thread) >>= putMVar outcome)
+  mapM_ (takeMVar >=> either throwIO pure) outcomes
