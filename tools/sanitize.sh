@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154
 # Builds and tests under a sanitizer.
 
 # sanitize FOLDER SANITIZERS [SUITE...]

@@ -13,24 +13,20 @@ static void fail(const char* path, const char* cause) {
   exit(1);
 }
 
-// Reads up to `bytes`, and stops short only at the proper end of the file.
-static size_t read_some(gzFile file, const char* path, void* data, size_t bytes) {
-  const size_t got = gzfread(data, 1, bytes, file);
+// Asks for `capacity` bytes, and fails unless it gets `bytes`.
+static void read_exactly(gzFile file, const char* path, void* data, size_t bytes, size_t capacity) {
+  const size_t got = gzfread(data, 1, capacity, file);
   int status = Z_OK;
   gzerror(file, &status);
   if (status == Z_ERRNO) fail(path, strerror(errno));
-  if (status == Z_BUF_ERROR) fail(path, "the file is cut short");
-  if (status != Z_OK) fail(path, "the compressed data is damaged");
-  return got;
-}
-
-static void read_all(gzFile file, const char* path, void* data, size_t bytes) {
-  if (read_some(file, path, data, bytes) < bytes) fail(path, "the file is cut short");
+  if (status != Z_OK && status != Z_BUF_ERROR) fail(path, "the compressed data is damaged");
+  if (status == Z_BUF_ERROR || got < bytes) fail(path, "the file is cut short");
+  if (got > bytes) fail(path, "the file is longer than its header says");
 }
 
 static int64_t read_number(gzFile file, const char* path) {
   uint8_t big_endian[4];
-  read_all(file, path, big_endian, sizeof big_endian);
+  read_exactly(file, path, big_endian, 4, 4);
   int64_t number = 0;
   for (int i = 0; i < 4; ++i) number = number << 8 | big_endian[i];
   return number;
@@ -64,12 +60,11 @@ Idx idx_read(const char* folder, const char* name, int64_t item_bytes) {
   if (found_bytes != item_bytes) fail(path, "its items have the wrong size");
   if (idx.count == 0) fail(path, "the file holds no items");
 
-  idx.bytes = malloc(idx.count * item_bytes);
+  // Asking for a byte too many makes zlib read on to the end, where it tests its checksum.
+  const size_t bytes = idx.count * item_bytes;
+  idx.bytes = malloc(bytes + 1);
   if (!idx.bytes) fail(path, "the header claims more items than memory holds");
-  read_all(file, path, idx.bytes, idx.count * item_bytes);
-  // Reading on to the end also has zlib test its checksum.
-  uint8_t extra = 0;
-  if (read_some(file, path, &extra, 1) != 0) fail(path, "the file is longer than its header says");
+  read_exactly(file, path, idx.bytes, bytes, bytes + 1);
   gzclose(file);
   return idx;
 }
