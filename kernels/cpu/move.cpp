@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <cstring>
+#include <tuple>
+#include <utility>
 
 namespace tenon::cpu {
 namespace {
@@ -71,7 +73,10 @@ void move_elements(const Nest& nest, int64_t begin, int64_t end, Move move) {
     nest.walk(begin, end, [=](Offsets at, int64_t count) { Way::spread(to(at), from(at), count); });
   } else {
     nest.walk(begin, end, [=](Offsets at, int64_t count) {
-      for (; count > 0; --count, at = at + step) Way::one(to(at), from(at));
+      // Copies, since a store of bytes could change anything in memory as far as the compiler
+      // knows.
+      const auto [target, source, stride] = std::tuple(to, from, step);
+      for (; count > 0; --count, at = at + stride) Way::one(target(at), source(at));
     });
   }
 }
@@ -100,6 +105,34 @@ Mover combiner_of(Combiner combiner) {
   return move_elements<Combine<T, Combiner::kMin>, true>;
 }
 
+// Most index vectors have one entry, and given an array of one this keeps all in registers.
+template <class Components>
+std::optional<BadIndex> locate_with(const Nest& nest, int64_t begin, int64_t end,
+                                    Components components, const int64_t* indices,
+                                    int64_t* starts) {
+  std::optional<BadIndex> bad;
+  int64_t* next = starts + begin;
+  nest.walk(
+      begin, end,
+      [&bad, &next, components, indices, step = nest.strides()](Offsets at, int64_t count) {
+        if (bad) return;
+        int64_t* __restrict run = std::exchange(next, next + count);
+        for (int64_t i = 0; i < count; ++i, at = at + step) {
+          int64_t start = at.to;
+          for (size_t which = 0; which < components.size(); ++which) {
+            int64_t index = indices[at.from + components[which].offset];
+            if (static_cast<uint64_t>(index) >= static_cast<uint64_t>(components[which].count)) {
+              bad = BadIndex{which, index};
+              return;
+            }
+            start += index * components[which].stride;
+          }
+          run[i] = start;
+        }
+      });
+  return bad;
+}
+
 }  // namespace
 
 Mover gatherer(int64_t element_bytes) { return replacer<false>(element_bytes); }
@@ -123,26 +156,8 @@ Mover scatterer(Combiner combiner, DType dtype) {
 std::optional<BadIndex> locate(const Nest& nest, int64_t begin, int64_t end,
                                std::span<const Component> components, const int64_t* indices,
                                int64_t* starts) {
-  std::optional<BadIndex> bad;
-  const Offsets step = nest.strides();
-  int64_t* next = starts + begin;
-  nest.walk(begin, end, [&](Offsets at, int64_t count) {
-    if (bad) return;
-    for (; count > 0; --count, at = at + step) {
-      int64_t start = at.to;
-      for (size_t which = 0; which < components.size(); ++which) {
-        const Component& component = components[which];
-        int64_t index = indices[at.from + component.offset];
-        if (static_cast<uint64_t>(index) >= static_cast<uint64_t>(component.count)) {
-          bad = BadIndex{which, index};
-          return;
-        }
-        start += index * component.stride;
-      }
-      *next++ = start;
-    }
-  });
-  return bad;
+  if (components.size() != 1) return locate_with(nest, begin, end, components, indices, starts);
+  return locate_with(nest, begin, end, std::array{components[0]}, indices, starts);
 }
 
 }  // namespace tenon::cpu
