@@ -43,7 +43,8 @@ Operand slice(const Operand& x, IntSpan shape, const attr::Slice& bounds) {
   Operand result = with_strides(x, shape, x.strides);
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     result.offset += bounds.starts[axis] * x.strides[axis] * size_of(x.dtype);
-    result.strides[axis] *= bounds.steps[axis];
+    // A step that is never taken may be large enough to overflow.
+    if (shape[axis] > 1) result.strides[axis] *= bounds.steps[axis];
   }
   return result;
 }
