@@ -4,6 +4,7 @@
 # A part is one file, tools/parts/NAME.sh, which defines any of these functions:
 #
 #   run_demo FOLDER   trains on the Fashion-MNIST files in FOLDER, an absolute path
+#   run_example_NAME  runs the example NAME with the user's arguments, given in the folder $CALLER
 #   run_test          runs tests, each program through `step`
 #   run_check         runs linters and slow checks, each through `step`
 #   run_format        rewrites the sources in the house style
@@ -11,6 +12,7 @@
 # It runs in the repository's root, in a shell of its own with `set -eu` and tools/common.sh.
 
 parts_with() { grep -l "^run_$1()" tools/parts/*.sh | sed 's|.*/||; s|\.sh$||'; }
+examples() { sed -n 's/^run_example_\([a-z0-9_]*\)().*/\1/p' tools/parts/*.sh; }
 chosen_parts() { if [ $# -gt 1 ]; then shift && echo "$@"; else parts_with "$1"; fi; }
 has_part() { parts_with "$1" | grep -qxF -- "$2"; }
 require_part() { has_part "$1" "$2" || die "$1 has no part $2, only: $(parts_with "$1" | xargs)"; }
