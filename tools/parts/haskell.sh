@@ -92,11 +92,25 @@ type_check() {
     -ibindings/haskell/src:examples/haskell/common -i"$1" "$2"
 }
 
+# Whatever a later description holds must compile too.
+every_kind_compiles() (
+  copy=$(mktemp -d)
+  trap 'rm -rf "$copy"' EXIT
+  copy_checkout "$copy" && cd "$copy" && cp bindings/haskell/test/every_kind.toml bindings/api &&
+    "$python" -c '
+from pathlib import Path
+from bindings.generator import haskell, load
+for path, text in haskell.emit(load.load(Path())).items():
+    Path(path).write_text(text)' &&
+    type_check . Tenon && hlint bindings/haskell/src/Tenon/Functions/EveryKind.hs
+)
+
 run_check() {
-  need ghc:ghc libghc-vector-dev hlint:hlint
+  need ghc:ghc libghc-vector-dev hlint:hlint git:git python3
   step type_check bindings/haskell/test/suite Suite
   for folder in examples/haskell/*/; do
     if [ -f "${folder}Main.hs" ]; then step type_check "$folder" "${folder}Main.hs"; fi
   done
+  step every_kind_compiles
   step hlint bindings/haskell examples/haskell
 }

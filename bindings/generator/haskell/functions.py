@@ -47,14 +47,15 @@ class _Names:
         return identifier(source.name, self.taken)
 
 
-def _field(function: Function, option: Argument) -> str:
-    return camel_case(f"{function.name}_{option.name}")
+def _field(function: Function, option: Argument, functions: frozenset[str]) -> str:
+    name = f"{function.name}_{option.name}"
+    return camel_case(name) + "'" * (name in functions or option.name in ("options", "with"))
 
 
-def _top_level(binding: Binding) -> Iterator[str]:
+def _top_level(binding: Binding, functions: frozenset[str]) -> Iterator[str]:
     yield function_name(binding.function.name)
     if binding.has_record:
-        yield from (_field(binding.function, each) for each in binding.options)
+        yield from (_field(binding.function, each, functions) for each in binding.options)
 
 
 def _is_integer(kind: Type) -> bool:
@@ -79,7 +80,7 @@ def _result(binding: Binding) -> str:
 
 def _value(binding: Binding, argument: Argument, names: _Names) -> str:
     if binding.has_record and argument in binding.options:
-        return f"{_field(binding.function, argument)} options"
+        return f"{_field(binding.function, argument, names.functions)} options"
     return names.local(argument)
 
 
@@ -170,11 +171,11 @@ def _body(binding: Binding, left: str, names: _Names) -> list[str]:
     return [f"{left} = {'C.purely $ ' if binding.is_pure else ''}do", *lines]
 
 
-def _record(binding: Binding, name: str) -> Iterator[str]:
+def _record(binding: Binding, name: str, names: _Names) -> Iterator[str]:
     function = binding.function
     record = f"{pascal_case(function.name)}Options"
-    fields = [(_field(function, each), each) for each in binding.options]
-    yield f"-- | What '{name}With' lets you choose."
+    fields = [(_field(function, each, names.functions), each) for each in binding.options]
+    yield f"-- | What '{name}' lets you choose."
     yield f"data {record} = {record}"
     yield "  { " + ",\n    ".join(f"{field} :: {argument_type(each)}" for field, each in fields)
     yield "  }"
@@ -205,7 +206,7 @@ def _definitions(binding: Binding, names: _Names) -> Iterator[str]:
     if binding.has_record:
         yield f"{name} = {full_name} {camel_case(function.name)}Options"
         yield ""
-        yield from _record(binding, name)
+        yield from _record(binding, full_name, names)
         yield f"-- | '{name}', with options."
         words = ["options", *words]
         yield from signature(full_name, [f"{pascal_case(function.name)}Options", *types])
@@ -226,7 +227,7 @@ def _definitions(binding: Binding, names: _Names) -> Iterator[str]:
 
 def _module(name: str, family: Family, functions: frozenset[str]) -> str:
     bindings = [bind(each) for each in family.functions if is_generated(each)]
-    top_level = frozenset(each for binding in bindings for each in _top_level(binding))
+    top_level = frozenset(each for binding in bindings for each in _top_level(binding, functions))
     names = _Names(top_level | _LOCALS, functions)
     doc = "\n".join(haddock(f"{family.title}.\n\n{family.doc}", functions=functions))
     head = _MODULE.format(heading=HEADING, doc=doc, name=name)
