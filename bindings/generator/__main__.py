@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import c_header, cpp_enums, haskell, manifest, reference, shims
+from . import c_header, cpp_enums, go, haskell, manifest, reference, rust, rust_sys, shims
 from .load import DescriptionError, load
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -12,13 +12,16 @@ ROOT = Path(__file__).resolve().parents[2]
 EMITTERS = (
     c_header.emit,
     cpp_enums.emit,
+    go.emit,
     haskell.emit,
     manifest.emit,
     reference.emit,
+    rust.emit,
+    rust_sys.emit,
     shims.emit,
 )
 # Folders that hold only generated files, so that any other file in them is left over.
-FOLDERS = (haskell.FOLDER, shims.FOLDER)
+FOLDERS = (haskell.FOLDER, rust.FOLDER, rust_sys.FOLDER, shims.FOLDER)
 
 
 def _changes() -> dict[Path, str | None]:
@@ -27,6 +30,7 @@ def _changes() -> dict[Path, str | None]:
     files: dict[Path, str | None] = {
         path: None for folder in FOLDERS for path in (ROOT / folder).glob("*")
     }
+    files |= dict.fromkeys(ROOT.glob(go.FILES))
     for emit in EMITTERS:
         files |= {ROOT / path: text for path, text in emit(api).items()}
     return {

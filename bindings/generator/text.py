@@ -1,7 +1,7 @@
 """Names, comments and line breaking, for every emitter."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 WIDTH = 100
 NOTICE = "Generated from bindings/api; do not edit."
@@ -43,6 +43,11 @@ def parenthesize(head: str, items: Sequence[str], tail: str) -> list[str]:
         else:
             lines.append(" " * (len(head) + 1) + piece)
     return lines
+
+
+def spaced(blocks: Iterable[Iterable[str]]) -> list[str]:
+    """The blocks' lines, with a blank one between blocks."""
+    return [line for block in blocks for line in ("", *block)][1:]
 
 
 def join(lines: Sequence[str]) -> str:

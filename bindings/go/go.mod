@@ -1,0 +1,3 @@
+module example.com/tenon
+
+go 1.19

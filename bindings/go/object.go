@@ -1,0 +1,93 @@
+package tenon
+
+// #include <tenon.h>
+import "C"
+
+import "runtime"
+
+// Object is anything that the library holds: a tensor, a program, a scope and so on.
+type Object interface {
+	// held returns nil for a nil pointer, and for what is not yet a handle.
+	held() *object
+}
+
+// object owns one handle. It is the first field of its holder, which the finalizer thus covers.
+type object struct {
+	handle C.tn_handle
+	scope  *Scope // Its owner, which it keeps from being finalized. Nil if it has no device.
+}
+
+// releaseLater is all that a finalizer does. Tests wrap it, to see finalizers run.
+var releaseLater = func(handle uint64) { C.tn_release_later(C.tn_handle(handle)) }
+
+func (o *object) own(handle C.tn_handle, scope *Scope) {
+	o.handle, o.scope = handle, scope
+	runtime.SetFinalizer(o, func(o *object) { releaseLater(uint64(o.handle)) })
+}
+
+// Close releases the object now. Using it afterwards gives [ErrStaleHandle], and closing it again
+// does nothing.
+func (o *object) Close() { C.tn_release(o.handle) }
+
+// Owner is a [*Scope] or a [*Device].
+type Owner interface {
+	Object
+	self() *Scope
+}
+
+// Scope owns what is made in it, and the results of ops on that. Closing it releases them all.
+type Scope struct {
+	object
+	depth int
+	heap  *heap
+}
+
+func (s *Scope) self() *Scope { return s }
+
+func (s *Scope) held() *object {
+	if s == nil {
+		return nil
+	}
+	return &s.object
+}
+
+// NewScope opens a scope inside s, with the options that s has now. If it cannot, whatever is made
+// in the result carries the error.
+func (s *Scope) NewScope() *Scope {
+	inner := &Scope{depth: s.depth + 1, heap: s.heap}
+	inner.own(C.tn_scope_open(s.handle), s)
+	return inner
+}
+
+// NoGrad opens a scope in which results keep no history, as suits inference.
+func (s *Scope) NoGrad() *Scope {
+	inner := s.NewScope()
+	// This fails only for an unusable scope, whose tensors then carry the error.
+	_ = inner.SetOption(OptionGrad, 0)
+	return inner
+}
+
+// Device is a processor with its own memory, caches and settings. It is also the outermost scope.
+type Device struct{ *Scope }
+
+func (d *Device) held() *object {
+	if d == nil {
+		return nil
+	}
+	return &d.object
+}
+
+// Open opens an independent device: "cpu", "cuda", "cuda:1", or "auto" for the best there is.
+func Open(name string) (*Device, error) {
+	cName, err := cString("name", name)
+	if err != nil {
+		return nil, err
+	}
+	handle := C.tn_device_open(cName)
+	if err := releaseIfError(handle); err != nil {
+		return nil, err
+	}
+	top := &Scope{heap: &heap{device: handle}}
+	top.own(handle, nil)
+	return &Device{top}, nil
+}

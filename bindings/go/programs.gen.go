@@ -1,0 +1,127 @@
+// Code generated from bindings/api. DO NOT EDIT.
+
+package tenon
+
+// #include <tenon.h>
+import "C"
+
+// Updates is a set of variables with a new value for each.
+type Updates struct{ object }
+
+func (u *Updates) held() *object {
+	if u == nil {
+		return nil
+	}
+	return &u.object
+}
+
+// Optimizer is a rule that updates variables from their gradients, with its state.
+type Optimizer struct{ object }
+
+func (o *Optimizer) held() *object {
+	if o == nil {
+		return nil
+	}
+	return &o.object
+}
+
+// Program is a frozen graph.
+type Program struct{ object }
+
+func (p *Program) held() *object {
+	if p == nil {
+		return nil
+	}
+	return &p.object
+}
+
+// NewUpdates returns an empty set of updates.
+func NewUpdates(owner Owner) (*Updates, error) {
+	c := begin(owner)
+	defer c.end()
+	return adopt[Updates](&c, C.tn_updates_new(c.owner()))
+}
+
+// Add adds a new value for a variable that the set does not have yet. After a failure, the set can
+// no longer be applied.
+func (u *Updates) Add(variable *Variable, value Operand) error {
+	c := begin(u, variable, value)
+	defer c.end()
+	return status(C.tn_updates_add(c.pass(u), c.pass(variable), c.pass(value)))
+}
+
+// Apply computes the new values from the old state, and the tensors in also, in one plan. Then it
+// stores every value and empties the set, or on failure stores none.
+//
+// ApplyWith overrides also = nil.
+func (u *Updates) Apply() error {
+	return u.ApplyWith(nil)
+}
+
+// ApplyWith is Apply without its defaults.
+func (u *Updates) ApplyWith(also []*Tensor) error {
+	c := begin(u, list(also))
+	defer c.end()
+	c.computes = true
+	return status(C.tn_apply(c.pass(u), handles(also), C.size_t(len(also))))
+}
+
+// Placeholder returns a tensor with no value, which stands for an input of a program. Its shape may
+// be symbolic.
+func (s *Scope) Placeholder(dtype DType, shape ...int) *Tensor {
+	c := begin(s)
+	defer c.end()
+	return c.tensor(C.tn_placeholder(c.owner(), C.tn_dtype(dtype), (*C.int64_t)(pointer(shape)),
+		C.size_t(len(shape))))
+}
+
+// Compile freezes the graph between the placeholders in inputs and the outputs, with any updates.
+// Each run reads the variables afresh, and all else is constant. Pass nil for no updates.
+func Compile(inputs, outputs []*Tensor, updates *Updates) (*Program, error) {
+	c := begin(list(inputs), list(outputs), updates)
+	defer c.end()
+	c.computes = true
+	return adopt[Program](&c, C.tn_compile(c.owner(), handles(inputs), C.size_t(len(inputs)),
+		handles(outputs), C.size_t(len(outputs)), c.pass(updates)))
+}
+
+// InputCount returns how many inputs a run takes.
+func (p *Program) InputCount() (int, error) {
+	c := begin(p)
+	defer c.end()
+	return answer(&c, "program_input_count", int(C.tn_program_input_count(c.pass(p))))
+}
+
+// OutputCount returns how many outputs a run gives.
+func (p *Program) OutputCount() (int, error) {
+	c := begin(p)
+	defer c.end()
+	return answer(&c, "program_output_count", int(C.tn_program_output_count(c.pass(p))))
+}
+
+// Run runs a program, and applies its updates. The outputs hold values and no history.
+func (p *Program) Run(inputs ...*Tensor) ([]*Tensor, error) {
+	c := begin(p, list(inputs))
+	defer c.end()
+	c.computes = true
+	outputs, err := room(int(C.tn_program_output_count(c.pass(p))))
+	if err != nil {
+		return nil, err
+	}
+	outcome := C.tn_run(c.owner(), c.pass(p), handles(inputs), C.size_t(len(inputs)),
+		(*C.tn_tensor)(pointer(outputs)), C.size_t(len(outputs)))
+	if err := status(outcome, outputs...); err != nil {
+		return nil, err
+	}
+	return c.tensors(outputs), nil
+}
+
+// Rebind returns the same program over other variables, such as a second conversation's attention
+// cache. Each of variables gives way to its counterpart, which has its type and shape. The two
+// share their plans.
+func (p *Program) Rebind(variables, replacements []*Variable) (*Program, error) {
+	c := begin(p, list(variables), list(replacements))
+	defer c.end()
+	return adopt[Program](&c, C.tn_program_rebind(c.owner(), c.pass(p), handles(variables),
+		C.size_t(len(variables)), handles(replacements), C.size_t(len(replacements))))
+}

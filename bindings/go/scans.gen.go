@@ -1,0 +1,77 @@
+// Code generated from bindings/api. DO NOT EDIT.
+
+package tenon
+
+// #include <tenon.h>
+import "C"
+
+// Cumsum returns the running sum along axis.
+func (t *Tensor) Cumsum(axis int) *Tensor {
+	c := begin(t)
+	defer c.end()
+	return c.tensor(C.tn_cumsum(c.owner(), c.pass(t), C.int64_t(axis)))
+}
+
+// Cumprod returns the running product along axis.
+func (t *Tensor) Cumprod(axis int) *Tensor {
+	c := begin(t)
+	defer c.end()
+	return c.tensor(C.tn_cumprod(c.owner(), c.pass(t), C.int64_t(axis)))
+}
+
+// LinearRecurrence returns y[i] = factors[i] * y[i - 1] + t[i] along axis, from y[0] = t[0]. The
+// operands broadcast.
+func (t *Tensor) LinearRecurrence(factors Operand, axis int) *Tensor {
+	c := begin(t, factors)
+	defer c.end()
+	return c.tensor(C.tn_linear_recurrence(c.owner(), c.pass(t), c.pass(factors), C.int64_t(axis)))
+}
+
+// Sort returns the elements along axis, in order.
+//
+// SortWith overrides axis = -1 and descending = false.
+func (t *Tensor) Sort() *Tensor {
+	return t.SortWith(-1, false)
+}
+
+// SortWith is Sort without its defaults.
+func (t *Tensor) SortWith(axis int, descending bool) *Tensor {
+	c := begin(t)
+	defer c.end()
+	return c.tensor(C.tn_sort(c.owner(), c.pass(t), C.int64_t(axis), flag(descending)))
+}
+
+// Argsort returns the i64 indices that would sort t along axis.
+//
+// ArgsortWith overrides axis = -1 and descending = false.
+func (t *Tensor) Argsort() *Tensor {
+	return t.ArgsortWith(-1, false)
+}
+
+// ArgsortWith is Argsort without its defaults.
+func (t *Tensor) ArgsortWith(axis int, descending bool) *Tensor {
+	c := begin(t)
+	defer c.end()
+	return c.tensor(C.tn_argsort(c.owner(), c.pass(t), C.int64_t(axis), flag(descending)))
+}
+
+// TopK returns the k largest or smallest elements along axis, in order, and their i64 indices.
+//
+// TopKWith overrides axis = -1 and largest = true.
+func (t *Tensor) TopK(k int) (*Tensor, *Tensor, error) {
+	return t.TopKWith(k, -1, true)
+}
+
+// TopKWith is TopK without its defaults.
+func (t *Tensor) TopKWith(k, axis int, largest bool) (*Tensor, *Tensor, error) {
+	c := begin(t)
+	defer c.end()
+	var values C.tn_tensor
+	var indices C.tn_tensor
+	outcome := C.tn_top_k(c.owner(), c.pass(t), C.int64_t(k), C.int64_t(axis), flag(largest),
+		&values, &indices)
+	if err := status(outcome, values, indices); err != nil {
+		return nil, nil, err
+	}
+	return c.tensor(values), c.tensor(indices), nil
+}

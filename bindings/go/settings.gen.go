@@ -1,0 +1,238 @@
+// Code generated from bindings/api. DO NOT EDIT.
+
+package tenon
+
+// #include <tenon.h>
+import "C"
+
+// Option is a setting. grad belongs to each scope, and the rest to the device.
+type Option int32
+
+const (
+	// 1, or 0 to record no history.
+	OptionGrad Option = C.TN_OPTION_GRAD
+	// How many threads may compute.
+	OptionThreads Option = C.TN_OPTION_THREADS
+	// The SIMD level that kernels use.
+	OptionSIMD Option = C.TN_OPTION_SIMD
+	// 1, or 0 to give each op a kernel of its own.
+	OptionFusion Option = C.TN_OPTION_FUSION
+	// 1 to treat subnormal numbers as zero.
+	OptionFlushSubnormals Option = C.TN_OPTION_FLUSH_SUBNORMALS
+	// The most bytes of device memory; 0 for no limit.
+	OptionMemoryLimit Option = C.TN_OPTION_MEMORY_LIMIT
+	// The most bytes that the pool keeps for reuse.
+	OptionPoolLimit Option = C.TN_OPTION_POOL_LIMIT
+	// The longest pending chain before an op computes.
+	OptionPendingNodes Option = C.TN_OPTION_PENDING_NODES
+	// The most bytes that such a chain keeps alive.
+	OptionPendingBytes Option = C.TN_OPTION_PENDING_BYTES
+	// The most plans in the cache.
+	OptionCacheEntries Option = C.TN_OPTION_CACHE_ENTRIES
+	// The most bytes that cached plans keep.
+	OptionCacheBytes Option = C.TN_OPTION_CACHE_BYTES
+	// The most packed weights.
+	OptionPackedEntries Option = C.TN_OPTION_PACKED_ENTRIES
+	// The most bytes that packed weights keep.
+	OptionPackedBytes Option = C.TN_OPTION_PACKED_BYTES
+	// The most states that custom ops have prepared.
+	OptionCustomEntries Option = C.TN_OPTION_CUSTOM_ENTRIES
+	// The most bytes that those states keep.
+	OptionCustomBytes Option = C.TN_OPTION_CUSTOM_BYTES
+	// 1 starts a new profile of kernel times, and 0 stops it.
+	OptionProfile Option = C.TN_OPTION_PROFILE
+)
+
+var optionNames = []string{
+	"grad",
+	"threads",
+	"simd",
+	"fusion",
+	"flush_subnormals",
+	"memory_limit",
+	"pool_limit",
+	"pending_nodes",
+	"pending_bytes",
+	"cache_entries",
+	"cache_bytes",
+	"packed_entries",
+	"packed_bytes",
+	"custom_entries",
+	"custom_bytes",
+	"profile",
+}
+
+func (o Option) String() string {
+	return constantName("Option", int(o), optionNames)
+}
+
+// Stat is a counter of a device.
+type Stat int32
+
+const (
+	// Device memory in use.
+	StatLiveBytes Stat = C.TN_STAT_LIVE_BYTES
+	// The most that has been in use.
+	StatPeakBytes Stat = C.TN_STAT_PEAK_BYTES
+	// Device memory kept for reuse.
+	StatPoolBytes Stat = C.TN_STAT_POOL_BYTES
+	// How often the pool has asked for more memory.
+	StatAllocations Stat = C.TN_STAT_ALLOCATIONS
+	// The device's handles, apart from its own.
+	StatLiveHandles Stat = C.TN_STAT_LIVE_HANDLES
+	// Kernels run.
+	StatKernelLaunches Stat = C.TN_STAT_KERNEL_LAUNCHES
+	// Compiler passes run.
+	StatCompilerPasses Stat = C.TN_STAT_COMPILER_PASSES
+	// Nodes walked by evaluations.
+	StatNodesVisited Stat = C.TN_STAT_NODES_VISITED
+	// Plans in the cache.
+	StatCacheEntries Stat = C.TN_STAT_CACHE_ENTRIES
+	// Bytes that they keep.
+	StatCacheBytes Stat = C.TN_STAT_CACHE_BYTES
+	// Plans found.
+	StatCacheHits Stat = C.TN_STAT_CACHE_HITS
+	// Plans built.
+	StatCacheMisses Stat = C.TN_STAT_CACHE_MISSES
+	// Plans dropped to stay within the limits.
+	StatCacheEvictions Stat = C.TN_STAT_CACHE_EVICTIONS
+	// Packed weights.
+	StatPackedEntries Stat = C.TN_STAT_PACKED_ENTRIES
+	// Bytes that they keep.
+	StatPackedBytes Stat = C.TN_STAT_PACKED_BYTES
+	// Packed weights found.
+	StatPackedHits Stat = C.TN_STAT_PACKED_HITS
+	// Packed weights made.
+	StatPackedMisses Stat = C.TN_STAT_PACKED_MISSES
+	// Packed weights dropped for the limits.
+	StatPackedEvictions Stat = C.TN_STAT_PACKED_EVICTIONS
+	// States that custom ops have prepared.
+	StatCustomEntries Stat = C.TN_STAT_CUSTOM_ENTRIES
+	// Bytes that they keep.
+	StatCustomBytes Stat = C.TN_STAT_CUSTOM_BYTES
+	// States found.
+	StatCustomHits Stat = C.TN_STAT_CUSTOM_HITS
+	// States prepared.
+	StatCustomMisses Stat = C.TN_STAT_CUSTOM_MISSES
+	// States dropped for the limits.
+	StatCustomEvictions Stat = C.TN_STAT_CUSTOM_EVICTIONS
+)
+
+var statNames = []string{
+	"live_bytes",
+	"peak_bytes",
+	"pool_bytes",
+	"allocations",
+	"live_handles",
+	"kernel_launches",
+	"compiler_passes",
+	"nodes_visited",
+	"cache_entries",
+	"cache_bytes",
+	"cache_hits",
+	"cache_misses",
+	"cache_evictions",
+	"packed_entries",
+	"packed_bytes",
+	"packed_hits",
+	"packed_misses",
+	"packed_evictions",
+	"custom_entries",
+	"custom_bytes",
+	"custom_hits",
+	"custom_misses",
+	"custom_evictions",
+}
+
+func (s Stat) String() string {
+	return constantName("Stat", int(s), statNames)
+}
+
+// Cache is a cache of a device.
+type Cache int32
+
+const (
+	// Compiled graphs.
+	CachePlans Cache = C.TN_CACHE_PLANS
+	// Weights in the layout that kernels read.
+	CachePacked Cache = C.TN_CACHE_PACKED
+	// States that custom ops have prepared.
+	CacheCustom Cache = C.TN_CACHE_CUSTOM
+)
+
+var cacheNames = []string{
+	"plans",
+	"packed",
+	"custom",
+}
+
+func (c Cache) String() string {
+	return constantName("Cache", int(c), cacheNames)
+}
+
+// SIMD is a set of vector instructions.
+type SIMD int32
+
+const (
+	SIMDPortable SIMD = C.TN_SIMD_PORTABLE
+	SIMDNEON     SIMD = C.TN_SIMD_NEON
+	SIMDAVX2     SIMD = C.TN_SIMD_AVX2
+	SIMDAVX512   SIMD = C.TN_SIMD_AVX512
+)
+
+var simdNames = []string{
+	"portable",
+	"neon",
+	"avx2",
+	"avx512",
+}
+
+func (s SIMD) String() string {
+	return constantName("SIMD", int(s), simdNames)
+}
+
+// SetOption changes a setting. One that belongs to the device is set on the device itself.
+func (s *Scope) SetOption(option Option, value int) error {
+	c := begin(s)
+	defer c.end()
+	c.computes = true
+	return status(C.tn_set_option(c.pass(s), C.tn_option(option), C.int64_t(value)))
+}
+
+// GetOption returns a setting, as it applies in a scope.
+func (s *Scope) GetOption(option Option) (int, error) {
+	c := begin(s)
+	defer c.end()
+	return answer(&c, "get_option", int(C.tn_get_option(c.pass(s), C.tn_option(option))))
+}
+
+// GetStat returns a counter's present value.
+func (d *Device) GetStat(stat Stat) (int, error) {
+	c := begin(d)
+	defer c.end()
+	return answer(&c, "get_stat", int(C.tn_get_stat(c.pass(d), C.tn_stat(stat))))
+}
+
+// ClearCache empties a cache.
+func (d *Device) ClearCache(cache Cache) error {
+	c := begin(d)
+	defer c.end()
+	c.computes = true
+	return status(C.tn_clear_cache(c.pass(d), C.tn_cache(cache)))
+}
+
+// Trim gives the memory that the pool keeps for reuse back to the system.
+func (d *Device) Trim() error {
+	c := begin(d)
+	defer c.end()
+	c.computes = true
+	return status(C.tn_trim(c.pass(d)))
+}
+
+// Synchronize waits until the device has finished all that it was given.
+func (d *Device) Synchronize() error {
+	c := begin(d)
+	defer c.end()
+	c.computes = true
+	return status(C.tn_synchronize(c.pass(d)))
+}

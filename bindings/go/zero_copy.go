@@ -1,0 +1,61 @@
+package tenon
+
+/*
+#include <stdlib.h>
+#include <tenon.h>
+
+static void free_wrapped(uint64_t data) { free((void*)(uintptr_t)data); }
+
+static tn_tensor wrap_allocated(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank,
+                                void* data, size_t bytes) {
+  return tn_wrap(scope, dtype, shape, rank, data, bytes, free_wrapped, (uintptr_t)data);
+}
+*/
+import "C"
+
+import "unsafe"
+
+// Fill returns a tensor whose elements write stores in place, with no copy. They start as zeros.
+// write must not keep the slice, whose memory is not Go's: C may keep no Go pointer.
+func Fill[T Element](owner Owner, shape []int, write func(elements []T) error) (*Tensor, error) {
+	c := begin(owner)
+	defer c.end()
+	c.computes = true
+	// Recording a tensor of this type has the library check the shape.
+	like := c.scope.ZerosWith(shape, DTypeOf[T]())
+	defer like.Close()
+	count, err := elementCount(like)
+	if err != nil {
+		return nil, err
+	}
+	data, err := allocate[T](count)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { C.free(data) }()
+	if err := write(unsafe.Slice((*T)(data), count)); err != nil {
+		return nil, err
+	}
+	handle := C.wrap_allocated(c.owner(), C.tn_dtype(DTypeOf[T]()), (*C.int64_t)(pointer(shape)),
+		C.size_t(len(shape)), data, C.size_t(count*sizeOf[T]()))
+	data = nil // The library frees it now.
+	return c.checkedTensor(handle)
+}
+
+// View computes t and lends its elements to read, with no copy. T must be their own type. read must
+// neither write the slice nor keep it.
+func View[T Element](t *Tensor, read func(elements []T) error) error {
+	c := begin(t)
+	defer c.end()
+	c.computes = true
+	mapping := C.tn_map(c.pass(t))
+	defer C.tn_release(mapping)
+	if err := errorIn(mapping); err != nil {
+		return err
+	}
+	elements, err := lend[T](C.tn_mapping_data(mapping), t)
+	if err != nil {
+		return err
+	}
+	return read(elements)
+}

@@ -1,0 +1,62 @@
+// Generated from bindings/api; do not edit.
+
+mod activations;
+mod arithmetic;
+mod assembly;
+mod contractions;
+mod create;
+mod custom;
+mod dimensions;
+mod errors;
+mod gradients;
+mod indexing;
+mod initializers;
+mod inspection;
+mod layers;
+mod lifetimes;
+mod logic;
+mod losses;
+mod norms;
+mod optimizers;
+mod pooling;
+mod programs;
+mod random;
+mod reductions;
+mod scans;
+mod settings;
+mod shapes;
+mod tensors;
+mod transcendental;
+mod zero_copy;
+
+pub use activations::*;
+pub use arithmetic::*;
+pub use assembly::*;
+pub use contractions::*;
+pub use create::*;
+pub use custom::*;
+pub use dimensions::*;
+pub use errors::*;
+pub use gradients::*;
+pub use indexing::*;
+pub use initializers::*;
+pub use inspection::*;
+pub use layers::*;
+pub use lifetimes::*;
+pub use logic::*;
+pub use losses::*;
+pub use norms::*;
+pub use optimizers::*;
+pub use pooling::*;
+pub use programs::*;
+pub use random::*;
+pub use reductions::*;
+pub use scans::*;
+pub use settings::*;
+pub use shapes::*;
+pub use tensors::*;
+pub use transcendental::*;
+pub use zero_copy::*;
+
+/// What `tn_version` gives for the library that these declarations came with.
+pub const TN_VERSION: u32 = 0x000100;

@@ -1,0 +1,28 @@
+// Generated from bindings/api; do not edit.
+
+//! Each normalises `x` over its axes from `first_axis` to the last. `weight` and `bias` have the
+//! shape of those axes. The result has x's type, or f32 for bool and integers.
+
+use crate::*;
+
+extern "C" {
+    /// `(x - mean) / sqrt(variance + epsilon) * weight + bias`, with the uncorrected variance.
+    /// `weight` may be 0. `bias` may be 0.
+    pub fn tn_layer_norm(
+        scope: tn_scope,
+        x: tn_tensor,
+        weight: tn_tensor,
+        bias: tn_tensor,
+        first_axis: i64,
+        epsilon: f64,
+    ) -> tn_tensor;
+
+    /// `x / sqrt(mean(square(x)) + epsilon) * weight`. `weight` may be 0.
+    pub fn tn_rms_norm(
+        scope: tn_scope,
+        x: tn_tensor,
+        weight: tn_tensor,
+        first_axis: i64,
+        epsilon: f64,
+    ) -> tn_tensor;
+}

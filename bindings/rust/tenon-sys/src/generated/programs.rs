@@ -1,0 +1,75 @@
+// Generated from bindings/api; do not edit.
+
+//! Updates replace several variables at once. A program is a graph frozen between placeholders and
+//! outputs, which runs without being recorded again.
+
+use crate::*;
+
+/// A set of variables with a new value for each.
+pub type tn_updates = tn_handle;
+
+/// A rule that updates variables from their gradients, with its state.
+pub type tn_optimizer = tn_handle;
+
+/// A frozen graph.
+pub type tn_program = tn_handle;
+
+extern "C" {
+    /// An empty set of updates.
+    pub fn tn_updates_new(scope: tn_scope) -> tn_updates;
+
+    /// Adds a new value for a variable that the set does not have yet. After a failure, the set can
+    /// no longer be applied.
+    pub fn tn_updates_add(updates: tn_updates, variable: tn_tensor, value: tn_tensor) -> tn_error;
+
+    /// Computes the new values from the old state, and the tensors in `also`, in one plan. Then it
+    /// stores every value and empties the set, or on failure stores none. Blocking.
+    pub fn tn_apply(updates: tn_updates, also: *const tn_tensor, count: usize) -> tn_error;
+
+    /// A tensor with no value, which stands for an input of a program. Its shape may be symbolic.
+    pub fn tn_placeholder(
+        scope: tn_scope,
+        dtype: tn_dtype,
+        shape: *const i64,
+        rank: usize,
+    ) -> tn_tensor;
+
+    /// Freezes the graph between the placeholders in `inputs` and the `outputs`, with any updates.
+    /// Each run reads the variables afresh, and all else is constant. `updates` may be 0. Blocking.
+    pub fn tn_compile(
+        scope: tn_scope,
+        inputs: *const tn_tensor,
+        input_count: usize,
+        outputs: *const tn_tensor,
+        output_count: usize,
+        updates: tn_updates,
+    ) -> tn_program;
+
+    /// How many inputs a run takes.
+    pub fn tn_program_input_count(program: tn_program) -> i64;
+
+    /// How many outputs a run gives.
+    pub fn tn_program_output_count(program: tn_program) -> i64;
+
+    /// Runs a program, and applies its updates. The outputs hold values and no history. Blocking.
+    pub fn tn_run(
+        scope: tn_scope,
+        program: tn_program,
+        inputs: *const tn_tensor,
+        input_count: usize,
+        outputs: *mut tn_tensor,
+        output_count: usize,
+    ) -> tn_error;
+
+    /// The same program over other variables, such as a second conversation's attention cache. Each
+    /// of `variables` gives way to its counterpart, which has its type and shape. The two share
+    /// their plans.
+    pub fn tn_program_rebind(
+        scope: tn_scope,
+        program: tn_program,
+        variables: *const tn_tensor,
+        variables_count: usize,
+        replacements: *const tn_tensor,
+        replacements_count: usize,
+    ) -> tn_program;
+}

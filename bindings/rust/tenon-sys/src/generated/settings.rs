@@ -1,0 +1,125 @@
+// Generated from bindings/api; do not edit.
+
+//! What a device may use, and what it has used.
+
+use crate::*;
+
+/// A setting. `grad` belongs to each scope, and the rest to the device.
+pub type tn_option = i32;
+/// 1, or 0 to record no history.
+pub const TN_OPTION_GRAD: tn_option = 0;
+/// How many threads may compute.
+pub const TN_OPTION_THREADS: tn_option = 1;
+/// The SIMD level that kernels use.
+pub const TN_OPTION_SIMD: tn_option = 2;
+/// 1, or 0 to give each op a kernel of its own.
+pub const TN_OPTION_FUSION: tn_option = 3;
+/// 1 to treat subnormal numbers as zero.
+pub const TN_OPTION_FLUSH_SUBNORMALS: tn_option = 4;
+/// The most bytes of device memory; 0 for no limit.
+pub const TN_OPTION_MEMORY_LIMIT: tn_option = 5;
+/// The most bytes that the pool keeps for reuse.
+pub const TN_OPTION_POOL_LIMIT: tn_option = 6;
+/// The longest pending chain before an op computes.
+pub const TN_OPTION_PENDING_NODES: tn_option = 7;
+/// The most bytes that such a chain keeps alive.
+pub const TN_OPTION_PENDING_BYTES: tn_option = 8;
+/// The most plans in the cache.
+pub const TN_OPTION_CACHE_ENTRIES: tn_option = 9;
+/// The most bytes that cached plans keep.
+pub const TN_OPTION_CACHE_BYTES: tn_option = 10;
+/// The most packed weights.
+pub const TN_OPTION_PACKED_ENTRIES: tn_option = 11;
+/// The most bytes that packed weights keep.
+pub const TN_OPTION_PACKED_BYTES: tn_option = 12;
+/// The most states that custom ops have prepared.
+pub const TN_OPTION_CUSTOM_ENTRIES: tn_option = 13;
+/// The most bytes that those states keep.
+pub const TN_OPTION_CUSTOM_BYTES: tn_option = 14;
+/// 1 starts a new profile of kernel times, and 0 stops it.
+pub const TN_OPTION_PROFILE: tn_option = 15;
+
+/// A counter of a device.
+pub type tn_stat = i32;
+/// Device memory in use.
+pub const TN_STAT_LIVE_BYTES: tn_stat = 0;
+/// The most that has been in use.
+pub const TN_STAT_PEAK_BYTES: tn_stat = 1;
+/// Device memory kept for reuse.
+pub const TN_STAT_POOL_BYTES: tn_stat = 2;
+/// How often the pool has asked for more memory.
+pub const TN_STAT_ALLOCATIONS: tn_stat = 3;
+/// The device's handles, apart from its own.
+pub const TN_STAT_LIVE_HANDLES: tn_stat = 4;
+/// Kernels run.
+pub const TN_STAT_KERNEL_LAUNCHES: tn_stat = 5;
+/// Compiler passes run.
+pub const TN_STAT_COMPILER_PASSES: tn_stat = 6;
+/// Nodes walked by evaluations.
+pub const TN_STAT_NODES_VISITED: tn_stat = 7;
+/// Plans in the cache.
+pub const TN_STAT_CACHE_ENTRIES: tn_stat = 8;
+/// Bytes that they keep.
+pub const TN_STAT_CACHE_BYTES: tn_stat = 9;
+/// Plans found.
+pub const TN_STAT_CACHE_HITS: tn_stat = 10;
+/// Plans built.
+pub const TN_STAT_CACHE_MISSES: tn_stat = 11;
+/// Plans dropped to stay within the limits.
+pub const TN_STAT_CACHE_EVICTIONS: tn_stat = 12;
+/// Packed weights.
+pub const TN_STAT_PACKED_ENTRIES: tn_stat = 13;
+/// Bytes that they keep.
+pub const TN_STAT_PACKED_BYTES: tn_stat = 14;
+/// Packed weights found.
+pub const TN_STAT_PACKED_HITS: tn_stat = 15;
+/// Packed weights made.
+pub const TN_STAT_PACKED_MISSES: tn_stat = 16;
+/// Packed weights dropped for the limits.
+pub const TN_STAT_PACKED_EVICTIONS: tn_stat = 17;
+/// States that custom ops have prepared.
+pub const TN_STAT_CUSTOM_ENTRIES: tn_stat = 18;
+/// Bytes that they keep.
+pub const TN_STAT_CUSTOM_BYTES: tn_stat = 19;
+/// States found.
+pub const TN_STAT_CUSTOM_HITS: tn_stat = 20;
+/// States prepared.
+pub const TN_STAT_CUSTOM_MISSES: tn_stat = 21;
+/// States dropped for the limits.
+pub const TN_STAT_CUSTOM_EVICTIONS: tn_stat = 22;
+
+/// A cache of a device.
+pub type tn_cache = i32;
+/// Compiled graphs.
+pub const TN_CACHE_PLANS: tn_cache = 0;
+/// Weights in the layout that kernels read.
+pub const TN_CACHE_PACKED: tn_cache = 1;
+/// States that custom ops have prepared.
+pub const TN_CACHE_CUSTOM: tn_cache = 2;
+
+/// A set of vector instructions.
+pub type tn_simd = i32;
+pub const TN_SIMD_PORTABLE: tn_simd = 0;
+pub const TN_SIMD_NEON: tn_simd = 1;
+pub const TN_SIMD_AVX2: tn_simd = 2;
+pub const TN_SIMD_AVX512: tn_simd = 3;
+
+extern "C" {
+    /// Changes a setting. One that belongs to the device is set on the device itself. Blocking.
+    pub fn tn_set_option(scope: tn_scope, option: tn_option, value: i64) -> tn_error;
+
+    /// A setting, as it applies in a scope.
+    pub fn tn_get_option(scope: tn_scope, option: tn_option) -> i64;
+
+    /// A counter's present value.
+    pub fn tn_get_stat(device: tn_device, stat: tn_stat) -> i64;
+
+    /// Empties a cache. Blocking.
+    pub fn tn_clear_cache(device: tn_device, cache: tn_cache) -> tn_error;
+
+    /// Gives the memory that the pool keeps for reuse back to the system. Blocking.
+    pub fn tn_trim(device: tn_device) -> tn_error;
+
+    /// Waits until the device has finished all that it was given. Blocking.
+    pub fn tn_synchronize(device: tn_device) -> tn_error;
+}

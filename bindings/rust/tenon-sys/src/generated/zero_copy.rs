@@ -1,0 +1,45 @@
+// Generated from bindings/api; do not edit.
+
+//! Tensors over the caller's memory, and pointers to the library's. Neither side may write memory
+//! while it is shared.
+
+use crate::*;
+
+/// A tensor's elements, held in place. It belongs to no device, and lives until released.
+pub type tn_mapping = tn_handle;
+
+/// Tells the caller that the library has finished with something. Only blocking calls run it.
+pub type tn_destroy = Option<unsafe extern "C" fn(user: u64)>;
+
+extern "C" {
+    /// A tensor over `data`, whose size must be exact. `release` is called with `user` exactly
+    /// once, when the memory is no longer needed, even if this call fails. Misaligned data, and
+    /// bools other than 0 and 1, are copied. `release` may be 0. Blocking.
+    pub fn tn_wrap(
+        scope: tn_scope,
+        dtype: tn_dtype,
+        shape: *const i64,
+        rank: usize,
+        data: *const c_void,
+        bytes: usize,
+        release: tn_destroy,
+        user: u64,
+    ) -> tn_tensor;
+
+    /// Computes a tensor, and holds its elements in place for reading. Blocking.
+    pub fn tn_map(x: tn_tensor) -> tn_mapping;
+
+    /// The elements, valid until the mapping is released. Null on failure, and if there are none.
+    pub fn tn_mapping_data(mapping: tn_mapping) -> *const c_void;
+
+    /// The size of the elements.
+    pub fn tn_mapping_bytes(mapping: tn_mapping) -> i64;
+
+    /// Computes a tensor and exports it, marked as read-only. The memory stays valid until the
+    /// receiver calls the deleter, even if the device closes. Blocking.
+    pub fn tn_to_dlpack(x: tn_tensor, managed: *mut *mut DLManagedTensorVersioned) -> tn_error;
+
+    /// Imports a tensor in host memory, with any strides. The library calls its deleter exactly
+    /// once, even if this call fails. Blocking.
+    pub fn tn_from_dlpack(scope: tn_scope, managed: *mut DLManagedTensorVersioned) -> tn_tensor;
+}

@@ -1,0 +1,54 @@
+//! Times relu(x W), 256 to 128, at each batch size: op by op, as a program, and as the same program
+//! through the C ABI, which shows what the wrapper adds.
+
+use std::time::{Duration, Instant};
+
+use tenon::{sys, DType, Device, Object, Program, Result};
+
+const INPUTS: i64 = 256;
+const OUTPUTS: i64 = 128;
+const ROUNDS: usize = 15;
+const ROUND: Duration = Duration::from_millis(10);
+
+/// The median microseconds of each contender. They take turns, so that noise falls on all alike.
+fn time<const N: usize>(contenders: [&dyn Fn() -> Result<()>; N]) -> Result<[f64; N]> {
+    let mut rounds = [[0.0; ROUNDS]; N];
+    for round in 0..ROUNDS {
+        for (work, times) in contenders.iter().zip(&mut rounds) {
+            let (start, mut runs) = (Instant::now(), 0);
+            while start.elapsed() < ROUND {
+                (0..10).try_for_each(|_| work())?;
+                runs += 10;
+            }
+            times[round] = start.elapsed().as_secs_f64() * 1e6 / f64::from(runs);
+        }
+    }
+    Ok(rounds.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[ROUNDS / 2]
+    }))
+}
+
+fn main() -> Result<()> {
+    let cpu = Device::cpu()?;
+    let weight = cpu.random_key(1).random_normal(&[INPUTS, OUTPUTS]);
+    println!("batch   op by op    program      raw C   (microseconds)");
+    for batch in [1, 8, 16, 32, 64, 128] {
+        let x = cpu.random_key(batch).random_normal(&[batch, INPUTS]);
+        tenon::eval(&[&x, &weight])?;
+        let input = cpu.placeholder(DType::F32, &[batch, INPUTS]);
+        let program = Program::compile(&[&input], &[input.matmul(&weight).relu()], None)?;
+
+        let op_by_op = || tenon::eval(&[x.matmul(&weight).relu()]);
+        let wrapped = || program.run(&[&x]).map(drop);
+        let raw = || unsafe {
+            let mut y = 0;
+            assert_eq!(sys::tn_run(0, program.raw(), &x.raw(), 1, &mut y, 1), 0);
+            sys::tn_release(y);
+            Ok(())
+        };
+        let [op_by_op, wrapped, raw] = time([&op_by_op, &wrapped, &raw])?;
+        println!("{batch:5} {op_by_op:10.2} {wrapped:10.2} {raw:10.2}");
+    }
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! The library's errors as Rust's.
+
+use std::fmt;
+
+use crate::support::*;
+
+/// The outcome of a call through which values leave the library.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The first mistake in a chain of calls.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    code: Code,
+    message: String,
+}
+
+impl Error {
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+
+    /// The kind of the error.
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
+    /// Names the function, the argument and the values.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Fails if the handle is an error, or is stale.
+pub(crate) fn check(raw: sys::tn_handle) -> Result<()> {
+    match unsafe { sys::tn_error_code(raw) } {
+        sys::TN_OK => Ok(()),
+        code => Err(Error::new(Code::from_raw(code).unwrap_or(Code::Internal), copy_text(raw))),
+    }
+}
+
+/// A text or an error's message. `tn_error_message` would dangle if another thread closed the device.
+pub(crate) fn copy_text(raw: sys::tn_handle) -> String {
+    let mut bytes = Vec::<u8>::new();
+    loop {
+        let length = unsafe { sys::tn_text_copy(raw, bytes.as_mut_ptr().cast(), bytes.len()) };
+        if length < bytes.len() {
+            return String::from_utf8_lossy(&bytes[..length]).into_owned();
+        }
+        bytes.resize(length + 1, 0);
+    }
+}

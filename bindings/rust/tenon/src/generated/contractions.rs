@@ -1,0 +1,99 @@
+// Generated from bindings/api; do not edit.
+
+//! Products that sum over shared axes. Types promote, and halves accumulate in f32.
+
+use crate::support::*;
+
+/// What [`Tensor::dot_general_with`] takes besides the required arguments.
+#[derive(Clone, Copy, Debug)]
+pub struct DotGeneralOptions<'a> {
+    /// `&[]` by default.
+    pub a_batch: &'a [i64],
+    /// `&[]` by default.
+    pub b_batch: &'a [i64],
+    /// `false` by default.
+    pub conjugate_a: bool,
+    /// `false` by default.
+    pub conjugate_b: bool,
+}
+
+impl Default for DotGeneralOptions<'_> {
+    fn default() -> Self {
+        Self { a_batch: &[], b_batch: &[], conjugate_a: false, conjugate_b: false }
+    }
+}
+
+/// The sum of products that `equation` describes in NumPy's notation, such as `bij,bjk->bik`.
+/// Operands are contracted in pairs, in an order that keeps what lies between small.
+pub fn einsum(operands: &[impl AsRef<Tensor>], equation: &str) -> Result<Tensor> {
+    let operands = List::tensors(operands);
+    let equation = c_string("equation", equation)?;
+    let owner = operands.owner();
+    let raw = unsafe {
+        sys::tn_einsum(owner.raw(), operands.as_ptr(), operands.len(), equation.as_ptr())
+    };
+    owner.try_adopt(raw)
+}
+
+impl Tensor {
+    /// The matrix product. A vector is a row on the left and a column on the right, and leading
+    /// axes broadcast.
+    pub fn matmul(&self, b: impl Operand) -> Tensor {
+        let b = b.operand();
+        let owner = Owner::among([self.owner(), b.owner()]);
+        owner.adopt(unsafe { sys::tn_matmul(owner.raw(), self.raw(), b.raw()) })
+    }
+
+    /// `self`, of shape `[..., in]`, times the transpose of `weight`, of shape `[out, in]`, plus
+    /// any `bias`, of shape `[out]`.
+    pub fn linear(&self, weight: impl Operand, bias: impl OptionalOperand) -> Tensor {
+        let weight = weight.operand();
+        let bias = bias.optional_operand();
+        let owner = Owner::among([self.owner(), weight.owner(), bias.owner()]);
+        owner.adopt(unsafe { sys::tn_linear(owner.raw(), self.raw(), weight.raw(), bias.raw()) })
+    }
+
+    /// StableHLO's general product. The result has the batch axes, then the other axes of `self`,
+    /// then those of `b`. Either side can be conjugated, with no copy.
+    ///
+    /// [`Tensor::dot_general_with`] overrides `a_batch = &[]`, `b_batch = &[]`, `conjugate_a =
+    /// false`, `conjugate_b = false`.
+    pub fn dot_general(
+        &self,
+        b: impl Operand,
+        a_contracting: &[i64],
+        b_contracting: &[i64],
+    ) -> Tensor {
+        self.dot_general_with(b, a_contracting, b_contracting, DotGeneralOptions::default())
+    }
+
+    /// [`Tensor::dot_general`] without its defaults.
+    pub fn dot_general_with(
+        &self,
+        b: impl Operand,
+        a_contracting: &[i64],
+        b_contracting: &[i64],
+        options: DotGeneralOptions<'_>,
+    ) -> Tensor {
+        let b = b.operand();
+        let owner = Owner::among([self.owner(), b.owner()]);
+        let raw = unsafe {
+            sys::tn_dot_general(
+                owner.raw(),
+                self.raw(),
+                b.raw(),
+                a_contracting.as_ptr(),
+                a_contracting.len(),
+                b_contracting.as_ptr(),
+                b_contracting.len(),
+                options.a_batch.as_ptr(),
+                options.a_batch.len(),
+                options.b_batch.as_ptr(),
+                options.b_batch.len(),
+                options.conjugate_a as i32,
+                options.conjugate_b as i32,
+            )
+        };
+        owner.adopt(raw)
+    }
+}

@@ -1,0 +1,46 @@
+// Generated from bindings/api; do not edit.
+
+mod activations;
+mod arithmetic;
+mod assembly;
+mod contractions;
+mod create;
+mod custom;
+mod dimensions;
+mod errors;
+mod gradients;
+mod indexing;
+mod initializers;
+mod inspection;
+mod layers;
+mod lifetimes;
+mod logic;
+mod losses;
+mod norms;
+mod optimizers;
+mod pooling;
+mod programs;
+mod random;
+mod reductions;
+mod scans;
+mod settings;
+mod shapes;
+mod tensors;
+mod transcendental;
+
+pub use assembly::*;
+pub use contractions::*;
+pub use custom::*;
+pub use dimensions::*;
+pub use errors::*;
+pub use gradients::*;
+pub use indexing::*;
+pub use initializers::*;
+pub use inspection::*;
+pub use lifetimes::*;
+pub use losses::*;
+pub use optimizers::*;
+pub use pooling::*;
+pub use programs::*;
+pub use settings::*;
+pub use tensors::*;

@@ -1,0 +1,60 @@
+// Generated from bindings/api; do not edit.
+
+//! Each normalises `x` over its axes from `first_axis` to the last. `weight` and `bias` have the
+//! shape of those axes. The result has x's type, or f32 for bool and integers.
+
+use crate::support::*;
+
+impl Tensor {
+    /// `(self - mean) / sqrt(variance + epsilon) * weight + bias`, with the uncorrected variance.
+    ///
+    /// [`Tensor::layer_norm_with`] overrides `first_axis = -1`, `epsilon = 1e-5`.
+    pub fn layer_norm(&self, weight: impl OptionalOperand, bias: impl OptionalOperand) -> Tensor {
+        self.layer_norm_with(weight, bias, -1, 1e-5)
+    }
+
+    /// [`Tensor::layer_norm`] without its defaults.
+    pub fn layer_norm_with(
+        &self,
+        weight: impl OptionalOperand,
+        bias: impl OptionalOperand,
+        first_axis: i64,
+        epsilon: f64,
+    ) -> Tensor {
+        let weight = weight.optional_operand();
+        let bias = bias.optional_operand();
+        let owner = Owner::among([self.owner(), weight.owner(), bias.owner()]);
+        let raw = unsafe {
+            sys::tn_layer_norm(
+                owner.raw(),
+                self.raw(),
+                weight.raw(),
+                bias.raw(),
+                first_axis,
+                epsilon,
+            )
+        };
+        owner.adopt(raw)
+    }
+
+    /// `self / sqrt(mean(square(self)) + epsilon) * weight`.
+    ///
+    /// [`Tensor::rms_norm_with`] overrides `first_axis = -1`, `epsilon = 1e-6`.
+    pub fn rms_norm(&self, weight: impl OptionalOperand) -> Tensor {
+        self.rms_norm_with(weight, -1, 1e-6)
+    }
+
+    /// [`Tensor::rms_norm`] without its defaults.
+    pub fn rms_norm_with(
+        &self,
+        weight: impl OptionalOperand,
+        first_axis: i64,
+        epsilon: f64,
+    ) -> Tensor {
+        let weight = weight.optional_operand();
+        let owner = Owner::among([self.owner(), weight.owner()]);
+        let raw =
+            unsafe { sys::tn_rms_norm(owner.raw(), self.raw(), weight.raw(), first_axis, epsilon) };
+        owner.adopt(raw)
+    }
+}

@@ -1,0 +1,168 @@
+// Generated from bindings/api; do not edit.
+
+//! Updates replace several variables at once. A program is a graph frozen between placeholders and
+//! outputs, which runs without being recorded again.
+
+use crate::support::*;
+
+/// A set of variables with a new value for each.
+#[derive(Clone, Debug)]
+pub struct Updates(Handle);
+
+impl Object for Updates {
+    fn from_handle(handle: Handle) -> Self {
+        Self(handle)
+    }
+
+    fn handle(&self) -> &Handle {
+        &self.0
+    }
+}
+
+/// A rule that updates variables from their gradients, with its state.
+#[derive(Clone, Debug)]
+pub struct Optimizer(Handle);
+
+impl Object for Optimizer {
+    fn from_handle(handle: Handle) -> Self {
+        Self(handle)
+    }
+
+    fn handle(&self) -> &Handle {
+        &self.0
+    }
+}
+
+/// A frozen graph.
+#[derive(Clone, Debug)]
+pub struct Program(Handle);
+
+impl Object for Program {
+    fn from_handle(handle: Handle) -> Self {
+        Self(handle)
+    }
+
+    fn handle(&self) -> &Handle {
+        &self.0
+    }
+}
+
+impl Updates {
+    /// An empty set of updates.
+    pub fn new(scope: &Scope) -> Result<Updates> {
+        let owner = scope.owning();
+        owner.try_adopt(unsafe { sys::tn_updates_new(owner.raw()) })
+    }
+
+    /// Adds a new value for a variable that the set does not have yet. After a failure, the set can
+    /// no longer be applied.
+    pub fn add(&self, variable: &Variable, value: impl Operand) -> Result<()> {
+        let value = value.operand();
+        status(unsafe { sys::tn_updates_add(self.raw(), variable.raw(), value.raw()) })
+    }
+
+    /// Computes the new values from the old state, and the tensors in `also`, in one plan. Then it
+    /// stores every value and empties the set, or on failure stores none.
+    ///
+    /// [`Updates::apply_with`] overrides `also = NO_TENSORS`.
+    pub fn apply(&self) -> Result<()> {
+        self.apply_with(NO_TENSORS)
+    }
+
+    /// [`Updates::apply`] without its defaults.
+    pub fn apply_with(&self, also: &[impl AsRef<Tensor>]) -> Result<()> {
+        let also = List::tensors(also);
+        status(unsafe { sys::tn_apply(self.raw(), also.as_ptr(), also.len()) })
+    }
+}
+
+impl Scope {
+    /// A tensor with no value, which stands for an input of a program. Its shape may be symbolic.
+    pub fn placeholder(&self, dtype: DType, shape: &[i64]) -> Tensor {
+        let owner = self.owning();
+        let raw =
+            unsafe { sys::tn_placeholder(owner.raw(), dtype as i32, shape.as_ptr(), shape.len()) };
+        owner.adopt(raw)
+    }
+}
+
+impl Program {
+    /// Freezes the graph between the placeholders in `inputs` and the `outputs`, with any updates.
+    /// Each run reads the variables afresh, and all else is constant.
+    pub fn compile(
+        inputs: &[impl AsRef<Tensor>],
+        outputs: &[impl AsRef<Tensor>],
+        updates: Option<&Updates>,
+    ) -> Result<Program> {
+        let inputs = List::tensors(inputs);
+        let outputs = List::tensors(outputs);
+        let owner = Owner::among([inputs.owner(), outputs.owner(), updates.owner()]);
+        let raw = unsafe {
+            sys::tn_compile(
+                owner.raw(),
+                inputs.as_ptr(),
+                inputs.len(),
+                outputs.as_ptr(),
+                outputs.len(),
+                updates.raw(),
+            )
+        };
+        owner.try_adopt(raw)
+    }
+
+    /// How many inputs a run takes.
+    pub fn input_count(&self) -> Result<i64> {
+        let query = Query::new("program_input_count", self.raw());
+        query.number(unsafe { sys::tn_program_input_count(self.raw()) })
+    }
+
+    /// How many outputs a run gives.
+    pub fn output_count(&self) -> Result<i64> {
+        let query = Query::new("program_output_count", self.raw());
+        query.number(unsafe { sys::tn_program_output_count(self.raw()) })
+    }
+
+    /// Runs a program, and applies its updates. The outputs hold values and no history.
+    pub fn run(&self, inputs: &[impl AsRef<Tensor>]) -> Result<Vec<Tensor>> {
+        let inputs = List::tensors(inputs);
+        let owner = Owner::among([self.owner(), inputs.owner()]);
+        let output_count = unsafe { sys::tn_program_output_count(self.raw()) };
+        let mut outputs = Outputs::new(owner, output_count)?;
+        let raw = unsafe {
+            sys::tn_run(
+                owner.raw(),
+                self.raw(),
+                inputs.as_ptr(),
+                inputs.len(),
+                outputs.as_mut_ptr(),
+                outputs.len(),
+            )
+        };
+        status(raw)?;
+        Ok(outputs.into_tensors())
+    }
+
+    /// The same program over other variables, such as a second conversation's attention cache. Each
+    /// of `variables` gives way to its counterpart, which has its type and shape. The two share
+    /// their plans.
+    pub fn rebind(
+        &self,
+        variables: &[impl AsRef<Variable>],
+        replacements: &[impl AsRef<Variable>],
+    ) -> Result<Program> {
+        let variables = List::variables(variables);
+        let replacements = List::variables(replacements);
+        let owner = Owner::among([self.owner(), variables.owner(), replacements.owner()]);
+        let raw = unsafe {
+            sys::tn_program_rebind(
+                owner.raw(),
+                self.raw(),
+                variables.as_ptr(),
+                variables.len(),
+                replacements.as_ptr(),
+                replacements.len(),
+            )
+        };
+        owner.try_adopt(raw)
+    }
+}

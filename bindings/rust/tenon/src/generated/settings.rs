@@ -1,0 +1,235 @@
+// Generated from bindings/api; do not edit.
+
+//! What a device may use, and what it has used.
+
+use crate::support::*;
+
+/// A setting. `grad` belongs to each scope, and the rest to the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum Setting {
+    /// 1, or 0 to record no history.
+    Grad = sys::TN_OPTION_GRAD,
+    /// How many threads may compute.
+    Threads = sys::TN_OPTION_THREADS,
+    /// The SIMD level that kernels use.
+    Simd = sys::TN_OPTION_SIMD,
+    /// 1, or 0 to give each op a kernel of its own.
+    Fusion = sys::TN_OPTION_FUSION,
+    /// 1 to treat subnormal numbers as zero.
+    FlushSubnormals = sys::TN_OPTION_FLUSH_SUBNORMALS,
+    /// The most bytes of device memory; 0 for no limit.
+    MemoryLimit = sys::TN_OPTION_MEMORY_LIMIT,
+    /// The most bytes that the pool keeps for reuse.
+    PoolLimit = sys::TN_OPTION_POOL_LIMIT,
+    /// The longest pending chain before an op computes.
+    PendingNodes = sys::TN_OPTION_PENDING_NODES,
+    /// The most bytes that such a chain keeps alive.
+    PendingBytes = sys::TN_OPTION_PENDING_BYTES,
+    /// The most plans in the cache.
+    CacheEntries = sys::TN_OPTION_CACHE_ENTRIES,
+    /// The most bytes that cached plans keep.
+    CacheBytes = sys::TN_OPTION_CACHE_BYTES,
+    /// The most packed weights.
+    PackedEntries = sys::TN_OPTION_PACKED_ENTRIES,
+    /// The most bytes that packed weights keep.
+    PackedBytes = sys::TN_OPTION_PACKED_BYTES,
+    /// The most states that custom ops have prepared.
+    CustomEntries = sys::TN_OPTION_CUSTOM_ENTRIES,
+    /// The most bytes that those states keep.
+    CustomBytes = sys::TN_OPTION_CUSTOM_BYTES,
+    /// 1 starts a new profile of kernel times, and 0 stops it.
+    Profile = sys::TN_OPTION_PROFILE,
+}
+
+impl Constant for Setting {
+    fn from_raw(raw: i32) -> Option<Self> {
+        match raw {
+            sys::TN_OPTION_GRAD => Some(Self::Grad),
+            sys::TN_OPTION_THREADS => Some(Self::Threads),
+            sys::TN_OPTION_SIMD => Some(Self::Simd),
+            sys::TN_OPTION_FUSION => Some(Self::Fusion),
+            sys::TN_OPTION_FLUSH_SUBNORMALS => Some(Self::FlushSubnormals),
+            sys::TN_OPTION_MEMORY_LIMIT => Some(Self::MemoryLimit),
+            sys::TN_OPTION_POOL_LIMIT => Some(Self::PoolLimit),
+            sys::TN_OPTION_PENDING_NODES => Some(Self::PendingNodes),
+            sys::TN_OPTION_PENDING_BYTES => Some(Self::PendingBytes),
+            sys::TN_OPTION_CACHE_ENTRIES => Some(Self::CacheEntries),
+            sys::TN_OPTION_CACHE_BYTES => Some(Self::CacheBytes),
+            sys::TN_OPTION_PACKED_ENTRIES => Some(Self::PackedEntries),
+            sys::TN_OPTION_PACKED_BYTES => Some(Self::PackedBytes),
+            sys::TN_OPTION_CUSTOM_ENTRIES => Some(Self::CustomEntries),
+            sys::TN_OPTION_CUSTOM_BYTES => Some(Self::CustomBytes),
+            sys::TN_OPTION_PROFILE => Some(Self::Profile),
+            _ => None,
+        }
+    }
+}
+
+/// A counter of a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum Stat {
+    /// Device memory in use.
+    LiveBytes = sys::TN_STAT_LIVE_BYTES,
+    /// The most that has been in use.
+    PeakBytes = sys::TN_STAT_PEAK_BYTES,
+    /// Device memory kept for reuse.
+    PoolBytes = sys::TN_STAT_POOL_BYTES,
+    /// How often the pool has asked for more memory.
+    Allocations = sys::TN_STAT_ALLOCATIONS,
+    /// The device's handles, apart from its own.
+    LiveHandles = sys::TN_STAT_LIVE_HANDLES,
+    /// Kernels run.
+    KernelLaunches = sys::TN_STAT_KERNEL_LAUNCHES,
+    /// Compiler passes run.
+    CompilerPasses = sys::TN_STAT_COMPILER_PASSES,
+    /// Nodes walked by evaluations.
+    NodesVisited = sys::TN_STAT_NODES_VISITED,
+    /// Plans in the cache.
+    CacheEntries = sys::TN_STAT_CACHE_ENTRIES,
+    /// Bytes that they keep.
+    CacheBytes = sys::TN_STAT_CACHE_BYTES,
+    /// Plans found.
+    CacheHits = sys::TN_STAT_CACHE_HITS,
+    /// Plans built.
+    CacheMisses = sys::TN_STAT_CACHE_MISSES,
+    /// Plans dropped to stay within the limits.
+    CacheEvictions = sys::TN_STAT_CACHE_EVICTIONS,
+    /// Packed weights.
+    PackedEntries = sys::TN_STAT_PACKED_ENTRIES,
+    /// Bytes that they keep.
+    PackedBytes = sys::TN_STAT_PACKED_BYTES,
+    /// Packed weights found.
+    PackedHits = sys::TN_STAT_PACKED_HITS,
+    /// Packed weights made.
+    PackedMisses = sys::TN_STAT_PACKED_MISSES,
+    /// Packed weights dropped for the limits.
+    PackedEvictions = sys::TN_STAT_PACKED_EVICTIONS,
+    /// States that custom ops have prepared.
+    CustomEntries = sys::TN_STAT_CUSTOM_ENTRIES,
+    /// Bytes that they keep.
+    CustomBytes = sys::TN_STAT_CUSTOM_BYTES,
+    /// States found.
+    CustomHits = sys::TN_STAT_CUSTOM_HITS,
+    /// States prepared.
+    CustomMisses = sys::TN_STAT_CUSTOM_MISSES,
+    /// States dropped for the limits.
+    CustomEvictions = sys::TN_STAT_CUSTOM_EVICTIONS,
+}
+
+impl Constant for Stat {
+    fn from_raw(raw: i32) -> Option<Self> {
+        match raw {
+            sys::TN_STAT_LIVE_BYTES => Some(Self::LiveBytes),
+            sys::TN_STAT_PEAK_BYTES => Some(Self::PeakBytes),
+            sys::TN_STAT_POOL_BYTES => Some(Self::PoolBytes),
+            sys::TN_STAT_ALLOCATIONS => Some(Self::Allocations),
+            sys::TN_STAT_LIVE_HANDLES => Some(Self::LiveHandles),
+            sys::TN_STAT_KERNEL_LAUNCHES => Some(Self::KernelLaunches),
+            sys::TN_STAT_COMPILER_PASSES => Some(Self::CompilerPasses),
+            sys::TN_STAT_NODES_VISITED => Some(Self::NodesVisited),
+            sys::TN_STAT_CACHE_ENTRIES => Some(Self::CacheEntries),
+            sys::TN_STAT_CACHE_BYTES => Some(Self::CacheBytes),
+            sys::TN_STAT_CACHE_HITS => Some(Self::CacheHits),
+            sys::TN_STAT_CACHE_MISSES => Some(Self::CacheMisses),
+            sys::TN_STAT_CACHE_EVICTIONS => Some(Self::CacheEvictions),
+            sys::TN_STAT_PACKED_ENTRIES => Some(Self::PackedEntries),
+            sys::TN_STAT_PACKED_BYTES => Some(Self::PackedBytes),
+            sys::TN_STAT_PACKED_HITS => Some(Self::PackedHits),
+            sys::TN_STAT_PACKED_MISSES => Some(Self::PackedMisses),
+            sys::TN_STAT_PACKED_EVICTIONS => Some(Self::PackedEvictions),
+            sys::TN_STAT_CUSTOM_ENTRIES => Some(Self::CustomEntries),
+            sys::TN_STAT_CUSTOM_BYTES => Some(Self::CustomBytes),
+            sys::TN_STAT_CUSTOM_HITS => Some(Self::CustomHits),
+            sys::TN_STAT_CUSTOM_MISSES => Some(Self::CustomMisses),
+            sys::TN_STAT_CUSTOM_EVICTIONS => Some(Self::CustomEvictions),
+            _ => None,
+        }
+    }
+}
+
+/// A cache of a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum Cache {
+    /// Compiled graphs.
+    Plans = sys::TN_CACHE_PLANS,
+    /// Weights in the layout that kernels read.
+    Packed = sys::TN_CACHE_PACKED,
+    /// States that custom ops have prepared.
+    Custom = sys::TN_CACHE_CUSTOM,
+}
+
+impl Constant for Cache {
+    fn from_raw(raw: i32) -> Option<Self> {
+        match raw {
+            sys::TN_CACHE_PLANS => Some(Self::Plans),
+            sys::TN_CACHE_PACKED => Some(Self::Packed),
+            sys::TN_CACHE_CUSTOM => Some(Self::Custom),
+            _ => None,
+        }
+    }
+}
+
+/// A set of vector instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum Simd {
+    Portable = sys::TN_SIMD_PORTABLE,
+    Neon = sys::TN_SIMD_NEON,
+    Avx2 = sys::TN_SIMD_AVX2,
+    Avx512 = sys::TN_SIMD_AVX512,
+}
+
+impl Constant for Simd {
+    fn from_raw(raw: i32) -> Option<Self> {
+        match raw {
+            sys::TN_SIMD_PORTABLE => Some(Self::Portable),
+            sys::TN_SIMD_NEON => Some(Self::Neon),
+            sys::TN_SIMD_AVX2 => Some(Self::Avx2),
+            sys::TN_SIMD_AVX512 => Some(Self::Avx512),
+            _ => None,
+        }
+    }
+}
+
+impl Scope {
+    /// Changes a setting. One that belongs to the device is set on the device itself.
+    pub fn set_option(&self, option: Setting, value: i64) -> Result<()> {
+        status(unsafe { sys::tn_set_option(self.raw(), option as i32, value) })
+    }
+
+    /// A setting, as it applies in a scope.
+    pub fn get_option(&self, option: Setting) -> Result<i64> {
+        let query = Query::new("get_option", self.raw());
+        query.number(unsafe { sys::tn_get_option(self.raw(), option as i32) })
+    }
+}
+
+impl Device {
+    /// A counter's present value.
+    pub fn get_stat(&self, stat: Stat) -> Result<i64> {
+        let query = Query::new("get_stat", self.raw());
+        query.number(unsafe { sys::tn_get_stat(self.raw(), stat as i32) })
+    }
+
+    /// Empties a cache.
+    pub fn clear_cache(&self, cache: Cache) -> Result<()> {
+        status(unsafe { sys::tn_clear_cache(self.raw(), cache as i32) })
+    }
+
+    /// Gives the memory that the pool keeps for reuse back to the system.
+    pub fn trim(&self) -> Result<()> {
+        status(unsafe { sys::tn_trim(self.raw()) })
+    }
+
+    /// Waits until the device has finished all that it was given.
+    pub fn synchronize(&self) -> Result<()> {
+        status(unsafe { sys::tn_synchronize(self.raw()) })
+    }
+}

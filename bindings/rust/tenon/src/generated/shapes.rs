@@ -1,0 +1,205 @@
+// Generated from bindings/api; do not edit.
+
+//! Ops that rearrange or choose elements, and copy nothing. Sizes and bounds may be symbolic.
+
+use crate::support::*;
+
+impl Tensor {
+    /// The elements of `self`, in row-major order, in another shape. One size may be -1, and is
+    /// then worked out from the rest.
+    pub fn reshape(&self, shape: &[i64]) -> Tensor {
+        let owner = self.owner();
+        let raw = unsafe { sys::tn_reshape(owner.raw(), self.raw(), shape.as_ptr(), shape.len()) };
+        owner.adopt(raw)
+    }
+
+    /// Merges the axes from `first` to `last`, both included.
+    ///
+    /// [`Tensor::flatten_with`] overrides `first = 0`, `last = -1`.
+    pub fn flatten(&self) -> Tensor {
+        self.flatten_with(0, -1)
+    }
+
+    /// [`Tensor::flatten`] without its defaults.
+    pub fn flatten_with(&self, first: i64, last: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_flatten(owner.raw(), self.raw(), first, last) })
+    }
+
+    /// Splits `axis` into axes of the given sizes, of which one may be -1.
+    pub fn unflatten(&self, axis: i64, sizes: &[i64]) -> Tensor {
+        let owner = self.owner();
+        let raw = unsafe {
+            sys::tn_unflatten(owner.raw(), self.raw(), axis, sizes.as_ptr(), sizes.len())
+        };
+        owner.adopt(raw)
+    }
+
+    /// Drops `axes`, each of which must have size 1.
+    pub fn squeeze(&self, axes: &[i64]) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_squeeze(owner.raw(), self.raw(), axes.as_ptr(), axes.len()) })
+    }
+
+    /// Inserts an axis of size 1, which is the result's `axis`.
+    pub fn unsqueeze(&self, axis: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_unsqueeze(owner.raw(), self.raw(), axis) })
+    }
+
+    /// Reorders the axes: the result's axis `i` is axis `axes[i]` of `self`.
+    pub fn permute(&self, axes: &[i64]) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_permute(owner.raw(), self.raw(), axes.as_ptr(), axes.len()) })
+    }
+
+    /// Swaps the axes `a` and `b`.
+    ///
+    /// [`Tensor::transpose_with`] overrides `a = -2`, `b = -1`.
+    pub fn transpose(&self) -> Tensor {
+        self.transpose_with(-2, -1)
+    }
+
+    /// [`Tensor::transpose`] without its defaults.
+    pub fn transpose_with(&self, a: i64, b: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_transpose(owner.raw(), self.raw(), a, b) })
+    }
+
+    /// Moves one axis, and keeps the others in their order.
+    pub fn move_axis(&self, source: i64, destination: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_move_axis(owner.raw(), self.raw(), source, destination) })
+    }
+
+    /// Stretches `self` to `shape`, by NumPy's rules.
+    pub fn broadcast_to(&self, shape: &[i64]) -> Tensor {
+        let owner = self.owner();
+        let raw =
+            unsafe { sys::tn_broadcast_to(owner.raw(), self.raw(), shape.as_ptr(), shape.len()) };
+        owner.adopt(raw)
+    }
+
+    /// Stretches `self` to `shape`. Its axis `i` becomes the result's axis `axes[i]`, and has that
+    /// size or size 1.
+    pub fn broadcast_in_dim(&self, shape: &[i64], axes: &[i64]) -> Tensor {
+        let owner = self.owner();
+        let raw = unsafe {
+            sys::tn_broadcast_in_dim(
+                owner.raw(),
+                self.raw(),
+                shape.as_ptr(),
+                shape.len(),
+                axes.as_ptr(),
+                axes.len(),
+            )
+        };
+        owner.adopt(raw)
+    }
+
+    /// Python's `start:stop:step` on each leading axis. A negative bound counts from the end,
+    /// bounds are clamped, and a step may be negative. No steps means steps of 1. A symbolic bound
+    /// must not be negative.
+    ///
+    /// [`Tensor::slice_with`] overrides `steps = &[]`.
+    pub fn slice(&self, starts: &[i64], stops: &[i64]) -> Tensor {
+        self.slice_with(starts, stops, &[])
+    }
+
+    /// [`Tensor::slice`] without its defaults.
+    pub fn slice_with(&self, starts: &[i64], stops: &[i64], steps: &[i64]) -> Tensor {
+        let owner = self.owner();
+        let raw = unsafe {
+            sys::tn_slice(
+                owner.raw(),
+                self.raw(),
+                starts.as_ptr(),
+                starts.len(),
+                stops.as_ptr(),
+                stops.len(),
+                steps.as_ptr(),
+                steps.len(),
+            )
+        };
+        owner.adopt(raw)
+    }
+
+    /// The same as `slice`, along one axis.
+    ///
+    /// [`Tensor::slice_axis_with`] overrides `step = 1`.
+    pub fn slice_axis(&self, axis: i64, start: i64, stop: i64) -> Tensor {
+        self.slice_axis_with(axis, start, stop, 1)
+    }
+
+    /// [`Tensor::slice_axis`] without its defaults.
+    pub fn slice_axis_with(&self, axis: i64, start: i64, stop: i64, step: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_slice_axis(owner.raw(), self.raw(), axis, start, stop, step) })
+    }
+
+    /// Exactly `length` elements along `axis`, from `start`, which counts from the end if it is
+    /// negative. It is an error if they do not all exist.
+    pub fn narrow(&self, axis: i64, start: i64, length: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_narrow(owner.raw(), self.raw(), axis, start, length) })
+    }
+
+    /// The elements at `index` along `axis`, which the result lacks. A negative index counts from
+    /// the end.
+    pub fn select(&self, axis: i64, index: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_select(owner.raw(), self.raw(), axis, index) })
+    }
+
+    /// Cuts `self` along `axis` into consecutive parts of the given sizes. One size may be -1, for
+    /// the rest.
+    ///
+    /// [`Tensor::split_with`] overrides `axis = 0`.
+    pub fn split(&self, sizes: &[i64]) -> Result<Vec<Tensor>> {
+        self.split_with(sizes, 0)
+    }
+
+    /// [`Tensor::split`] without its defaults.
+    pub fn split_with(&self, sizes: &[i64], axis: i64) -> Result<Vec<Tensor>> {
+        let owner = self.owner();
+        let mut parts = Outputs::new(owner, sizes.len())?;
+        let raw = unsafe {
+            sys::tn_split(
+                owner.raw(),
+                self.raw(),
+                sizes.as_ptr(),
+                sizes.len(),
+                axis,
+                parts.as_mut_ptr(),
+            )
+        };
+        status(raw)?;
+        Ok(parts.into_tensors())
+    }
+
+    /// Reverses the order of the elements along each of `axes`.
+    pub fn reverse(&self, axes: &[i64]) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_reverse(owner.raw(), self.raw(), axes.as_ptr(), axes.len()) })
+    }
+
+    /// The diagonal of the axes `a` and `b`, which have one size. It stays at `a`, and `b` is
+    /// dropped.
+    ///
+    /// [`Tensor::extract_diag_with`] overrides `a = -2`, `b = -1`.
+    pub fn extract_diag(&self) -> Tensor {
+        self.extract_diag_with(-2, -1)
+    }
+
+    /// [`Tensor::extract_diag`] without its defaults.
+    pub fn extract_diag_with(&self, a: i64, b: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_extract_diag(owner.raw(), self.raw(), a, b) })
+    }
+
+    /// The size of `axis`, as a weak integer scalar.
+    pub fn shape_of(&self, axis: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_shape_of(owner.raw(), self.raw(), axis) })
+    }
+}

@@ -1,0 +1,29 @@
+#![doc = include_str!("../../README.md")]
+
+mod call;
+mod custom;
+mod device;
+mod error;
+// The description decides how many arguments a function has, and what their defaults are.
+#[allow(clippy::too_many_arguments, clippy::derivable_impls, clippy::approx_constant)]
+mod generated;
+mod grad;
+mod handle;
+mod host;
+mod operators;
+mod support;
+mod tensor;
+mod zero_copy;
+
+pub use call::{Call, Output};
+pub use custom::{Custom, CustomOp, Outcome};
+pub use device::{version, Device, Scope};
+pub use error::{Error, Result};
+pub use generated::*;
+pub use grad::{grad, value_and_grad};
+pub use handle::{Handle, Object};
+pub use host::{Array, Complex, Element};
+pub use operators::{Operand, OptionalOperand};
+pub use tenon_sys as sys;
+pub use tensor::{Tensor, Variable, NO_TENSORS, NO_VARIABLES};
+pub use zero_copy::Mapping;

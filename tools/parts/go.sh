@@ -1,0 +1,69 @@
+# shellcheck shell=sh
+# The Go package and its demo.
+. tools/wrappers.sh
+
+prepare() {
+  need go:golang-go
+  use_built_library
+  # Nothing is fetched. With -trimpath, copies of the package in other folders share one build.
+  export GOPROXY=off GOFLAGS='-trimpath -buildvcs=false'
+}
+
+go_in() (cd "$1" && shift && go "$@")
+
+run_demo() {
+  prepare
+  go_in examples/go run . "$1"
+}
+
+# Go's cache cannot see that the library has changed, so results are never taken from it.
+suite() { go_in bindings/go test -count 1 -v -tags tenon_glibc "$@"; }
+
+# Go 1.21 moved the thorough check of pointers from run time to build time.
+suite_with_race_and_pointer_checks() (
+  case $(go env GOVERSION) in
+    go1.19* | go1.20*) export GODEBUG=cgocheck=2 ;;
+    *) export GOEXPERIMENT=cgocheck2 ;;
+  esac
+  suite -race -short
+)
+
+# The README's first program, set up as the README says.
+trains_with_an_installed_library() (
+  use_installed_library go && mkdir "$outside/first" && cd "$outside/first" &&
+    module=$(go_in ../go list -m) && first_program go >main.go && go mod init first &&
+    go mod edit -require "$module@v0.0.0" -replace "$module=$outside/go" &&
+    GOCACHE="$outside/cache" finds_the_slope go run .
+)
+
+run_test() {
+  need dataset-fashion-mnist
+  prepare
+  go_outside
+  step suite -bench . -benchtime 1x
+  step suite_with_race_and_pointer_checks
+  step demo_matches_c
+  step trains_with_an_installed_library
+}
+
+is_formatted() { ! gofmt -d "$@" 2>&1 | grep ''; }
+
+# Nothing implements the extra functions, and vet links nothing that needs them.
+lint_every_kind() (
+  generate_every_kind && cd "$outside/every_kind" && is_formatted bindings/go &&
+    CPATH="$PWD/include" go_in bindings/go vet
+)
+
+run_check() {
+  prepare
+  go_outside
+  step is_formatted bindings/go examples/go
+  step go_in bindings/go vet -tags tenon_glibc
+  step go_in examples/go vet
+  step lint_every_kind
+}
+
+run_format() {
+  need go:golang-go
+  gofmt -w bindings/go examples/go
+}

@@ -1,0 +1,83 @@
+# shellcheck shell=sh
+# The Rust crates and their demo.
+. tools/wrappers.sh
+
+need_rust() {
+  command -v cargo >/dev/null && command -v cargo-clippy >/dev/null &&
+    command -v rustfmt >/dev/null && return 0
+  # Debian 12 keeps its recent compiler under other names.
+  if grep -qs '^12\.' /etc/debian_version; then
+    need cargo:cargo-web cargo-clippy:rust-web-clippy rustfmt:rustfmt-web
+  else
+    need cargo:cargo cargo-clippy:rust-clippy rustfmt:rustfmt
+  fi
+}
+
+prepare() {
+  need_rust
+  use_built_library
+  export CARGO_TARGET_DIR="$root/build/rust" CARGO_BUILD_JOBS="$jobs"
+}
+
+in_workspace() (cd bindings/rust && cargo "$@")
+
+run_demo() {
+  prepare
+  in_workspace run --quiet --release --package fashion -- "$1"
+}
+
+# new_project_trains NAME SOURCE: the README's first program, whose dependency comes from SOURCE.
+new_project_trains() {
+  unset CARGO_TARGET_DIR LD_LIBRARY_PATH
+  export CARGO_HOME="$outside/cargo"
+  cargo new --quiet --vcs none "$outside/$1" && cd "$outside/$1" &&
+    echo "tenon = { $2 }" >>Cargo.toml && first_program rust >src/main.rs &&
+    finds_the_slope cargo run --quiet
+}
+
+built_its_own_library() { ls target/debug/build/tenon-sys-*/out/tenon/build/libtenon.a; }
+
+trains_with_an_installed_library() (
+  use_installed_library rust &&
+    new_project_trains installed "path = \"$outside/rust/tenon\"" &&
+    ! built_its_own_library 2>/dev/null
+)
+
+trains_from_a_git_url_with_nothing_installed() (
+  unset CPATH PKG_CONFIG_PATH
+  copy_checkout "$outside/repository" && cd "$outside/repository" &&
+    git init --quiet && git add --all &&
+    git -c user.name=test -c user.email=test@example.com commit --quiet --message Tenon &&
+    new_project_trains cloned "git = \"file://$outside/repository\"" && built_its_own_library
+)
+
+run_test() {
+  need dataset-fashion-mnist
+  prepare
+  go_outside
+  step in_workspace test --quiet --package tenon
+  step demo_matches_c
+  step trains_with_an_installed_library
+  step trains_from_a_git_url_with_nothing_installed
+}
+
+lint() {
+  in_workspace fmt --all --check &&
+    in_workspace clippy --quiet --workspace --all-targets -- --deny warnings
+}
+
+lint_every_kind() (generate_every_kind && cd "$outside/every_kind" && lint)
+
+run_check() {
+  prepare
+  go_outside
+  export RUSTDOCFLAGS='--deny warnings'
+  step lint
+  step in_workspace doc --quiet --package tenon
+  step lint_every_kind
+}
+
+run_format() {
+  need_rust
+  in_workspace fmt --all
+}

@@ -1,0 +1,50 @@
+# shellcheck shell=sh disable=SC2154
+# What the parts for the wrappers share. `outside` is a temporary folder, which `go_outside` makes.
+
+go_outside() {
+  need git:git
+  outside=$(mktemp -d)
+  trap 'rm -rf "$outside"' EXIT
+}
+
+# use_built_library: lets pkg-config and the loader find the library in build/.
+use_built_library() {
+  build_libraries
+  export PKG_CONFIG_PATH="$root/build/meson-uninstalled" LD_LIBRARY_PATH="$root/build"
+  # Meson leaves the header's folder out of an uninstalled package.
+  export CPATH="$root/include"
+}
+
+# use_installed_library LANGUAGE: installs from a copy of the checkout, of which it then keeps only
+# the wrapper, as $outside/LANGUAGE.
+use_installed_library() {
+  unset CPATH
+  copy_checkout "$outside/checkout" || return
+  "$outside/checkout/dev" install "$outside/prefix" >"$outside/log" 2>&1 ||
+    { cat "$outside/log" && return 1; }
+  export PKG_CONFIG_PATH="$outside/prefix/lib/pkgconfig" LD_LIBRARY_PATH="$outside/prefix/lib"
+  mv "$outside/checkout/bindings/$1" "$outside/$1" && rm -rf "$outside/checkout"
+}
+
+# first_program LANGUAGE: the first one in the wrapper's README.
+first_program() {
+  awk -v opening="\`\`\`$1" '/^```/ { inside = $0 == opening && !seen++; next } inside' \
+    "$root/bindings/$1/README.md"
+}
+
+finds_the_slope() { "$@" | grep -x 'slope: 3.000'; }
+
+# The checksum and the accuracy are the last two lines.
+demo_matches_c() {
+  ours=$(run_demo "$fashion_mnist" | tail -n 2) && theirs=$(./dev demo c | tail -n 2) &&
+    printf 'This demo:\n%s\nThe C demo:\n%s\n' "$ours" "$theirs" &&
+    echo "$ours" | grep -q '^weights checksum: ' && [ "$ours" = "$theirs" ]
+}
+
+# generate_every_kind: a copy of the checkout in $outside/every_kind, generated with one more family,
+# which has what the description allows and does not use yet.
+generate_every_kind() {
+  copy_checkout "$outside/every_kind" &&
+    cp tests/wrappers/every_kind.toml "$outside/every_kind/bindings/api" &&
+    (cd "$outside/every_kind" && "$python" -m bindings.generator >/dev/null)
+}
