@@ -25,6 +25,8 @@ HWY_INLINE Vector<To> promote(Register value) {
 }
 
 HWY_INLINE Register f64_to_f32(F64 x) {
+  // With one lane, Highway turns overflow into the largest finite number.
+  if constexpr (kOneLane) return to_register(splat<F32>(static_cast<float>(hn::GetLane(x))));
   return spread<uint64_t>(hn::DemoteTo(DenseTag<float, uint64_t>(), x));
 }
 
