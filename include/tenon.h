@@ -1238,6 +1238,29 @@ tn_tensor tn_triu(tn_scope scope, tn_tensor x, int64_t offset);
  * `a` and `b`, with zeros elsewhere. Both count the result's axes. */
 tn_tensor tn_embed_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b);
 
+/* ==== Convolution ====
+ *
+ * Ops on floats `x[batch, channels, spatial...]` with 1 to 3 spatial axes; the batch axis may be
+ * left out. A list has one entry, or one for each spatial axis, and `padding` may instead have a
+ * (low, high) pair for each. */
+
+/* The cross-correlation of `x`, padded with zeros, and `weight[outputs, channels / groups,
+ * taps...]`, plus `bias[outputs]`. With as many `groups` as channels it is depthwise. `bias` may
+ * be 0. */
+tn_tensor tn_conv(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                  const int64_t* stride, size_t stride_count, const int64_t* padding,
+                  size_t padding_count, const int64_t* dilation, size_t dilation_count,
+                  int64_t groups);
+
+/* The adjoint of `conv` with `weight[channels, outputs / groups, taps...]`, plus
+ * `bias[outputs]`. `padding` crops the result, and `output_padding` lengthens its high ends.
+ * `bias` may be 0. */
+tn_tensor tn_conv_transpose(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                            const int64_t* stride, size_t stride_count, const int64_t* padding,
+                            size_t padding_count, const int64_t* dilation, size_t dilation_count,
+                            int64_t groups, const int64_t* output_padding,
+                            size_t output_padding_count);
+
 /* ==== Creation ====
  *
  * Tensors made from numbers alone. They take no memory until they are evaluated, and their sizes

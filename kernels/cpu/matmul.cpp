@@ -10,27 +10,13 @@
 
 #define HWY_TARGET_INCLUDE "kernels/cpu/matmul.cpp"
 #include "kernels/cpu/per_level.h"
+#include "kernels/cpu/product_lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 namespace {
 
-using F16 = hwy::float16_t;
-using Bf16 = hwy::bfloat16_t;
-// Unsigned, so that it wraps.
-using Integer = uint64_t;
-
-// Not every level can multiply vectors of 64-bit integers, so those go one at a time.
-template <class T>
-using Tag = std::conditional_t<std::is_same_v<T, Integer>, hn::FixedTag<T, 1>, hn::ScalableTag<T>>;
-template <class T>
-using Vector = hn::Vec<Tag<T>>;
-template <class T>
-constexpr int64_t kLanes = hn::MaxLanes(Tag<T>());
-template <class T>
-constexpr int64_t kSize = sizeof(T);
-template <class T>
-constexpr int64_t kVectorBytes = kLanes<T>* kSize<T>;
+using namespace products;
 
 constexpr int64_t kCacheLine = 64;
 
@@ -44,60 +30,6 @@ constexpr int kPanelVectors = kRegisters / 8;
 // A tile needs a register for each sum, for each vector of the panel, and for one broadcast.
 constexpr int tile_rows(int vectors) {
   return std::min(kTallestTile, (kRegisters - 1 - vectors) / vectors);
-}
-
-template <class T>
-HWY_INLINE Vector<T> multiply_add(Vector<T> a, Vector<T> b, Vector<T> sum) {
-  if constexpr (std::is_same_v<T, Integer>) {
-    return hn::Add(sum, hn::Set(Tag<T>(), hn::GetLane(a) * hn::GetLane(b)));
-  } else {
-    return hn::MulAdd(a, b, sum);
-  }
-}
-
-template <class T, class Stored>
-HWY_INLINE T read(const std::byte* from) {
-  std::conditional_t<sizeof(Stored) == 2, uint16_t, Stored> value;
-  std::memcpy(&value, from, sizeof(value));
-  if constexpr (std::is_same_v<Stored, F16>) return float_from_f16(value);
-  if constexpr (std::is_same_v<Stored, Bf16>) return float_from_bf16(value);
-  return value;
-}
-
-// Loads a vector, widening it if it is stored in half precision.
-template <class Stored, class D>
-HWY_INLINE hn::Vec<D> load_as(D d, const std::byte* from) {
-  const auto* elements = reinterpret_cast<const Stored*>(from);
-  if constexpr (std::is_same_v<Stored, hn::TFromD<D>>) {
-    return hn::LoadU(d, elements);
-  } else if constexpr (HWY_TARGET == HWY_SCALAR) {
-    return hn::Set(d, read<float, Stored>(from));  // Highway's own loses infinities.
-  } else {
-    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<Stored, D>(), elements));
-  }
-}
-
-template <class T, class Stored = T>
-HWY_INLINE Vector<T> load(const std::byte* from) {
-  return load_as<Stored>(Tag<T>(), from);
-}
-
-// The first `count` elements, and zeros after them.
-template <class T, class Stored = T>
-HWY_INLINE Vector<T> load_first(const std::byte* from, int64_t count) {
-  Tag<T> d;
-  if constexpr (!HWY_MEM_OPS_MIGHT_FAULT && std::is_same_v<T, Stored>) {
-    return hn::MaskedLoad(hn::FirstN(d, count), d, reinterpret_cast<const T*>(from));
-  } else {
-    std::byte padded[kVectorBytes<T>] = {};
-    std::memcpy(padded, from, count * sizeof(Stored));
-    return load<T, Stored>(padded);
-  }
-}
-
-template <class T>
-HWY_INLINE void store(Vector<T> vector, std::byte* to) {
-  hn::StoreU(vector, Tag<T>(), reinterpret_cast<T*>(to));
 }
 
 // Addresses that are only prefetched may lie outside any object, so they are kept as numbers.
@@ -333,22 +265,24 @@ HWY_INLINE hn::Vec<D> load_quads(D d, const std::byte* const* columns, int64_t o
   }
 }
 
-// Packs four rows at a time from contiguous columns, and returns how many rows that came to.
+// Packs four rows at a time from contiguous columns. The last four may overlap those before.
 template <class Stored>
-int64_t pack_columns(Matrix from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
+void pack_columns(Matrix from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
   Tag<float> d;
-  rows -= rows % 4;
   for (int64_t first = 0; first < columns; first += kLanes<float>) {
     const std::byte* sources[kLanes<float>];
     for (int64_t c = 0; c < kLanes<float>; ++c)
       sources[c] = from.at(0, std::min(first + c, columns - 1));
     auto present = hn::FirstN(d, std::min(columns - first, kLanes<float>));
-    std::byte* place = to + first * kSize<float>;
+    std::byte* place = nullptr;
     auto put = [&](Vector<float> row) HWY_ATTR {
       store<float>(hn::IfThenElseZero(present, row), place);
       place += to_stride;
     };
-    for (int64_t offset = 0; offset < rows * kSize<Stored>; offset += 4 * kSize<Stored>) {
+    for (int64_t next = 0; next < rows; next += 4) {
+      int64_t row = std::min(next, rows - 4);
+      int64_t offset = row * kSize<Stored>;
+      place = to + row * to_stride + first * kSize<float>;
       auto a = load_quads<Stored>(d, sources, offset);
       auto b = load_quads<Stored>(d, sources + 1, offset);
       auto c = load_quads<Stored>(d, sources + 2, offset);
@@ -363,7 +297,6 @@ int64_t pack_columns(Matrix from, int64_t rows, int64_t columns, std::byte* to, 
       put(hn::InterleaveUpper(d, even, odd));
     }
   }
-  return rows;
 }
 
 #endif
@@ -374,15 +307,14 @@ void pack(const Matrix& from, int64_t rows, int64_t columns, std::byte* to, int6
     if (from.column_stride == kSize<Stored>) {
       return pack_rows<T, Stored>(from, rows, columns, to, to_stride);
     }
-    int64_t done = 0;
 #if HWY_TARGET != HWY_SCALAR
     if constexpr (std::is_same_v<T, float>) {
-      if (from.row_stride == kSize<Stored>)
-        done = pack_columns<Stored>(from, rows, columns, to, to_stride);
+      if (from.row_stride == kSize<Stored> && rows >= 4) {
+        return pack_columns<Stored>(from, rows, columns, to, to_stride);
+      }
     }
 #endif
-    pack_elements<T, Stored>(from.from(done, 0), rows - done, columns, to + done * to_stride,
-                             to_stride);
+    pack_elements<T, Stored>(from, rows, columns, to, to_stride);
   });
 }
 

@@ -8,6 +8,10 @@
 
 namespace tenon::cpu {
 
+// Longer inner sums are added up in blocks. This is deep enough that starting and storing a tile
+// costs little, and shallow enough to keep rounding small.
+inline constexpr int64_t kBlockDepth = 1024;
+
 // A matrix in any layout.
 struct Matrix {
   const std::byte* at(int64_t row, int64_t column) const {
@@ -80,7 +84,7 @@ struct MatmulKernels {
                          int64_t columns, const Sums& sums);
 
   // Copies a block into contiguous rows of the result's type, each padded with zeros to a whole
-  // number of vectors.
+  // number of vectors. Rows of less than a vector may be closer than that, and lose their padding.
   void (*pack)(const Matrix& from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride);
 
   // Adds one block of whole vectors to another, or copies it.

@@ -1,11 +1,13 @@
 sources += files(
   'arg_reduce.cpp',
+  'conv.cpp',
   'large_angle.cpp',
   'levels.cpp',
   'machine_arithmetic.cpp',
   'machine_conversions.cpp',
   'machine_functions.cpp',
   'machine_transfers.cpp',
+  'matmul.cpp',
   'move.cpp',
   'normalize.cpp',
   'philox.cpp',
@@ -14,5 +16,4 @@ sources += files(
   'sort.cpp',
   'staging.cpp',
   'window.cpp',
-  'matmul.cpp',
 )

@@ -1,5 +1,6 @@
 sources += files(
   'custom_rule.cpp',
+  'conv_rule.cpp',
   'dot_rule.cpp',
   'elementwise_rule.cpp',
   'index_rules.cpp',

@@ -27,6 +27,10 @@ Tensors reverse_rule(const Reverse& reverse) {
       return reduce_rule(reverse);
     case Primitive::kDot:
       return dot_rule(reverse);
+    case Primitive::kConv:
+    case Primitive::kConvInput:
+    case Primitive::kConvWeight:
+      return conv_rule(reverse);
     case Primitive::kScan:
     case Primitive::kSort:
       return scan_rule(reverse);

@@ -8,6 +8,8 @@ namespace tenon {
 Tensors elementwise_rule(const Reverse& reverse);
 Tensors reduce_rule(const Reverse& reverse);
 Tensors dot_rule(const Reverse& reverse);
+// kConv and its two adjoints.
+Tensors conv_rule(const Reverse& reverse);
 // kSoftmax and kLogSoftmax.
 Tensors softmax_rule(const Reverse& reverse);
 // kLayerNorm and kRmsNorm.

@@ -50,6 +50,10 @@ bool merge(Traits& traits, const Traits& other) {
 // An epilogue runs on blocks of its anchor's rows and columns.
 Ints anchor_cuts(const Node& anchor) {
   IntSpan shape = anchor.type.shape;
+  if (anchor.primitive == Primitive::kConvWeight) return {element_count(shape.subspan(1))};
+  if (is_conv(anchor.primitive) && anchor.get<attr::Conv>().planar) {
+    return {element_count(shape.subspan(2))};
+  }
   if (anchor.primitive != Primitive::kDot) return shape.empty() ? Ints() : Ints{shape.back()};
   auto axes = anchor.get<attr::Dot>();
   return {element_count(shape.subspan(anchor.inputs[0].rank() - axes.inner_axes)),

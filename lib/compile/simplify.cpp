@@ -61,14 +61,26 @@ class Simplifier {
   }
 
   void count_readers() {
-    auto visit = [&](Node&, std::span<const int32_t> inputs) {
+    std::vector<std::pair<int32_t, int32_t>> passed_on;  // An operand, and its elementwise reader.
+    auto visit = [&](Node& node, std::span<const int32_t> inputs) {
+      for (int32_t input : inputs) {
+        ++readers_[input];
+        if (node.primitive == Primitive::kElementwise || is_identity(node.primitive)) {
+          passed_on.emplace_back(input, census_.count());
+        } else if (node.primitive != Primitive::kReshape) {
+          takes_any_order_[input] = true;
+        }
+      }
       readers_.push_back(0);
-      for (int32_t input : inputs) ++readers_[input];
+      takes_any_order_.push_back(false);
     };
     auto descend = [&](Node& node) { return needs_inputs(node); };
     for (const Request::Result& result : request_.results) {
       int32_t number = census_.from(result.tensor.node(), descend, visit);
       ++readers_[number];
+    }
+    for (auto edge = passed_on.rbegin(); edge != passed_on.rend(); ++edge) {
+      if (takes_any_order_[edge->second]) takes_any_order_[edge->first] = true;
     }
   }
 
@@ -156,6 +168,9 @@ class Simplifier {
     if (node.primitive == Primitive::kPermute && transposes_lone_dot(node)) {
       return lower_all({transposed_dot(node.inputs[0].node(), node.type)})[0];
     }
+    if (node.primitive == Primitive::kPermute && ends_channels_last(node)) {
+      return lower_all({planar_conv(node.inputs[0].node(), node.type)})[0];
+    }
     if (node.primitive == Primitive::kPart) {
       if (std::optional<Operand> part = unpaired(x, node)) return *part;
     }
@@ -171,15 +186,32 @@ class Simplifier {
          node.inputs[0]);
   }
 
+  bool has_one_reader(const Node& node) const {
+    int32_t number = census_.number(node);
+    return needs_inputs(node) && number != NodeIndex::kAbsent && readers_[number] == 1;
+  }
+
+  // Where no further layer follows, a convolution writes its channels second and saves a copy.
+  bool ends_channels_last(const Node& permute) const {
+    const Node& conv = permute.inputs[0].node();
+    int32_t number = census_.number(permute);
+    size_t rank = permute.type.shape.size();
+    return (conv.primitive == Primitive::kConv || conv.primitive == Primitive::kConvInput) &&
+           has_one_reader(conv) && number != NodeIndex::kAbsent && !takes_any_order_[number] &&
+           permute.get<attr::Permute>().axes == rotation(rank, 1, rank - 1);
+  }
+
+  static Tensor planar_conv(const Node& conv, const Type& type) {
+    auto attributes = conv.get<attr::Conv>();
+    attributes.planar = true;
+    return record(conv.primitive, conv.inputs, type, pack(attributes));
+  }
+
   // A linear layer's weight gradient is a transposed product. Computing it the other way round
   // lets the optimizer's update be its epilogue.
   bool transposes_lone_dot(const Node& permute) const {
     const Node& dot = permute.inputs[0].node();
-    int32_t number = census_.number(dot);
-    if (dot.primitive != Primitive::kDot || !needs_inputs(dot) || number == NodeIndex::kAbsent ||
-        readers_[number] != 1) {
-      return false;
-    }
+    if (dot.primitive != Primitive::kDot || !has_one_reader(dot)) return false;
     auto axes = dot.get<attr::Dot>();
     size_t rows_end = dot.inputs[0].rank() - axes.inner_axes;
     return permute.get<attr::Permute>().axes ==
@@ -307,6 +339,9 @@ class Simplifier {
   std::vector<int32_t> readers_;  // By the census's numbers.
   NodeIndex slice_updates_;       // The input that each is the new value of.
   int32_t last_ordered_ = kNone;
+  // Whether it reaches, through elementwise work, anything but a result or a reshape. Those need
+  // row-major order.
+  std::vector<bool> takes_any_order_;
   Walk walk_;
   NodeIndex places_;  // Of each lowered node's outputs in `operands_`.
   std::vector<Operand> operands_;

@@ -48,6 +48,22 @@ Ints for_each_spatial_axis(const Ints& list, const Tensor& x, std::string_view n
   return list.size() == 1 ? Ints(count, list[0]) : list;
 }
 
+Ints spatial_steps(const Ints& list, const Tensor& x, int64_t least, std::string_view name) {
+  for (int64_t entry : list) require_between(entry, least, INT32_MAX, name);
+  return for_each_spatial_axis(list, x, name);
+}
+
+std::pair<Ints, Ints> spatial_padding(const Ints& padding, const Tensor& x) {
+  Ints low = padding;
+  Ints high = padding;
+  if (size_t axes = x.rank() - 2; padding.size() == 2 * axes) {
+    low.resize(axes);
+    high.resize(axes);
+    for (size_t i = 0; i < padding.size(); ++i) (i % 2 == 0 ? low : high)[i / 2] = padding[i];
+  }
+  return {spatial_steps(low, x, 0, "padding"), spatial_steps(high, x, 0, "padding")};
+}
+
 // Rounds up without adding the step, which may be as large as an int64_t gets.
 int64_t steps_within(int64_t distance, int64_t step) {
   if (step == 1 || step == -1) return distance;

@@ -3,10 +3,13 @@
 #pragma once
 
 #include <string_view>
+#include <utility>
 
 #include "graph/tensor.h"
 
 namespace tenon::ops {
+
+inline constexpr size_t kMostSpatialAxes = 3;
 
 // `x`, on condition that `value` is at least `least`.
 Tensor require_at_least(const Tensor& x, int64_t value, int64_t least, std::string_view name);
@@ -26,6 +29,11 @@ void require_one_for_each_axis(const Ints& list, const Tensor& x, std::string_vi
 // A list with an entry for each spatial axis of x[batch, channels, spatial...], from one that has
 // those or a single entry for them all.
 Ints for_each_spatial_axis(const Ints& list, const Tensor& x, std::string_view name);
+
+// The same, of numbers from `least` to 2^31 - 1, so that no product of two overflows.
+Ints spatial_steps(const Ints& list, const Tensor& x, int64_t least, std::string_view name);
+// The low and the high widths, from such a list or from a (low, high) pair for each spatial axis.
+std::pair<Ints, Ints> spatial_padding(const Ints& padding, const Tensor& x);
 
 // How many steps it takes to cover `distance`, which is not negative.
 int64_t steps_within(int64_t distance, int64_t step);

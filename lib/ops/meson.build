@@ -5,6 +5,7 @@ sources += files(
   'assemble.cpp',
   'complex.cpp',
   'contract.cpp',
+  'conv.cpp',
   'create.cpp',
   'decompose.cpp',
   'einsum.cpp',

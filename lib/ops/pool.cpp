@@ -11,15 +11,6 @@
 namespace tenon::ops {
 namespace {
 
-constexpr size_t kMostSpatialAxes = 3;
-// No product of two such numbers overflows.
-constexpr int64_t kLargestArgument = INT32_MAX;
-
-Ints bounded(const Ints& list, const Tensor& x, int64_t least, std::string_view name) {
-  for (int64_t entry : list) require_between(entry, least, kLargestArgument, name);
-  return for_each_spatial_axis(list, x, name);
-}
-
 // A pooling, laid out for the primitive: with the channels last, where convolution leaves them.
 class Pooling {
  public:
@@ -38,18 +29,10 @@ class Pooling {
 
   void slide(const Ints& window, const Ints& stride, const Ints& padding, const Ints& dilation,
              bool ceil_mode) {
-    window_.sizes = bounded(window, given_, 1, "window");
-    window_.strides = bounded(stride.empty() ? window : stride, given_, 1, "stride");
-    window_.dilations = bounded(dilation, given_, 1, "dilation");
-    Ints low = padding;
-    Ints high = padding;
-    if (padding.size() == 2 * axes()) {
-      low.resize(axes());
-      high.resize(axes());
-      for (size_t i = 0; i < padding.size(); ++i) (i % 2 == 0 ? low : high)[i / 2] = padding[i];
-    }
-    window_.low = bounded(low, given_, 0, "padding");
-    high_ = bounded(high, given_, 0, "padding");
+    window_.sizes = spatial_steps(window, given_, 1, "window");
+    window_.strides = spatial_steps(stride.empty() ? window : stride, given_, 1, "stride");
+    window_.dilations = spatial_steps(dilation, given_, 1, "dilation");
+    std::tie(window_.low, high_) = spatial_padding(padding, given_);
     for (size_t axis = 0; axis < axes(); ++axis) count_windows(axis, ceil_mode);
   }
 

@@ -94,6 +94,22 @@ def gemm(random, size):
     )
 
 
+def conv(random, batch, channels, outputs, height, width, stride=1):
+    def draw_inputs():
+        result = (batch, outputs, -(-height // stride), -(-width // stride))
+        return [uniform(random, batch, channels, height, width), uniform(random, *result)]
+
+    return Model(
+        draw_inputs,
+        lambda ops, inputs, weights: ops.relu(ops.conv3x3(inputs[0], *weights, stride) + inputs[1]),
+        [uniform(random, outputs, channels, 3, 3), uniform(random, outputs)],
+    )
+
+
+def strided_conv(random, *sizes):
+    return conv(random, *sizes, stride=2)
+
+
 def gelu(random, size):
     def forward(ops, inputs, _):
         x, y = inputs

@@ -18,7 +18,15 @@ def cross_entropy(logits, labels):
     return -jnp.take_along_axis(jax.nn.log_softmax(logits), labels[:, None], axis=1).mean()
 
 
+def conv3x3(x, weight, bias, stride):
+    return (
+        jax.lax.conv_general_dilated(x, weight, (stride, stride), [(1, 1), (1, 1)])
+        + bias[:, None, None]
+    )
+
+
 OPS = SimpleNamespace(
+    conv3x3=conv3x3,
     cross_entropy=cross_entropy,
     linear=lambda x, weight, bias: x @ weight.T + bias,
     relu=jax.nn.relu,
@@ -65,8 +73,12 @@ def jit(model, _inputs, mode, other_layout, _threads):
     def turned(weights):
         return [w.T if other_layout and w.ndim == 2 else w for w in weights]
 
+    # XLA convolves with the channels last, and cancels these moves against its own.
+    def moved(arrays, *axes):
+        return [jnp.moveaxis(x, *axes) if other_layout and x.ndim == 4 else x for x in arrays]
+
     def forward(inputs, weights):
-        return model.forward(OPS, inputs, turned(weights))
+        return moved([model.forward(OPS, moved(inputs, -1, 1), turned(weights))], 1, -1)[0]
 
     weights = [np.ascontiguousarray(weight) for weight in turned(model.weights)]
     if mode == "train":
@@ -81,4 +93,8 @@ def jit(model, _inputs, mode, other_layout, _threads):
 
         return Work(upload, run, download)
     infer = jax.jit(partial(forward, weights=upload(weights)))
-    return Work(upload, lambda inputs: infer(inputs).block_until_ready(), download)
+    return Work(
+        lambda inputs: upload(moved(inputs, 1, -1)),
+        lambda inputs: infer(inputs).block_until_ready(),
+        lambda output: download(moved([output], -1, 1)),
+    )

@@ -15,6 +15,7 @@ for sleef in Path(sys.prefix).glob("lib/libsleef.so"):
     ctypes.CDLL(sleef, ctypes.RTLD_GLOBAL)
 
 OPS = SimpleNamespace(
+    conv3x3=lambda x, weight, bias, stride: functional.conv2d(x, weight, bias, stride, 1),
     cross_entropy=functional.cross_entropy,
     linear=functional.linear,
     relu=torch.relu,
@@ -23,12 +24,16 @@ OPS = SimpleNamespace(
 )
 
 
+def channels_last(x):
+    return x.contiguous(memory_format=torch.channels_last) if x.dim() == 4 else x
+
+
 class Module(torch.nn.Module):
     def __init__(self, model, other_layout=False):
         super().__init__()
         weights = [torch.tensor(weight) for weight in model.weights]
         if other_layout:
-            weights = [w.T.contiguous().T if w.dim() == 2 else w for w in weights]
+            weights = [w.T.contiguous().T if w.dim() == 2 else channels_last(w) for w in weights]
         # A plain list is quicker to walk than the ParameterList that registers it.
         self.weights = [torch.nn.Parameter(weight) for weight in weights]
         self.registered = torch.nn.ParameterList(self.weights)
@@ -40,6 +45,10 @@ class Module(torch.nn.Module):
 
 def upload(inputs, requires_grad=False):
     return [torch.tensor(array, requires_grad=requires_grad) for array in inputs]
+
+
+def uploader(other_layout):
+    return (lambda inputs: list(map(channels_last, upload(inputs)))) if other_layout else upload
 
 
 def download(outputs):
@@ -80,7 +89,7 @@ def eager(model, _inputs, mode, other_layout, threads):
     module = start(model, mode, other_layout, threads)
     forward = module.forward
     if mode == "infer":
-        return Work(upload, lambda inputs: forward(*inputs), download)
+        return Work(uploader(other_layout), lambda inputs: forward(*inputs), download)
     if mode in ("train", "train_ops"):
         return training(module, forward, reads_loss=mode == "train_ops")
     if mode == "backward":
@@ -102,4 +111,4 @@ def compiled(model, inputs, mode, other_layout, threads):
     function = torch.compile(function, dynamic=False, fullgraph=True, options=options)
     if mode == "train":
         return training(module, function, reads_loss=False)
-    return Work(upload, lambda inputs: function(*inputs), download)
+    return Work(uploader(other_layout), lambda inputs: function(*inputs), download)

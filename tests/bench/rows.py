@@ -32,6 +32,12 @@ class Row:
 CHAIN = (128, 8)
 HALF = (32, 512, 256)
 CLASSIFIER = (128, 784, 256, 128, 10)
+# Channels in and out, height and width.
+CONVOLUTIONS = [
+    ("conv_c32", "conv", (32, 32, 11, 70), 1.2),
+    ("conv_c64", "conv", (64, 64, 7, 131), 1.2),
+    ("conv_s2", "strided_conv", (32, 64, 13, 133), 1),
+]
 
 ROWS = [
     Row("chain_grad", "chain", CHAIN, 3, (*TRAINING, LIBTORCH), "gradients", tolerance=1e-10),
@@ -48,6 +54,11 @@ ROWS = [
     Row("dense_half_bf16", "dense", HALF, 1, (OUR_F32,), "infer_bf16", tolerance=1e-2),
     Row("mlp4", "mlp", (64, 512, 1024, 2048, 1024, 256), 1.1),
     Row("gemm_1024", "gemm", (1024,), 1, fresh=True, operations=2 * 1024**3),
+    *(
+        Row(f"{name}_b{batch}", model, (batch, *sizes), target)
+        for name, model, sizes, target in CONVOLUTIONS
+        for batch in (3, 40)
+    ),
     Row("gelu_64k", "gelu", (1 << 16,), 2, SHORT_INFERENCE),
     Row("gelu_4m", "gelu", (1 << 22,), 1.2),
     Row("softmax", "softmax", (1024, 1024), 1),

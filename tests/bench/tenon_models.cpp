@@ -47,6 +47,15 @@ tn_tensor classifier(tn_scope s, const Arguments& in) {
 
 tn_tensor gemm(tn_scope s, const Arguments& in) { return tn_matmul(s, in.inputs[0], in.inputs[1]); }
 
+template <int64_t kStride>
+tn_tensor conv(tn_scope s, const Arguments& in) {
+  const int64_t stride = kStride;
+  const int64_t one = 1;
+  const tn_tensor y =
+      tn_conv(s, in.inputs[0], in.weights[0], in.weights[1], &stride, 1, &one, 1, &one, 1, 1);
+  return tn_relu(s, tn_add(s, y, in.inputs[1]));
+}
+
 tn_tensor gelu(tn_scope s, const Arguments& in) {
   const auto times = [s](double factor, tn_tensor t) { return tn_mul(s, tn_scalar(s, factor), t); };
   const tn_tensor y = in.inputs[1];
@@ -63,8 +72,11 @@ tn_tensor softmax(tn_scope s, const Arguments& in) { return tn_softmax(s, in.inp
 
 Model find_model(const std::string& name) {
   const std::map<std::string, Model> models = {
-      {"chain", chain}, {"fan", fan},   {"dense", dense},     {"mlp", mlp},
-      {"gemm", gemm},   {"gelu", gelu}, {"softmax", softmax}, {"classifier", classifier},
+      {"chain", chain},     {"fan", fan},
+      {"dense", dense},     {"mlp", mlp},
+      {"gemm", gemm},       {"gelu", gelu},
+      {"softmax", softmax}, {"classifier", classifier},
+      {"conv", conv<1>},    {"strided_conv", conv<2>},
   };
   return models.at(name);
 }

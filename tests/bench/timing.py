@@ -52,7 +52,7 @@ class Trial:
     def __init__(self, row, sizes, folder):
         self.row, self.sizes, self.folder = row, sizes, folder
         model, input_sets = models.build(row.model, sizes)
-        self.has_matrices = any(weight.ndim == 2 for weight in model.weights)
+        self.has_matrices = any(weight.ndim >= 2 for weight in model.weights)
         write_arrays(folder / "arrays", model, input_sets)
 
     def open(self, contender, other_layout=False):

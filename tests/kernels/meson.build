@@ -1,5 +1,6 @@
 suites += {
   'kernels': files(
+    'conv_test.cpp',
     'dot_test.cpp',
     'loop_reference.cpp',
     'loop_rig.cpp',

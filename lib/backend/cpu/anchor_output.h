@@ -36,6 +36,9 @@ class AnchorOutput {
   int64_t pitch_;
 };
 
+// The kernel for an anchor whose every element is a sum of no terms.
+std::unique_ptr<CpuKernel> build_empty_sums(const Group& group, int64_t pitch, Simd level);
+
 // Hands out offsets within a workspace, each on a cache line.
 class WorkspaceLayout {
  public:

@@ -5,6 +5,8 @@
 #include <chrono>
 #include <cstring>
 
+#include "backend/cpu/conv_kernel.h"
+#include "backend/cpu/conv_weight_kernel.h"
 #include "backend/cpu/copy_kernel.h"
 #include "backend/cpu/custom_kernel.h"
 #include "backend/cpu/dot_kernel.h"
@@ -62,6 +64,11 @@ std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
     case Primitive::kLayerNorm:
     case Primitive::kRmsNorm:
       return build_norm(group, level);
+    case Primitive::kConv:
+    case Primitive::kConvInput:
+      return build_conv(group, level);
+    case Primitive::kConvWeight:
+      return build_conv_weight(group, level);
     default:
       fail(Code::kUnsupported, "the CPU has no kernel for ", name(group.primitive));
   }
@@ -142,6 +149,11 @@ class CpuBackend final : public Backend {
         return true;
       case Primitive::kDot:
         return dot_accepts_strides(anchor, input, strides);
+      case Primitive::kConv:
+      case Primitive::kConvInput:
+        return input == 0;
+      case Primitive::kConvWeight:
+        return true;
       default:
         return false;
     }
@@ -150,6 +162,9 @@ class CpuBackend final : public Backend {
   bool takes_epilogue(const Node& anchor) const override {
     switch (anchor.primitive) {
       case Primitive::kDot:
+      case Primitive::kConv:
+      case Primitive::kConvInput:
+      case Primitive::kConvWeight:
         return true;
       default:
         return false;

@@ -12,38 +12,6 @@
 namespace tenon::cpu {
 namespace {
 
-// A sum of nothing.
-class EmptyDot final : public CpuKernel {
- public:
-  EmptyDot(const Group& group, const DotProblem& problem, Simd level)
-      : rows_(problem.items * (problem.swapped ? problem.columns : problem.rows)),
-        columns_(problem.swapped ? 1 : problem.columns),
-        output_(group, columns_, level) {
-    thread_workspace_bytes = kZeroBytes + output_.workspace_bytes();
-  }
-
-  size_t retained_bytes() const override {
-    return heap_block(sizeof(*this)) + output_.heap_bytes();
-  }
-
-  void launch(const Launch& launch) const override {
-    std::byte* zeros = launch.thread_workspace(0);
-    std::memset(zeros, 0, kZeroBytes);
-    for (int64_t column = 0; column < columns_; column += kZeros) {
-      output_.deliver(launch, zeros + kZeroBytes,
-                      {0, rows_, column, std::min(kZeros, columns_ - column), zeros, 0});
-    }
-  }
-
- private:
-  static constexpr int64_t kZeros = 512;
-  static constexpr int64_t kZeroBytes = kZeros * 8;
-
-  int64_t rows_;
-  int64_t columns_;
-  AnchorOutput output_;
-};
-
 // One item's part in a piece.
 struct Patch {
   int64_t item;
@@ -408,7 +376,8 @@ void DotKernel::compute(const Means& means, const Patch& patch, Sums sums) const
 
 std::unique_ptr<CpuKernel> build_dot(const Group& group, Simd simd) {
   DotProblem problem(group);
-  if (problem.depth == 0) return std::make_unique<EmptyDot>(group, problem, simd);
+  if (problem.depth == 0)
+    return build_empty_sums(group, problem.swapped ? 1 : problem.columns, simd);
   return std::make_unique<DotKernel>(group, std::move(problem), simd);
 }
 

@@ -9,19 +9,10 @@
 namespace tenon::cpu {
 namespace {
 
-// Deep enough that storing a tile's sums costs little, and shallow enough to keep rounding small.
-constexpr int64_t kBlockDepth = 1024;
 // Each lane of an inner product keeps a sum of its own, and a block ends at no cost to speak of.
 constexpr int64_t kLaneDepth = 256;
 
-// Work is counted in vector multiply-adds, of which a core does some five a nanosecond. A second
-// thread repays its dispatch from about 2 us, and more pieces than two from about 2 us each.
-constexpr double kWorkToShare = 10e3;
-constexpr double kShortPieceWork = 12e3;
-// Enough to even out the threads' loads, unless the pieces would be over half a millisecond long.
-constexpr double kUsualPieces = 16;
-constexpr double kLongPieceWork = 2e6;
-// Reading a vector of the right operand takes as long as this many multiply-adds.
+// Reading a vector of the right operand takes as long as this many vector multiply-adds.
 constexpr int64_t kReadWork = 4;
 
 // A small result with a long inner sum has too few pieces unless that sum is split.
@@ -64,10 +55,7 @@ int64_t pieces_wanted(const DotProblem& problem, int64_t lanes) {
   double work = static_cast<double>(problem.items * divide_up(problem.columns, lanes)) *
                 static_cast<double>(std::max(problem.rows, kReadWork)) *
                 static_cast<double>(problem.depth);
-  if (work < kWorkToShare) return 1;
-  double pieces =
-      std::max(std::clamp(work / kShortPieceWork, 2.0, kUsualPieces), work / kLongPieceWork);
-  return static_cast<int64_t>(std::min(pieces, 1024.0));
+  return product_pieces(work);
 }
 
 void choose_order(DotSchedule& schedule, const DotProblem& problem, int64_t lanes) {

@@ -1,5 +1,9 @@
 sources += files(
   'anchor_output.cpp',
+  'conv_kernel.cpp',
+  'conv_methods.cpp',
+  'conv_patches.cpp',
+  'conv_weight_kernel.cpp',
   'copy_kernel.cpp',
   'cpu_backend.cpp',
   'dot_kernel.cpp',

@@ -14,6 +14,14 @@ constexpr int64_t whole_lines(int64_t bytes) { return round_up(bytes, 64); }
 // microsecond. Handing over a piece takes most of a microsecond, so a piece should take several.
 inline constexpr int64_t kPieceWork = int64_t{1} << 17;
 
+// How many pieces suit a product of `work` vector multiply-adds, of which a core does some five a
+// nanosecond. A second thread repays its dispatch from about 2 us, and so does each further piece.
+// Sixteen even out the threads' loads, unless they would be over half a millisecond long.
+inline int64_t product_pieces(double work) {
+  if (work < 10e3) return 1;
+  return static_cast<int64_t>(std::clamp(work / 2e6, std::clamp(work / 12e3, 2.0, 16.0), 1024.0));
+}
+
 // Items shared out evenly.
 struct Pieces {
   // Pieces of about `wanted` items, and of a multiple of `granule`.

@@ -4,6 +4,7 @@ sources += files(
   'arithmetic.cpp',
   'assembly.cpp',
   'contractions.cpp',
+  'convolution.cpp',
   'create.cpp',
   'custom.cpp',
   'dimensions.cpp',

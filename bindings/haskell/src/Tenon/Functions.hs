@@ -24,6 +24,7 @@ module Tenon.Functions
     module Tenon.Functions.Losses,
     module Tenon.Functions.Optimizers,
     module Tenon.Functions.Assembly,
+    module Tenon.Functions.Convolution,
     module Tenon.Functions.Create,
     module Tenon.Functions.Indexing,
     module Tenon.Functions.Initializers,
@@ -39,6 +40,7 @@ import Tenon.Functions.Activations
 import Tenon.Functions.Arithmetic
 import Tenon.Functions.Assembly
 import Tenon.Functions.Contractions
+import Tenon.Functions.Convolution
 import Tenon.Functions.Create
 import Tenon.Functions.Dimensions
 import Tenon.Functions.Gradients

@@ -618,6 +618,16 @@ foreign import ccall unsafe tn_triu :: RawHandle -> RawHandle -> Int64 -> IO Raw
 foreign import ccall unsafe tn_embed_diag ::
   RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
 
+-- * Convolution
+
+foreign import ccall unsafe tn_conv ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
+  Ptr Int64 -> CSize -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_conv_transpose ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
+  Ptr Int64 -> CSize -> Int64 -> Ptr Int64 -> CSize -> IO RawHandle
+
 -- * Creation
 
 foreign import ccall unsafe tn_zeros :: RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle

@@ -4,6 +4,7 @@ mod activations;
 mod arithmetic;
 mod assembly;
 mod contractions;
+mod convolution;
 mod create;
 mod custom;
 mod dimensions;
@@ -30,6 +31,7 @@ mod transcendental;
 
 pub use assembly::*;
 pub use contractions::*;
+pub use convolution::*;
 pub use custom::*;
 pub use dimensions::*;
 pub use errors::*;

@@ -1,0 +1,257 @@
+// A piece stages the patch for one box of steps, sums some columns of it by one of the methods, and
+// hands the sums to the epilogue.
+#include "backend/cpu/conv_kernel.h"
+
+#include <algorithm>
+
+#include "backend/cpu/anchor_output.h"
+#include "backend/cpu/conv_methods.h"
+#include "backend/cpu/packed_cache.h"
+#include "base/heap.h"
+#include "base/os.h"
+
+namespace tenon::cpu {
+namespace {
+
+Box all_steps(const ConvProblem& problem, const Stepping& stepping) {
+  Box steps{};
+  for (size_t axis = 0; axis < kImageAxes; ++axis) {
+    steps[axis] = divide_up(problem.output_sizes[axis], stepping.outputs_per_step[axis]);
+  }
+  return steps;
+}
+
+Box times(Box a, const Box& b) {
+  for (size_t axis = 0; axis < kImageAxes; ++axis) a[axis] *= b[axis];
+  return a;
+}
+
+// As many columns as have their weights stay in the second-level cache. If not even two panels' do,
+// two all the same, so that staging a patch is repaid.
+Pieces cut_columns(const ConvProblem& problem, int64_t weight_rows) {
+  constexpr int64_t kMostColumns = 256;
+  int64_t panel = problem.panel_columns();
+  int64_t staying = os::level2_cache_bytes() / 2 / (weight_rows * problem.size);
+  int64_t most =
+      std::clamp(staying, std::min<int64_t>(128, problem.columns / 2) + panel - 1, kMostColumns);
+  return Pieces::of_at_most(std::max(most / panel, int64_t{1}) * panel, problem.columns, panel);
+}
+
+// Boxes whose patch and sums stay in the second-level cache, and enough of them for the threads.
+Boxes cut_steps(const ConvProblem& problem, const Stepping& stepping, const Pieces& columns,
+                int64_t weight_rows) {
+  constexpr int64_t kMostOutputs = 512;
+  // With fewer, reading the weights takes too much of the time.
+  constexpr int64_t kFewestSteps = 48;
+  Box steps = all_steps(problem, stepping);
+  int64_t outputs = volume(stepping.outputs_per_step);
+  int64_t inputs = 1;
+  for (const Reach& reach : stepping.reaches)
+    inputs *= std::min(reach.stride, std::ssize(reach.offsets));
+  int64_t channels = problem.is_depthwise ? columns.size : problem.inner;
+  int64_t step_bytes = (inputs * channels + outputs * problem.padded(columns.size)) * problem.size;
+  int64_t most = std::min(kMostOutputs / outputs, os::level2_cache_bytes() / 4 / step_bytes);
+
+  double work =
+      static_cast<double>(volume(steps) * problem.groups) *
+      static_cast<double>(weight_rows * divide_up(problem.columns, problem.kernels.lanes));
+  int64_t boxes = divide_up(product_pieces(work), problem.groups * columns.count);
+  most = std::min(most, divide_up(volume(steps), boxes));
+  return {steps, std::max({most, std::min(kFewestSteps, kMostOutputs / outputs), int64_t{1}})};
+}
+
+template <class Method>
+class ConvKernel final : public CpuKernel {
+ public:
+  ConvKernel(const Group& group, const ConvProblem& problem, const Stepping& stepping, Simd level);
+
+  size_t retained_bytes() const override {
+    return heap_block(sizeof(*this)) + patches_.heap_bytes() + method_.heap_bytes() +
+           output_.heap_bytes();
+  }
+  void launch(const Launch& launch) const override;
+
+ private:
+  int64_t weight_offset(int64_t group, int64_t column) const {
+    return (group * problem_.padded(problem_.columns) + column) * Method::weight_rows(problem_) *
+           problem_.size;
+  }
+  void pack_weights(const Launch& launch, std::byte* to) const;
+  void run_piece(const Launch& launch, const std::byte* weights, int64_t piece, int thread) const;
+  void deliver(const Launch& launch, std::byte* workspace, const Boxes::Part& box, int64_t channel,
+               int64_t channels) const;
+  void deliver_run(const Launch& launch, std::byte* workspace, const Block& run) const;
+
+  ConvProblem problem_;
+  Box outputs_per_step_;
+  Pieces columns_;
+  Boxes boxes_;
+  Patches patches_;
+  Box whole_box_;  // In outputs.
+  Box sums_strides_;
+  Method method_;
+  int64_t image_pixels_;
+  AnchorOutput output_;
+  PackingKey cache_key_;
+
+  // Offsets in a thread's workspace, which starts with the patch.
+  int64_t sums_at_ = 0;
+  int64_t method_at_ = 0;
+  int64_t planes_at_ = 0;
+  int64_t epilogue_at_ = 0;
+};
+
+// A planar result is transposed a vector of channels at a time, which stay in the first-level
+// cache.
+constexpr int64_t kPlanesTogether = 16;
+
+template <class Method>
+ConvKernel<Method>::ConvKernel(const Group& group, const ConvProblem& problem,
+                               const Stepping& stepping, Simd level)
+    : problem_(problem),
+      outputs_per_step_(stepping.outputs_per_step),
+      columns_(cut_columns(problem, Method::weight_rows(problem))),
+      boxes_(cut_steps(problem, stepping, columns_, Method::weight_rows(problem))),
+      patches_(problem.input, stepping.reaches, boxes_.whole(),
+               problem.is_depthwise ? problem.padded(columns_.size) : problem.inner, problem.dtype,
+               problem.kernels),
+      whole_box_(times(boxes_.whole(), outputs_per_step_)),
+      sums_strides_(dense_strides(whole_box_, problem.padded(columns_.size) * problem.size)),
+      method_(problem_, stepping,
+              {patches_, boxes_.whole(), sums_strides_, times(sums_strides_, outputs_per_step_),
+               columns_.size}),
+      image_pixels_(volume(problem.output_sizes) / problem.output_sizes[0]),
+      output_(group, problem.is_planar ? image_pixels_ : problem.groups * problem.columns, level),
+      cache_key_{
+          {static_cast<int64_t>(group.primitive), static_cast<int64_t>(problem.weight_taps.dtype),
+           problem.weights.offset, problem.groups, problem.inner, problem.columns, problem.taps,
+           Method::weight_rows(problem), problem.kernels.lanes, problem.panel_columns()},
+          problem.is_transposed ? 3 : 2} {
+  WorkspaceLayout layout;
+  layout.reserve(patches_.bytes());
+  sums_at_ = layout.reserve(whole_box_[0] * sums_strides_[0]);
+  method_at_ = layout.reserve(method_.workspace_bytes());
+  int64_t plane_bytes = problem.padded(volume(whole_box_)) * problem.size;
+  planes_at_ = layout.reserve(problem.is_planar ? kPlanesTogether * plane_bytes : 0);
+  epilogue_at_ = layout.reserve(output_.workspace_bytes());
+  thread_workspace_bytes =
+      std::max(layout.bytes(), problem.taps * problem.panel_columns() * problem.size);
+  workspace_bytes = weight_offset(problem.groups, 0);
+}
+
+template <class Method>
+void ConvKernel<Method>::pack_weights(const Launch& launch, std::byte* to) const {
+  int64_t panels = divide_up(problem_.columns, problem_.panel_columns());
+  constexpr int64_t kWorkToPackOne = 8;
+  Pieces rows = Pieces::by_work(kWorkToPackOne * problem_.taps * problem_.panel_columns(),
+                                problem_.groups * panels * problem_.inner);
+  launch.parallel(rows.count, [&](int64_t piece, int thread) {
+    std::byte* taps = launch.thread_workspace(thread);
+    for (int64_t row = rows.first(piece); row < rows.first(piece) + rows.size_of(piece); ++row) {
+      int64_t channel = row % problem_.inner;
+      int64_t column = row / problem_.inner % panels * problem_.panel_columns();
+      int64_t group = row / problem_.inner / panels;
+      int64_t width = std::min(problem_.panel_columns(), problem_.columns - column);
+      int64_t stride = problem_.padded(width) * problem_.size;
+      Matrix from = problem_.weight_taps;
+      from.data = problem_.weights.in(launch) + group * problem_.weight_group_stride +
+                  channel * problem_.weight_inner_stride;
+      problem_.kernels.pack(from.from(0, column), problem_.taps, width, taps, stride);
+      method_.place_weights(taps, stride, channel, to + weight_offset(group, column));
+    }
+  });
+}
+
+template <class Method>
+void ConvKernel<Method>::launch(const Launch& launch) const {
+  auto pack = [&](std::byte* to) { pack_weights(launch, to); };
+  Ref<Packing> packing =
+      launch.packed.find_or_pack(launch, problem_.weights.slot, cache_key_, workspace_bytes, pack);
+  if (!packing) pack(launch.workspace);
+  const std::byte* weights = packing ? packing->data() : launch.workspace;
+  launch.parallel(problem_.groups * columns_.count * boxes_.count(),
+                  [&](int64_t piece, int thread) { run_piece(launch, weights, piece, thread); });
+}
+
+template <class Method>
+void ConvKernel<Method>::run_piece(const Launch& launch, const std::byte* weights, int64_t piece,
+                                   int thread) const {
+  std::byte* workspace = launch.thread_workspace(thread);
+  Boxes::Part box = boxes_.part(piece % boxes_.count());
+  int64_t block = piece / boxes_.count() % columns_.count;
+  int64_t group = piece / boxes_.count() / columns_.count;
+  int64_t column = columns_.first(block);
+  int64_t columns = columns_.size_of(block);
+  patches_.stage(launch, box.first, problem_.is_depthwise ? column : group * problem_.inner,
+                 problem_.is_depthwise ? columns : problem_.inner, workspace);
+  method_.compute({workspace, box.lines * boxes_.whole()[kWidth],
+                   weights + weight_offset(group, column), columns, workspace + sums_at_,
+                   workspace + method_at_});
+  deliver(launch, workspace, box, group * problem_.columns + column, columns);
+}
+
+// Finds the longest runs of pixels that are adjacent both among the sums and in the result.
+template <class Method>
+void ConvKernel<Method>::deliver(const Launch& launch, std::byte* workspace, const Boxes::Part& box,
+                                 int64_t channel, int64_t channels) const {
+  const Box& all = problem_.output_sizes;
+  Box first = times(box.first, outputs_per_step_);
+  Box sizes = times(box.sizes, outputs_per_step_);
+  for (size_t axis = 0; axis < kImageAxes; ++axis)
+    sizes[axis] = std::min(sizes[axis], all[axis] - first[axis]);
+  size_t run_axis = kWidth;
+  int64_t run = sizes[kWidth];
+  while (run_axis > (problem_.is_planar ? 1 : 0) && whole_box_[run_axis] == all[run_axis])
+    run *= sizes[--run_axis];
+
+  Box pixel_strides = dense_strides(all, 1);
+  for (int64_t index = 0; index < volume(sizes); index += run) {
+    int64_t pixel = 0;
+    const std::byte* sums = workspace + sums_at_;
+    int64_t rest = index;
+    for (size_t axis = kImageAxes; axis-- > 0; rest /= sizes[axis]) {
+      pixel += (first[axis] + rest % sizes[axis]) * pixel_strides[axis];
+      sums += rest % sizes[axis] * sums_strides_[axis];
+    }
+    deliver_run(launch, workspace,
+                {pixel, run, channel, channels, sums, problem_.padded(columns_.size)});
+  }
+}
+
+template <class Method>
+void ConvKernel<Method>::deliver_run(const Launch& launch, std::byte* workspace,
+                                     const Block& run) const {
+  if (!problem_.is_planar) return output_.deliver(launch, workspace + epilogue_at_, run);
+  Matrix planes{static_cast<const std::byte*>(run.tile), problem_.dtype, problem_.size,
+                sums_strides_[kWidth]};
+  int64_t first_plane = run.row / image_pixels_ * problem_.groups * problem_.columns + run.column;
+  int64_t stride = problem_.padded(run.rows);
+  for (int64_t plane = 0; plane < run.columns; plane += kPlanesTogether) {
+    int64_t count = std::min(kPlanesTogether, run.columns - plane);
+    problem_.kernels.pack(planes.from(plane, 0), count, run.rows, workspace + planes_at_,
+                          stride * problem_.size);
+    output_.deliver(launch, workspace + epilogue_at_,
+                    {first_plane + plane, count, run.row % image_pixels_, run.rows,
+                     workspace + planes_at_, stride});
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<CpuKernel> build_conv(const Group& group, Simd simd) {
+  if (has_empty_input(group)) {
+    IntSpan shape = group.results[0].shape;
+    bool is_planar = unpack<attr::Conv>(group.attributes).planar;
+    return build_empty_sums(group, is_planar ? element_count(shape.subspan(2)) : shape.back(),
+                            simd);
+  }
+  ConvProblem problem(group, simd);
+  Stepping stepping = stepping_of(group, problem);
+  if (WinogradConv::suits(problem, stepping)) {
+    return std::make_unique<ConvKernel<WinogradConv>>(
+        group, problem, WinogradConv::in_tiles(std::move(stepping)), simd);
+  }
+  return std::make_unique<ConvKernel<DirectConv>>(group, problem, stepping, simd);
+}
+
+}  // namespace tenon::cpu

@@ -1,0 +1,49 @@
+// Convolution. Generated from bindings/api; do not edit.
+// clang-format off
+#include "capi/call.h"
+#include "capi/checked.h"
+#include "ops/conv.h"
+#include "tenon.h"
+
+using namespace tenon;
+using namespace tenon::capi;
+
+tn_tensor tn_conv(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                  const int64_t* stride, size_t stride_count, const int64_t* padding,
+                  size_t padding_count, const int64_t* dilation, size_t dilation_count,
+                  int64_t groups) {
+  Call call("conv");
+  try {
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
+    const auto& weight_in = call.tensor(weight, "weight");
+    const auto& bias_in = call.optional_tensor(bias, "bias");
+    const auto stride_in = checked::array(stride, stride_count, "stride");
+    const auto padding_in = checked::array(padding, padding_count, "padding");
+    const auto dilation_in = checked::array(dilation, dilation_count, "dilation");
+    return call.give_recorded(ops::conv(x_in, weight_in, bias_in, stride_in, padding_in,
+                                        dilation_in, groups));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_conv_transpose(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                            const int64_t* stride, size_t stride_count, const int64_t* padding,
+                            size_t padding_count, const int64_t* dilation, size_t dilation_count,
+                            int64_t groups, const int64_t* output_padding,
+                            size_t output_padding_count) {
+  Call call("conv_transpose");
+  try {
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
+    const auto& weight_in = call.tensor(weight, "weight");
+    const auto& bias_in = call.optional_tensor(bias, "bias");
+    const auto stride_in = checked::array(stride, stride_count, "stride");
+    const auto padding_in = checked::array(padding, padding_count, "padding");
+    const auto dilation_in = checked::array(dilation, dilation_count, "dilation");
+    const auto output_padding_in = checked::array(output_padding, output_padding_count, "output_padding");
+    return call.give_recorded(ops::conv_transpose(x_in, weight_in, bias_in, stride_in, padding_in,
+                                                  dilation_in, groups, output_padding_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
