@@ -8,3 +8,8 @@ generator() {
 
 run_generate() { generator; }
 run_check() { step generator --check; }
+
+run_test() {
+  need python3-pytest
+  step "$python" -m pytest --quiet -p no:cacheprovider tests/generator
+}

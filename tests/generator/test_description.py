@@ -1,0 +1,68 @@
+"""What the generator makes of an entry, and the mistakes that it reports."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bindings.generator import c_header, manifest
+from bindings.generator.load import DescriptionError, load
+
+ROOT = Path(__file__).parents[2]
+HEAD = '[family]\ntitle = "Sample"\ndoc = "A sample."\n[function.sample]\ndoc = "A sample."\n'
+
+
+@pytest.fixture
+def load_with(tmp_path):
+    """Loads the project's description with one more function, named sample."""
+    shutil.copytree(ROOT / "bindings/api", tmp_path / "bindings/api")
+    shutil.copy(ROOT / "meson.build", tmp_path)
+
+    def run(entry):
+        (tmp_path / "bindings/api/sample.toml").write_text(HEAD + entry)
+        return load(tmp_path)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("entry", "declaration"),
+    [
+        ("", "tn_error tn_sample(void);"),
+        (
+            'args = [{ name = "on", type = "bool" }]\nreturns = "tensor"',
+            "tn_tensor tn_sample(tn_scope scope, int32_t on);",
+        ),
+        (
+            'args = [{ name = "n", type = "int64[]" }]\noutputs = [{ name = "y", count = "n" }]',
+            "tn_error tn_sample(tn_scope scope, const int64_t* n, size_t n_count, tn_tensor* y);",
+        ),
+    ],
+)
+def test_an_entry_gives_its_c_declaration(load_with, entry, declaration):
+    assert declaration in c_header.emit(load_with(entry))["include/tenon.h"].splitlines()
+
+
+def test_an_infinite_default_is_a_string_in_json(load_with):
+    api = load_with('args = [{ name = "low", type = "double", default = -inf }]')
+    lines = manifest.emit(api)["bindings/tenon.json"].splitlines()
+    assert '"default": "-inf"' in next(line for line in lines if '"tn_sample"' in line)
+
+
+@pytest.mark.parametrize(
+    ("entry", "complaint"),
+    [
+        ("blocks = true", "`blocks` is not a known key"),
+        ('returns = "tensr"', "`tensr` is not a known type"),
+        ('args = [{ name = "n", type = "int64", default = 1.5 }]', "the default 1.5 is no int64"),
+        ('args = [{ name = "t", type = "dtype", default = "f33" }]', "'f33' is no dtype"),
+        ('args = [{ name = "default", type = "int64" }]', "reserve the name default"),
+        ('outputs = [{ name = "scope" }]', "two parameters are named scope"),
+        ('outputs = [{ name = "y", count = "n" }]', "`count` names no array"),
+        ('[function.add]\ndoc = "Again."', "tn_add is declared twice"),
+        ('[enum.mode]\ndoc = ""\nvalues = [{ name = "a", value = 1 }]', "a must have the value 0"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_file(load_with, entry, complaint):
+    with pytest.raises(DescriptionError, match=rf"^sample\.toml.*{complaint}"):
+        load_with(entry)
