@@ -22,7 +22,8 @@ prepare() {
 cabal_at() (
   level=$1 command=$2 && shift 2
   cd "$root/examples/haskell" &&
-    cabal "$command" "-$level" --builddir "$root/build/haskell/$level" -j"$jobs" "$@"
+    cabal "$command" "-$level" --builddir "$root/build/haskell/$level" -j"$jobs" \
+      --ghc-options=-fhide-source-paths "$@"
 )
 
 # example NAME ARGUMENT...: builds one and runs it, in the present folder.
@@ -64,7 +65,7 @@ first_program_trains_outside() (
   use_cabal "$outside/cabal"
   export PKG_CONFIG_PATH="$outside/prefix/lib/pkgconfig" LD_LIBRARY_PATH="$outside/prefix/lib"
   cp -R bindings/haskell/test/outside "$outside/project" &&
-    cabal_at O0 sdist -v0 --output-directory "$outside/project" tenon &&
+    (cd bindings/haskell && cabal sdist -v0 --builddir "$outside/sdist" -o "$outside/project") &&
     awk '/^```/ { inside = $0 == "```haskell" && !seen++; next } inside' \
       bindings/haskell/README.md >"$outside/project/Main.hs" &&
     cd "$outside/project" && cabal build -v1 &&
