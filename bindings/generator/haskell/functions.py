@@ -103,7 +103,10 @@ def _receiver(binding: Binding, names: _Names) -> str:
     """The function of Tenon.Internal.Call that makes the call, if it gives one value."""
     function, kind = binding.function, binding.function.returns
     if function.outputs:
-        return "C.integerOutput" if _is_integer(function.outputs[0].type) else "C.output"
+        kind = function.outputs[0].type
+        if kind.category in (Category.BOOL, Category.ENUM):
+            return "C.enumOutput"
+        return "C.integerOutput" if _is_integer(kind) else "C.output"
     match kind.category:
         case Category.HANDLE:
             return {"error": "C.status", "text": "C.text"}.get(kind.name, "C.handle")

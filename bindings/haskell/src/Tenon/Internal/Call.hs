@@ -20,6 +20,7 @@ module Tenon.Internal.Call
     -- * Outputs
     output,
     integerOutput,
+    enumOutput,
     handles,
     size,
     length,
@@ -108,8 +109,12 @@ output :: Storable c => Call (Ptr c -> IO RawHandle) -> IO c
 output function = alloca $ \place -> status (function # place) >> peek place
 {-# NOINLINE output #-}
 
-integerOutput :: Integral c => Storable c => Call (Ptr c -> IO RawHandle) -> IO Int
+integerOutput :: (Integral c, Storable c) => Call (Ptr c -> IO RawHandle) -> IO Int
 integerOutput = fmap fromIntegral . output
+
+-- | For a constant or a 'Bool'.
+enumOutput :: Enum e => Call (Ptr Int32 -> IO RawHandle) -> IO e
+enumOutput = fmap toEnum . integerOutput
 
 -- | For a function that writes so many handles. It is lent the place of each, by position.
 handles :: Object a => Int -> ((Int -> Ptr RawHandle) -> Call (IO RawHandle)) -> IO [a]
