@@ -23,7 +23,7 @@ struct Loaded {
     Word result = call.invoke();
     std::vector<Word> handles = call.output_handles();
     if (type == "error") CHECK(result == 0);
-    if (type == "string" || type == "pointer") CHECK(result != 0);
+    if (type == "string" || type.ends_with("pointer")) CHECK(result != 0);
     if (!library.is_handle(type)) CHECK(result != kMinusOne);
     if (library.is_handle(type) && result != 0) handles.push_back(result);
     for (Word handle : handles) {
@@ -40,7 +40,7 @@ struct Loaded {
     const std::string type = function["returns"]["type"];
     Word result = call.invoke();
     if (!library.is_handle(type)) {
-      CHECK(result == (type == "pointer" ? 0 : kMinusOne));
+      CHECK(result == (type.ends_with("pointer") || type == "void" ? 0 : kMinusOne));
       return;
     }
     std::vector<Word> errors = call.output_handles();

@@ -57,6 +57,7 @@ SoundCall::SoundCall(const ForeignLibrary& library, const Json& function)
 }
 
 SoundCall::~SoundCall() {
+  callbacks_.clear();
   if (exported_ != nullptr && *exported_ != 0) call("from_dlpack", {scope_, *exported_});
   for (Word handle : unowned_) call("release", {handle});
   call("release", {device_});
@@ -119,6 +120,11 @@ Word SoundCall::make(const std::string& type, const Json& example) {
   if (type == "error") return call("cast", {scope_, make("tensor"), 1000});
   if (type == "text") return call("to_text", {scope_, make("tensor"), 4, 1000});
   if (type == "mapping") return unowned_.emplace_back(call("map", {make("tensor")}));
+  if (type == "custom") return make_family(library_, scope_, nullptr);
+  if (type == "call") {
+    const std::string role = example.is_string() ? example.get<std::string>() : "kernel";
+    return callbacks_.emplace_back(library_, scope_, make("tensor"), role).call();
+  }
   if (type == "optimizer") {
     Word variable = make("variable");
     Word half = std::bit_cast<Word>(0.5);
@@ -164,7 +170,9 @@ void SoundCall::add_argument(const Json& parameter) {
     for (size_t i = 0; i < entries.size(); ++i) entries[i] = make_value(type, example[i]);
     *first = address(entries.data());
     first = entries.data();
-  } else if (!optional || !example.is_null()) {
+    if (library_.is_handle(type) && parameter.value("out", false))
+      return outputs_.push_back(entries);
+  } else if (!optional || !example.is_null() || type == "scope") {
     counts_[name] = *first = make_value(type, example);
   }
   if (library_.is_handle(type) && first != nullptr) {

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <deque>
+#include <list>
 #include <span>
 
 #include "foreign_library.h"
+#include "paused_callback.h"
 
 namespace tenon::testing {
 
@@ -49,6 +51,7 @@ class SoundCall {
   Word device_;
   Word scope_;
   std::vector<Word> unowned_;
+  std::list<PausedCallback> callbacks_;
 
   std::vector<Word> arguments_;
   std::map<std::string, size_t> counts_;  // The length of each array, and each integer's value.

@@ -1,6 +1,7 @@
 suites += {
   'capi': files(
     'allocation_test.cpp',
+    'custom_test.cpp',
     'errors_test.cpp',
     'lifetimes_test.cpp',
     'print_test.cpp',

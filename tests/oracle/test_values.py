@@ -27,7 +27,7 @@ REPRESENTATIVE = ("u8", "i32", "i64", "f16", "f32", "f64", "complex64")
 NOT_OPS = {
     *("from_host", "from_dlpack", "wrap", "copy_to", "scalar", "scalar_int", "dim_value"),
     *("read", "grad", "watch", "gradients", "vjp", "jvp", "stop_gradient", "detach"),
-    *("placeholder", "run"),
+    *("placeholder", "run", "call_input", "call_output", "call_upstream"),
 }
 
 elementwise_rows = pytest.mark.rows(where=lambda row: row.elementwise)

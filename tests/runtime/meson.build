@@ -1,4 +1,10 @@
 suites += {
   'runtime': files(
+    'cache_test.cpp',
+    'fusion_test.cpp',
+    'gradients_test.cpp',
+    'laziness_test.cpp',
+    'program_test.cpp',
+    'random_graph_test.cpp',
   ),
 }

@@ -1,0 +1,37 @@
+"""Plans and profiles as text."""
+
+import json
+
+import numpy as np
+
+
+def dense_layer(tn):
+    x, w, b = (tn.tensor(np.ones(shape)) for shape in ((8, 256), (256, 128), (128,)))
+    return tn.relu(tn.add(tn.matmul(x, w), b))
+
+
+def test_a_plan_lists_its_groups_slots_and_bytes(tn):
+    assert tn.string(tn.explain([dense_layer(tn)])) == (
+        "steps: 1, inputs: 3, arena: 0 bytes\n"
+        "0: dot f32[8,128] + add relu\n"
+        "    reads input0 as f32[8,256]\n"
+        "    reads input1 as f32[256,128]\n"
+        "    reads input2 as f32[8,128] with strides [0,1]\n"
+        "    writes output0, 4096 bytes\n"
+    )
+
+
+def test_a_profile_has_each_launch_made_while_it_was_on(tn):
+    tn.eval([dense_layer(tn)])
+    tn.set("profile", 1)
+    for _ in range(3):
+        tn.eval([dense_layer(tn)])
+    tn.set("profile", 0)
+    tn.eval([dense_layer(tn)])
+
+    _, row = tn.string(tn.profile(tn.device)).splitlines()
+    assert row.split(maxsplit=3)[1::2] == ["3", "dot f32[8,128] + add relu"]
+    events = json.loads(tn.string(tn.profile(tn.device, "chrome_trace")))["traceEvents"]
+    assert [(each["name"], each["ph"]) for each in events] == [
+        ("dot f32[8,128] + add relu", "X")
+    ] * 3

@@ -1,0 +1,185 @@
+#include <pthread.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "graph/history.h"
+#include "ops/contract.h"
+#include "support.h"
+
+namespace tenon::testing {
+namespace {
+
+struct BuiltChain : OnDevice {
+  void sweep() {
+    zero_grad(device, variables);
+    backward(device, loss);
+  }
+  std::vector<uint64_t> gradient_bits() {
+    sweep();
+    std::vector<uint64_t> bits;
+    for (const Ref<Variable>& each : variables) {
+      for (double value : values_of(accumulated_gradient(*each))) {
+        REQUIRE(std::isnormal(value));
+        bits.push_back(std::bit_cast<uint64_t>(value));
+      }
+    }
+    return bits;
+  }
+
+  std::vector<Ref<Variable>> variables = {variable(varied({8}, 1)), variable(varied({8}, 2))};
+  Tensor loss = ops::sum_all(chain(variables[0]->read(), variables[1]->read()));
+};
+
+TEST_CASE_FIXTURE(BuiltChain, "repeated backward passes leave memory flat") {
+  for (int round = 0; round < 500; ++round) sweep();
+  auto usage = [&] {
+    return std::array{stat(Stat::kLiveBytes), stat(Stat::kPoolBytes), stat(Stat::kAllocations),
+                      stat(Stat::kCacheMisses), heap_in_use()};
+  };
+  auto settled = usage();
+  for (int round = 500; round < 1500; ++round) sweep();
+  CHECK(usage() == settled);
+}
+
+TEST_CASE_FIXTURE(BuiltChain, "a gradient's bits depend on neither the pool nor the threads") {
+  std::vector<uint64_t> first = gradient_bits();
+  for (int other = 1; other <= 64; ++other) {
+    Ref<Variable> w = variable(varied({other % 9 + 1}, other));
+    backward(device, ops::sum_all(chain(w->read(), w->read(), 4 * other)));
+  }
+  CHECK(gradient_bits() == first);
+
+  zero_grad(device, variables);
+  REQUIRE(stat(Stat::kPoolBytes) > 0);
+  device.backend().pool().for_each_retained(
+      [](std::byte* memory, size_t bytes) { std::memset(memory, 0xFF, bytes); });  // NaN.
+  CHECK(gradient_bits() == first);
+
+  for (int threads : {1, 2, 7}) {
+    device.set_option(Option::kThreads, threads);
+    CHECK(gradient_bits() == first);
+  }
+}
+
+TEST_CASE_FIXTURE(OnDevice, "backward adds to gradients until they are zeroed") {
+  Ref<Variable> w = variable(vector({1, 2}));
+  Tensor loss = ops::sum_all(w->read() * w->read());
+  CHECK(values_of(accumulated_gradient(*w)) == Doubles{0, 0});
+  backward(device, loss);
+  Tensor first = accumulated_gradient(*w);
+  backward(device, loss);
+  backward(device, loss);
+  CHECK(values_of(first) == Doubles{2, 4});
+  CHECK(values_of(accumulated_gradient(*w)) == Doubles{6, 12});
+  zero_grad(device, {&w, 1});
+  CHECK(values_of(accumulated_gradient(*w)) == Doubles{0, 0});
+  backward(device, loss);
+  CHECK(values_of(accumulated_gradient(*w)) == Doubles{2, 4});
+}
+
+TEST_CASE_FIXTURE(OnDevice, "every version of a variable adds to its gradient") {
+  Ref<Variable> w = variable(vector({3}));
+  Tensor before = w->read();
+  assign(device, w, vector({5}));
+  Tensor loss = ops::sum_all(before * w->read());
+  backward(device, loss);
+  CHECK(values_of(loss) == Doubles{15});
+  CHECK(values_of(accumulated_gradient(*w)) == Doubles{8});
+  CHECK(values_of(gradients(device, loss, Tensors{w->read()})[0]) == Doubles{8});
+}
+
+TEST_CASE_FIXTURE(OnDevice, "reading a loss first does not repeat its products") {
+  Ref<Variable> w = variable(varied({8, 8}, 1));
+  Tensor product = ops::matmul(varied({4, 8}, 2), w->read());
+  Tensor loss = ops::sum_all(ops::tanh(product));
+  compute({loss});
+  CHECK(product.node().is_computed());
+  CHECK(rise(Stat::kKernelLaunches, [&] { backward(device, loss); }) == 2);
+}
+
+TEST_CASE_FIXTURE(OnDevice, "gradients can be differentiated to any order") {
+  Tensor x = watch(vector({2}));
+  Tensor y = x * x * x * x;
+  for (double expected : {32, 48, 48, 24, 0}) {
+    y = gradients(device, ops::sum_all(y), {&x, 1})[0];
+    CHECK(values_of(y) == Doubles{expected});
+  }
+}
+
+TEST_CASE_FIXTURE(OnDevice, "nested watches are not confused") {
+  // d/dx (x * d/dy (x + y) at y = x) is 1, and 2 if the inner watch is taken for the outer.
+  Tensor x = watch(tensor({}, {1}));
+  Tensor y = watch(x);
+  Tensor inner = gradients(device, x + y, {&y, 1})[0];
+  unwatch(y);
+  CHECK(values_of(gradients(device, x * inner, {&x, 1})[0]) == Doubles{1});
+  CHECK(values_of(gradients(device, y * y, {&x, 1})[0]) == Doubles{2});
+}
+
+TEST_CASE_FIXTURE(OnDevice, "a result keeps its history only while some watch needs it") {
+  Tensor a = watch(vector({1}));
+  Tensor b = watch(vector({2}));
+  Tensor y = ops::exp(a * b);
+  compute({y});
+  unwatch(a);
+  CHECK(values_of(gradients(device, ops::sum_all(y), {&b, 1})[0])[0] ==
+        doctest::Approx(std::exp(2)));
+  unwatch(b);
+  compute({-y});
+  CHECK(y.node().inputs.empty());
+  CHECK(mentions(failure_of([&] { gradients(device, ops::sum_all(y), {&b, 1}); }), "not watched"));
+}
+
+TEST_CASE_FIXTURE(OnDevice, "a wrong loss or source is refused, and an unused source gets zeros") {
+  Tensor x = watch(vector({1, 2}));
+  Tensor plain = vector({1, 2});
+  CHECK(failure_of([&] {
+          gradients(device, x, {&x, 1});
+        }) == "the loss must have one element, but it is f64[2]");
+  CHECK(failure_of([&] {
+          gradients(device, ops::sum_all(x), {&plain, 1});
+        }) == "wrt[0], f64[2], is not watched, a trainable variable or a placeholder");
+  CHECK(mentions(failure_of([&] { backward(device, ops::sum_all(plain)); }), "trainable variable"));
+  CHECK(values_of(gradients(device, ops::sum_all(plain), {&x, 1})[0]) == Doubles{0, 0});
+  CHECK(values_of(gradients(device, ops::sum_all(stop_gradient(x) * x), {&x, 1})[0]) ==
+        Doubles{1, 2});
+}
+
+TEST_CASE_FIXTURE(OnDevice, "vjp and jvp apply the Jacobian from either side") {
+  Tensor x = watch(vector({1, 1}));
+  Tensor y = ops::matmul(tensor({3, 2}, {1, 2, 3, 4, 5, 6}), x);
+  CHECK(values_of(vjp(device, {&y, 1}, Tensors{vector({1, 10, 100})}, {&x, 1})[0]) ==
+        Doubles{531, 642});
+  CHECK(values_of(jvp(device, {&y, 1}, {&x, 1}, Tensors{vector({1, 10})})[0]) ==
+        Doubles{21, 43, 65});
+}
+
+TEST_CASE("a chain 200,000 ops deep records, differentiates, runs and is freed on a small stack") {
+  // ThreadSanitizer keeps its own state on each thread's stack.
+  constexpr size_t kStackBytes = kSeesHeap ? 128 << 10 : 2 << 20;
+  Doubles found;
+  auto work = [](void* result) -> void* {
+    OnDevice on;
+    Ref<Variable> w = on.variable(on.vector({0.5}));
+    Tensor x = w->read();
+    for (int i = 1; i < 200'000; ++i) x = x + w->read();
+    Tensor loss = ops::sum_all(x);
+    backward(on.device, loss);
+    *static_cast<Doubles*>(result) = {
+        on.values_of(loss)[0], on.values_of(accumulated_gradient(*w))[0],
+        on.values_of(gradients(on.device, loss, Tensors{w->read()})[0])[0]};
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_t thread{};
+  REQUIRE(pthread_create(&thread, &attributes, work, &found) == 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  CHECK(found == Doubles{100'000, 200'000, 200'000});
+}
+
+}  // namespace
+}  // namespace tenon::testing
