@@ -51,6 +51,9 @@ typedef tn_handle tn_optimizer;
 /* A frozen graph. */
 typedef tn_handle tn_program;
 
+/* Tensors and variables by name, with text metadata. */
+typedef tn_handle tn_store;
+
 /* A tensor's elements, held in place. It belongs to no device, and lives until released. */
 typedef tn_handle tn_mapping;
 
@@ -78,6 +81,7 @@ enum {
   TN_KIND_MAPPING = 10,
   TN_KIND_CUSTOM = 11,
   TN_KIND_CALL = 12,
+  TN_KIND_STORE = 13,
 };
 
 /* The kind of an error. */
@@ -565,6 +569,71 @@ tn_tensor tn_dim_value(tn_scope scope, int64_t dim);
  * an error. The size is computed now or, if only a program can know it, first at each run, and
  * is then symbolic. `pad_to_match` is its adjoint. Blocking. */
 tn_tensor tn_dynamic_truncate(tn_scope scope, tn_tensor x, tn_tensor size, int64_t axis);
+
+/* ==== Stores and files ====
+ *
+ * A store holds tensors and variables by name, and is saved as safetensors. A save writes a
+ * temporary file beside the target, syncs and renames, so a kill leaves the old file or the new. */
+
+/* An empty store. */
+tn_store tn_store_new(tn_scope scope);
+
+/* Reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has either
+ * as `model.safetensors` or `model.safetensors.index.json`. Blocking. */
+tn_store tn_store_load(tn_scope scope, const char* path);
+
+/* Copies a store from the contents of a safetensors file. Blocking. */
+tn_store tn_store_load_memory(tn_scope scope, const void* data, size_t bytes);
+
+/* Writes a safetensors file, with all the variables as they are at one instant. Blocking. */
+tn_error tn_store_save(tn_store store, const char* path);
+
+/* Adds a tensor, or replaces the one of that name. A variable, or a read of one, stands for the
+ * variable itself, which saving reads afresh and restoring assigns; detach it to store its
+ * value. */
+tn_error tn_store_put(tn_store store, const char* name, tn_tensor x);
+
+/* The tensor of that name, or a read of the variable. */
+tn_tensor tn_store_get(tn_scope scope, tn_store store, const char* name);
+
+/* Whether a store has a tensor of that name. */
+int32_t tn_store_has(tn_store store, const char* name);
+
+/* How many tensors a store has. */
+int64_t tn_store_count(tn_store store);
+
+/* The name of a tensor, counting in the order that they were put or lay in the file. */
+tn_text tn_store_name(tn_scope scope, tn_store store, int64_t index);
+
+/* Puts each of another store's tensors and variables, with `prefix` before its name. */
+tn_error tn_store_merge(tn_store store, tn_store other, const char* prefix);
+
+/* Assigns to each variable of a store the tensor of its name in `checkpoint`, converting floats
+ * to its precision. If any are missing or do not fit, the error lists them all and nothing
+ * changes. Blocking. */
+tn_error tn_store_restore(tn_store store, tn_store checkpoint);
+
+/* Sets a piece of text that is saved with the tensors. */
+tn_error tn_store_set_metadata(tn_store store, const char* key, const char* value);
+
+/* The text of that key. */
+tn_text tn_store_metadata(tn_scope scope, tn_store store, const char* key);
+
+/* How many keys of metadata a store has. */
+int64_t tn_store_metadata_count(tn_store store);
+
+/* A key of the metadata, counting in sorted order. */
+tn_text tn_store_metadata_key(tn_scope scope, tn_store store, int64_t index);
+
+/* An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
+ * Saved and restored with the parameters, they let training resume exactly. */
+tn_store tn_optimizer_state(tn_scope scope, tn_optimizer optimizer);
+
+/* Reads a NumPy .npy file. Blocking. */
+tn_tensor tn_npy_load(tn_scope scope, const char* path);
+
+/* Writes a NumPy .npy file, which can hold any type but bf16. Blocking. */
+tn_error tn_npy_save(tn_tensor x, const char* path);
 
 /* ==== Zero copy ====
  *

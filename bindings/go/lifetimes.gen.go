@@ -24,6 +24,7 @@ const (
 	KindMapping   Kind = C.TN_KIND_MAPPING
 	KindCustom    Kind = C.TN_KIND_CUSTOM
 	KindCall      Kind = C.TN_KIND_CALL
+	KindStore     Kind = C.TN_KIND_STORE
 )
 
 var kindNames = []string{
@@ -40,6 +41,7 @@ var kindNames = []string{
 	"mapping",
 	"custom",
 	"call",
+	"store",
 }
 
 func (k Kind) String() string {

@@ -19,6 +19,7 @@ enum class Kind : int32_t {
   kMapping = 10,
   kCustom = 11,
   kCall = 12,
+  kStore = 13,
 };
 
 }  // namespace tenon

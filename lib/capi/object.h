@@ -13,6 +13,9 @@ namespace tenon {
 struct CustomCall;
 class Program;
 class Updates;
+namespace io {
+class Store;
+}
 namespace nn {
 class Optimizer;
 }
@@ -35,7 +38,7 @@ using Object =
     std::variant<std::monostate, DeviceScope, InnerScope, std::shared_ptr<Error>,
                  std::shared_ptr<std::string>, Tensor, Ref<Variable>, std::shared_ptr<Updates>,
                  std::shared_ptr<nn::Optimizer>, std::shared_ptr<Program>, Mapping,
-                 std::shared_ptr<Custom>, std::shared_ptr<CustomCall>>;
+                 std::shared_ptr<Custom>, std::shared_ptr<CustomCall>, std::shared_ptr<io::Store>>;
 
 inline Kind kind_of(const Object& object) { return static_cast<Kind>(object.index()); }
 
@@ -79,6 +82,8 @@ constexpr std::string_view describe(Kind kind) {
       return "a family of custom ops";
     case Kind::kCall:
       return "a callback's call";
+    case Kind::kStore:
+      return "a store";
   }
   return {};
 }

@@ -77,13 +77,14 @@ Optimizer::Optimizer(Device& device, Variables parameters, const Tensor& rate,
   }
 }
 
-std::vector<NamedVariable> Optimizer::state() const {
-  std::vector<NamedVariable> named = {{"step", steps_taken_}};
+std::unique_ptr<io::Store> Optimizer::state() const {
+  auto store = std::make_unique<io::Store>();
+  store->put({"step", {}, steps_taken_});
   size_t parts = state_names_.size();
-  for (size_t index = 0; index < state_.size(); ++index) {
-    named.push_back({concat(index / parts, ".", state_names_[index % parts]), state_[index]});
+  for (size_t i = 0; i < state_.size(); ++i) {
+    store->put({concat(i / parts, ".", state_names_[i % parts]), {}, state_[i]});
   }
-  return named;
+  return store;
 }
 
 Optimizer::Entry Optimizer::entry(size_t parameter, TensorSpan gradients) const {

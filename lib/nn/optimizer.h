@@ -7,16 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "io/store.h"
 #include "runtime/updates.h"
 
 namespace tenon::nn {
 
 using Variables = std::span<const Ref<Variable>>;
-
-struct NamedVariable {
-  std::string name;
-  Ref<Variable> variable;
-};
 
 // Immutable, since all that changes lies in variables. So threads may share one.
 class Optimizer {
@@ -43,7 +39,7 @@ class Optimizer {
             std::vector<std::string> state_names, Method method);
 
   // "step", then a name such as "0.exp_avg" for each part of each parameter's state.
-  std::vector<NamedVariable> state() const;
+  std::unique_ptr<io::Store> state() const;
 
   // Only records. With no gradients it takes those that `backward` has added up.
   std::vector<Update> step(TensorSpan gradients) const;
@@ -61,6 +57,10 @@ class Optimizer {
   Ref<Variable> steps_taken_;
   std::vector<Ref<Variable>> state_;  // By parameter, then by name.
 };
+
+inline std::unique_ptr<io::Store> optimizer_state(const Optimizer& optimizer) {
+  return optimizer.state();
+}
 
 // Each adds to `updates`, or applies them at once if that is null.
 void optimizer_step(Device& device, const Optimizer& optimizer, TensorSpan gradients,

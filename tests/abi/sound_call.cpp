@@ -1,7 +1,10 @@
 #include "sound_call.h"
 
+#include <unistd.h>
+
 #include <bit>
 #include <cstring>
+#include <filesystem>
 #include <stdexcept>
 
 namespace tenon::testing {
@@ -33,6 +36,12 @@ bool is_differentiable(const std::string& type) {
   return type.starts_with("f") || type.starts_with("bf") || type.starts_with("complex");
 }
 
+void write_empty_store(std::span<Word> memory, size_t bytes) {
+  std::string header = "{}" + std::string(bytes - sizeof(Word) - 2, ' ');
+  memory[0] = header.size();
+  std::memcpy(&memory[1], header.data(), header.size());
+}
+
 }  // namespace
 
 SoundCall::SoundCall(const ForeignLibrary& library, const Json& function)
@@ -58,6 +67,7 @@ SoundCall::SoundCall(const ForeignLibrary& library, const Json& function)
 
 SoundCall::~SoundCall() {
   callbacks_.clear();
+  if (!file_.empty()) unlink(file_.c_str());
   if (exported_ != nullptr && *exported_ != 0) call("from_dlpack", {scope_, *exported_});
   for (Word handle : unowned_) call("release", {handle});
   call("release", {device_});
@@ -98,6 +108,16 @@ Word SoundCall::make_variable(const std::string& type) {
   return call("variable", {scope_, make_tensor(type), is_differentiable(type) ? 1U : 0U});
 }
 
+const std::string& SoundCall::make_file(const std::string& name) {
+  file_ = std::filesystem::temp_directory_path() / (std::to_string(getpid()) + "-" + name);
+  if (name.ends_with(".npy")) {
+    call("npy_save", {make("tensor"), address(file_.c_str())});
+  } else {
+    call("store_save", {make("store"), address(file_.c_str())});
+  }
+  return file_;
+}
+
 Word SoundCall::make_program() {
   const int64_t shape[] = {2, 2};
   Word input = call("placeholder", {scope_, library_.constant("dtype", "f32"), address(shape), 2});
@@ -120,6 +140,12 @@ Word SoundCall::make(const std::string& type, const Json& example) {
   if (type == "error") return call("cast", {scope_, make("tensor"), 1000});
   if (type == "text") return call("to_text", {scope_, make("tensor"), 4, 1000});
   if (type == "mapping") return unowned_.emplace_back(call("map", {make("tensor")}));
+  if (type == "store") {
+    Word store = call("store_new", {scope_});
+    call("store_put", {store, address("weight"), make("variable")});
+    call("store_set_metadata", {store, address("format"), address("pt")});
+    return store;
+  }
   if (type == "custom") return make_family(library_, scope_, nullptr);
   if (type == "call") {
     const std::string role = example.is_string() ? example.get<std::string>() : "kernel";
@@ -163,7 +189,11 @@ void SoundCall::add_argument(const Json& parameter) {
   Word* first = &arguments_.emplace_back(0);
   if (type == "bytes" || type == "chars") {
     counts_[name] = example;
-    *first = address(allocate(counts_[name] / 8 + 1).data());
+    std::span<Word> memory = allocate(counts_[name] / 8 + 1);
+    if (function_["name"] == "store_load_memory") write_empty_store(memory, counts_[name]);
+    *first = address(memory.data());
+  } else if (name == "path") {
+    *first = address(make_file(example).c_str());
   } else if (type.ends_with("[]")) {
     type.resize(type.size() - 2);
     std::span<Word> entries = allocate(counts_[name] = example.size());

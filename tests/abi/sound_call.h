@@ -40,6 +40,7 @@ class SoundCall {
   std::span<Word> allocate(size_t count);
   Word make_tensor(const std::string& type);
   Word make_variable(const std::string& type);
+  const std::string& make_file(const std::string& name);
   Word make_program();
   Word make_value(const std::string& type, const Json& example);
   void add_argument(const Json& parameter);
@@ -51,6 +52,7 @@ class SoundCall {
   Word device_;
   Word scope_;
   std::vector<Word> unowned_;
+  std::string file_;
   std::list<PausedCallback> callbacks_;
 
   std::vector<Word> arguments_;

@@ -24,6 +24,7 @@ sources += files(
   'scans.cpp',
   'settings.cpp',
   'shapes.cpp',
+  'stores.cpp',
   'tensors.cpp',
   'transcendental.cpp',
   'zero_copy.cpp',

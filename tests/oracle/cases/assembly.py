@@ -95,3 +95,13 @@ for a, b in ((0, 2), (2, 0)):
         numpy=embed_diag,
         torch=lambda x, a, b: torch.diag_embed(x.movedim(a - (a > b), -1), 0, a, b),
     )
+
+for size in (2.6, 99.0, -1.0):
+    row(
+        "dynamic_truncate",
+        data(N, 5),
+        exactly(size, "f32"),
+        -1,
+        numpy=lambda x, size, _: x[:, : max(round(float(size)), 0)],
+        torch=lambda x, size, _: x[:, : max(round(float(size)), 0)],
+    )

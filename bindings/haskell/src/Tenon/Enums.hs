@@ -22,6 +22,7 @@ data Kind
   | KindMapping
   | KindCustom
   | KindCall
+  | KindStore
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData Kind where rnf = rwhnf

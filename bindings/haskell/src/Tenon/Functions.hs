@@ -13,6 +13,7 @@ module Tenon.Functions
     module Tenon.Functions.Gradients,
     module Tenon.Functions.Programs,
     module Tenon.Functions.Dimensions,
+    module Tenon.Functions.Stores,
     module Tenon.Functions.Arithmetic,
     module Tenon.Functions.Inspection,
     module Tenon.Functions.Logic,
@@ -60,5 +61,6 @@ import Tenon.Functions.Reductions
 import Tenon.Functions.Scans
 import Tenon.Functions.Settings
 import Tenon.Functions.Shapes
+import Tenon.Functions.Stores
 import Tenon.Functions.Tensors
 import Tenon.Functions.Transcendental

@@ -10,6 +10,7 @@ module Tenon.Handles
     Updates,
     Optimizer,
     Program,
+    Store,
   )
 where
 
@@ -32,4 +33,8 @@ newtype Optimizer = Optimizer Handle
 
 -- | A frozen graph.
 newtype Program = Program Handle
+  deriving newtype (Argument RawHandle, NFData, Object)
+
+-- | Tensors and variables by name, with text metadata.
+newtype Store = Store Handle
   deriving newtype (Argument RawHandle, NFData, Object)

@@ -174,6 +174,44 @@ foreign import ccall unsafe tn_dim_value :: RawHandle -> Int64 -> IO RawHandle
 foreign import ccall safe tn_dynamic_truncate ::
   RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
+-- * Stores and files
+
+foreign import ccall unsafe tn_store_new :: RawHandle -> IO RawHandle
+
+foreign import ccall safe tn_store_load :: RawHandle -> CString -> IO RawHandle
+
+foreign import ccall safe tn_store_load_memory :: RawHandle -> Ptr Word8 -> CSize -> IO RawHandle
+
+foreign import ccall safe tn_store_save :: RawHandle -> CString -> IO RawHandle
+
+foreign import ccall unsafe tn_store_put :: RawHandle -> CString -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_store_get :: RawHandle -> RawHandle -> CString -> IO RawHandle
+
+foreign import ccall unsafe tn_store_has :: RawHandle -> CString -> IO Int32
+
+foreign import ccall unsafe tn_store_count :: RawHandle -> IO Int64
+
+foreign import ccall unsafe tn_store_name :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_store_merge :: RawHandle -> RawHandle -> CString -> IO RawHandle
+
+foreign import ccall safe tn_store_restore :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_store_set_metadata :: RawHandle -> CString -> CString -> IO RawHandle
+
+foreign import ccall unsafe tn_store_metadata :: RawHandle -> RawHandle -> CString -> IO RawHandle
+
+foreign import ccall unsafe tn_store_metadata_count :: RawHandle -> IO Int64
+
+foreign import ccall unsafe tn_store_metadata_key :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_optimizer_state :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall safe tn_npy_load :: RawHandle -> CString -> IO RawHandle
+
+foreign import ccall safe tn_npy_save :: RawHandle -> CString -> IO RawHandle
+
 -- * Zero copy
 
 foreign import ccall safe tn_wrap ::

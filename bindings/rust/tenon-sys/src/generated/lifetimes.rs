@@ -31,6 +31,7 @@ pub const TN_KIND_PROGRAM: tn_kind = 9;
 pub const TN_KIND_MAPPING: tn_kind = 10;
 pub const TN_KIND_CUSTOM: tn_kind = 11;
 pub const TN_KIND_CALL: tn_kind = 12;
+pub const TN_KIND_STORE: tn_kind = 13;
 
 extern "C" {
     /// The library's version, as `major << 16 | minor << 8 | patch`.

@@ -25,6 +25,7 @@ pub enum Kind {
     Mapping = sys::TN_KIND_MAPPING,
     Custom = sys::TN_KIND_CUSTOM,
     Call = sys::TN_KIND_CALL,
+    Store = sys::TN_KIND_STORE,
 }
 
 impl Constant for Kind {
@@ -43,6 +44,7 @@ impl Constant for Kind {
             sys::TN_KIND_MAPPING => Some(Self::Mapping),
             sys::TN_KIND_CUSTOM => Some(Self::Custom),
             sys::TN_KIND_CALL => Some(Self::Call),
+            sys::TN_KIND_STORE => Some(Self::Store),
             _ => None,
         }
     }

@@ -26,6 +26,7 @@ mod reductions;
 mod scans;
 mod settings;
 mod shapes;
+mod stores;
 mod tensors;
 mod transcendental;
 
@@ -45,4 +46,5 @@ pub use optimizers::*;
 pub use pooling::*;
 pub use programs::*;
 pub use settings::*;
+pub use stores::*;
 pub use tensors::*;

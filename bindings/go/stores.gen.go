@@ -1,0 +1,197 @@
+// Code generated from bindings/api. DO NOT EDIT.
+
+package tenon
+
+// #include <tenon.h>
+import "C"
+
+// Store: Tensors and variables by name, with text metadata.
+type Store struct{ object }
+
+func (s *Store) held() *object {
+	if s == nil {
+		return nil
+	}
+	return &s.object
+}
+
+// NewStore returns an empty store.
+func NewStore(owner Owner) (*Store, error) {
+	c := begin(owner)
+	defer c.end()
+	return adopt[Store](&c, C.tn_store_new(c.owner()))
+}
+
+// LoadStore reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has
+// either as model.safetensors or model.safetensors.index.json.
+func LoadStore(owner Owner, path string) (*Store, error) {
+	cPath, err := cString("path", path)
+	if err != nil {
+		return nil, err
+	}
+	c := begin(owner)
+	defer c.end()
+	c.computes = true
+	return adopt[Store](&c, C.tn_store_load(c.owner(), cPath))
+}
+
+// LoadMemoryStore copies a store from the contents of a safetensors file.
+func LoadMemoryStore(owner Owner, data []byte) (*Store, error) {
+	c := begin(owner)
+	defer c.end()
+	c.computes = true
+	return adopt[Store](&c, C.tn_store_load_memory(c.owner(), pointer(data), C.size_t(len(data))))
+}
+
+// Save writes a safetensors file, with all the variables as they are at one instant.
+func (s *Store) Save(path string) error {
+	cPath, err := cString("path", path)
+	if err != nil {
+		return err
+	}
+	c := begin(s)
+	defer c.end()
+	c.computes = true
+	return status(C.tn_store_save(c.pass(s), cPath))
+}
+
+// Put adds a tensor, or replaces the one of that name. A variable, or a read of one, stands for the
+// variable itself, which saving reads afresh and restoring assigns; detach it to store its value.
+func (s *Store) Put(name string, x Operand) error {
+	cName, err := cString("name", name)
+	if err != nil {
+		return err
+	}
+	c := begin(s, x)
+	defer c.end()
+	return status(C.tn_store_put(c.pass(s), cName, c.pass(x)))
+}
+
+// Get returns the tensor of that name, or a read of the variable.
+func (s *Store) Get(name string) (*Tensor, error) {
+	cName, err := cString("name", name)
+	if err != nil {
+		return nil, err
+	}
+	c := begin(s)
+	defer c.end()
+	return c.checkedTensor(C.tn_store_get(c.owner(), c.pass(s), cName))
+}
+
+// Has reports whether a store has a tensor of that name.
+func (s *Store) Has(name string) (bool, error) {
+	cName, err := cString("name", name)
+	if err != nil {
+		return false, err
+	}
+	c := begin(s)
+	defer c.end()
+	return c.truth("store_has", C.tn_store_has(c.pass(s), cName))
+}
+
+// Count returns how many tensors a store has.
+func (s *Store) Count() (int, error) {
+	c := begin(s)
+	defer c.end()
+	return answer(&c, "store_count", int(C.tn_store_count(c.pass(s))))
+}
+
+// Name returns the name of a tensor, counting in the order that they were put or lay in the file.
+func (s *Store) Name(index int) (string, error) {
+	c := begin(s)
+	defer c.end()
+	return c.checkedText(C.tn_store_name(c.owner(), c.pass(s), C.int64_t(index)))
+}
+
+// Merge puts each of another store's tensors and variables, with prefix before its name.
+func (s *Store) Merge(other *Store, prefix string) error {
+	cPrefix, err := cString("prefix", prefix)
+	if err != nil {
+		return err
+	}
+	c := begin(s, other)
+	defer c.end()
+	return status(C.tn_store_merge(c.pass(s), c.pass(other), cPrefix))
+}
+
+// Restore assigns to each variable of a store the tensor of its name in checkpoint, converting
+// floats to its precision. If any are missing or do not fit, the error lists them all and nothing
+// changes.
+func (s *Store) Restore(checkpoint *Store) error {
+	c := begin(s, checkpoint)
+	defer c.end()
+	c.computes = true
+	return status(C.tn_store_restore(c.pass(s), c.pass(checkpoint)))
+}
+
+// SetMetadata sets a piece of text that is saved with the tensors.
+func (s *Store) SetMetadata(key, value string) error {
+	cKey, err := cString("key", key)
+	if err != nil {
+		return err
+	}
+	cValue, err := cString("value", value)
+	if err != nil {
+		return err
+	}
+	c := begin(s)
+	defer c.end()
+	return status(C.tn_store_set_metadata(c.pass(s), cKey, cValue))
+}
+
+// Metadata returns the text of that key.
+func (s *Store) Metadata(key string) (string, error) {
+	cKey, err := cString("key", key)
+	if err != nil {
+		return "", err
+	}
+	c := begin(s)
+	defer c.end()
+	return c.checkedText(C.tn_store_metadata(c.owner(), c.pass(s), cKey))
+}
+
+// MetadataCount returns how many keys of metadata a store has.
+func (s *Store) MetadataCount() (int, error) {
+	c := begin(s)
+	defer c.end()
+	return answer(&c, "store_metadata_count", int(C.tn_store_metadata_count(c.pass(s))))
+}
+
+// MetadataKey returns a key of the metadata, counting in sorted order.
+func (s *Store) MetadataKey(index int) (string, error) {
+	c := begin(s)
+	defer c.end()
+	return c.checkedText(C.tn_store_metadata_key(c.owner(), c.pass(s), C.int64_t(index)))
+}
+
+// State returns an optimizer's own variables: "step", and names such as "0.exp_avg" for its first
+// parameter. Saved and restored with the parameters, they let training resume exactly.
+func (o *Optimizer) State() (*Store, error) {
+	c := begin(o)
+	defer c.end()
+	return adopt[Store](&c, C.tn_optimizer_state(c.owner(), c.pass(o)))
+}
+
+// NpyLoad reads a NumPy .npy file.
+func (s *Scope) NpyLoad(path string) (*Tensor, error) {
+	cPath, err := cString("path", path)
+	if err != nil {
+		return nil, err
+	}
+	c := begin(s)
+	defer c.end()
+	c.computes = true
+	return c.checkedTensor(C.tn_npy_load(c.owner(), cPath))
+}
+
+// NpySave writes a NumPy .npy file, which can hold any type but bf16.
+func (t *Tensor) NpySave(path string) error {
+	cPath, err := cString("path", path)
+	if err != nil {
+		return err
+	}
+	c := begin(t)
+	defer c.end()
+	c.computes = true
+	return status(C.tn_npy_save(c.pass(t), cPath))
+}

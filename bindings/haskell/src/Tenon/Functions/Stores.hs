@@ -1,0 +1,125 @@
+-- Generated from bindings/api; do not edit.
+{-# LANGUAGE NoImplicitPrelude #-}
+
+-- | Stores and files.
+--
+-- A store holds tensors and variables by name, and is saved as safetensors. A save writes a
+-- temporary file beside the target, syncs and renames, so a kill leaves the old file or the new.
+module Tenon.Functions.Stores where
+
+import qualified Tenon.Internal.Call as C
+import Tenon.Internal.Vocabulary
+
+-- | An empty store.
+--
+-- > storeNew device
+storeNew :: Device -> IO Store
+storeNew device = C.handle $ C.call tn_store_new # device
+
+-- | Reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has either
+-- as @model.safetensors@ or @model.safetensors.index.json@.
+--
+-- > storeLoad device path
+storeLoad :: Device -> String -> IO Store
+storeLoad device path = C.handle $ C.call tn_store_load # device # path
+
+-- | Copies a store from the contents of a safetensors file.
+--
+-- > storeLoadMemory device data'
+storeLoadMemory :: Device -> ByteString -> IO Store
+storeLoadMemory device data' = C.handle $ C.call tn_store_load_memory # device ## data'
+
+-- | Writes a safetensors file, with all the variables as they are at one instant.
+--
+-- > storeSave store path
+storeSave :: Store -> String -> IO ()
+storeSave store path = C.status $ C.call tn_store_save # store # path
+
+-- | Adds a tensor, or replaces the one of that name. A variable, or a read of one, stands for the
+-- variable itself, which saving reads afresh and restoring assigns; detach it to store its value.
+--
+-- > storePut store name x
+storePut :: Store -> String -> Tensor -> IO ()
+storePut store name x = C.status $ C.call tn_store_put # store # name # x
+
+-- | The tensor of that name, or a read of the variable.
+--
+-- > storeGet store name
+storeGet :: Store -> String -> IO Tensor
+storeGet store name = C.handle $ C.unowned tn_store_get # store # name
+
+-- | Whether a store has a tensor of that name.
+--
+-- > storeHas store name
+storeHas :: Store -> String -> IO Bool
+storeHas store name = C.bool "store_has" (Just store) $ C.call tn_store_has # store # name
+
+-- | How many tensors a store has.
+--
+-- > storeCount store
+storeCount :: Store -> IO Int
+storeCount store = C.integer "store_count" (Just store) $ C.call tn_store_count # store
+
+-- | The name of a tensor, counting in the order that they were put or lay in the file.
+--
+-- > storeName store index
+storeName :: Store -> Int -> IO String
+storeName store index = C.text $ C.unowned tn_store_name # store # index
+
+-- | Puts each of another store's tensors and variables, with @prefix@ before its name.
+--
+-- > storeMerge store other prefix
+storeMerge :: Store -> Store -> String -> IO ()
+storeMerge store other prefix = C.status $ C.call tn_store_merge # store # other # prefix
+
+-- | Assigns to each variable of a store the tensor of its name in @checkpoint@, converting floats
+-- to its precision. If any are missing or do not fit, the error lists them all and nothing
+-- changes.
+--
+-- > storeRestore store checkpoint
+storeRestore :: Store -> Store -> IO ()
+storeRestore store checkpoint = C.status $ C.call tn_store_restore # store # checkpoint
+
+-- | Sets a piece of text that is saved with the tensors.
+--
+-- > storeSetMetadata store key value
+storeSetMetadata :: Store -> String -> String -> IO ()
+storeSetMetadata store key value = C.status $ C.call tn_store_set_metadata # store # key # value
+
+-- | The text of that key.
+--
+-- > storeMetadata store key
+storeMetadata :: Store -> String -> IO String
+storeMetadata store key = C.text $ C.unowned tn_store_metadata # store # key
+
+-- | How many keys of metadata a store has.
+--
+-- > storeMetadataCount store
+storeMetadataCount :: Store -> IO Int
+storeMetadataCount store =
+  C.integer "store_metadata_count" (Just store) $ C.call tn_store_metadata_count # store
+
+-- | A key of the metadata, counting in sorted order.
+--
+-- > storeMetadataKey store index
+storeMetadataKey :: Store -> Int -> IO String
+storeMetadataKey store index = C.text $ C.unowned tn_store_metadata_key # store # index
+
+-- | An optimizer's own variables: \"step\", and names such as \"0.exp_avg\" for its first
+-- parameter. Saved and restored with the parameters, they let training resume exactly.
+--
+-- > optimizerState optimizer
+optimizerState :: Optimizer -> IO Store
+optimizerState optimizer = C.handle $ C.unowned tn_optimizer_state # optimizer
+
+-- | Reads a NumPy .npy file.
+--
+-- > npyLoad device path
+npyLoad :: Device -> String -> IO Tensor
+npyLoad device path = C.handle $ C.call tn_npy_load # device # path
+
+-- | Writes a NumPy .npy file, which can hold any type but bf16.
+--
+-- > npySave x path
+npySave :: Tensor -> String -> IO ()
+npySave x path = C.status $ C.call tn_npy_save # x # path

@@ -1,0 +1,75 @@
+// Generated from bindings/api; do not edit.
+
+//! A store holds tensors and variables by name, and is saved as safetensors. A save writes a
+//! temporary file beside the target, syncs and renames, so a kill leaves the old file or the new.
+
+use crate::*;
+
+/// Tensors and variables by name, with text metadata.
+pub type tn_store = tn_handle;
+
+extern "C" {
+    /// An empty store.
+    pub fn tn_store_new(scope: tn_scope) -> tn_store;
+
+    /// Reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has
+    /// either as `model.safetensors` or `model.safetensors.index.json`. Blocking.
+    pub fn tn_store_load(scope: tn_scope, path: *const c_char) -> tn_store;
+
+    /// Copies a store from the contents of a safetensors file. Blocking.
+    pub fn tn_store_load_memory(scope: tn_scope, data: *const c_void, bytes: usize) -> tn_store;
+
+    /// Writes a safetensors file, with all the variables as they are at one instant. Blocking.
+    pub fn tn_store_save(store: tn_store, path: *const c_char) -> tn_error;
+
+    /// Adds a tensor, or replaces the one of that name. A variable, or a read of one, stands for
+    /// the variable itself, which saving reads afresh and restoring assigns; detach it to store its
+    /// value.
+    pub fn tn_store_put(store: tn_store, name: *const c_char, x: tn_tensor) -> tn_error;
+
+    /// The tensor of that name, or a read of the variable.
+    pub fn tn_store_get(scope: tn_scope, store: tn_store, name: *const c_char) -> tn_tensor;
+
+    /// Whether a store has a tensor of that name.
+    pub fn tn_store_has(store: tn_store, name: *const c_char) -> i32;
+
+    /// How many tensors a store has.
+    pub fn tn_store_count(store: tn_store) -> i64;
+
+    /// The name of a tensor, counting in the order that they were put or lay in the file.
+    pub fn tn_store_name(scope: tn_scope, store: tn_store, index: i64) -> tn_text;
+
+    /// Puts each of another store's tensors and variables, with `prefix` before its name.
+    pub fn tn_store_merge(store: tn_store, other: tn_store, prefix: *const c_char) -> tn_error;
+
+    /// Assigns to each variable of a store the tensor of its name in `checkpoint`, converting
+    /// floats to its precision. If any are missing or do not fit, the error lists them all and
+    /// nothing changes. Blocking.
+    pub fn tn_store_restore(store: tn_store, checkpoint: tn_store) -> tn_error;
+
+    /// Sets a piece of text that is saved with the tensors.
+    pub fn tn_store_set_metadata(
+        store: tn_store,
+        key: *const c_char,
+        value: *const c_char,
+    ) -> tn_error;
+
+    /// The text of that key.
+    pub fn tn_store_metadata(scope: tn_scope, store: tn_store, key: *const c_char) -> tn_text;
+
+    /// How many keys of metadata a store has.
+    pub fn tn_store_metadata_count(store: tn_store) -> i64;
+
+    /// A key of the metadata, counting in sorted order.
+    pub fn tn_store_metadata_key(scope: tn_scope, store: tn_store, index: i64) -> tn_text;
+
+    /// An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
+    /// Saved and restored with the parameters, they let training resume exactly.
+    pub fn tn_optimizer_state(scope: tn_scope, optimizer: tn_optimizer) -> tn_store;
+
+    /// Reads a NumPy .npy file. Blocking.
+    pub fn tn_npy_load(scope: tn_scope, path: *const c_char) -> tn_tensor;
+
+    /// Writes a NumPy .npy file, which can hold any type but bf16. Blocking.
+    pub fn tn_npy_save(x: tn_tensor, path: *const c_char) -> tn_error;
+}

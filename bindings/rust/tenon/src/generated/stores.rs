@@ -1,0 +1,150 @@
+// Generated from bindings/api; do not edit.
+
+//! A store holds tensors and variables by name, and is saved as safetensors. A save writes a
+//! temporary file beside the target, syncs and renames, so a kill leaves the old file or the new.
+
+use crate::support::*;
+
+/// Tensors and variables by name, with text metadata.
+#[derive(Clone, Debug)]
+pub struct Store(Handle);
+
+impl Object for Store {
+    fn from_handle(handle: Handle) -> Self {
+        Self(handle)
+    }
+
+    fn handle(&self) -> &Handle {
+        &self.0
+    }
+}
+
+impl Store {
+    /// An empty store.
+    pub fn new(scope: &Scope) -> Result<Store> {
+        let owner = scope.owning();
+        owner.try_adopt(unsafe { sys::tn_store_new(owner.raw()) })
+    }
+
+    /// Reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has
+    /// either as `model.safetensors` or `model.safetensors.index.json`.
+    pub fn load(scope: &Scope, path: impl AsRef<Path>) -> Result<Store> {
+        let path = c_path("path", path)?;
+        let owner = scope.owning();
+        owner.try_adopt(unsafe { sys::tn_store_load(owner.raw(), path.as_ptr()) })
+    }
+
+    /// Copies a store from the contents of a safetensors file.
+    pub fn load_memory(scope: &Scope, data: &[u8]) -> Result<Store> {
+        let owner = scope.owning();
+        let raw =
+            unsafe { sys::tn_store_load_memory(owner.raw(), data.as_ptr().cast(), data.len()) };
+        owner.try_adopt(raw)
+    }
+
+    /// Writes a safetensors file, with all the variables as they are at one instant.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = c_path("path", path)?;
+        status(unsafe { sys::tn_store_save(self.raw(), path.as_ptr()) })
+    }
+
+    /// Adds a tensor, or replaces the one of that name. A variable, or a read of one, stands for
+    /// the variable itself, which saving reads afresh and restoring assigns; detach it to store its
+    /// value.
+    pub fn put(&self, name: &str, x: impl Operand) -> Result<()> {
+        let name = c_string("name", name)?;
+        let x = x.operand();
+        status(unsafe { sys::tn_store_put(self.raw(), name.as_ptr(), x.raw()) })
+    }
+
+    /// The tensor of that name, or a read of the variable.
+    pub fn get(&self, name: &str) -> Result<Tensor> {
+        let name = c_string("name", name)?;
+        let owner = self.owner();
+        owner.try_adopt(unsafe { sys::tn_store_get(owner.raw(), self.raw(), name.as_ptr()) })
+    }
+
+    /// Whether a store has a tensor of that name.
+    pub fn has(&self, name: &str) -> Result<bool> {
+        let name = c_string("name", name)?;
+        let query = Query::new("store_has", self.raw());
+        query.flag(unsafe { sys::tn_store_has(self.raw(), name.as_ptr()) })
+    }
+
+    /// How many tensors a store has.
+    pub fn count(&self) -> Result<i64> {
+        let query = Query::new("store_count", self.raw());
+        query.number(unsafe { sys::tn_store_count(self.raw()) })
+    }
+
+    /// The name of a tensor, counting in the order that they were put or lay in the file.
+    pub fn name(&self, index: i64) -> Result<String> {
+        let owner = self.owner();
+        text(unsafe { sys::tn_store_name(owner.raw(), self.raw(), index) })
+    }
+
+    /// Puts each of another store's tensors and variables, with `prefix` before its name.
+    pub fn merge(&self, other: &Store, prefix: &str) -> Result<()> {
+        let prefix = c_string("prefix", prefix)?;
+        status(unsafe { sys::tn_store_merge(self.raw(), other.raw(), prefix.as_ptr()) })
+    }
+
+    /// Assigns to each variable of a store the tensor of its name in `checkpoint`, converting
+    /// floats to its precision. If any are missing or do not fit, the error lists them all and
+    /// nothing changes.
+    pub fn restore(&self, checkpoint: &Store) -> Result<()> {
+        status(unsafe { sys::tn_store_restore(self.raw(), checkpoint.raw()) })
+    }
+
+    /// Sets a piece of text that is saved with the tensors.
+    pub fn set_metadata(&self, key: &str, value: &str) -> Result<()> {
+        let key = c_string("key", key)?;
+        let value = c_string("value", value)?;
+        status(unsafe { sys::tn_store_set_metadata(self.raw(), key.as_ptr(), value.as_ptr()) })
+    }
+
+    /// The text of that key.
+    pub fn metadata(&self, key: &str) -> Result<String> {
+        let key = c_string("key", key)?;
+        let owner = self.owner();
+        text(unsafe { sys::tn_store_metadata(owner.raw(), self.raw(), key.as_ptr()) })
+    }
+
+    /// How many keys of metadata a store has.
+    pub fn metadata_count(&self) -> Result<i64> {
+        let query = Query::new("store_metadata_count", self.raw());
+        query.number(unsafe { sys::tn_store_metadata_count(self.raw()) })
+    }
+
+    /// A key of the metadata, counting in sorted order.
+    pub fn metadata_key(&self, index: i64) -> Result<String> {
+        let owner = self.owner();
+        text(unsafe { sys::tn_store_metadata_key(owner.raw(), self.raw(), index) })
+    }
+}
+
+impl Optimizer {
+    /// An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
+    /// Saved and restored with the parameters, they let training resume exactly.
+    pub fn state(&self) -> Result<Store> {
+        let owner = self.owner();
+        owner.try_adopt(unsafe { sys::tn_optimizer_state(owner.raw(), self.raw()) })
+    }
+}
+
+impl Scope {
+    /// Reads a NumPy .npy file.
+    pub fn npy_load(&self, path: impl AsRef<Path>) -> Result<Tensor> {
+        let path = c_path("path", path)?;
+        let owner = self.owning();
+        owner.try_adopt(unsafe { sys::tn_npy_load(owner.raw(), path.as_ptr()) })
+    }
+}
+
+impl Tensor {
+    /// Writes a NumPy .npy file, which can hold any type but bf16.
+    pub fn npy_save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = c_path("path", path)?;
+        status(unsafe { sys::tn_npy_save(self.raw(), path.as_ptr()) })
+    }
+}

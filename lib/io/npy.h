@@ -1,0 +1,15 @@
+// Single tensors as NumPy's .npy files.
+#pragma once
+
+#include <string_view>
+
+#include "graph/tensor.h"
+#include "runtime/device.h"
+
+namespace tenon::io {
+
+// Versions 1 to 3, in either byte order, and in C or Fortran order.
+Tensor npy_load(Device& device, std::string_view path);
+void npy_save(Device& device, const Tensor& x, std::string_view path);
+
+}  // namespace tenon::io

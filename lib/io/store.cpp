@@ -1,0 +1,150 @@
+#include "io/store.h"
+
+#include "io/json.h"
+#include "ops/elementwise.h"
+#include "runtime/evaluate.h"
+#include "runtime/transaction.h"
+#include "runtime/updates.h"
+
+namespace tenon::io {
+namespace {
+
+size_t checked_index(int64_t index, size_t count, const char* what) {
+  if (index < 0 || static_cast<size_t>(index) >= count) {
+    fail(Code::kInvalidArgument, "index is ", index, ", but the store has ", count, " ", what);
+  }
+  return static_cast<size_t>(index);
+}
+
+// A float checkpoint may fill a variable of another precision. Nothing else converts.
+bool fits(const Type& saved, const Type& variable) {
+  bool converts =
+      is_differentiable(saved.dtype) && category(saved.dtype) == category(variable.dtype);
+  return saved.shape == variable.shape && (saved.dtype == variable.dtype || converts);
+}
+
+}  // namespace
+
+void Store::put(Entry entry) {
+  std::lock_guard guard(mutex_);
+  if (auto found = positions_.find(entry.name); found != positions_.end()) {
+    entries_[found->second] = std::move(entry);
+    return;
+  }
+  if (entries_.size() == entries_.capacity()) entries_.reserve(2 * entries_.size() + 1);
+  positions_.emplace(entry.name, entries_.size());
+  entries_.push_back(std::move(entry));
+}
+
+Store::Entry Store::get(std::string_view name) const {
+  std::lock_guard guard(mutex_);
+  auto found = positions_.find(std::string(name));
+  if (found == positions_.end()) fail(Code::kInvalidArgument, "the store has no tensor ", name);
+  return entries_[found->second];
+}
+
+bool Store::has(std::string_view name) const {
+  std::lock_guard guard(mutex_);
+  return positions_.contains(std::string(name));
+}
+
+size_t Store::count() const {
+  std::lock_guard guard(mutex_);
+  return entries_.size();
+}
+
+std::string Store::name(int64_t index) const {
+  std::lock_guard guard(mutex_);
+  return entries_[checked_index(index, entries_.size(), "tensors")].name;
+}
+
+std::vector<Store::Entry> Store::entries() const {
+  std::lock_guard guard(mutex_);
+  return entries_;
+}
+
+void Store::set_metadata(std::string_view key, std::string_view value) {
+  quote_json(key);
+  quote_json(value);
+  std::lock_guard guard(mutex_);
+  metadata_.insert_or_assign(std::string(key), std::string(value));
+}
+
+Store::Metadata Store::metadata() const {
+  std::lock_guard guard(mutex_);
+  return metadata_;
+}
+
+// What a file could not hold is refused now, and not at the end of a long run.
+void store_put(Store& store, std::string_view name, const Tensor& x) {
+  quote_json(name);
+  if (name == "__metadata__") fail(Code::kInvalidArgument, "files reserve the name ", name);
+  if (x.node().lineage.unbound) {
+    fail(Code::kInvalidArgument, "x, ", x,
+         ", depends on a placeholder, so it has no value to store");
+  }
+  Variable* variable = x.node().variable;
+  store.put(variable != nullptr
+                ? Store::Entry{std::string(name), {}, Ref<Variable>::share(variable)}
+                : Store::Entry{std::string(name), x});
+}
+
+void store_merge(Store& store, const Store& other, std::string_view prefix) {
+  quote_json(prefix);
+  for (Store::Entry& entry : other.entries()) {
+    entry.name = concat(prefix, entry.name);
+    store.put(std::move(entry));
+  }
+}
+
+std::string store_metadata(const Store& store, std::string_view key) {
+  Store::Metadata metadata = store.metadata();
+  auto found = metadata.find(key);
+  if (found == metadata.end()) fail(Code::kInvalidArgument, "the store has no metadata ", key);
+  return found->second;
+}
+
+std::string store_metadata_key(const Store& store, int64_t index) {
+  Store::Metadata metadata = store.metadata();
+  checked_index(index, metadata.size(), "pieces of metadata");
+  return std::next(metadata.begin(), index)->first;
+}
+
+void store_restore(Device& device, const Store& store, const Store& checkpoint) {
+  std::vector<Update> updates;
+  std::string faults;
+  for (const auto& [name, tensor, variable] : store.entries()) {
+    if (!variable) continue;
+    Tensor saved = checkpoint.has(name) ? checkpoint.get(name).value() : Tensor();
+    if (saved && fits(saved.type(), variable->type())) {
+      updates.push_back({variable, ops::cast(saved, variable->type().dtype)});
+      continue;
+    }
+    faults += concat(faults.empty() ? "" : "; ", name,
+                     saved ? concat(" is ", saved, ", not ", variable->type()) : " is missing");
+  }
+  if (!faults.empty()) fail(Code::kShapeMismatch, "the checkpoint does not fit: ", faults);
+  tenon::apply(device, updates);
+}
+
+std::vector<Ref<Buffer>> snapshot(Device& device, std::span<const Store::Entry> entries) {
+  Tensors tensors;
+  for (const Store::Entry& entry : entries) {
+    if (entry.tensor) tensors.push_back(entry.tensor);
+  }
+  evaluate(device, tensors);
+
+  Frame frame;
+  std::vector<Transaction::Read> reads;
+  for (const Store::Entry& entry : entries) {
+    if (entry.variable)
+      reads.push_back({entry.variable, static_cast<uint32_t>(frame.input_count())});
+    frame.add_input(entry.variable ? Ref<Buffer>() : buffer_of(device, entry.tensor));
+  }
+  Transaction(*device.variable_lock(), {}).read(reads, Plan(), frame);
+  std::vector<Ref<Buffer>> buffers;
+  for (size_t i = 0; i < entries.size(); ++i) buffers.push_back(frame.input(i));
+  return buffers;
+}
+
+}  // namespace tenon::io
