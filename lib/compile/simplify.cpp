@@ -165,9 +165,6 @@ class Simplifier {
       if (element_count(x.shape) != element_count(node.type.shape)) refuse_view(node);
       return builder_.reshape(x, node.type.shape);
     }
-    if (node.primitive == Primitive::kPermute && transposes_lone_dot(node)) {
-      return lower_all({transposed_dot(node.inputs[0].node(), node.type)})[0];
-    }
     if (node.primitive == Primitive::kPermute && ends_channels_last(node)) {
       return lower_all({planar_conv(node.inputs[0].node(), node.type)})[0];
     }
@@ -205,31 +202,6 @@ class Simplifier {
     auto attributes = conv.get<attr::Conv>();
     attributes.planar = true;
     return record(conv.primitive, conv.inputs, type, pack(attributes));
-  }
-
-  // A linear layer's weight gradient is a transposed product. Computing it the other way round
-  // lets the optimizer's update be its epilogue.
-  bool transposes_lone_dot(const Node& permute) const {
-    const Node& dot = permute.inputs[0].node();
-    if (dot.primitive != Primitive::kDot || !has_one_reader(dot)) return false;
-    auto axes = dot.get<attr::Dot>();
-    size_t rows_end = dot.inputs[0].rank() - axes.inner_axes;
-    return permute.get<attr::Permute>().axes ==
-           rotation(dot.type.shape.size(), axes.batch_axes, rows_end);
-  }
-
-  static Tensor transposed_dot(const Node& dot, const Type& type) {
-    auto axes = dot.get<attr::Dot>();
-    auto rotated = [&](const Tensor& x, size_t middle) {
-      Axes order = rotation(x.rank(), axes.batch_axes, middle);
-      Shape shape;
-      for (int64_t axis : order) shape.push_back(x.shape()[axis]);
-      return record(Primitive::kPermute, {x}, {x.dtype(), shape}, pack(attr::Permute{order}));
-    };
-    return record(Primitive::kDot,
-                  {rotated(dot.inputs[1], axes.batch_axes + axes.inner_axes),
-                   rotated(dot.inputs[0], dot.inputs[0].rank() - axes.inner_axes)},
-                  type, dot.attributes);
   }
 
   // part(complex(a, b)) is a or b, so a chain of complex arithmetic fuses like a real one.
