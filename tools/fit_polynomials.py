@@ -103,7 +103,7 @@ def log_target(x: Decimal) -> tuple[Decimal, Decimal]:
     return (value - x) / x**2, abs(x**2 / value)
 
 
-def fine_atanh_target(square: Decimal) -> tuple[Decimal, Decimal]:
+def fine_target(square: Decimal) -> tuple[Decimal, Decimal]:
     x = square.sqrt()
     return (atanh(x) - x - x**3 / 3) / x**5, x**4
 
@@ -126,13 +126,13 @@ def fits(form: Format) -> list[Fit]:
     return [
         Fit("kExp", "exp(x) = 1 + x + x^2 p(x)", exp_target, -0.3467, 0.3467, 0.3),
         log,
-        Fit("kFineAtanh", "atanh(x) = x + x^3 / 3 + x^5 p(x^2)", fine_atanh_target, 0, 0.02944, 3e-4),
+        Fit("kFineAtanh", "atanh(x) = x + x^3 / 3 + x^5 p(x^2)", fine_target, 0, 0.02944, 3e-4),
         Fit("kErf", "erf(x) = 1 - exp(-x - x p(x))", erf_target, 0, form.erf_limit, 0.5),
         Fit("kSin", "sin(x) = x + x^3 p(x^2)", odd_tail(sin), 0, 0.64, 0.25),
         Fit("kCos", "cos(x) = 1 + x^2 p(x^2)", cos_target, 0, 0.64, 0.25),
         Fit("kAsin", "asin(x) = x + x^3 p(x^2)", odd_tail(asin), 0, 0.25, 0.25),
         Fit("kAtan", "atan(x) = x + x^3 p(x^2)", odd_tail(atan), 0, 1, 0.4),
-    ]  # fmt: skip
+    ]
 
 
 def solve(
@@ -145,13 +145,11 @@ def solve(
         sum((e * row[k // 2] * row[k - k // 2] for row, e in zip(rows, emphasis)), Decimal(0))
         for k in range(2 * count - 1)
     ]
-    system = [
-        [
-            *moments[i : i + count],
-            sum(e * row[i] * row[-1] for row, e in zip(rows, emphasis)) + 0 * ONE,
-        ]
+    sides = [
+        sum((e * row[i] * row[-1] for row, e in zip(rows, emphasis)), Decimal(0))
         for i in range(count)
     ]
+    system = [[*moments[i : i + count], side] for i, side in enumerate(sides)]
     for pivot in reversed(range(count)):
         for i in range(pivot):
             factor = system[i][pivot] / system[pivot][pivot]

@@ -1,13 +1,23 @@
 # shellcheck shell=sh
-# The files that are generated from bindings/api.
+# The files that are generated from bindings/api, and the vector math's coefficients.
 
 generator() {
   need python3 clang-format:clang-format
   "$python" -m bindings.generator "$@"
 }
 
-run_generate() { generator; }
-run_check() { step generator --check; }
+coefficients=kernels/cpu/coefficients.h
+coefficients_are_current() { "$python" tools/fit_polynomials.py | diff "$coefficients" -; }
+
+run_generate() {
+  generator
+  coefficients_are_current >/dev/null || "$python" tools/fit_polynomials.py >"$coefficients"
+}
+
+run_check() {
+  step generator --check
+  step coefficients_are_current
+}
 
 run_test() {
   need python3-pytest
