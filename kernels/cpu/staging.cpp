@@ -32,6 +32,15 @@ HWY_INLINE void fill_row(T* to, T value, int64_t count) {
   }
 }
 
+// Doubling what is there already takes far fewer steps than copying a short row again and again.
+template <class T>
+HWY_INLINE void repeat_row(T* to, const T* from, int64_t rows, int64_t columns) {
+  copy_row(to, from, columns);
+  for (int64_t done = 1; done < rows; done *= 2) {
+    copy_row(to + done * columns, to, std::min(done, rows - done) * columns);
+  }
+}
+
 // The inner loop goes the way that `from` is closer together. `to` is in the nearest cache.
 template <class T>
 HWY_INLINE void copy_one_by_one(T* to, const T* from, const Lattice& lattice) {
@@ -57,7 +66,9 @@ void gather(std::byte* to_bytes, const std::byte* from_bytes, const Lattice& lat
   auto [first, rows, row_stride, columns, column_stride] = lattice;
   T* to = reinterpret_cast<T*>(to_bytes);
   const T* from = reinterpret_cast<const T*>(from_bytes) + first;
-  if (column_stride == 1) {
+  if (column_stride == 1 && row_stride == 0 && columns < 2 * kLanes<T>) {
+    repeat_row(to, from, rows, columns);
+  } else if (column_stride == 1) {
     for (int64_t r = 0; r < rows; ++r) copy_row(to + r * columns, from + r * row_stride, columns);
   } else if (column_stride == 0) {
     for (int64_t r = 0; r < rows; ++r) fill_row(to + r * columns, from[r * row_stride], columns);
