@@ -19,17 +19,13 @@ Tensor combine(const Tensor& losses, LossReduction reduction) {
 }
 
 // A target that merely broadcasts, such as [n] against [n, 1], is nearly always a mistake.
-Tensor require_shape(Tensor x, std::string_view name, const Shape& shape, const Tensor& input) {
-  bool fits = x.rank() == shape.size();
-  for (size_t axis = 0; fits && axis < shape.size(); ++axis) {
-    fits = !differ(x.shape()[axis], shape[axis]);
-    if (fits) x = require_size(x, axis, shape[axis]);
-  }
-  if (!fits) {
+Tensor shaped(const Tensor& x, std::string_view name, const Shape& shape, const Tensor& input) {
+  Tensor checked = require_shape(x, shape);
+  if (!checked) {
     fail(Code::kShapeMismatch, name, " must have the shape ", shape, " for an input of ", input,
          ", but is ", x);
   }
-  return x;
+  return checked;
 }
 
 Tensor weighted(const Tensor& x, const Tensor& weight, std::string_view name) {
@@ -48,7 +44,7 @@ Tensor pointwise(const Tensor& input, const Tensor& target, LossReduction reduct
   require_real(target, "target");
   return in_full_precision(
       [&](const Tensor& x, const Tensor& y) { return combine(formula(x, y), reduction); }, input,
-      target.is_weak() ? target : require_shape(target, "target", input.shape(), input));
+      target.is_weak() ? target : shaped(target, "target", input.shape(), input));
 }
 
 // Half the square of a miss below `bend`, and a straight line from there on.
@@ -72,7 +68,7 @@ struct Classes {
     scores = cast(input, compute_type(input.dtype()));
     if (!given_weight) return;
     require_real(given_weight, "weight");
-    weight = cast(require_shape(given_weight, "weight", {count}, input), scores.dtype());
+    weight = cast(shaped(given_weight, "weight", {count}, input), scores.dtype());
   }
 
   // The weighted sum over the classes.
@@ -94,7 +90,7 @@ Tensor label_loss(const Classes& classes, const Tensor& input, const Tensor& tar
   }
   Shape positions = input.shape();
   positions.erase(classes.axis);
-  Tensor labels = cast(require_shape(target, "target", positions, input), DType::kI64);
+  Tensor labels = cast(shaped(target, "target", positions, input), DType::kI64);
   Tensor counted = ne(labels, ignore_index);
   labels = where(counted, labels, 0);
 
@@ -115,7 +111,7 @@ Tensor label_loss(const Classes& classes, const Tensor& input, const Tensor& tar
 Tensor probability_loss(const Classes& classes, const Tensor& input, const Tensor& target,
                         LossReduction reduction, double smoothing) {
   Tensor wanted =
-      cast(require_shape(target, "a float target", input.shape(), input), classes.scores.dtype());
+      cast(shaped(target, "a float target", input.shape(), input), classes.scores.dtype());
   if (smoothing != 0) wanted = wanted * (1 - smoothing) + smoothing / dim_value(classes.count);
   return combine(-classes.total(classes.scores * wanted), reduction);
 }

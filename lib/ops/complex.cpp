@@ -29,7 +29,7 @@ Tensor conj(const Tensor& x) { return is_complex(x.dtype()) ? complex(real(x), -
 
 // The angle of 0 gets a gradient of 0, and that of -0.0 is 0 unless it is complex.
 Tensor angle(const Tensor& x) {
-  if (!is_complex(x.dtype())) return atan2(0, x + 0);
+  if (!is_complex(x.dtype())) return atan2(0, stop_gradient(x) + 0);
   Tensor re = real(x);
   return atan2(imag(x), where(eq(x, 0), unit_sign(re) * largest(re.dtype()), re));
 }

@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+
 from examples.python.tenon import Library, TenonError
 
 from .arrays import ALL, NUMPY, Array, array
