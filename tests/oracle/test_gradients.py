@@ -2,9 +2,18 @@
 
 import pytest
 
-from .arrays import FLOATS, array, assert_close, assert_same_bits, is_differentiable
+from .arrays import (
+    EPSILON,
+    FLOATS,
+    ROUNDINGS,
+    array,
+    assert_close,
+    assert_same_bits,
+    is_differentiable,
+    real_type,
+)
 from .derivatives import Function, cotangents_for, inner, noise_like, pull_back, watched
-from .table import substitute
+from .table import BATCH, substitute
 
 STEP = 1e-6  # Balances rounding, near 1e-16 / STEP, against curvature, near STEP^2.
 
@@ -58,7 +67,10 @@ def test_jvp_is_the_adjoint_of_vjp(tn, row):
         inputs = watched(tn, function.point)
         pushed = tn.download_all(tn.jvp(function(inputs), inputs, [*map(tn.upload, tangents)]))
         pulled = pull_back(tn, function, function.point, cotangents)
-        assert inner(cotangents, pushed) == pytest.approx(inner(pulled, tangents), 1e-10, 1e-10)
+        # A tangent is rounded to its output's type, which a cast may have narrowed.
+        rounding = max(1e-10, *(ROUNDINGS * EPSILON[real_type(y.dtype)] for y in pushed))
+        adjoint = pytest.approx(inner(pulled, tangents), rounding, rounding)
+        assert inner(cotangents, pushed) == adjoint
 
 
 @differentiable_rows
@@ -103,4 +115,5 @@ def test_one_program_runs_and_differentiates_at_every_batch_size(tn, row):
         inputs = [tn.watch(x) if index in positions else x for index, x in enumerate(inputs)]
         expected += tn.download_all(outputs_and_gradients(inputs, batch))[len(expected) :]
         for got, want in zip(results, expected, strict=True):
-            assert_close(got, want, f"batch {batch}", row.slack)
+            # Rounding errors in a sum grow as the root of its length.
+            assert_close(got, want, f"batch {batch}", row.slack * max(batch / BATCH, 1) ** 0.5)
