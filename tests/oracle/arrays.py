@@ -73,7 +73,10 @@ def assert_close(got, want, what="", slack=1.0, elementwise=False):
     sizes = np.abs(want.widened())
     scale = 1 if elementwise else np.max(sizes, initial=1, where=np.isfinite(sizes))
     relative = slack * EPSILON[part] if part in HALVES else noise
-    np.testing.assert_allclose(got.widened(), want.widened(), relative, noise * scale, err_msg=what)
+    # NumPy takes all complex numbers with a NaN as equal, so those are compared by parts.
+    for view in (np.real, np.imag) if not np.isfinite(sizes).all() else (np.asarray,):
+        pair = view(got.widened()), view(want.widened())
+        np.testing.assert_allclose(*pair, relative, noise * scale, err_msg=what)
 
 
 def assert_same_bits(got, want, what=""):

@@ -34,5 +34,4 @@ def to_torch(x):
 
 def from_torch(tensor):
     dtype = ALL[TORCH_NAMES.index(str(tensor.dtype).removeprefix("torch."))]
-    plain = tensor.detach().resolve_conj().resolve_neg()
-    return array((plain.float() if dtype == "bf16" else plain).numpy(), dtype)
+    return array((tensor.float() if dtype == "bf16" else tensor).numpy(force=True), dtype)

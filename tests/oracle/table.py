@@ -136,7 +136,8 @@ class Row:
         """Those of `types` that the op takes, or else one that it does."""
         if all(each.dtype for each in self.inputs):
             return ["f64"]
-        return [dtype for dtype in types if dtype in self.types] or [self.types[-1]]
+        fallback = "i64" if self.types[-1] in UNSIGNED else self.types[-1]
+        return [dtype for dtype in types if dtype in self.types] or [fallback]
 
     def draw(self, dtype, batch=BATCH, shapes=None):
         random = np.random.default_rng(zlib.crc32(self.op.encode()))

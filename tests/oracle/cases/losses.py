@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import COMPLEX, FLOATS, HALVES, REAL
+from ..arrays import COMPLEX, FLOATS, HALVES, INTEGERS, REAL
 from ..peers import functional
 from ..table import N, data, indices, row
 from .activations import log_softmax, sigmoid
@@ -96,6 +96,7 @@ def loss(op, formula, x, target, weights=None, settings=None, types=REAL):
             types=types,
             refuses=types == REAL,
             floating=True,
+            unlike_torch=INTEGERS,
         )
 
 
