@@ -26,6 +26,13 @@ Tensor moving_average(const Tensor& average, const Tensor& sample, double decay)
   return average * decay + sample * (1 - decay);
 }
 
+// The momentum of a dead unit decays into the subnormal range and stays there, where x86 computes
+// many times slower. This rounds to a multiple of 2^-100 in f32, and changes no value above 2^-51.
+Tensor kept_normal(const Tensor& momentum) {
+  Tensor guard = momentum.dtype() == DType::kF32 ? 0x1p-76 : 0x1p-900;
+  return (momentum + guard) - guard;
+}
+
 }  // namespace
 
 std::unique_ptr<Optimizer> sgd(Device& device, Variables variables, const Tensor& rate,
@@ -49,7 +56,8 @@ std::unique_ptr<Optimizer> sgd(Device& device, Variables variables, const Tensor
       Tensor direction = decayed_gradient(entry, weight_decay);
       if (momentum != 0) {
         Tensor& buffer = entry.state[0];
-        buffer = buffer * momentum + (dampening == 0 ? direction : direction * admitted);
+        buffer =
+            kept_normal(buffer * momentum + (dampening == 0 ? direction : direction * admitted));
         direction = nesterov ? direction + buffer * momentum : buffer;
       }
       entry.value = entry.value - direction * step_size;
@@ -80,7 +88,7 @@ std::unique_ptr<Optimizer> adam(Device& device, Variables variables, const Tenso
     return [=](Entry& entry) {
       Tensor gradient = decayed_gradient(entry, coupled_decay);
       Tensors& state = entry.state;
-      state[0] = moving_average(state[0], gradient, beta1);
+      state[0] = kept_normal(moving_average(state[0], gradient, beta1));
       state[1] = moving_average(state[1], gradient * gradient, beta2);
       if (amsgrad) state[2] = ops::maximum(state[2], state[1]);
       Tensor change = state[0] / (ops::sqrt(state.back()) + floor) * step_size;
@@ -116,7 +124,8 @@ std::unique_ptr<Optimizer> rmsprop(Device& device, Variables variables, const Te
       if (centered) state[1] = moving_average(state[1], gradient, alpha);
       Tensor spread = centered ? state[0] - state[1] * state[1] : state[0];
       Tensor direction = gradient / (ops::sqrt(spread) + epsilon);
-      if (momentum != 0) direction = state.back() = state.back() * momentum + direction;
+      if (momentum != 0)
+        direction = state.back() = kept_normal(state.back() * momentum + direction);
       entry.value = entry.value - direction * step_size;
     };
   };

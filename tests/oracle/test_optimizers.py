@@ -132,6 +132,18 @@ def test_a_half_parameter_has_state_in_f32(tn):
     assert_same_bits(tn.download(variable), array([0.75], "f16"))
 
 
+def test_decaying_momentum_never_becomes_subnormal(tn):
+    """With a rate of 1, a step from 0 leaves minus the momentum, which halves each time."""
+    variable = tn.variable(tn.tensor([0, 0]))
+    optimizer = tn.sgd([variable], tn.scalar(1), 0.5)
+    for step in range(140):
+        tn.assign(variable, tn.scalar(0))
+        tn.optimizer_step(optimizer, [tn.tensor([1, -1] if step == 0 else [0, 0])])
+        sizes = np.abs(tn.download(variable).values)
+        assert np.all((sizes == 0) | (sizes >= np.finfo(np.float32).tiny))
+        assert step > 50 or np.all(sizes == 0.5**step)
+
+
 def test_mistakes_are_named_and_change_nothing(tn):
     variable, rate = tn.variable(tn.tensor([1, 2])), tn.scalar(0.1)
     frozen, counter = tn.variable(variable, False), tn.variable(tn.tensor(0, "i64"), False)
