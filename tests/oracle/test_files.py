@@ -5,6 +5,7 @@ import struct
 
 import numpy as np
 import pytest
+
 from examples.python.tenon import TenonError
 
 from .arrays import ALL, array
@@ -86,7 +87,9 @@ def test_an_unusual_but_valid_file_loads_whole(tn, tmp_path):
             "brain": [2.5],
         }
         assert tn.store_metadata_count(store) == 1
-        assert tn.string(tn.store_metadata(store, tn.string(tn.store_metadata_key(store, 0)))) == "é"
+        assert (
+            tn.string(tn.store_metadata(store, tn.string(tn.store_metadata_key(store, 0)))) == "é"
+        )
 
 
 def test_shards_load_through_their_index_or_their_folder(tn, tmp_path):
@@ -98,7 +101,9 @@ def test_shards_load_through_their_index_or_their_folder(tn, tmp_path):
     for path in (index, tmp_path):
         assert listed(tn, tn.store_load(str(path))) == {"a": [1, 2], "b": [1, 2]}
     for homes, cause in (({"c": "a.safetensors"}, "tensor c is not"), ({"a": "../a"}, "beside")):
-        assert cause in refusal(tn, tn.store_load, index, json.dumps({"weight_map": homes}).encode())
+        assert cause in refusal(
+            tn, tn.store_load, index, json.dumps({"weight_map": homes}).encode()
+        )
 
 
 @pytest.mark.parametrize(
@@ -164,7 +169,9 @@ def test_a_failed_save_leaves_the_old_file(tn, tmp_path):
 def test_restoring_lists_every_name_that_does_not_fit_and_changes_nothing(tn):
     model = store_of(tn, **{name: tn.variable(tn.tensor([0.0])) for name in "abcd"})
     checkpoint = store_of(tn, a=tn.tensor([1.0], "f16"), c=tn.tensor([1.0, 2.0]))
-    with pytest.raises(TenonError, match=r"b is missing; c is f32\[2\], not f32\[1\]; d is missing"):
+    with pytest.raises(
+        TenonError, match=r"b is missing; c is f32\[2\], not f32\[1\]; d is missing"
+    ):
         tn.store_restore(model, checkpoint)
     assert listed(tn, model) == dict.fromkeys("abcd", [0])
     for name in "bcd":

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..peers import functional, lax, torch
-from ..table import N, data, row
+from ..table import N, data, exactly, row
 
 
 def pad(x, value, low, high, interior):
