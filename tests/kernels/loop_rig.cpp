@@ -80,7 +80,7 @@ Array::Array(DType type, const Column& elements) : dtype(type), count_(elements.
   void* start = mmap(nullptr, readable + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   REQUIRE(start != MAP_FAILED);
   mapping_.reset(start, [=](void* memory) { munmap(memory, readable + page); });
-  REQUIRE(mprotect(start, readable, PROT_READ | PROT_WRITE) == 0);
+  if (readable > 0) REQUIRE(mprotect(start, readable, PROT_READ | PROT_WRITE) == 0);
   data_ = static_cast<std::byte*>(start) + readable - count_ * size;
   for (size_t i = 0; i < count_; ++i) std::memcpy(data_ + i * size, &elements[i], size);
 }
