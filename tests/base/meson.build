@@ -1,4 +1,6 @@
 suites += {
   'base': files(
+    'dims_test.cpp',
+    'scalar_test.cpp',
   ),
 }

@@ -1,5 +1,6 @@
 suites += {
   'memory': files(
+    'pool_test.cpp',
     'workers_test.cpp',
   ),
 }
