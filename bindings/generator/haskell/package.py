@@ -60,7 +60,7 @@ library
 library suite
   import:          settings
   hs-source-dirs:  test/suite
-  build-depends:   bytestring, tenon
+  build-depends:   bytestring, directory, tenon
   exposed-modules: Suite
   other-modules:
     Harness

@@ -1,10 +1,13 @@
--- | Variables, optimizers and programs, from one thread and from many.
+-- | Variables, optimizers, programs and stores, from one thread and from many.
 module Test.Training (tests) where
 
 import Control.Concurrent
-import Control.Exception (SomeException, throwIO, try)
+import Control.Exception (SomeException, bracket, throwIO, try)
 import Control.Monad (forM, replicateM_, (>=>))
+import qualified Data.ByteString as Bytes
 import Harness
+import System.Directory (getTemporaryDirectory, removeFile)
+import System.IO (hClose, openTempFile)
 import Tenon (Code (..), DType (F32))
 import qualified Tenon as T
 
@@ -47,6 +50,20 @@ tests =
       program <- T.compile [a, b] [a - b, b] Nothing
       results <- T.run program [T.full cpu [] 5, T.full cpu [] 2]
       T.stack results `near` [3, 2],
+    test "a store saves a variable, and restores it by name" $ \cpu ->
+      withTemporaryFile $ \path -> do
+        weight <- T.newVariable (floats cpu [2] [1, 2])
+        store <- T.storeNew cpu
+        T.storePut store "größe" =<< T.readVariable weight
+        T.storeSave store path
+        T.assign weight 0
+        checkpoint <- T.storeLoad cpu path
+        T.storeName checkpoint 0 >>= (=== "größe")
+        T.storeRestore store checkpoint
+        T.readVariable weight >>= (`near` [1, 2])
+        fromMemory <- T.storeLoadMemory cpu =<< Bytes.readFile path
+        T.storeGet fromMemory "größe" >>= (`near` [1, 2])
+        throws FileError (path ++ ".absent") (T.storeLoad cpu (path ++ ".absent")),
     test "threads share a device, a lazy tensor and a program" $ \cpu -> do
       counter <- T.newVariableWith False (T.zeros cpu [])
       updates <- T.updatesNew cpu
@@ -60,6 +77,12 @@ tests =
         yield
       T.readVariable counter >>= (`near` [800])
   ]
+
+withTemporaryFile :: (FilePath -> IO ()) -> IO ()
+withTemporaryFile use = do
+  folder <- getTemporaryDirectory
+  bracket (openTempFile folder "tenon.safetensors") (removeFile . fst) $ \(path, file) ->
+    hClose file >> use path
 
 inThreads :: Int -> (Int -> IO ()) -> IO ()
 inThreads count work = do
