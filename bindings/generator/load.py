@@ -121,6 +121,9 @@ def _check_function(function: Function, where: str) -> None:
         _require(not _RESERVED.fullmatch(name), where, f"C or the shims reserve the name {name}")
     handles = sum(each.type.category is Category.HANDLE for each in function.arguments)
     _require(handles <= MAX_HANDLE_ARGUMENTS, where, "it has too many handle arguments")
+    for each in function.arguments:
+        fills_handles = each.out and (each.type.element or each.type).category is Category.HANDLE
+        _require(not (fills_handles and function.wrapped), where, "give handles through `outputs`")
     if function.outputs:
         _require(function.returns.name == "error", where, "it has both `returns` and `outputs`")
     if len(function.outputs) > 1:

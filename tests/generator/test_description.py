@@ -59,6 +59,7 @@ def test_an_infinite_default_is_a_string_in_json(load_with):
         ('args = [{ name = "default", type = "int64" }]', "reserve the name default"),
         ('outputs = [{ name = "scope" }]', "two parameters are named scope"),
         ('outputs = [{ name = "y", count = "n" }]', "`count` names no array"),
+        ('args = [{ name = "y", type = "tensor[]", out = true }]', "through `outputs`"),
         ('[function.add]\ndoc = "Again."', "tn_add is declared twice"),
         ('[enum.mode]\ndoc = ""\nvalues = [{ name = "a", value = 1 }]', "a must have the value 0"),
     ],
