@@ -7,6 +7,7 @@ mod custom;
 mod errors;
 mod lifetimes;
 mod ops;
+mod stores;
 mod training;
 
 use std::sync::Arc;
