@@ -5,8 +5,8 @@
 prepare() {
   need go:golang-go
   use_built_library
-  # Nothing is fetched. With -trimpath, copies of the package in other folders share one build.
-  export GOPROXY=off GOFLAGS='-trimpath -buildvcs=false'
+  # The tag lets a test see C's heap. Everything here has it, so that cgo runs once.
+  export GOPROXY=off GOFLAGS='-tags=tenon_glibc -buildvcs=false'
 }
 
 go_in() (cd "$1" && shift && go "$@")
@@ -17,7 +17,7 @@ run_demo() {
 }
 
 # Go's cache cannot see that the library has changed, so results are never taken from it.
-suite() { go_in bindings/go test -count 1 -v -tags tenon_glibc "$@"; }
+suite() { go_in bindings/go test -count 1 -v "$@"; }
 
 # Go 1.21 moved the thorough check of pointers from run time to build time.
 suite_with_race_and_pointer_checks() (
@@ -33,7 +33,7 @@ trains_with_an_installed_library() (
   use_installed_library go && mkdir "$outside/first" && cd "$outside/first" &&
     module=$(go_in ../go list -m) && first_program go >main.go && go mod init first &&
     go mod edit -require "$module@v0.0.0" -replace "$module=$outside/go" &&
-    GOCACHE="$outside/cache" finds_the_slope go run .
+    GOFLAGS='' finds_the_slope go run .
 )
 
 run_test() {
@@ -58,7 +58,7 @@ run_check() {
   prepare
   go_outside
   step is_formatted bindings/go examples/go
-  step go_in bindings/go vet -tags tenon_glibc
+  step go_in bindings/go vet
   step go_in examples/go vet
   step lint_every_kind
 }
