@@ -42,7 +42,6 @@ constexpr int kToLevel2 = 2;
 
 template <int kLocality>
 HWY_INLINE void prefetch(uintptr_t address) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   __builtin_prefetch(reinterpret_cast<const void*>(address), 0, kLocality);
 }
 
@@ -74,39 +73,53 @@ HWY_INLINE void store_tile(const Vector<T> (&sums)[kRows][kVectors], Sums to) {
 }
 
 template <class T, int kRows, int kVectors>
+HWY_INLINE void tile_step(Vector<T> (&sums)[kRows][kVectors], const std::byte* const (&rows)[kRows],
+                          int64_t offset, const std::byte* b) {
+  Vector<T> panel[kVectors];
+#pragma GCC unroll 4
+  for (int v = 0; v < kVectors; ++v) panel[v] = load<T>(b + v * kVectorBytes<T>);
+#pragma GCC unroll 8
+  for (int r = 0; r < kRows; ++r) {
+    Vector<T> a = hn::Set(Tag<T>(), read<T, T>(rows[r] + offset));
+#pragma GCC unroll 4
+    for (int v = 0; v < kVectors; ++v) sums[r][v] = multiply_add<T>(a, panel[v], sums[r][v]);
+  }
+}
+
+// A dense tile has contiguous rows, a packed panel, and a depth that is a multiple of this. Its
+// loop has a tenth fewer instructions, which counts when another thread shares the core.
+constexpr int64_t kDenseSteps = 4;
+
+template <class T, int kRows, int kVectors, bool kIsDense>
 void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch) {
-  Tag<T> d;
+  constexpr int64_t kSteps = kIsDense ? kDenseSteps : 1;
   Vector<T> sums[kRows][kVectors];
   const std::byte* rows[kRows];
 #pragma GCC unroll 8
   for (int r = 0; r < kRows; ++r) {
     rows[r] = opaque(product.a + product.row_offsets[first_row + r]);
 #pragma GCC unroll 4
-    for (int v = 0; v < kVectors; ++v) sums[r][v] = hn::Zero(d);
+    for (int v = 0; v < kVectors; ++v) sums[r][v] = hn::Zero(Tag<T>());
   }
   const std::byte* b = product.b;
-  const int64_t b_step = product.b_step;
-  const int64_t a_step = product.a_step;
+  const int64_t a_step = kIsDense ? kSize<T> : product.a_step;
+  const int64_t b_step = kIsDense ? kVectors * kVectorBytes<T> : product.b_step;
   // What is volatile stays in memory, and leaves the general registers to the rows.
-  const std::conditional_t<(kRows > 6), volatile int64_t, int64_t> fetch_step = fetch.step;
+  const std::conditional_t<(kRows > 6 && !kIsDense), volatile int64_t, int64_t> fetch_step =
+      fetch.step;
   volatile int64_t run = 0;
   do {
     int64_t offset = product.run_offsets[run];
     const std::byte* end = b + product.depth * b_step;
     do {
-      Vector<T> panel[kVectors];
 #pragma GCC unroll 4
-      for (int v = 0; v < kVectors; ++v) panel[v] = load<T>(b + v * kVectorBytes<T>);
-      prefetch<kToLevel2>(fetch.address);
-#pragma GCC unroll 8
-      for (int r = 0; r < kRows; ++r) {
-        Vector<T> a = hn::Set(d, read<T, T>(rows[r] + offset));
-#pragma GCC unroll 4
-        for (int v = 0; v < kVectors; ++v) sums[r][v] = multiply_add<T>(a, panel[v], sums[r][v]);
+      for (int64_t step = 0; step < kSteps; ++step) {
+        prefetch<kToLevel2>(fetch.address);
+        fetch.address = opaque(fetch.address + fetch_step);
+        tile_step<T>(sums, rows, offset + step * a_step, b + step * b_step);
       }
-      fetch.address += fetch_step;
-      offset = opaque(offset + a_step);
-      b = opaque(b + b_step);
+      offset = opaque(offset + kSteps * a_step);
+      b = opaque(b + kSteps * b_step);
     } while (b != end);
     run = run + 1;
   } while (run < product.runs);
@@ -116,21 +129,31 @@ void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch) 
 
 using Tile = void (*)(const PanelProduct&, int64_t first_row, Fetch);
 
-// By height, less one.
-template <class T, int kVectors, int... kRow>
-constexpr std::array<Tile, kTallestTile> tiles_of_width(std::integer_sequence<int, kRow...>) {
-  return {multiply_tile<T, kRow + 1, kVectors>...};
+// Only the tiles that do most of the work repay a second copy of their code.
+template <class T>
+constexpr bool has_dense_form(int rows, int vectors) {
+  return std::is_same_v<T, float> && HWY_TARGET != HWY_SCALAR && rows + 2 >= tile_rows(vectors);
 }
 
-template <class T, int kVectors>
-constexpr auto kTiles =
-    tiles_of_width<T, kVectors>(std::make_integer_sequence<int, tile_rows(kVectors)>());
+// By height, less one.
+template <class T, int kVectors, bool kIsDense, int... kRow>
+constexpr std::array<Tile, kTallestTile> tiles_of_width(std::integer_sequence<int, kRow...>) {
+  return {multiply_tile < T, kRow + 1, kVectors,
+          kIsDense && has_dense_form<T>(kRow + 1, kVectors) > ...};
+}
+
+// By width, less one.
+template <class T, bool kIsDense, int... kVectors>
+constexpr std::array kTiles = {tiles_of_width<T, kVectors, kIsDense>(
+    std::make_integer_sequence<int, tile_rows(kVectors)>())...};
 
 template <class T>
 void multiply(const PanelProduct& product) {
-  static constexpr std::array kByWidth = {kTiles<T, 1>, kTiles<T, 2>, kTiles<T, 3>, kTiles<T, 4>};
   static constexpr std::array kTallest = {tile_rows(1), tile_rows(2), tile_rows(3), tile_rows(4)};
-  const auto& by_height = kByWidth[product.vectors - 1];
+  bool is_dense = product.a_step == kSize<T> && product.depth % kDenseSteps == 0 &&
+                  product.b_step == product.vectors * kVectorBytes<T>;
+  const auto& by_width = is_dense ? kTiles<T, true, 1, 2, 3, 4> : kTiles<T, false, 1, 2, 3, 4>;
+  const auto& by_height = by_width[product.vectors - 1];
   // Tiles of nearly equal height, because a short one cannot hide its loads.
   int64_t tallest = kTallest[product.vectors - 1];
   int64_t tiles = (product.rows + tallest - 1) / tallest;
@@ -229,8 +252,12 @@ void inner_products(const Matrix& a, const Matrix& b, int64_t rows, int64_t dept
 
 template <class T, class Stored>
 void pack_rows(Matrix from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
+  if (from.row_stride == columns * kSize<Stored> && to_stride == columns * kSize<T>) {
+    columns *= std::exchange(rows, 1);
+  }
   for (int64_t row = 0; row < rows; ++row, from.data += from.row_stride, to += to_stride) {
     int64_t c = 0;
+#pragma GCC unroll 4
     for (; c + kLanes<T> <= columns; c += kLanes<T>) {
       store<T>(load<T, Stored>(from.data + c * kSize<Stored>), to + c * kSize<T>);
     }
@@ -283,6 +310,12 @@ void pack_columns(Matrix from, int64_t rows, int64_t columns, std::byte* to, int
       int64_t row = std::min(next, rows - 4);
       int64_t offset = row * kSize<Stored>;
       place = to + row * to_stride + first * kSize<float>;
+      // Over four turns, a line of each of the next columns.
+#pragma GCC unroll 4
+      for (int64_t c = 0; c < kLanes<float>; c += 4) {
+        prefetch<kToLevel2>(as_number(sources[c + next / 4 % 4]) +
+                            kLanes<float> * from.column_stride + offset);
+      }
       auto a = load_quads<Stored>(d, sources, offset);
       auto b = load_quads<Stored>(d, sources + 1, offset);
       auto c = load_quads<Stored>(d, sources + 2, offset);

@@ -56,6 +56,8 @@ TEST_CASE_FIXTURE(Rig, "dot: every tile height and panel width matches the defin
     for (int64_t rows : {1, 2, 3, 4, 5, 6, 7, 8, 13}) {
       for (int64_t columns : {1, 2, 3, 10, 16, 23, 32, 41, 64, 69}) {
         check_layouts(*this, {rows, 19, columns}, dtype, dtype);
+        if (dtype == kF32)
+          check_layouts(*this, {rows, 8, columns});  // Tiles have a form for fours.
       }
     }
   }
@@ -77,7 +79,9 @@ TEST_CASE_FIXTURE(Rig, "dot: products of several blocks and pieces match the def
 }
 
 TEST_CASE_FIXTURE(Rig, "dot: operands too large for the cache match the definition") {
-  check_layouts(*this, {53, 1601, 259});
+  check_layouts(*this, {13, 1601, 259});
+  Array tall = random(kF32, {201, 1100}, {1, 201});
+  check_product(*this, kF32, tall, random(kF32, {1100, 259}));
 }
 
 TEST_CASE_FIXTURE(Rig, "dot: a long inner sum that is split among pieces matches the definition") {

@@ -40,7 +40,7 @@ Pieces cut_columns(const ConvProblem& problem, int64_t weight_rows) {
 // Boxes whose patch and sums stay in the second-level cache, and enough of them for the threads.
 Boxes cut_steps(const ConvProblem& problem, const Stepping& stepping, const Pieces& columns,
                 int64_t weight_rows) {
-  constexpr int64_t kMostOutputs = 512;
+  constexpr int64_t kMostOutputs = 1024;
   // With fewer, reading the weights takes too much of the time.
   constexpr int64_t kFewestSteps = 48;
   Box steps = all_steps(problem, stepping);

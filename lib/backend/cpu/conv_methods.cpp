@@ -229,11 +229,9 @@ WinogradConv::WinogradConv(const ConvProblem& problem, const Stepping& /*steppin
   bool weights_stay = weight_bytes <= os::level2_cache_bytes() / 2;
   int64_t width = problem.padded(std::min(layout.columns, problem.panel_columns()));
   tiles_together_ = weights_stay ? 24 : volume(layout.steps);
-  // An odd number of cache lines between the points spreads them over the cache's sets.
   auto points = [&](int64_t channels) {
     int64_t tile_stride = channels * problem.size;
-    return TilePoints{nullptr, tile_stride,
-                      whole_lines(tiles_together_ * tile_stride) | whole_lines(1)};
+    return TilePoints{nullptr, tile_stride, odd_lines(tiles_together_ * tile_stride)};
   };
   inputs_ = points(problem.padded(problem.inner));
   products_ = points(width);

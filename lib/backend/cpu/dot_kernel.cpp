@@ -23,10 +23,17 @@ struct Patch {
   int64_t last_inner;
 };
 
+// One block of one panel of `b`.
+struct Spot {
+  int64_t column;
+  int64_t inner;
+  int64_t depth;
+};
+
 // What a piece computes with.
 struct Means {
   const Launch& launch;
-  const std::byte* cached;  // All of `b` in panels, or null.
+  const std::byte* packed;  // All of `b` in panels, or null.
   std::byte* workspace;
   bool b_is_staged;  // The thread's last piece left these columns of `b` in its workspace.
 };
@@ -53,19 +60,24 @@ class DotKernel final : public CpuKernel {
   void choose_cache_key();
 
   Matrix locate(const Launch& launch, const DotProblem::Factor& factor, int64_t item) const;
-  int64_t cached_offset(int64_t item, int64_t column, int64_t inner) const;
-  Ref<Packing> find_packing(const Launch& launch) const;
-  void pack_for_cache(const Matrix& b, int64_t column, std::byte* to) const;
+  int64_t packed_offset(int64_t item, int64_t column, int64_t inner) const;
+  int64_t packed_bytes() const {
+    return packed_items_ * padded(problem_.columns) * problem_.depth *
+           size_of(problem_.b.matrix.dtype);
+  }
+  void pack_whole(const Launch& launch, std::byte* to) const;
+  void pack_panel(const Matrix& b, int64_t column, std::byte* to) const;
 
-  void run_piece(const Launch& launch, const std::byte* cached, int64_t piece, int thread) const;
+  void run_piece(const Launch& launch, const std::byte* packed, int64_t piece, int thread) const;
   void add_splits(const Launch& launch, int64_t piece, int thread) const;
   void deliver(const Launch& launch, std::byte* workspace, const Patch& patch, int64_t items) const;
   void compute(const Means& means, const Patch& patch, Sums sums) const;
   Matrix stage_a(const Means& means, const Matrix& a, int64_t rows, int64_t depth) const;
-  Matrix stage_b(const Means& means, const Patch& patch, const Matrix& b, int64_t column,
-                 int64_t inner, int64_t depth) const;
-  Lookahead look_ahead(const Means& means, const Patch& patch, const Matrix& b, int64_t column,
-                       int64_t inner) const;
+  Matrix stage_b(const Means& means, const Patch& patch, const Matrix& b, const Spot& spot) const;
+  Lookahead upcoming_a(const Launch& launch, const Patch& patch, const Spot& spot) const;
+  Spot next_spot(const Patch& patch, Spot spot) const;
+  Lookahead upcoming_b(const Means& means, const Patch& patch, const Matrix& b,
+                       const Spot& spot) const;
 
   DotProblem problem_;
   const MatmulKernels& kernels_;
@@ -76,7 +88,9 @@ class DotKernel final : public CpuKernel {
   int64_t a_stride_ = 0;  // Between rows, once staged.
   std::vector<int64_t> row_offsets_;
   std::optional<PackingKey> cache_key_;
-  int64_t cached_items_ = 1;
+  int64_t packed_items_ = 1;
+
+  int64_t prepacked_at_ = 0;  // In the shared workspace, after the splits' sums.
 
   // Offsets in a thread's workspace, which starts with `staged_block`.
   int64_t sums_at_ = 0;
@@ -92,12 +106,12 @@ DotKernel::DotKernel(const Group& group, DotProblem problem, Simd level)
       output_(group, problem_.swapped ? 1 : problem_.columns, level),
       size_(size_of(problem_.dtype)),
       sums_stride_(padded(schedule_.columns.size) * size_) {
-  a_stride_ =
-      schedule_.packs_a ? padded(schedule_.slab_depth) * size_ : problem_.a.matrix.row_stride;
+  a_stride_ = schedule_.packs_a ? odd_lines(padded(schedule_.slab_depth) * size_)
+                                : problem_.a.matrix.row_stride;
   row_offsets_.reserve(schedule_.rows.size);
   for (int64_t row = 0; row < schedule_.rows.size; ++row) row_offsets_.push_back(row * a_stride_);
-  lay_out_workspaces();
   choose_cache_key();
+  lay_out_workspaces();
 }
 
 void DotKernel::lay_out_workspaces() {
@@ -111,14 +125,19 @@ void DotKernel::lay_out_workspaces() {
   a_at_ = layout.reserve(schedule.packs_a ? schedule.rows.size * a_stride_ : 0);
   b_at_ = layout.reserve(schedule.inner_products ? 0 : b_elements * size_);
   thread_workspace_bytes = layout.bytes();
-  if (schedule.splits.count > 1)
-    workspace_bytes = schedule.pieces() * schedule.rows.size * sums_stride_;
+
+  WorkspaceLayout shared;
+  shared.reserve(schedule.splits.count > 1 ? schedule.pieces() * schedule.rows.size * sums_stride_
+                                           : 0);
+  prepacked_at_ = shared.reserve(schedule.prepacks_b ? packed_bytes() : 0);
+  workspace_bytes = shared.bytes();
 }
 
 void DotKernel::choose_cache_key() {
   const Matrix& b = problem_.b.matrix;
   Span items = collapse(problem_.batch, problem_.b.batch_strides, 0, problem_.batch.size())
                    .value_or(Span{0});
+  packed_items_ = items.size != 0 && items.stride == 0 ? 1 : problem_.items;
   bool is_one_panel = !schedule_.packs_b && problem_.columns <= schedule_.panel_columns &&
                       b.row_stride == padded(problem_.columns) * size_;
   bool is_broadcast = b.row_stride == 0 || b.column_stride == 0;
@@ -126,9 +145,8 @@ void DotKernel::choose_cache_key() {
       is_broadcast) {
     return;
   }
-  cached_items_ = items.stride == 0 ? 1 : items.size;
   cache_key_ = {{static_cast<int64_t>(Primitive::kDot), static_cast<int64_t>(b.dtype),
-                 problem_.b.offset, cached_items_, items.stride, problem_.depth, b.row_stride,
+                 problem_.b.offset, packed_items_, items.stride, problem_.depth, b.row_stride,
                  problem_.columns, b.column_stride, schedule_.panel_columns, kernels_.lanes},
                 b.column_stride == size_of(b.dtype) ? 0 : 1};
 }
@@ -143,14 +161,14 @@ Matrix DotKernel::locate(const Launch& launch, const DotProblem::Factor& factor,
   return matrix;
 }
 
-// In the cache each panel lies whole, row after row, in the operand's own type.
-int64_t DotKernel::cached_offset(int64_t item, int64_t column, int64_t inner) const {
-  int64_t columns_before = (cached_items_ > 1 ? item * padded(problem_.columns) : 0) + column;
+// In a whole packing each panel lies complete, row after row, in the operand's own type.
+int64_t DotKernel::packed_offset(int64_t item, int64_t column, int64_t inner) const {
+  int64_t columns_before = (packed_items_ > 1 ? item * padded(problem_.columns) : 0) + column;
   return (columns_before * problem_.depth + inner * padded(panel_width(column))) *
          size_of(problem_.b.matrix.dtype);
 }
 
-void DotKernel::pack_for_cache(const Matrix& b, int64_t column, std::byte* to) const {
+void DotKernel::pack_panel(const Matrix& b, int64_t column, std::byte* to) const {
   int64_t width = panel_width(column);
   if (!is_half(b.dtype)) {
     return kernels_.pack(b.from(0, column), problem_.depth, width, to, padded(width) * size_);
@@ -164,30 +182,28 @@ void DotKernel::pack_for_cache(const Matrix& b, int64_t column, std::byte* to) c
   }
 }
 
-Ref<Packing> DotKernel::find_packing(const Launch& launch) const {
-  if (!cache_key_) return {};
-  int64_t bytes =
-      cached_items_ * padded(problem_.columns) * problem_.depth * size_of(problem_.b.matrix.dtype);
-  return launch.packed.find_or_pack(
-      launch, problem_.b.slot, *cache_key_, bytes, [&](std::byte* to) {
-        int64_t panels = divide_up(problem_.columns, schedule_.panel_columns);
-        launch.parallel(cached_items_ * panels, [&](int64_t piece, int /*thread*/) {
-          int64_t item = piece / panels;
-          int64_t column = piece % panels * schedule_.panel_columns;
-          pack_for_cache(locate(launch, problem_.b, item), column,
-                         to + cached_offset(item, column, 0));
-        });
-      });
+void DotKernel::pack_whole(const Launch& launch, std::byte* to) const {
+  int64_t panels = divide_up(problem_.columns, schedule_.panel_columns);
+  launch.parallel(packed_items_ * panels, [&](int64_t piece, int /*thread*/) {
+    int64_t item = piece / panels;
+    int64_t column = piece % panels * schedule_.panel_columns;
+    pack_panel(locate(launch, problem_.b, item), column, to + packed_offset(item, column, 0));
+  });
 }
 
 void DotKernel::launch(const Launch& launch) const {
-  Ref<Packing> packing = find_packing(launch);
-  const std::byte* cached = packing ? packing->data() : nullptr;
+  auto pack = [&](std::byte* to) { pack_whole(launch, to); };
+  Ref<Packing> packing;
+  if (cache_key_)
+    packing =
+        launch.packed.find_or_pack(launch, problem_.b.slot, *cache_key_, packed_bytes(), pack);
+  std::byte* packed = packing ? packing->data() : nullptr;
+  if (!packing && schedule_.prepacks_b) pack(packed = launch.workspace + prepacked_at_);
   if (schedule_.b_stays) {
     for (int thread = 0; thread < launch.threads; ++thread) staged_block(launch, thread) = -1;
   }
-  launch.parallel(schedule_.pieces(), [this, &launch, cached](int64_t piece, int thread) {
-    run_piece(launch, cached, piece, thread);
+  launch.parallel(schedule_.pieces(), [this, &launch, packed](int64_t piece, int thread) {
+    run_piece(launch, packed, piece, thread);
   });
   if (schedule_.splits.count == 1) return;
   launch.parallel(schedule_.pieces() / schedule_.splits.count,
@@ -212,9 +228,9 @@ Patch patch_of(const DotSchedule& schedule, int64_t piece) {
           first_inner + schedule.splits.size_of(piece)};
 }
 
-void DotKernel::run_piece(const Launch& launch, const std::byte* cached, int64_t piece,
+void DotKernel::run_piece(const Launch& launch, const std::byte* packed, int64_t piece,
                           int thread) const {
-  Means means{launch, cached, launch.thread_workspace(thread), false};
+  Means means{launch, packed, launch.thread_workspace(thread), false};
   if (schedule_.b_stays) {
     int64_t block = piece / schedule_.rows.count;
     means.b_is_staged = std::exchange(staged_block(launch, thread), block) == block;
@@ -272,14 +288,15 @@ Matrix DotKernel::stage_a(const Means& means, const Matrix& a, int64_t rows, int
   return {to, problem_.dtype, a_stride_, size_};
 }
 
-// One block of one panel, as whole vectors of the result's type.
-Matrix DotKernel::stage_b(const Means& means, const Patch& patch, const Matrix& b, int64_t column,
-                          int64_t inner, int64_t depth) const {
+// As whole vectors of the result's type.
+Matrix DotKernel::stage_b(const Means& means, const Patch& patch, const Matrix& b,
+                          const Spot& spot) const {
+  auto [column, inner, depth] = spot;
   int64_t width = panel_width(column);
   Matrix from = b.from(inner, column);
-  if (means.cached != nullptr) {
+  if (means.packed != nullptr) {
     width = padded(width);
-    from = {means.cached + cached_offset(patch.item, column, inner), b.dtype,
+    from = {means.packed + packed_offset(patch.item, column, inner), b.dtype,
             width * size_of(b.dtype), size_of(b.dtype)};
     if (b.dtype == problem_.dtype) return from;
   } else if (!schedule_.packs_b && width == padded(width)) {
@@ -295,48 +312,47 @@ Matrix DotKernel::stage_b(const Means& means, const Patch& patch, const Matrix& 
   return {to, problem_.dtype, stride, size_};
 }
 
-// What to fetch while multiplying by the block of `b` at (inner, column).
-Lookahead DotKernel::look_ahead(const Means& means, const Patch& patch, const Matrix& b,
-                                int64_t column, int64_t inner) const {
-  const DotSchedule& schedule = schedule_;
-  int64_t depth = std::min(schedule.block_depth, patch.last_inner - inner);
-  if (means.b_is_staged) {
-    // Only `a` is new. Each block fetches its share of the next piece's rows.
-    Matrix a = locate(means.launch, problem_.a, patch.item);
-    if (a.row_stride != problem_.depth * size_of(a.dtype) ||
-        patch.row + patch.rows == problem_.rows)
-      return {};
-    int64_t panels = divide_up(patch.columns, schedule.panel_columns);
-    int64_t before = (column - patch.column) / schedule.panel_columns * problem_.depth + inner;
-    int64_t per_step = patch.rows * size_of(a.dtype) / panels;
-    return {a.at(patch.row + patch.rows, 0) + before * per_step, depth * per_step};
+// When `b` is already staged, each of its blocks fetches a share of the next piece's rows.
+Lookahead DotKernel::upcoming_a(const Launch& launch, const Patch& patch, const Spot& spot) const {
+  Matrix a = locate(launch, problem_.a, patch.item);
+  bool is_dense = a.row_stride == problem_.depth * size_of(a.dtype);
+  if (!is_dense || patch.row + patch.rows == problem_.rows) return {};
+  int64_t panels = divide_up(patch.columns, schedule_.panel_columns);
+  int64_t per_step = patch.rows * size_of(a.dtype) / panels;
+  int64_t steps_before =
+      (spot.column - patch.column) / schedule_.panel_columns * problem_.depth + spot.inner;
+  return {a.at(patch.row + patch.rows, 0) + steps_before * per_step, spot.depth * per_step};
+}
+
+// The block that `compute` turns to after this one, or that the next piece starts with.
+Spot DotKernel::next_spot(const Patch& patch, Spot spot) const {
+  int64_t deeper = spot.inner + spot.depth;
+  int64_t beside = spot.column + schedule_.panel_columns;
+  bool is_last_block = deeper == patch.last_inner;
+  if (schedule_.slab_depth > schedule_.block_depth) {
+    return is_last_block ? Spot{beside, patch.first_inner, spot.depth}
+                         : Spot{spot.column, deeper, spot.depth};
   }
-  int64_t next_inner = inner + depth;
-  int64_t next_column = column;
-  bool is_one_slab =
-      schedule.slab_depth > schedule.block_depth || depth == patch.last_inner - patch.first_inner;
-  if (!is_one_slab || next_inner == patch.last_inner) {
-    next_column += schedule.panel_columns;
-    next_inner = is_one_slab ? patch.first_inner : inner;
-    if (!is_one_slab && next_column >= patch.column + patch.columns) {
-      next_column = patch.column;
-      next_inner += depth;
-    }
+  if (is_last_block || beside < patch.column + patch.columns)
+    return {beside, spot.inner, spot.depth};
+  return {patch.column, deeper, spot.depth};
+}
+
+Lookahead DotKernel::upcoming_b(const Means& means, const Patch& patch, const Matrix& b,
+                                const Spot& spot) const {
+  bool by_rows = means.packed != nullptr || b.column_stride == size_of(b.dtype);
+  Spot next = by_rows ? next_spot(patch, spot)
+                      : Spot{spot.column + schedule_.panel_columns, spot.inner, spot.depth};
+  if (next.column >= problem_.columns) return {};
+  int64_t row_bytes = panel_width(next.column) * size_of(b.dtype);
+  if (means.packed != nullptr) {
+    return {means.packed + packed_offset(patch.item, next.column, next.inner),
+            next.depth * row_bytes};
   }
-  if (next_column >= problem_.columns || next_inner >= problem_.depth) return {};
-  int64_t row_bytes = panel_width(next_column) * size_of(b.dtype);
-  if (means.cached != nullptr) {
-    return {means.cached + cached_offset(patch.item, next_column, next_inner),
-            schedule.block_depth * row_bytes};
-  }
-  if (b.column_stride == size_of(b.dtype))
-    return {b.at(next_inner, next_column), row_bytes, b.row_stride};
-  // Contiguous columns: each block fetches its share of the whole next panel.
-  next_column = column + schedule.panel_columns;
-  if (b.column_stride != problem_.depth * b.row_stride || next_column >= problem_.columns)
-    return {};
-  row_bytes = panel_width(next_column) * size_of(b.dtype);
-  return {b.at(0, next_column) + inner * row_bytes, depth * row_bytes};
+  if (by_rows) return {b.at(next.inner, next.column), row_bytes, b.row_stride};
+  // If the columns lie end to end, each block fetches its share of the whole next panel.
+  if (b.column_stride != problem_.depth * b.row_stride || b.row_stride <= 0) return {};
+  return {b.at(0, next.column) + next.inner * row_bytes, next.depth * row_bytes};
 }
 
 void DotKernel::compute(const Means& means, const Patch& patch, Sums sums) const {
@@ -354,19 +370,20 @@ void DotKernel::compute(const Means& means, const Patch& patch, Sums sums) const
     }
     for (int64_t c = 0; c < patch.columns; c += schedule.panel_columns) {
       for (int64_t inner = slab; inner < slab_end; inner += schedule.block_depth) {
-        int64_t depth = std::min(schedule.block_depth, slab_end - inner);
-        Matrix panel = stage_b(means, patch, b, patch.column + c, inner, depth);
+        Spot spot{patch.column + c, inner, std::min(schedule.block_depth, slab_end - inner)};
+        Matrix panel = stage_b(means, patch, b, spot);
         kernels_.multiply(
             {.a = a.at(0, inner - slab),
              .row_offsets = row_offsets_.data(),
              .rows = patch.rows,
              .a_step = a.column_stride,
-             .depth = depth,
+             .depth = spot.depth,
              .b = panel.data,
              .b_step = panel.row_stride,
-             .vectors = divide_up(panel_width(patch.column + c), kernels_.lanes),
+             .vectors = divide_up(panel_width(spot.column), kernels_.lanes),
              .sums = {sums.data + c * size_, sums.row_stride, inner > patch.first_inner},
-             .lookahead = look_ahead(means, patch, b, patch.column + c, inner)});
+             .lookahead = means.b_is_staged ? upcoming_a(means.launch, patch, spot)
+                                            : upcoming_b(means, patch, b, spot)});
       }
     }
   }

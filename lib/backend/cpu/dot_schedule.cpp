@@ -12,6 +12,24 @@ namespace {
 // Each lane of an inner product keeps a sum of its own, and a block ends at no cost to speak of.
 constexpr int64_t kLaneDepth = 256;
 
+// With no more rows than this, half-precision weights are widened in blocks that fit the
+// first-level cache, since each is soon done with.
+constexpr int64_t kFewRows = 16;
+constexpr int64_t kWidenedDepth = 128;
+
+// The lines of a transposed `a` fall in few of a cache's sets, so fewer of them fit.
+constexpr int64_t kScatteredDepth = 256;
+// The most memory that packing all of `b` beforehand may take.
+constexpr int64_t kMostPrepackedBytes = int64_t{128} << 20;
+
+// Heights in tiles. While `b` stays in the cache, a short `a` is one block, and a tall one goes in
+// strips that are fetched one ahead. Otherwise a block is as tall as leaves room for its slabs.
+constexpr int64_t kShortA = 24;
+constexpr int64_t kStrip = 4;
+constexpr int64_t kSlabHeight = 16;
+// Wider blocks would save little more of reading `a`, and their sums would crowd the cache.
+constexpr int64_t kMostColumns = 512;
+
 // Reading a vector of the right operand takes as long as this many vector multiply-adds.
 constexpr int64_t kReadWork = 4;
 
@@ -19,6 +37,8 @@ constexpr int64_t kReadWork = 4;
 constexpr int64_t kLargestSplitResult = 128 * 128;
 constexpr int64_t kShortestSplit = 2048;
 constexpr int64_t kMostSplits = 32;
+
+bool is_scattered(const Matrix& a) { return a.column_stride != size_of(a.dtype); }
 
 DotProblem::Factor make_factor(const Operand& operand, Span rows, Span columns, size_t batch_axes) {
   int64_t size = size_of(operand.dtype);
@@ -62,7 +82,10 @@ void choose_order(DotSchedule& schedule, const DotProblem& problem, int64_t lane
   schedule.inner_products = problem.rows <= MatmulKernels::kMostInnerProductRows &&
                             problem.depth > 1 &&
                             problem.b.matrix.row_stride == size_of(problem.b.matrix.dtype);
-  int64_t deepest = schedule.inner_products ? kLaneDepth * lanes : kBlockDepth;
+  int64_t deepest = kBlockDepth;
+  if (is_scattered(problem.a.matrix)) deepest = kScatteredDepth;
+  if (is_half(problem.b.matrix.dtype) && problem.rows <= kFewRows) deepest = kWidenedDepth;
+  if (schedule.inner_products) deepest = kLaneDepth * lanes;
   int64_t results = problem.items * problem.rows * problem.columns;
   bool few_pieces = results <= (schedule.inner_products ? 16 : kLargestSplitResult) &&
                     problem.items * problem.columns <= 256;
@@ -82,30 +105,29 @@ void choose_blocks(DotSchedule& schedule, const DotProblem& problem, int64_t til
   int64_t budget = os::level2_cache_bytes() / 2 / size;  // In elements.
   const Matrix& a = problem.a.matrix;
   const Matrix& b = problem.b.matrix;
-  bool a_is_scattered = a.column_stride != size_of(a.dtype);
   bool a_is_small = problem.rows * depth <= budget / 2;
   schedule.packs_a = a.dtype != problem.dtype ||
-                     (a_is_scattered && (schedule.inner_products || problem.columns > panel));
+                     (is_scattered(a) && (schedule.inner_products || problem.columns > panel));
   // Rows that lie far apart evict each other from the first-level cache.
   bool b_is_reread = problem.rows > 4 * tile_rows && std::abs(b.row_stride) > 2 * panel * size;
   schedule.packs_b =
       b.dtype != problem.dtype || b.column_stride != size || b.row_stride == 0 || b_is_reread;
 
-  int64_t most_rows = 24 * tile_rows;
-  int64_t most_columns = std::min<int64_t>(512, budget / depth) / panel * panel;
+  int64_t most_rows = kShortA * tile_rows;
+  int64_t most_columns = std::min(kMostColumns, budget / depth) / panel * panel;
   schedule.slab_depth = round_up(depth, schedule.block_depth);
   // Each block of columns reads all of `a`, so a narrow one does too little with it.
   int64_t fewest_columns = std::min(problem.columns, (schedule.packs_a ? 4 : 2) * panel);
   if (schedule.inner_products) {
-    most_columns = 4096;
+    most_columns = 8 * kMostColumns;  // With so few rows, the sums still fit the first-level cache.
     schedule.slab_depth = schedule.block_depth;
   } else if (most_columns >= fewest_columns) {
     schedule.b_stays = true;
-    if (problem.rows > most_rows) most_rows = 8 * tile_rows;
+    if (problem.rows > most_rows) most_rows = kStrip * tile_rows;
   } else {
     // It is the sums that stay, while slabs of both operands pass by.
-    most_rows = 24 * tile_rows;
-    most_columns = 512;
+    most_rows = kSlabHeight * tile_rows;
+    most_columns = kMostColumns;
     if (!a_is_small) schedule.slab_depth = schedule.block_depth;
   }
   schedule.rows = Pieces::of_at_most(most_rows, problem.rows, tile_rows);
@@ -124,6 +146,9 @@ void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
   int64_t most_rows = std::max(divide_up(problem.rows, row_parts), 2 * kernels.tile_rows);
   schedule.rows =
       Pieces::of_at_most(most_rows, problem.rows, row_parts > 2 ? kernels.tile_rows : 1);
+  int64_t b_bytes = problem.depth * problem.columns * size_of(problem.b.matrix.dtype);
+  schedule.prepacks_b = schedule.packs_b && !schedule.b_stays && schedule.rows.count > 2 &&
+                        b_bytes <= kMostPrepackedBytes / problem.items;
   schedule.b_stays = schedule.b_stays && schedule.rows.count > 1;
 
   // Small items share a piece, and one call of the epilogue.

@@ -9,17 +9,19 @@ namespace tenon::cpu {
 constexpr int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }
 constexpr int64_t round_up(int64_t count, int64_t size) { return divide_up(count, size) * size; }
 constexpr int64_t whole_lines(int64_t bytes) { return round_up(bytes, 64); }
+// As a stride, this spreads rows over all of a cache's sets.
+constexpr int64_t odd_lines(int64_t bytes) { return whole_lines(bytes) | whole_lines(1); }
 
 // Work is counted in simple operations on one f32, of which a core does some 30,000 in a
 // microsecond. Handing over a piece takes most of a microsecond, so a piece should take several.
 inline constexpr int64_t kPieceWork = int64_t{1} << 17;
 
 // How many pieces suit a product of `work` vector multiply-adds, of which a core does some five a
-// nanosecond. A second thread repays its dispatch from about 2 us, and so does each further piece.
-// Sixteen even out the threads' loads, unless they would be over half a millisecond long.
+// nanosecond. A second thread repays its dispatch from about 2 us. Four to sixteen pieces even out
+// the threads' loads, unless they would be over half a millisecond long.
 inline int64_t product_pieces(double work) {
   if (work < 10e3) return 1;
-  return static_cast<int64_t>(std::clamp(work / 2e6, std::clamp(work / 12e3, 2.0, 16.0), 1024.0));
+  return static_cast<int64_t>(std::clamp(work / 2e6, std::clamp(work / 25e3, 4.0, 16.0), 1024.0));
 }
 
 // Items shared out evenly.
