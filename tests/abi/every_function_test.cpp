@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <bit>
+#include <cstdlib>
 
 #include "sound_call.h"
 
@@ -10,6 +11,13 @@ namespace tenon::testing {
 namespace {
 
 constexpr Word kMinusOne = ~Word{0};
+
+// Paths that were compiled in would keep one checkout from sharing its objects with another.
+const char* path_in(const char* variable) {
+  const char* path = std::getenv(variable);
+  REQUIRE_MESSAGE(path != nullptr, "run this with `meson test abi`, which sets its paths");
+  return path;
+}
 
 struct Loaded {
   Word code(const std::string& name) const { return library.constant("code", name); }
@@ -66,7 +74,7 @@ struct Loaded {
     }
   }
 
-  ForeignLibrary library{TENON_LIBRARY, TENON_DESCRIPTION};
+  ForeignLibrary library{path_in("TENON_LIBRARY"), path_in("TENON_DESCRIPTION")};
 };
 
 using Place = SoundCall::Place;
@@ -145,7 +153,7 @@ TEST_CASE_FIXTURE(Loaded, "the functions that take any handle answer for 0, stal
       *call.places().back().handle = handle;
       Word result = call.invoke();
       if (library.is_handle(type)) result = code_of(result);
-      if (type == "string") result = *std::bit_cast<const char*>(result);
+      if (type == "string") result = *std::bit_cast<const unsigned char*>(result);
       answers.push_back(type == "string" || type == "size" ? Word{result != 0} : result);
     }
     CHECK(answers == expected.at(entry.first));
