@@ -159,8 +159,8 @@ Routines access_in(DType dtype, Access kind) {
 }
 
 Routines access_in(DType dtype, Access kind, int64_t lane_bytes) {
-  return lane_bytes == sizeof(uint64_t) ? access_in<uint64_t>(dtype, kind)
-                                        : access_in<Narrow>(dtype, kind);
+  if (lane_bytes == sizeof(uint64_t)) return access_in<uint64_t>(dtype, kind);
+  return access_in<Narrow>(dtype, kind);
 }
 
 Routines load(DType dtype, Site site, int64_t lane_bytes) {

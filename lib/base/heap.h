@@ -16,7 +16,7 @@ size_t heap_bytes(const std::vector<T>& values) {
 }
 
 inline size_t heap_bytes(const std::string& text) {
-  return text.capacity() < sizeof(text) / 2 ? 0 : heap_block(text.capacity() + 1);
+  return text.capacity() < sizeof(std::string) / 2 ? 0 : heap_block(text.capacity() + 1);
 }
 
 }  // namespace tenon

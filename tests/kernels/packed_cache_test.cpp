@@ -139,9 +139,9 @@ TEST_CASE_FIXTURE(Layer, "packed: threads may share a weight while the cache is 
   std::vector<double> expected = apply(w);
   std::atomic<int> wrong{0};
   {
-    std::vector<std::jthread> threads;
-    for (int thread = 0; thread < 3; ++thread) {
-      threads.emplace_back([&] {
+    std::vector<std::jthread> threads(3);
+    for (std::jthread& thread : threads) {
+      thread = std::jthread([&] {
         for (int round = 0; round < 100; ++round) {
           wrong += apply(w) == expected ? 0 : 1;
           if (round % 3 == 0) backend->clear_packed();
