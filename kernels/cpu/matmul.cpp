@@ -160,7 +160,8 @@ void multiply(const PanelProduct& product) {
   int64_t height = product.rows / tiles;
   int64_t taller = product.rows % tiles;
 
-  // The tiles take a line from each row in turn, or share one stretch of memory evenly.
+  // The tiles take a line from each row in turn, or share one stretch of memory evenly. A
+  // lone tile is already bound by its own loads.
   const Lookahead& next = product.lookahead;
   int64_t steps = product.runs * product.depth;
   int64_t step =
@@ -168,7 +169,7 @@ void multiply(const PanelProduct& product) {
   int64_t share = next.stride != 0 ? kCacheLine : step * steps;
   for (int64_t tile = 0, row = 0; tile < tiles; ++tile) {
     Fetch fetch = {as_number(product.b), 0};
-    if (tile * share < next.bytes) fetch = {as_number(next.data) + tile * share, step};
+    if (tiles > 1 && tile * share < next.bytes) fetch = {as_number(next.data) + tile * share, step};
     int64_t rows = height + (tile < taller ? 1 : 0);
     by_height[rows - 1](product, row, fetch);
     row += rows;

@@ -13,7 +13,7 @@ namespace tenon::cpu {
 namespace {
 
 // One item's part in a piece.
-struct Patch {
+struct Part {
   int64_t item;
   int64_t row;
   int64_t rows;
@@ -70,13 +70,13 @@ class DotKernel final : public CpuKernel {
 
   void run_piece(const Launch& launch, const std::byte* packed, int64_t piece, int thread) const;
   void add_splits(const Launch& launch, int64_t piece, int thread) const;
-  void deliver(const Launch& launch, std::byte* workspace, const Patch& patch, int64_t items) const;
-  void compute(const Means& means, const Patch& patch, Sums sums) const;
+  void deliver(const Launch& launch, std::byte* workspace, const Part& part, int64_t items) const;
+  void compute(const Means& means, const Part& part, Sums sums) const;
   Matrix stage_a(const Means& means, const Matrix& a, int64_t rows, int64_t depth) const;
-  Matrix stage_b(const Means& means, const Patch& patch, const Matrix& b, const Spot& spot) const;
-  Lookahead upcoming_a(const Launch& launch, const Patch& patch, const Spot& spot) const;
-  Spot next_spot(const Patch& patch, Spot spot) const;
-  Lookahead upcoming_b(const Means& means, const Patch& patch, const Matrix& b,
+  Matrix stage_b(const Means& means, const Part& part, const Matrix& b, const Spot& spot) const;
+  Lookahead upcoming_a(const Launch& launch, const Part& part, const Spot& spot) const;
+  Spot next_spot(const Part& part, Spot spot) const;
+  Lookahead upcoming_b(const Means& means, const Part& part, const Matrix& b,
                        const Spot& spot) const;
 
   DotProblem problem_;
@@ -211,7 +211,7 @@ void DotKernel::launch(const Launch& launch) const {
 }
 
 // Pieces count through rows, then columns, then items, then splits.
-Patch patch_of(const DotSchedule& schedule, int64_t piece) {
+Part part_of(const DotSchedule& schedule, int64_t piece) {
   auto take = [&](const Pieces& cut) {
     return cut.count == 1 ? 0 : std::exchange(piece, piece / cut.count) % cut.count;
   };
@@ -235,7 +235,7 @@ void DotKernel::run_piece(const Launch& launch, const std::byte* packed, int64_t
     int64_t block = piece / schedule_.rows.count;
     means.b_is_staged = std::exchange(staged_block(launch, thread), block) == block;
   }
-  const Patch first = patch_of(schedule_, piece);
+  const Part first = part_of(schedule_, piece);
   if (schedule_.splits.count > 1) {
     return compute(means, first,
                    {launch.workspace + piece * schedule_.rows.size * sums_stride_, sums_stride_});
@@ -247,37 +247,36 @@ void DotKernel::run_piece(const Launch& launch, const std::byte* packed, int64_t
   Sums sums = in_place ? Sums{place, problem_.columns * size_}
                        : Sums{means.workspace + sums_at_, sums_stride_};
   int64_t items = std::min(schedule_.items.size, problem_.items - first.item);
-  for (Patch patch = first; patch.item < first.item + items; ++patch.item) {
-    compute(means, patch, sums);
-    sums.data += patch.rows * sums.row_stride;
+  for (Part part = first; part.item < first.item + items; ++part.item) {
+    compute(means, part, sums);
+    sums.data += part.rows * sums.row_stride;
   }
   if (!in_place) deliver(launch, means.workspace, first, items);
 }
 
 void DotKernel::add_splits(const Launch& launch, int64_t piece, int thread) const {
-  Patch patch = patch_of(schedule_, piece);
+  Part part = part_of(schedule_, piece);
   std::byte* workspace = launch.thread_workspace(thread);
   int64_t pieces_in_split = schedule_.pieces() / schedule_.splits.count;
   for (int64_t split = 0; split < schedule_.splits.count; ++split, piece += pieces_in_split) {
     kernels_.add(launch.workspace + piece * schedule_.rows.size * sums_stride_, sums_stride_,
-                 patch.rows, padded(patch.columns) / kernels_.lanes,
+                 part.rows, padded(part.columns) / kernels_.lanes,
                  {workspace + sums_at_, sums_stride_, split > 0});
   }
-  deliver(launch, workspace, patch, 1);
+  deliver(launch, workspace, part, 1);
 }
 
-void DotKernel::deliver(const Launch& launch, std::byte* workspace, const Patch& patch,
+void DotKernel::deliver(const Launch& launch, std::byte* workspace, const Part& part,
                         int64_t items) const {
   const std::byte* sums = workspace + sums_at_;
-  Block block =
-      problem_.swapped
-          ? Block{patch.item * problem_.columns + patch.column, patch.columns, 0, 1, sums, 1}
-          : Block{patch.item * problem_.rows + patch.row,
-                  items * patch.rows,
-                  patch.column,
-                  patch.columns,
-                  sums,
-                  padded(schedule_.columns.size)};
+  Block block = problem_.swapped
+                    ? Block{part.item * problem_.columns + part.column, part.columns, 0, 1, sums, 1}
+                    : Block{part.item * problem_.rows + part.row,
+                            items * part.rows,
+                            part.column,
+                            part.columns,
+                            sums,
+                            padded(schedule_.columns.size)};
   output_.deliver(launch, workspace + epilogue_at_, block);
 }
 
@@ -289,14 +288,14 @@ Matrix DotKernel::stage_a(const Means& means, const Matrix& a, int64_t rows, int
 }
 
 // As whole vectors of the result's type.
-Matrix DotKernel::stage_b(const Means& means, const Patch& patch, const Matrix& b,
+Matrix DotKernel::stage_b(const Means& means, const Part& part, const Matrix& b,
                           const Spot& spot) const {
   auto [column, inner, depth] = spot;
   int64_t width = panel_width(column);
   Matrix from = b.from(inner, column);
   if (means.packed != nullptr) {
     width = padded(width);
-    from = {means.packed + packed_offset(patch.item, column, inner), b.dtype,
+    from = {means.packed + packed_offset(part.item, column, inner), b.dtype,
             width * size_of(b.dtype), size_of(b.dtype)};
     if (b.dtype == problem_.dtype) return from;
   } else if (!schedule_.packs_b && width == padded(width)) {
@@ -305,48 +304,47 @@ Matrix DotKernel::stage_b(const Means& means, const Patch& patch, const Matrix& 
   int64_t stride = padded(width) * size_;
   std::byte* to = means.workspace + b_at_;
   if (schedule_.b_stays) {
-    to += (column - patch.column) * schedule_.slab_depth * size_ +
-          (inner - patch.first_inner) * stride;
+    to +=
+        (column - part.column) * schedule_.slab_depth * size_ + (inner - part.first_inner) * stride;
   }
   if (!means.b_is_staged) kernels_.pack(from, depth, width, to, stride);
   return {to, problem_.dtype, stride, size_};
 }
 
 // When `b` is already staged, each of its blocks fetches a share of the next piece's rows.
-Lookahead DotKernel::upcoming_a(const Launch& launch, const Patch& patch, const Spot& spot) const {
-  Matrix a = locate(launch, problem_.a, patch.item);
+Lookahead DotKernel::upcoming_a(const Launch& launch, const Part& part, const Spot& spot) const {
+  Matrix a = locate(launch, problem_.a, part.item);
   bool is_dense = a.row_stride == problem_.depth * size_of(a.dtype);
-  if (!is_dense || patch.row + patch.rows == problem_.rows) return {};
-  int64_t panels = divide_up(patch.columns, schedule_.panel_columns);
-  int64_t per_step = patch.rows * size_of(a.dtype) / panels;
+  if (!is_dense || part.row + part.rows == problem_.rows) return {};
+  int64_t panels = divide_up(part.columns, schedule_.panel_columns);
+  int64_t per_step = part.rows * size_of(a.dtype) / panels;
   int64_t steps_before =
-      (spot.column - patch.column) / schedule_.panel_columns * problem_.depth + spot.inner;
-  return {a.at(patch.row + patch.rows, 0) + steps_before * per_step, spot.depth * per_step};
+      (spot.column - part.column) / schedule_.panel_columns * problem_.depth + spot.inner;
+  return {a.at(part.row + part.rows, 0) + steps_before * per_step, spot.depth * per_step};
 }
 
 // The block that `compute` turns to after this one, or that the next piece starts with.
-Spot DotKernel::next_spot(const Patch& patch, Spot spot) const {
+Spot DotKernel::next_spot(const Part& part, Spot spot) const {
   int64_t deeper = spot.inner + spot.depth;
   int64_t beside = spot.column + schedule_.panel_columns;
-  bool is_last_block = deeper == patch.last_inner;
+  bool is_last_block = deeper == part.last_inner;
   if (schedule_.slab_depth > schedule_.block_depth) {
-    return is_last_block ? Spot{beside, patch.first_inner, spot.depth}
+    return is_last_block ? Spot{beside, part.first_inner, spot.depth}
                          : Spot{spot.column, deeper, spot.depth};
   }
-  if (is_last_block || beside < patch.column + patch.columns)
-    return {beside, spot.inner, spot.depth};
-  return {patch.column, deeper, spot.depth};
+  if (is_last_block || beside < part.column + part.columns) return {beside, spot.inner, spot.depth};
+  return {part.column, deeper, spot.depth};
 }
 
-Lookahead DotKernel::upcoming_b(const Means& means, const Patch& patch, const Matrix& b,
+Lookahead DotKernel::upcoming_b(const Means& means, const Part& part, const Matrix& b,
                                 const Spot& spot) const {
   bool by_rows = means.packed != nullptr || b.column_stride == size_of(b.dtype);
-  Spot next = by_rows ? next_spot(patch, spot)
+  Spot next = by_rows ? next_spot(part, spot)
                       : Spot{spot.column + schedule_.panel_columns, spot.inner, spot.depth};
   if (next.column >= problem_.columns) return {};
   int64_t row_bytes = panel_width(next.column) * size_of(b.dtype);
   if (means.packed != nullptr) {
-    return {means.packed + packed_offset(patch.item, next.column, next.inner),
+    return {means.packed + packed_offset(part.item, next.column, next.inner),
             next.depth * row_bytes};
   }
   if (by_rows) return {b.at(next.inner, next.column), row_bytes, b.row_stride};
@@ -355,35 +353,35 @@ Lookahead DotKernel::upcoming_b(const Means& means, const Patch& patch, const Ma
   return {b.at(0, next.column) + next.inner * row_bytes, next.depth * row_bytes};
 }
 
-void DotKernel::compute(const Means& means, const Patch& patch, Sums sums) const {
+void DotKernel::compute(const Means& means, const Part& part, Sums sums) const {
   const DotSchedule& schedule = schedule_;
-  Matrix whole_a = locate(means.launch, problem_.a, patch.item);
-  Matrix b = locate(means.launch, problem_.b, patch.item);
-  for (int64_t slab = patch.first_inner; slab < patch.last_inner; slab += schedule.slab_depth) {
-    int64_t slab_end = std::min(slab + schedule.slab_depth, patch.last_inner);
-    Matrix a = stage_a(means, whole_a.from(patch.row, slab), patch.rows, slab_end - slab);
+  Matrix whole_a = locate(means.launch, problem_.a, part.item);
+  Matrix b = locate(means.launch, problem_.b, part.item);
+  for (int64_t slab = part.first_inner; slab < part.last_inner; slab += schedule.slab_depth) {
+    int64_t slab_end = std::min(slab + schedule.slab_depth, part.last_inner);
+    Matrix a = stage_a(means, whole_a.from(part.row, slab), part.rows, slab_end - slab);
     if (schedule.inner_products) {
-      sums.accumulate = slab > patch.first_inner;
-      kernels_.inner_products(a, b.from(slab, patch.column), patch.rows, slab_end - slab,
-                              patch.columns, sums);
+      sums.accumulate = slab > part.first_inner;
+      kernels_.inner_products(a, b.from(slab, part.column), part.rows, slab_end - slab,
+                              part.columns, sums);
       continue;
     }
-    for (int64_t c = 0; c < patch.columns; c += schedule.panel_columns) {
+    for (int64_t c = 0; c < part.columns; c += schedule.panel_columns) {
       for (int64_t inner = slab; inner < slab_end; inner += schedule.block_depth) {
-        Spot spot{patch.column + c, inner, std::min(schedule.block_depth, slab_end - inner)};
-        Matrix panel = stage_b(means, patch, b, spot);
+        Spot spot{part.column + c, inner, std::min(schedule.block_depth, slab_end - inner)};
+        Matrix panel = stage_b(means, part, b, spot);
         kernels_.multiply(
             {.a = a.at(0, inner - slab),
              .row_offsets = row_offsets_.data(),
-             .rows = patch.rows,
+             .rows = part.rows,
              .a_step = a.column_stride,
              .depth = spot.depth,
              .b = panel.data,
              .b_step = panel.row_stride,
              .vectors = divide_up(panel_width(spot.column), kernels_.lanes),
-             .sums = {sums.data + c * size_, sums.row_stride, inner > patch.first_inner},
-             .lookahead = means.b_is_staged ? upcoming_a(means.launch, patch, spot)
-                                            : upcoming_b(means, patch, b, spot)});
+             .sums = {sums.data + c * size_, sums.row_stride, inner > part.first_inner},
+             .lookahead = means.b_is_staged ? upcoming_a(means.launch, part, spot)
+                                            : upcoming_b(means, part, b, spot)});
       }
     }
   }
