@@ -85,7 +85,8 @@ int usable_cpus() {
 }
 
 std::optional<int> cpu_quota(const std::string& root) {
-  std::string memberships = "\n" + read_text(root + "/proc/self/cgroup");
+  std::string memberships = read_text(root + "/proc/self/cgroup");
+  memberships.insert(memberships.begin(), '\n');
   std::optional<int> least;
   // An ancestor's limit binds too, and a container sees its own group as the root.
   auto climb = [&](std::string path, const auto& read_quota) {
