@@ -1,10 +1,12 @@
 #include "compile/compile.h"
 
+#include "base/float_mode.h"
 #include "compile/passes.h"
 
 namespace tenon {
 
 Plan compile(KeyView key, Backend& backend, std::vector<Group>* groups) {
+  StandardFloatMode mode;  // Literals are converted here, for every thread that shares the plan.
   Request request = read_key(key);
   Dataflow flow = simplify(request, backend);
   fuse(flow, backend, request.settings.fusion);

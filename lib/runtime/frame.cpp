@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/float_mode.h"
 #include "runtime/device.h"
 #include "runtime/profile.h"
 
@@ -9,6 +10,8 @@ namespace tenon {
 
 void Frame::set_scalars(const Plan& plan, std::span<const Scalar> scalars) {
   scalar_table_ = plan.scalar_table;
+  if (plan.scalar_uses.empty()) return;
+  StandardFloatMode mode;
   for (const Plan::ScalarUse& use : plan.scalar_uses) {
     scalars[use.scalar].store(use.dtype, &scalar_table_[use.entry]);
   }

@@ -1,3 +1,4 @@
+#include <cfenv>
 #include <thread>
 
 #include "ops/contract.h"
@@ -134,6 +135,17 @@ TEST_CASE_FIXTURE(Cached, "threads that miss on one key build it once") {
   for (std::thread& thread : threads) thread.join();
   CHECK(stat(Stat::kCacheMisses) == 1);
   CHECK(stat(Stat::kCacheHits) == 7);
+}
+
+TEST_CASE_FIXTURE(Cached, "scalars and a plan's literals round to nearest in any caller's mode") {
+  constexpr int64_t kBetweenFloats = (1 << 24) + 3;
+  Tensor one = vector({1}, DType::kF32);
+  Tensors products = {one * 0.1, one * literal(kBetweenFloats)};
+  std::fesetround(FE_DOWNWARD);
+  compute(products);
+  std::fesetround(FE_TONEAREST);
+  CHECK(values_of(products[0]) == Doubles{0x1.99999ap-4});
+  CHECK(values_of(products[1]) == Doubles{kBetweenFloats + 1});
 }
 
 }  // namespace

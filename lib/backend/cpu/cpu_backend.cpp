@@ -20,7 +20,7 @@
 #include "backend/cpu/scan_kernel.h"
 #include "backend/cpu/window_kernel.h"
 #include "base/error.h"
-#include "base/os.h"
+#include "base/float_mode.h"
 #include "kernels/cpu/levels.h"
 
 namespace tenon::cpu {
@@ -73,24 +73,6 @@ std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
       fail(Code::kUnsupported, "the CPU has no kernel for ", name(group.primitive));
   }
 }
-
-// Writing the control register stalls the pipeline, so it is left alone when it is already right.
-class StandardFloatMode {
- public:
-  explicit StandardFloatMode(bool flush_subnormals)
-      : wanted_(os::standard_float_control(flush_subnormals)) {
-    if (callers_ != wanted_) os::set_float_control(wanted_);
-  }
-  StandardFloatMode(const StandardFloatMode&) = delete;
-  StandardFloatMode& operator=(const StandardFloatMode&) = delete;
-  ~StandardFloatMode() {
-    if (callers_ != wanted_) os::set_float_control(callers_);
-  }
-
- private:
-  uint64_t callers_ = os::float_control();
-  uint64_t wanted_;
-};
 
 void launch_kernel(const Kernel& kernel, const Launch& launch) {
   static_cast<const CpuKernel&>(kernel).launch(launch);
