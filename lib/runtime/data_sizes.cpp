@@ -4,6 +4,7 @@
 
 #include "graph/sizes.h"
 #include "ops/elementwise.h"
+#include "runtime/freeze.h"
 #include "runtime/host.h"
 
 namespace tenon {
@@ -27,7 +28,11 @@ Tensor dynamic_truncate(Device& device, const Tensor& x, const Tensor& size, int
   length = ops::minimum(ops::maximum(length, 0), dim_value(x.shape()[axis]));
   const Lineage& lineage = length.node().lineage;
   if (!lineage.unbound && !(lineage.from_variable && x.node().lineage.unbound)) {
-    return prefix(x, axis, read_size(device, length));
+    int64_t known = read_size(device, length);
+    if (!lineage.from_variable) return prefix(x, axis, known);
+    Tensor marked = record(Primitive::kCheckSize, {x, unfreezable_zero()}, x.type(),
+                           pack(attr::CheckSize{known, x.shape()[axis], false}));
+    return prefix(marked, axis, known);
   }
   int64_t symbol = dims::fresh_symbol("truncated");
   return prefix(record(Primitive::kBindSize, {x, length}, x.type(), pack(attr::DimValue{symbol})),

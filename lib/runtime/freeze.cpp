@@ -80,7 +80,7 @@ class Freezer {
       add_constant(node);
     } else {
       given = false;
-      if (node.primitive == Primitive::kScalar) graph.scalars.push_back(node.scalar);
+      if (node.primitive == Primitive::kScalar) add_scalar(node);
       if (node.primitive == Primitive::kBindSize) graph.sizes_from_data.push_back(node.output());
     }
     graph.records.add_node(node, inputs, given);
@@ -106,6 +106,15 @@ class Freezer {
     graph.constants.emplace_back();
   }
 
+  void add_scalar(const Node& node) {
+    if (node.lineage.from_variable) {
+      fail(Code::kInvalidArgument,
+           "the graph holds a size or a gradient that was taken from a variable when it was "
+           "recorded, and that no run can take again; detach it to make it a constant");
+    }
+    graph.scalars.push_back(node.scalar);
+  }
+
   void add_constant(const Node& node) {
     if (node.lineage.from_variable) {
       fail(Code::kInvalidArgument, "the graph holds a value, ", node.type,
@@ -122,6 +131,12 @@ class Freezer {
 
 }  // namespace
 
+Tensor unfreezable_zero() {
+  Tensor zero = 0;
+  zero.node().lineage.from_variable = true;
+  return zero;
+}
+
 FrozenGraph freeze(Device& device, TensorSpan inputs, TensorSpan outputs,
                    std::span<const Update> updates) {
   Freezer freezer(inputs);
@@ -136,6 +151,7 @@ FrozenGraph freeze(Device& device, TensorSpan inputs, TensorSpan outputs,
   for (const Tensor& root : roots) numbers.push_back(freezer.add(root));
   guard.unlock();
   device.ordered.remove(ordered);
+  graph.has_ordered_ops = !ordered.empty();
 
   for (size_t i = 0; i < outputs.size(); ++i) {
     graph.records.add_result(numbers[i], outputs[i].index());

@@ -27,7 +27,12 @@ struct FrozenGraph {
   std::vector<Ref<Variable>> written;
   std::vector<Type> output_types;
   Tensors sizes_from_data;  // Its kBindSize nodes, operands first.
+  bool has_ordered_ops = false;
 };
+
+// A zero to put beneath what took something from a variable when it was recorded, and holds no read
+// of it. Freezing refuses a graph that has one.
+Tensor unfreezable_zero();
 
 // Computes the constant parts of the graph, once and for all.
 FrozenGraph freeze(Device& device, TensorSpan inputs, TensorSpan outputs,

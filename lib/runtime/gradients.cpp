@@ -7,6 +7,7 @@
 #include "ops/elementwise.h"
 #include "runtime/evaluate.h"
 #include "runtime/evaluation.h"
+#include "runtime/freeze.h"
 #include "runtime/transaction.h"
 
 namespace tenon {
@@ -128,7 +129,7 @@ Tensor accumulated_gradient(Variable& variable) {
     fail(Code::kInvalidArgument, "the variable ", type, " is not trainable, so it has no gradient");
   }
   Ref<Buffer> total = variable.gradient().snapshot();
-  if (!total) return ops::zeros(type.shape, type.dtype);
+  if (!total) return ops::full(type.shape, unfreezable_zero(), type.dtype);
   Tensor gradient = constant(type, std::move(total));
   gradient.node().lineage.from_variable = true;  // No program may freeze it in silence.
   return gradient;

@@ -43,6 +43,11 @@ Program::Program(Device& device, TensorSpan inputs, TensorSpan outputs,
     if (std::ranges::find(size_stages_, symbol, &SizeStage::symbol) != size_stages_.end()) continue;
     // An unbound node is never computed, so its inputs stay.
     FrozenGraph size = freeze(device, inputs, {&binding.node().inputs[1], 1}, {});
+    if (size.has_ordered_ops) {
+      fail(Code::kUnsupported,
+           "the size to truncate to depends on an ordered custom op, which would run twice: once "
+           "for the size, and once with the rest");
+    }
     size.sizes_from_data = {};
     size_stages_.push_back({symbol, std::make_unique<Stage>(std::move(size))});
   }

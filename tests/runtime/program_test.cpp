@@ -1,6 +1,7 @@
 #include <cmath>
 #include <thread>
 
+#include "graph/history.h"
 #include "ops/contract.h"
 #include "ops/index.h"
 #include "runtime/data_sizes.h"
@@ -217,6 +218,19 @@ TEST_CASE_FIXTURE(Compiling, "a length from data is rounded and clamped, and may
   Program program = compile({size}, {dynamic_truncate(device, x, size, 0)});
   CHECK(values_of(run(program, {2.4})[0]) == Doubles{1, 2});
   CHECK(mentions(failure_of([&] { run(program, {NAN}); }), "NaN"));
+}
+
+TEST_CASE_FIXTURE(Compiling, "a size or a zero gradient from a variable is not frozen in silence") {
+  Ref<Variable> length = variable(vector({2}));
+  Tensor size = ops::sum_all(length->read());
+  Tensor cut = dynamic_truncate(device, vector({1, 2, 3}), size, 0);
+  for (const Tensor& taken : {cut, accumulated_gradient(*length)}) {
+    CHECK(mentions(failure_of([&] { compile({}, {-taken}); }), "taken from a variable"));
+  }
+  CHECK(values_of(run(compile({}, {detach(cut)}), {})[0]) == Doubles{1, 2});
+  Tensor x = watch(vector({1, 2, 3}));
+  Tensor loss = ops::sum_all(dynamic_truncate(device, x, size, 0));
+  CHECK(values_of(gradients(device, loss, {&x, 1})[0]) == Doubles{1, 1, 0});
 }
 
 }  // namespace
