@@ -27,7 +27,10 @@ bool same_work(const Operation& a, const Operation& b) {
   if (a.primitive == Primitive::kElementwise) {
     return a.opcode == b.opcode && a.operand_dtype == b.operand_dtype && a.via == b.via;
   }
-  return a.node.type() == b.node.type() && a.node.node().attributes == b.node.node().attributes;
+  const Node& first = a.node.node();
+  const Node& second = b.node.node();
+  return first.type == second.type && first.attributes == second.attributes &&
+         std::ranges::equal(first.further_types, second.further_types);
 }
 
 }  // namespace

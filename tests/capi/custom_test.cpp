@@ -210,5 +210,35 @@ TEST_CASE_FIXTURE(Scaling, "a payload past the limit is refused") {
   CHECK(tn_error_code(y) == TN_LIMIT_EXCEEDED);
 }
 
+TEST_CASE_FIXTURE(Scaling, "ops that differ only in how many outputs they have are not merged") {
+  tn_callback count_outputs = [](uint64_t, tn_call call) {
+    int64_t count = tn_call_output_count(call);
+    for (int64_t i = 0; i < count; ++i) {
+      if (tn_call_role(call) == TN_ROLE_INFER) {
+        tn_call_set_output_type(call, i, TN_F32, nullptr, 0);
+      } else {
+        *static_cast<float*>(tn_call_output_data(call, i)) = static_cast<float>(10 * count + i);
+      }
+    }
+    tn_call_finish(call, nullptr);
+  };
+  for (tn_role role : {TN_ROLE_INFER, TN_ROLE_KERNEL}) tn_custom_set(family, role, count_outputs);
+  tn_tensor outputs[3] = {};
+  REQUIRE(tn_custom_apply(cpu, family, nullptr, 0, nullptr, 0, &outputs[0], 1) == 0);
+  REQUIRE(tn_custom_apply(cpu, family, nullptr, 0, nullptr, 0, &outputs[1], 2) == 0);
+  REQUIRE(tn_eval(outputs, 3) == 0);
+  CHECK(values_of(outputs[0]) == Floats{10});
+  CHECK(values_of(outputs[1]) == Floats{20});
+  CHECK(values_of(outputs[2]) == Floats{21});
+}
+
+TEST_CASE_FIXTURE(Scaling, "a program refuses a size that would run an ordered op twice") {
+  tn_custom_set_ordered(family, 1);
+  int64_t size = 2;
+  tn_tensor x = tn_placeholder(cpu, TN_F32, &size, 1);
+  tn_tensor cut = tn_dynamic_truncate(cpu, x, tn_sum_all(cpu, scale(x, 1)), 0);
+  CHECK(code_of(tn_compile(cpu, &x, 1, &cut, 1, 0)) == TN_UNSUPPORTED);
+}
+
 }  // namespace
 }  // namespace tenon::testing
