@@ -8,6 +8,7 @@ sources += files(
   'reduce_rule.cpp',
   'rule.cpp',
   'scan_rules.cpp',
+  'slice_gradients.cpp',
   'transform.cpp',
   'view_rules.cpp',
   'window_rules.cpp',

@@ -1,8 +1,10 @@
 #include "autodiff/transform.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "autodiff/rule.h"
+#include "autodiff/slice_gradients.h"
 #include "graph/history.h"
 #include "graph/walk.h"
 #include "ops/create.h"
@@ -88,13 +90,28 @@ Tensors Tape::pull_back(TensorSpan cotangents) const {
   for (size_t i = 0; i < cotangents.size(); ++i) {
     if (output_places_[i] != kOffTape) accumulate(gradients[output_places_[i]], cotangents[i]);
   }
+  std::unordered_map<int32_t, SliceGradients> slices;  // By place.
   Tensors results(wrt_.size());
   for (size_t i = entries_.size(); i-- > 0;) {
     const Entry& entry = entries_[i];
+    for (size_t output = 0; output < entry.node->output_count(); ++output) {
+      auto found = slices.extract(entry.first_place + static_cast<int32_t>(output));
+      if (!found) continue;
+      for (Tensor& term : found.mapped().terms(entry.node->type_of(output))) {
+        accumulate(gradients[found.key()], std::move(term));
+      }
+    }
     if (entry.wrt != kOffTape && gradients[entry.first_place]) {
       accumulate(results[entry.wrt], gradients[entry.first_place]);
     }
-    if (!entry.inputs.empty()) pull_back_through(entry, gradients);
+    if (entry.inputs.empty()) continue;
+    const Shape& whole = entry.inputs[0].shape();
+    if (gradients[entry.first_place] && SliceGradients::takes(*entry.node, whole)) {
+      Tensor upstream = fit(gradients[entry.first_place], entry.node->type);
+      slices[entry.input_places[0]].add(*entry.node, whole, std::move(upstream));
+    } else {
+      pull_back_through(entry, gradients);
+    }
   }
   for (size_t i = 0; i < results.size(); ++i) {
     const Tensor& found = results[first_alike_[i]];

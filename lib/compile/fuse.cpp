@@ -16,6 +16,9 @@ namespace {
 constexpr int32_t kMostOperations = 4096;
 // Below this a launch costs more than its work, so even unrelated loops share one.
 constexpr int64_t kTinyLoop = 256;
+// All that a loop reads is in memory at once. Without a bound, the sum of a weight's gradients from
+// each step of a recurrent network would be one loop, and hold them all.
+constexpr size_t kMostAnchorsRead = 8;
 
 // What a cluster's operations have committed it to.
 struct Traits {
@@ -24,6 +27,7 @@ struct Traits {
   std::optional<Extent> extent;
   bool anchored = false;
   int32_t size = 1;
+  SmallVector<uint32_t, 2> anchors_read;  // Their values, of those as large as the loop.
 };
 
 bool add_cuts(Ints& cuts, IntSpan more) {
@@ -37,12 +41,18 @@ bool add_cuts(Ints& cuts, IntSpan more) {
   return true;
 }
 
+void add_anchor_read(Traits& traits, uint32_t value) {
+  if (std::ranges::count(traits.anchors_read, value) == 0) traits.anchors_read.push_back(value);
+}
+
 bool merge(Traits& traits, const Traits& other) {
   if (traits.anchored && other.anchored) return false;
   if (traits.extent && other.extent && traits.extent != other.extent) return false;
   if (other.extent) traits.extent = other.extent;
   traits.anchored |= other.anchored;
   traits.size += other.size;
+  for (uint32_t value : other.anchors_read) add_anchor_read(traits, value);
+  if (traits.anchors_read.size() > kMostAnchorsRead) return false;
   return !(traits.anchored && traits.extent) && traits.size <= kMostOperations &&
          add_cuts(traits.cuts, other.cuts);
 }
@@ -99,6 +109,12 @@ class Fuser {
     return top;
   }
 
+  bool is_from_anchor(uint32_t value, int64_t least_count) const {
+    const Value& entry = flow_.values[value];
+    return entry.kind == Value::Kind::kComputed && entry.count >= least_count &&
+           !flow_.operations[entry.source].is_loop_work();
+  }
+
   Traits own_traits(const Operation& operation) const {
     Traits traits;
     if (!operation.is_loop_work()) {
@@ -112,6 +128,9 @@ class Fuser {
     // The inputs have one shape, so their cuts agree.
     for (const Operand& input : operation.inputs) {
       if (traits.count > 0) add_cuts(traits.cuts, layout::cuts(input));
+      if (traits.count > kTinyLoop && is_from_anchor(input.slot, traits.count)) {
+        add_anchor_read(traits, input.slot);
+      }
     }
     return traits;
   }

@@ -5,6 +5,7 @@
 
 #include "graph/history.h"
 #include "ops/contract.h"
+#include "ops/index.h"
 #include "support.h"
 
 namespace tenon::testing {
@@ -179,6 +180,42 @@ TEST_CASE("a chain 200,000 ops deep records, differentiates, runs and is freed o
   pthread_join(thread, nullptr);
   pthread_attr_destroy(&attributes);
   CHECK(found == Doubles{100'000, 200'000, 200'000});
+}
+
+TEST_CASE_FIXTURE(OnDevice, "slices add their gradients across gaps, overlaps and axes") {
+  Tensor x = watch(varied({2, 6}, 1));
+  Tensor loss = ops::sum_all(x) * 0.5 + ops::sum_all(ops::narrow(x, 1, 4, 1)) +
+                ops::sum_all(ops::narrow(x, 1, 0, 2)) * 10.0 +
+                ops::sum_all(ops::narrow(x, 1, 1, 2)) * 100.0 +
+                ops::sum_all(ops::select(x, 0, 1)) * 1000.0;
+  CHECK(values_of(gradients(device, loss, {&x, 1})[0]) ==
+        Doubles{10.5, 110.5, 100.5, 0.5, 1.5, 0.5, 1010.5, 1110.5, 1100.5, 1000.5, 1001.5, 1000.5});
+}
+
+TEST_CASE_FIXTURE(OnDevice, "the gradients of a tensor's rows are put together in one pass") {
+  constexpr int64_t kRows = 200;
+  Tensor x = watch(varied({kRows, 64}, 1));
+  Tensors rows;
+  Tensors cotangents;
+  for (int64_t row = 0; row < kRows; ++row) {
+    rows.push_back(ops::select(x, 0, row));
+    cotangents.push_back(vector(Doubles(64, static_cast<double>(row))));
+  }
+  Tensors gradient = vjp(device, rows, cotangents, {&x, 1});
+  CHECK(rise(Stat::kKernelLaunches, [&] { compute(gradient); }) == 1);
+  CHECK(values_of(ops::select(gradient[0], 0, 123)) == Doubles(64, 123));
+}
+
+TEST_CASE_FIXTURE(OnDevice, "a weight that every step uses needs memory for only a few gradients") {
+  constexpr int64_t kWidth = 128;
+  constexpr int64_t kWeightBytes = kWidth * kWidth * sizeof(double);
+  Ref<Variable> w = variable(varied({kWidth, kWidth}, 1));
+  Tensor first = tensor({1}, {0}, DType::kI64);
+  Tensor state = varied({1, kWidth}, 2);
+  for (int step = 0; step < 100; ++step) {
+    state = ops::tanh(ops::matmul(state, w->read()) + ops::embedding(w->read(), first));
+  }
+  CHECK(rise(Stat::kPeakBytes, [&] { backward(device, ops::sum_all(state)); }) < 20 * kWeightBytes);
 }
 
 }  // namespace
