@@ -6,6 +6,7 @@
 #include "graph/history.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
+#include "runtime/evaluate.h"
 #include "runtime/gradients.h"
 
 namespace tenon::nn {
@@ -155,7 +156,10 @@ void optimizer_step(Device& device, const Optimizer& optimizer, TensorSpan gradi
 void minimize(Device& device, const Optimizer& optimizer, const Tensor& loss, Updates* updates) {
   std::vector<Update> step = optimizer.minimize(device, loss);
   if (updates != nullptr) return updates->add(step);
-  tenon::apply(device, step, {&loss, 1});
+  Tensors values;
+  for (const Update& update : step) values.push_back(update.value);
+  evaluate_step(device, loss, values);
+  tenon::apply(device, step);
 }
 
 }  // namespace tenon::nn

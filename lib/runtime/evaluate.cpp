@@ -12,9 +12,10 @@ bool is_settled(const Tensor& tensor) {
   return tensor.node().is_computed() || tensor.node().primitive == Primitive::kScalar;
 }
 
-void compute(Device& device, TensorSpan tensors, PlanCache::Heat heat) {
+void compute(Device& device, TensorSpan tensors, PlanCache::Heat heat,
+             Evaluation::Purpose purpose = Evaluation::Purpose::kValues) {
   auto evaluation = device.evaluations().borrow();
-  evaluation->capture(device, tensors, Evaluation::Purpose::kValues);
+  evaluation->capture(device, tensors, purpose);
   evaluation->plan_with(device, heat);
   evaluation->frame.run(device, *evaluation->plan);
   evaluation->commit(device);
@@ -48,6 +49,13 @@ void evaluate(Device& device, TensorSpan tensors) {
 
 void evaluate_only(Device& device, TensorSpan tensors) {
   if (!std::ranges::all_of(tensors, is_settled)) compute(device, tensors, PlanCache::Heat::kHot);
+}
+
+void evaluate_step(Device& device, const Tensor& loss, TensorSpan values) {
+  run_ordered(device);
+  Tensors roots = {loss};
+  roots.append(values);
+  compute(device, roots, PlanCache::Heat::kHot, Evaluation::Purpose::kStep);
 }
 
 Ref<Buffer> buffer_of(Device& device, const Tensor& tensor) {

@@ -11,6 +11,9 @@ void evaluate(Device& device, TensorSpan tensors);
 // The two halves of that: the ordered custom ops recorded so far, and then the tensors.
 void run_ordered(Device& device);
 void evaluate_only(Device& device, TensorSpan tensors);
+// `evaluate` for a loss and the step that its gradients give. Only the loss can be differentiated
+// later, so the gradients' own products get no buffers.
+void evaluate_step(Device& device, const Tensor& loss, TensorSpan values);
 // Evaluates one tensor, of any kind, and gives its elements.
 Ref<Buffer> buffer_of(Device& device, const Tensor& tensor);
 

@@ -37,6 +37,7 @@ void Evaluation::capture(Device& device, TensorSpan roots, Purpose purpose) {
 
   std::lock_guard guard(device.graph_lock);
   for (const Tensor& root : roots) {
+    keeps_for_history_ = purpose != Purpose::kStep || root_numbers.empty();
     root_numbers.push_back(walk_.from(root.node(), descend, visit_node));
     entries_[root_numbers.back()].keep = true;
   }
@@ -65,8 +66,9 @@ void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
   }
   if (purpose_ == Purpose::kPeek) return;
 
-  entries_.back().keep =
-      (is_costly(node.primitive) && is_tracked(node)) || cuts_history(node) || node.is_ordered();
+  bool for_history =
+      keeps_for_history_ && ((is_costly(node.primitive) && is_tracked(node)) || cuts_history(node));
+  entries_.back().keep = for_history || node.is_ordered();
   // What an earlier evaluation dropped is kept once something new turns out to read it.
   for (int32_t input : inputs) {
     Entry& operand = entries_[input];

@@ -18,7 +18,8 @@ struct Evaluation {
     kValues,
     kBackward,  // Also writes the history beneath computed nodes, for the compiler to
                 // differentiate.
-    kPeek,      // Leaves the graph exactly as it is.
+    kStep,  // A loss, then values that nobody can differentiate, whose history needs no buffers.
+    kPeek,  // Leaves the graph exactly as it is.
   };
 
   // A read of a trainable variable beneath the roots.
@@ -63,6 +64,7 @@ struct Evaluation {
   void ask_for_kept();
 
   Purpose purpose_ = Purpose::kValues;
+  bool keeps_for_history_ = true;
   Walk walk_;
   std::vector<Entry> entries_;  // By the walk's numbers.
   std::vector<Scalar> scalars_;

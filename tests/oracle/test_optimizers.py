@@ -5,7 +5,7 @@ import pytest
 
 from .arrays import array, assert_close, assert_same_bits
 from .peers import from_torch, to_torch, torch
-from .session import TenonError
+from .session import Session, TenonError, open_device
 
 STEPS = 6
 SETTINGS = [
@@ -162,3 +162,13 @@ def test_mistakes_are_named_and_change_nothing(tn):
         with pytest.raises(TenonError, match=words):
             call(*arguments)
     assert_same_bits(tn.download(variable), array([1, 2], "f32"))
+
+
+def test_minimize_holds_few_of_a_recurrent_weights_gradients():
+    with open_device() as device, Session(device) as fresh:
+        weight = fresh.variable(fresh.tensor(np.eye(128)), True)
+        state = fresh.tensor(np.ones((1, 128)))
+        for _ in range(100):
+            state = fresh.tanh(fresh.matmul(state, weight))
+        fresh.minimize(fresh.sgd([weight], fresh.scalar(0.1)), fresh.sum_all(state), None)
+        assert fresh.get_stat(device, "peak_bytes") < 20 * fresh.device_bytes(weight)
