@@ -69,11 +69,13 @@ SoundCall::~SoundCall() {
   callbacks_.clear();
   if (!file_.empty()) unlink(file_.c_str());
   if (exported_ != nullptr && *exported_ != 0) call("from_dlpack", {scope_, *exported_});
+  if (not_yet_imported_ != 0) call("from_dlpack", {scope_, not_yet_imported_});
   for (Word handle : unowned_) call("release", {handle});
   call("release", {device_});
 }
 
 Word SoundCall::invoke() {
+  not_yet_imported_ = 0;
   Word result = call(function_["name"], arguments_);
   if (library_.is_handle(function_["returns"]["type"])) unowned_.push_back(result);
   for (Word handle : output_handles()) unowned_.push_back(handle);
@@ -164,9 +166,8 @@ Word SoundCall::make_value(const std::string& type, const Json& example) {
   if (library_.is_handle(type)) return make(type, example);
   if (library_.is_enum(type)) return example.is_null() ? 0 : library_.constant(type, example);
   if (type == "dlpack") {
-    Word managed = 0;
-    call("to_dlpack", {make("tensor"), address(&managed)});
-    return managed;
+    call("to_dlpack", {make("tensor"), address(&not_yet_imported_)});
+    return not_yet_imported_;
   }
   if (example.is_null())
     throw std::runtime_error("an argument of type " + type + " needs an example");

@@ -60,6 +60,7 @@ class SoundCall {
   std::vector<Place> places_;
   std::vector<std::span<Word>> outputs_;
   Word* exported_ = nullptr;
+  Word not_yet_imported_ = 0;  // A DLPack argument is ours to free until the call takes it.
 };
 
 }  // namespace tenon::testing
