@@ -588,10 +588,12 @@ tn_store tn_store_load_memory(tn_scope scope, const void* data, size_t bytes);
 /* Writes a safetensors file, with all the variables as they are at one instant. Blocking. */
 tn_error tn_store_save(tn_store store, const char* path);
 
-/* Adds a tensor, or replaces the one of that name. A variable, or a read of one, stands for the
- * variable itself, which saving reads afresh and restoring assigns; detach it to store its
- * value. */
+/* Adds a tensor, or replaces the one of that name. A variable is put as `store_put_variable`
+ * puts it; to keep the value that it has now, put a read of it. */
 tn_error tn_store_put(tn_store store, const char* name, tn_tensor x);
+
+/* Adds a variable itself, which saving reads afresh and restoring assigns. */
+tn_error tn_store_put_variable(tn_store store, const char* name, tn_tensor variable);
 
 /* The tensor of that name, or a read of the variable. */
 tn_tensor tn_store_get(tn_scope scope, tn_store store, const char* name);

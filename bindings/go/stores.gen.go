@@ -55,8 +55,8 @@ func (s *Store) Save(path string) error {
 	return status(C.tn_store_save(c.pass(s), cPath))
 }
 
-// Put adds a tensor, or replaces the one of that name. A variable, or a read of one, stands for the
-// variable itself, which saving reads afresh and restoring assigns; detach it to store its value.
+// Put adds a tensor, or replaces the one of that name. A variable is put as store_put_variable puts
+// it; to keep the value that it has now, put a read of it.
 func (s *Store) Put(name string, x Operand) error {
 	cName, err := cString("name", name)
 	if err != nil {
@@ -65,6 +65,17 @@ func (s *Store) Put(name string, x Operand) error {
 	c := begin(s, x)
 	defer c.end()
 	return status(C.tn_store_put(c.pass(s), cName, c.pass(x)))
+}
+
+// PutVariable adds a variable itself, which saving reads afresh and restoring assigns.
+func (s *Store) PutVariable(name string, variable *Variable) error {
+	cName, err := cString("name", name)
+	if err != nil {
+		return err
+	}
+	c := begin(s, variable)
+	defer c.end()
+	return status(C.tn_store_put_variable(c.pass(s), cName, c.pass(variable)))
 }
 
 // Get returns the tensor of that name, or a read of the variable.

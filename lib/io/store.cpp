@@ -16,6 +16,13 @@ size_t checked_index(int64_t index, size_t count, const char* what) {
   return static_cast<size_t>(index);
 }
 
+// What a file could not hold is refused now, and not at the end of a long run.
+std::string checked_name(std::string_view name) {
+  quote_json(name);
+  if (name == "__metadata__") fail(Code::kInvalidArgument, "files reserve the name ", name);
+  return std::string(name);
+}
+
 // A float checkpoint may fill a variable of another precision. Nothing else converts.
 bool fits(const Type& saved, const Type& variable) {
   bool converts =
@@ -75,24 +82,21 @@ Store::Metadata Store::metadata() const {
   return metadata_;
 }
 
-// What a file could not hold is refused now, and not at the end of a long run.
 void store_put(Store& store, std::string_view name, const Tensor& x) {
-  quote_json(name);
-  if (name == "__metadata__") fail(Code::kInvalidArgument, "files reserve the name ", name);
   if (x.node().lineage.unbound) {
     fail(Code::kInvalidArgument, "x, ", x,
          ", depends on a placeholder, so it has no value to store");
   }
-  Variable* variable = x.node().variable;
-  store.put(variable != nullptr
-                ? Store::Entry{std::string(name), {}, Ref<Variable>::share(variable)}
-                : Store::Entry{std::string(name), x});
+  store.put({checked_name(name), x});
+}
+
+void store_put_variable(Store& store, std::string_view name, const Ref<Variable>& variable) {
+  store.put({checked_name(name), {}, variable});
 }
 
 void store_merge(Store& store, const Store& other, std::string_view prefix) {
-  quote_json(prefix);
   for (Store::Entry& entry : other.entries()) {
-    entry.name = concat(prefix, entry.name);
+    entry.name = checked_name(concat(prefix, entry.name));
     store.put(std::move(entry));
   }
 }

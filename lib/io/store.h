@@ -47,8 +47,8 @@ class Store {
 
 // The ABI's functions.
 inline std::unique_ptr<Store> store_new() { return std::make_unique<Store>(); }
-// A variable's read stands for the variable.
 void store_put(Store& store, std::string_view name, const Tensor& x);
+void store_put_variable(Store& store, std::string_view name, const Ref<Variable>& variable);
 inline Tensor store_get(const Store& store, std::string_view name) {
   return store.get(name).value();
 }

@@ -7,6 +7,17 @@
 #include "runtime/profile.h"
 
 namespace tenon {
+namespace {
+
+void launch(Device& device, const Plan& plan, const Bindings& bindings) {
+  if (device.profiling.load(std::memory_order_relaxed)) {
+    device.profile().time(device.backend(), plan, bindings);
+  } else {
+    device.backend().run(plan, bindings);
+  }
+}
+
+}  // namespace
 
 void Frame::set_scalars(const Plan& plan, std::span<const Scalar> scalars) {
   scalar_table_ = plan.scalar_table;
@@ -36,10 +47,12 @@ void Frame::run(Device& device, const Plan& plan) {
   }
   addresses_[Plan::kScalarSlot] = reinterpret_cast<std::byte*>(scalar_table_.data());
 
-  if (device.profiling.load(std::memory_order_relaxed)) {
-    device.profile().time(device.backend(), plan, {addresses_, buffers_});
-  } else {
-    device.backend().run(plan, {addresses_, buffers_});
+  try {
+    launch(device, plan, {addresses_, buffers_});
+  } catch (const Error& error) {
+    if (error.code() != Code::kOutOfMemory) throw;
+    device.shed_caches();  // A back end allocates before its first launch, so nothing has run.
+    launch(device, plan, {addresses_, buffers_});
   }
   device.kernel_launches.fetch_add(static_cast<int64_t>(plan.steps.size()),
                                    std::memory_order_relaxed);

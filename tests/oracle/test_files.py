@@ -146,7 +146,7 @@ def test_a_file_cut_at_any_byte_is_refused(tn, tmp_path):
 def test_a_save_keeps_odd_names_and_takes_variables_as_they_are_then(tn, tmp_path):
     name = 'a "quoted"\\ name\nü'
     variable = tn.variable(tn.tensor([1.0]))
-    store = store_of(tn, **{name: variable, "before": tn.detach(variable)})
+    store = store_of(tn, **{name: variable, "before": tn.read(variable)})
     tn.assign(variable, tn.tensor([2.0]))
     (tmp_path / "real").write_bytes(b"old")
     (tmp_path / "link").symlink_to("real")

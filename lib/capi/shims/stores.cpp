@@ -55,13 +55,13 @@ tn_error tn_store_save(tn_store store, const char* path) {
   }
 }
 
-tn_error tn_store_put(tn_store store, const char* name, tn_tensor x) {
-  Call call("store_put");
+tn_error tn_store_put_variable(tn_store store, const char* name, tn_tensor variable) {
+  Call call("store_put_variable");
   try {
     auto& store_in = call.object<io::Store>(store, "store");
     const auto name_in = checked::string(name, "name");
-    const auto& x_in = call.tensor(x, "x");
-    io::store_put(store_in, name_in, x_in);
+    const auto& variable_in = call.variable(variable, "variable");
+    io::store_put_variable(store_in, name_in, variable_in);
     return 0;
   } catch (...) {
     return call.error();

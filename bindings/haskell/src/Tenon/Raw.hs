@@ -186,6 +186,9 @@ foreign import ccall safe tn_store_save :: RawHandle -> CString -> IO RawHandle
 
 foreign import ccall unsafe tn_store_put :: RawHandle -> CString -> RawHandle -> IO RawHandle
 
+foreign import ccall unsafe tn_store_put_variable ::
+  RawHandle -> CString -> RawHandle -> IO RawHandle
+
 foreign import ccall unsafe tn_store_get :: RawHandle -> RawHandle -> CString -> IO RawHandle
 
 foreign import ccall unsafe tn_store_has :: RawHandle -> CString -> IO Int32

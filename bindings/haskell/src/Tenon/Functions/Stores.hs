@@ -35,12 +35,19 @@ storeLoadMemory device data' = C.handle $ C.call tn_store_load_memory # device #
 storeSave :: Store -> String -> IO ()
 storeSave store path = C.status $ C.call tn_store_save # store # path
 
--- | Adds a tensor, or replaces the one of that name. A variable, or a read of one, stands for the
--- variable itself, which saving reads afresh and restoring assigns; detach it to store its value.
+-- | Adds a tensor, or replaces the one of that name. A variable is put as 'Tenon.storePutVariable'
+-- puts it; to keep the value that it has now, put a read of it.
 --
 -- > storePut store name x
 storePut :: Store -> String -> Tensor -> IO ()
 storePut store name x = C.status $ C.call tn_store_put # store # name # x
+
+-- | Adds a variable itself, which saving reads afresh and restoring assigns.
+--
+-- > storePutVariable store name variable
+storePutVariable :: Store -> String -> Variable -> IO ()
+storePutVariable store name variable =
+  C.status $ C.call tn_store_put_variable # store # name # variable
 
 -- | The tensor of that name, or a read of the variable.
 --

@@ -54,7 +54,7 @@ tests =
       withTemporaryFile $ \path -> do
         weight <- T.newVariable (floats cpu [2] [1, 2])
         store <- T.storeNew cpu
-        T.storePut store "größe" =<< T.readVariable weight
+        T.storePutVariable store "größe" weight
         T.storeSave store path
         T.assign weight 0
         checkpoint <- T.storeLoad cpu path

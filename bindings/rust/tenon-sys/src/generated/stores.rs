@@ -22,10 +22,16 @@ extern "C" {
     /// Writes a safetensors file, with all the variables as they are at one instant. Blocking.
     pub fn tn_store_save(store: tn_store, path: *const c_char) -> tn_error;
 
-    /// Adds a tensor, or replaces the one of that name. A variable, or a read of one, stands for
-    /// the variable itself, which saving reads afresh and restoring assigns; detach it to store its
-    /// value.
+    /// Adds a tensor, or replaces the one of that name. A variable is put as `store_put_variable`
+    /// puts it; to keep the value that it has now, put a read of it.
     pub fn tn_store_put(store: tn_store, name: *const c_char, x: tn_tensor) -> tn_error;
+
+    /// Adds a variable itself, which saving reads afresh and restoring assigns.
+    pub fn tn_store_put_variable(
+        store: tn_store,
+        name: *const c_char,
+        variable: tn_tensor,
+    ) -> tn_error;
 
     /// The tensor of that name, or a read of the variable.
     pub fn tn_store_get(scope: tn_scope, store: tn_store, name: *const c_char) -> tn_tensor;

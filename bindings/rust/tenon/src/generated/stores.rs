@@ -48,13 +48,18 @@ impl Store {
         status(unsafe { sys::tn_store_save(self.raw(), path.as_ptr()) })
     }
 
-    /// Adds a tensor, or replaces the one of that name. A variable, or a read of one, stands for
-    /// the variable itself, which saving reads afresh and restoring assigns; detach it to store its
-    /// value.
+    /// Adds a tensor, or replaces the one of that name. A variable is put as `store_put_variable`
+    /// puts it; to keep the value that it has now, put a read of it.
     pub fn put(&self, name: &str, x: impl Operand) -> Result<()> {
         let name = c_string("name", name)?;
         let x = x.operand();
         status(unsafe { sys::tn_store_put(self.raw(), name.as_ptr(), x.raw()) })
+    }
+
+    /// Adds a variable itself, which saving reads afresh and restoring assigns.
+    pub fn put_variable(&self, name: &str, variable: &Variable) -> Result<()> {
+        let name = c_string("name", name)?;
+        status(unsafe { sys::tn_store_put_variable(self.raw(), name.as_ptr(), variable.raw()) })
     }
 
     /// The tensor of that name, or a read of the variable.
