@@ -70,7 +70,7 @@ need_compiler() {
   need cc:gcc c++:g++ meson:meson ninja:ninja-build pkg-config:pkg-config \
     libhwy-dev libxxhash-dev nlohmann-json3-dev
 }
-need_for_examples() { need zlib1g-dev; }
+need_for_examples() { need zlib1g-dev libstb-dev libcjson-dev; }
 need_for_tests() { need doctest-dev libffi-dev; }
 
 # configure [examples] [tests]: sets build/ up, and turns those options on. Both start off, so that

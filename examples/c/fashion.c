@@ -10,45 +10,17 @@
 #include <stdlib.h>
 #include <tenon.h>
 
-#include "idx.h"
+#include "check.h"
+#include "dataset.h"
 #include "progress.h"
 
-enum { kPixels = 28 * 28, kLayers = 3, kBatch = 128, kEpochs = 5 };
+enum { kLayers = 3, kBatch = 128, kEpochs = 5 };
 enum { kWeightSeed = 1, kShuffleSeed = 2 };
 static const int64_t kWidths[kLayers + 1] = {kPixels, 256, 128, 10};
 
 typedef struct {
-  int64_t count;
-  tn_tensor images, labels;
-} Dataset;
-
-typedef struct {
   tn_tensor parameters[2 * kLayers];  // Each layer's weight, then its bias.
 } Network;
-
-// A failure travels on through later calls, so only the end of each chain needs a check.
-static void check(tn_handle outcome) {
-  if (tn_error_code(outcome) == TN_OK) return;
-  fprintf(stderr, "error: %s\n", tn_error_message(outcome));
-  exit(1);
-}
-
-static Dataset load(tn_scope s, const char* folder, const char* images_file,
-                    const char* labels_file) {
-  Idx images = idx_read(folder, images_file, kPixels);
-  Idx labels = idx_read(folder, labels_file, 1);
-  if (images.count != labels.count || images.count < kBatch) {
-    fprintf(stderr, "error: %s and %s must hold the same number of items, at least %d\n",
-            images_file, labels_file, kBatch);
-    exit(1);
-  }
-  const int64_t count = images.count, shape[] = {count, kPixels};
-  const Dataset dataset = {count, tn_from_host(s, TN_U8, shape, 2, images.bytes, count * kPixels),
-                           tn_from_host(s, TN_U8, shape, 1, labels.bytes, count)};
-  free(images.bytes);
-  free(labels.bytes);
-  return dataset;
-}
 
 // The key for the draw numbered `draw`. A key always gives the same numbers.
 static tn_tensor key(tn_scope s, int64_t seed, int64_t draw) {
@@ -141,8 +113,8 @@ int main(int argc, char** argv) {
     return 2;
   }
   tn_device cpu = tn_device_open("cpu");
-  Dataset training = load(cpu, argv[1], "train-images-idx3-ubyte", "train-labels-idx1-ubyte");
-  Dataset test = load(cpu, argv[1], "t10k-images-idx3-ubyte", "t10k-labels-idx1-ubyte");
+  Dataset training = dataset_load(cpu, argv[1], "train", kBatch);
+  Dataset test = dataset_load(cpu, argv[1], "t10k", kBatch);
 
   Network network = initialise(cpu);
   tn_program step = compile_step(cpu, &network, training);

@@ -14,5 +14,6 @@ run_demo() {
 run_test() {
   need python3-pytest dataset-fashion-mnist
   build_demo
+  compile examples/c/cnn
   step "$python" -m pytest -q tests/demo
 }
