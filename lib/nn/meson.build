@@ -1,7 +1,6 @@
 sources += files(
   'channel_norm.cpp',
   'clip.cpp',
-  'dropout.cpp',
   'initialize.cpp',
   'loss.cpp',
   'methods.cpp',

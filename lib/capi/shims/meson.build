@@ -3,6 +3,7 @@ sources += files(
   'activations.cpp',
   'arithmetic.cpp',
   'assembly.cpp',
+  'attention.cpp',
   'contractions.cpp',
   'convolution.cpp',
   'create.cpp',

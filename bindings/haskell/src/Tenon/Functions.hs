@@ -25,6 +25,7 @@ module Tenon.Functions
     module Tenon.Functions.Losses,
     module Tenon.Functions.Optimizers,
     module Tenon.Functions.Assembly,
+    module Tenon.Functions.Attention,
     module Tenon.Functions.Convolution,
     module Tenon.Functions.Create,
     module Tenon.Functions.Indexing,
@@ -40,6 +41,7 @@ where
 import Tenon.Functions.Activations
 import Tenon.Functions.Arithmetic
 import Tenon.Functions.Assembly
+import Tenon.Functions.Attention
 import Tenon.Functions.Contractions
 import Tenon.Functions.Convolution
 import Tenon.Functions.Create

@@ -659,6 +659,12 @@ foreign import ccall unsafe tn_triu :: RawHandle -> RawHandle -> Int64 -> IO Raw
 foreign import ccall unsafe tn_embed_diag ::
   RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
 
+-- * Attention
+
+foreign import ccall unsafe tn_attention ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle ->
+  Int32 -> Double -> Double -> IO RawHandle
+
 -- * Convolution
 
 foreign import ccall unsafe tn_conv ::

@@ -3,6 +3,7 @@
 mod activations;
 mod arithmetic;
 mod assembly;
+mod attention;
 mod contractions;
 mod convolution;
 mod create;
@@ -34,6 +35,7 @@ mod zero_copy;
 pub use activations::*;
 pub use arithmetic::*;
 pub use assembly::*;
+pub use attention::*;
 pub use contractions::*;
 pub use convolution::*;
 pub use create::*;

@@ -3,6 +3,7 @@
 mod activations;
 mod arithmetic;
 mod assembly;
+mod attention;
 mod contractions;
 mod convolution;
 mod create;
@@ -31,6 +32,7 @@ mod tensors;
 mod transcendental;
 
 pub use assembly::*;
+pub use attention::*;
 pub use contractions::*;
 pub use convolution::*;
 pub use custom::*;

@@ -1,0 +1,52 @@
+-- Generated from bindings/api; do not edit.
+{-# LANGUAGE NoImplicitPrelude #-}
+
+-- | Attention.
+--
+-- Tensors are @[batch..., heads, length, size]@, or @[length, size]@ for a single head.
+module Tenon.Functions.Attention where
+
+import qualified Tenon.Internal.Call as C
+import Tenon.Internal.Vocabulary
+
+-- | For each query, the mean of the values, weighted by the softmax of @scale@ times its products
+-- with the keys. A @scale@ of 0 stands for 1 over the root of the queries' size. Batch axes
+-- broadcast, and each head of @key@ and @value@ serves an equal run of the heads of @query@.
+-- @mask@ broadcasts to @[batch..., heads, queries, keys]@: a bool is true where a query may see a
+-- key, and a float is added to the score. @validLength@ holds integers that broadcast to the
+-- batch axes, and is read at run time: the keys and values from there on are ignored, whatever
+-- they hold. If @causal@, the last query sees every valid key, and each query before it sees one
+-- fewer. A query that sees no key gives zeros, and zero gradients. A @dropoutProbability@ above 0
+-- drops weights as 'Tenon.dropout' does, and needs a @dropoutKey@.
+--
+-- > attention query key value
+attention :: Tensor -> Tensor -> Tensor -> Tensor
+attention = attentionWith attentionOptions
+
+-- | What 'attentionWith' lets you choose.
+data AttentionOptions = AttentionOptions
+  { attentionMask :: Maybe Tensor,
+    attentionValidLength :: Maybe Tensor,
+    attentionDropoutKey :: Maybe Tensor,
+    attentionCausal :: Bool,
+    attentionScale :: Double,
+    attentionDropoutProbability :: Double
+  }
+
+-- | The defaults:
+--
+-- > attentionMask = Nothing
+-- > attentionValidLength = Nothing
+-- > attentionDropoutKey = Nothing
+-- > attentionCausal = False
+-- > attentionScale = 0
+-- > attentionDropoutProbability = 0
+attentionOptions :: AttentionOptions
+attentionOptions = AttentionOptions Nothing Nothing Nothing False 0 0
+
+-- | 'attention', with options.
+attentionWith :: AttentionOptions -> Tensor -> Tensor -> Tensor -> Tensor
+attentionWith options query key value =
+  C.purely . C.handle $ C.unowned tn_attention # query # key # value # attentionMask options
+    # attentionValidLength options # attentionDropoutKey options # attentionCausal options
+    # attentionScale options # attentionDropoutProbability options
