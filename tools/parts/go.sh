@@ -1,6 +1,7 @@
 # shellcheck shell=sh
-# The Go package and its demo.
+# The Go package and its examples.
 . tools/wrappers.sh
+. tools/models.sh
 
 prepare() {
   need go:golang-go
@@ -14,6 +15,17 @@ go_in() (cd "$1" && shift && go "$@")
 run_demo() {
   prepare
   go_in examples/go run . "$1"
+}
+
+in_embed() { need golang-golang-x-text-dev >&2 && go_in examples/go/embed "$@"; }
+
+run_example_embed() {
+  model=sentence-transformers/all-MiniLM-L6-v2
+  if [ $# -gt 1 ] && [ "$1" = --model ]; then model=$2 && shift 2; fi
+  folder=$(fetch_model "$model" config.json sentence_bert_config.json vocab.txt model.safetensors)
+  prepare
+  in_embed build -o "$root/build/embed"
+  exec build/embed "$folder" "$@"
 }
 
 # Go's cache cannot see that the library has changed, so results are never taken from it.
@@ -60,6 +72,7 @@ run_check() {
   step is_formatted bindings/go examples/go
   step go_in bindings/go vet
   step go_in examples/go vet
+  step in_embed vet
   step lint_every_kind
 }
 

@@ -1,6 +1,7 @@
 # shellcheck shell=sh
-# The Rust crates and their demo.
+# The Rust crates and their examples.
 . tools/wrappers.sh
+. tools/models.sh
 
 need_rust() {
   command -v cargo >/dev/null && command -v cargo-clippy >/dev/null &&
@@ -24,6 +25,25 @@ in_workspace() (cd bindings/rust && cargo "$@")
 run_demo() {
   prepare
   in_workspace run --quiet --release --package fashion -- "$1"
+}
+
+# in_generate COMMAND ARGUMENT...: Cargo, for the example that uses the distribution's crates.
+in_generate() (
+  need librust-fancy-regex-dev librust-serde-json-dev >&2 || exit
+  command=$1 && shift
+  [ ! -d /usr/share/cargo/registry ] || set -- --config 'source.crates-io.replace-with="debian"' \
+    --config 'source.debian.directory="/usr/share/cargo/registry"' "$@"
+  cd examples/rust/generate && cargo "$command" "$@"
+)
+
+run_example_generate() {
+  model=openai-community/gpt2
+  if [ $# -gt 1 ] && [ "$1" = --model ]; then model=$2 && shift 2; fi
+  [ $# -gt 0 ] || die "usage: ./dev example generate [--model NAME_OR_FOLDER] [OPTION...] PROMPT"
+  folder=$(fetch_model "$model" config.json vocab.json merges.txt model.safetensors)
+  prepare
+  in_generate build --quiet
+  exec "$CARGO_TARGET_DIR/debug/generate" "$folder" "$@"
 }
 
 # new_project_trains NAME SOURCE: the README's first program, whose dependency comes from SOURCE.
@@ -73,6 +93,8 @@ run_check() {
   go_outside
   export RUSTDOCFLAGS='--deny warnings'
   step lint
+  step rustfmt --check --edition 2021 examples/rust/generate/src/main.rs
+  step in_generate clippy --quiet -- --deny warnings
   step in_workspace doc --quiet --package tenon
   step lint_every_kind
 }
@@ -80,4 +102,5 @@ run_check() {
 run_format() {
   need_rust
   in_workspace fmt --all
+  rustfmt --edition 2021 examples/rust/generate/src/main.rs
 }

@@ -1,0 +1,50 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use crate::Result;
+
+const USAGE: &str = "the arguments after the model are [OPTION...] PROMPT
+  --tokens N       how many tokens to add, at most (100)
+  --temperature T  0 always takes the likeliest token, and 1 samples from the model as it is (0.7)
+  --seed N         the same seed gives the same text (0)
+  --ids            prints the tokens' numbers in place of text";
+
+pub struct Options {
+    pub folder: PathBuf,
+    pub prompt: String,
+    pub tokens: u32,
+    pub temperature: f64,
+    pub seed: i64,
+    pub ids: bool,
+}
+
+fn number<T: FromStr>(option: &str, value: Option<String>) -> Result<T> {
+    let value = value.unwrap_or_default();
+    Ok(value.parse().map_err(|_| format!("{option} cannot be {value:?}"))?)
+}
+
+impl Options {
+    pub fn parse() -> Result<Self> {
+        let mut arguments = std::env::args_os().skip(1);
+        let folder = arguments.next().ok_or("the first argument is the model's folder")?.into();
+        let mut words = arguments.map(|word| word.to_string_lossy().into_owned());
+        let (mut prompt, mut tokens, mut temperature, mut seed, mut ids) =
+            (None, 100, 0.7, 0, false);
+        while let Some(word) = words.next() {
+            match word.as_str() {
+                "--tokens" => tokens = number(&word, words.next())?,
+                "--temperature" => temperature = number(&word, words.next())?,
+                "--seed" => seed = number(&word, words.next())?,
+                "--ids" => ids = true,
+                _ if prompt.is_none() && !word.starts_with("--") => prompt = Some(word),
+                _ => Err(USAGE)?,
+            }
+        }
+        if tokens == 0 || !(0.0..f64::INFINITY).contains(&temperature) {
+            Err("--tokens must be positive, and --temperature finite and not negative")?;
+        }
+        Ok(Self { folder, prompt: prompt.ok_or(USAGE)?, tokens, temperature, seed, ids })
+    }
+}

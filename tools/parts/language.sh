@@ -1,0 +1,20 @@
+# shellcheck shell=sh
+# The examples `generate` and `embed`, beside Transformers on the same weights.
+. tools/models.sh
+
+need_transformers() {
+  need_peers
+  "$peers/bin/python" -m pip show --quiet transformers 2>/dev/null && return 0
+  say "installing Transformers into $peers"
+  "$peers/bin/python" -m pip install --quiet --no-compile 'transformers>=5,<6'
+}
+
+run_check() {
+  need_transformers
+  GPT2=$(fetch_model openai-community/gpt2 \
+    config.json vocab.json merges.txt tokenizer.json model.safetensors)
+  MINILM=$(fetch_model sentence-transformers/all-MiniLM-L6-v2 \
+    config.json sentence_bert_config.json vocab.txt tokenizer.json model.safetensors)
+  export GPT2 MINILM
+  step "$peers/bin/python" -m pytest --quiet -p no:cacheprovider tests/models/test_language.py
+}
