@@ -1,4 +1,10 @@
-doctest = dependency('doctest')
+# Debian describes its doctest only to CMake, which a machine need not have.
+system_first = get_option('wrap_mode') != 'forcefallback'
+if system_first and meson.get_compiler('cpp').has_header('doctest/doctest.h')
+  doctest = declare_dependency()
+else
+  doctest = dependency('doctest')
+endif
 
 # Tests are compiled without optimisation, which halves their build time; the library keeps its own.
 test_options = ['optimization=0']
