@@ -63,11 +63,23 @@ trains_with_an_installed_library() (
     ! built_its_own_library 2>/dev/null
 )
 
+commit_everything() {
+  git init --quiet && git add --all &&
+    git -c user.name=test -c user.email=test@example.com commit --quiet --message Tenon
+}
+
+# Debian 12's cargo-web 1.96 is at odds with its libgit2, and cannot clone even an empty crate.
+cargo_cannot_clone() (
+  export CARGO_HOME="$outside/cargo"
+  cd "$outside" && cargo new --quiet --vcs none --lib empty && cargo new --quiet --vcs none user &&
+    (cd empty && commit_everything) && cd user &&
+    echo "empty = { git = \"file://$outside/empty\" }" >>Cargo.toml &&
+    cargo fetch 2>&1 | grep -q git_proxy_options
+)
+
 trains_from_a_git_url_with_nothing_installed() (
   unset CPATH PKG_CONFIG_PATH
-  copy_checkout "$outside/repository" && cd "$outside/repository" &&
-    git init --quiet && git add --all &&
-    git -c user.name=test -c user.email=test@example.com commit --quiet --message Tenon &&
+  copy_checkout "$outside/repository" && cd "$outside/repository" && commit_everything &&
     new_project_trains cloned "git = \"file://$outside/repository\"" && built_its_own_library
 )
 
@@ -78,7 +90,11 @@ run_test() {
   step in_workspace test --quiet --package tenon
   step demo_matches_c
   step trains_with_an_installed_library
-  step trains_from_a_git_url_with_nothing_installed
+  if cargo_cannot_clone; then
+    say "SKIPPED the project with a git URL: $(cargo --version) cannot clone any dependency"
+  else
+    step trains_from_a_git_url_with_nothing_installed
+  fi
 }
 
 lint() {
