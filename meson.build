@@ -22,6 +22,18 @@ endforeach
 highway = header_libraries[0]
 threads = dependency('threads')
 
+# The CUDA back end needs only the toolkit's headers, since it opens the libraries when it runs.
+cuda_flags = ['-isystem', get_option('toolkit') / 'include']
+has_cuda = not get_option('cuda').disabled()
+foreach header : ['cuda.h', 'nvrtc.h', 'cublasLt.h', 'cudnn_graph.h']
+  has_cuda = has_cuda and meson.get_compiler('cpp').has_header(
+    header,
+    args: cuda_flags,
+    required: get_option('cuda'),
+  )
+endforeach
+cuda_headers = declare_dependency(compile_args: cuda_flags)
+
 internal_includes = include_directories('.', 'include', 'lib')
 internal_args = [
   # Fusing elementwise ops must change no bit, and g++ otherwise contracts even intrinsics.

@@ -119,9 +119,19 @@ enum {
   TN_FILE_ERROR = 14,
   /* A fault in the library. */
   TN_INTERNAL = 15,
+  /* The scope that the work was for was cancelled. */
+  TN_CANCELLED = 16,
+  /* The device had a fault, and works no more. */
+  TN_DEVICE_LOST = 17,
+  /* The device cannot run the pinned kernel. */
+  TN_PIN_DEVICE = 18,
+  /* The pinned kernel does not take such weights. */
+  TN_PIN_WEIGHTS = 19,
+  /* The pinned kernel does not take such a layer. */
+  TN_PIN_GEOMETRY = 20,
 };
 
-/* A setting. `grad` belongs to each scope, and the rest to the device. */
+/* A setting. `grad`, `math` and `conv_kernel` belong to each scope, and the rest to the device. */
 typedef int32_t tn_option;
 enum {
   /* 1, or 0 to record no history. */
@@ -156,6 +166,16 @@ enum {
   TN_OPTION_CUSTOM_BYTES = 14,
   /* 1 starts a new profile of kernel times, and 0 stops it. */
   TN_OPTION_PROFILE = 15,
+  /* How products of f32 may round: a `math`. */
+  TN_OPTION_MATH = 16,
+  /* What runs convolutions: a `conv_kernel`. */
+  TN_OPTION_CONV_KERNEL = 17,
+  /* The most compiled GPU modules in memory. */
+  TN_OPTION_MODULE_ENTRIES = 18,
+  /* The most bytes that those modules keep. */
+  TN_OPTION_MODULE_BYTES = 19,
+  /* 1, or 0 never to replay a plan as a CUDA graph. */
+  TN_OPTION_REPLAY = 20,
 };
 
 /* A counter of a device. */
@@ -207,6 +227,20 @@ enum {
   TN_STAT_CUSTOM_MISSES = 21,
   /* States dropped for the limits. */
   TN_STAT_CUSTOM_EVICTIONS = 22,
+  /* Compiled GPU modules in memory. */
+  TN_STAT_MODULE_ENTRIES = 23,
+  /* Bytes that they keep. */
+  TN_STAT_MODULE_BYTES = 24,
+  /* Modules found in memory. */
+  TN_STAT_MODULE_HITS = 25,
+  /* Modules compiled, or read from the disk. */
+  TN_STAT_MODULE_MISSES = 26,
+  /* Modules dropped for the limits. */
+  TN_STAT_MODULE_EVICTIONS = 27,
+  /* Modules read from the disk. */
+  TN_STAT_MODULE_DISK_HITS = 28,
+  /* Runs that replayed a CUDA graph. */
+  TN_STAT_REPLAYS = 29,
 };
 
 /* A cache of a device. */
@@ -218,6 +252,32 @@ enum {
   TN_CACHE_PACKED = 1,
   /* States that custom ops have prepared. */
   TN_CACHE_CUSTOM = 2,
+  /* Compiled GPU modules in memory. */
+  TN_CACHE_MODULES = 3,
+};
+
+/* How products and convolutions of f32 may round their operands. */
+typedef int32_t tn_math;
+enum {
+  /* Not at all. */
+  TN_MATH_FP32 = 0,
+  /* To 10 bits of fraction, where tensor cores make that faster. */
+  TN_MATH_TF32 = 1,
+};
+
+/* What runs a convolution. Any but `auto` is a pin, which is met or refused. */
+typedef int32_t tn_conv_kernel;
+enum {
+  /* The planner chooses. */
+  TN_CONV_KERNEL_AUTO = 0,
+  /* cuDNN. */
+  TN_CONV_KERNEL_CUDNN = 1,
+  /* Tenon's fused kernel, in large blocks. */
+  TN_CONV_KERNEL_FP32 = 2,
+  /* The same in small blocks, for small layers. */
+  TN_CONV_KERNEL_FP32_SMALL = 3,
+  /* Tenon's fused TF32 kernel, from sm_80 on. */
+  TN_CONV_KERNEL_TENSOR_CORE = 4,
 };
 
 /* A set of vector instructions. */

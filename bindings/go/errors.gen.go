@@ -41,6 +41,16 @@ const (
 	ErrFileError Code = C.TN_FILE_ERROR
 	// A fault in the library.
 	ErrInternal Code = C.TN_INTERNAL
+	// The scope that the work was for was cancelled.
+	ErrCancelled Code = C.TN_CANCELLED
+	// The device had a fault, and works no more.
+	ErrDeviceLost Code = C.TN_DEVICE_LOST
+	// The device cannot run the pinned kernel.
+	ErrPinDevice Code = C.TN_PIN_DEVICE
+	// The pinned kernel does not take such weights.
+	ErrPinWeights Code = C.TN_PIN_WEIGHTS
+	// The pinned kernel does not take such a layer.
+	ErrPinGeometry Code = C.TN_PIN_GEOMETRY
 )
 
 var codeNames = []string{
@@ -60,6 +70,11 @@ var codeNames = []string{
 	"callback_failed",
 	"file_error",
 	"internal",
+	"cancelled",
+	"device_lost",
+	"pin_device",
+	"pin_weights",
+	"pin_geometry",
 }
 
 func (c Code) String() string {

@@ -5,7 +5,7 @@ package tenon
 // #include <tenon.h>
 import "C"
 
-// Option is a setting. grad belongs to each scope, and the rest to the device.
+// Option is a setting. grad, math and conv_kernel belong to each scope, and the rest to the device.
 type Option int32
 
 const (
@@ -41,6 +41,16 @@ const (
 	OptionCustomBytes Option = C.TN_OPTION_CUSTOM_BYTES
 	// 1 starts a new profile of kernel times, and 0 stops it.
 	OptionProfile Option = C.TN_OPTION_PROFILE
+	// How products of f32 may round: a math.
+	OptionMath Option = C.TN_OPTION_MATH
+	// What runs convolutions: a conv_kernel.
+	OptionConvKernel Option = C.TN_OPTION_CONV_KERNEL
+	// The most compiled GPU modules in memory.
+	OptionModuleEntries Option = C.TN_OPTION_MODULE_ENTRIES
+	// The most bytes that those modules keep.
+	OptionModuleBytes Option = C.TN_OPTION_MODULE_BYTES
+	// 1, or 0 never to replay a plan as a CUDA graph.
+	OptionReplay Option = C.TN_OPTION_REPLAY
 )
 
 var optionNames = []string{
@@ -60,6 +70,11 @@ var optionNames = []string{
 	"custom_entries",
 	"custom_bytes",
 	"profile",
+	"math",
+	"conv_kernel",
+	"module_entries",
+	"module_bytes",
+	"replay",
 }
 
 func (o Option) String() string {
@@ -116,6 +131,20 @@ const (
 	StatCustomMisses Stat = C.TN_STAT_CUSTOM_MISSES
 	// States dropped for the limits.
 	StatCustomEvictions Stat = C.TN_STAT_CUSTOM_EVICTIONS
+	// Compiled GPU modules in memory.
+	StatModuleEntries Stat = C.TN_STAT_MODULE_ENTRIES
+	// Bytes that they keep.
+	StatModuleBytes Stat = C.TN_STAT_MODULE_BYTES
+	// Modules found in memory.
+	StatModuleHits Stat = C.TN_STAT_MODULE_HITS
+	// Modules compiled, or read from the disk.
+	StatModuleMisses Stat = C.TN_STAT_MODULE_MISSES
+	// Modules dropped for the limits.
+	StatModuleEvictions Stat = C.TN_STAT_MODULE_EVICTIONS
+	// Modules read from the disk.
+	StatModuleDiskHits Stat = C.TN_STAT_MODULE_DISK_HITS
+	// Runs that replayed a CUDA graph.
+	StatReplays Stat = C.TN_STAT_REPLAYS
 )
 
 var statNames = []string{
@@ -142,6 +171,13 @@ var statNames = []string{
 	"custom_hits",
 	"custom_misses",
 	"custom_evictions",
+	"module_entries",
+	"module_bytes",
+	"module_hits",
+	"module_misses",
+	"module_evictions",
+	"module_disk_hits",
+	"replays",
 }
 
 func (s Stat) String() string {
@@ -158,16 +194,66 @@ const (
 	CachePacked Cache = C.TN_CACHE_PACKED
 	// States that custom ops have prepared.
 	CacheCustom Cache = C.TN_CACHE_CUSTOM
+	// Compiled GPU modules in memory.
+	CacheModules Cache = C.TN_CACHE_MODULES
 )
 
 var cacheNames = []string{
 	"plans",
 	"packed",
 	"custom",
+	"modules",
 }
 
 func (c Cache) String() string {
 	return constantName("Cache", int(c), cacheNames)
+}
+
+// Math is how products and convolutions of f32 may round their operands.
+type Math int32
+
+const (
+	// Not at all.
+	MathFp32 Math = C.TN_MATH_FP32
+	// To 10 bits of fraction, where tensor cores make that faster.
+	MathTf32 Math = C.TN_MATH_TF32
+)
+
+var mathNames = []string{
+	"fp32",
+	"tf32",
+}
+
+func (m Math) String() string {
+	return constantName("Math", int(m), mathNames)
+}
+
+// ConvKernel is what runs a convolution. Any but auto is a pin, which is met or refused.
+type ConvKernel int32
+
+const (
+	// The planner chooses.
+	ConvKernelAuto ConvKernel = C.TN_CONV_KERNEL_AUTO
+	// cuDNN.
+	ConvKernelCudnn ConvKernel = C.TN_CONV_KERNEL_CUDNN
+	// Tenon's fused kernel, in large blocks.
+	ConvKernelFp32 ConvKernel = C.TN_CONV_KERNEL_FP32
+	// The same in small blocks, for small layers.
+	ConvKernelFp32Small ConvKernel = C.TN_CONV_KERNEL_FP32_SMALL
+	// Tenon's fused TF32 kernel, from sm_80 on.
+	ConvKernelTensorCore ConvKernel = C.TN_CONV_KERNEL_TENSOR_CORE
+)
+
+var convKernelNames = []string{
+	"auto",
+	"cudnn",
+	"fp32",
+	"fp32_small",
+	"tensor_core",
+}
+
+func (c ConvKernel) String() string {
+	return constantName("ConvKernel", int(c), convKernelNames)
 }
 
 // SIMD is a set of vector instructions.

@@ -22,6 +22,11 @@ enum class Code : int32_t {
   kCallbackFailed = 13,
   kFileError = 14,
   kInternal = 15,
+  kCancelled = 16,
+  kDeviceLost = 17,
+  kPinDevice = 18,
+  kPinWeights = 19,
+  kPinGeometry = 20,
 };
 
 enum class Option : int32_t {
@@ -41,6 +46,11 @@ enum class Option : int32_t {
   kCustomEntries = 13,
   kCustomBytes = 14,
   kProfile = 15,
+  kMath = 16,
+  kConvKernel = 17,
+  kModuleEntries = 18,
+  kModuleBytes = 19,
+  kReplay = 20,
 };
 
 enum class Stat : int32_t {
@@ -67,12 +77,33 @@ enum class Stat : int32_t {
   kCustomHits = 20,
   kCustomMisses = 21,
   kCustomEvictions = 22,
+  kModuleEntries = 23,
+  kModuleBytes = 24,
+  kModuleHits = 25,
+  kModuleMisses = 26,
+  kModuleEvictions = 27,
+  kModuleDiskHits = 28,
+  kReplays = 29,
 };
 
 enum class Cache : int32_t {
   kPlans = 0,
   kPacked = 1,
   kCustom = 2,
+  kModules = 3,
+};
+
+enum class Math : int32_t {
+  kFp32 = 0,
+  kTf32 = 1,
+};
+
+enum class ConvKernel : int32_t {
+  kAuto = 0,
+  kCudnn = 1,
+  kFp32 = 2,
+  kFp32Small = 3,
+  kTensorCore = 4,
 };
 
 enum class Simd : int32_t {

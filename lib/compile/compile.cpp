@@ -24,6 +24,7 @@ Plan compile(KeyView key, Backend& backend, std::vector<Group>* groups) {
     Group undo = emit_undo(flow, first, emitted[step]);
     plan.undos.push_back({step, backend.build(undo, request.settings.variant, plan)});
   }
+  backend.link(plan);
   if (groups != nullptr) *groups = std::move(emitted);
   return plan;
 }

@@ -95,23 +95,34 @@ class SlotAssigner {
     }
   }
 
+  // Whether an Undo puts back what the result's step writes.
+  bool restores(const Dataflow::Result& result) const {
+    const Operation& writer = flow_.operations[flow_.values[result.value].source];
+    return writer.can_be_undone() &&
+           writer.inputs[0].slot == static_cast<uint32_t>(result.replaces);
+  }
+
   // A callback may read any variable, and would wait for ever for one that its own run is writing.
   bool updates_in_place(const Dataflow::Result& result) const {
     int32_t step = uses_[result.value].written;
     if (result.replaces == kNone || step == kNone || calls_back_) return false;
-    const Operation& writer = flow_.operations[flow_.values[result.value].source];
-    bool restores =
-        writer.can_be_undone() && writer.inputs[0].slot == static_cast<uint32_t>(result.replaces);
-    return (step > last_failing_ || restores) && may_overwrite(result.replaces, result.value, step);
+    return (step > last_failing_ || restores(result)) &&
+           may_overwrite(result.replaces, result.value, step);
   }
 
   void place_results() {
+    plan_.cancellable_steps = flow_.order.size();
     for (const Dataflow::Result& result : flow_.results) {
       Value& value = flow_.values[result.value];
       if (value.slot < Plan::kFirstInputSlot) {
         value.slot = plan_.first_output_slot() + plan_.outputs.size();
+        bool in_place = updates_in_place(result);
         plan_.outputs.push_back(
-            {value.bytes(), updates_in_place(result) ? result.replaces : kNone});
+            {value.bytes(), in_place ? result.replaces : kNone, result.replaces});
+        if (in_place && !restores(result)) {
+          auto step = static_cast<size_t>(uses_[result.value].written);
+          plan_.cancellable_steps = std::min(plan_.cancellable_steps, step + 1);
+        }
       }
       plan_.results.push_back(value.slot);
     }

@@ -14,6 +14,12 @@ namespace tenon {
 
 using Attributes = SmallVector<int64_t, 4>;
 
+// What a scope chooses for the products that are recorded in it, and so for their gradients.
+struct Choices {
+  Math math = Math::kFp32;
+  ConvKernel conv_kernel = ConvKernel::kAuto;
+};
+
 namespace attr {
 
 struct Along {
@@ -111,7 +117,8 @@ struct Sort {
 struct Dot {
   int64_t batch_axes;
   int64_t inner_axes;
-  auto fields() { return std::tie(batch_axes, inner_axes); }
+  Math math = Math::kFp32;
+  auto fields() { return std::tie(batch_axes, inner_axes, math); }
 };
 
 // Relates x[batch, 1 to 3 axes, channels], w[outputs, channels / groups, taps...] and
@@ -125,7 +132,9 @@ struct Conv {
   Ints low;
   // The resulting x or y has its channels second instead. Only the compiler asks for this.
   bool planar = false;
-  auto fields() { return std::tie(groups, strides, dilations, low, planar); }
+  Math math = Math::kFp32;
+  ConvKernel kernel = ConvKernel::kAuto;
+  auto fields() { return std::tie(groups, strides, dilations, low, planar, math, kernel); }
 };
 
 // Pools f32 or f64 x[batch, 1 to 3 axes, channels] with kSum or kMax, skipping what lies outside
@@ -176,6 +185,20 @@ struct Affine {
   bool has_weight;
   bool has_bias;
   auto fields() { return std::tie(has_weight, has_bias); }
+};
+
+// Relates query[batch, heads, queries, size], key[batch, groups, keys, size] and
+// value[batch, groups, keys, width], which are all f32 or all f64. Each group serves an equal run
+// of heads. A score is the scale times a product, plus mask[batch, heads, queries, keys] if that
+// has their type; a bool mask hides where it is false. counts[batch], which are i64, hide the later
+// keys, and those are never read. If `causal`, the last query sees every key that is left, and each
+// query before it sees one fewer.
+struct Attention {
+  bool causal;
+  bool has_mask;
+  bool has_counts;
+  Math math = Math::kFp32;
+  auto fields() { return std::tie(causal, has_mask, has_counts, math); }
 };
 
 // The payload goes four bytes to a word, so that no word can pass for a symbolic dimension.

@@ -47,6 +47,8 @@ std::string_view name(Primitive primitive) {
     case Primitive::kLogSoftmax: return "log_softmax";
     case Primitive::kLayerNorm: return "layer_norm";
     case Primitive::kRmsNorm: return "rms_norm";
+    case Primitive::kAttention: return "attention";
+    case Primitive::kAttentionGradient: return "attention_gradient";
   }
   return "";
 }

@@ -63,6 +63,14 @@ enum class Primitive : uint8_t {
   // result, and for each row 1 / sqrt(variance + epsilon) and the mean, along an axis of size 1.
   kLayerNorm,
   kRmsNorm,  // The same with a mean of 0, which is not an output.
+  // (query, key, value, f64 scale, mask if any, counts if any), Attention. The outputs are the
+  // result [batch, queries, heads, width] and the logsumexp of the scores [batch, heads, queries].
+  // Both are 0 for a query that sees no key.
+  kAttention,
+  // (kAttention's inputs, its logsumexp, the upstream gradient of its result, and for each query
+  // what is taken from the gradient of every weight: [batch, heads, queries]), Attention. The
+  // gradients of query, key and value, each with its axes 1 and 2 swapped, like the result.
+  kAttentionGradient,
 };
 
 constexpr bool is_leaf(Primitive primitive) { return primitive <= Primitive::kIota; }

@@ -10,10 +10,11 @@ constinit std::atomic<Buffer*> due{nullptr};
 
 }  // namespace
 
-Ref<Buffer> Buffer::borrow(const void* data, size_t bytes, Releaser releaser) {
+Ref<Buffer> Buffer::borrow(const void* data, size_t bytes, Releaser releaser, bool on_host) {
   auto buffer = Ref<Buffer>::adopt(new Buffer);
   buffer->data_ = static_cast<std::byte*>(const_cast<void*>(data));
   buffer->bytes_ = bytes;
+  buffer->on_host_ = on_host;
   buffer->releaser_ = releaser;
   return buffer;
 }

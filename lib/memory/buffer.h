@@ -22,12 +22,14 @@ class Buffer {
  public:
   // Borrowed memory is never written. `releaser` falls due when the last reference goes, and runs
   // in the next `run_due_releasers`. If this throws, it never runs.
-  static Ref<Buffer> borrow(const void* data, size_t bytes, Releaser releaser);
+  static Ref<Buffer> borrow(const void* data, size_t bytes, Releaser releaser, bool on_host = true);
   static void destroy(Buffer* buffer) noexcept;
 
   std::byte* data() const { return data_; }
   size_t bytes() const { return bytes_; }
   bool is_borrowed() const { return pool_ == nullptr; }
+  // Whether the processor can read `data`.
+  bool is_on_host() const { return on_host_; }
 
   // Call before overwriting a buffer that has been read.
   void forget_derived() noexcept {
@@ -48,6 +50,7 @@ class Buffer {
 
   std::byte* data_ = nullptr;
   size_t bytes_ = 0;
+  bool on_host_ = true;
   Pool* pool_ = nullptr;
   Releaser releaser_;
   Buffer* next_ = nullptr;  // In a pool's free list, or among the due releasers.

@@ -29,6 +29,7 @@ SizeClass size_class(size_t bytes) {
 // Keeps AddressSanitizer as sharp on recycled memory as it is on fresh.
 void mark_usable([[maybe_unused]] const Buffer& buffer, [[maybe_unused]] size_t usable) {
 #if defined(__SANITIZE_ADDRESS__)
+  if (!buffer.is_on_host()) return;
   ASAN_POISON_MEMORY_REGION(buffer.data(), size_class(buffer.bytes()).capacity);
   ASAN_UNPOISON_MEMORY_REGION(buffer.data(), usable);
 #endif
@@ -81,6 +82,7 @@ Buffer* Pool::create(size_t bytes) {
     held_bytes_ += capacity;
   }
   buffer->data_ = static_cast<std::byte*>(source_.allocate(capacity));
+  buffer->on_host_ = source_.on_host;
   buffer->pool_ = this;
   std::lock_guard guard(lock_);
   if (buffer->data_ == nullptr) {

@@ -19,6 +19,7 @@ class Pool {
   struct Source {
     std::function<void*(size_t bytes)> allocate;
     std::function<void(void* memory, size_t bytes)> free;
+    bool on_host = true;
   };
 
   struct Counters {

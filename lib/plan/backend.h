@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "graph/tensor.h"
@@ -13,6 +14,8 @@
 
 namespace tenon {
 
+class Cancellation;
+
 // The memory of one run, indexed by slot.
 struct Bindings {
   // Device addresses, except that the scalar table is on the host.
@@ -21,6 +24,19 @@ struct Bindings {
   std::span<const Ref<Buffer>> buffers;
   // If not null, receives the nanoseconds that each step took.
   int64_t* step_nanoseconds = nullptr;
+  // If not null, is asked before each of the plan's cancellable steps.
+  const Cancellation* cancellation = nullptr;
+};
+
+// Which of a machine's devices a back end drives.
+struct Place {
+  enum class Kind : uint8_t { kCpu, kCuda };
+
+  Kind kind = Kind::kCpu;
+  int ordinal = 0;
+
+  bool is_host() const { return kind == Kind::kCpu; }
+  bool operator==(const Place&) const = default;
 };
 
 class Backend {
@@ -30,10 +46,16 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
-  // Memory.
+  virtual Place place() const = 0;
+  // Such as "NVIDIA H100 80GB HBM3, sm_90".
+  virtual std::string description() const = 0;
+
+  // Memory. The caller's is on the host, and a copy is done with it when it returns.
   virtual Pool& pool() = 0;
   virtual void upload(Buffer& to, const void* from) = 0;
   virtual void download(void* to, const Buffer& from, size_t bytes) = 0;
+  // Copies from a buffer of any device in the same place.
+  virtual void copy(Buffer& to, const Buffer& from) = 0;
 
   // Planning. A fused primitive with no kernel is decomposed, and an input whose strides are
   // refused is copied first. Contiguous inputs are always accepted.
@@ -45,9 +67,13 @@ class Backend {
   virtual int64_t variant() const = 0;
   // Also raises the plan's workspace figures to what this kernel needs.
   virtual std::unique_ptr<Kernel> build(const Group& group, int64_t variant, Plan& plan) = 0;
+  // Called once all the plan's kernels are built.
+  virtual void link(Plan& /*plan*/) {}
 
   // Allocates all that it cannot do without before the first launch, so that afterwards only a
-  // step whose primitive `can_fail` throws. Before it does, the steps that ran are undone.
+  // step whose primitive `can_fail` throws, or a cancellation. Before that, the steps that ran are
+  // undone. A device that runs ahead of the host reports the failure from a later `download` or
+  // `synchronize`, and leaves each output that replaces a variable with the old value.
   virtual void run(const Plan& plan, const Bindings& bindings) = 0;
   virtual void synchronize() = 0;
 
@@ -56,7 +82,9 @@ class Backend {
   virtual bool set_option(Option option, int64_t value) = 0;
   virtual std::optional<int64_t> option(Option option) const = 0;
   virtual std::optional<int64_t> stat(Stat stat) const = 0;
-  virtual void clear_packed() = 0;
+  virtual void clear(Cache cache) = 0;
+  // Where compiled kernels are kept between processes. Empty for nowhere.
+  virtual void set_cache_folder(const std::string& /*path*/) {}
 };
 
 }  // namespace tenon

@@ -9,7 +9,7 @@ size_t Plan::retained_bytes() const {
                  heap_bytes(scalar_table) + heap_bytes(scalar_uses) + heap_bytes(steps);
   for (const Step& step : steps) bytes += step.kernel->retained_bytes() + heap_bytes(step.summary);
   for (const Undo& undo : undos) bytes += undo.kernel->retained_bytes() + sizeof(Undo);
-  return bytes;
+  return bytes + (linked ? linked->retained_bytes() : 0);
 }
 
 }  // namespace tenon

@@ -55,6 +55,8 @@ struct Plan {
     // The input whose buffer it may take over if nothing else shares that, or -1. Such an output
     // is written after every step that can fail, or has an Undo.
     int32_t overwrites = -1;
+    // The input that holds the old value of the variable that it replaces, or -1.
+    int32_t replaces = -1;
   };
 
   uint32_t first_output_slot() const { return kFirstInputSlot + input_count; }
@@ -68,6 +70,9 @@ struct Plan {
   int64_t arena_bytes = 0;
   std::vector<Step> steps;
   std::vector<Undo> undos;
+  // A run may stop before each of this many steps: none before it overwrites without an Undo.
+  size_t cancellable_steps = 0;
+  std::unique_ptr<Kernel> linked;  // What the back end keeps for the plan as a whole, if anything.
   // The most that any step needs while it runs: once, and again for each thread.
   int64_t workspace_bytes = 0;
   int64_t thread_workspace_bytes = 0;

@@ -132,13 +132,15 @@ void Device::clear(Cache cache) {
     case Cache::kCustom:
       return prepared_->clear();
     case Cache::kPacked:
-      return backend_->clear_packed();
+    case Cache::kModules:
+      return backend_->clear(cache);
   }
 }
 
 void Device::shed_caches() {
   plans_->clear();
-  backend_->clear_packed();
+  backend_->clear(Cache::kPacked);
+  backend_->clear(Cache::kModules);
   prepared_->clear();
   evaluations_.clear();
 }

@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(Layer, "packed: clearing frees the heap that was reported") {
   auto in_use = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
   auto reported = static_cast<double>(stat(Stat::kPackedBytes));
   double before = in_use();
-  backend->clear_packed();
+  backend->clear(Cache::kPacked);
   double freed = before - in_use();
   // A sanitizer's allocator reports nothing.
   if (before > reported) CHECK(freed == doctest::Approx(reported).epsilon(0.25));
@@ -144,7 +144,7 @@ TEST_CASE_FIXTURE(Layer, "packed: threads may share a weight while the cache is 
       thread = std::jthread([&] {
         for (int round = 0; round < 100; ++round) {
           wrong += apply(w) == expected ? 0 : 1;
-          if (round % 3 == 0) backend->clear_packed();
+          if (round % 3 == 0) backend->clear(Cache::kPacked);
         }
       });
     }

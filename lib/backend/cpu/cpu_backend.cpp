@@ -99,6 +99,9 @@ void launch_steps(const Plan& plan, const Launch& launch) {
 
 class CpuBackend final : public Backend {
  public:
+  Place place() const override { return {}; }
+  std::string description() const override { return concat("CPU, ", name(best_level())); }
+
   Pool& pool() override { return *pool_; }
   void upload(Buffer& to, const void* from) override {
     if (to.bytes() != 0) std::memcpy(to.data(), from, to.bytes());
@@ -106,6 +109,7 @@ class CpuBackend final : public Backend {
   void download(void* to, const Buffer& from, size_t bytes) override {
     if (bytes != 0) std::memcpy(to, from.data(), bytes);
   }
+  void copy(Buffer& to, const Buffer& from) override { upload(to, from.data()); }
 
   bool has_kernel(const Node& fused) const override {
     switch (fused.primitive) {
@@ -169,7 +173,9 @@ class CpuBackend final : public Backend {
   bool set_option(Option option, int64_t value) override;
   std::optional<int64_t> option(Option option) const override;
   std::optional<int64_t> stat(Stat stat) const override { return packed_.stat(stat); }
-  void clear_packed() override { packed_.clear(); }
+  void clear(Cache cache) override {
+    if (cache == Cache::kPacked) packed_.clear();
+  }
 
  private:
   void set_level(int64_t value);

@@ -61,11 +61,21 @@ data Code
     FileError
   | -- | A fault in the library.
     Internal
+  | -- | The scope that the work was for was cancelled.
+    Cancelled
+  | -- | The device had a fault, and works no more.
+    DeviceLost
+  | -- | The device cannot run the pinned kernel.
+    PinDevice
+  | -- | The pinned kernel does not take such weights.
+    PinWeights
+  | -- | The pinned kernel does not take such a layer.
+    PinGeometry
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData Code where rnf = rwhnf
 
--- | A setting. @grad@ belongs to each scope, and the rest to the device.
+-- | A setting. @grad@, @math@ and @convKernel@ belong to each scope, and the rest to the device.
 data Option
   = -- | 1, or 0 to record no history.
     OptionGrad
@@ -99,6 +109,16 @@ data Option
     OptionCustomBytes
   | -- | 1 starts a new profile of kernel times, and 0 stops it.
     OptionProfile
+  | -- | How products of f32 may round: a @math@.
+    OptionMath
+  | -- | What runs convolutions: a @convKernel@.
+    OptionConvKernel
+  | -- | The most compiled GPU modules in memory.
+    OptionModuleEntries
+  | -- | The most bytes that those modules keep.
+    OptionModuleBytes
+  | -- | 1, or 0 never to replay a plan as a CUDA graph.
+    OptionReplay
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData Option where rnf = rwhnf
@@ -151,6 +171,20 @@ data Stat
     StatCustomMisses
   | -- | States dropped for the limits.
     StatCustomEvictions
+  | -- | Compiled GPU modules in memory.
+    StatModuleEntries
+  | -- | Bytes that they keep.
+    StatModuleBytes
+  | -- | Modules found in memory.
+    StatModuleHits
+  | -- | Modules compiled, or read from the disk.
+    StatModuleMisses
+  | -- | Modules dropped for the limits.
+    StatModuleEvictions
+  | -- | Modules read from the disk.
+    StatModuleDiskHits
+  | -- | Runs that replayed a CUDA graph.
+    StatReplays
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData Stat where rnf = rwhnf
@@ -163,9 +197,37 @@ data Cache
     CachePacked
   | -- | States that custom ops have prepared.
     CacheCustom
+  | -- | Compiled GPU modules in memory.
+    CacheModules
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData Cache where rnf = rwhnf
+
+-- | How products and convolutions of f32 may round their operands.
+data Math
+  = -- | Not at all.
+    MathFp32
+  | -- | To 10 bits of fraction, where tensor cores make that faster.
+    MathTf32
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Math where rnf = rwhnf
+
+-- | What runs a convolution. Any but @auto@ is a pin, which is met or refused.
+data ConvKernel
+  = -- | The planner chooses.
+    ConvKernelAuto
+  | -- | cuDNN.
+    ConvKernelCudnn
+  | -- | Tenon's fused kernel, in large blocks.
+    ConvKernelFp32
+  | -- | The same in small blocks, for small layers.
+    ConvKernelFp32Small
+  | -- | Tenon's fused TF32 kernel, from sm_80 on.
+    ConvKernelTensorCore
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData ConvKernel where rnf = rwhnf
 
 -- | A set of vector instructions.
 data Simd

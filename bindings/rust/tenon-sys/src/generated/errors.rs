@@ -45,6 +45,16 @@ pub const TN_CALLBACK_FAILED: tn_code = 13;
 pub const TN_FILE_ERROR: tn_code = 14;
 /// A fault in the library.
 pub const TN_INTERNAL: tn_code = 15;
+/// The scope that the work was for was cancelled.
+pub const TN_CANCELLED: tn_code = 16;
+/// The device had a fault, and works no more.
+pub const TN_DEVICE_LOST: tn_code = 17;
+/// The device cannot run the pinned kernel.
+pub const TN_PIN_DEVICE: tn_code = 18;
+/// The pinned kernel does not take such weights.
+pub const TN_PIN_WEIGHTS: tn_code = 19;
+/// The pinned kernel does not take such a layer.
+pub const TN_PIN_GEOMETRY: tn_code = 20;
 
 extern "C" {
     /// An error's code. It is `TN_OK` for 0 and for any live handle that is not an error.

@@ -4,7 +4,7 @@
 
 use crate::*;
 
-/// A setting. `grad` belongs to each scope, and the rest to the device.
+/// A setting. `grad`, `math` and `conv_kernel` belong to each scope, and the rest to the device.
 pub type tn_option = i32;
 /// 1, or 0 to record no history.
 pub const TN_OPTION_GRAD: tn_option = 0;
@@ -38,6 +38,16 @@ pub const TN_OPTION_CUSTOM_ENTRIES: tn_option = 13;
 pub const TN_OPTION_CUSTOM_BYTES: tn_option = 14;
 /// 1 starts a new profile of kernel times, and 0 stops it.
 pub const TN_OPTION_PROFILE: tn_option = 15;
+/// How products of f32 may round: a `math`.
+pub const TN_OPTION_MATH: tn_option = 16;
+/// What runs convolutions: a `conv_kernel`.
+pub const TN_OPTION_CONV_KERNEL: tn_option = 17;
+/// The most compiled GPU modules in memory.
+pub const TN_OPTION_MODULE_ENTRIES: tn_option = 18;
+/// The most bytes that those modules keep.
+pub const TN_OPTION_MODULE_BYTES: tn_option = 19;
+/// 1, or 0 never to replay a plan as a CUDA graph.
+pub const TN_OPTION_REPLAY: tn_option = 20;
 
 /// A counter of a device.
 pub type tn_stat = i32;
@@ -87,6 +97,20 @@ pub const TN_STAT_CUSTOM_HITS: tn_stat = 20;
 pub const TN_STAT_CUSTOM_MISSES: tn_stat = 21;
 /// States dropped for the limits.
 pub const TN_STAT_CUSTOM_EVICTIONS: tn_stat = 22;
+/// Compiled GPU modules in memory.
+pub const TN_STAT_MODULE_ENTRIES: tn_stat = 23;
+/// Bytes that they keep.
+pub const TN_STAT_MODULE_BYTES: tn_stat = 24;
+/// Modules found in memory.
+pub const TN_STAT_MODULE_HITS: tn_stat = 25;
+/// Modules compiled, or read from the disk.
+pub const TN_STAT_MODULE_MISSES: tn_stat = 26;
+/// Modules dropped for the limits.
+pub const TN_STAT_MODULE_EVICTIONS: tn_stat = 27;
+/// Modules read from the disk.
+pub const TN_STAT_MODULE_DISK_HITS: tn_stat = 28;
+/// Runs that replayed a CUDA graph.
+pub const TN_STAT_REPLAYS: tn_stat = 29;
 
 /// A cache of a device.
 pub type tn_cache = i32;
@@ -96,6 +120,28 @@ pub const TN_CACHE_PLANS: tn_cache = 0;
 pub const TN_CACHE_PACKED: tn_cache = 1;
 /// States that custom ops have prepared.
 pub const TN_CACHE_CUSTOM: tn_cache = 2;
+/// Compiled GPU modules in memory.
+pub const TN_CACHE_MODULES: tn_cache = 3;
+
+/// How products and convolutions of f32 may round their operands.
+pub type tn_math = i32;
+/// Not at all.
+pub const TN_MATH_FP32: tn_math = 0;
+/// To 10 bits of fraction, where tensor cores make that faster.
+pub const TN_MATH_TF32: tn_math = 1;
+
+/// What runs a convolution. Any but `auto` is a pin, which is met or refused.
+pub type tn_conv_kernel = i32;
+/// The planner chooses.
+pub const TN_CONV_KERNEL_AUTO: tn_conv_kernel = 0;
+/// cuDNN.
+pub const TN_CONV_KERNEL_CUDNN: tn_conv_kernel = 1;
+/// Tenon's fused kernel, in large blocks.
+pub const TN_CONV_KERNEL_FP32: tn_conv_kernel = 2;
+/// The same in small blocks, for small layers.
+pub const TN_CONV_KERNEL_FP32_SMALL: tn_conv_kernel = 3;
+/// Tenon's fused TF32 kernel, from sm_80 on.
+pub const TN_CONV_KERNEL_TENSOR_CORE: tn_conv_kernel = 4;
 
 /// A set of vector instructions.
 pub type tn_simd = i32;

@@ -42,6 +42,16 @@ pub enum Code {
     FileError = sys::TN_FILE_ERROR,
     /// A fault in the library.
     Internal = sys::TN_INTERNAL,
+    /// The scope that the work was for was cancelled.
+    Cancelled = sys::TN_CANCELLED,
+    /// The device had a fault, and works no more.
+    DeviceLost = sys::TN_DEVICE_LOST,
+    /// The device cannot run the pinned kernel.
+    PinDevice = sys::TN_PIN_DEVICE,
+    /// The pinned kernel does not take such weights.
+    PinWeights = sys::TN_PIN_WEIGHTS,
+    /// The pinned kernel does not take such a layer.
+    PinGeometry = sys::TN_PIN_GEOMETRY,
 }
 
 impl Constant for Code {
@@ -63,6 +73,11 @@ impl Constant for Code {
             sys::TN_CALLBACK_FAILED => Some(Self::CallbackFailed),
             sys::TN_FILE_ERROR => Some(Self::FileError),
             sys::TN_INTERNAL => Some(Self::Internal),
+            sys::TN_CANCELLED => Some(Self::Cancelled),
+            sys::TN_DEVICE_LOST => Some(Self::DeviceLost),
+            sys::TN_PIN_DEVICE => Some(Self::PinDevice),
+            sys::TN_PIN_WEIGHTS => Some(Self::PinWeights),
+            sys::TN_PIN_GEOMETRY => Some(Self::PinGeometry),
             _ => None,
         }
     }

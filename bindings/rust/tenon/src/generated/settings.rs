@@ -4,7 +4,7 @@
 
 use crate::support::*;
 
-/// A setting. `grad` belongs to each scope, and the rest to the device.
+/// A setting. `grad`, `math` and `conv_kernel` belong to each scope, and the rest to the device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(i32)]
@@ -41,6 +41,16 @@ pub enum Setting {
     CustomBytes = sys::TN_OPTION_CUSTOM_BYTES,
     /// 1 starts a new profile of kernel times, and 0 stops it.
     Profile = sys::TN_OPTION_PROFILE,
+    /// How products of f32 may round: a `math`.
+    Math = sys::TN_OPTION_MATH,
+    /// What runs convolutions: a `conv_kernel`.
+    ConvKernel = sys::TN_OPTION_CONV_KERNEL,
+    /// The most compiled GPU modules in memory.
+    ModuleEntries = sys::TN_OPTION_MODULE_ENTRIES,
+    /// The most bytes that those modules keep.
+    ModuleBytes = sys::TN_OPTION_MODULE_BYTES,
+    /// 1, or 0 never to replay a plan as a CUDA graph.
+    Replay = sys::TN_OPTION_REPLAY,
 }
 
 impl Constant for Setting {
@@ -62,6 +72,11 @@ impl Constant for Setting {
             sys::TN_OPTION_CUSTOM_ENTRIES => Some(Self::CustomEntries),
             sys::TN_OPTION_CUSTOM_BYTES => Some(Self::CustomBytes),
             sys::TN_OPTION_PROFILE => Some(Self::Profile),
+            sys::TN_OPTION_MATH => Some(Self::Math),
+            sys::TN_OPTION_CONV_KERNEL => Some(Self::ConvKernel),
+            sys::TN_OPTION_MODULE_ENTRIES => Some(Self::ModuleEntries),
+            sys::TN_OPTION_MODULE_BYTES => Some(Self::ModuleBytes),
+            sys::TN_OPTION_REPLAY => Some(Self::Replay),
             _ => None,
         }
     }
@@ -118,6 +133,20 @@ pub enum Stat {
     CustomMisses = sys::TN_STAT_CUSTOM_MISSES,
     /// States dropped for the limits.
     CustomEvictions = sys::TN_STAT_CUSTOM_EVICTIONS,
+    /// Compiled GPU modules in memory.
+    ModuleEntries = sys::TN_STAT_MODULE_ENTRIES,
+    /// Bytes that they keep.
+    ModuleBytes = sys::TN_STAT_MODULE_BYTES,
+    /// Modules found in memory.
+    ModuleHits = sys::TN_STAT_MODULE_HITS,
+    /// Modules compiled, or read from the disk.
+    ModuleMisses = sys::TN_STAT_MODULE_MISSES,
+    /// Modules dropped for the limits.
+    ModuleEvictions = sys::TN_STAT_MODULE_EVICTIONS,
+    /// Modules read from the disk.
+    ModuleDiskHits = sys::TN_STAT_MODULE_DISK_HITS,
+    /// Runs that replayed a CUDA graph.
+    Replays = sys::TN_STAT_REPLAYS,
 }
 
 impl Constant for Stat {
@@ -146,6 +175,13 @@ impl Constant for Stat {
             sys::TN_STAT_CUSTOM_HITS => Some(Self::CustomHits),
             sys::TN_STAT_CUSTOM_MISSES => Some(Self::CustomMisses),
             sys::TN_STAT_CUSTOM_EVICTIONS => Some(Self::CustomEvictions),
+            sys::TN_STAT_MODULE_ENTRIES => Some(Self::ModuleEntries),
+            sys::TN_STAT_MODULE_BYTES => Some(Self::ModuleBytes),
+            sys::TN_STAT_MODULE_HITS => Some(Self::ModuleHits),
+            sys::TN_STAT_MODULE_MISSES => Some(Self::ModuleMisses),
+            sys::TN_STAT_MODULE_EVICTIONS => Some(Self::ModuleEvictions),
+            sys::TN_STAT_MODULE_DISK_HITS => Some(Self::ModuleDiskHits),
+            sys::TN_STAT_REPLAYS => Some(Self::Replays),
             _ => None,
         }
     }
@@ -162,6 +198,8 @@ pub enum Cache {
     Packed = sys::TN_CACHE_PACKED,
     /// States that custom ops have prepared.
     Custom = sys::TN_CACHE_CUSTOM,
+    /// Compiled GPU modules in memory.
+    Modules = sys::TN_CACHE_MODULES,
 }
 
 impl Constant for Cache {
@@ -170,6 +208,58 @@ impl Constant for Cache {
             sys::TN_CACHE_PLANS => Some(Self::Plans),
             sys::TN_CACHE_PACKED => Some(Self::Packed),
             sys::TN_CACHE_CUSTOM => Some(Self::Custom),
+            sys::TN_CACHE_MODULES => Some(Self::Modules),
+            _ => None,
+        }
+    }
+}
+
+/// How products and convolutions of f32 may round their operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum Math {
+    /// Not at all.
+    Fp32 = sys::TN_MATH_FP32,
+    /// To 10 bits of fraction, where tensor cores make that faster.
+    Tf32 = sys::TN_MATH_TF32,
+}
+
+impl Constant for Math {
+    fn from_raw(raw: i32) -> Option<Self> {
+        match raw {
+            sys::TN_MATH_FP32 => Some(Self::Fp32),
+            sys::TN_MATH_TF32 => Some(Self::Tf32),
+            _ => None,
+        }
+    }
+}
+
+/// What runs a convolution. Any but `auto` is a pin, which is met or refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum ConvKernel {
+    /// The planner chooses.
+    Auto = sys::TN_CONV_KERNEL_AUTO,
+    /// cuDNN.
+    Cudnn = sys::TN_CONV_KERNEL_CUDNN,
+    /// Tenon's fused kernel, in large blocks.
+    Fp32 = sys::TN_CONV_KERNEL_FP32,
+    /// The same in small blocks, for small layers.
+    Fp32Small = sys::TN_CONV_KERNEL_FP32_SMALL,
+    /// Tenon's fused TF32 kernel, from sm_80 on.
+    TensorCore = sys::TN_CONV_KERNEL_TENSOR_CORE,
+}
+
+impl Constant for ConvKernel {
+    fn from_raw(raw: i32) -> Option<Self> {
+        match raw {
+            sys::TN_CONV_KERNEL_AUTO => Some(Self::Auto),
+            sys::TN_CONV_KERNEL_CUDNN => Some(Self::Cudnn),
+            sys::TN_CONV_KERNEL_FP32 => Some(Self::Fp32),
+            sys::TN_CONV_KERNEL_FP32_SMALL => Some(Self::Fp32Small),
+            sys::TN_CONV_KERNEL_TENSOR_CORE => Some(Self::TensorCore),
             _ => None,
         }
     }
