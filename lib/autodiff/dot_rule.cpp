@@ -48,7 +48,7 @@ Tensor gradient_of(const Tensor& x, int64_t batch_axes, const Side& left, const 
 }  // namespace
 
 Tensors dot_rule(const Reverse& reverse) {
-  auto [batch, inner] = reverse.node.get<attr::Dot>();
+  auto [batch, inner, math] = reverse.node.get<attr::Dot>();
   const Tensor& a = reverse.input(0);
   const Tensor& b = reverse.input(1);
   const Tensor& g = reverse.upstream();
