@@ -23,6 +23,9 @@ subdir('kernels')
 subdir('runtime')
 subdir('capi')
 subdir('abi')
+if has_cuda
+  subdir('cuda')
+endif
 
 foreach name, suite_sources : suites
   program = executable(

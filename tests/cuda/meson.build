@@ -1,0 +1,2 @@
+# Tests of the CUDA back end that need no GPU.
+subdir('simulator')
