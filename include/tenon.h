@@ -256,7 +256,8 @@ enum {
   TN_CACHE_MODULES = 3,
 };
 
-/* How products and convolutions of f32 may round their operands. */
+/* How products and convolutions of f32 may round their operands. An op takes the mode from its
+ * scope when it is recorded, and its gradients keep it. */
 typedef int32_t tn_math;
 enum {
   /* Not at all. */
@@ -265,7 +266,8 @@ enum {
   TN_MATH_TF32 = 1,
 };
 
-/* What runs a convolution. Any but `auto` is a pin, which is met or refused. */
+/* What runs `conv`. Any but `auto` is a pin, which is met or refused when the result is
+ * computed. It does not bind gradients or `conv_transpose`. */
 typedef int32_t tn_conv_kernel;
 enum {
   /* The planner chooses. */

@@ -124,6 +124,7 @@ def _check_function(function: Function, where: str) -> None:
     for each in function.arguments:
         fills_handles = each.out and (each.type.element or each.type).category is Category.HANDLE
         _require(not (fills_handles and function.wrapped), where, "give handles through `outputs`")
+    _require(function.has_owner or not function.takes_choices, where, "`choices` needs an owner")
     if function.outputs:
         _require(function.returns.name == "error", where, "it has both `returns` and `outputs`")
     if len(function.outputs) > 1:
@@ -132,7 +133,7 @@ def _check_function(function: Function, where: str) -> None:
 
 
 def _function(name: str, table: Table, namespace: str, types: Types, where: str) -> Function:
-    optional = "args returns outputs call device blocking keeps_history owner shim wrapped"
+    optional = "args returns outputs call device choices blocking keeps_history owner shim wrapped"
     _check_keys(table, where, "doc", optional)
     arguments = tuple(_argument(each, types, where) for each in table.get("args", ()))
     outputs = tuple(_output(each, arguments, types, where) for each in table.get("outputs", ()))
@@ -151,6 +152,7 @@ def _function(name: str, table: Table, namespace: str, types: Types, where: str)
         has_shim=table.get("shim", True),
         call=table.get("call", f"{namespace}::{name}"),
         takes_device=table.get("device", False),
+        takes_choices=table.get("choices", False),
         keeps_history=table.get("keeps_history", all(r.name != "tensor" for r in results)),
     )
     _check_function(function, where)

@@ -119,6 +119,7 @@ class Function:
     has_shim: bool
     call: str
     takes_device: bool
+    takes_choices: bool
     keeps_history: bool
 
     @property

@@ -114,6 +114,8 @@ def _shim(function: Function) -> Iterator[str]:
         checks, expressions = _convert(argument)
         statements += checks
         values += expressions
+    if function.takes_choices:
+        values.append("call.choices()")
     if function.has_owner:
         statements = _with_owner(function, statements)
     statements += _check_outputs(function)

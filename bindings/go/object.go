@@ -67,6 +67,14 @@ func (s *Scope) NoGrad() *Scope {
 	return inner
 }
 
+// SetMath sets how the products and convolutions that are recorded in s from now on may round.
+func (s *Scope) SetMath(math Math) error { return s.SetOption(OptionMath, int(math)) }
+
+// SetConvKernel pins the convolutions that are recorded in s from now on to a kernel.
+func (s *Scope) SetConvKernel(kernel ConvKernel) error {
+	return s.SetOption(OptionConvKernel, int(kernel))
+}
+
 // Device is a processor with its own memory, caches and settings. It is also the outermost scope.
 type Device struct{ *Scope }
 

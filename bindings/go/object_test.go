@@ -67,6 +67,17 @@ func TestANoGradScopeRecordsNoHistory(t *testing.T) {
 	holds[float32](t, must(loss.Gradients(w.Tensor))[0], 5)
 }
 
+func TestAScopeHasItsOwnMathModeAndPin(t *testing.T) {
+	cpu := open(t)
+	pinned := cpu.NewScope()
+	succeeds(t, pinned.SetMath(MathTf32))
+	succeeds(t, pinned.SetConvKernel(ConvKernelCudnn))
+	equal(t, must(pinned.GetOption(OptionMath)), 1)
+	x := cpu.Ones(1, 1, 1)
+	holds[float32](t, x.Conv(x, nil), 1)
+	fails(t, errorOf(Item[float32](x.In(pinned).Conv(x, nil))), ErrPinDevice)
+}
+
 func TestACopyLivesOnTheOtherDevice(t *testing.T) {
 	first, second := open(t), open(t)
 	x := first.NewScope().Ones()

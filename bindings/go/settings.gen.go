@@ -209,7 +209,8 @@ func (c Cache) String() string {
 	return constantName("Cache", int(c), cacheNames)
 }
 
-// Math is how products and convolutions of f32 may round their operands.
+// Math is how products and convolutions of f32 may round their operands. An op takes the mode from
+// its scope when it is recorded, and its gradients keep it.
 type Math int32
 
 const (
@@ -228,7 +229,8 @@ func (m Math) String() string {
 	return constantName("Math", int(m), mathNames)
 }
 
-// ConvKernel is what runs a convolution. Any but auto is a pin, which is met or refused.
+// ConvKernel is what runs conv. Any but auto is a pin, which is met or refused when the result is
+// computed. It does not bind gradients or conv_transpose.
 type ConvKernel int32
 
 const (

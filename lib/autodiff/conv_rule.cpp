@@ -8,10 +8,13 @@ Tensors conv_rule(const Reverse& reverse) {
   const Tensor& first = reverse.input(0);
   const Tensor& second = reverse.input(1);
   const Tensor& upstream = reverse.upstream();
+  // A pin is a promise about one layer's forward pass. No pinned kernel computes a gradient.
+  auto conv = reverse.node.get<attr::Conv>();
+  conv.kernel = ConvKernel::kAuto;
   auto gradient = [&](size_t input, Primitive primitive, Tensors operands) {
     if (!reverse.needs(input)) return Tensor();
     Type type = {upstream.dtype(), reverse.input(input).shape()};
-    return record(primitive, std::move(operands), type, reverse.node.attributes);
+    return record(primitive, std::move(operands), type, pack(conv));
   };
   switch (reverse.node.primitive) {
     case Primitive::kConv:

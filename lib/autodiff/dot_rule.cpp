@@ -23,7 +23,8 @@ struct Side {
 // The gradient of `x`, which is [batch..., what is left of `left`..., what is left of `right`...].
 // If x is a transposed view, as a linear layer's weight is, the product is taken the other way
 // round and viewed back. The two views then cancel, and the gradient lies as x's source does.
-Tensor gradient_of(const Tensor& x, int64_t batch_axes, const Side& left, const Side& right) {
+Tensor gradient_of(const Tensor& x, int64_t batch_axes, const Side& left, const Side& right,
+                   Math math) {
   Axes batch = run(0, batch_axes);
   auto rank = static_cast<int64_t>(x.rank());
   int64_t left_axes = std::ssize(left.tensor.shape()) - batch_axes - std::ssize(left.contracted);
@@ -38,7 +39,7 @@ Tensor gradient_of(const Tensor& x, int64_t batch_axes, const Side& left, const 
   const Side& first = transposed ? right : left;
   const Side& second = transposed ? left : right;
   Tensor product = ops::dot_general(first.tensor, second.tensor, first.contracted,
-                                    second.contracted, batch, batch);
+                                    second.contracted, batch, batch, false, false, {math});
   if (!transposed) return product;
   batch.append(run(batch_axes + right_axes, left_axes));
   batch.append(run(batch_axes, right_axes));
@@ -57,11 +58,11 @@ Tensors dot_rule(const Reverse& reverse) {
 
   Tensors gradients(2);
   if (reverse.needs(0)) {
-    gradients[0] =
-        gradient_of(a, batch, {g, run(batch + rows, columns)}, {b, run(batch + inner, columns)});
+    gradients[0] = gradient_of(a, batch, {g, run(batch + rows, columns)},
+                               {b, run(batch + inner, columns)}, math);
   }
   if (reverse.needs(1)) {
-    gradients[1] = gradient_of(b, batch, {a, run(batch, rows)}, {g, run(batch, rows)});
+    gradients[1] = gradient_of(b, batch, {a, run(batch, rows)}, {g, run(batch, rows)}, math);
   }
   return gradients;
 }

@@ -15,22 +15,47 @@ void require_plain_sizes(const Tensor& x) {
   }
 }
 
+template <class Enum>
+Enum constant_up_to(Enum last, int64_t value, std::string_view option) {
+  if (value < 0 || value > static_cast<int64_t>(last)) {
+    fail(Code::kInvalidArgument, option, " is from 0 to ", static_cast<int64_t>(last), ", not ",
+         value);
+  }
+  return static_cast<Enum>(value);
+}
+
 }  // namespace
 
 void set_option(Slot& scope, Option option, int64_t value) {
-  if (option == Option::kGrad) {
-    if (value != 0 && value != 1) fail(Code::kInvalidArgument, "grad is 0 or 1, not ", value);
-    scope.records_history.store(value == 1, std::memory_order_relaxed);
-  } else if (&scope == scope.root->top) {
-    scope.root->device->set_option(option, value);
-  } else {
-    fail(Code::kWrongKind, "this option belongs to the whole device, and scope is not a device");
+  switch (option) {
+    case Option::kGrad:
+      if (value != 0 && value != 1) fail(Code::kInvalidArgument, "grad is 0 or 1, not ", value);
+      return scope.options.set_records_history(value == 1);
+    case Option::kMath:
+      return scope.options.set_math(constant_up_to(Math::kTf32, value, "math"));
+    case Option::kConvKernel:
+      return scope.options.set_conv_kernel(
+          constant_up_to(ConvKernel::kTensorCore, value, "conv_kernel"));
+    default:
+      if (&scope != scope.root->top) {
+        fail(Code::kWrongKind,
+             "this option belongs to the whole device, and scope is not a device");
+      }
+      return scope.root->device->set_option(option, value);
   }
 }
 
 int64_t get_option(const Slot& scope, Option option) {
-  if (option != Option::kGrad) return scope.root->device->option(option);
-  return scope.records_history.load(std::memory_order_relaxed) ? 1 : 0;
+  switch (option) {
+    case Option::kGrad:
+      return scope.options.records_history() ? 1 : 0;
+    case Option::kMath:
+      return static_cast<int64_t>(scope.options.choices().math);
+    case Option::kConvKernel:
+      return static_cast<int64_t>(scope.options.choices().conv_kernel);
+    default:
+      return scope.root->device->option(option);
+  }
 }
 
 int64_t get_stat(Root& root, Stat stat) {

@@ -37,8 +37,7 @@ inline Slot& Call::pin(Handle handle, ArgumentName name) {
 
 inline void Call::set_owner(const Owner& owner) {
   owner_ = owner;
-  drops_history_ = history_ == History::kAsScopeSays &&
-                   !owner.scope->records_history.load(std::memory_order_relaxed);
+  drops_history_ = history_ == History::kAsScopeSays && !owner.scope->options.records_history();
 }
 
 inline void Call::join(Slot& slot, ArgumentName name) {

@@ -65,6 +65,10 @@ class Call {
   // Who owns the results: the scope given, or else the operands' device. None if there is neither.
   const Owner& owner() const { return owner_; }
   const Owner& required_owner() const;
+  // What the owner has chosen for products.
+  Choices choices() const {
+    return owner_.scope != nullptr ? owner_.scope->options.choices() : Choices();
+  }
 
   // Results. Those of an op are `recorded`, and are computed if they pass the pending limit.
   Handle give(Tensor result);

@@ -83,7 +83,7 @@ Handle add_device(std::unique_ptr<Device> device) {
   root->slots_in_use = 1;
   root->handle = make_handle(top.state.generation() + 1, top.index);
   top.object = DeviceScope();
-  top.records_history.store(true, std::memory_order_relaxed);
+  top.options.inherit(ScopeOptions());
   top.scope_in.store(root.get(), std::memory_order_relaxed);
   top.root = root.release();
   return make_handle(top.state.begin(), top.index);

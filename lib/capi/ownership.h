@@ -71,7 +71,7 @@ Handle add_handle(const Owner& owner, T object) {
   }
   constexpr bool kIsScope = std::is_same_v<T, InnerScope>;
   slot.scope_in.store(kIsScope ? &root : nullptr, std::memory_order_relaxed);
-  if (kIsScope) slot.records_history.store(owner.scope->records_history, std::memory_order_relaxed);
+  if (kIsScope) slot.options.inherit(owner.scope->options);
   return make_handle(slot.state.begin(), slot.index);
 }
 

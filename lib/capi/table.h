@@ -8,6 +8,7 @@
 
 #include "capi/link.h"
 #include "capi/object.h"
+#include "capi/scope_options.h"
 
 namespace tenon::capi {
 
@@ -94,8 +95,8 @@ struct Slot : Link {
   Slot* next = nullptr;  // Among spare slots, or deferred releases.
   uint32_t index = 0;
 
-  // Of a scope. The atomic members may be read without a pin.
-  std::atomic<bool> records_history{true};
+  // Of a scope. The first two may be read without a pin.
+  ScopeOptions options;
   std::atomic<const Root*> scope_in{nullptr};  // Its root. Null for any other object.
   Link owned;
 };

@@ -84,23 +84,24 @@ Tensor without_stale(const Tensor& cache, const Tensor& valid) {
   return valid ? where(valid, cache, 0) : cache;
 }
 
-Tensor match_keys(const Tensor& query, const Tensor& key, const Tensor& valid) {
+Tensor match_keys(const Tensor& query, const Tensor& key, const Tensor& valid, Choices choices) {
   Tensor keys = without_stale(key, valid);
   if (masks_as_it_reads(query, valid)) return unsqueeze(sum(query * keys, {-1}), -2);
-  return matmul(query, transpose(keys));
+  return matmul(query, transpose(keys), choices);
 }
 
-Tensor mix_values(const Tensor& weights, const Tensor& value, const Tensor& valid) {
+Tensor mix_values(const Tensor& weights, const Tensor& value, const Tensor& valid,
+                  Choices choices) {
   Tensor values = without_stale(value, valid);
   if (masks_as_it_reads(weights, valid)) return sum(transpose(weights) * values, {-2}, kKeepDims);
-  return matmul(weights, values);
+  return matmul(weights, values, choices);
 }
 
 // Applies one of those two products to each head of `x` and the head of `cache` that serves it.
 Tensor for_each_head(decltype(match_keys) product, const Tensor& x, const Tensor& cache,
-                     const Tensor& valid) {
+                     const Tensor& valid, Choices choices) {
   int64_t groups = heads_of(cache);
-  if (groups == heads_of(x)) return product(x, cache, valid);
+  if (groups == heads_of(x)) return product(x, cache, valid, choices);
   Tensor grouped = unflatten(x, -3, {groups, dims::floor_divide(heads_of(x), groups)});
   Tensor shared = unsqueeze(cache, -3);
   if (masks_as_it_reads(x, valid)) {
@@ -109,7 +110,8 @@ Tensor for_each_head(decltype(match_keys) product, const Tensor& x, const Tensor
     repeated[shared.rank() - 3] = heads_of(grouped);
     shared = broadcast_to(shared, repeated);
   }
-  Tensor result = flatten(product(grouped, shared, valid ? unsqueeze(valid, -3) : valid), -4, -3);
+  Tensor result =
+      flatten(product(grouped, shared, valid ? unsqueeze(valid, -3) : valid, choices), -4, -3);
   return require_size(result, result.rank() - 3, heads_of(x));
 }
 
@@ -141,7 +143,7 @@ void check_settings(const Tensor& dropout_key, double scale, double dropout_prob
 
 Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& mask,
                  const Tensor& valid_length, const Tensor& dropout_key, bool causal, double scale,
-                 double dropout_probability) {
+                 double dropout_probability, Choices choices) {
   require_float(query, "query");
   require_float(key, "key");
   require_float(value, "value");
@@ -155,7 +157,7 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
   Tensor valid = count ? lt(iota({length_of(key), 1}, 0), count) : Tensor();
 
   // Halves among the keys and values are promoted as they are read.
-  Tensor scores = for_each_head(match_keys, cast(query, compute_type(dtype)), keys, valid);
+  Tensor scores = for_each_head(match_keys, cast(query, compute_type(dtype)), keys, valid, choices);
   Tensor factor = scale != 0 ? Tensor(scale) : rsqrt(maximum(shape_of(query, -1), 1));
   scores = broadcast_to(scores * factor, shape);
   if (mask) scores = apply_mask(scores, mask);
@@ -166,7 +168,7 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
   Tensor blind = mask || count || causal ? eq(best, kHidden) : Tensor();
   Tensor weights = softmax(blind ? where(blind, 0, scores) : scores, -1);
   if (dropout_key) weights = dropout(weights, dropout_key, dropout_probability, {});
-  Tensor result = for_each_head(mix_values, weights, values, valid);
+  Tensor result = for_each_head(mix_values, weights, values, valid, choices);
   return cast(blind ? where(blind, 0, result) : result, dtype);
 }
 

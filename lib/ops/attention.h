@@ -9,6 +9,6 @@ namespace tenon::ops {
 // 1 / sqrt(size). In causal mode the last query sees the last valid key.
 Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& mask,
                  const Tensor& valid_length, const Tensor& dropout_key, bool causal, double scale,
-                 double dropout_probability);
+                 double dropout_probability, Choices choices = {});
 
 }  // namespace tenon::ops

@@ -113,7 +113,7 @@ IntSpan batch_of(const Tensor& x) { return IntSpan(x.shape()).first(x.rank() - 2
 
 Tensor dot_general(const Tensor& a, const Tensor& b, const Axes& a_contracting,
                    const Axes& b_contracting, const Axes& a_batch, const Axes& b_batch,
-                   bool conjugate_a, bool conjugate_b) {
+                   bool conjugate_a, bool conjugate_b, Choices choices) {
   Roles left(a, a_batch, a_contracting, "a");
   Roles right(b, b_batch, b_contracting, "b");
   Tensor matched = match_axes(a, left.inner, b, right.inner, "contracting");
@@ -123,12 +123,12 @@ Tensor dot_general(const Tensor& a, const Tensor& b, const Axes& a_contracting,
   };
   return product({arrange(a, joined(left.batch, left.free, left.inner)),
                   arrange(matched, joined(right.batch, right.inner, right.free)),
-                  {std::ssize(left.batch), std::ssize(left.inner)},
+                  {std::ssize(left.batch), std::ssize(left.inner), choices.math},
                   conjugate_a,
                   conjugate_b});
 }
 
-Tensor matmul(const Tensor& a, const Tensor& b) {
+Tensor matmul(const Tensor& a, const Tensor& b, Choices choices) {
   if (a.rank() == 0 || b.rank() == 0) {
     fail(Code::kShapeMismatch, "each operand needs an axis: a is ", a, ", b is ", b);
   }
@@ -138,16 +138,17 @@ Tensor matmul(const Tensor& a, const Tensor& b) {
   }
   Tensor right = require_size(b, inner, a.shape().back());
   // Against one matrix, a's leading axes are only more rows.
-  if (b.rank() <= 2) return product({a, right, {0, 1}});
-  if (a.rank() == 1) return dot_general(a, right, {0}, {-2});
+  if (b.rank() <= 2) return product({a, right, {0, 1, choices.math}});
+  if (a.rank() == 1) return dot_general(a, right, {0}, {-2}, {}, {}, false, false, choices);
 
   std::optional<Shape> batch = broadcast_shapes(batch_of(a), batch_of(b));
   if (!batch) fail(Code::kShapeMismatch, "leading dimensions differ: a is ", a, ", b is ", b);
-  return product({stretch(a, *batch), stretch(right, *batch), {std::ssize(*batch), 1}});
+  return product(
+      {stretch(a, *batch), stretch(right, *batch), {std::ssize(*batch), 1, choices.math}});
 }
 
 // The bias joins the accumulator, so that halves round once.
-Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
+Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias, Choices choices) {
   if (x.rank() == 0 || weight.rank() != 2 || differ(x.shape().back(), weight.shape()[1])) {
     fail(Code::kShapeMismatch, "x must be [..., in] and weight [out, in]: x is ", x, ", weight is ",
          weight);
@@ -156,7 +157,8 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
     fail(Code::kShapeMismatch, "weight must be [out, in] and bias [out]: weight is ", weight,
          ", bias is ", bias);
   }
-  Arranged operands{require_size(x, x.rank() - 1, weight.shape()[1]), transpose(weight), {0, 1}};
+  Arranged operands{
+      require_size(x, x.rank() - 1, weight.shape()[1]), transpose(weight), {0, 1, choices.math}};
   if (!bias) return product(operands);
   DType dtype = promote(x.dtype(), weight.dtype());
   DType with_bias = promote(dtype, bias.dtype());

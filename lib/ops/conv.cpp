@@ -17,7 +17,7 @@ namespace {
 class Layer {
  public:
   Layer(const Tensor& x, const Tensor& weight, const Ints& stride, const Ints& padding,
-        const Ints& dilation, int64_t groups)
+        const Ints& dilation, int64_t groups, Math math)
       : given_(x), weight_(weight) {
     require_float(x, "x");
     require_float(weight, "weight");
@@ -37,12 +37,14 @@ class Layer {
            groups, " groups");
     }
     geometry_.groups = groups;
+    geometry_.math = math;
     geometry_.strides = spatial_steps(stride, image_, 1, "stride");
     geometry_.dilations = spatial_steps(dilation, image_, 1, "dilation");
     std::tie(geometry_.low, high_) = spatial_padding(padding, image_);
   }
 
-  Tensor forward(const Tensor& bias) {
+  Tensor forward(const Tensor& bias, ConvKernel kernel) {
+    geometry_.kernel = kernel;
     int64_t outputs = weight_.shape()[0];
     require_channels(dims::mul(weight_.shape()[1], geometry_.groups));
     Ints lengths;
@@ -140,14 +142,16 @@ class Layer {
 }  // namespace
 
 Tensor conv(const Tensor& x, const Tensor& weight, const Tensor& bias, const Ints& stride,
-            const Ints& padding, const Ints& dilation, int64_t groups) {
-  return Layer(x, weight, stride, padding, dilation, groups).forward(bias);
+            const Ints& padding, const Ints& dilation, int64_t groups, Choices choices) {
+  return Layer(x, weight, stride, padding, dilation, groups, choices.math)
+      .forward(bias, choices.conv_kernel);
 }
 
 Tensor conv_transpose(const Tensor& x, const Tensor& weight, const Tensor& bias, const Ints& stride,
                       const Ints& padding, const Ints& dilation, int64_t groups,
-                      const Ints& output_padding) {
-  return Layer(x, weight, stride, padding, dilation, groups).transposed(bias, output_padding);
+                      const Ints& output_padding, Choices choices) {
+  return Layer(x, weight, stride, padding, dilation, groups, choices.math)
+      .transposed(bias, output_padding);
 }
 
 }  // namespace tenon::ops

@@ -64,7 +64,7 @@ struct Term {
 
 class Einsum {
  public:
-  Einsum(TensorSpan operands, std::string equation) {
+  Einsum(TensorSpan operands, std::string equation, Choices choices) : choices_(choices) {
     std::erase(equation, ' ');
     size_t arrow = equation.find("->");
     read_inputs(operands, std::string_view(equation).substr(0, arrow));
@@ -232,7 +232,9 @@ class Einsum {
     // A product that is not the last stays wide.
     Tensor left = is_half(dtype) && terms_.size() > 2 ? cast(a.tensor, DType::kF32) : a.tensor;
     if (inner[0].empty()) return {spread({left, a.labels}, labels) * spread(b, labels), labels};
-    return {dot_general(left, b.tensor, inner[0], inner[1], batch[0], batch[1]), labels};
+    return {
+        dot_general(left, b.tensor, inner[0], inner[1], batch[0], batch[1], false, false, choices_),
+        labels};
   }
 
   // A view of a term with an axis for each of `labels`.
@@ -249,6 +251,7 @@ class Einsum {
     return broadcast_in_dim(permute(term.tensor, order), shape, places);
   }
 
+  Choices choices_;
   std::vector<Term> terms_;
   Labels output_;
   size_t hidden_axes_ = 0;
@@ -259,11 +262,11 @@ class Einsum {
 
 }  // namespace
 
-Tensor einsum(TensorSpan operands, std::string_view equation) {
+Tensor einsum(TensorSpan operands, std::string_view equation, Choices choices) {
   if (operands.size() > kMaxOperands) {
     fail(Code::kLimitExceeded, operands.size(), " operands are past the limit of ", kMaxOperands);
   }
-  Einsum problem(operands, std::string(equation));
+  Einsum problem(operands, std::string(equation), choices);
   return problem.contract(result_type(operands));
 }
 

@@ -1,4 +1,5 @@
 sources += files(
   'group.cpp',
+  'pin.cpp',
   'plan.cpp',
 )

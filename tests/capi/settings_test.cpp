@@ -36,6 +36,53 @@ TEST_CASE_FIXTURE(OnCpu, "a device's option is set on the device, and read from 
   CHECK(tn_get_stat(cpu, 1000) == -1);
 }
 
+TEST_CASE_FIXTURE(OnCpu, "a scope starts with its parent's math mode and pin, and keeps its own") {
+  REQUIRE(tn_set_option(cpu, TN_OPTION_MATH, TN_MATH_TF32) == 0);
+  tn_scope outer = tn_scope_open(cpu);
+  REQUIRE(tn_set_option(outer, TN_OPTION_CONV_KERNEL, TN_CONV_KERNEL_TENSOR_CORE) == 0);
+  tn_scope inner = tn_scope_open(outer);
+  REQUIRE(tn_set_option(outer, TN_OPTION_MATH, TN_MATH_FP32) == 0);
+  CHECK(tn_get_option(inner, TN_OPTION_MATH) == TN_MATH_TF32);
+  CHECK(tn_get_option(inner, TN_OPTION_CONV_KERNEL) == TN_CONV_KERNEL_TENSOR_CORE);
+  CHECK(tn_get_option(cpu, TN_OPTION_CONV_KERNEL) == TN_CONV_KERNEL_AUTO);
+
+  CHECK(message_of(tn_set_option(inner, TN_OPTION_MATH, 2)) ==
+        "set_option: math is from 0 to 1, not 2");
+  CHECK(code_of(tn_set_option(inner, TN_OPTION_CONV_KERNEL, -1)) == TN_INVALID_ARGUMENT);
+  CHECK(code_of(tn_set_option(inner, TN_OPTION_CONV_KERNEL, 256)) == TN_INVALID_ARGUMENT);
+
+  // The next device takes over these slots.
+  tn_release(cpu);
+  cpu = tn_device_open("cpu");
+  CHECK(tn_get_option(cpu, TN_OPTION_MATH) == TN_MATH_FP32);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "the CPU computes TF32 products in FP32, under a key of their own") {
+  const float beyond_tf32 = 1 + 0x1p-20F;
+  tn_tensor x = floats(cpu, {1, 1}, {beyond_tf32});
+  tn_tensor one = floats(cpu, {1, 1}, {1});
+  CHECK(values_of(tn_matmul(0, x, one)) == Floats{beyond_tf32});
+  REQUIRE(tn_set_option(cpu, TN_OPTION_MATH, TN_MATH_TF32) == 0);
+  CHECK(values_of(tn_matmul(0, x, one)) == Floats{beyond_tf32});
+  CHECK(stat(TN_STAT_CACHE_MISSES) == 2);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "the CPU refuses a pinned convolution, but not its gradients") {
+  const int64_t one = 1;
+  const int64_t zero = 0;
+  tn_scope pinned = tn_scope_open(cpu);
+  REQUIRE(tn_set_option(pinned, TN_OPTION_CONV_KERNEL, TN_CONV_KERNEL_CUDNN) == 0);
+  tn_tensor x = tn_watch(cpu, floats(cpu, {1, 1, 1}, {3}));
+  tn_tensor weight = floats(cpu, {1, 1, 1}, {2});
+  tn_tensor y = tn_conv(pinned, x, weight, 0, &one, 1, &zero, 1, &one, 1, 1);
+  CHECK(code_of(tn_eval(&y, 1)) == TN_PIN_DEVICE);
+  CHECK(stat(TN_STAT_KERNEL_LAUNCHES) == 0);
+
+  tn_tensor gradient = 0;
+  REQUIRE(tn_gradients(pinned, tn_sum_all(pinned, y), &x, 1, &gradient) == 0);
+  CHECK(values_of(gradient) == Floats{2});
+}
+
 TEST_CASE_FIXTURE(OnCpu, "the cache can be cleared, and the pool trimmed") {
   tn_scope scope = tn_scope_open(cpu);
   values_of(tn_neg(scope, pair(scope)));

@@ -35,6 +35,7 @@ library
   build-depends:     bytestring >=0.10 && <1
   exposed-modules:
     Tenon
+    Tenon.Choices
     Tenon.Custom
     Tenon.Enums
     Tenon.Functions

@@ -15,6 +15,7 @@ module Tenon
     closeDevice,
     deviceOf,
     version,
+    module Tenon.Choices,
 
     -- * Tensors
     Tensor,
@@ -45,6 +46,7 @@ module Tenon
   )
 where
 
+import Tenon.Choices
 import Tenon.Enums
 import Tenon.Functions
 import Tenon.Grad

@@ -22,6 +22,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "kernels/cpu/levels.h"
+#include "plan/pin.h"
 
 namespace tenon::cpu {
 namespace {
@@ -99,7 +100,7 @@ void launch_steps(const Plan& plan, const Launch& launch) {
 
 class CpuBackend final : public Backend {
  public:
-  Place place() const override { return {}; }
+  tenon::Place place() const override { return {}; }
   std::string description() const override { return concat("CPU, ", name(best_level())); }
 
   Pool& pool() override { return *pool_; }
@@ -160,6 +161,10 @@ class CpuBackend final : public Backend {
   int64_t variant() const override { return static_cast<int64_t>(level_.load()); }
 
   std::unique_ptr<Kernel> build(const Group& group, int64_t variant, Plan& plan) override {
+    if (is_conv(group.primitive) &&
+        unpack<attr::Conv>(group.attributes).kernel != ConvKernel::kAuto) {
+      refuse_pin(Code::kPinDevice, group, description(), "needs a CUDA device");
+    }
     std::unique_ptr<CpuKernel> kernel = build_kernel(group, static_cast<Simd>(variant));
     plan.workspace_bytes = std::max(plan.workspace_bytes, whole_lines(kernel->workspace_bytes));
     plan.thread_workspace_bytes =

@@ -21,7 +21,7 @@ tn_tensor tn_attention(tn_scope scope, tn_tensor query, tn_tensor key, tn_tensor
     const auto& dropout_key_in = call.optional_tensor(dropout_key, "dropout_key");
     return call.give_recorded(ops::attention(query_in, key_in, value_in, mask_in, valid_length_in,
                                              dropout_key_in, causal != 0, scale,
-                                             dropout_probability));
+                                             dropout_probability, call.choices()));
   } catch (...) {
     return call.owned_error();
   }

@@ -13,7 +13,7 @@ tn_tensor tn_matmul(tn_scope scope, tn_tensor a, tn_tensor b) {
   try {
     const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
-    return call.give_recorded(ops::matmul(a_in, b_in));
+    return call.give_recorded(ops::matmul(a_in, b_in, call.choices()));
   } catch (...) {
     return call.owned_error();
   }
@@ -25,7 +25,7 @@ tn_tensor tn_linear(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bia
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& weight_in = call.tensor(weight, "weight");
     const auto& bias_in = call.optional_tensor(bias, "bias");
-    return call.give_recorded(ops::linear(x_in, weight_in, bias_in));
+    return call.give_recorded(ops::linear(x_in, weight_in, bias_in, call.choices()));
   } catch (...) {
     return call.owned_error();
   }
@@ -46,7 +46,7 @@ tn_tensor tn_dot_general(tn_scope scope, tn_tensor a, tn_tensor b, const int64_t
     const auto b_batch_in = checked::array(b_batch, b_batch_count, "b_batch");
     return call.give_recorded(ops::dot_general(a_in, b_in, a_contracting_in, b_contracting_in,
                                                a_batch_in, b_batch_in, conjugate_a != 0,
-                                               conjugate_b != 0));
+                                               conjugate_b != 0, call.choices()));
   } catch (...) {
     return call.owned_error();
   }
@@ -58,7 +58,7 @@ tn_tensor tn_einsum(tn_scope scope, const tn_tensor* operands, size_t count, con
     call.own(scope);
     const auto operands_in = call.tensors(operands, count, "operands");
     const auto equation_in = checked::string(equation, "equation");
-    return call.give_recorded(ops::einsum(operands_in, equation_in));
+    return call.give_recorded(ops::einsum(operands_in, equation_in, call.choices()));
   } catch (...) {
     return call.owned_error();
   }

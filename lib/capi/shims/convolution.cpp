@@ -21,7 +21,7 @@ tn_tensor tn_conv(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
     const auto padding_in = checked::array(padding, padding_count, "padding");
     const auto dilation_in = checked::array(dilation, dilation_count, "dilation");
     return call.give_recorded(ops::conv(x_in, weight_in, bias_in, stride_in, padding_in,
-                                        dilation_in, groups));
+                                        dilation_in, groups, call.choices()));
   } catch (...) {
     return call.owned_error();
   }
@@ -42,7 +42,8 @@ tn_tensor tn_conv_transpose(tn_scope scope, tn_tensor x, tn_tensor weight, tn_te
     const auto dilation_in = checked::array(dilation, dilation_count, "dilation");
     const auto output_padding_in = checked::array(output_padding, output_padding_count, "output_padding");
     return call.give_recorded(ops::conv_transpose(x_in, weight_in, bias_in, stride_in, padding_in,
-                                                  dilation_in, groups, output_padding_in));
+                                                  dilation_in, groups, output_padding_in,
+                                                  call.choices()));
   } catch (...) {
     return call.owned_error();
   }

@@ -203,7 +203,8 @@ data Cache
 
 instance NFData Cache where rnf = rwhnf
 
--- | How products and convolutions of f32 may round their operands.
+-- | How products and convolutions of f32 may round their operands. An op takes the mode from its
+-- scope when it is recorded, and its gradients keep it.
 data Math
   = -- | Not at all.
     MathFp32
@@ -213,7 +214,8 @@ data Math
 
 instance NFData Math where rnf = rwhnf
 
--- | What runs a convolution. Any but @auto@ is a pin, which is met or refused.
+-- | What runs @conv@. Any but @auto@ is a pin, which is met or refused when the result is computed.
+-- It does not bind gradients or @convTranspose@.
 data ConvKernel
   = -- | The planner chooses.
     ConvKernelAuto

@@ -70,6 +70,16 @@ impl Scope {
         Ok(scope)
     }
 
+    /// Sets how the products and convolutions that are recorded here from now on may round.
+    pub fn set_math(&self, math: Math) -> Result<()> {
+        self.set_option(Setting::Math, math as i64)
+    }
+
+    /// Pins the convolutions that are recorded here from now on to a kernel.
+    pub fn set_conv_kernel(&self, kernel: ConvKernel) -> Result<()> {
+        self.set_option(Setting::ConvKernel, kernel as i64)
+    }
+
     pub(crate) fn owning(&self) -> Owner {
         Owner::new(self.raw(), self.inner)
     }

@@ -113,7 +113,14 @@ generated =
       T.einsum "i,i->" [floats cpu [2] [1, 2], floats cpu [2] [3, 4]] `near` [11],
     test "a setting reads back" $ \cpu -> do
       T.setOption cpu T.OptionCacheEntries 7
-      T.getOption cpu T.OptionCacheEntries >>= (=== 7)
+      T.getOption cpu T.OptionCacheEntries >>= (=== 7),
+    test "a math mode and a pin last for an action" $ \cpu -> do
+      T.withMath cpu T.MathTf32 (T.getOption cpu T.OptionMath) >>= (=== 1)
+      T.getOption cpu T.OptionMath >>= (=== 0)
+      let layer value = let x = floats cpu [1, 1, 1] [value] in T.conv x x
+      pinned <- T.withConvKernel cpu T.ConvKernelCudnn (pure (layer 2))
+      layer 3 `near` [9]
+      throws PinDevice "pinned" (T.eval [pinned])
   ]
 
 errors :: [Test]

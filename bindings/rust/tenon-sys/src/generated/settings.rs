@@ -123,14 +123,16 @@ pub const TN_CACHE_CUSTOM: tn_cache = 2;
 /// Compiled GPU modules in memory.
 pub const TN_CACHE_MODULES: tn_cache = 3;
 
-/// How products and convolutions of f32 may round their operands.
+/// How products and convolutions of f32 may round their operands. An op takes the mode from its
+/// scope when it is recorded, and its gradients keep it.
 pub type tn_math = i32;
 /// Not at all.
 pub const TN_MATH_FP32: tn_math = 0;
 /// To 10 bits of fraction, where tensor cores make that faster.
 pub const TN_MATH_TF32: tn_math = 1;
 
-/// What runs a convolution. Any but `auto` is a pin, which is met or refused.
+/// What runs `conv`. Any but `auto` is a pin, which is met or refused when the result is computed.
+/// It does not bind gradients or `conv_transpose`.
 pub type tn_conv_kernel = i32;
 /// The planner chooses.
 pub const TN_CONV_KERNEL_AUTO: tn_conv_kernel = 0;

@@ -214,7 +214,8 @@ impl Constant for Cache {
     }
 }
 
-/// How products and convolutions of f32 may round their operands.
+/// How products and convolutions of f32 may round their operands. An op takes the mode from its
+/// scope when it is recorded, and its gradients keep it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(i32)]
@@ -235,7 +236,8 @@ impl Constant for Math {
     }
 }
 
-/// What runs a convolution. Any but `auto` is a pin, which is met or refused.
+/// What runs `conv`. Any but `auto` is a pin, which is met or refused when the result is computed.
+/// It does not bind gradients or `conv_transpose`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(i32)]

@@ -53,6 +53,20 @@ fn a_no_grad_scope_records_no_history() -> Result<()> {
 }
 
 #[test]
+fn a_scope_has_its_own_math_mode_and_pin() -> Result<()> {
+    let cpu = Device::cpu()?;
+    let pinned = cpu.scope()?;
+    pinned.set_math(tenon::Math::Tf32)?;
+    pinned.set_conv_kernel(tenon::ConvKernel::Cudnn)?;
+    assert_eq!(pinned.get_option(tenon::Setting::Math)?, 1);
+    let x = cpu.ones(&[1, 1, 1]);
+    assert_eq!(x.conv(&x, None).item::<f32>()?, 1.0);
+    let refused = x.within(&pinned).conv(&x, None).item::<f32>();
+    assert_eq!(refused.unwrap_err().code(), Code::PinDevice);
+    Ok(())
+}
+
+#[test]
 fn a_copy_lives_on_the_other_device() -> Result<()> {
     let (first, second) = (Device::cpu()?, Device::cpu()?);
     let x = first.ones(&[]);
