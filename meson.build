@@ -56,7 +56,20 @@ endif
 
 sources = []
 subdir('kernels/cpu')
+subdir('kernels/cuda')
 subdir('lib')
+
+# Apart from the rest, whose flags then do not depend on the toolkit.
+cuda_backend = static_library(
+  'tenon-cuda',
+  has_cuda ? cuda_sources : 'lib/backend/cuda/absent.cpp',
+  cpp_args: internal_args,
+  dependencies: [header_libraries, threads, cuda_headers],
+  gnu_symbol_visibility: 'inlineshidden',
+  include_directories: internal_includes,
+  override_options: core_options,
+  pic: true,
+)
 
 # Every object, compiled once. Both libraries are made from this, and tests link it to reach inside.
 core = static_library(
@@ -66,6 +79,7 @@ core = static_library(
   dependencies: [header_libraries, threads],
   gnu_symbol_visibility: 'inlineshidden',
   include_directories: internal_includes,
+  link_whole: cuda_backend,
   override_options: core_options,
   pic: true,
 )

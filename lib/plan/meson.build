@@ -1,5 +1,6 @@
 sources += files(
   'group.cpp',
   'pin.cpp',
+  'packed_cache.cpp',
   'plan.cpp',
 )

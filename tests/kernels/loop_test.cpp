@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "backend/cpu/loop_runner.h"
-#include "backend/cpu/packed_cache.h"
 #include "base/error.h"
 #include "loop_reference.h"
+#include "plan/packed_cache.h"
 
 using namespace tenon;
 using namespace tenon::cpu;

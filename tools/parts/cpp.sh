@@ -3,7 +3,7 @@
 
 clang_format() {
   need clang-format:clang-format git:git
-  sources '*.c' '*.cpp' '*.h' | xargs clang-format "$@"
+  sources '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format "$@"
 }
 
 run_check() { step clang_format --dry-run --Werror; }

@@ -6,9 +6,9 @@
 
 #include "backend/cpu/anchor_output.h"
 #include "backend/cpu/conv_methods.h"
-#include "backend/cpu/packed_cache.h"
 #include "base/heap.h"
 #include "base/os.h"
+#include "plan/packed_cache.h"
 
 namespace tenon::cpu {
 namespace {

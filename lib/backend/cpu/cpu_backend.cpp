@@ -13,7 +13,6 @@
 #include "backend/cpu/index_kernel.h"
 #include "backend/cpu/kernel.h"
 #include "backend/cpu/loop_kernel.h"
-#include "backend/cpu/packed_cache.h"
 #include "backend/cpu/pieces.h"
 #include "backend/cpu/random_kernel.h"
 #include "backend/cpu/row_kernels.h"
@@ -22,6 +21,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "kernels/cpu/levels.h"
+#include "plan/packed_cache.h"
 #include "plan/pin.h"
 
 namespace tenon::cpu {

@@ -6,8 +6,8 @@
 
 #include "backend/cpu/anchor_output.h"
 #include "backend/cpu/dot_schedule.h"
-#include "backend/cpu/packed_cache.h"
 #include "base/heap.h"
+#include "plan/packed_cache.h"
 
 namespace tenon::cpu {
 namespace {

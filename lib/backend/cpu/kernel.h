@@ -7,9 +7,11 @@
 #include "memory/workers.h"
 #include "plan/backend.h"
 
-namespace tenon::cpu {
-
+namespace tenon {
 class PackedCache;
+}
+
+namespace tenon::cpu {
 
 // Everything that a launch may touch.
 struct Launch {

@@ -13,7 +13,6 @@ sources += files(
   'loop_assembler.cpp',
   'loop_kernel.cpp',
   'loop_runner.cpp',
-  'packed_cache.cpp',
   'random_kernel.cpp',
   'reduction_kernel.cpp',
   'row_kernels.cpp',

@@ -8,12 +8,12 @@
 #include <memory>
 #include <optional>
 
-#include "backend/cpu/kernel.h"
 #include "base/enums.h"
 #include "base/ref.h"
-#include "memory/buffer.h"
+#include "memory/pool.h"
+#include "plan/backend.h"
 
-namespace tenon::cpu {
+namespace tenon {
 
 // Which of a buffer's elements a packing holds, and in what order.
 struct PackingKey {
@@ -25,12 +25,12 @@ struct PackingKey {
   bool operator==(const PackingKey&) const = default;
 };
 
-// The head of one allocation, whose remainder is the packed data.
-class alignas(64) Packing {
+// It must not outlive its cache.
+class Packing {
  public:
   static void destroy(Packing* packing) noexcept;
 
-  std::byte* data() { return reinterpret_cast<std::byte*>(this + 1); }
+  std::byte* data() const { return data_; }
 
   RefCount references;
 
@@ -38,6 +38,8 @@ class alignas(64) Packing {
   friend class PackedCache;
 
   PackingKey key_;
+  const Pool::Source* source_ = nullptr;
+  std::byte* data_ = nullptr;
   int64_t bytes_ = 0;
   Packing* older_ = nullptr;
   Packing* newer_ = nullptr;
@@ -50,14 +52,16 @@ class PackedCache {
   static constexpr int64_t kDefaultEntryLimit = 4096;
   static constexpr int64_t kDefaultByteLimit = int64_t{4} << 30;
 
-  PackedCache();
+  PackedCache();  // On the host.
+  explicit PackedCache(Pool::Source source);
   PackedCache(const PackedCache&) = delete;
   PackedCache& operator=(const PackedCache&) = delete;
   ~PackedCache();
 
   // The packing of a slot, which `pack(to)` writes if need be. Null unless the slot is an input
   // that has been seen unchanged before and is worth keeping: the kernel then packs as it goes.
-  template <class Pack>
+  // `launch` is any back end's, and has the `plan` and its `bindings`.
+  template <class Launch, class Pack>
   Ref<Packing> find_or_pack(const Launch& launch, uint32_t slot, const PackingKey& key,
                             int64_t bytes, const Pack& pack) {
     if (slot < Plan::kFirstInputSlot || slot >= launch.plan.first_output_slot()) return {};
@@ -72,6 +76,8 @@ class PackedCache {
     return packing;
   }
 
+  Ref<Packing> find(Buffer& buffer, const PackingKey& key) noexcept;
+
   // As in Backend, for the kPacked options and counters.
   bool set_option(Option option, int64_t value);
   std::optional<int64_t> option(Option option) const;
@@ -83,7 +89,6 @@ class PackedCache {
   struct Attachment;
 
   static bool is_overwritten(const Plan& plan, uint32_t slot);
-  Ref<Packing> find(Buffer& buffer, const PackingKey& key) noexcept;
   // Uninitialised room. Null if the contents are new, borrowed or too large, or memory is short.
   Ref<Packing> admit(Buffer& buffer, const PackingKey& key, int64_t bytes) noexcept;
   void keep(Buffer& buffer, const Ref<Packing>& packing) noexcept;
@@ -92,4 +97,4 @@ class PackedCache {
   std::shared_ptr<State> state_;
 };
 
-}  // namespace tenon::cpu
+}  // namespace tenon

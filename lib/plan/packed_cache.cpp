@@ -1,4 +1,4 @@
-#include "backend/cpu/packed_cache.h"
+#include "plan/packed_cache.h"
 
 #include <algorithm>
 #include <mutex>
@@ -9,7 +9,7 @@
 #include "base/os.h"
 #include "base/spin_lock.h"
 
-namespace tenon::cpu {
+namespace tenon {
 
 struct PackedCache::State {
   // Holds the lock, and releases what was removed only after letting go: freeing is slow.
@@ -57,6 +57,7 @@ struct PackedCache::State {
     newest = packing;
   }
 
+  Pool::Source source;
   SpinLock lock;  // Also guards each buffer's `derived`.
   Packing* oldest = nullptr;
   Packing* newest = nullptr;
@@ -94,10 +95,15 @@ struct PackedCache::Attachment {
 };
 
 void Packing::destroy(Packing* packing) noexcept {
-  os::free(packing, static_cast<size_t>(packing->bytes_));
+  if (packing->data_ != nullptr) packing->source_->free(packing->data_, packing->bytes_);
+  delete packing;
 }
 
-PackedCache::PackedCache() : state_(std::make_shared<State>()) {}
+PackedCache::PackedCache() : PackedCache({os::allocate, os::free}) {}
+
+PackedCache::PackedCache(Pool::Source source) : state_(std::make_shared<State>()) {
+  state_->source = std::move(source);
+}
 
 PackedCache::~PackedCache() { clear(); }
 
@@ -124,14 +130,15 @@ Ref<Packing> PackedCache::admit(Buffer& buffer, const PackingKey& key, int64_t b
   if (buffer.is_borrowed()) return {};
   uint32_t kind = uint32_t{1} << key.kind;
   if ((buffer.unchanged_reads.fetch_or(kind, std::memory_order_relaxed) & kind) == 0) return {};
-  bytes += static_cast<int64_t>(sizeof(Packing));
   {
     std::lock_guard lock(state_->lock);
     if (state_->entry_limit == 0 || bytes > state_->byte_limit) return {};
   }
-  void* memory = os::allocate(static_cast<size_t>(bytes));
-  if (memory == nullptr) return {};
-  auto packing = Ref<Packing>::adopt(new (memory) Packing);
+  auto packing = Ref<Packing>::adopt(new (std::nothrow) Packing);
+  if (!packing) return {};
+  packing->source_ = &state_->source;
+  packing->data_ = static_cast<std::byte*>(state_->source.allocate(static_cast<size_t>(bytes)));
+  if (packing->data_ == nullptr) return {};
   packing->key_ = key;
   packing->bytes_ = bytes;
   return packing;
@@ -198,4 +205,4 @@ void PackedCache::clear() noexcept {
   while (state_->oldest != nullptr) edit.remove(state_->oldest);
 }
 
-}  // namespace tenon::cpu
+}  // namespace tenon

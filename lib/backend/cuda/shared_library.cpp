@@ -1,0 +1,45 @@
+#include "backend/cuda/shared_library.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+
+#include "base/error.h"
+
+namespace tenon::cuda {
+namespace {
+
+std::string choose_file(const char* soname, const char* variable) {
+  const char* chosen = secure_getenv(variable);
+  return chosen != nullptr && *chosen != '\0' ? chosen : soname;
+}
+
+void* open_file(const std::string& file, const char* variable, std::string_view user) {
+  // Naming dlopen would make the linker warn about every fully static program.
+  auto open = reinterpret_cast<decltype(&dlopen)>(dlsym(RTLD_DEFAULT, "dlopen"));
+  if (open == nullptr) {
+    fail(Code::kDeviceUnavailable, user, " needs ", file,
+         ", which a fully static program cannot load");
+  }
+  void* handle = open(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) {
+    fail(Code::kDeviceUnavailable, user, " needs ", file, ", which could not be loaded (",
+         dlerror(), "); ", variable, " can give its path");
+  }
+  return handle;
+}
+
+}  // namespace
+
+SharedLibrary::SharedLibrary(const char* soname, const char* variable, std::string_view user)
+    : file_(choose_file(soname, variable)), handle_(open_file(file_, variable, user)) {}
+
+void* SharedLibrary::find(const char* symbol) const {
+  void* address = dlsym(handle_, symbol);
+  if (address == nullptr) {
+    fail(Code::kDeviceUnavailable, file_, " lacks ", symbol, ", so it is too old for CUDA 13");
+  }
+  return address;
+}
+
+}  // namespace tenon::cuda
