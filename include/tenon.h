@@ -389,6 +389,11 @@ tn_device tn_device_open(const char* name);
 /* Opens a scope inside another, with the options that the outer one has now. */
 tn_scope tn_scope_open(tn_scope scope);
 
+/* Cancels a scope and those inside it, for good. A call that works for one of them stops before
+ * its next kernel, stores nothing, and fails as `cancelled`. A call works for the scope that it
+ * is given, or else for those that own its arguments. This does not wait for such calls to stop. */
+tn_error tn_scope_cancel(tn_scope scope);
+
 /* Another handle to the same object, which may be anything but a scope or a device. */
 tn_handle tn_keep(tn_scope scope, tn_handle handle);
 

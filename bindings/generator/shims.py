@@ -73,11 +73,14 @@ def _invoke(function: Function, values: list[str]) -> Iterator[str]:
         yield from call("")
     elif outputs[0].type.name != "tensor":
         yield from call(f"{outputs[0].name}_out[0] = ")
+    elif outputs[0].count_query:
+        yield f"    TensorList results({outputs[0].length});"
+        yield f"    Room room(call.required_owner(), {outputs[0].length});"
+        values.append("results")
+        yield from call("")
+        yield f"    room.fill(results, {outputs[0].name}_out);"
     else:
-        if outputs[0].count_query:
-            yield f"    TensorList results({outputs[0].length});"
-            values.append("results")
-        yield from call("" if outputs[0].count_query else "auto results = ")
+        yield from call("auto results = ")
         places = ", ".join(f"{output.name}_out" for output in outputs)
         yield f"    call.{give}(results, {{{places}}});"
     if function.returns.name == "error":
@@ -109,7 +112,8 @@ def _with_owner(function: Function, checks: list[str]) -> list[str]:
 
 def _shim(function: Function) -> Iterator[str]:
     statements = []
-    values = ["call.device()"] if function.takes_device else []
+    where = "call.work()" if function.blocking else "call.device()"
+    values = [where] if function.takes_device else []
     for argument in function.arguments:
         checks, expressions = _convert(argument)
         statements += checks

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -110,12 +111,14 @@ std::optional<int> cpu_quota(const std::string& root) {
 
 // sysconf knows nothing on AArch64, and on x86 runs instructions that are slow under a hypervisor.
 int64_t level2_cache_bytes() {
-  static const int64_t bytes = [] {
+  // With no guard, which a child forked during the first call would wait on for ever.
+  static constinit std::atomic<int64_t> bytes{0};
+  if (bytes.load(std::memory_order_relaxed) == 0) {
     std::string size = read_text("/sys/devices/system/cpu/cpu0/cache/index2/size");
     int64_t kibibytes = std::strtoll(size.c_str(), nullptr, 10);
-    return (kibibytes > 0 ? kibibytes : 512) << 10;
-  }();
-  return bytes;
+    bytes.store((kibibytes > 0 ? kibibytes : 512) << 10, std::memory_order_relaxed);
+  }
+  return bytes.load(std::memory_order_relaxed);
 }
 
 std::thread start_thread(std::function<void()> body) {
@@ -125,13 +128,14 @@ std::thread start_thread(std::function<void()> body) {
 
 #if defined(__x86_64__)
 
-uint64_t float_control() noexcept {
-  constexpr uint32_t kExceptionFlags = 0x3F;
-  return __builtin_ia32_stmxcsr() & ~kExceptionFlags;
-}
+// These share the register, and are the caller's to clear.
+constexpr uint32_t kExceptionFlags = 0x3F;
+
+uint64_t float_control() noexcept { return __builtin_ia32_stmxcsr() & ~kExceptionFlags; }
 
 void set_float_control(uint64_t control) noexcept {
-  __builtin_ia32_ldmxcsr(static_cast<uint32_t>(control));
+  __builtin_ia32_ldmxcsr(static_cast<uint32_t>(control) |
+                         (__builtin_ia32_stmxcsr() & kExceptionFlags));
 }
 
 uint64_t standard_float_control(bool flush_subnormals) noexcept {

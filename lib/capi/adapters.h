@@ -32,7 +32,7 @@ Tensor grad(const Ref<Variable>& variable);
 std::shared_ptr<Updates> updates_new();
 void updates_add(Updates& updates, const Ref<Variable>& variable, const Tensor& value);
 Tensor placeholder(DType dtype, IntSpan shape);
-std::shared_ptr<Program> compile(Device& device, TensorSpan inputs, TensorSpan outputs,
+std::shared_ptr<Program> compile(const Work& work, TensorSpan inputs, TensorSpan outputs,
                                  const Updates* updates);
 inline std::shared_ptr<Program> program_rebind(const Program& program,
                                                std::span<const Ref<Variable>> variables,
@@ -41,9 +41,9 @@ inline std::shared_ptr<Program> program_rebind(const Program& program,
 }
 inline size_t program_input_count(const Program& program) { return program.input_count(); }
 inline size_t program_output_count(const Program& program) { return program.output_count(); }
-inline void run(Device& device, const Program& program, TensorSpan inputs,
+inline void run(const Work& work, const Program& program, TensorSpan inputs,
                 std::span<Tensor> outputs) {
-  program.run(device, inputs, outputs);
+  program.run(work, inputs, outputs);
 }
 
 }  // namespace tenon::capi

@@ -23,15 +23,12 @@ Tensor shareable(Tensor result) {
 
 }  // namespace
 
-Call::~Call() {
-  temporaries_.clear();
-  while (pin_count_ > 0) unpin(*pins_[--pin_count_]);
-}
+Call::~Call() = default;
 
 inline Slot& Call::pin(Handle handle, ArgumentName name) {
   Slot* slot = table::pin(handle);
   if (slot == nullptr) refuse_handle(handle, name);
-  pins_[pin_count_++] = slot;
+  pins_.push_back(Pinned(slot));
   return *slot;
 }
 
@@ -56,8 +53,9 @@ void Call::own(Handle scope, History history) {
     if (find_permanent(scope) != nullptr) permanent_error_ = scope;
     refuse_handle(scope, "scope");
   }
-  pins_[pin_count_++] = slot;
+  pins_.push_back(Pinned(slot));
   if (!is_scope(kind_of(slot->object))) refuse_kind(*slot, Kind::kScope, "scope");
+  has_scope_ = true;
   set_owner(slot);
 }
 
@@ -109,11 +107,12 @@ const Tensor& Call::own_and_tensor(Handle scope, Handle handle, ArgumentName nam
     own(scope);
     refuse_handle(handle, name);
   }
-  pins_[pin_count_++] = slot;
+  pins_.push_back(Pinned(slot));
   Slot* owner = table::find(scope);
   if (owner != nullptr && owner->state.is_live(generation_of(scope)) &&
       owner->scope_in.load(std::memory_order_relaxed) == slot->root) {
     history_ = History::kAsScopeSays;
+    has_scope_ = true;
     set_owner({*slot->root, *owner, scope});
   } else {
     own(scope);
@@ -135,17 +134,18 @@ const Ref<Variable>& Call::optional_variable(Handle handle, ArgumentName name) {
   return handle != 0 ? variable(handle, name) : no_variable_;
 }
 
-// The list holds references of its own, so an entry stays pinned only if it found the device.
+// The list holds references of its own. An entry stays pinned only to stand for a scope that may
+// cancel the call, and such an entry also keeps the device open.
 template <class List, class Fetch>
 List Call::gather(std::span<const Handle> handles, const char* name, Fetch fetch) {
   List list;
   list.reserve(handles.size());
   size_t temporary_count = temporaries_.size();
   for (size_t i = 0; i < handles.size(); ++i) {
-    const Root* root_before = owner_.root;
     list.push_back((this->*fetch)(handles[i], {name, static_cast<int64_t>(i)}));
     if (temporaries_.size() > temporary_count) temporaries_.pop_back();
-    if (owner_.root == root_before) unpin(*pins_[--pin_count_]);
+    size_t last = pins_.size() - 1;
+    if (has_scope_ || (last > 0 && pins_[last]->owner == pins_[last - 1]->owner)) pins_.pop_back();
   }
   return list;
 }
@@ -162,6 +162,16 @@ Device& Call::device() const {
   return owner_.root != nullptr ? *owner_.root->device : scalar_device();
 }
 
+Work Call::work() const {
+  Work work(device());
+  if (has_scope_) {
+    work.cancellation.watch(owner_.scope->cancelled);
+  } else {
+    for (const Pinned& slot : pins_) work.cancellation.watch(slot->cancelled);
+  }
+  return work;
+}
+
 const Owner& Call::required_owner() const {
   if (owner_.root == nullptr) {
     fail(Code::kInvalidArgument,
@@ -170,13 +180,13 @@ const Owner& Call::required_owner() const {
   return owner_;
 }
 
-inline void Call::limit(const Tensor& result) const noexcept {
+inline void Call::limit(const Tensor& result) const {
   if (owner_.root == nullptr) return;
   Device& device = *owner_.root->device;
   const Node& node = result.node();
   if (node.pending_depth >= device.pending_nodes_limit.load(std::memory_order_relaxed) ||
       node.pending_bytes >= device.pending_bytes_limit.load(std::memory_order_relaxed)) {
-    limit_pending(device, result);
+    limit_pending(work(), result);
   }
 }
 

@@ -2,11 +2,12 @@
 // one device that they belong to, and turns results and exceptions back into handles.
 #pragma once
 
-#include <array>
 #include <initializer_list>
 #include <span>
 
+#include "base/float_mode.h"
 #include "capi/ownership.h"
+#include "runtime/work.h"
 
 namespace tenon::capi {
 
@@ -62,6 +63,8 @@ class Call {
 
   // The device of the arguments so far. If none has one, they are scalars, and this computes them.
   Device& device() const;
+  // The same, to be cancelled with the scope given, or else with any that owns an argument.
+  Work work() const;
   // Who owns the results: the scope given, or else the operands' device. None if there is neither.
   const Owner& owner() const { return owner_; }
   const Owner& required_owner() const;
@@ -103,7 +106,7 @@ class Call {
   void join(Slot& slot, ArgumentName name);
   template <class List, class Fetch>
   List gather(std::span<const Handle> handles, const char* name, Fetch fetch);
-  void limit(const Tensor& result) const noexcept;
+  void limit(const Tensor& result) const;
 
   [[noreturn]] static void refuse_handle(Handle handle, ArgumentName name);
   [[noreturn]] static void refuse_kind(const Slot& slot, Kind wanted, ArgumentName name);
@@ -112,15 +115,15 @@ class Call {
   const std::shared_ptr<Error>& cause() noexcept;
   Handle error_in(const Owner& owner) noexcept;
 
+  StandardFloatMode float_mode_;  // Recording computes too: a default scale, a range's length.
   const char* function_;
   Owner owner_;
+  bool has_scope_ = false;  // Whether the caller named the owner.
   History history_ = History::kKeep;
   bool drops_history_ = false;
   Handle permanent_error_ = 0;  // What every failure gives, if the owner is stale.
 
-  // Also room for the owner, one entry of an array that keeps its device open, and one in passing.
-  std::array<Slot*, kMaxHandles + 3> pins_;
-  size_t pin_count_ = 0;
+  SmallVector<Pinned, kMaxHandles> pins_;
   // Operands that are not in a slot, such as reads. It never grows, so references to it last.
   SmallVector<Tensor, kMaxHandles + 1> temporaries_;
   const Ref<Variable> no_variable_;

@@ -44,10 +44,15 @@ void run_callback(Handle device, tn_callback callback, uint64_t user,
   if (!owner)
     fail(Code::kStaleHandle, "the device was closed while a custom op was waiting to run");
   Handle handle = add_handle(owner.get(), call);
-  struct Release {
+  // The kernels that follow must not run in a floating-point mode that the callback leaves behind.
+  struct Afterwards {
     Handle handle;
-    ~Release() { release(handle); }
-  } release_afterwards{handle};
+    uint64_t float_control = os::float_control();
+    ~Afterwards() {
+      os::set_float_control(float_control);
+      release(handle);
+    }
+  } afterwards{handle};
   callback(user, handle);
 }
 

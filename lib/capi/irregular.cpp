@@ -16,7 +16,9 @@ tn_tensor tn_copy_to(tn_scope scope, tn_tensor x) {
     Call source("copy_to");
     const Tensor& value = source.tensor(x, "x");
     if (scope == 0) call.any(x, "x");
-    return call.give(copy_to(call.device(), source.device(), value));
+    Work reading(source.device());
+    reading.cancellation = call.work().cancellation;
+    return call.give(copy_to(call.device(), reading, value));
   } catch (...) {
     return call.owned_error();
   }

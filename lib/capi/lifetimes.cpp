@@ -30,6 +30,16 @@ tn_scope tn_scope_open(tn_scope scope) {
   }
 }
 
+tn_error tn_scope_cancel(tn_scope scope) {
+  Call call("scope_cancel");
+  try {
+    cancel(call.scope(scope, "scope"));
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
 tn_handle tn_keep(tn_scope scope, tn_handle handle) {
   Call call("keep");
   try {

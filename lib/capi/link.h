@@ -12,6 +12,8 @@ class Link {
 
   bool empty() const { return next_ == this; }
   Link& front() const { return *next_; }
+  // Of an element: the one after it, or the head.
+  Link& following() const { return *next_; }
 
   void push_front(Link& element) { insert(element, element); }
 

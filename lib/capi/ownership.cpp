@@ -1,6 +1,9 @@
 #include "capi/ownership.h"
 
+#include <algorithm>
+
 #include "base/os.h"
+#include "capi/permanent.h"
 #include "runtime/device.h"
 
 namespace tenon::capi {
@@ -13,6 +16,7 @@ constexpr size_t kReleaseBatch = 64;
 
 constinit Root ownerless;
 constinit std::atomic<Slot*> deferred{nullptr};
+constinit std::atomic<bool> prepared_for_forks{false};
 
 void start_afresh_in_child() {
   table::abandon();
@@ -21,11 +25,34 @@ void start_afresh_in_child() {
   forget_due_releasers();
 }
 
+// Threads that race here register the handler twice, which is harmless. A static's guard is not:
+// a child that was forked while another thread held it would wait for ever.
 void prepare_for_forks() {
-  [[maybe_unused]] static const bool prepared = [] {
-    os::around_fork(nullptr, nullptr, start_afresh_in_child);
-    return true;
-  }();
+  if (prepared_for_forks.load(std::memory_order_acquire)) return;
+  os::around_fork(nullptr, nullptr, start_afresh_in_child);
+  prepared_for_forks.store(true, std::memory_order_release);
+}
+
+// Needs the root's lock.
+Slot& take_slot(Root& root) {
+  Slot* slot = root.spare;
+  if (slot != nullptr) {
+    root.spare = slot->next;
+    --root.spare_count;
+  } else {
+    slot = &table::take();
+  }
+  ++root.slots_in_use;
+  slot->root = &root;
+  return *slot;
+}
+
+// Needs the root's lock. `owner` is live, or null.
+void attach(Slot& slot, Slot* owner) noexcept {
+  slot.owner = owner;
+  slot.cancelled.store(owner != nullptr && owner->cancelled.load(std::memory_order_relaxed),
+                       std::memory_order_relaxed);
+  if (owner != nullptr) owner->owned.push_front(slot);
 }
 
 // Needs the root's lock.
@@ -82,6 +109,7 @@ Handle add_device(std::unique_ptr<Device> device) {
   root->top = &top;
   root->slots_in_use = 1;
   root->handle = make_handle(top.state.generation() + 1, top.index);
+  attach(top, nullptr);
   top.object = DeviceScope();
   top.options.inherit(ScopeOptions());
   top.scope_in.store(root.get(), std::memory_order_relaxed);
@@ -103,17 +131,60 @@ Slot& detail::claim(Root& root, const Owner& owner) {
   if (owner.scope != nullptr && !owner.scope->state.is_live(owner.generation)) {
     fail(Code::kStaleHandle, "the owner has been released");
   }
-  Slot* slot = root.spare;
-  if (slot != nullptr) {
-    root.spare = slot->next;
-    --root.spare_count;
-  } else {
-    slot = &table::take();
+  Slot& slot = take_slot(root);
+  attach(slot, owner.scope);
+  return slot;
+}
+
+Room::Room(const Owner& owner, size_t count) : owner_(owner) {
+  if (count == 0) return;
+  try {
+    std::lock_guard guard(owner.root->lock);
+    for (; count > 0; --count) {
+      Slot& slot = take_slot(*owner.root);
+      slot.next = std::exchange(slots_, &slot);
+    }
+  } catch (...) {
+    give_back();
+    throw;
   }
-  ++root.slots_in_use;
-  slot->root = &root;
-  if (owner.scope != nullptr) owner.scope->owned.push_front(*slot);
-  return *slot;
+}
+
+void Room::fill(std::span<Tensor> results, std::span<Handle> handles) noexcept {
+  if (slots_ == nullptr) return;
+  std::lock_guard guard(owner_.root->lock);
+  if (!owner_.scope->state.is_live(owner_.generation)) {
+    std::ranges::fill(handles, kStaleOwner.handle);
+    return;
+  }
+  for (size_t i = 0; slots_ != nullptr; ++i) {
+    Slot& slot = *std::exchange(slots_, slots_->next);
+    attach(slot, owner_.scope);
+    slot.object.emplace<Tensor>(std::move(results[i]));
+    slot.scope_in.store(nullptr, std::memory_order_relaxed);
+    handles[i] = make_handle(slot.state.begin(), slot.index);
+  }
+}
+
+void Room::give_back() noexcept {
+  if (slots_ == nullptr) return;
+  std::lock_guard guard(owner_.root->lock);
+  while (slots_ != nullptr) recycle(*owner_.root, *std::exchange(slots_, slots_->next));
+}
+
+// Depth first, with no stack: each slot knows its owner. What is already marked is marked
+// throughout.
+void cancel(Slot& scope) noexcept {
+  std::lock_guard guard(scope.root->lock);
+  for (Slot* slot = &scope;;) {
+    if (!slot->cancelled.exchange(true, std::memory_order_relaxed) && !slot->owned.empty()) {
+      slot = &static_cast<Slot&>(slot->owned.front());
+      continue;
+    }
+    while (slot != &scope && &slot->following() == &slot->owner->owned) slot = slot->owner;
+    if (slot == &scope) return;
+    slot = &static_cast<Slot&>(slot->following());
+  }
 }
 
 void detail::destroy(Slot& slot) noexcept {

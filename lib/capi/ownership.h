@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <mutex>
+#include <span>
 
 #include "base/spin_lock.h"
 #include "capi/table.h"
@@ -74,6 +75,28 @@ Handle add_handle(const Owner& owner, T object) {
   if (kIsScope) slot.options.inherit(owner.scope->options);
   return make_handle(slot.state.begin(), slot.index);
 }
+
+// Slots set aside for a call's results, so that it cannot fail once it has changed a variable.
+class Room {
+ public:
+  Room(const Owner& owner, size_t count);
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
+  ~Room() { give_back(); }
+
+  // Takes as many results as there is room for. If their owner has been released meanwhile, they
+  // have gone with it, and each handle says so.
+  void fill(std::span<Tensor> results, std::span<Handle> handles) noexcept;
+
+ private:
+  void give_back() noexcept;
+
+  Owner owner_;
+  Slot* slots_ = nullptr;
+};
+
+// Marks a pinned scope, all that is beneath it, and all that is later added there.
+void cancel(Slot& scope) noexcept;
 
 inline void unpin(Slot& slot) noexcept {
   if (slot.state.unpin()) detail::destroy(slot);

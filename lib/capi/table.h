@@ -92,8 +92,10 @@ struct Slot : Link {
   SlotState state;
   Object object;
   Root* root = nullptr;
+  Slot* owner = nullptr;
   Slot* next = nullptr;  // Among spare slots, or deferred releases.
   uint32_t index = 0;
+  std::atomic<bool> cancelled{false};  // It is a cancelled scope, or lies beneath one.
 
   // Of a scope. The first two may be read without a pin.
   ScopeOptions options;

@@ -98,8 +98,8 @@ void CallDeleter::operator()(DLManagedTensorVersioned* managed) const noexcept {
   if (managed->deleter != nullptr) managed->deleter(managed);
 }
 
-DLManagedTensorVersioned* to_dlpack(Device& device, const Tensor& x) {
-  Ref<Buffer> buffer = buffer_of(device, x);
+DLManagedTensorVersioned* to_dlpack(const Work& work, const Tensor& x) {
+  Ref<Buffer> buffer = buffer_of(work, x);
   Strides strides = contiguous_strides(x.shape());
   auto* exported = new Export{{}, std::move(buffer), x.shape(), std::move(strides)};
   exported->managed = {

@@ -17,7 +17,7 @@ using ManagedTensor = std::unique_ptr<DLManagedTensorVersioned, CallDeleter>;
 
 // Computes `x`. The result is marked read-only, and keeps its memory whatever becomes of the
 // device.
-DLManagedTensorVersioned* to_dlpack(Device& device, const Tensor& x);
+DLManagedTensorVersioned* to_dlpack(const Work& work, const Tensor& x);
 
 // Calls the deleter if it throws, and otherwise leaves it as the releaser of the memory.
 Tensor from_dlpack(Device& device, ManagedTensor managed);

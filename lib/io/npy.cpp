@@ -134,10 +134,10 @@ Tensor npy_load(Device& device, std::string_view path) {
   return ops::permute(read_elements(device, source, start, type, header.big_endian), reversed);
 }
 
-void npy_save(Device& device, const Tensor& x, std::string_view path) {
+void npy_save(const Work& work, const Tensor& x, std::string_view path) {
   std::string_view code = kTypeCodes[static_cast<size_t>(x.dtype())];
   if (code.empty()) fail(Code::kUnsupported, "npy cannot hold ", x, "; cast it to f32 first");
-  Ref<Buffer> buffer = buffer_of(device, x);
+  Ref<Buffer> buffer = buffer_of(work, x);
 
   std::string header = concat("{'descr': '", size_of(x.dtype()) == 1 ? "|" : "<", code,
                               "', 'fortran_order': False, 'shape': (");
@@ -153,7 +153,7 @@ void npy_save(Device& device, const Tensor& x, std::string_view path) {
   file.write(prefix.data(), prefix.size());
   file.write(&length, sizeof(length));
   file.write(header.data(), header.size());
-  write_elements(device, file, *buffer, x.type());
+  write_elements(work.device, file, *buffer, x.type());
   file.commit();
 }
 

@@ -10,6 +10,6 @@ namespace tenon::io {
 
 // Versions 1 to 3, in either byte order, and in C or Fortran order.
 Tensor npy_load(Device& device, std::string_view path);
-void npy_save(Device& device, const Tensor& x, std::string_view path);
+void npy_save(const Work& work, const Tensor& x, std::string_view path);
 
 }  // namespace tenon::io

@@ -46,9 +46,9 @@ Windows choose_windows(IntSpan shape, int64_t max_elements) {
 }
 
 // A view with the shown elements in order, so that no others leave the device.
-Tensor shown_part(Device& device, const Tensor& x, const Windows& windows) {
+Tensor shown_part(const Work& work, const Tensor& x, const Windows& windows) {
   if (std::ranges::none_of(windows, &Window::has_gap)) return x;
-  evaluate(device, {&x, 1});
+  evaluate(work, {&x, 1});
   Strides whole = contiguous_strides(x.shape());
   Shape shape;
   Strides strides;
@@ -66,32 +66,32 @@ Tensor shown_part(Device& device, const Tensor& x, const Windows& windows) {
 }
 
 template <class T>
-std::vector<T> read_as(Device& device, const Tensor& x, DType dtype) {
+std::vector<T> read_as(const Work& work, const Tensor& x, DType dtype) {
   std::vector<T> values(byte_count(dtype, x.shape()) / sizeof(T));
-  to_host(device, x, dtype, values.data(), values.size() * sizeof(T));
+  to_host(work, x, dtype, values.data(), values.size() * sizeof(T));
   return values;
 }
 
-std::vector<std::string> write_elements(Device& device, const Tensor& x, int precision) {
+std::vector<std::string> write_elements(const Work& work, const Tensor& x, int precision) {
   std::vector<std::string> words;
   switch (category(x.dtype())) {
     case Category::kBool:
-      for (uint8_t value : read_as<uint8_t>(device, x, DType::kBool)) {
+      for (uint8_t value : read_as<uint8_t>(work, x, DType::kBool)) {
         words.emplace_back(value != 0 ? "true" : "false");
       }
       return words;
     case Category::kInteger:
-      for (int64_t value : read_as<int64_t>(device, x, DType::kI64)) {
+      for (int64_t value : read_as<int64_t>(work, x, DType::kI64)) {
         bool is_signed = info(x.dtype()).is_signed;
         words.push_back(is_signed ? concat(value) : concat(static_cast<uint64_t>(value)));
       }
       return words;
     case Category::kFloat:
-      return write_floats(read_as<double>(device, x, DType::kF64), precision);
+      return write_floats(read_as<double>(work, x, DType::kF64), precision);
     case Category::kComplex:
       break;
   }
-  auto parts = write_floats(read_as<double>(device, x, DType::kComplex128), precision);
+  auto parts = write_floats(read_as<double>(work, x, DType::kComplex128), precision);
   for (size_t i = 0; i < parts.size(); i += 2) {
     words.push_back(concat(parts[i], parts[i + 1].starts_with('-') ? "" : "+", parts[i + 1], "i"));
   }
@@ -142,7 +142,7 @@ class Layout {
 
 }  // namespace
 
-std::string to_text(Device& device, const Tensor& x, int64_t precision, int64_t max_elements) {
+std::string to_text(const Work& work, const Tensor& x, int64_t precision, int64_t max_elements) {
   if (precision < 0 || precision > kMaxPrecision) {
     fail(Code::kInvalidArgument, "precision is ", precision, ", not from 0 to ", kMaxPrecision);
   }
@@ -154,7 +154,7 @@ std::string to_text(Device& device, const Tensor& x, int64_t precision, int64_t 
 
   Windows windows = choose_windows(x.shape(), max_elements);
   std::vector<std::string> words =
-      write_elements(device, shown_part(device, x, windows), static_cast<int>(precision));
+      write_elements(work, shown_part(work, x, windows), static_cast<int>(precision));
   Layout layout(windows, std::ranges::max(words, {}, &std::string::size).size());
   for (const std::string& word : words) layout.add(word);
   return concat(x, x.rank() == 0 ? " " : "\n", layout.text());

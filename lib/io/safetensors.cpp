@@ -207,19 +207,19 @@ std::unique_ptr<Store> store_load_memory(Device& device, const void* data, size_
   return store;
 }
 
-void store_save(Device& device, const Store& store, std::string_view path) {
+void store_save(const Work& work, const Store& store, std::string_view path) {
   // With the widest elements first, each tensor is aligned for readers that map the file.
   std::vector<Store::Entry> entries = store.entries();
   std::ranges::stable_sort(entries, {}, [](auto& entry) { return -size_of(type_of(entry).dtype); });
   std::string header = write_header(entries, store.metadata());
-  std::vector<Ref<Buffer>> buffers = snapshot(device, entries);
+  std::vector<Ref<Buffer>> buffers = snapshot(work, entries);
 
   Replacement file(path);
   uint64_t length = header.size();
   file.write(&length, sizeof(length));
   file.write(header.data(), header.size());
   for (size_t i = 0; i < entries.size(); ++i) {
-    write_elements(device, file, *buffers[i], type_of(entries[i]));
+    write_elements(work.device, file, *buffers[i], type_of(entries[i]));
   }
   file.commit();
 }

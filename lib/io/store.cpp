@@ -82,6 +82,27 @@ Store::Metadata Store::metadata() const {
   return metadata_;
 }
 
+size_t Store::metadata_count() const {
+  std::lock_guard guard(mutex_);
+  return metadata_.size();
+}
+
+std::string Store::metadata_key(int64_t index) const {
+  std::lock_guard guard(mutex_);
+  if (metadata_keys_.size() != metadata_.size()) {
+    metadata_keys_.clear();
+    for (const auto& [key, value] : metadata_) metadata_keys_.push_back(&key);
+  }
+  return *metadata_keys_[checked_index(index, metadata_.size(), "pieces of metadata")];
+}
+
+std::string Store::metadata_value(std::string_view key) const {
+  std::lock_guard guard(mutex_);
+  auto found = metadata_.find(key);
+  if (found == metadata_.end()) fail(Code::kInvalidArgument, "the store has no metadata ", key);
+  return found->second;
+}
+
 void store_put(Store& store, std::string_view name, const Tensor& x) {
   if (x.node().lineage.unbound) {
     fail(Code::kInvalidArgument, "x, ", x,
@@ -101,20 +122,7 @@ void store_merge(Store& store, const Store& other, std::string_view prefix) {
   }
 }
 
-std::string store_metadata(const Store& store, std::string_view key) {
-  Store::Metadata metadata = store.metadata();
-  auto found = metadata.find(key);
-  if (found == metadata.end()) fail(Code::kInvalidArgument, "the store has no metadata ", key);
-  return found->second;
-}
-
-std::string store_metadata_key(const Store& store, int64_t index) {
-  Store::Metadata metadata = store.metadata();
-  checked_index(index, metadata.size(), "pieces of metadata");
-  return std::next(metadata.begin(), index)->first;
-}
-
-void store_restore(Device& device, const Store& store, const Store& checkpoint) {
+void store_restore(const Work& work, const Store& store, const Store& checkpoint) {
   std::vector<Update> updates;
   std::string faults;
   for (const auto& [name, tensor, variable] : store.entries()) {
@@ -128,24 +136,24 @@ void store_restore(Device& device, const Store& store, const Store& checkpoint) 
                      saved ? concat(" is ", saved, ", not ", variable->type()) : " is missing");
   }
   if (!faults.empty()) fail(Code::kShapeMismatch, "the checkpoint does not fit: ", faults);
-  tenon::apply(device, updates);
+  tenon::apply(work, updates);
 }
 
-std::vector<Ref<Buffer>> snapshot(Device& device, std::span<const Store::Entry> entries) {
+std::vector<Ref<Buffer>> snapshot(const Work& work, std::span<const Store::Entry> entries) {
   Tensors tensors;
   for (const Store::Entry& entry : entries) {
     if (entry.tensor) tensors.push_back(entry.tensor);
   }
-  evaluate(device, tensors);
+  evaluate(work, tensors);
 
   Frame frame;
   std::vector<Transaction::Read> reads;
   for (const Store::Entry& entry : entries) {
     if (entry.variable)
       reads.push_back({entry.variable, static_cast<uint32_t>(frame.input_count())});
-    frame.add_input(entry.variable ? Ref<Buffer>() : buffer_of(device, entry.tensor));
+    frame.add_input(entry.variable ? Ref<Buffer>() : buffer_of(work, entry.tensor));
   }
-  Transaction(*device.variable_lock(), {}).read(reads, Plan(), frame);
+  Transaction(*work.device.variable_lock(), {}).read(reads, Plan(), frame);
   std::vector<Ref<Buffer>> buffers;
   for (size_t i = 0; i < entries.size(); ++i) buffers.push_back(frame.input(i));
   return buffers;

@@ -37,12 +37,18 @@ class Store {
 
   void set_metadata(std::string_view key, std::string_view value);
   Metadata metadata() const;
+  size_t metadata_count() const;
+  // In sorted order.
+  std::string metadata_key(int64_t index) const;
+  // Throws if there is none.
+  std::string metadata_value(std::string_view key) const;
 
  private:
   mutable std::mutex mutex_;
   std::vector<Entry> entries_;
   std::unordered_map<std::string, size_t> positions_;
   Metadata metadata_;
+  mutable std::vector<const std::string*> metadata_keys_;  // Listed when one is first asked for.
 };
 
 // The ABI's functions.
@@ -59,13 +65,17 @@ void store_merge(Store& store, const Store& other, std::string_view prefix);
 inline void store_set_metadata(Store& store, std::string_view key, std::string_view value) {
   store.set_metadata(key, value);
 }
-std::string store_metadata(const Store& store, std::string_view key);
-inline size_t store_metadata_count(const Store& store) { return store.metadata().size(); }
-std::string store_metadata_key(const Store& store, int64_t index);
+inline std::string store_metadata(const Store& store, std::string_view key) {
+  return store.metadata_value(key);
+}
+inline size_t store_metadata_count(const Store& store) { return store.metadata_count(); }
+inline std::string store_metadata_key(const Store& store, int64_t index) {
+  return store.metadata_key(index);
+}
 // Assigns to each variable of `store` its namesake in `checkpoint`, or on failure to none.
-void store_restore(Device& device, const Store& store, const Store& checkpoint);
+void store_restore(const Work& work, const Store& store, const Store& checkpoint);
 
 // Each entry's elements, with all the variables taken at one instant.
-std::vector<Ref<Buffer>> snapshot(Device& device, std::span<const Store::Entry> entries);
+std::vector<Ref<Buffer>> snapshot(const Work& work, std::span<const Store::Entry> entries);
 
 }  // namespace tenon::io

@@ -35,7 +35,7 @@ Tensor kept_normal(const Tensor& momentum) {
 
 }  // namespace
 
-std::unique_ptr<Optimizer> sgd(Device& device, Variables variables, const Tensor& rate,
+std::unique_ptr<Optimizer> sgd(const Work& work, Variables variables, const Tensor& rate,
                                double momentum, double dampening, double weight_decay,
                                bool nesterov) {
   require_not_negative(momentum, "momentum");
@@ -63,10 +63,10 @@ std::unique_ptr<Optimizer> sgd(Device& device, Variables variables, const Tensor
       entry.value = entry.value - direction * step_size;
     };
   };
-  return std::make_unique<Optimizer>(device, variables, rate, names, method);
+  return std::make_unique<Optimizer>(work, variables, rate, names, method);
 }
 
-std::unique_ptr<Optimizer> adam(Device& device, Variables variables, const Tensor& rate,
+std::unique_ptr<Optimizer> adam(const Work& work, Variables variables, const Tensor& rate,
                                 double beta1, double beta2, double epsilon, double weight_decay,
                                 bool amsgrad, bool decoupled_weight_decay) {
   require_fraction(beta1, "beta1");
@@ -95,16 +95,16 @@ std::unique_ptr<Optimizer> adam(Device& device, Variables variables, const Tenso
       entry.value = (decoupled_decay == 0 ? entry.value : entry.value * kept) - change;
     };
   };
-  return std::make_unique<Optimizer>(device, variables, rate, names, method);
+  return std::make_unique<Optimizer>(work, variables, rate, names, method);
 }
 
-std::unique_ptr<Optimizer> adamw(Device& device, Variables variables, const Tensor& rate,
+std::unique_ptr<Optimizer> adamw(const Work& work, Variables variables, const Tensor& rate,
                                  double beta1, double beta2, double epsilon, double weight_decay) {
-  return adam(device, variables, rate, beta1, beta2, epsilon, weight_decay, /*amsgrad=*/false,
+  return adam(work, variables, rate, beta1, beta2, epsilon, weight_decay, /*amsgrad=*/false,
               /*decoupled_weight_decay=*/true);
 }
 
-std::unique_ptr<Optimizer> rmsprop(Device& device, Variables variables, const Tensor& rate,
+std::unique_ptr<Optimizer> rmsprop(const Work& work, Variables variables, const Tensor& rate,
                                    double alpha, double epsilon, double weight_decay,
                                    double momentum, bool centered) {
   require_fraction(alpha, "alpha");
@@ -129,7 +129,7 @@ std::unique_ptr<Optimizer> rmsprop(Device& device, Variables variables, const Te
       entry.value = entry.value - direction * step_size;
     };
   };
-  return std::make_unique<Optimizer>(device, variables, rate, names, method);
+  return std::make_unique<Optimizer>(work, variables, rate, names, method);
 }
 
 }  // namespace tenon::nn

@@ -53,7 +53,7 @@ void take_step(const Optimizer::Formula& formula, Optimizer::Entry& entry) {
 
 }  // namespace
 
-Optimizer::Optimizer(Device& device, Variables parameters, const Tensor& rate,
+Optimizer::Optimizer(const Work& work, Variables parameters, const Tensor& rate,
                      std::vector<std::string> state_names, Method method)
     : parameters_(parameters.begin(), parameters.end()),
       state_names_(std::move(state_names)),
@@ -68,12 +68,12 @@ Optimizer::Optimizer(Device& device, Variables parameters, const Tensor& rate,
     constant_rate_ = rate;
   }
 
-  steps_taken_ = make_variable(device, ops::zeros({}, DType::kI64), false);
+  steps_taken_ = make_variable(work, ops::zeros({}, DType::kI64), false);
   for (const Ref<Variable>& parameter : parameters) {
     const Type& type = parameter->type();
     for (size_t part = 0; part < state_names_.size(); ++part) {
       state_.push_back(
-          make_variable(device, ops::zeros(type.shape, compute_type(type.dtype)), false));
+          make_variable(work, ops::zeros(type.shape, compute_type(type.dtype)), false));
     }
   }
 }
@@ -145,21 +145,21 @@ std::vector<Update> Optimizer::minimize(Device& device, const Tensor& loss) cons
   return step(gradients(device, loss, reads));
 }
 
-void optimizer_step(Device& device, const Optimizer& optimizer, TensorSpan gradients,
+void optimizer_step(const Work& work, const Optimizer& optimizer, TensorSpan gradients,
                     Updates* updates) {
   std::vector<Update> step = optimizer.step(gradients);
   if (updates != nullptr) return updates->add(step);
-  tenon::apply(device, step);
+  tenon::apply(work, step);
 }
 
 // The loss is computed along with the step, so that reading it afterwards repeats no work.
-void minimize(Device& device, const Optimizer& optimizer, const Tensor& loss, Updates* updates) {
-  std::vector<Update> step = optimizer.minimize(device, loss);
+void minimize(const Work& work, const Optimizer& optimizer, const Tensor& loss, Updates* updates) {
+  std::vector<Update> step = optimizer.minimize(work.device, loss);
   if (updates != nullptr) return updates->add(step);
   Tensors values;
   for (const Update& update : step) values.push_back(update.value);
-  evaluate_step(device, loss, values);
-  tenon::apply(device, step);
+  evaluate_step(work, loss, values);
+  tenon::apply(work, step);
 }
 
 }  // namespace tenon::nn

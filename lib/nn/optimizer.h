@@ -35,7 +35,7 @@ class Optimizer {
   using Method = std::function<Formula(const Step&)>;
 
   // `rate` has rank 0. A variable's read stands for the variable, which each step reads afresh.
-  Optimizer(Device& device, Variables parameters, const Tensor& rate,
+  Optimizer(const Work& work, Variables parameters, const Tensor& rate,
             std::vector<std::string> state_names, Method method);
 
   // "step", then a name such as "0.exp_avg" for each part of each parameter's state.
@@ -63,19 +63,19 @@ inline std::unique_ptr<io::Store> optimizer_state(const Optimizer& optimizer) {
 }
 
 // Each adds to `updates`, or applies them at once if that is null.
-void optimizer_step(Device& device, const Optimizer& optimizer, TensorSpan gradients,
+void optimizer_step(const Work& work, const Optimizer& optimizer, TensorSpan gradients,
                     Updates* updates);
-void minimize(Device& device, const Optimizer& optimizer, const Tensor& loss, Updates* updates);
+void minimize(const Work& work, const Optimizer& optimizer, const Tensor& loss, Updates* updates);
 
-std::unique_ptr<Optimizer> sgd(Device& device, Variables variables, const Tensor& rate,
+std::unique_ptr<Optimizer> sgd(const Work& work, Variables variables, const Tensor& rate,
                                double momentum, double dampening, double weight_decay,
                                bool nesterov);
-std::unique_ptr<Optimizer> adam(Device& device, Variables variables, const Tensor& rate,
+std::unique_ptr<Optimizer> adam(const Work& work, Variables variables, const Tensor& rate,
                                 double beta1, double beta2, double epsilon, double weight_decay,
                                 bool amsgrad, bool decoupled_weight_decay);
-std::unique_ptr<Optimizer> adamw(Device& device, Variables variables, const Tensor& rate,
+std::unique_ptr<Optimizer> adamw(const Work& work, Variables variables, const Tensor& rate,
                                  double beta1, double beta2, double epsilon, double weight_decay);
-std::unique_ptr<Optimizer> rmsprop(Device& device, Variables variables, const Tensor& rate,
+std::unique_ptr<Optimizer> rmsprop(const Work& work, Variables variables, const Tensor& rate,
                                    double alpha, double epsilon, double weight_decay,
                                    double momentum, bool centered);
 

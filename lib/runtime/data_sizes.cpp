@@ -19,7 +19,7 @@ Tensor prefix(const Tensor& x, int64_t axis, int64_t length) {
 
 }  // namespace
 
-Tensor dynamic_truncate(Device& device, const Tensor& x, const Tensor& size, int64_t axis) {
+Tensor dynamic_truncate(const Work& work, const Tensor& x, const Tensor& size, int64_t axis) {
   axis = normalize_axis(axis, x.rank());
   if (size.rank() != 0 || is_complex(size.dtype())) {
     fail(Code::kInvalidArgument, "size must be a real scalar, but it is ", size);
@@ -28,7 +28,7 @@ Tensor dynamic_truncate(Device& device, const Tensor& x, const Tensor& size, int
   length = ops::minimum(ops::maximum(length, 0), dim_value(x.shape()[axis]));
   const Lineage& lineage = length.node().lineage;
   if (!lineage.unbound && !(lineage.from_variable && x.node().lineage.unbound)) {
-    int64_t known = read_size(device, length);
+    int64_t known = read_size(work, length);
     if (!lineage.from_variable) return prefix(x, axis, known);
     Tensor marked = record(Primitive::kCheckSize, {x, unfreezable_zero()}, x.type(),
                            pack(attr::CheckSize{known, x.shape()[axis], false}));
@@ -39,9 +39,9 @@ Tensor dynamic_truncate(Device& device, const Tensor& x, const Tensor& size, int
                 axis, symbol);
 }
 
-int64_t read_size(Device& device, const Tensor& size) {
+int64_t read_size(const Work& work, const Tensor& size) {
   double value = 0;
-  to_host(device, size, DType::kF64, &value, sizeof(value));
+  to_host(work, size, DType::kF64, &value, sizeof(value));
   if (std::isnan(value)) fail(Code::kInvalidArgument, "the size to truncate to is NaN");
   return static_cast<int64_t>(value);
 }

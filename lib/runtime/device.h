@@ -9,6 +9,7 @@
 #include "graph/variable.h"
 #include "plan/backend.h"
 #include "runtime/ordered.h"
+#include "runtime/work.h"
 
 namespace tenon {
 

@@ -12,20 +12,20 @@ bool is_settled(const Tensor& tensor) {
   return tensor.node().is_computed() || tensor.node().primitive == Primitive::kScalar;
 }
 
-void compute(Device& device, TensorSpan tensors, PlanCache::Heat heat,
+void compute(const Work& work, TensorSpan tensors, PlanCache::Heat heat,
              Evaluation::Purpose purpose = Evaluation::Purpose::kValues) {
-  auto evaluation = device.evaluations().borrow();
-  evaluation->capture(device, tensors, purpose);
-  evaluation->plan_with(device, heat);
-  evaluation->frame.run(device, *evaluation->plan);
-  evaluation->commit(device);
+  auto evaluation = work.device.evaluations().borrow();
+  evaluation->capture(work.device, tensors, purpose);
+  evaluation->plan_with(work.device, heat);
+  evaluation->frame.run(work, *evaluation->plan);
+  evaluation->commit(work.device);
 }
 
-Ref<Buffer> peek(Device& device, const Tensor& tensor) {
-  auto evaluation = device.evaluations().borrow();
-  evaluation->capture(device, {&tensor, 1}, Evaluation::Purpose::kPeek);
-  evaluation->plan_with(device);
-  evaluation->frame.run(device, *evaluation->plan);
+Ref<Buffer> peek(const Work& work, const Tensor& tensor) {
+  auto evaluation = work.device.evaluations().borrow();
+  evaluation->capture(work.device, {&tensor, 1}, Evaluation::Purpose::kPeek);
+  evaluation->plan_with(work.device);
+  evaluation->frame.run(work, *evaluation->plan);
   return evaluation->frame.result(*evaluation->plan, 0);
 }
 
@@ -38,33 +38,35 @@ T read_element(Device& device, const Buffer& buffer) {
 
 }  // namespace
 
+// They are never cancelled: each runs exactly once, whichever call comes to it.
 void run_ordered(Device& device) {
   device.ordered.drain([&](const Tensor& tensor) { evaluate_only(device, {&tensor, 1}); });
 }
 
-void evaluate(Device& device, TensorSpan tensors) {
-  if (!device.ordered.is_idle()) run_ordered(device);
-  evaluate_only(device, tensors);
+void evaluate(const Work& work, TensorSpan tensors) {
+  if (!work.device.ordered.is_idle()) run_ordered(work.device);
+  evaluate_only(work, tensors);
 }
 
-void evaluate_only(Device& device, TensorSpan tensors) {
-  if (!std::ranges::all_of(tensors, is_settled)) compute(device, tensors, PlanCache::Heat::kHot);
+void evaluate_only(const Work& work, TensorSpan tensors) {
+  if (!std::ranges::all_of(tensors, is_settled)) compute(work, tensors, PlanCache::Heat::kHot);
 }
 
-void evaluate_step(Device& device, const Tensor& loss, TensorSpan values) {
-  run_ordered(device);
+void evaluate_step(const Work& work, const Tensor& loss, TensorSpan values) {
+  run_ordered(work.device);
   Tensors roots = {loss};
   roots.append(values);
-  compute(device, roots, PlanCache::Heat::kHot, Evaluation::Purpose::kStep);
+  compute(work, roots, PlanCache::Heat::kHot, Evaluation::Purpose::kStep);
 }
 
-Ref<Buffer> buffer_of(Device& device, const Tensor& tensor) {
-  if (tensor.node().primitive == Primitive::kScalar) return peek(device, tensor);
-  evaluate(device, {&tensor, 1});
+Ref<Buffer> buffer_of(const Work& work, const Tensor& tensor) {
+  if (tensor.node().primitive == Primitive::kScalar) return peek(work, tensor);
+  evaluate(work, {&tensor, 1});
   return tensor.buffer();
 }
 
-void limit_pending(Device& device, const Tensor& result) noexcept {
+void limit_pending(const Work& work, const Tensor& result) {
+  Device& device = work.device;
   Node& node = result.node();
   bool within = node.pending_depth <= device.pending_nodes_limit.load(std::memory_order_relaxed) &&
                 node.pending_bytes <= device.pending_bytes_limit.load(std::memory_order_relaxed);
@@ -72,9 +74,11 @@ void limit_pending(Device& device, const Tensor& result) noexcept {
   // A buffer could be far larger than a view's operand. The view's reader computes instead, unless
   // the chain is all views.
   if (is_view(node.primitive) && node.pending_depth / 2 <= device.pending_nodes_limit) return;
+  work.cancellation.check();
   try {
-    compute(device, {&result, 1}, PlanCache::Heat::kCold);
+    compute(work, {&result, 1}, PlanCache::Heat::kCold);
   } catch (const std::exception&) {
+    work.cancellation.check();
     node.unlimited = true;  // Or each op added to the chain would compute it and fail again.
   }
 }

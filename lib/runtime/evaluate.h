@@ -7,19 +7,19 @@
 namespace tenon {
 
 // Gives each tensor but a plain scalar a buffer, in one plan. On failure nothing changes.
-void evaluate(Device& device, TensorSpan tensors);
+void evaluate(const Work& work, TensorSpan tensors);
 // The two halves of that: the ordered custom ops recorded so far, and then the tensors.
 void run_ordered(Device& device);
-void evaluate_only(Device& device, TensorSpan tensors);
+void evaluate_only(const Work& work, TensorSpan tensors);
 // `evaluate` for a loss and the step that its gradients give. Only the loss can be differentiated
 // later, so the gradients' own products get no buffers.
-void evaluate_step(Device& device, const Tensor& loss, TensorSpan values);
+void evaluate_step(const Work& work, const Tensor& loss, TensorSpan values);
 // Evaluates one tensor, of any kind, and gives its elements.
-Ref<Buffer> buffer_of(Device& device, const Tensor& tensor);
+Ref<Buffer> buffer_of(const Work& work, const Tensor& tensor);
 
 // Computes an op's result if its pending chain has passed the device's limits. A failure is left
-// for whoever reads the value.
-void limit_pending(Device& device, const Tensor& result) noexcept;
+// for whoever reads the value, but a cancellation throws, or the chain would grow without bound.
+void limit_pending(const Work& work, const Tensor& result);
 
 // The value of a rank-0 tensor that belongs to no device, as a scalar or a constant. Devices can
 // share those, because no evaluation changes them. `x` is computed on `device` and left as it is.

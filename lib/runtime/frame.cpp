@@ -38,7 +38,8 @@ void Frame::bind_outputs(Device& device, const Plan& plan) {
   if (plan.arena_bytes > 0) buffers_[Plan::kArenaSlot] = device.allocate(plan.arena_bytes);
 }
 
-void Frame::run(Device& device, const Plan& plan) {
+void Frame::run(const Work& work, const Plan& plan) {
+  Device& device = work.device;
   bind_outputs(device, plan);
   if (plan.steps.empty()) return;
   addresses_.resize(buffers_.size());
@@ -47,12 +48,13 @@ void Frame::run(Device& device, const Plan& plan) {
   }
   addresses_[Plan::kScalarSlot] = reinterpret_cast<std::byte*>(scalar_table_.data());
 
+  Bindings bindings{addresses_, buffers_, nullptr, &work.cancellation};
   try {
-    launch(device, plan, {addresses_, buffers_});
+    launch(device, plan, bindings);
   } catch (const Error& error) {
     if (error.code() != Code::kOutOfMemory) throw;
     device.shed_caches();  // A back end allocates before its first launch, so nothing has run.
-    launch(device, plan, {addresses_, buffers_});
+    launch(device, plan, bindings);
   }
   device.kernel_launches.fetch_add(static_cast<int64_t>(plan.steps.size()),
                                    std::memory_order_relaxed);

@@ -6,10 +6,9 @@
 #include <vector>
 
 #include "plan/plan.h"
+#include "runtime/work.h"
 
 namespace tenon {
-
-class Device;
 
 class Frame {
  public:
@@ -24,7 +23,7 @@ class Frame {
   void donate(size_t input) { donated_.push_back(static_cast<int32_t>(input)); }
 
   // Allocates the outputs and the arena, and launches the steps.
-  void run(Device& device, const Plan& plan);
+  void run(const Work& work, const Plan& plan);
   const Ref<Buffer>& result(const Plan& plan, size_t index) const {
     return buffers_[plan.results[index]];
   }

@@ -21,7 +21,7 @@ bool is_worth_folding(const Node& node) {
 }
 
 // Returns the ordered custom ops that it met on the way, in recording order.
-Tensors fold_constants(Device& device, TensorSpan roots) {
+Tensors fold_constants(const Work& work, TensorSpan roots) {
   Tensors constants;
   Tensors ordered;
   auto descend = [](Node& node) {
@@ -32,10 +32,10 @@ Tensors fold_constants(Device& device, TensorSpan roots) {
     if (node.is_ordered()) ordered.push_back(node.output());
   };
   Walk walk;
-  std::unique_lock guard(device.graph_lock);
+  std::unique_lock guard(work.device.graph_lock);
   for (const Tensor& root : roots) walk.from(root.node(), descend, visit);
   guard.unlock();
-  evaluate_only(device, constants);
+  evaluate_only(work, constants);
   std::ranges::sort(ordered, {}, [](const Tensor& op) { return op.node().scalar.bits(); });
   return ordered;
 }
@@ -137,20 +137,20 @@ Tensor unfreezable_zero() {
   return zero;
 }
 
-FrozenGraph freeze(Device& device, TensorSpan inputs, TensorSpan outputs,
+FrozenGraph freeze(const Work& work, TensorSpan inputs, TensorSpan outputs,
                    std::span<const Update> updates) {
   Freezer freezer(inputs);
   FrozenGraph& graph = freezer.graph;
   Tensors roots = outputs;
   for (const Update& update : updates) roots.push_back(update.value);
-  Tensors ordered = fold_constants(device, roots);
+  Tensors ordered = fold_constants(work, roots);
 
   std::vector<int32_t> numbers;
-  std::unique_lock guard(device.graph_lock);
+  std::unique_lock guard(work.device.graph_lock);
   for (const Tensor& op : ordered) freezer.add(op);
   for (const Tensor& root : roots) numbers.push_back(freezer.add(root));
   guard.unlock();
-  device.ordered.remove(ordered);
+  work.device.ordered.remove(ordered);
   graph.has_ordered_ops = !ordered.empty();
 
   for (size_t i = 0; i < outputs.size(); ++i) {

@@ -35,7 +35,7 @@ struct FrozenGraph {
 Tensor unfreezable_zero();
 
 // Computes the constant parts of the graph, once and for all.
-FrozenGraph freeze(Device& device, TensorSpan inputs, TensorSpan outputs,
+FrozenGraph freeze(const Work& work, TensorSpan inputs, TensorSpan outputs,
                    std::span<const Update> updates);
 
 }  // namespace tenon

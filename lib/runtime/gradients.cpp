@@ -78,35 +78,35 @@ struct Targets {
 };
 
 // A reverse callback may use tensors that no key describes, so it runs on the graph itself.
-void backward_by_recording(Device& device, const Tensor& loss, const Targets& targets) {
-  Tensors totals = pull_back(device, {&loss, 1}, Tensors{seed_for(loss)}, targets.sources);
-  Transaction transaction(*device.variable_lock(), targets.cells);
+void backward_by_recording(const Work& work, const Tensor& loss, const Targets& targets) {
+  Tensors totals = pull_back(work.device, {&loss, 1}, Tensors{seed_for(loss)}, targets.sources);
+  Transaction transaction(*work.device.variable_lock(), targets.cells);
   for (size_t i = 0; i < totals.size(); ++i) {
     Variable& cell = *targets.cells[i];
     if (!Transaction::has_value(cell)) continue;
     totals[i] = ops::add(constant(cell.type(), cell.snapshot()), totals[i]);
   }
   totals.push_back(loss);
-  evaluate(device, totals);
+  evaluate(work, totals);
   transaction.commit([&](size_t i) { return totals[i].buffer(); });
 }
 
 }  // namespace
 
-void backward(Device& device, const Tensor& loss) {
+void backward(const Work& work, const Tensor& loss) {
   check_loss(loss);
   if (!loss.node().lineage.trainable) {
     fail(Code::kInvalidArgument, "the loss has no history that leads to a trainable variable");
   }
-  run_ordered(device);
-  auto evaluation = device.evaluations().borrow();
+  run_ordered(work.device);
+  auto evaluation = work.device.evaluations().borrow();
   Frame& frame = evaluation->frame;
-  evaluation->capture(device, {&loss, 1}, Evaluation::Purpose::kBackward);
+  evaluation->capture(work.device, {&loss, 1}, Evaluation::Purpose::kBackward);
   evaluation->key.differentiate(evaluation->root_numbers[0], loss.index());
 
   Targets targets(evaluation->trainable_reads);
-  if (evaluation->has_custom_history) return backward_by_recording(device, loss, targets);
-  Transaction transaction(*device.variable_lock(), targets.cells);
+  if (evaluation->has_custom_history) return backward_by_recording(work, loss, targets);
+  Transaction transaction(*work.device.variable_lock(), targets.cells);
   std::vector<Transaction::Read> totals;
   for (size_t i = 0; i < targets.cells.size(); ++i) {
     bool accumulates = Transaction::has_value(*targets.cells[i]);
@@ -115,12 +115,12 @@ void backward(Device& device, const Tensor& loss) {
     totals.push_back({targets.cells[i], static_cast<uint32_t>(frame.input_count())});
     frame.add_input({});
   }
-  evaluation->plan_with(device);
+  evaluation->plan_with(work.device);
   const Plan& plan = *evaluation->plan;
   transaction.read(totals, plan, frame);
-  frame.run(device, plan);
+  frame.run(work, plan);
   transaction.commit([&](size_t i) { return frame.result(plan, evaluation->result_count + i); });
-  evaluation->commit(device);
+  evaluation->commit(work.device);
 }
 
 Tensor accumulated_gradient(Variable& variable) {

@@ -8,7 +8,7 @@
 namespace tenon {
 
 // Computes `loss`, and adds its gradient to that of each trainable variable beneath it.
-void backward(Device& device, const Tensor& loss);
+void backward(const Work& work, const Tensor& loss);
 // What `backward` has added up since `zero_grad`.
 Tensor accumulated_gradient(Variable& variable);
 void zero_grad(Device& device, std::span<const Ref<Variable>> variables);

@@ -37,19 +37,18 @@ Tensor from_host(Device& device, DType dtype, IntSpan shape, const void* data, s
   return constant(std::move(type), std::move(buffer));
 }
 
-void to_host(Device& device, const Tensor& tensor, DType dtype, void* data, size_t bytes) {
+void to_host(const Work& work, const Tensor& tensor, DType dtype, void* data, size_t bytes) {
   validate_shape(dtype, tensor.shape());
   check_host_memory({dtype, tensor.shape()}, data, bytes);
-  if (dtype != tensor.dtype()) evaluate(device, {&tensor, 1});
-  Ref<Buffer> buffer =
-      buffer_of(device, dtype == tensor.dtype() ? tensor : ops::cast(tensor, dtype));
-  if (bytes > 0) device.backend().download(data, *buffer, bytes);
+  if (dtype != tensor.dtype()) evaluate(work, {&tensor, 1});
+  Ref<Buffer> buffer = buffer_of(work, dtype == tensor.dtype() ? tensor : ops::cast(tensor, dtype));
+  if (bytes > 0) work.device.backend().download(data, *buffer, bytes);
 }
 
-Tensor copy_to(Device& target, Device& source, const Tensor& tensor) {
+Tensor copy_to(Device& target, const Work& source, const Tensor& tensor) {
   Ref<Buffer> buffer = buffer_of(source, tensor);
   std::vector<std::byte> staged(byte_count(tensor.dtype(), tensor.shape()));
-  if (!staged.empty()) source.backend().download(staged.data(), *buffer, staged.size());
+  if (!staged.empty()) source.device.backend().download(staged.data(), *buffer, staged.size());
   return from_host(target, tensor.dtype(), tensor.shape(), staged.data(), staged.size());
 }
 

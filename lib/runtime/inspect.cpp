@@ -11,9 +11,9 @@ std::string explain(Device& device, TensorSpan tensors, PlanFormat format) {
   return explain(evaluation->key.words(), device.backend(), format);
 }
 
-std::string explain_program(Device& device, const Program& program, TensorSpan inputs,
+std::string explain_program(const Work& work, const Program& program, TensorSpan inputs,
                             PlanFormat format) {
-  return explain(program.key(device, inputs), device.backend(), format);
+  return explain(program.key(work, inputs), work.device.backend(), format);
 }
 
 }  // namespace tenon

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "runtime/data_sizes.h"
+#include "runtime/evaluate.h"
 #include "runtime/stage.h"
 
 namespace tenon {
@@ -35,14 +36,14 @@ void check_count(const char* what, size_t given, size_t expected) {
 
 }  // namespace
 
-Program::Program(Device& device, TensorSpan inputs, TensorSpan outputs,
+Program::Program(const Work& work, TensorSpan inputs, TensorSpan outputs,
                  std::span<const Update> updates) {
-  FrozenGraph graph = freeze(device, inputs, outputs, updates);
+  FrozenGraph graph = freeze(work, inputs, outputs, updates);
   for (const Tensor& binding : std::exchange(graph.sizes_from_data, {})) {
     int64_t symbol = binding.node().get<attr::DimValue>().dim;
     if (std::ranges::find(size_stages_, symbol, &SizeStage::symbol) != size_stages_.end()) continue;
     // An unbound node is never computed, so its inputs stay.
-    FrozenGraph size = freeze(device, inputs, {&binding.node().inputs[1], 1}, {});
+    FrozenGraph size = freeze(work, inputs, {&binding.node().inputs[1], 1}, {});
     if (size.has_ordered_ops) {
       fail(Code::kUnsupported,
            "the size to truncate to depends on an ordered custom op, which would run twice: once "
@@ -53,7 +54,7 @@ Program::Program(Device& device, TensorSpan inputs, TensorSpan outputs,
   }
   main_ = std::make_unique<Stage>(std::move(graph));
   bool symbolic = std::ranges::any_of(inputs, [](auto& x) { return is_symbolic(x.shape()); });
-  if (!symbolic && size_stages_.empty()) main_->plan(device, inputs, {});
+  if (!symbolic && size_stages_.empty()) main_->plan(work.device, inputs, {});
 }
 
 Program::Program(const Program& model, std::span<const Ref<Variable>> from,
@@ -89,24 +90,31 @@ Program::~Program() = default;
 size_t Program::input_count() const { return main_->graph().placeholders.size(); }
 size_t Program::output_count() const { return main_->graph().output_types.size(); }
 
-SmallVector<SymbolSize, 2> Program::compute_sizes(Device& device, TensorSpan inputs) const {
-  check_count("inputs", inputs.size(), input_count());
+SmallVector<SymbolSize, 2> Program::compute_sizes(const Work& work, TensorSpan inputs,
+                                                  Transaction& transaction) const {
+  transaction.stop_time(main_->graph().reads);  // Which include those of the sizes.
   SmallVector<SymbolSize, 2> sizes;
   for (const auto& [symbol, stage] : size_stages_) {
     Tensor size;
-    stage->run(device, inputs, sizes, {&size, 1});
-    sizes.push_back({symbol, read_size(device, size)});
+    stage->run(work, inputs, sizes, {&size, 1}, &transaction);
+    sizes.push_back({symbol, read_size(work, size)});
   }
   return sizes;
 }
 
-void Program::run(Device& device, TensorSpan inputs, std::span<Tensor> outputs) const {
+void Program::run(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const {
   check_count("outputs", outputs.size(), output_count());
-  main_->run(device, inputs, compute_sizes(device, inputs), outputs);
+  check_count("inputs", inputs.size(), input_count());
+  if (size_stages_.empty()) return main_->run(work, inputs, {}, outputs);
+  evaluate(work, inputs);  // Before the turn, which others wait for.
+  Transaction transaction(*work.device.variable_lock(), main_->graph().written);
+  main_->run(work, inputs, compute_sizes(work, inputs, transaction), outputs, &transaction);
 }
 
-std::vector<int64_t> Program::key(Device& device, TensorSpan inputs) const {
-  return main_->plan(device, inputs, compute_sizes(device, inputs));
+std::vector<int64_t> Program::key(const Work& work, TensorSpan inputs) const {
+  check_count("inputs", inputs.size(), input_count());
+  Transaction reading(*work.device.variable_lock(), {});
+  return main_->plan(work.device, inputs, compute_sizes(work, inputs, reading));
 }
 
 }  // namespace tenon

@@ -11,11 +11,12 @@
 namespace tenon {
 
 class Stage;
+class Transaction;
 struct SymbolSize;
 
 class Program {
  public:
-  Program(Device& device, TensorSpan inputs, TensorSpan outputs, std::span<const Update> updates);
+  Program(const Work& work, TensorSpan inputs, TensorSpan outputs, std::span<const Update> updates);
   // The same program, with each of `from` replaced by its counterpart in `to`.
   Program(const Program& model, std::span<const Ref<Variable>> from,
           std::span<const Ref<Variable>> to);
@@ -27,9 +28,9 @@ class Program {
   size_t output_count() const;
 
   // Threads may run one program at the same time. Throws if either count is wrong.
-  void run(Device& device, TensorSpan inputs, std::span<Tensor> outputs) const;
+  void run(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const;
   // The key of the plan that a run with these inputs would use.
-  std::vector<int64_t> key(Device& device, TensorSpan inputs) const;
+  std::vector<int64_t> key(const Work& work, TensorSpan inputs) const;
 
  private:
   // A symbol, and the part of the graph that computes its size.
@@ -38,7 +39,8 @@ class Program {
     std::unique_ptr<Stage> stage;
   };
 
-  SmallVector<SymbolSize, 2> compute_sizes(Device& device, TensorSpan inputs) const;
+  SmallVector<SymbolSize, 2> compute_sizes(const Work& work, TensorSpan inputs,
+                                           Transaction& transaction) const;
 
   std::vector<SizeStage> size_stages_;
   std::unique_ptr<Stage> main_;

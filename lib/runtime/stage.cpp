@@ -100,14 +100,14 @@ void Stage::prepare(Device& device, Runner& runner, TensorSpan inputs, Given giv
   runner.plan = std::move(plan);
 }
 
-void Stage::bind_inputs(Device& device, Frame& frame, TensorSpan inputs) const {
+void Stage::bind_inputs(const Work& work, Frame& frame, TensorSpan inputs) const {
   for (const Ref<Buffer>& buffer : graph_.constants) frame.add_input(buffer);
   for (size_t i = 0; i < inputs.size(); ++i) {
     const auto& [type, input] = graph_.placeholders[i];
     if (input == FrozenGraph::kUnused) continue;
     frame.input(input) = inputs[i].dtype() == type.dtype
-                             ? buffer_of(device, inputs[i])
-                             : buffer_of(device, ops::cast(inputs[i], type.dtype));
+                             ? buffer_of(work, inputs[i])
+                             : buffer_of(work, ops::cast(inputs[i], type.dtype));
   }
 }
 
@@ -118,20 +118,25 @@ std::vector<int64_t> Stage::plan(Device& device, TensorSpan inputs, Given given)
   return {key.begin(), key.end()};
 }
 
-void Stage::run(Device& device, TensorSpan inputs, Given given, std::span<Tensor> outputs) {
+void Stage::run(const Work& work, TensorSpan inputs, Given given, std::span<Tensor> outputs,
+                Transaction* transaction) {
   auto runner = runners_.borrow();
-  prepare(device, *runner, inputs, given);
+  prepare(work.device, *runner, inputs, given);
   const Plan& plan = *runner->plan;
   Frame& frame = runner->frame;
-  evaluate(device, inputs);
-  bind_inputs(device, frame, inputs);
+  evaluate(work, inputs);
+  bind_inputs(work, frame, inputs);
 
   // Nothing may fail once a variable has been overwritten, so the outputs' nodes are made first.
   for (size_t i = 0; i < outputs.size(); ++i) outputs[i] = constant(runner->output_types[i], {});
-  Transaction transaction(*device.variable_lock(), graph_.written);
-  transaction.read(graph_.reads, plan, frame);
-  frame.run(device, plan);
-  transaction.commit([&](size_t i) { return frame.result(plan, outputs.size() + i); });
+  std::optional<Transaction> own;
+  if (transaction == nullptr)
+    transaction = &own.emplace(*work.device.variable_lock(), graph_.written);
+  transaction->read(graph_.reads, plan, frame);
+  frame.run(work, plan);
+  if (!graph_.written.empty()) {
+    transaction->commit([&](size_t i) { return frame.result(plan, outputs.size() + i); });
+  }
   for (size_t i = 0; i < outputs.size(); ++i) outputs[i].node().buffers[0] = frame.result(plan, i);
 }
 

@@ -25,7 +25,9 @@ class Stage {
 
   // These need as many inputs and outputs as the graph has. `plan` returns the plan's key.
   std::vector<int64_t> plan(Device& device, TensorSpan inputs, Given given);
-  void run(Device& device, TensorSpan inputs, Given given, std::span<Tensor> outputs);
+  // Takes a turn of its own, unless it is one of several stages that share `transaction`.
+  void run(const Work& work, TensorSpan inputs, Given given, std::span<Tensor> outputs,
+           Transaction* transaction = nullptr);
 
  private:
   struct Runner;
@@ -33,7 +35,7 @@ class Stage {
   void prepare(Device& device, Runner& runner, TensorSpan inputs, Given given) const;
   bool is_planned(const Runner& runner, TensorSpan inputs, Given given) const;
   dims::Sizes bind_sizes(Runner& runner, TensorSpan inputs, Given given) const;
-  void bind_inputs(Device& device, Frame& frame, TensorSpan inputs) const;
+  void bind_inputs(const Work& work, Frame& frame, TensorSpan inputs) const;
 
   const FrozenGraph graph_;
   Stock<Runner> runners_;

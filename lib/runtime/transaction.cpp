@@ -36,21 +36,40 @@ void Transaction::end_turn() noexcept {
   lock_.changed.notify_all();
 }
 
-void Transaction::read(std::span<const Read> reads, const Plan& plan, Frame& frame) {
-  if (reads.empty()) return;
+std::unique_lock<std::mutex> Transaction::lock_readable(std::span<const Read> reads) {
   std::unique_lock guard(lock_.mutex);
   lock_.changed.wait(guard, [&] {
     return std::ranges::none_of(reads,
                                 [](const Read& r) { return r.variable->being_overwritten_; });
   });
-  for (const Read& read : reads) frame.input(read.input) = read.variable->value_;
+  return guard;
+}
+
+void Transaction::stop_time(std::span<const Read> reads) {
+  instant_.reserve(reads.size());
+  std::unique_lock guard = lock_readable(reads);
+  for (const Read& read : reads) instant_.push_back({read.variable.get(), read.variable->value_});
+  guard.unlock();
+  std::ranges::sort(instant_, {}, &Held::variable);
+}
+
+const Ref<Buffer>& Transaction::value_of(const Variable& variable) const {
+  if (instant_.empty()) return variable.value_;
+  return std::ranges::lower_bound(instant_, &variable, {}, &Held::variable)->value;
+}
+
+void Transaction::read(std::span<const Read> reads, const Plan& plan, Frame& frame) {
+  if (reads.empty()) return;
+  std::unique_lock guard = lock_readable(reads);
+  for (const Read& read : reads) frame.input(read.input) = value_of(*read.variable);
   if (written_.empty()) return;
 
+  // The variable's reference, the frame's, and perhaps the instant's.
+  uint32_t own_references = instant_.empty() ? 2 : 3;
   for (const Plan::Output& output : plan.outputs) {
     if (output.overwrites < 0) continue;
     const Ref<Buffer>& buffer = frame.input(output.overwrites);
-    // One reference is the variable's, and the other the frame's.
-    if (buffer->references.count() != 2 || buffer->is_borrowed()) continue;
+    if (buffer->references.count() != own_references || buffer->is_borrowed()) continue;
     auto read = std::ranges::lower_bound(reads, output.overwrites, {}, &Read::input);
     frame.donate(output.overwrites);
     read->variable->being_overwritten_ = true;

@@ -26,6 +26,9 @@ class Transaction {
   // Whether a written variable has a value. Only a gradient may have none.
   static bool has_value(const Variable& variable) { return static_cast<bool>(variable.value_); }
 
+  // For a run of several plans: each later `read` of these variables gives the value they have now.
+  void stop_time(std::span<const Read> reads);
+
   // `reads` ascend by input. Puts their buffers in the frame, and donates those that `plan` can
   // overwrite and nothing else shares. Others who want to read those wait until this turn ends.
   void read(std::span<const Read> reads, const Plan& plan, Frame& frame);
@@ -43,10 +46,18 @@ class Transaction {
   }
 
  private:
+  struct Held {
+    const Variable* variable;
+    Ref<Buffer> value;
+  };
+
+  std::unique_lock<std::mutex> lock_readable(std::span<const Read> reads);
+  const Ref<Buffer>& value_of(const Variable& variable) const;
   void end_turn() noexcept;
 
   VariableLock& lock_;
   std::span<const Ref<Variable>> written_;
+  SmallVector<Held, 8> instant_;  // By address. Empty unless time has been stopped.
 };
 
 }  // namespace tenon

@@ -62,17 +62,17 @@ std::vector<Update> Updates::take() {
   return std::exchange(updates_, {});
 }
 
-Ref<Variable> make_variable(Device& device, const Tensor& initial, bool trainable) {
+Ref<Variable> make_variable(const Work& work, const Tensor& initial, bool trainable) {
   if (trainable && !is_differentiable(initial.dtype())) {
     fail(Code::kTypeMismatch, "only a float or complex variable can be trainable, not ", initial);
   }
-  Ref<Buffer> value = buffer_of(device, initial);
+  Ref<Buffer> value = buffer_of(work, initial);
   return Ref<Variable>::adopt(
-      new Variable(device.variable_lock(), initial.type(), std::move(value), trainable));
+      new Variable(work.device.variable_lock(), initial.type(), std::move(value), trainable));
 }
 
 // The values were recorded from earlier reads, so only the stores need a turn.
-void apply(Device& device, std::span<const Update> updates, TensorSpan also) {
+void apply(const Work& work, std::span<const Update> updates, TensorSpan also) {
   std::vector<Ref<Variable>> variables;
   Tensors values;
   for (const Update& update : updates) {
@@ -80,16 +80,16 @@ void apply(Device& device, std::span<const Update> updates, TensorSpan also) {
     values.push_back(conform(*update.variable, update.value));
   }
   values.append(also);
-  evaluate(device, values);
-  Transaction(*device.variable_lock(), variables).commit([&](size_t i) {
+  evaluate(work, values);
+  Transaction(*work.device.variable_lock(), variables).commit([&](size_t i) {
     return values[i].buffer();
   });
 }
 
-void apply(Device& device, Updates& updates, TensorSpan also) {
+void apply(const Work& work, Updates& updates, TensorSpan also) {
   std::vector<Update> taken = updates.take();
   try {
-    apply(device, taken, also);
+    apply(work, taken, also);
   } catch (...) {
     try {
       updates.add(taken);
@@ -100,9 +100,9 @@ void apply(Device& device, Updates& updates, TensorSpan also) {
   }
 }
 
-void assign(Device& device, const Ref<Variable>& variable, const Tensor& value) {
+void assign(const Work& work, const Ref<Variable>& variable, const Tensor& value) {
   Update update = {variable, value};
-  apply(device, {&update, 1});
+  apply(work, {&update, 1});
 }
 
 }  // namespace tenon

@@ -36,12 +36,12 @@ class Updates {
 };
 
 // Computes `initial`.
-Ref<Variable> make_variable(Device& device, const Tensor& initial, bool trainable);
+Ref<Variable> make_variable(const Work& work, const Tensor& initial, bool trainable);
 
 // Computes the values and `also` in one plan, then stores every value, or on failure none.
-void apply(Device& device, std::span<const Update> updates, TensorSpan also = {});
+void apply(const Work& work, std::span<const Update> updates, TensorSpan also = {});
 // The same, emptying the set unless it fails.
-void apply(Device& device, Updates& updates, TensorSpan also = {});
-void assign(Device& device, const Ref<Variable>& variable, const Tensor& value);
+void apply(const Work& work, Updates& updates, TensorSpan also = {});
+void assign(const Work& work, const Ref<Variable>& variable, const Tensor& value);
 
 }  // namespace tenon

@@ -122,5 +122,60 @@ TEST_CASE("devices are opened by name") {
   CHECK(tn_version() == TN_VERSION);
 }
 
+tn_code read_negation(tn_scope scope, tn_tensor x) {
+  tn_tensor negated = tn_neg(scope, x);
+  return code_of(tn_eval(&negated, 1));
+}
+
+TEST_CASE_FIXTURE(OnCpu, "cancelling reaches every scope inside, for good, and no other") {
+  tn_tensor x = pair(cpu);
+  tn_scope outer = tn_scope_open(cpu);
+  tn_scope cancelled = tn_scope_open(outer);
+  tn_scope sibling = tn_scope_open(outer);
+  std::vector<tn_scope> inside = {cancelled};
+  for (size_t i = 0; i < 20; ++i) inside.push_back(tn_scope_open(inside[i / 3]));
+  tn_tensor earlier = tn_neg(inside.back(), x);
+  REQUIRE(tn_scope_cancel(cancelled) == 0);
+  inside.push_back(tn_scope_open(inside.back()));
+
+  for (tn_scope scope : inside) CHECK(read_negation(scope, x) == TN_CANCELLED);
+  for (tn_scope scope : {cpu, outer, sibling}) CHECK(read_negation(scope, x) == TN_OK);
+  CHECK(message_of(tn_eval(&earlier, 1)) == "eval: the scope is cancelled");
+  CHECK(stat(TN_STAT_KERNEL_LAUNCHES) == 3);
+  CHECK(values_of(tn_keep(outer, earlier)) == Floats{-1, -2});
+  CHECK(values_of(earlier) == Floats{-1, -2});  // That needs no kernel now.
+
+  tn_release(cancelled);
+  for (size_t i = 0; i < 100; ++i) CHECK(read_negation(tn_scope_open(cpu), x) == TN_OK);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "a call works for the scope given, or else for its arguments' owners") {
+  tn_scope cancelled = tn_scope_open(cpu);
+  tn_scope other = tn_scope_open(cpu);
+  tn_scope_cancel(cancelled);
+  tn_tensor x = pair(cpu);
+  for (size_t position = 0; position < 30; ++position) {
+    std::vector<tn_tensor> list;
+    for (size_t i = 0; i < 30; ++i) list.push_back(tn_neg(i % 4 == 0 ? other : cpu, x));
+    list[position] = tn_neg(cancelled, x);
+    CHECK(code_of(tn_eval(list.data(), list.size())) == TN_CANCELLED);
+  }
+  CHECK(code_of(tn_variable(cancelled, tn_neg(cpu, x), 0)) == TN_CANCELLED);
+  CHECK(code_of(tn_variable(0, tn_neg(cancelled, x), 0)) == TN_CANCELLED);
+  CHECK(code_of(tn_variable(other, tn_neg(cancelled, x), 0)) == TN_OK);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "in a cancelled scope, an op that would have to compute fails") {
+  tn_set_option(cpu, TN_OPTION_PENDING_NODES, 10);
+  tn_scope scope = tn_scope_open(cpu);
+  tn_scope_cancel(scope);
+  tn_tensor x = pair(scope);
+  for (int i = 0; i < 10; ++i) x = tn_neg(scope, x);
+  CHECK(tn_error_code(x) == TN_OK);
+  CHECK(code_of(tn_neg(scope, x)) == TN_CANCELLED);
+  tn_neg(cpu, x);  // The chain is still subject to the limit elsewhere.
+  CHECK(stat(TN_STAT_KERNEL_LAUNCHES) == 1);
+}
+
 }  // namespace
 }  // namespace tenon::testing

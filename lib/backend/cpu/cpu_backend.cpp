@@ -18,6 +18,7 @@
 #include "backend/cpu/row_kernels.h"
 #include "backend/cpu/scan_kernel.h"
 #include "backend/cpu/window_kernel.h"
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "kernels/cpu/levels.h"
@@ -82,9 +83,11 @@ void launch_kernel(const Kernel& kernel, const Launch& launch) {
 void launch_steps(const Plan& plan, const Launch& launch) {
   using Clock = std::chrono::steady_clock;
   int64_t* nanoseconds = launch.bindings.step_nanoseconds;
+  const Cancellation* cancellation = launch.bindings.cancellation;
   size_t step = 0;
   try {
     for (; step < plan.steps.size(); ++step) {
+      if (cancellation != nullptr && step < plan.cancellable_steps) cancellation->check();
       Clock::time_point start = nanoseconds != nullptr ? Clock::now() : Clock::time_point();
       launch_kernel(*plan.steps[step].kernel, launch);
       if (nanoseconds != nullptr)

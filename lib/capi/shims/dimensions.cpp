@@ -103,7 +103,7 @@ tn_tensor tn_dynamic_truncate(tn_scope scope, tn_tensor x, tn_tensor size, int64
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& size_in = call.tensor(size, "size");
-    return call.give(tenon::dynamic_truncate(call.device(), x_in, size_in, axis));
+    return call.give(tenon::dynamic_truncate(call.work(), x_in, size_in, axis));
   } catch (...) {
     return call.owned_error();
   }

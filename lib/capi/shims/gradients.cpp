@@ -16,7 +16,7 @@ tn_tensor tn_variable(tn_scope scope, tn_tensor initial, int32_t trainable) {
   try {
     call.own(scope, History::kKeep);
     const auto& initial_in = call.tensor(initial, "initial");
-    return call.give(tenon::make_variable(call.device(), initial_in, trainable != 0));
+    return call.give(tenon::make_variable(call.work(), initial_in, trainable != 0));
   } catch (...) {
     return call.owned_error();
   }
@@ -37,7 +37,7 @@ tn_error tn_assign(tn_tensor variable, tn_tensor value) {
   try {
     const auto& variable_in = call.variable(variable, "variable");
     const auto& value_in = call.tensor(value, "value");
-    tenon::assign(call.device(), variable_in, value_in);
+    tenon::assign(call.work(), variable_in, value_in);
     return 0;
   } catch (...) {
     return call.error();
@@ -48,7 +48,7 @@ tn_error tn_backward(tn_tensor loss) {
   BlockingCall call("backward");
   try {
     const auto& loss_in = call.tensor(loss, "loss");
-    tenon::backward(call.device(), loss_in);
+    tenon::backward(call.work(), loss_in);
     return 0;
   } catch (...) {
     return call.error();
@@ -70,7 +70,7 @@ tn_error tn_zero_grad(const tn_tensor* variables, size_t count) {
   BlockingCall call("zero_grad");
   try {
     const auto variables_in = call.variables(variables, count, "variables");
-    tenon::zero_grad(call.device(), variables_in);
+    tenon::zero_grad(call.work(), variables_in);
     return 0;
   } catch (...) {
     return call.error();
@@ -107,7 +107,7 @@ tn_error tn_gradients(tn_scope scope, tn_tensor loss, const tn_tensor* wrt, size
     const auto& loss_in = call.tensor(loss, "loss");
     const auto wrt_in = call.tensors(wrt, count, "wrt");
     const auto gradients_out = checked::array(gradients, count, "gradients");
-    auto results = tenon::gradients(call.device(), loss_in, wrt_in);
+    auto results = tenon::gradients(call.work(), loss_in, wrt_in);
     call.give(results, {gradients_out});
     return 0;
   } catch (...) {
@@ -126,7 +126,7 @@ tn_error tn_vjp(tn_scope scope, const tn_tensor* outputs, size_t output_count,
     const auto cotangents_in = call.tensors(cotangents, cotangent_count, "cotangents");
     const auto wrt_in = call.tensors(wrt, wrt_count, "wrt");
     const auto gradients_out = checked::array(gradients, wrt_count, "gradients");
-    auto results = tenon::vjp(call.device(), outputs_in, cotangents_in, wrt_in);
+    auto results = tenon::vjp(call.work(), outputs_in, cotangents_in, wrt_in);
     call.give(results, {gradients_out});
     return 0;
   } catch (...) {
@@ -145,7 +145,7 @@ tn_error tn_jvp(tn_scope scope, const tn_tensor* outputs, size_t output_count, c
     const auto wrt_in = call.tensors(wrt, wrt_count, "wrt");
     const auto tangents_in = call.tensors(tangents, tangent_count, "tangents");
     const auto derivatives_out = checked::array(derivatives, output_count, "derivatives");
-    auto results = tenon::jvp(call.device(), outputs_in, wrt_in, tangents_in);
+    auto results = tenon::jvp(call.work(), outputs_in, wrt_in, tangents_in);
     call.give(results, {derivatives_out});
     return 0;
   } catch (...) {

@@ -30,7 +30,7 @@ tn_text tn_program_explain(tn_scope scope, tn_program program, const tn_tensor* 
     auto& program_in = call.object<Program>(program, "program");
     const auto inputs_in = call.tensors(inputs, input_count, "inputs");
     const auto format_in = checked::constant<PlanFormat>(format, 2, "format");
-    return call.give(tenon::explain_program(call.device(), program_in, inputs_in, format_in));
+    return call.give(tenon::explain_program(call.work(), program_in, inputs_in, format_in));
   } catch (...) {
     return call.owned_error();
   }

@@ -16,8 +16,8 @@ tn_optimizer tn_sgd(tn_scope scope, const tn_tensor* variables, size_t count, tn
     call.own(scope, History::kKeep);
     const auto variables_in = call.variables(variables, count, "variables");
     const auto& rate_in = call.tensor(rate, "rate");
-    return call.give(nn::sgd(call.device(), variables_in, rate_in, momentum, dampening,
-                             weight_decay, nesterov != 0));
+    return call.give(nn::sgd(call.work(), variables_in, rate_in, momentum, dampening, weight_decay,
+                             nesterov != 0));
   } catch (...) {
     return call.owned_error();
   }
@@ -31,7 +31,7 @@ tn_optimizer tn_adam(tn_scope scope, const tn_tensor* variables, size_t count, t
     call.own(scope, History::kKeep);
     const auto variables_in = call.variables(variables, count, "variables");
     const auto& rate_in = call.tensor(rate, "rate");
-    return call.give(nn::adam(call.device(), variables_in, rate_in, beta1, beta2, epsilon,
+    return call.give(nn::adam(call.work(), variables_in, rate_in, beta1, beta2, epsilon,
                               weight_decay, amsgrad != 0, decoupled_weight_decay != 0));
   } catch (...) {
     return call.owned_error();
@@ -45,7 +45,7 @@ tn_optimizer tn_adamw(tn_scope scope, const tn_tensor* variables, size_t count, 
     call.own(scope, History::kKeep);
     const auto variables_in = call.variables(variables, count, "variables");
     const auto& rate_in = call.tensor(rate, "rate");
-    return call.give(nn::adamw(call.device(), variables_in, rate_in, beta1, beta2, epsilon,
+    return call.give(nn::adamw(call.work(), variables_in, rate_in, beta1, beta2, epsilon,
                                weight_decay));
   } catch (...) {
     return call.owned_error();
@@ -60,7 +60,7 @@ tn_optimizer tn_rmsprop(tn_scope scope, const tn_tensor* variables, size_t count
     call.own(scope, History::kKeep);
     const auto variables_in = call.variables(variables, count, "variables");
     const auto& rate_in = call.tensor(rate, "rate");
-    return call.give(nn::rmsprop(call.device(), variables_in, rate_in, alpha, epsilon, weight_decay,
+    return call.give(nn::rmsprop(call.work(), variables_in, rate_in, alpha, epsilon, weight_decay,
                                  momentum, centered != 0));
   } catch (...) {
     return call.owned_error();
@@ -74,7 +74,7 @@ tn_error tn_optimizer_step(tn_optimizer optimizer, const tn_tensor* gradients, s
     auto& optimizer_in = call.object<nn::Optimizer>(optimizer, "optimizer");
     const auto gradients_in = call.tensors(gradients, count, "gradients");
     auto* updates_in = call.optional_object<Updates>(updates, "updates");
-    nn::optimizer_step(call.device(), optimizer_in, gradients_in, updates_in);
+    nn::optimizer_step(call.work(), optimizer_in, gradients_in, updates_in);
     return 0;
   } catch (...) {
     call.spoil(updates);
@@ -88,7 +88,7 @@ tn_error tn_minimize(tn_optimizer optimizer, tn_tensor loss, tn_updates updates)
     auto& optimizer_in = call.object<nn::Optimizer>(optimizer, "optimizer");
     const auto& loss_in = call.tensor(loss, "loss");
     auto* updates_in = call.optional_object<Updates>(updates, "updates");
-    nn::minimize(call.device(), optimizer_in, loss_in, updates_in);
+    nn::minimize(call.work(), optimizer_in, loss_in, updates_in);
     return 0;
   } catch (...) {
     call.spoil(updates);

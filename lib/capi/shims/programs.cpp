@@ -40,7 +40,7 @@ tn_error tn_apply(tn_updates updates, const tn_tensor* also, size_t count) {
   try {
     auto& updates_in = call.object<Updates>(updates, "updates");
     const auto also_in = call.tensors(also, count, "also");
-    tenon::apply(call.device(), updates_in, also_in);
+    tenon::apply(call.work(), updates_in, also_in);
     return 0;
   } catch (...) {
     return call.error();
@@ -67,7 +67,7 @@ tn_program tn_compile(tn_scope scope, const tn_tensor* inputs, size_t input_coun
     const auto inputs_in = call.tensors(inputs, input_count, "inputs");
     const auto outputs_in = call.tensors(outputs, output_count, "outputs");
     auto* updates_in = call.optional_object<Updates>(updates, "updates");
-    return call.give(capi::compile(call.device(), inputs_in, outputs_in, updates_in));
+    return call.give(capi::compile(call.work(), inputs_in, outputs_in, updates_in));
   } catch (...) {
     return call.owned_error();
   }
@@ -102,8 +102,9 @@ tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, siz
     const auto inputs_in = call.tensors(inputs, input_count, "inputs");
     const auto outputs_out = checked::array(outputs, output_count, "outputs");
     TensorList results(output_count);
-    capi::run(call.device(), program_in, inputs_in, results);
-    call.give(results, {outputs_out});
+    Room room(call.required_owner(), output_count);
+    capi::run(call.work(), program_in, inputs_in, results);
+    room.fill(results, outputs_out);
     return 0;
   } catch (...) {
     call.fill_with_errors(outputs, output_count);

@@ -26,7 +26,7 @@ tn_store tn_store_load(tn_scope scope, const char* path) {
   try {
     call.own(scope, History::kKeep);
     const auto path_in = checked::string(path, "path");
-    return call.give(io::store_load(call.device(), path_in));
+    return call.give(io::store_load(call.work(), path_in));
   } catch (...) {
     return call.owned_error();
   }
@@ -37,7 +37,7 @@ tn_store tn_store_load_memory(tn_scope scope, const void* data, size_t bytes) {
   try {
     call.own(scope, History::kKeep);
     checked::pointer(data, bytes, "data");
-    return call.give(io::store_load_memory(call.device(), data, bytes));
+    return call.give(io::store_load_memory(call.work(), data, bytes));
   } catch (...) {
     return call.owned_error();
   }
@@ -48,7 +48,7 @@ tn_error tn_store_save(tn_store store, const char* path) {
   try {
     auto& store_in = call.object<io::Store>(store, "store");
     const auto path_in = checked::string(path, "path");
-    io::store_save(call.device(), store_in, path_in);
+    io::store_save(call.work(), store_in, path_in);
     return 0;
   } catch (...) {
     return call.error();
@@ -130,7 +130,7 @@ tn_error tn_store_restore(tn_store store, tn_store checkpoint) {
   try {
     auto& store_in = call.object<io::Store>(store, "store");
     auto& checkpoint_in = call.object<io::Store>(checkpoint, "checkpoint");
-    io::store_restore(call.device(), store_in, checkpoint_in);
+    io::store_restore(call.work(), store_in, checkpoint_in);
     return 0;
   } catch (...) {
     return call.error();
@@ -199,7 +199,7 @@ tn_tensor tn_npy_load(tn_scope scope, const char* path) {
   try {
     call.own(scope);
     const auto path_in = checked::string(path, "path");
-    return call.give(io::npy_load(call.device(), path_in));
+    return call.give(io::npy_load(call.work(), path_in));
   } catch (...) {
     return call.owned_error();
   }
@@ -210,7 +210,7 @@ tn_error tn_npy_save(tn_tensor x, const char* path) {
   try {
     const auto& x_in = call.tensor(x, "x");
     const auto path_in = checked::string(path, "path");
-    io::npy_save(call.device(), x_in, path_in);
+    io::npy_save(call.work(), x_in, path_in);
     return 0;
   } catch (...) {
     return call.error();

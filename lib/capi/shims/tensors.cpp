@@ -20,7 +20,7 @@ tn_tensor tn_from_host(tn_scope scope, tn_dtype dtype, const int64_t* shape, siz
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     const auto shape_in = checked::array(shape, rank, "shape");
     checked::pointer(data, bytes, "data");
-    return call.give(tenon::from_host(call.device(), dtype_in, shape_in, data, bytes));
+    return call.give(tenon::from_host(call.work(), dtype_in, shape_in, data, bytes));
   } catch (...) {
     return call.owned_error();
   }
@@ -32,7 +32,7 @@ tn_error tn_to_host(tn_tensor x, tn_dtype dtype, void* data, size_t bytes) {
     const auto& x_in = call.tensor(x, "x");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     checked::pointer(data, bytes, "data");
-    tenon::to_host(call.device(), x_in, dtype_in, data, bytes);
+    tenon::to_host(call.work(), x_in, dtype_in, data, bytes);
     return 0;
   } catch (...) {
     return call.error();
@@ -127,7 +127,7 @@ tn_error tn_eval(const tn_tensor* tensors, size_t count) {
   BlockingCall call("eval");
   try {
     const auto tensors_in = call.tensors(tensors, count, "tensors");
-    tenon::evaluate(call.device(), tensors_in);
+    tenon::evaluate(call.work(), tensors_in);
     return 0;
   } catch (...) {
     return call.error();
@@ -139,7 +139,7 @@ tn_text tn_to_text(tn_scope scope, tn_tensor x, int64_t precision, int64_t max_e
   try {
     call.own(scope, History::kKeep);
     const auto& x_in = call.tensor(x, "x");
-    return call.give(io::to_text(call.device(), x_in, precision, max_elements));
+    return call.give(io::to_text(call.work(), x_in, precision, max_elements));
   } catch (...) {
     return call.owned_error();
   }

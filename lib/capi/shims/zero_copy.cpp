@@ -14,7 +14,7 @@ tn_error tn_to_dlpack(tn_tensor x, struct DLManagedTensorVersioned** managed) {
   try {
     const auto& x_in = call.tensor(x, "x");
     const auto managed_out = checked::array(managed, 1, "managed");
-    managed_out[0] = io::to_dlpack(call.device(), x_in);
+    managed_out[0] = io::to_dlpack(call.work(), x_in);
     return 0;
   } catch (...) {
     return call.error();

@@ -31,6 +31,8 @@ foreign import ccall unsafe tn_device_open :: CString -> IO RawHandle
 
 foreign import ccall unsafe tn_scope_open :: RawHandle -> IO RawHandle
 
+foreign import ccall unsafe tn_scope_cancel :: RawHandle -> IO RawHandle
+
 foreign import ccall unsafe tn_keep :: RawHandle -> RawHandle -> IO RawHandle
 
 foreign import ccall safe tn_release :: RawHandle -> IO ()

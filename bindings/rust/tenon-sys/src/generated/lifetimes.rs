@@ -44,6 +44,12 @@ extern "C" {
     /// Opens a scope inside another, with the options that the outer one has now.
     pub fn tn_scope_open(scope: tn_scope) -> tn_scope;
 
+    /// Cancels a scope and those inside it, for good. A call that works for one of them stops
+    /// before its next kernel, stores nothing, and fails as `cancelled`. A call works for the scope
+    /// that it is given, or else for those that own its arguments. This does not wait for such
+    /// calls to stop.
+    pub fn tn_scope_cancel(scope: tn_scope) -> tn_error;
+
     /// Another handle to the same object, which may be anything but a scope or a device.
     pub fn tn_keep(scope: tn_scope, handle: tn_handle) -> tn_handle;
 

@@ -50,6 +50,16 @@ impl Constant for Kind {
     }
 }
 
+impl Scope {
+    /// Cancels a scope and those inside it, for good. A call that works for one of them stops
+    /// before its next kernel, stores nothing, and fails as `cancelled`. A call works for the scope
+    /// that it is given, or else for those that own its arguments. This does not wait for such
+    /// calls to stop.
+    pub fn cancel(&self) -> Result<()> {
+        status(unsafe { sys::tn_scope_cancel(self.raw()) })
+    }
+}
+
 impl Device {
     /// Finishes deferred releases, and runs the release callbacks that are due.
     pub fn collect(&self) -> Result<()> {

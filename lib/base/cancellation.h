@@ -1,0 +1,27 @@
+// Whether a call has been asked to stop. It looks at flags that other threads may raise.
+#pragma once
+
+#include <atomic>
+
+#include "base/error.h"
+#include "base/small_vector.h"
+
+namespace tenon {
+
+class Cancellation {
+ public:
+  // The flag must outlast this.
+  void watch(const std::atomic<bool>& flag) { flags_.push_back(&flag); }
+
+  // Throws kCancelled if any flag is up.
+  void check() const {
+    for (const std::atomic<bool>* flag : flags_) {
+      if (flag->load(std::memory_order_relaxed)) fail(Code::kCancelled, "the scope is cancelled");
+    }
+  }
+
+ private:
+  SmallVector<const std::atomic<bool>*, 8> flags_;
+};
+
+}  // namespace tenon
