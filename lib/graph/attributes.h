@@ -134,7 +134,8 @@ struct Conv {
   bool planar = false;
   Math math = Math::kFp32;
   ConvKernel kernel = ConvKernel::kAuto;
-  auto fields() { return std::tie(groups, strides, dilations, low, planar, math, kernel); }
+  DType bias = DType::kF32;  // Of what the op adds afterwards, which a pin must know even unfused.
+  auto fields() { return std::tie(groups, strides, dilations, low, planar, math, kernel, bias); }
 };
 
 // Pools f32 or f64 x[batch, 1 to 3 axes, channels] with kSum or kMax, skipping what lies outside
@@ -188,11 +189,11 @@ struct Affine {
 };
 
 // Relates query[batch, heads, queries, size], key[batch, groups, keys, size] and
-// value[batch, groups, keys, width], which are all f32 or all f64. Each group serves an equal run
-// of heads. A score is the scale times a product, plus mask[batch, heads, queries, keys] if that
-// has their type; a bool mask hides where it is false. counts[batch], which are i64, hide the later
-// keys, and those are never read. If `causal`, the last query sees every key that is left, and each
-// query before it sees one fewer.
+// value[batch, groups, keys, width], which are all f32 or all f64, except that key and value may be
+// f16 or bf16 beside f32. Each group serves an equal run of heads. A score is the scale times a
+// product, plus mask[batch, heads, queries, keys] if that has their type; a mask hides where it is
+// false or -inf. counts[batch], which are i64, hide the later keys, and those are never read. If
+// `causal`, the last query sees every key that is left, and each query before it sees one fewer.
 struct Attention {
   bool causal;
   bool has_mask;

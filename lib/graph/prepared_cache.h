@@ -12,7 +12,8 @@ namespace tenon {
 struct Prepared {
   uint64_t state = 0;
   int64_t bytes = 0;
-  Ref<Buffer> keeper;  // Borrows nothing; its releaser destroys the state.
+  Ref<Buffer> keeper;     // Borrows nothing; its releaser destroys the state.
+  Ref<Buffer> room = {};  // Its share of the memory limit.
 };
 
 // A key starts with its family's id.

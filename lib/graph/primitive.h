@@ -64,11 +64,12 @@ enum class Primitive : uint8_t {
   kLayerNorm,
   kRmsNorm,  // The same with a mean of 0, which is not an output.
   // (query, key, value, f64 scale, mask if any, counts if any), Attention. The outputs are the
-  // result [batch, queries, heads, width] and the logsumexp of the scores [batch, heads, queries].
-  // Both are 0 for a query that sees no key.
+  // result [batch, queries, heads, width] and, each [batch, heads, queries], the peak score, which
+  // passes no gradient, and the total of exp(score - peak). They are 0, 0 and 1 for a query that
+  // sees no key.
   kAttention,
-  // (kAttention's inputs, its logsumexp, the upstream gradient of its result, and for each query
-  // what is taken from the gradient of every weight: [batch, heads, queries]), Attention. The
+  // (kAttention's inputs, its peaks and totals, the upstream gradient of its result, and for each
+  // query what is taken from the gradient of every weight: [batch, heads, queries]), Attention. The
   // gradients of query, key and value, each with its axes 1 and 2 swapped, like the result.
   kAttentionGradient,
 };

@@ -79,6 +79,14 @@ struct Lineage {
   bool unbound : 1 = false;        // Needs a placeholder or a symbol, so only a program has it.
 };
 
+// The variables' values, and the history, that a chain keeps alive. They cost nothing while they
+// are current. Meeting a later version of the same variable shows that they no longer are.
+struct Storage {
+  const Variable* variable = nullptr;  // The most often stored of them. Only ever compared.
+  uint64_t version = 0;
+  int64_t bytes = 0;
+};
+
 // A node's meaning never changes. Evaluation gives it buffers, once, and may then drop its inputs;
 // both happen under the device's graph lock, which whoever walks `inputs` must hold.
 struct Node {
@@ -126,6 +134,7 @@ struct Node {
   uint8_t times_dropped = 0;            // How often it was computed and given no buffer.
   uint32_t pending_depth = 0;           // The longest chain of nodes still to compute.
   int64_t pending_bytes = 0;            // The most buffer bytes that such a chain keeps alive.
+  Storage storage;                      // Not among those bytes.
   SmallVector<Ref<Buffer>, 1> buffers;  // One for each output.
   Node* next_to_destroy = nullptr;
 };

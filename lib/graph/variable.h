@@ -46,6 +46,7 @@ class Variable {
   Ref<Variable> gradient_;
 
   Ref<Buffer> value_;
+  uint64_t version_ = 0;     // How often a value has been stored.
   Node* read_ = nullptr;     // Not owned, or the node would keep the buffer shared for ever.
   std::thread::id updater_;  // Whose turn it is, if anyone's.
   bool being_overwritten_ = false;

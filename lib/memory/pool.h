@@ -42,10 +42,13 @@ class Pool {
 
   // Uninitialised memory, aligned to 64 bytes. Throws kOutOfMemory, after trimming.
   Ref<Buffer> allocate(size_t bytes);
+  // A buffer with no memory, which holds `bytes` of the memory limit for what a cache keeps
+  // elsewhere. Null if there is no room for it, after trimming.
+  Ref<Buffer> reserve(int64_t bytes) noexcept;
   // Returns all retained memory to the source.
   void trim() noexcept;
 
-  // The most that live and retained buffers may occupy together; 0 for no limit.
+  // The most that live, retained and reserved bytes may come to; 0 for no limit.
   void set_memory_limit(int64_t bytes);
   int64_t memory_limit() const;
   void set_retain_limit(int64_t bytes);
@@ -64,6 +67,7 @@ class Pool {
   explicit Pool(Source source) : source_(std::move(source)) {}
 
   Buffer* create(size_t bytes);
+  bool try_hold(int64_t bytes);
   void count_live(Buffer* buffer, size_t bytes);
   void recycle(Buffer* buffer) noexcept;
   Buffer* unlink_until(int64_t retained_bytes);
@@ -74,7 +78,7 @@ class Pool {
   mutable SpinLock lock_;
   std::array<Buffer*, kClasses> free_lists_{};
   Counters counters_;
-  int64_t held_bytes_ = 0;  // Live and retained, as rounded.
+  int64_t held_bytes_ = 0;  // Live and retained, as rounded, and reserved.
   int64_t memory_limit_ = 0;
   int64_t retain_limit_ = kDefaultRetainLimit;
   int64_t users_ = 1;  // The owner, and each live buffer.

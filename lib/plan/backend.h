@@ -56,6 +56,11 @@ class Backend {
   virtual void download(void* to, const Buffer& from, size_t bytes) = 0;
   // Copies from a buffer of any device in the same place.
   virtual void copy(Buffer& to, const Buffer& from) = 0;
+  // Takes memory in this place that another library wrote. `releaser` falls due once the device has
+  // finished with it.
+  virtual Ref<Buffer> borrow(const void* data, size_t bytes, Releaser releaser) {
+    return Buffer::borrow(data, bytes, releaser);
+  }
 
   // Planning. A fused primitive with no kernel is decomposed, and an input whose strides are
   // refused is copied first. Contiguous inputs are always accepted.
@@ -76,6 +81,9 @@ class Backend {
   // `synchronize`, and leaves each output that replaces a variable with the old value.
   virtual void run(const Plan& plan, const Bindings& bindings) = 0;
   virtual void synchronize() = 0;
+  // Throws if a run that a value depends on has failed, and waits if need be. It is for values that
+  // are about to enter a variable or leave the library.
+  virtual void confirm(const Buffer& /*value*/) {}
 
   // The options, counters and caches that the runtime leaves to the back end. False or nothing
   // means that it has no such thing; a bad value throws.
