@@ -1,5 +1,3 @@
-# NVRTC compiles these when the library runs, so they are embedded as text.
-device_files = files(
-  'failure.cuh',
-  'failure.h',
-)
+#NVRTC compiles these when the library runs, so they are embedded as text.
+device_files = files('failure.cuh', 'failure.h', 'geometry.h', 'grid.cuh', 'loop.cuh',
+                     'operations.cuh', 'team.cuh', 'types.cuh', )

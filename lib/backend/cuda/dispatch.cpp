@@ -1,5 +1,6 @@
 #include "backend/cuda/dispatch.h"
 
+#include "backend/cuda/loop_kernel.h"
 #include "base/error.h"
 
 namespace tenon::cuda {
@@ -26,8 +27,10 @@ bool takes_epilogue(const Node& anchor, const Properties& /*properties*/) {
   }
 }
 
-std::unique_ptr<CudaKernel> build_kernel(const Group& group, Builder& /*builder*/) {
+std::unique_ptr<CudaKernel> build_kernel(const Group& group, Builder& builder) {
   switch (group.primitive) {
+    case Primitive::kElementwise:
+      return build_loop(group, builder);
     default:
       fail(Code::kUnsupported, "CUDA has no kernel for ", name(group.primitive));
   }

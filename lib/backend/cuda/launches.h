@@ -1,0 +1,121 @@
+// A step as a list of launches, all worked out when it is built.
+//
+// Each launch runs a struct of device code, which is also its one parameter: first its pointers,
+// then its data, and a method `run()`. The sizes are in the data, so one compilation serves them
+// all.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "backend/cuda/kernel.h"
+#include "base/error.h"
+#include "kernels/cuda/geometry.h"
+
+namespace tenon::cuda {
+
+// The slot of an operand that lies in the step's workspace.
+inline constexpr uint32_t kWorkspaceSlot = UINT32_MAX;
+
+// What is an address once a run has bound its slots. The default is null.
+struct Pointer {
+  static constexpr uint32_t kNoSlot = kWorkspaceSlot - 1;
+
+  Pointer() = default;
+  Pointer(uint32_t slot, int64_t offset) : slot(slot), offset(offset) {}
+  Pointer(const Operand& operand) : Pointer(operand.slot, operand.offset) {}
+
+  uint32_t slot = kNoSlot;
+  int64_t offset = 0;
+};
+
+Address address_of(const Launch& launch, const Pointer& pointer);
+
+// The value of a struct of device code.
+struct Parameter {
+  using Words = SmallVector<uint64_t, 512>;
+
+  Parameter() = default;
+  template <class... Fields>
+  explicit Parameter(std::vector<Pointer> pointers, const Fields&... fields)
+      : pointers(std::move(pointers)) {
+    (add(fields), ...);
+  }
+
+  template <class Field>
+  void add(const Field& field) {
+    static_assert(std::is_trivially_copyable_v<Field> && alignof(Field) == sizeof(uint64_t));
+    data.resize(data.size() + sizeof(Field) / sizeof(uint64_t));
+    std::memcpy(&data.back() + 1 - sizeof(Field) / sizeof(uint64_t), &field, sizeof(Field));
+  }
+
+  Words bound(const Launch& launch) const;
+  int64_t bytes() const { return (std::ssize(pointers) + std::ssize(data)) * sizeof(uint64_t); }
+  size_t heap_bytes() const;
+
+  std::vector<Pointer> pointers;
+  std::vector<uint64_t> data;
+};
+
+// Device code that defines `Kernel`, the struct to run.
+struct DeviceCode {
+  std::string name;  // A profiler shows it after "tenon".
+  std::string text;
+};
+
+// The code of a struct in kernels/cuda: instance("sort.cuh", "MergeRuns", "u32", 4). Each argument
+// is anything that `concat` takes.
+template <class... Arguments>
+DeviceCode instance(std::string_view file, std::string_view name, const Arguments&... arguments) {
+  std::string list;
+  ((list += concat(list.empty() ? "<" : ", ", arguments)), ...);
+  return {std::string(name), concat("#include \"", file, "\"\nusing namespace tenon::cuda;\n",
+                                    "using Kernel = ", name, list, list.empty() ? ";\n" : ">;\n")};
+}
+
+struct Blocks {
+  int64_t count;
+  int64_t threads = kBlockThreads;  // Whole warps.
+};
+
+constexpr int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }
+
+// At least this many threads.
+Blocks threads_for(int64_t count);
+// A size of 0 is taken for 1.
+Divisor divisor_of(int64_t size);
+// "u8" to "u128": what kernels that only move elements take them for.
+std::string word_type(int64_t bytes);
+
+class Launches {
+ public:
+  // The workspace is in use up to `taken`.
+  explicit Launches(Builder& builder, int64_t taken = 0);
+  ~Launches();
+
+  const Properties& properties() const { return builder_.properties; }
+
+  // Room in the workspace for the rest of the step.
+  Pointer reserve(int64_t bytes);
+
+  void add(const DeviceCode& code, const Blocks& blocks, Parameter parameter);
+  // Makes the last launch a first copy from its first pointer to its second, which later launches
+  // change. It then happens whatever has failed, and not at all if both are one address.
+  void mark_as_first_copy();
+
+  std::unique_ptr<CudaKernel> finish();
+
+ private:
+  class List;
+
+  Pointer stage(const Parameter& parameter);
+
+  Builder& builder_;
+  std::unique_ptr<List> list_;
+};
+
+}  // namespace tenon::cuda
