@@ -1,5 +1,6 @@
 sources += files(
   'arg_reduce.cpp',
+  'attention.cpp',
   'conv.cpp',
   'large_angle.cpp',
   'levels.cpp',

@@ -1,4 +1,5 @@
 sources += files(
+  'attention_rule.cpp',
   'custom_rule.cpp',
   'conv_rule.cpp',
   'dot_rule.cpp',

@@ -1,7 +1,9 @@
 #include "autodiff/rule.h"
 
 #include "autodiff/rules.h"
+#include "autodiff/transform.h"
 #include "graph/sizes.h"
+#include "ops/decompose.h"
 
 namespace tenon {
 namespace {
@@ -15,6 +17,24 @@ Tensors identity_rule(const Reverse& reverse) {
 }
 
 }  // namespace
+
+Tensors decomposed_rule(const Reverse& reverse) {
+  // Views that change nothing stand for the inputs, so the tape meets only nodes that are made
+  // here.
+  Tensors inputs;
+  for (const Tensor& x : reverse.inputs) {
+    inputs.push_back(record(Primitive::kReshape, {x}, x.type()));
+  }
+  Tensors all_outputs = ops::decompose(reverse.node, inputs);
+  Tensors outputs;
+  Tensors cotangents;
+  for (size_t index = 0; index < all_outputs.size(); ++index) {
+    if (!reverse.upstream(index)) continue;
+    outputs.push_back(all_outputs[index]);
+    cotangents.push_back(reverse.upstream(index));
+  }
+  return Tape(outputs, inputs, Tape::Over::kPrivateGraph).pull_back(cotangents);
+}
 
 Tensors reverse_rule(const Reverse& reverse) {
   Primitive primitive = reverse.node.primitive;
@@ -50,6 +70,10 @@ Tensors reverse_rule(const Reverse& reverse) {
     case Primitive::kLayerNorm:
     case Primitive::kRmsNorm:
       return norm_rule(reverse);
+    case Primitive::kAttention:
+      return attention_rule(reverse);
+    case Primitive::kAttentionGradient:
+      return decomposed_rule(reverse);
     case Primitive::kCustom:
       return custom_rule(reverse);
     default:

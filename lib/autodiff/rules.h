@@ -14,6 +14,9 @@ Tensors conv_rule(const Reverse& reverse);
 Tensors softmax_rule(const Reverse& reverse);
 // kLayerNorm and kRmsNorm.
 Tensors norm_rule(const Reverse& reverse);
+Tensors attention_rule(const Reverse& reverse);
+// Any fused primitive, by differentiating its decomposition.
+Tensors decomposed_rule(const Reverse& reverse);
 // The views, kPart among them.
 Tensors view_rule(const Reverse& reverse);
 // The primitives that move data, from kConcatenate to kScatter.

@@ -45,7 +45,7 @@ void accumulate(Tensor& total, Tensor part) {
 
 }  // namespace
 
-Tape::Tape(TensorSpan outputs, TensorSpan wrt) : wrt_(wrt) {
+Tape::Tape(TensorSpan outputs, TensorSpan wrt, Over over) : wrt_(wrt) {
   Sources sources;
   NodeIndex positions;
   for (const Tensor& source : wrt) {
@@ -65,6 +65,9 @@ Tape::Tape(TensorSpan outputs, TensorSpan wrt) : wrt_(wrt) {
     return on_tape ? first_places[number] + static_cast<int32_t>(tensor.index()) : kOffTape;
   };
   auto descend = [&](Node& node) {
+    if (over == Over::kPrivateGraph) {
+      return positions.find(&node) == NodeIndex::kAbsent && passes_gradients(node);
+    }
     return !(wrt.size() == 1 && &node == &wrt[0].node()) && sources.may_lie_beneath(node);
   };
   auto visit = [&](Node& node, std::span<const int32_t> inputs) {

@@ -11,8 +11,16 @@ namespace tenon {
 // graph lock; pulling back through it does not, so rules may call the user's code.
 class Tape {
  public:
-  // Each of `wrt` is a watch, a placeholder, or a read that stands for all reads of its variable.
-  Tape(TensorSpan outputs, TensorSpan wrt);
+  enum class Over : uint8_t {
+    // Each of `wrt` is a watch, a placeholder, or a read that stands for all reads of its variable.
+    kHistory,
+    // The caller has just recorded `wrt`, and all else beneath the outputs that is not beneath
+    // them.
+    // This needs no lock.
+    kPrivateGraph,
+  };
+
+  Tape(TensorSpan outputs, TensorSpan wrt, Over over = Over::kHistory);
 
   // Given the outputs' gradients, those of `wrt`: zeros for one that no output depends on.
   Tensors pull_back(TensorSpan cotangents) const;

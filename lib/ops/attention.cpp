@@ -2,23 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "graph/sizes.h"
-#include "ops/activation.h"
-#include "ops/contract.h"
+#include "ops/attention_definition.h"
 #include "ops/create.h"
-#include "ops/dropout.h"
 #include "ops/elementwise.h"
 #include "ops/index.h"
 #include "ops/operation.h"
-#include "ops/reduce.h"
+#include "ops/random.h"
 #include "ops/shape.h"
 
 namespace tenon::ops {
 namespace {
-
-constexpr double kHidden = -std::numeric_limits<double>::infinity();
 
 int64_t last_size(const Tensor& x) { return x.shape().back(); }
 int64_t length_of(const Tensor& x) { return x.shape()[x.rank() - 2]; }
@@ -64,76 +59,79 @@ Tensor fitted(const Tensor& x, std::string_view name, const Shape& shape, std::s
   return conform(x, shape);
 }
 
-// The number of valid keys, as an i64 that broadcasts to the scores.
-Tensor count_valid(const Tensor& valid_length, const Shape& scores) {
+// `x`, which broadcasts to [batch..., heads, rows, columns], with its batch axes stretched to
+// `batch` and made one.
+Tensor with_one_batch_axis(Tensor x, IntSpan batch) {
+  while (x.rank() < 3) x = unsqueeze(x, 0);
+  Shape stretched(batch);
+  stretched.append(IntSpan(x.shape()).last(3));
+  x = broadcast_to(x, stretched);
+  return batch.empty() ? unsqueeze(x, 0) : flatten(x, 0, -4);
+}
+
+// Halves are read as they are, which saves converting a whole cache.
+Tensor cache_operand(const Tensor& x, DType dtype) {
+  return dtype == DType::kF32 && is_half(x.dtype()) ? x : cast(x, dtype);
+}
+
+Tensor scale_operand(double scale, int64_t size) {
+  if (scale != 0) return scale;
+  if (dims::is_symbolic(size)) return 1 / sqrt(maximum(dim_value(size), 1));
+  return 1 / std::sqrt(static_cast<double>(std::max<int64_t>(size, 1)));
+}
+
+// It is stretched over the heads and queries last, so that no step above can copy it at that size.
+Tensor mask_operand(const Tensor& mask, const Shape& scores, DType dtype) {
+  Tensor checked = fitted(mask, "mask", scores, "the scores, ");
+  if (is_float(mask.dtype())) {
+    checked = cast(checked, dtype);
+  } else if (mask.dtype() != DType::kBool) {
+    fail(Code::kTypeMismatch, "mask is ", mask, ", but must be bool or a float");
+  }
+  checked = with_one_batch_axis(checked, batch_of(scores));
+  size_t rank = scores.size();
+  return broadcast_to(checked, {checked.shape()[0], rank > 2 ? scores[rank - 3] : 1,
+                                scores[rank - 2], scores[rank - 1]});
+}
+
+Tensor counts_operand(const Tensor& valid_length, const Shape& scores) {
   if (!is_integer(valid_length.dtype())) {
     fail(Code::kTypeMismatch, "valid_length is ", valid_length, ", but must hold integers");
   }
-  Tensor count = fitted(valid_length, "valid_length", Shape(batch_of(scores)), "the batch axes, ");
+  Shape batch(batch_of(scores));
+  Tensor counts = fitted(valid_length, "valid_length", batch, "the batch axes, ");
   // Looking it up among the possible counts makes any other an error at run time.
-  count = index_select(arange(0, dims::add(scores.back(), 1)), count);
-  return count.rank() == 0 ? count : unsqueeze(unsqueeze(unsqueeze(count, -1), -1), -1);
+  counts = index_select(arange(0, dims::add(scores.back(), 1)), counts);
+  return flatten(broadcast_to(counts, batch));
 }
 
-// A matmul reads its operands from memory, so it needs a masked copy of a whole cache. A sum of
-// products masks the cache as it reads, and for a single query it is no more work.
-bool masks_as_it_reads(const Tensor& x, const Tensor& valid) { return valid && length_of(x) == 1; }
-
-// A weight of 0 would not hide a stale NaN or infinity.
-Tensor without_stale(const Tensor& cache, const Tensor& valid) {
-  return valid ? where(valid, cache, 0) : cache;
-}
-
-Tensor match_keys(const Tensor& query, const Tensor& key, const Tensor& valid, Choices choices) {
-  Tensor keys = without_stale(key, valid);
-  if (masks_as_it_reads(query, valid)) return unsqueeze(sum(query * keys, {-1}), -2);
-  return matmul(query, transpose(keys), choices);
-}
-
-Tensor mix_values(const Tensor& weights, const Tensor& value, const Tensor& valid,
-                  Choices choices) {
-  Tensor values = without_stale(value, valid);
-  if (masks_as_it_reads(weights, valid)) return sum(transpose(weights) * values, {-2}, kKeepDims);
-  return matmul(weights, values, choices);
-}
-
-// Applies one of those two products to each head of `x` and the head of `cache` that serves it.
-Tensor for_each_head(decltype(match_keys) product, const Tensor& x, const Tensor& cache,
-                     const Tensor& valid, Choices choices) {
-  int64_t groups = heads_of(cache);
-  if (groups == heads_of(x)) return product(x, cache, valid, choices);
-  Tensor grouped = unflatten(x, -3, {groups, dims::floor_divide(heads_of(x), groups)});
-  Tensor shared = unsqueeze(cache, -3);
-  if (masks_as_it_reads(x, valid)) {
-    // What is masked first and repeated afterwards would be stored in between.
-    Shape repeated = shared.shape();
-    repeated[shared.rank() - 3] = heads_of(grouped);
-    shared = broadcast_to(shared, repeated);
+// The first three inputs of kAttention. What could not be compared yet is required of them.
+Tensors main_operands(const Tensor& query, Tensor key, Tensor value, IntSpan batch, DType dtype) {
+  key = with_one_batch_axis(cache_operand(key, dtype), batch);
+  value = with_one_batch_axis(cache_operand(value, dtype), batch);
+  int64_t heads = heads_of(query);
+  int64_t groups = heads_of(key);
+  key = require_size(key, 3, last_size(query));
+  if (groups != heads) {
+    key = require_equal(key, dims::mul(dims::floor_divide(heads, groups), groups), heads);
   }
-  Tensor result =
-      flatten(product(grouped, shared, valid ? unsqueeze(valid, -3) : valid, choices), -4, -3);
-  return require_size(result, result.rank() - 3, heads_of(x));
+  value = require_size(require_size(value, 2, length_of(key)), 1, groups);
+  return {with_one_batch_axis(cast(query, dtype), batch), key, value};
 }
 
-Tensor apply_mask(const Tensor& scores, const Tensor& mask) {
-  Tensor checked = fitted(mask, "mask", scores.shape(), "the scores, ");
-  if (mask.dtype() == DType::kBool) return where(checked, scores, kHidden);
-  if (!is_float(mask.dtype())) {
-    fail(Code::kTypeMismatch, "mask is ", mask, ", but must be bool or a float");
-  }
-  return scores + cast(checked, scores.dtype());
-}
-
-// Hides the keys from `count` on. In causal mode, each query sees one fewer than the next.
-Tensor hide_later_keys(const Tensor& scores, Tensor count, bool causal) {
-  if (!count) count = shape_of(scores, -1);
-  if (causal) count = count + 1 - shape_of(scores, -2) + iota({length_of(scores), 1}, 0);
-  return where(lt(arange(0, last_size(scores)), count), scores, kHidden);
+Tensor record_attention(Tensors inputs, const attr::Attention& attributes) {
+  auto [dtype, shape] = inputs[0].type();
+  Type result = {dtype, {shape[0], shape[2], shape[1], last_size(inputs[2])}};
+  Type for_each_query = {dtype, IntSpan(shape).first(3)};
+  std::array types = {result, for_each_query, for_each_query};
+  return record_outputs(Primitive::kAttention, std::move(inputs), types, pack(attributes))[0];
 }
 
 void check_settings(const Tensor& dropout_key, double scale, double dropout_probability) {
   if (!std::isfinite(scale)) fail(Code::kInvalidArgument, "scale is ", scale, ", not finite");
-  if (dropout_probability != 0 && !dropout_key) {
+  if (dropout_key) {
+    checked_key(dropout_key);
+  } else if (dropout_probability != 0) {
     fail(Code::kInvalidArgument, "dropout_probability is ", dropout_probability,
          ", but there is no dropout_key");
   }
@@ -150,26 +148,18 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
   check_settings(dropout_key, scale, dropout_probability);
   Shape shape = shape_of_scores(query, key, value);
   DType dtype = promote(promote(query.dtype(), key.dtype()), value.dtype());
-  Tensor keys = require_size(key, key.rank() - 1, last_size(query));
-  Tensor values = require_size(value, value.rank() - 2, length_of(key));
-  if (key.rank() > 2) values = require_size(values, key.rank() - 3, heads_of(key));
-  Tensor count = valid_length ? count_valid(valid_length, shape) : Tensor();
-  Tensor valid = count ? lt(iota({length_of(key), 1}, 0), count) : Tensor();
 
-  // Halves among the keys and values are promoted as they are read.
-  Tensor scores = for_each_head(match_keys, cast(query, compute_type(dtype)), keys, valid, choices);
-  Tensor factor = scale != 0 ? Tensor(scale) : rsqrt(maximum(shape_of(query, -1), 1));
-  scores = broadcast_to(scores * factor, shape);
-  if (mask) scores = apply_mask(scores, mask);
-  if (count || causal) scores = hide_later_keys(scores, count, causal);
-
-  // The softmax of a row with nothing to see is NaN, so such a row gets harmless scores instead.
-  Tensor best = reduce(scores, Combiner::kMax, {-1}, kKeepDims);
-  Tensor blind = mask || count || causal ? eq(best, kHidden) : Tensor();
-  Tensor weights = softmax(blind ? where(blind, 0, scores) : scores, -1);
-  if (dropout_key) weights = dropout(weights, dropout_key, dropout_probability, {});
-  Tensor result = for_each_head(mix_values, weights, values, valid, choices);
-  return cast(blind ? where(blind, 0, result) : result, dtype);
+  Tensors inputs = main_operands(query, key, value, batch_of(shape), compute_type(dtype));
+  inputs.push_back(scale_operand(scale, last_size(query)));
+  if (mask) inputs.push_back(mask_operand(mask, shape, compute_type(dtype)));
+  if (valid_length) inputs.push_back(counts_operand(valid_length, shape));
+  attr::Attention attributes{causal, static_cast<bool>(mask), static_cast<bool>(valid_length),
+                             choices.math};
+  Tensor result = dropout_probability == 0
+                      ? record_attention(std::move(inputs), attributes)
+                      : spell_attention({inputs, attributes}, dropout_key, dropout_probability)[0];
+  shape.back() = last_size(value);
+  return reshape(transpose(cast(result, dtype), 1, 2), shape);
 }
 
 }  // namespace tenon::ops

@@ -1,4 +1,4 @@
-// Scaled dot-product attention on [batch..., heads, length, size], as two products and a softmax.
+// Scaled dot-product attention on [batch..., heads, length, size].
 #pragma once
 
 #include "graph/tensor.h"

@@ -1,5 +1,6 @@
 #include "ops/decompose.h"
 
+#include "ops/attention_definition.h"
 #include "ops/elementwise.h"
 #include "ops/reduce.h"
 
@@ -46,6 +47,10 @@ Tensors decompose(const Node& fused, TensorSpan inputs) {
       return spell_layer_norm(inputs, fused.get<attr::Affine>());
     case Primitive::kRmsNorm:
       return spell_rms_norm(inputs[0], inputs, fused.get<attr::Affine>());
+    case Primitive::kAttention:
+      return spell_attention({inputs, fused.get<attr::Attention>()});
+    case Primitive::kAttentionGradient:
+      return spell_attention_gradient({inputs, fused.get<attr::Attention>()});
     default:
       fail(Code::kInternal, "the primitive ", name(fused.primitive), " has no decomposition");
   }

@@ -4,6 +4,7 @@ sources += files(
   'arithmetic.cpp',
   'assemble.cpp',
   'attention.cpp',
+  'attention_definition.cpp',
   'complex.cpp',
   'contract.cpp',
   'conv.cpp',

@@ -15,13 +15,6 @@
 namespace tenon::ops {
 namespace {
 
-Tensor checked_key(const Tensor& key) {
-  if (key.dtype() != DType::kU64 || key.rank() != 1 || differ(key.shape()[0], 2)) {
-    fail(Code::kTypeMismatch, "key is ", key, ", but a key is a u64[2], as random_key gives");
-  }
-  return require_size(key, 0, 2);
-}
-
 // The pair [0, value].
 Tensor in_counter(const Tensor& value) {
   return arange(0, 2, 1, DType::kU64) * cast(value, DType::kU64);
@@ -47,6 +40,13 @@ bool holds(DType dtype, int64_t low, int64_t high) {
 }
 
 }  // namespace
+
+Tensor checked_key(const Tensor& key) {
+  if (key.dtype() != DType::kU64 || key.rank() != 1 || differ(key.shape()[0], 2)) {
+    fail(Code::kTypeMismatch, "key is ", key, ", but a key is a u64[2], as random_key gives");
+  }
+  return require_size(key, 0, 2);
+}
 
 Tensor random_key(int64_t seed) { return reverse(in_counter(seed), {0}); }
 

@@ -6,6 +6,9 @@
 
 namespace tenon::ops {
 
+// Throws unless `key` is one.
+Tensor checked_key(const Tensor& key);
+
 Tensor random_key(int64_t seed);
 // The next key in a sequence.
 Tensor random_advance(const Tensor& key);

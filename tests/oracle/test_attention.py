@@ -7,13 +7,19 @@ import pytest
 from numpy import inf, nan
 from numpy.testing import assert_allclose, assert_array_equal
 
-from .session import TenonError
+from .session import Session, TenonError
 from .table import data, indices
 
 
 def draw(*shapes):
     random = np.random.default_rng(0)
     return [random.normal(size=shape) for shape in shapes]
+
+
+def allow_more_memory(tn, room):
+    """Each thread has a workspace, so this also fixes their number."""
+    tn.set("threads", 2)
+    tn.set("memory_limit", tn.get_stat(tn.device, "live_bytes") + room)
 
 
 def result_and_gradients(tn, operands, **settings):
@@ -60,11 +66,11 @@ def test_a_valid_length_outside_the_cache_is_an_error(tn, length):
     assert caught.value.code == tn.INDEX_OUT_OF_RANGE
 
 
-def test_decoding_has_one_plan_and_copies_no_cache(tn):
-    shape = [2, 512, 64]
-    cache_bytes = 4 * np.prod(shape)
-    caches = [tn.variable(tn.zeros(shape), False) for _ in range(2)]
-    new, start = tn.placeholder("f32", [2, 1, 64]), tn.placeholder("i64", [3])
+@pytest.mark.parametrize("dtype", ["f32", "f16"])
+def test_decoding_200_tokens_has_one_plan_and_copies_no_cache(tn, dtype):
+    shape = [2, 2048, 64]
+    caches = [tn.variable(tn.zeros(shape, dtype), False) for _ in range(2)]
+    new, start = tn.placeholder(dtype, [2, 1, 64]), tn.placeholder("i64", [3])
     written = [tn.dynamic_update_slice(cache, new, start) for cache in caches]
     updates = tn.updates_new()
     for cache, value in zip(caches, written):
@@ -74,15 +80,34 @@ def test_decoding_has_one_plan_and_copies_no_cache(tn):
     step = tn.compile([new, start], [result], updates)
 
     def mean_so_far(position):
-        inputs = [tn.tensor(np.full([2, 1, 64], position)), tn.tensor([0, position, 0], "i64")]
-        return tn.download(tn.run(step, inputs)[0]).values
+        with Session(tn.device) as turn:
+            token = turn.tensor(np.full([2, 1, 64], position), dtype)
+            outputs = turn.run(step, [token, turn.tensor([0, position, 0], "i64")])
+            return turn.download(outputs[0]).values
 
     mean_so_far(0)
     misses = tn.get_stat(tn.device, "cache_misses")
-    tn.set("memory_limit", tn.get_stat(tn.device, "live_bytes") + int(cache_bytes) // 2)
-    for position in range(1, 20):
+    allow_more_memory(tn, tn.device_bytes(caches[0]) // 2)
+    for position in range(1, 200):
         assert_allclose(mean_so_far(position), position / 2, rtol=1e-6)
     assert tn.get_stat(tn.device, "cache_misses") == misses
+
+
+def test_a_huge_bias_on_a_whole_row_leaves_its_gradients_those_of_a_mean(tn, either_way):
+    lowest = tn.tensor(np.full((3, 5), np.finfo("f4").min))
+    *_, of_value = result_and_gradients(tn, draw((3, 4), (5, 4), (5, 2)), mask=lowest)
+    assert_allclose(of_value, 3 / 5, rtol=1e-6)
+
+
+@pytest.mark.parametrize("queries", [1, 3])
+def test_nan_reaches_the_queries_that_see_it_and_no_others(tn, either_way, queries):
+    query, key, value = draw((2, queries, 4), (1, 140, 4), (1, 140, 2))
+    key[0, 7, 1] = nan
+    seen = np.ones((2, 1, 140), bool)
+    seen[1, 0, 7] = False
+    for mask in (tn.tensor(seen, "bool"), tn.tensor(np.where(seen, 0, -inf))):
+        result = tn.download(tn.attention(*map(tn.tensor, (query, key, value)), mask)).values
+        assert np.isnan(result[0]).all() and np.isfinite(result[1]).all()
 
 
 X = data(2, 4, 3, 5)

@@ -18,7 +18,7 @@ import (
 
 const (
 	mostRequestBytes = 16 << 20
-	// Longer lists are run in parts, since attention's memory grows with the batch.
+	// Longer lists are run in parts, since memory grows with the batch.
 	mostTextsAtOnce = 16
 )
 

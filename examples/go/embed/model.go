@@ -49,22 +49,22 @@ func loadModel(device *tenon.Device, folder string) *model {
 		Add(m.weight("embeddings.token_type_embeddings.weight").Select(0, 0)).
 		Add(m.weight("embeddings.position_embeddings.weight").Embedding(positions))
 	x = m.norm(x, "embeddings")
-	isText := positions.Lt(counts.Unsqueeze(1)) // The rest of each row is padding.
 	for i := 0; i < m.Layers; i++ {
-		x = m.layer(x, isText.Reshape(batch, 1, 1, length), fmt.Sprintf("encoder.layer.%d.", i))
+		x = m.layer(x, counts, fmt.Sprintf("encoder.layer.%d.", i))
 	}
+	isText := positions.Lt(counts.Unsqueeze(1)) // The rest of each row is padding.
 	total := x.Mul(isText.Unsqueeze(2)).Sum(1)
 	unit := total.Div(total.VectorNorm(1).Unsqueeze(1))
 	m.program = must(tenon.Compile([]*tenon.Tensor{ids, counts}, []*tenon.Tensor{unit}, nil))
 	return m
 }
 
-func (m *model) layer(x, mask *tenon.Tensor, prefix string) *tenon.Tensor {
+func (m *model) layer(x, counts *tenon.Tensor, prefix string) *tenon.Tensor {
 	heads := func(name string) *tenon.Tensor {
 		projected := m.linear(x, prefix+"attention.self."+name)
 		return projected.Unflatten(2, m.Heads, m.Width/m.Heads).TransposeWith(1, 2)
 	}
-	attended := heads("query").Attention(heads("key"), heads("value"), mask, nil, nil)
+	attended := heads("query").Attention(heads("key"), heads("value"), nil, counts, nil)
 	x = m.residual(x, attended.TransposeWith(1, 2).FlattenWith(2, 3), prefix+"attention.output")
 	return m.residual(x, m.linear(x, prefix+"intermediate.dense").Gelu(), prefix+"output")
 }

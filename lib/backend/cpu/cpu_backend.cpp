@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstring>
 
+#include "backend/cpu/attention_kernel.h"
 #include "backend/cpu/conv_kernel.h"
 #include "backend/cpu/conv_weight_kernel.h"
 #include "backend/cpu/copy_kernel.h"
@@ -21,6 +22,7 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "graph/attention.h"
 #include "kernels/cpu/levels.h"
 #include "plan/packed_cache.h"
 #include "plan/pin.h"
@@ -71,6 +73,10 @@ std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
       return build_conv(group, level);
     case Primitive::kConvWeight:
       return build_conv_weight(group, level);
+    case Primitive::kAttention:
+      return build_attention(group, level);
+    case Primitive::kAttentionGradient:
+      return build_attention_gradient(group, level);
     default:
       fail(Code::kUnsupported, "the CPU has no kernel for ", name(group.primitive));
   }
@@ -123,6 +129,9 @@ class CpuBackend final : public Backend {
       case Primitive::kLayerNorm:
       case Primitive::kRmsNorm:
         return true;
+      case Primitive::kAttention:
+      case Primitive::kAttentionGradient:
+        return !is_empty_attention(fused);
       default:
         return false;
     }
@@ -136,6 +145,8 @@ class CpuBackend final : public Backend {
       case Primitive::kDynamicUpdateSlice:
       case Primitive::kGather:
       case Primitive::kScatter:
+      case Primitive::kAttention:
+      case Primitive::kAttentionGradient:
         return true;
       case Primitive::kDot:
         return dot_accepts_strides(anchor, input, strides);

@@ -1,5 +1,8 @@
 sources += files(
   'anchor_output.cpp',
+  'attention_gradient_kernel.cpp',
+  'attention_kernel.cpp',
+  'attention_problem.cpp',
   'conv_kernel.cpp',
   'conv_methods.cpp',
   'conv_patches.cpp',
