@@ -13,44 +13,124 @@ import costs
 import report
 import rows
 from contenders import TENON, Contender
+from saved import Saved
 from timing import Trial
+
+SCALING_THREADS = (1, 2, 8)
+
+
+def peer_list(text):
+    known = {peer.lower(): peer for peer in rows.PEERS}
+    if unknown := [name for name in text.split(",") if name.lower() not in known]:
+        raise argparse.ArgumentTypeError(f"{unknown[0]} is not one of {','.join(rows.PEERS)}")
+    return [known[name.lower()] for name in text.split(",")]
 
 
 def parse_arguments():
     cpus = len(os.sched_getaffinity(0))
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__, allow_abbrev=False)
     add = parser.add_argument
-    add("filters", nargs="*", metavar="FILTER", help="a row, a part of rows' names, or costs")
-    add("--quick", action="store_true", help="time Tenon alone")
-    add("--no-neighbours", action="store_true", help="leave out the odd sizes")
+    add("filters", nargs="*", metavar="FILTER", help="a row or a cost, or a part of their names")
     add("--threads", type=int, default=cpus, choices=range(1, cpus + 1), metavar="N")
+    add("--save", type=Path, metavar="FOLDER", help="add the figures to a table and a chart there")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--no-neighbours", action="store_true", help="leave out the odd sizes")
+    add("--only-neighbours", action="store_true", help="run the odd sizes alone")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--peers", type=peer_list, default=rows.PEERS, metavar="A,B", help="time only these peers")
+    add("--quick", dest="peers", action="store_const", const=(), help="time Tenon alone")
+    add("--scaling", action="store_true", help="time Tenon alone with 1, 2 and 8 threads")
+    add("--profile", action="store_true", help="print the times of Tenon's kernels")
+    parser.add_argument("--prepare", action="store_true", help="compile and compare; time nothing")
     arguments = parser.parse_intermixed_args()
-    names = [*(row.name for row in rows.ROWS), "costs"]
+    if arguments.scaling or arguments.profile:
+        arguments.peers = ()
+    names = [*(row.name for row in rows.ROWS), *costs.COSTS]
     arguments.chosen = set()
     for wanted in arguments.filters or [""]:
         matches = [wanted] if wanted in names else [name for name in names if wanted in name]
+        # "resnet18" means the rows, and not the costs that are measured on them.
+        if wanted and any(name not in costs.COSTS for name in matches):
+            matches = [name for name in matches if name not in costs.COSTS]
         if not matches:
             parser.error(f"no row matches {wanted}; there are: {', '.join(names)}")
         arguments.chosen.update(matches)
     return arguments
 
 
-def time_rows(chosen, arguments, folder):
-    peers = () if arguments.quick else rows.PEERS
-    columns = [peer for peer in peers if any(peer in row.peers for row in chosen)]
-    table = report.RowTable(columns, arguments.threads)
-    with ExitStack() as running:
+class Benchmark:
+    def __init__(self, arguments, folder, running):
+        self.arguments, self.folder = arguments, folder
+        self.rows = [row for row in rows.ROWS if row.name in arguments.chosen]
+        self.start = cache(lambda *words: running.enter_context(Contender(*words)))
 
-        @cache
-        def start(name):
-            return running.enter_context(Contender(name, arguments.threads))
+    def trials(self):
+        for row in self.rows:
+            own = [] if self.arguments.only_neighbours else [row.sizes]
+            for sizes in [*own, *(() if self.arguments.no_neighbours else row.neighbours())]:
+                yield Trial(row, sizes, self.folder)
 
-        for row in chosen:
-            names = [TENON, *(name for name in row.peers if name in (*peers, rows.OUR_F32))]
-            for sizes in [row.sizes, *(() if arguments.no_neighbours else row.neighbours())]:
-                trial = Trial(row, sizes, folder)
-                runs = trial.prepare([start(name) for name in names])
-                table.add(row, sizes, trial.measure(runs))
+    def contenders(self, row):
+        wanted = (*self.arguments.peers, rows.OUR_F32)
+        names = [TENON, *(name for name in row.peers if name in wanted)]
+        return [self.start(name, self.arguments.threads) for name in names]
+
+    def prepare(self):
+        for trial in self.trials():
+            contenders = self.contenders(trial.row)
+            trial.compare(contenders)
+            names = ", ".join(contender.name for contender in contenders)
+            print(trial.row.name, *trial.sizes, "is ready for", names, flush=True)
+
+    def profile(self):
+        tenon = self.start(TENON, self.arguments.threads)
+        for trial in self.trials():
+            print(trial.row.name, *trial.sizes, flush=True)
+            trial.prepare([tenon])
+            with tenon.turn():
+                tenon.ask("profile")
+
+    def time_scaling(self):
+        names = {f"{count} thread{'s' * (count > 1)}": count for count in SCALING_THREADS}
+        contenders = [self.start(name, count) for name, count in names.items()]
+        table = report.ScalingTable(names)
+        for row in self.rows:
+            trial = Trial(row, row.sizes, self.folder)
+            table.add(row, trial.measure(trial.prepare(contenders)))
+
+    def time_rows(self, saved):
+        peers = [peer for peer in rows.PEERS if peer in self.arguments.peers]
+        table = report.RowTable([p for p in peers if any(p in row.peers for row in self.rows)])
+        for trial in self.trials():
+            timings = trial.measure(trial.prepare(self.contenders(trial.row)))
+            notes = report.notes(trial.row, trial.sizes, timings, self.arguments.threads)
+            table.add(trial.row, trial.sizes, timings, notes)
+            if saved:
+                saved.add_row(trial.row, trial.sizes, timings, notes)
+
+    def measure_costs(self, saved):
+        names = [name for name in costs.COSTS if name in self.arguments.chosen]
+        names = [name for name in names if self.arguments.peers or name not in costs.NEED_PEERS]
+        table = report.CostTable() if names else None
+        for name in names:
+            cost = costs.COSTS[name](self.folder, self.arguments.threads)
+            table.add(*cost)
+            if saved:
+                saved.add_cost(name, cost)
+
+    def run(self):
+        if self.arguments.prepare:
+            return self.prepare()
+        if self.arguments.profile:
+            return self.profile()
+        heading = report.heading(self.arguments.threads, with_peers=bool(self.arguments.peers))
+        print(heading)
+        if self.arguments.scaling:
+            return self.time_scaling()
+        saved = self.arguments.save and Saved(self.arguments.save, heading)
+        if self.rows:
+            self.time_rows(saved)
+        return self.measure_costs(saved)
 
 
 def main():
@@ -58,13 +138,8 @@ def main():
     # Unwinding ends the contenders, which are stopped and would not notice that we had gone.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("bench: terminated"))
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
-    report.print_heading(arguments.threads, with_peers=not arguments.quick)
-    with tempfile.TemporaryDirectory() as name:
-        if chosen := [row for row in rows.ROWS if row.name in arguments.chosen]:
-            time_rows(chosen, arguments, Path(name))
-        if "costs" in arguments.chosen:
-            measures = costs.WITHOUT_PEERS if arguments.quick else costs.WITH_PEERS
-            report.print_costs(measure(Path(name), arguments.threads) for measure in measures)
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
+        Benchmark(arguments, Path(folder), running).run()
 
 
 if __name__ == "__main__":

@@ -3,10 +3,16 @@
 A contender prints a line once it has started. It then answers each of these lines with the seconds
 that the command took:
 
-    open MODEL MODE OTHER_LAYOUT FILE SIZE...   FILE has the weights and two sets of inputs
+    open MODEL MODE OTHER_LAYOUT FILE SIZE...   FILE has the weights, the state and the inputs
     inputs COUNT                                makes that many new sets of input tensors
-    run COUNT                                   runs that often, taking the sets in turn
+    run COUNT                                   runs that often, each time on the next set
     results COUNT FILE                          the same, saving each output: size, values, in f64
+
+Tenon also answers these, with a count:
+
+    launches, allocations, misses               its device's counters
+    steps, arena                                the kernels and temporary bytes in a program's plan
+    profile                                     runs so often, and prints its kernels' times
 """
 
 import hashlib
@@ -63,17 +69,17 @@ def command_for(name):
     return [libtorch_program() if name == rows.LIBTORCH else PROGRAMS / "bench-tenon"]
 
 
-def environment(name):
-    if name in (TENON, rows.OUR_F32):
+def environment(name, keeps_memory):
+    if name not in rows.PEERS:
         return None
     # These two would hold OpenBLAS to the kernels of some older processor.
     unwanted = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+    # Left alone, malloc hands large tensors back to the system, and each run faults them in.
+    malloc = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 30)}
     return {key: value for key, value in os.environ.items() if key not in unwanted} | {
+        **(malloc if keeps_memory else {}),
         "JAX_COMPILATION_CACHE_DIR": str(CACHE / "jax"),
         "JAX_PLATFORMS": "cpu",
-        # Left alone, malloc hands large tensors back to the system, and each run faults them in.
-        "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-        "MALLOC_TRIM_THRESHOLD_": str(1 << 30),
         "TORCHINDUCTOR_CACHE_DIR": str(CACHE / "inductor"),
         "TORCHINDUCTOR_COMPILE_THREADS": "1",
         "TORCHINDUCTOR_VEC_ISA_OK": "1",  # Or each start spends seconds testing the compiler.
@@ -83,13 +89,13 @@ def environment(name):
 class Contender:
     """A process that is stopped except in its turn, so its spinning workers slow nobody else."""
 
-    def __init__(self, name, threads):
+    def __init__(self, name, threads, device=None, keeps_memory=True):
         self.name = name
         self.process = subprocess.Popen(
-            [*command_for(name), str(threads)],
+            [*command_for(name), str(threads), *([device] if device else [])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=environment(name),
+            env=environment(name, keeps_memory),
             text=True,
         )
         with self.turn():
@@ -115,6 +121,9 @@ class Contender:
         """A figure of /proc/PID/status, in bytes."""
         lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
         return next(int(line.split()[1]) * 1024 for line in lines if line.startswith(field))
+
+    def forget_peak_memory(self):
+        Path(f"/proc/{self.process.pid}/clear_refs").write_text("5")
 
     def __enter__(self):
         return self

@@ -2,6 +2,8 @@
 
 import statistics
 import subprocess
+from dataclasses import replace
+from functools import partial
 
 import rows
 from contenders import BUILD, PROGRAMS, TENON, Contender
@@ -22,33 +24,54 @@ def stripped_size(folder, _threads):
     return "Stripped `libtenon.so`", f"{size:.1f} MB", "8 MB", size <= 8
 
 
-def planning_growth(folder, threads):
-    def seconds_to_plan(length):
-        trial = Trial(rows.Row("plan", "chain", (), 0, (), "plan"), (length, 8), folder)
-        with Contender(TENON, threads) as tenon:
-            return trial.measure(trial.prepare([tenon]))[TENON].median
+def median_seconds(row, folder, threads):
+    trial = Trial(row, row.sizes, folder)
+    with Contender(TENON, threads) as tenon:
+        return trial.measure(trial.prepare([tenon]))[TENON].median
 
-    small, large = seconds_to_plan(1000), seconds_to_plan(10_000)
+
+def planning_growth(folder, threads):
+    small, large = (
+        median_seconds(rows.Row("plan", "chain", (length, 8), 0, (), "plan"), folder, threads)
+        for length in (1000, 10_000)
+    )
     measured = f"{large / small:.1f}x ({small * 1e3:.1f} to {large * 1e3:.1f} ms)"
     what = "Recording, differentiating and planning 10,000 ops, over 1,000"
     return what, measured, "12x", large <= 12 * small
 
 
-def training_memory(folder, threads):
-    row = next(row for row in rows.ROWS if row.name == "train_mlp")
+def planning(name, folder, threads):
+    taken = median_seconds(replace(rows.NAMED[name], mode="compile"), folder, threads) * 1e3
+    return f"Recording and planning `{name}`", f"{taken:.1f} ms", "5 ms", taken <= 5
+
+
+def peak_memory(name, folder, threads):
+    """From when the model is loaded, since loading holds a second copy of the weights."""
+    row = rows.NAMED[name]
     trial = Trial(row, row.sizes, folder)
 
     def megabytes(name):
-        with Contender(name, threads) as contender, contender.turn():
+        with Contender(name, threads, keeps_memory=False) as contender, contender.turn():
             started = contender.memory("VmRSS")
             trial.open(contender)
-            contender.ask("run", 20)
+            contender.forget_peak_memory()
+            contender.ask("run", 3)  # Tenon packs weights on their second use.
             return (contender.memory("VmHWM") - started) / 1e6
 
     ours, theirs = megabytes(TENON), megabytes(rows.EAGER)
-    what = "Peak memory of `train_mlp`, above start-up"
+    what = f"Peak memory of `{name}`, above start-up"
     return what, f"{ours:.0f} MB", f"PyTorch's {theirs:.0f} MB", ours <= theirs
 
 
-WITHOUT_PEERS = [first_result, stripped_size, planning_growth]
-WITH_PEERS = [*WITHOUT_PEERS, training_memory]
+TRAINED = ["train_mlp", "train_cnn", "train_gpt"]
+MODELS = ["resnet18_b1", "resnet18_b16", "minilm_b1", "minilm_b16", "gpt2_decode"]
+NEED_PEERS = {f"costs_memory_{name}": partial(peak_memory, name) for name in TRAINED + MODELS}
+COSTS = {
+    "costs_first_result": first_result,
+    "costs_size": stripped_size,
+    **{
+        f"costs_planning_{name}": partial(planning, name) for name in ("resnet18_b1", "gpt2_decode")
+    },
+    "costs_planning_growth": planning_growth,
+    **NEED_PEERS,
+}

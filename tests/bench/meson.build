@@ -4,6 +4,7 @@ alias_target(
   executable(
     'bench-tenon',
     'tenon_models.cpp',
+    'tenon_networks.cpp',
     'tenon_worker.cpp',
     'worker.cpp',
     dependencies: tenon_dep,

@@ -4,22 +4,11 @@ A model is a function from sizes to a `Model`. Its `forward` uses operators and 
 `ops`, which each peer supplies. tenon_models.cpp has the same models under the same names.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from itertools import pairwise
 
+import networks
 import numpy as np
-
-
-@dataclass
-class Model:
-    draw_inputs: Callable
-    forward: Callable  # (ops, inputs, weights), giving the output or the loss
-    weights: list = field(default_factory=list)
-
-
-def uniform(random, *shape, scale=1.0, dtype=np.float32):
-    return (random.random(shape, dtype) * 2 - 1) * scale
+from definition import INPUT_SETS, Model, linear_weights, uniform
 
 
 def chain(random, length, size):
@@ -53,11 +42,7 @@ def dense(random, batch, width, outputs):
 
 
 def layer_weights(random, widths):
-    return [
-        uniform(random, *shape, scale=width**-0.5)
-        for width, outputs in pairwise(widths)
-        for shape in [(outputs, width), (outputs,)]
-    ]
+    return [weight for pair in pairwise(widths) for weight in linear_weights(random, *pair)]
 
 
 def layers(ops, x, weights):
@@ -101,7 +86,7 @@ def conv(random, batch, channels, outputs, height, width, stride=1):
 
     return Model(
         draw_inputs,
-        lambda ops, inputs, weights: ops.relu(ops.conv3x3(inputs[0], *weights, stride) + inputs[1]),
+        lambda ops, inputs, weights: ops.relu(ops.conv(inputs[0], *weights, stride, 1) + inputs[1]),
         [uniform(random, outputs, channels, 3, 3), uniform(random, outputs)],
     )
 
@@ -127,6 +112,6 @@ def softmax(random, rows, columns):
 
 
 def build(name, sizes):
-    """Returns the model and two sets of inputs, the same in every process."""
-    model = globals()[name](np.random.default_rng(0), *sizes)
-    return model, [model.draw_inputs() for _ in range(2)]
+    """Returns a model, from here or networks.py, and its inputs: the same in every process."""
+    model = (vars(networks) | globals())[name](np.random.default_rng(0), *sizes)
+    return model, [model.draw_inputs() for _ in range(INPUT_SETS + model.requests)]

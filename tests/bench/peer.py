@@ -5,12 +5,13 @@
 The function takes (model, first inputs, mode, other layout, threads) and returns a `Work`.
 """
 
+import ctypes
 import importlib
 import os
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
 import models
@@ -24,25 +25,33 @@ class Work:
     download: Callable  # From what `run` returned to a list of arrays.
 
 
+def open_model(open_work, words, threads):
+    name, mode, other_layout, _path, *sizes = words
+    model, host_sets = models.build(name, [int(size) for size in sizes])
+    model = replace(model, weights=model.fold(model.weights))
+    return open_work(model, host_sets[0], mode, other_layout == "1", threads), host_sets
+
+
 def serve(open_work, threads, reply):
     for line in sys.stdin:
         command, *words = line.split()
         start = time.perf_counter()
         if command == "open":
-            name, mode, other_layout, _path, *sizes = words
-            model, host_sets = models.build(name, [int(size) for size in sizes])
-            work = open_work(model, host_sets[0], mode, other_layout == "1", threads)
-            sets = [work.upload(inputs) for inputs in host_sets]
+            work = sets = None
+            work, host_sets = open_model(open_work, words, threads)
+            sets = cycle([work.upload(inputs) for inputs in host_sets])
+            # Or the host's copy of the weights would count towards the contender's memory.
+            ctypes.CDLL(None).malloc_trim(0)
         elif command == "inputs":
-            sets = [work.upload(inputs) for inputs in islice(cycle(host_sets), int(words[0]))]
+            sets = cycle([work.upload(x) for x in islice(cycle(host_sets), int(words[0]))])
         elif command == "results":
             with open(words[1], "wb") as file:
-                for inputs in islice(cycle(sets), int(words[0])):
+                for inputs in islice(sets, int(words[0])):
                     for output in work.download(work.run(inputs)):
                         np.append(np.float64(output.size), output).tofile(file)
         elif command == "run":
             run = work.run
-            for inputs in islice(cycle(sets), int(words[0])):
+            for inputs in islice(sets, int(words[0])):
                 run(inputs)
         print(time.perf_counter() - start, file=reply, flush=True)
 

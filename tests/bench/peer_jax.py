@@ -1,11 +1,11 @@
 """JAX as a contender, under jit. It takes its thread count from the process's affinity."""
 
 from functools import partial
-from types import SimpleNamespace
 
 import jax
 import numpy as np
 from jax import numpy as jnp
+from networks import EPSILON
 from peer import Work
 
 jax.config.update("jax_enable_x64", True)
@@ -13,30 +13,82 @@ jax.config.update("jax_enable_x64", True)
 jax.config.update("jax_cpu_enable_async_dispatch", False)
 jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
 
-
-def cross_entropy(logits, labels):
-    return -jnp.take_along_axis(jax.nn.log_softmax(logits), labels[:, None], axis=1).mean()
-
-
-def conv3x3(x, weight, bias, stride):
-    return (
-        jax.lax.conv_general_dilated(x, weight, (stride, stride), [(1, 1), (1, 1)])
-        + bias[:, None, None]
-    )
+# Larger weights are arguments, as JAX advises: as constants they take minutes to compile.
+MOST_CONSTANT_BYTES = 32 << 20
 
 
-OPS = SimpleNamespace(
-    conv3x3=conv3x3,
-    cross_entropy=cross_entropy,
-    linear=lambda x, weight, bias: x @ weight.T + bias,
-    relu=jax.nn.relu,
-    softmax=jax.nn.softmax,
-    tanh=jnp.tanh,
-)
+class Ops:
+    """In the other layout, images have their channels last and filters their outputs last."""
+
+    gelu = staticmethod(partial(jax.nn.gelu, approximate=False))
+    gelu_tanh = staticmethod(jax.nn.gelu)
+    relu = staticmethod(jax.nn.relu)
+    softmax = staticmethod(jax.nn.softmax)
+    tanh = staticmethod(jnp.tanh)
+
+    def __init__(self, other_layout):
+        self.layouts = ("NHWC", "HWIO", "NHWC") if other_layout else ("NCHW", "OIHW", "NCHW")
+        self.pixels = (1, 2) if other_layout else (2, 3)
+        self.channels = self.layouts[0].index("C")
+
+    def on_pixels(self, value, elsewhere):
+        return [value if axis in self.pixels else elsewhere for axis in range(4)]
+
+    def on_channels(self, vector):
+        return jnp.expand_dims(vector, (0, *self.pixels))
+
+    def conv(self, x, weight, bias, stride, padding):
+        y = jax.lax.conv_general_dilated(
+            x, weight, [stride] * 2, [(padding, padding)] * 2, dimension_numbers=self.layouts
+        )
+        return y if bias is None else y + self.on_channels(bias)
+
+    def max_pool(self, x, side, stride, padding):
+        window = self.on_pixels(side, 1), self.on_pixels(stride, 1)
+        pads = self.on_pixels((padding, padding), (0, 0))
+        return jax.lax.reduce_window(x, -np.inf, jax.lax.max, *window, pads)
+
+    def mean_of_pixels(self, x):
+        return x.mean(self.pixels)
+
+    def flatten(self, x):
+        return jnp.moveaxis(x, self.channels, 1).reshape(len(x), -1)
+
+    def batch_norm_train(self, x, scale, shift, statistics):
+        moments = x.mean((0, *self.pixels)), x.var((0, *self.pixels))
+        statistics[:] = [0.9 * old + 0.1 * new for old, new in zip(statistics, moments)]
+        factor = self.on_channels(scale * jax.lax.rsqrt(moments[1] + EPSILON))
+        return (x - self.on_channels(moments[0])) * factor + self.on_channels(shift)
+
+    def layer_norm(self, x, scale, shift):
+        return jax.nn.standardize(x, epsilon=EPSILON) * scale + shift
+
+    def linear(self, x, weight, bias):
+        return x @ weight.T if bias is None else x @ weight.T + bias
+
+    def embedding(self, ids, table):
+        return table[ids]
+
+    def cross_entropy(self, logits, labels):
+        return -jnp.take_along_axis(jax.nn.log_softmax(logits), labels[:, None], axis=1).mean()
+
+    def self_attention(self, x, weight, bias, heads, is_text):
+        parts = jnp.unstack(
+            self.linear(x, weight, bias).reshape(*x.shape[:2], 3, heads, -1), axis=2
+        )
+        mask = None if is_text is None else is_text[:, None, None]
+        attended = jax.nn.dot_product_attention(*parts, mask=mask, is_causal=mask is None)
+        return attended.reshape(x.shape)
+
+    def attend_to_cache(self, projected, cache):
+        _, heads, _, size = cache[0].shape
+        query, *news = projected.reshape(3, 1, heads, 1, size)
+        keys, values = cache[:] = [part.at[:, :, -1:].set(new) for part, new in zip(cache, news)]
+        return (jax.nn.softmax(query @ keys.mT * size**-0.5) @ values).reshape(1, 1, -1)
 
 
 def upload(arrays):
-    return jax.block_until_ready([jnp.array(array) for array in arrays])
+    return jax.block_until_ready(jax.tree.map(jnp.array, arrays))
 
 
 def download(outputs):
@@ -50,51 +102,69 @@ def adamw(weight, gradient, mean, square, step):
     return weight * (1 - 1e-3 * 0.01) - 1e-3 * change, mean, square
 
 
-def training(forward, weights):
-    @partial(jax.jit, donate_argnums=0)
-    def train(state, inputs):
-        step, weights, means, squares = state
-        loss, gradients = jax.value_and_grad(forward, argnums=1)(inputs, weights)
-        updated = [adamw(*parts, step) for parts in zip(weights, gradients, means, squares)]
-        return (step + 1, *map(list, zip(*updated))), loss
-
-    zeros = [np.zeros_like(weight) for weight in weights]
-    state = (jnp.float32(1), upload(weights), upload(zeros), upload(zeros))
+def carrying(step, carried):
+    """Turns a function from (carried, inputs) to (output, carried) into one of the inputs."""
+    step, carried = jax.jit(step, donate_argnums=0), upload(carried)
 
     def run(inputs):
-        nonlocal state
-        state, loss = train(state, inputs)
-        return loss.block_until_ready()
+        nonlocal carried
+        output, carried = step(carried, inputs)
+        return output.block_until_ready()
 
-    return Work(upload, run, download)
+    return run
+
+
+def training(forward, weights, state):
+    def train(carried, inputs):
+        state, step, weights, means, squares = carried
+        (loss, state), gradients = jax.value_and_grad(forward, has_aux=True)(weights, inputs, state)
+        updated = [adamw(*parts, step) for parts in zip(weights, gradients, means, squares)]
+        return loss, (state, step + 1, *map(list, zip(*updated)))
+
+    zeros = [np.zeros_like(weight) for weight in weights]
+    return carrying(train, (state, np.float32(1), weights, zeros, zeros))
+
+
+def differentiating(forward):
+    gradients = jax.jit(jax.grad(lambda inputs: forward([], inputs, [])[0]))
+
+    def run(inputs):
+        outputs = gradients(inputs)
+        outputs[0].block_until_ready()  # One execution makes them all.
+        return outputs
+
+    return run
+
+
+def inferring(forward, weights, state):
+    weights = upload(weights)
+    if state or sum(weight.nbytes for weight in weights) > MOST_CONSTANT_BYTES:
+        run = carrying(lambda state, given: forward(*given, state), state)
+        return lambda inputs: run((weights, inputs))
+    infer = jax.jit(lambda inputs: forward(weights, inputs, [])[0])
+    return lambda inputs: infer(inputs).block_until_ready()
 
 
 def jit(model, _inputs, mode, other_layout, _threads):
-    def turned(weights):
-        return [w.T if other_layout and w.ndim == 2 else w for w in weights]
+    formula, ops, tables = model.forward, Ops(other_layout), model.tables
 
-    # XLA convolves with the channels last, and cancels these moves against its own.
+    def turned(weights, rank, *axes):
+        turns = (other_layout and i >= tables and w.ndim == rank for i, w in enumerate(weights))
+        return [w.transpose(axes) if turn else w for w, turn in zip(weights, turns)]
+
     def moved(arrays, *axes):
-        return [jnp.moveaxis(x, *axes) if other_layout and x.ndim == 4 else x for x in arrays]
+        return [np.moveaxis(x, *axes) if other_layout and x.ndim == 4 else x for x in arrays]
 
-    def forward(inputs, weights):
-        return moved([model.forward(OPS, moved(inputs, -1, 1), turned(weights))], 1, -1)[0]
+    def forward(weights, inputs, state):
+        return formula(ops, inputs, turned(weights, 2, 1, 0), *state), state
 
-    weights = [np.ascontiguousarray(weight) for weight in turned(model.weights)]
-    if mode == "train":
-        return training(forward, weights)
+    weights = turned(turned(model.weights, 2, 1, 0), 4, 2, 3, 1, 0)
     if mode == "gradients":
-        gradients = jax.jit(jax.grad(partial(forward, weights=weights)))
-
-        def run(inputs):
-            outputs = gradients(inputs)
-            outputs[0].block_until_ready()  # One execution makes them all.
-            return outputs
-
-        return Work(upload, run, download)
-    infer = jax.jit(partial(forward, weights=upload(weights)))
+        run = differentiating(forward)
+    else:
+        run = (training if mode == "train" else inferring)(forward, weights, model.state)
     return Work(
         lambda inputs: upload(moved(inputs, 1, -1)),
-        lambda inputs: infer(inputs).block_until_ready(),
-        lambda output: download(moved([output], -1, 1)),
+        run,
+        lambda outputs: moved(download(outputs), -1, 1),
     )

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from types import SimpleNamespace
 
 import onnxruntime
 import peer_torch
@@ -9,13 +10,64 @@ import torch
 from peer import Work
 
 
+# These two export as the operators that ONNX Runtime's own tools for transformers would put in.
+# Their `forward` only tells the exporter the shapes.
+class SelfAttention(torch.autograd.Function):
+    @staticmethod
+    def forward(_, x, _weight, _bias, _mask, _heads):
+        return x.clone()
+
+    @staticmethod
+    def symbolic(graph, x, weight, bias, mask, heads):
+        attended = graph.op("com.microsoft::Attention", x, weight, bias, mask, num_heads_i=heads)
+        return attended.setType(x.type())
+
+
+class CacheAttention(torch.autograd.Function):
+    @staticmethod
+    def forward(_, query, _key, _value, keys, values, _last, _length, _heads):
+        return query.clone(), keys.clone(), values.clone()
+
+    @staticmethod
+    def symbolic(graph, *arguments):
+        *inputs, heads = arguments
+        name = "com.microsoft::GroupQueryAttention"
+        outputs = graph.op(name, *inputs, num_heads_i=heads, kv_num_heads_i=heads, outputs=3)
+        return [y.setType(x.type()) for y, x in zip(outputs, [inputs[0], *inputs[3:5]])]
+
+
+def self_attention(x, weight, bias, heads, is_text):
+    return SelfAttention.apply(x, weight.T, bias, is_text.int(), heads)
+
+
+def attend_to_cache(projected, cache):
+    _, heads, length, _ = map(int, cache[0].shape)
+    lengths = (torch.tensor([n], dtype=torch.int32) for n in (length - 1, length))
+    attended, *cache[:] = CacheAttention.apply(*projected.chunk(3, 2), *cache, *lengths, heads)
+    return attended
+
+
+FUSED = {"self_attention": self_attention, "attend_to_cache": attend_to_cache}
+OPS = SimpleNamespace(**vars(peer_torch.OPS) | FUSED)
+
+
+class Exported(peer_torch.Module):
+    """Takes its state after its inputs, and gives the new state after its output."""
+
+    def forward(self, inputs, state):
+        output = self.formula(OPS, inputs, self.weights, *state)
+        return output, *(part for pair in state for part in pair)
+
+
 def export(model, inputs, names):
-    file = io.BytesIO()
-    with warnings.catch_warnings():
+    module, file = Exported(model).eval(), io.BytesIO()
+    axes = {name: {0: "batch", 1: "length"} for name in names} if model.requests else None
+    with warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore", DeprecationWarning)
-        arguments = tuple(peer_torch.upload(inputs))
+        warnings.simplefilter("ignore", torch.jit.TracerWarning)
+        arguments = (peer_torch.upload(inputs), module.state)
         torch.onnx.export(
-            peer_torch.Module(model), arguments, file, input_names=names, dynamo=False
+            module, arguments, file, input_names=names, dynamic_axes=axes, dynamo=False
         )
     return file.getvalue()
 
@@ -26,22 +78,31 @@ def aligned_value(array):
 
 
 def session(model, inputs, _mode, _other_layout, threads):
-    names = [f"input{i}" for i in range(len(inputs))]
+    state = [aligned_value(part) for pair in model.state for part in pair]
+    names = [f"input{i}" for i in range(len(inputs) + len(state))]
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     runner = onnxruntime.InferenceSession(export(model, inputs, names), options)
-    output = runner.run(None, dict(zip(names, inputs)))[0]
-    bound_output = aligned_value(output)
+    output_name, *state_names = (output.name for output in runner.get_outputs())
+    feeds = dict(zip(names, [*inputs, *state]))
+    output = None if model.requests else aligned_value(runner.run([output_name], feeds)[0])
 
-    # Binding both ends beforehand is its quickest way to run.
+    # Binding both ends beforehand is its quickest way to run. The state is updated in place.
     def upload(arrays):
         binding = runner.io_binding()
         values = [aligned_value(array) for array in arrays]
-        for name, value in zip(names, values):
+        for name, value in zip(names, values + state):
             binding.bind_ortvalue_input(name, value)
-        binding.bind_ortvalue_output(runner.get_outputs()[0].name, bound_output)
+        if output is None:
+            binding.bind_output(output_name)
+        else:
+            binding.bind_ortvalue_output(output_name, output)
+        for name, value in zip(state_names, state):
+            binding.bind_ortvalue_output(name, value)
         return binding, values
 
-    return Work(
-        upload, lambda bound: runner.run_with_iobinding(bound[0]), lambda _: [bound_output.numpy()]
-    )
+    def run(bound):
+        runner.run_with_iobinding(bound[0])
+        return bound[0]
+
+    return Work(upload, run, lambda binding: binding.copy_outputs_to_cpu()[:1])

@@ -14,11 +14,47 @@ from torch.nn import functional
 for sleef in Path(sys.prefix).glob("lib/libsleef.so"):
     ctypes.CDLL(sleef, ctypes.RTLD_GLOBAL)
 
+
+def split_heads(projected, heads):
+    return projected.unflatten(2, (3, heads, -1)).permute(2, 0, 3, 1, 4).unbind()
+
+
+def attention(*parts, **options):
+    return functional.scaled_dot_product_attention(*parts, **options).transpose(1, 2).flatten(2)
+
+
+def self_attention(x, weight, bias, heads, is_text):
+    """Causal, unless `is_text` says which tokens are not padding."""
+    parts = split_heads(functional.linear(x, weight, bias), heads)
+    if is_text is None:
+        return attention(*parts, is_causal=True)
+    return attention(*parts, attn_mask=is_text[:, None, None])
+
+
+def attend_to_cache(projected, cache):
+    query, *news = split_heads(projected, cache[0].shape[1])
+    for part, new in zip(cache, news):
+        part[:, :, -1:] = new
+    return attention(query, *cache)
+
+
 OPS = SimpleNamespace(
-    conv3x3=lambda x, weight, bias, stride: functional.conv2d(x, weight, bias, stride, 1),
+    attend_to_cache=attend_to_cache,
+    batch_norm_train=lambda x, scale, shift, statistics: functional.batch_norm(
+        x, *statistics, scale, shift, training=True
+    ),
+    conv=functional.conv2d,
     cross_entropy=functional.cross_entropy,
+    embedding=functional.embedding,
+    flatten=lambda x: x.flatten(1),
+    gelu=functional.gelu,
+    gelu_tanh=lambda x: functional.gelu(x, approximate="tanh"),
+    layer_norm=lambda x, scale, shift: functional.layer_norm(x, scale.shape, scale, shift),
     linear=functional.linear,
+    max_pool=functional.max_pool2d,
+    mean_of_pixels=lambda x: functional.adaptive_avg_pool2d(x, 1).flatten(1),
     relu=torch.relu,
+    self_attention=self_attention,
     softmax=lambda x: torch.softmax(x, -1),
     tanh=torch.tanh,
 )
@@ -28,19 +64,24 @@ def channels_last(x):
     return x.contiguous(memory_format=torch.channels_last) if x.dim() == 4 else x
 
 
+def turned(weight):
+    return weight.T.contiguous().T if weight.dim() == 2 else channels_last(weight)
+
+
 class Module(torch.nn.Module):
     def __init__(self, model, other_layout=False):
         super().__init__()
         weights = [torch.tensor(weight) for weight in model.weights]
         if other_layout:
-            weights = [w.T.contiguous().T if w.dim() == 2 else channels_last(w) for w in weights]
+            weights[model.tables :] = map(turned, weights[model.tables :])
         # A plain list is quicker to walk than the ParameterList that registers it.
         self.weights = [torch.nn.Parameter(weight) for weight in weights]
         self.registered = torch.nn.ParameterList(self.weights)
+        self.state = [upload(pair) for pair in model.state]
         self.formula = model.forward
 
     def forward(self, *inputs):
-        return self.formula(OPS, inputs, self.weights)
+        return self.formula(OPS, inputs, self.weights, *self.state)
 
 
 def upload(inputs, requires_grad=False):
@@ -56,7 +97,7 @@ def download(outputs):
     return [output.detach().numpy() for output in outputs]
 
 
-def training(module, forward, reads_loss):
+def training(module, forward, other_layout, reads_loss):
     optimizer = torch.optim.AdamW(module.weights, lr=1e-3, weight_decay=0.01, fused=True)
 
     def run(inputs):
@@ -68,7 +109,7 @@ def training(module, forward, reads_loss):
         optimizer.step()
         return loss
 
-    return Work(upload, run, download)
+    return Work(uploader(other_layout), run, download)
 
 
 def recorded_once(forward):
@@ -91,7 +132,7 @@ def eager(model, _inputs, mode, other_layout, threads):
     if mode == "infer":
         return Work(uploader(other_layout), lambda inputs: forward(*inputs), download)
     if mode in ("train", "train_ops"):
-        return training(module, forward, reads_loss=mode == "train_ops")
+        return training(module, forward, other_layout, reads_loss=mode == "train_ops")
     if mode == "backward":
         return recorded_once(forward)
     return Work(
@@ -108,7 +149,8 @@ def compiled(model, inputs, mode, other_layout, threads):
         function = torch.func.grad(module, argnums=tuple(range(len(inputs))))
     # Freezing makes the weights constants, which lets it pack them once.
     options = {"freezing": mode == "infer"}
-    function = torch.compile(function, dynamic=False, fullgraph=True, options=options)
+    dynamic = model.requests > 0
+    function = torch.compile(function, dynamic=dynamic, fullgraph=True, options=options)
     if mode == "train":
-        return training(module, function, reads_loss=False)
+        return training(module, function, other_layout, reads_loss=False)
     return Work(uploader(other_layout), lambda inputs: function(*inputs), download)

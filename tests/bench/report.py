@@ -30,71 +30,94 @@ def processor():
     return next(names, platform.machine())
 
 
-def print_heading(threads, with_peers):
-    print(f"{processor()}, {threads} threads. Microseconds a run: the median, and its spread.")
-    if with_peers:
-        versions = (f"{name} {metadata.version(name)}" for name in ("torch", "jax", "onnxruntime"))
-        print(f"Peers: {', '.join(versions)}. The ratio is the fastest peer's time over Tenon's.")
+def heading(threads, with_peers):
+    text = f"{processor()}, {threads} threads. Microseconds a run: the median, and its spread."
+    if not with_peers:
+        return text
+    versions = (f"{name} {metadata.version(name)}" for name in ("torch", "jax", "onnxruntime"))
+    return (
+        f"{text}\nPeers: {', '.join(versions)}. The ratio is the fastest peer's time over Tenon's."
+    )
 
 
 def show(timing):
     if timing is None:
         return ""
     micro = timing.median * 1e6
-    return f"{micro:.{2 if micro < 10 else 1 if micro < 100 else 0}f} ±{timing.spread:.0%}"
+    spread = "" if timing.spread is None else f" ±{timing.spread:.0%}"
+    return f"{micro:.{2 if micro < 10 else 1 if micro < 100 else 0}f}{spread}"
 
 
 def verdict(target, met):
     return target if met else f"{target} **missed**"
 
 
+def against_fastest(timings):
+    """The fastest peer's time over Tenon's, and its name."""
+    seconds, name = min((timing.median, name) for name, timing in timings.items() if name != TENON)
+    return seconds / timings[TENON].median, name
+
+
+def notes(row, sizes, timings, threads):
+    if rows.OUR_F32 in timings:
+        return f"f32: {show(timings[rows.OUR_F32])}"
+    if not row.operations or sizes != row.sizes:
+        return ""
+    peak = float(subprocess.check_output([PROGRAMS / "bench-peak", str(threads)]))
+    share = row.operations / timings[TENON].median / 1e9 / peak
+    target = verdict(f"target {PEAK_SHARE:.0%}", share >= PEAK_SHARE)
+    return f"{share:.0%} of a peak of {peak:.0f} GFLOP/s; {target}"
+
+
 class RowTable:
     """Each row's line is followed by those of its odd neighbours, which are held to its ratio."""
 
-    def __init__(self, peers, threads):
+    def __init__(self, peers):
         self.columns = [TENON, *peers]
-        self.threads = threads
-        self.row_ratio = None
-        times = {name: max(len(name), 10) for name in self.columns}
+        self.row_ratios = {}
+        self.last_row = None
+        times = {name: max(len(name), 11) for name in self.columns}
         self.table = Table({"Row": 15, "Sizes": 25, **times, "Ratio": 6, "Target": 16, "Notes": 5})
 
-    def add(self, row, sizes, timings):
-        is_neighbour = sizes != row.sizes
-        ours = timings[TENON].median
-        peers = [timing.median for name, timing in timings.items() if name != TENON]
-        ratio_text = target = ""
-        if peers:
-            ratio = min(peers) / ours
-            self.row_ratio = self.row_ratio if is_neighbour else ratio
-            wanted = NEIGHBOUR_SHARE * self.row_ratio if is_neighbour else row.target
-            ratio_text, target = f"{ratio:.2f}x", verdict(f"{wanted:.3g}x", ratio >= wanted)
-        elif not row.peers:
-            each = ours * 1e9 / sizes[0]
-            ratio_text, target = (
-                f"{each:.0f} ns",
-                verdict(f"{row.target} ns an op", each <= row.target),
-            )
+    def judge(self, row, sizes, timings):
+        """The cells of the ratio and the target."""
+        if not row.peers:
+            each = timings[TENON].median * 1e9 / sizes[0]
+            return f"{each:.0f} ns", verdict(f"{row.target} ns an op", each <= row.target)
+        if len(timings) == 1:
+            return "", ""
+        ratio, _ = against_fastest(timings)
+        if sizes == row.sizes:
+            self.row_ratios[row], wanted = ratio, row.target
+        else:
+            wanted = NEIGHBOUR_SHARE * self.row_ratios.get(row, row.target)
+        return f"{ratio:.2f}x", verdict(f"{wanted:.3g}x", ratio >= wanted)
+
+    def add(self, row, sizes, timings, notes=""):
         self.table.add(
-            "" if is_neighbour else row.name,
+            "" if row is self.last_row else row.name,
             " ".join(map(str, sizes)),
             *(show(timings.get(name)) for name in self.columns),
-            ratio_text,
-            target,
-            self.notes(row, is_neighbour, timings),
+            *self.judge(row, sizes, timings),
+            notes,
         )
-
-    def notes(self, row, is_neighbour, timings):
-        if rows.OUR_F32 in timings:
-            return f"f32: {show(timings[rows.OUR_F32])}"
-        if not row.operations or is_neighbour:
-            return ""
-        peak = float(subprocess.check_output([PROGRAMS / "bench-peak", str(self.threads)]))
-        share = row.operations / timings[TENON].median / 1e9 / peak
-        target = verdict(f"target {PEAK_SHARE:.0%}", share >= PEAK_SHARE)
-        return f"{share:.0%} of a peak of {peak:.0f} GFLOP/s; {target}"
+        self.last_row = row
 
 
-def print_costs(measurements):
-    table = Table({"Cost": 62, "Measured": 24, "Target": 24})
-    for what, measured, target, met in measurements:
-        table.add(what, measured, verdict(target, met))
+class ScalingTable:
+    def __init__(self, names):
+        ratios = {"1 over 2": 8, "8 over 2": 8}
+        self.table = Table({"Row": 15, **dict.fromkeys(names, 12), **ratios})
+
+    def add(self, row, timings):
+        one, two, eight = (timing.median for timing in timings.values())
+        ratios = f"{one / two:.2f}x", f"{eight / two:.2f}x"
+        self.table.add(row.name, *map(show, timings.values()), *ratios)
+
+
+class CostTable:
+    def __init__(self):
+        self.table = Table({"Cost": 62, "Measured": 24, "Target": 24})
+
+    def add(self, what, measured, target, met):
+        self.table.add(what, measured, verdict(target, met))

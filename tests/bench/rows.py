@@ -32,6 +32,8 @@ class Row:
 CHAIN = (128, 8)
 HALF = (32, 512, 256)
 CLASSIFIER = (128, 784, 256, 128, 10)
+ODD_GPT = ((15, 127, 124), (17, 129, 132))  # Four heads must divide the width.
+ODD_MIX = ((49, 7, 127), (51, 9, 129))
 # Channels in and out, height and width.
 CONVOLUTIONS = [
     ("conv_c32", "conv", (32, 32, 11, 70), 1.2),
@@ -64,4 +66,16 @@ ROWS = [
     Row("softmax", "softmax", (1024, 1024), 1),
     Row("train_mlp", "classifier", CLASSIFIER, 1.4, TRAINING, "train"),
     Row("train_mlp_ops", "classifier", CLASSIFIER, 1.5, OP_BY_OP, "train_ops"),
+    Row("train_cnn", "cnn", (64, 28, 16, 32), 1.5, TRAINING, "train", tolerance=1e-3),
+    Row("train_gpt", "gpt", (16, 128, 128), 1.3, TRAINING, "train", ODD_GPT),
+    Row("resnet18_b1", "resnet18", (1, 224), 1.1),
+    Row("resnet18_b16", "resnet18", (16, 224), 1.1),
+    Row("minilm_b1", "minilm", (1, 32), 1.1),
+    Row("minilm_b16", "minilm", (16, 128), 1.1),
+    # JAX would compile for seconds at nearly every request.
+    Row(
+        "minilm_mixed", "minilm_stream", (200, 8, 128), 1, (EAGER, COMPILED, ORT), "infer", ODD_MIX
+    ),
+    Row("gpt2_decode", "gpt2_decode", (256,), 1),
 ]
+NAMED = {row.name: row for row in ROWS}

@@ -1,4 +1,4 @@
-// The models of models.py, written against Tenon's public ABI.
+// The models of models.py and networks.py, written against Tenon's public ABI.
 #pragma once
 
 #include <tenon.h>
@@ -16,11 +16,20 @@ struct Arguments {
   const Tensors& inputs;
   const Tensors& weights;
   const Sizes& sizes;
+  const Tensors& state;  // Variables, whose new values go to `updates`.
+  tn_updates updates;
 };
 
 // Records the model's output, which is its loss if it is differentiated or trained.
 using Model = tn_tensor (*)(tn_scope, const Arguments&);
 
 Model find_model(const std::string& name);
+
+// Those of networks.py.
+tn_tensor resnet18(tn_scope s, const Arguments& in);
+tn_tensor cnn(tn_scope s, const Arguments& in);
+tn_tensor minilm(tn_scope s, const Arguments& in);
+tn_tensor gpt(tn_scope s, const Arguments& in);
+tn_tensor gpt2_decode(tn_scope s, const Arguments& in);
 
 }  // namespace bench

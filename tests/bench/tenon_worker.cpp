@@ -1,8 +1,10 @@
 // Tenon as a contender: each way of running a model, through the public ABI alone.
 //
-//   bench-tenon THREADS
+//   bench-tenon THREADS [DEVICE]
 
+#include <algorithm>
 #include <cstdlib>
+#include <iostream>
 #include <stdexcept>
 
 #include "tenon_models.h"
@@ -32,6 +34,7 @@ class Scope {
 };
 
 tn_dtype dtype_of(const Array& array) {
+  if (array.dtype == "bool") return TN_BOOL;
   return array.dtype == "float32" ? TN_F32 : array.dtype == "float64" ? TN_F64 : TN_I64;
 }
 
@@ -49,14 +52,53 @@ void keep_result(tn_tensor t, Results* results) {
   check(tn_to_host(t, TN_F64, results->emplace_back(count).data(), count * sizeof(double)));
 }
 
+std::string read_text(tn_text text) {
+  std::string copy(tn_text_copy(checked(text), nullptr, 0) + 1, '\0');
+  copy.resize(tn_text_copy(text, copy.data(), copy.size()));
+  tn_release(text);
+  return copy;
+}
+
+// An axis whose size differs between the sets of inputs is symbolic.
+tn_tensor placeholder_for(tn_scope s, const Request& request, size_t input) {
+  const Array& first = request.input_sets[0][input];
+  Sizes shape = first.shape;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    const auto differs = [&](const auto& set) { return set[input].shape[axis] != shape[axis]; };
+    if (std::ranges::none_of(request.input_sets, differs)) continue;
+    check(tn_symbol(("axis" + std::to_string(axis)).c_str(), &shape[axis]));
+  }
+  return tn_placeholder(s, dtype_of(first), shape.data(), shape.size());
+}
+
+struct Machine {
+  int64_t threads;
+  std::string device;
+};
+
 class TenonWork : public Work {
  public:
-  TenonWork(const Request& request, int64_t threads)
-      : device_(checked(tn_device_open("cpu"))),
+  TenonWork(const Request& request, const Machine& machine)
+      : device_(checked(tn_device_open(machine.device.c_str()))),
+        is_asynchronous_(machine.device != "cpu"),
         model_(find_model(request.model)),
         sizes_(request.sizes) {
-    check(tn_set_option(device_, TN_OPTION_THREADS, threads));
+    check(tn_set_option(device_, TN_OPTION_THREADS, machine.threads));
     for (const Array& weight : request.weights) weights_.push_back(upload(device_, weight));
+    for (const Array& part : request.state) state_.push_back(upload(device_, part));
+    make_variables(state_, /*trainable=*/false);
+  }
+
+  std::optional<double> inspect(const std::string& command) override {
+    if (command == "launches") return tn_get_stat(device_, TN_STAT_KERNEL_LAUNCHES);
+    if (command == "allocations") return tn_get_stat(device_, TN_STAT_ALLOCATIONS);
+    if (command == "misses") return tn_get_stat(device_, TN_STAT_CACHE_MISSES);
+    if (command != "profile") return std::nullopt;
+    check(tn_set_option(device_, TN_OPTION_PROFILE, 1));
+    for (size_t done = 0; done < kProfiledRuns; ++done) run(done % input_sets_.size(), nullptr);
+    std::cerr << read_text(tn_profile(device_, device_, TN_PROFILE_FORMAT_TABLE));
+    check(tn_set_option(device_, TN_OPTION_PROFILE, 0));
+    return kProfiledRuns;
   }
 
   void drop_inputs() override {
@@ -71,35 +113,49 @@ class TenonWork : public Work {
   }
 
  protected:
-  tn_tensor forward(tn_scope s, const Tensors& inputs) const {
-    return model_(s, {inputs, weights_, sizes_});
+  static constexpr size_t kProfiledRuns = 4;
+
+  tn_tensor forward(tn_scope s, const Tensors& inputs, tn_updates updates = 0) const {
+    return model_(s, {inputs, weights_, sizes_, state_, updates});
+  }
+
+  void make_variables(Tensors& tensors, bool trainable) {
+    for (tn_tensor& tensor : tensors) {
+      const tn_tensor initial = tensor;
+      tensor = tn_variable(device_, initial, trainable);
+      tn_release(initial);
+    }
   }
 
   tn_optimizer make_weights_trainable() {
-    for (tn_tensor& weight : weights_) weight = tn_variable(device_, weight, 1);
+    make_variables(weights_, /*trainable=*/true);
     return checked(tn_adamw(device_, weights_.data(), weights_.size(), tn_scalar(device_, 1e-3),
                             0.9, 0.999, 1e-8, 0.01));
   }
 
   Scope device_;
+  bool is_asynchronous_;
   Model model_;
   Sizes sizes_;
   Tensors weights_;
+  Tensors state_;
   tn_scope inputs_scope_ = 0;
   std::vector<Tensors> input_sets_;
 };
 
-// infer, infer_f16, infer_bf16, gradients and train run a program. plan also builds it each time.
+// infer, infer_f16, infer_bf16, gradients and train run a program. Each time, compile records and
+// plans one without running it, and plan records, differentiates, plans and runs one.
 class ProgramWork : public TenonWork {
  public:
-  ProgramWork(const Request& request, int64_t threads)
-      : TenonWork(request, threads), mode_(request.mode), replans_(mode_ == "plan") {
+  ProgramWork(const Request& request, const Machine& machine)
+      : TenonWork(request, machine),
+        mode_(request.mode),
+        replans_(mode_ == "plan" || mode_ == "compile") {
     if (mode_ == "infer_f16") cast_weights(TN_F16);
     if (mode_ == "infer_bf16") cast_weights(TN_BF16);
     if (mode_ == "train") optimizer_ = make_weights_trainable();
-    for (const Array& input : request.input_sets[0]) {
-      placeholders_.push_back(
-          tn_placeholder(device_, dtype_of(input), input.shape.data(), input.shape.size()));
+    for (size_t input = 0; input < request.input_sets[0].size(); ++input) {
+      placeholders_.push_back(placeholder_for(device_, request, input));
     }
     compile();
   }
@@ -109,14 +165,25 @@ class ProgramWork : public TenonWork {
       tn_release(program_);
       check(tn_clear_cache(device_, TN_CACHE_PLANS));
       compile();
+      if (mode_ == "compile") return;
     }
     const Tensors& inputs = input_sets_[set];
     check(
         tn_run(device_, program_, inputs.data(), inputs.size(), outputs_.data(), outputs_.size()));
+    if (is_asynchronous_) check(tn_synchronize(device_));
     for (tn_tensor output : outputs_) {
       keep_result(output, results);
       tn_release(output);
     }
+  }
+
+  std::optional<double> inspect(const std::string& command) override {
+    if (command != "steps" && command != "arena") return TenonWork::inspect(command);
+    const Tensors& inputs = input_sets_[0];
+    const std::string plan = read_text(
+        tn_program_explain(device_, program_, inputs.data(), inputs.size(), TN_PLAN_FORMAT_TEXT));
+    const std::string label = command + ": ";
+    return std::stod(plan.substr(plan.find(label) + label.size()));
   }
 
  private:
@@ -127,11 +194,11 @@ class ProgramWork : public TenonWork {
 
   void compile() {
     const Scope s(tn_scope_open(device_));
-    const tn_tensor output = forward(s, placeholders_);
-    const tn_updates updates = optimizer_ != 0 ? tn_updates_new(s) : 0;
+    const tn_updates updates = tn_updates_new(s);
+    const tn_tensor output = forward(s, placeholders_, updates);
     if (optimizer_ != 0) check(tn_minimize(optimizer_, output, updates));
     outputs_ = {output};
-    if (mode_ == "gradients" || replans_) {
+    if (mode_ == "gradients" || mode_ == "plan") {
       outputs_.resize(placeholders_.size());
       check(tn_gradients(s, output, placeholders_.data(), placeholders_.size(), outputs_.data()));
     }
@@ -151,8 +218,8 @@ class ProgramWork : public TenonWork {
 // backward does those two on a graph that was recorded once.
 class GradientOpsWork : public TenonWork {
  public:
-  GradientOpsWork(const Request& request, int64_t threads)
-      : TenonWork(request, threads),
+  GradientOpsWork(const Request& request, const Machine& machine)
+      : TenonWork(request, machine),
         records_(request.mode != "backward"),
         differentiates_(request.mode != "record"),
         host_(request.input_sets[0][0].bytes.size() / sizeof(double)) {}
@@ -187,8 +254,8 @@ class GradientOpsWork : public TenonWork {
 // train_ops: a step as a PyTorch user writes it, reading the loss before differentiating it.
 class TrainOpsWork : public TenonWork {
  public:
-  TrainOpsWork(const Request& request, int64_t threads)
-      : TenonWork(request, threads), optimizer_(make_weights_trainable()) {}
+  TrainOpsWork(const Request& request, const Machine& machine)
+      : TenonWork(request, machine), optimizer_(make_weights_trainable()) {}
 
   void run(size_t set, Results* results) override {
     const Scope s(tn_scope_open(device_));
@@ -205,19 +272,19 @@ class TrainOpsWork : public TenonWork {
   tn_optimizer optimizer_;
 };
 
-std::unique_ptr<Work> open(const Request& request, int64_t threads) {
+std::unique_ptr<Work> open(const Request& request, const Machine& machine) {
   const std::string& mode = request.mode;
-  if (mode == "train_ops") return std::make_unique<TrainOpsWork>(request, threads);
+  if (mode == "train_ops") return std::make_unique<TrainOpsWork>(request, machine);
   if (mode == "record" || mode == "ops" || mode == "backward") {
-    return std::make_unique<GradientOpsWork>(request, threads);
+    return std::make_unique<GradientOpsWork>(request, machine);
   }
-  return std::make_unique<ProgramWork>(request, threads);
+  return std::make_unique<ProgramWork>(request, machine);
 }
 
 }  // namespace
 }  // namespace bench
 
 int main(int argc, char** argv) {
-  const int64_t threads = argc > 1 ? std::atoi(argv[1]) : 1;
-  return bench::serve([=](const bench::Request& request) { return bench::open(request, threads); });
+  const bench::Machine machine = {argc > 1 ? std::atoi(argv[1]) : 1, argc > 2 ? argv[2] : "cpu"};
+  return bench::serve([&](const bench::Request& request) { return bench::open(request, machine); });
 }

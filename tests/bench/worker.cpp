@@ -1,7 +1,11 @@
 #include "worker.h"
 
+#include <malloc.h>
+
+#include <algorithm>
 #include <chrono>
 #include <fstream>
+#include <iomanip>
 #include <iostream>
 #include <sstream>
 #include <stdexcept>
@@ -9,7 +13,14 @@
 namespace bench {
 namespace {
 
-// Each array is a line, "GROUP DTYPE BYTES SHAPE...", and then its bytes. Group 0 is the weights.
+// Group 0 is the weights, 1 is the state, and the rest are sets of inputs.
+std::vector<Array>& arrays_of(Request& request, size_t group) {
+  if (group < 2) return group == 0 ? request.weights : request.state;
+  request.input_sets.resize(std::max(request.input_sets.size(), group - 1));
+  return request.input_sets[group - 2];
+}
+
+// Each array is a line, "GROUP DTYPE BYTES SHAPE...", and then its bytes.
 void read_arrays(const std::string& path, Request& request) {
   std::ifstream file(path, std::ios::binary);
   for (std::string line; std::getline(file, line);) {
@@ -21,8 +32,7 @@ void read_arrays(const std::string& path, Request& request) {
     for (int64_t size = 0; fields >> size;) array.shape.push_back(size);
     array.bytes.resize(bytes);
     if (!file.read(array.bytes.data(), static_cast<std::streamsize>(bytes))) break;
-    if (group > request.input_sets.size()) request.input_sets.resize(group);
-    (group == 0 ? request.weights : request.input_sets[group - 1]).push_back(std::move(array));
+    arrays_of(request, group).push_back(std::move(array));
   }
   if (request.input_sets.empty()) throw std::runtime_error("no inputs in " + path);
 }
@@ -42,7 +52,7 @@ class Session {
   explicit Session(std::function<std::unique_ptr<Work>(const Request&)> open)
       : open_(std::move(open)) {}
 
-  // Returns the seconds that the command took.
+  // Returns the seconds that the command took, or the number that it asks for.
   double answer(std::istream& line) {
     std::string command;
     line >> command;
@@ -60,6 +70,8 @@ class Session {
       write_results(path, results);
     } else if (command == "run") {
       run(line, nullptr);
+    } else if (const auto number = work_ ? work_->inspect(command) : std::nullopt) {
+      return *number;
     } else {
       throw std::runtime_error("unknown command " + command);
     }
@@ -76,12 +88,15 @@ class Session {
     read_arrays(path, request_);
     work_ = open_(request_);
     request_.weights.clear();
+    request_.state.clear();
+    malloc_trim(0);  // Or those copies would count towards the contender's memory.
     sets_ = request_.input_sets.size();
     make_inputs();
   }
 
   void make_inputs() {
     work_->drop_inputs();
+    next_set_ = 0;
     for (size_t set = 0; set < sets_; ++set) {
       work_->add_inputs(request_.input_sets[set % request_.input_sets.size()]);
     }
@@ -90,9 +105,9 @@ class Session {
   void run(std::istream& line, Results* results) {
     size_t runs = 0;
     line >> runs;
-    for (size_t done = 0, set = 0; done < runs; ++done) {
-      work_->run(set, results);
-      if (++set == sets_) set = 0;
+    for (size_t done = 0; done < runs; ++done) {
+      work_->run(next_set_, results);
+      if (++next_set_ == sets_) next_set_ = 0;
     }
   }
 
@@ -100,13 +115,14 @@ class Session {
   Request request_;
   std::unique_ptr<Work> work_;
   size_t sets_ = 0;
+  size_t next_set_ = 0;
 };
 
 }  // namespace
 
 int serve(const std::function<std::unique_ptr<Work>(const Request&)>& open) {
   Session session(open);
-  std::cout << 0 << std::endl;
+  std::cout << std::setprecision(15) << 0 << std::endl;
   for (std::string text; std::getline(std::cin, text);) {
     std::istringstream line(text);
     try {

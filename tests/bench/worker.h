@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct Request {
   bool other_layout = false;
   Sizes sizes;
   std::vector<Array> weights;
+  std::vector<Array> state;
   std::vector<std::vector<Array>> input_sets;
 };
 
@@ -35,6 +37,8 @@ struct Work {
   virtual void add_inputs(const std::vector<Array>& inputs) = 0;
   // Computes the outputs for one set, and appends them to `results` if that is not null.
   virtual void run(size_t set, Results* results) = 0;
+  // Answers a command that only this contender knows, with a number.
+  virtual std::optional<double> inspect(const std::string& /*command*/) { return std::nullopt; }
 };
 
 // Answers commands until standard input ends, and returns the exit status.

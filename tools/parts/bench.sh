@@ -5,7 +5,9 @@ run_bench() {
   configure tests
   compile bench
   case " $* " in
-    *" --quick "* | *" --help "*) need python3-numpy && exec "$python" tests/bench "$@" ;;
+    *" --quick "* | *" --scaling "* | *" --profile "* | *" --help "*)
+      need python3-numpy && exec "$python" tests/bench "$@"
+      ;;
     *) need_peers && exec "$peers/bin/python" tests/bench "$@" ;;
   esac
 }
