@@ -81,6 +81,8 @@ class Benchmark:
             trial.compare(contenders)
             names = ", ".join(contender.name for contender in contenders)
             print(trial.row.name, *trial.sizes, "is ready for", names, flush=True)
+        for name in self.arguments.chosen & costs.WRAPPERS.keys():
+            costs.through_wrapper(costs.WRAPPERS[name])
 
     def profile(self):
         tenon = self.start(TENON, self.arguments.threads)

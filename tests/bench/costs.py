@@ -63,6 +63,20 @@ def peak_memory(name, folder, threads):
     return what, f"{ours:.0f} MB", f"PyTorch's {theirs:.0f} MB", ours <= theirs
 
 
+def through_wrapper(language):
+    """Builds what it needs, and returns the microseconds that `dense_b1` takes."""
+    script = '. tools/common.sh; . tools/parts.sh; run_part bench "$0"'
+    return float(subprocess.check_output(["sh", "-euc", script, language], cwd=BUILD.parent))
+
+
+def wrapper(language, folder, threads):
+    wrapped = through_wrapper(language)
+    plain = median_seconds(rows.NAMED["dense_b1"], folder, threads) * 1e6
+    measured = f"{wrapped - plain:+.2f} µs, on {plain:.2f}"
+    return f"`dense_b1` through {language.title()}, over C", measured, "1 µs", wrapped - plain <= 1
+
+
+WRAPPERS = {f"costs_wrapper_{language}": language for language in ("rust", "go", "haskell")}
 TRAINED = ["train_mlp", "train_cnn", "train_gpt"]
 MODELS = ["resnet18_b1", "resnet18_b16", "minilm_b1", "minilm_b16", "gpt2_decode"]
 NEED_PEERS = {f"costs_memory_{name}": partial(peak_memory, name) for name in TRAINED + MODELS}
@@ -73,5 +87,6 @@ COSTS = {
         f"costs_planning_{name}": partial(planning, name) for name in ("resnet18_b1", "gpt2_decode")
     },
     "costs_planning_growth": planning_growth,
+    **{name: partial(wrapper, language) for name, language in WRAPPERS.items()},
     **NEED_PEERS,
 }

@@ -28,6 +28,12 @@ run_example_embed() {
   exec build/embed "$folder" "$@"
 }
 
+run_bench() {
+  prepare
+  go_in bindings/go test -run - -bench DenseProgram -benchtime 200ms |
+    awk '/^Benchmark/ { print $3 / 1000 }'
+}
+
 # Go's cache cannot see that the library has changed, so results are never taken from it.
 suite() { go_in bindings/go test -count 1 -v "$@"; }
 

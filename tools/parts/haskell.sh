@@ -44,6 +44,11 @@ run_example_pinn() {
   cd "$CALLER" && example pinn "$@"
 }
 
+run_bench() {
+  prepare
+  example dense
+}
+
 suite() { cabal_at "$1" test -v1 --test-show-details=direct "tenon:test:$2"; }
 
 pinn_is_within_a_hundredth() {

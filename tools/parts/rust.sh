@@ -27,6 +27,11 @@ run_demo() {
   in_workspace run --quiet --release --package fashion -- "$1"
 }
 
+run_bench() {
+  prepare
+  in_workspace bench --quiet --package tenon --bench dense | awk '$1 == 1 { print $3 }'
+}
+
 # in_generate COMMAND ARGUMENT...: Cargo, for the example that uses the distribution's crates.
 in_generate() (
   need librust-fancy-regex-dev librust-serde-json-dev >&2 || exit
