@@ -1,11 +1,19 @@
 cuda_sources = files(
+  'conv_layer.cpp',
+  'cublas.cpp',
+  'cudnn.cpp',
+  'cudnn_descriptor.cpp',
+  'direct_sums.cpp',
   'dispatch.cpp',
+  'dot_kernel.cpp',
   'kernel.cpp',
   'launches.cpp',
+  'library_conv.cpp',
   'loop_kernel.cpp',
   'loop_source.cpp',
   'shared_library.cpp',
   'simple_epilogue.cpp',
+  'stages.cpp',
   'teams.cpp',
 )
 cuda_sources += custom_target(
