@@ -23,7 +23,8 @@ subdir('kernels')
 subdir('runtime')
 subdir('capi')
 subdir('abi')
-if has_cuda
+# The simulator would take minutes to build and run under a sanitizer.
+if has_cuda and get_option('b_sanitize') == 'none'
   subdir('cuda')
 endif
 
