@@ -136,7 +136,7 @@ typedef int32_t tn_option;
 enum {
   /* 1, or 0 to record no history. */
   TN_OPTION_GRAD = 0,
-  /* How many threads may compute. */
+  /* How many threads may compute, or compile for a GPU. */
   TN_OPTION_THREADS = 1,
   /* The SIMD level that kernels use. */
   TN_OPTION_SIMD = 2,
@@ -435,6 +435,16 @@ size_t tn_text_copy(tn_handle handle, char* buffer, size_t capacity);
  *
  * What a device may use, and what it has used. */
 
+/* How many GPUs the CUDA driver finds. It is 0 with no driver, or in a build without CUDA.
+ * Blocking. */
+int32_t tn_cuda_device_count(void);
+
+/* The name that opens a device in the same place: "cpu", or such as "cuda:0". */
+tn_text tn_device_name(tn_scope scope, tn_device device);
+
+/* A device's hardware, for people to read: "NVIDIA H100 80GB HBM3, sm_90". */
+tn_text tn_device_description(tn_scope scope, tn_device device);
+
 /* Changes a setting. One that belongs to the device is set on the device itself. Blocking. */
 tn_error tn_set_option(tn_scope scope, tn_option option, int64_t value);
 
@@ -447,10 +457,16 @@ int64_t tn_get_stat(tn_device device, tn_stat stat);
 /* Empties a cache. Blocking. */
 tn_error tn_clear_cache(tn_device device, tn_cache cache);
 
-/* Gives the memory that the pool keeps for reuse back to the system. Blocking. */
+/* Keeps compiled GPU modules in this folder too, for later processes. It is created if need be.
+ * An empty name, which is the default, keeps them nowhere. A CPU compiles nothing, and ignores
+ * this. Blocking. */
+tn_error tn_set_cache_folder(tn_device device, const char* folder);
+
+/* Gives the memory that the pool keeps for reuse back to the system, and synchronizes. Blocking. */
 tn_error tn_trim(tn_device device);
 
-/* Waits until the device has finished all that it was given. Blocking. */
+/* Waits until the device has finished all that it was given. A GPU reports here any failure that
+ * no read has reported. Blocking. */
 tn_error tn_synchronize(tn_device device);
 
 /* ==== Tensors ====
@@ -710,12 +726,12 @@ tn_error tn_npy_save(tn_tensor x, const char* path);
  * while it is shared. */
 
 /* A tensor over `data`, whose size must be exact. `release` is called with `user` exactly once,
- * when the memory is no longer needed, even if this call fails. Misaligned data, and bools other
- * than 0 and 1, are copied. `release` may be 0. Blocking. */
+ * when the memory is no longer needed, even if this call fails. Misaligned data, bools other
+ * than 0 and 1, and all data for a GPU, are copied. `release` may be 0. Blocking. */
 tn_tensor tn_wrap(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank,
                   const void* data, size_t bytes, tn_destroy release, uint64_t user);
 
-/* Computes a tensor, and holds its elements in place for reading. Blocking. */
+/* Computes a tensor, and holds its elements in place for reading. A GPU's are copied. Blocking. */
 tn_mapping tn_map(tn_tensor x);
 
 /* The elements, valid until the mapping is released. Null on failure, and if there are none. */
@@ -725,11 +741,13 @@ const void* tn_mapping_data(tn_mapping mapping);
 int64_t tn_mapping_bytes(tn_mapping mapping);
 
 /* Computes a tensor and exports it, marked as read-only. The memory stays valid until the
- * receiver calls the deleter, even if the device closes. Blocking. */
+ * receiver calls the deleter, even if the device closes. A GPU has finished writing it, so any
+ * stream may read it. Blocking. */
 tn_error tn_to_dlpack(tn_tensor x, struct DLManagedTensorVersioned** managed);
 
-/* Imports a tensor in host memory, with any strides. The library calls its deleter exactly once,
- * even if this call fails. Blocking. */
+/* Imports a tensor with any strides, from host memory or from the owner's GPU. There, it must be
+ * ready for CUDA's default stream. The library calls its deleter exactly once, even if this call
+ * fails. Blocking. */
 tn_tensor tn_from_dlpack(tn_scope scope, struct DLManagedTensorVersioned* managed);
 
 /* ==== Custom ops ====

@@ -11,7 +11,7 @@ sanitize() {
   [ -f "$folder/build.ninja" ] || (
     export CXX="$root/tools/sanitized_compiler.sh c++"
     meson_setup "$folder" -Db_sanitize="$sanitizers" -Dcpp_args=-fno-sanitize-recover=all \
-      -Doptimization=g -Ddebug=false -Db_ndebug=false -Db_lundef=false -Dexamples=false
+      -Doptimization=g -Ddebug=false -Db_ndebug=false -Db_lundef=false -Dexamples=false -Dcuda=disabled
   )
   export ASAN_OPTIONS=allocator_may_return_null=1
   export TSAN_OPTIONS=allocator_may_return_null=1:halt_on_error=1:die_after_fork=0

@@ -11,7 +11,7 @@ type Option int32
 const (
 	// 1, or 0 to record no history.
 	OptionGrad Option = C.TN_OPTION_GRAD
-	// How many threads may compute.
+	// How many threads may compute, or compile for a GPU.
 	OptionThreads Option = C.TN_OPTION_THREADS
 	// The SIMD level that kernels use.
 	OptionSIMD Option = C.TN_OPTION_SIMD
@@ -279,6 +279,28 @@ func (s SIMD) String() string {
 	return constantName("SIMD", int(s), simdNames)
 }
 
+// CudaDeviceCount returns how many GPUs the CUDA driver finds. It is 0 with no driver, or in a
+// build without CUDA.
+func CudaDeviceCount() (int, error) {
+	c := begin()
+	defer c.end()
+	return answer(&c, "cuda_device_count", int(C.tn_cuda_device_count()))
+}
+
+// Name returns the name that opens a device in the same place: "cpu", or such as "cuda:0".
+func (d *Device) Name() (string, error) {
+	c := begin(d)
+	defer c.end()
+	return c.checkedText(C.tn_device_name(c.owner(), c.pass(d)))
+}
+
+// Description returns a device's hardware, for people to read: "NVIDIA H100 80GB HBM3, sm_90".
+func (d *Device) Description() (string, error) {
+	c := begin(d)
+	defer c.end()
+	return c.checkedText(C.tn_device_description(c.owner(), c.pass(d)))
+}
+
 // SetOption changes a setting. One that belongs to the device is set on the device itself.
 func (s *Scope) SetOption(option Option, value int) error {
 	c := begin(s)
@@ -309,7 +331,21 @@ func (d *Device) ClearCache(cache Cache) error {
 	return status(C.tn_clear_cache(c.pass(d), C.tn_cache(cache)))
 }
 
-// Trim gives the memory that the pool keeps for reuse back to the system.
+// SetCacheFolder keeps compiled GPU modules in this folder too, for later processes. It is created
+// if need be. An empty name, which is the default, keeps them nowhere. A CPU compiles nothing, and
+// ignores this.
+func (d *Device) SetCacheFolder(folder string) error {
+	cFolder, err := cString("folder", folder)
+	if err != nil {
+		return err
+	}
+	c := begin(d)
+	defer c.end()
+	c.computes = true
+	return status(C.tn_set_cache_folder(c.pass(d), cFolder))
+}
+
+// Trim gives the memory that the pool keeps for reuse back to the system, and synchronizes.
 func (d *Device) Trim() error {
 	c := begin(d)
 	defer c.end()
@@ -317,7 +353,8 @@ func (d *Device) Trim() error {
 	return status(C.tn_trim(c.pass(d)))
 }
 
-// Synchronize waits until the device has finished all that it was given.
+// Synchronize waits until the device has finished all that it was given. A GPU reports here any
+// failure that no read has reported.
 func (d *Device) Synchronize() error {
 	c := begin(d)
 	defer c.end()

@@ -12,9 +12,8 @@ struct Failure {
   // Once the run that failed has ended. It stays until the host has reported it.
   static constexpr unsigned kEarlierRun = ~0U;
 
-  unsigned step;                  // 0 if none has failed; steps count from 1.
-  unsigned long long sound_runs;  // How many have ended with no failure.
-  Pieces index;                   // These start as all ones.
+  unsigned step;  // 0 if none has failed; steps count from 1.
+  Pieces index;   // These start as all ones.
   Pieces size;
   Pieces window;
   Pieces axis;
@@ -23,10 +22,22 @@ struct Failure {
 // Tells a kernel whether to store: only while `failure->step` lies in [first, last]. That is
 // [0, 0], except for a kernel that undoes a step.
 struct Guard {
-  Failure* failure;  // Null in a plan that can neither fail nor update a variable.
+  Failure* failure;  // Null for a step that neither checks indices nor overwrites a variable.
   unsigned first;
   unsigned last;
   unsigned step;  // The kernel's own.
+};
+
+// Variables whose new values are in other buffers than their old ones.
+struct Restores {
+  struct Variable {
+    unsigned long long to;  // Addresses.
+    unsigned long long from;
+    unsigned long long bytes;
+  };
+
+  unsigned long long count;
+  Variable variables[64];
 };
 
 }  // namespace tenon::cuda

@@ -10,4 +10,12 @@ device_files = files(
   'operations.cuh',
   'team.cuh',
   'types.cuh',
+#NVRTC compiles these when the library runs, so they are embedded as text.
+device_files = files('failure.cuh', 'failure.h', 'geometry.h', 'grid.cuh', 'loop.cuh',
+                     'operations.cuh', 'team.cuh', 'types.cuh', )
+# NVRTC compiles these when the library runs, so they are embedded as text.
+device_files = files(
+  'end_run.cu',
+  'failure.cuh',
+  'failure.h',
 )

@@ -64,13 +64,28 @@ int64_t get_stat(Root& root, Stat stat) {
 
 void clear_cache(const Root& root, Cache cache) { root.device->clear(cache); }
 
-void trim(const Root& root) { root.device->backend().pool().trim(); }
+// A GPU's memory goes back only once its queue has come that far.
+void trim(const Root& root) {
+  root.device->backend().pool().trim();
+  synchronize(root);
+}
+
+void set_cache_folder(const Root& root, std::string_view folder) {
+  root.device->backend().set_cache_folder(std::string(folder));
+}
 
 void synchronize(const Root& root) { root.device->backend().synchronize(); }
 
 std::string profile(const Root& root, ProfileFormat format) {
   return root.device->profile().report(format);
 }
+
+std::string device_name(const Root& root) {
+  Place place = root.device->backend().place();
+  return place.is_host() ? "cpu" : concat("cuda:", place.ordinal);
+}
+
+std::string device_description(const Root& root) { return root.device->backend().description(); }
 
 void shape(const Tensor& x, std::span<int64_t> sizes) {
   require_plain_sizes(x);

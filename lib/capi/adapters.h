@@ -15,8 +15,11 @@ int64_t get_option(const Slot& scope, Option option);
 int64_t get_stat(Root& root, Stat stat);
 void clear_cache(const Root& root, Cache cache);
 void trim(const Root& root);
+void set_cache_folder(const Root& root, std::string_view folder);
 void synchronize(const Root& root);
 std::string profile(const Root& root, ProfileFormat format);
+std::string device_name(const Root& root);
+std::string device_description(const Root& root);
 
 // Tensors and variables.
 inline size_t rank(const Tensor& x) { return x.rank(); }

@@ -1,6 +1,10 @@
 #include "capi/devices.h"
 
+#include <charconv>
+#include <optional>
+
 #include "backend/cpu/cpu_backend.h"
+#include "backend/cuda/cuda_backend.h"
 #include "base/os.h"
 
 namespace tenon::capi {
@@ -8,22 +12,43 @@ namespace {
 
 constinit std::atomic<Device*> for_scalars{nullptr};
 
-bool names_cuda(std::string_view name) {
+std::optional<int> cuda_ordinal(std::string_view name) {
   constexpr std::string_view kPrefix = "cuda:";
-  return name == "cuda" || (name.starts_with(kPrefix) && name != kPrefix &&
-                            name.find_first_not_of("0123456789", kPrefix.size()) == name.npos);
+  if (name == "cuda") return 0;
+  if (!name.starts_with(kPrefix)) return std::nullopt;
+  name.remove_prefix(kPrefix.size());
+  int ordinal = 0;
+  auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), ordinal);
+  bool is_number = error == std::errc() && end == name.data() + name.size() && name[0] != '-';
+  return is_number ? std::optional(ordinal) : std::nullopt;
+}
+
+// The first GPU that opens, or else the CPU.
+std::unique_ptr<Backend> open_best() {
+  for (int ordinal = 0, count = cuda::device_count(); ordinal < count; ++ordinal) {
+    try {
+      return cuda::open_backend(ordinal);
+    } catch (const Error&) {
+      continue;  // Opening it by name gives the reason.
+    }
+  }
+  return cpu::open_backend();
+}
+
+std::unique_ptr<Backend> open_backend(std::string_view name) {
+  if (name == "cpu") return cpu::open_backend();
+  if (name == "auto") return open_best();
+  if (std::optional<int> ordinal = cuda_ordinal(name)) return cuda::open_backend(*ordinal);
+  fail(Code::kInvalidArgument, "\"", name, R"(" is not "cpu", "cuda", "cuda:N" or "auto")");
 }
 
 }  // namespace
 
 std::unique_ptr<Device> open_device(std::string_view name) {
-  if (name == "cpu" || name == "auto") return std::make_unique<Device>(cpu::open_backend());
-  if (names_cuda(name)) {
-    fail(Code::kDeviceUnavailable, "\"", name,
-         "\" needs the CUDA back end, which this build lacks");
-  }
-  fail(Code::kInvalidArgument, "\"", name, R"(" is not "cpu", "cuda", "cuda:N" or "auto")");
+  return std::make_unique<Device>(open_backend(name));
 }
+
+int cuda_device_count() { return cuda::device_count(); }
 
 Device& scalar_device() {
   Device* device = for_scalars.load(std::memory_order_acquire);

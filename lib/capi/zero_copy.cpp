@@ -5,6 +5,7 @@
 #include "io/borrow.h"
 #include "io/dlpack.h"
 #include "runtime/evaluate.h"
+#include "runtime/host.h"
 #include "tenon.h"
 
 using namespace tenon;
@@ -40,7 +41,7 @@ tn_mapping tn_map(tn_tensor x) {
   BlockingCall call("map");
   try {
     const Tensor& x_in = call.tensor(x, "x");
-    Ref<Buffer> buffer = buffer_of(call.work(), x_in);
+    Ref<Buffer> buffer = on_host(call.device(), buffer_of(call.work(), x_in));
     return add_handle(nullptr, Mapping{std::move(buffer), byte_count(x_in.dtype(), x_in.shape())});
   } catch (...) {
     return call.error();

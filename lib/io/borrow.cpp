@@ -30,8 +30,9 @@ Ref<Buffer> borrow(const void* data, size_t bytes, Releaser releaser) {
 Tensor wrap(Device& device, DType dtype, IntSpan shape, Ref<Buffer> memory) {
   validate_shape(dtype, shape);
   bool fits = !is_symbolic(shape) && std::cmp_equal(byte_count(dtype, shape), memory->bytes());
-  if (fits && is_usable_in_place(dtype, *memory))
+  if (fits && device.backend().place().is_host() && is_usable_in_place(dtype, *memory)) {
     return constant({dtype, shape}, std::move(memory));
+  }
   // This also reports a size that does not fit.
   return from_host(device, dtype, shape, memory->data(), memory->bytes());
 }

@@ -2,7 +2,8 @@
 
 #include "io/borrow.h"
 #include "io/dlpack_layout.h"
-#include "runtime/evaluate.h"
+#include "ops/elementwise.h"
+#include "runtime/host.h"
 
 namespace tenon::io {
 namespace {
@@ -38,11 +39,6 @@ Type checked_type(const DLManagedTensorVersioned& managed) {
          ", not ", dlpack::kMajorVersion);
   }
   const dlpack::View& view = managed.view;
-  if (view.device_type != dlpack::DeviceType::kCpu &&
-      view.device_type != dlpack::DeviceType::kPinnedHost) {
-    fail(Code::kWrongDevice, "the tensor is on DLPack's device type ",
-         static_cast<int>(view.device_type), ", not in host memory");
-  }
   if (view.rank < 0 || view.rank > static_cast<int32_t>(kMaxRank)) {
     fail(Code::kLimitExceeded, "the rank is ", view.rank, ", not from 0 to ", kMaxRank);
   }
@@ -51,6 +47,16 @@ Type checked_type(const DLManagedTensorVersioned& managed) {
   if (is_symbolic(type.shape)) fail(Code::kInvalidArgument, "the shape has a negative size");
   validate_shape(type.dtype, type.shape);
   return type;
+}
+
+// Any device takes host memory, and a GPU its own too.
+void check_place(const dlpack::View& view, Place place) {
+  using enum dlpack::DeviceType;
+  if (view.device_type == kCpu || view.device_type == kPinnedHost) return;
+  if (view.device_type == kCuda && place == Place{Place::Kind::kCuda, view.device_id}) return;
+  fail(Code::kWrongDevice, "the tensor is on DLPack's device type ",
+       static_cast<int>(view.device_type), ", number ", view.device_id, ", not in host memory",
+       place.is_host() ? "" : concat(" or on cuda:", place.ordinal));
 }
 
 // The elements that a view reaches, around its first.
@@ -85,11 +91,26 @@ Strides strides_of(const dlpack::View& view, const Shape& shape) {
   return strides;
 }
 
-Releaser releaser_of(ManagedTensor managed) {
+Releaser releaser_of(DLManagedTensorVersioned* managed) {
   auto release = [](uint64_t user) {
     CallDeleter()(std::bit_cast<DLManagedTensorVersioned*>(user));
   };
-  return {release, std::bit_cast<uint64_t>(managed.release())};
+  return {release, std::bit_cast<uint64_t>(managed)};
+}
+
+// Elements that lie side by side, as a tensor of that shape.
+Tensor take_elements(Device& device, const Type& type, const std::byte* data,
+                     ManagedTensor managed) {
+  int64_t bytes = byte_count(type.dtype, type.shape);
+  if (managed->view.device_type != dlpack::DeviceType::kCuda) {
+    return wrap(device, type.dtype, type.shape,
+                borrow(data, bytes, releaser_of(managed.release())));
+  }
+  Ref<Buffer> memory = device.backend().borrow(data, bytes, releaser_of(managed.get()));
+  static_cast<void>(managed.release());
+  if (type.dtype != DType::kBool) return constant(type, std::move(memory));
+  // Kernels count on a bool being 0 or 1, and the host cannot look.
+  return ops::cast(constant({DType::kU8, type.shape}, std::move(memory)), DType::kBool);
 }
 
 }  // namespace
@@ -99,7 +120,8 @@ void CallDeleter::operator()(DLManagedTensorVersioned* managed) const noexcept {
 }
 
 DLManagedTensorVersioned* to_dlpack(const Work& work, const Tensor& x) {
-  Ref<Buffer> buffer = buffer_of(work, x);
+  Ref<Buffer> buffer = finished_buffer(work, x);
+  Place place = work.device.backend().place();
   Strides strides = contiguous_strides(x.shape());
   auto* exported = new Export{{}, std::move(buffer), x.shape(), std::move(strides)};
   exported->managed = {
@@ -109,8 +131,9 @@ DLManagedTensorVersioned* to_dlpack(const Work& work, const Tensor& x) {
       .deleter = [](DLManagedTensorVersioned* self) { delete static_cast<Export*>(self->context); },
       .flags = dlpack::kReadOnly,
       .view = {.data = exported->buffer->data(),
-               .device_type = dlpack::DeviceType::kCpu,
-               .device_id = 0,
+               .device_type =
+                   place.is_host() ? dlpack::DeviceType::kCpu : dlpack::DeviceType::kCuda,
+               .device_id = place.ordinal,
                .rank = static_cast<int32_t>(x.rank()),
                .type = element_type(x.dtype()),
                .shape = exported->shape.data(),
@@ -123,6 +146,7 @@ DLManagedTensorVersioned* to_dlpack(const Work& work, const Tensor& x) {
 Tensor from_dlpack(Device& device, ManagedTensor managed) {
   if (!managed) fail(Code::kInvalidArgument, "managed is a null pointer");
   Type type = checked_type(*managed);
+  check_place(managed->view, device.backend().place());
   if (element_count(type.shape) == 0) {
     return wrap(device, type.dtype, type.shape, borrow(nullptr, 0, {}));
   }
@@ -133,11 +157,10 @@ Tensor from_dlpack(Device& device, ManagedTensor managed) {
   Reach reach = reach_of(type, strides);
   int64_t size = size_of(type.dtype);
   const auto* lowest = static_cast<std::byte*>(view.data) + view.byte_offset - reach.before * size;
-  Ref<Buffer> memory = borrow(lowest, reach.count * size, releaser_of(std::move(managed)));
   if (strides == contiguous_strides(type.shape)) {
-    return wrap(device, type.dtype, type.shape, std::move(memory));
+    return take_elements(device, type, lowest, std::move(managed));
   }
-  Tensor elements = wrap(device, type.dtype, Shape{reach.count}, std::move(memory));
+  Tensor elements = take_elements(device, {type.dtype, {reach.count}}, lowest, std::move(managed));
   return record(Primitive::kStrided, {elements}, type, pack(attr::Strided{reach.before, strides}));
 }
 

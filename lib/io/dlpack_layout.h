@@ -8,7 +8,7 @@ namespace tenon::dlpack {
 inline constexpr uint32_t kMajorVersion = 1;
 inline constexpr uint64_t kReadOnly = 1;  // A flag.
 
-enum class DeviceType : int32_t { kCpu = 1, kPinnedHost = 3 };
+enum class DeviceType : int32_t { kCpu = 1, kCuda = 2, kPinnedHost = 3 };
 enum class TypeCode : uint8_t {
   kInt = 0,
   kUnsigned = 1,

@@ -1,4 +1,5 @@
 sources += files(
+  'custom_group.cpp',
   'group.cpp',
   'pin.cpp',
   'packed_cache.cpp',

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/evaluation.h"
+#include "runtime/host.h"
 
 namespace tenon {
 namespace {
@@ -62,7 +63,7 @@ void evaluate_step(const Work& work, const Tensor& loss, TensorSpan values) {
 Ref<Buffer> buffer_of(const Work& work, const Tensor& tensor) {
   if (tensor.node().primitive == Primitive::kScalar) return peek(work, tensor);
   evaluate(work, {&tensor, 1});
-  return tensor.buffer();
+  return resident(work.device, tensor.buffer());
 }
 
 void limit_pending(const Work& work, const Tensor& result) {

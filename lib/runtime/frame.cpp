@@ -4,6 +4,7 @@
 
 #include "base/float_mode.h"
 #include "runtime/device.h"
+#include "runtime/host.h"
 #include "runtime/profile.h"
 
 namespace tenon {
@@ -40,6 +41,11 @@ void Frame::bind_outputs(Device& device, const Plan& plan) {
 
 void Frame::run(const Work& work, const Plan& plan) {
   Device& device = work.device;
+  if (!device.backend().place().is_host()) {
+    for (Ref<Buffer>& buffer : buffers_) {
+      if (buffer) buffer = resident(device, std::move(buffer));
+    }
+  }
   bind_outputs(device, plan);
   if (plan.steps.empty()) return;
   addresses_.resize(buffers_.size());
@@ -60,6 +66,10 @@ void Frame::run(const Work& work, const Plan& plan) {
                                    std::memory_order_relaxed);
   // Afterwards, because the run itself may have packed the old contents.
   for (int32_t overwritten : donated_) input(overwritten)->forget_derived();
+}
+
+void Frame::confirm_results(Device& device, const Plan& plan, size_t first) const {
+  for (size_t i = first; i < plan.results.size(); ++i) device.backend().confirm(*result(plan, i));
 }
 
 void Frame::clear() noexcept {

@@ -88,6 +88,7 @@ void backward_by_recording(const Work& work, const Tensor& loss, const Targets& 
   }
   totals.push_back(loss);
   evaluate(work, totals);
+  for (const Tensor& total : totals) work.device.backend().confirm(*total.buffer());
   transaction.commit([&](size_t i) { return totals[i].buffer(); });
 }
 
@@ -119,6 +120,7 @@ void backward(const Work& work, const Tensor& loss) {
   const Plan& plan = *evaluation->plan;
   transaction.read(totals, plan, frame);
   frame.run(work, plan);
+  frame.confirm_results(work.device, plan, evaluation->result_count);
   transaction.commit([&](size_t i) { return frame.result(plan, evaluation->result_count + i); });
   evaluation->commit(work.device);
 }

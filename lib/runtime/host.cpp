@@ -1,7 +1,6 @@
 #include "runtime/host.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "ops/elementwise.h"
 #include "runtime/evaluate.h"
@@ -45,11 +44,49 @@ void to_host(const Work& work, const Tensor& tensor, DType dtype, void* data, si
   if (bytes > 0) work.device.backend().download(data, *buffer, bytes);
 }
 
+// The only borrowed host memory that a GPU meets is a custom family's token, which stays there.
+Ref<Buffer> resident(Device& device, Ref<Buffer> buffer) {
+  if (!buffer->is_on_host() || buffer->is_borrowed() || device.backend().place().is_host()) {
+    return buffer;
+  }
+  Ref<Buffer> copy = device.allocate(static_cast<int64_t>(buffer->bytes()));
+  device.backend().upload(*copy, buffer->data());
+  return copy;
+}
+
+Ref<Buffer> sound_buffer(const Work& work, const Tensor& tensor) {
+  Ref<Buffer> buffer = buffer_of(work, tensor);
+  work.device.backend().confirm(*buffer);
+  return buffer;
+}
+
+Ref<Buffer> finished_buffer(const Work& work, const Tensor& tensor) {
+  Ref<Buffer> buffer = sound_buffer(work, tensor);
+  work.device.backend().synchronize();
+  return buffer;
+}
+
+Ref<Buffer> on_host(Device& device, Ref<Buffer> buffer) {
+  if (buffer->is_on_host()) return buffer;
+  Ref<Buffer> copy = Pool::open_on_host()->allocate(buffer->bytes());
+  device.backend().download(copy->data(), *buffer, buffer->bytes());
+  return copy;
+}
+
 Tensor copy_to(Device& target, const Work& source, const Tensor& tensor) {
-  Ref<Buffer> buffer = buffer_of(source, tensor);
-  std::vector<std::byte> staged(byte_count(tensor.dtype(), tensor.shape()));
-  if (!staged.empty()) source.device.backend().download(staged.data(), *buffer, staged.size());
-  return from_host(target, tensor.dtype(), tensor.shape(), staged.data(), staged.size());
+  Backend& backend = target.backend();
+  bool same_place = backend.place() == source.device.backend().place();
+  Ref<Buffer> buffer = same_place ? finished_buffer(source, tensor) : buffer_of(source, tensor);
+  Ref<Buffer> copy = target.allocate(byte_count(tensor.dtype(), tensor.shape()));
+  if (copy->bytes() == 0) return constant(tensor.type(), std::move(copy));
+  if (same_place) {
+    backend.copy(*copy, *buffer);
+  } else if (copy->is_on_host()) {
+    source.device.backend().download(copy->data(), *buffer, copy->bytes());
+  } else {
+    backend.upload(*copy, on_host(source.device, std::move(buffer))->data());
+  }
+  return constant(tensor.type(), std::move(copy));
 }
 
 }  // namespace tenon

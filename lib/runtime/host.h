@@ -10,6 +10,16 @@ namespace tenon {
 Tensor from_host(Device& device, DType dtype, IntSpan shape, const void* data, size_t bytes);
 void to_host(const Work& work, const Tensor& tensor, DType dtype, void* data, size_t bytes);
 
+// The buffer itself, unless it holds a scalar that belongs to no device, and `device` is not the
+// host: then a copy there.
+Ref<Buffer> resident(Device& device, Ref<Buffer> buffer);
+// The buffer itself, unless it is in the device's own memory: then a copy on the host.
+Ref<Buffer> on_host(Device& device, Ref<Buffer> buffer);
+// A tensor's buffer, once it is known that no failure spoils it: for a variable to keep.
+Ref<Buffer> sound_buffer(const Work& work, const Tensor& tensor);
+// The same, once the device has finished writing it too: for others to read.
+Ref<Buffer> finished_buffer(const Work& work, const Tensor& tensor);
+
 // The value of `tensor`, which belongs to `source`, on `target`. It has no history there.
 Tensor copy_to(Device& target, const Work& source, const Tensor& tensor);
 

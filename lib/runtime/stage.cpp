@@ -135,6 +135,7 @@ void Stage::run(const Work& work, TensorSpan inputs, Given given, std::span<Tens
   transaction->read(graph_.reads, plan, frame);
   frame.run(work, plan);
   if (!graph_.written.empty()) {
+    frame.confirm_results(work.device, plan, outputs.size());
     transaction->commit([&](size_t i) { return frame.result(plan, outputs.size() + i); });
   }
   for (size_t i = 0; i < outputs.size(); ++i) outputs[i].node().buffers[0] = frame.result(plan, i);

@@ -3,6 +3,7 @@
 #include "graph/sizes.h"
 #include "ops/create.h"
 #include "runtime/evaluate.h"
+#include "runtime/host.h"
 #include "runtime/transaction.h"
 
 namespace tenon {
@@ -66,7 +67,7 @@ Ref<Variable> make_variable(const Work& work, const Tensor& initial, bool traina
   if (trainable && !is_differentiable(initial.dtype())) {
     fail(Code::kTypeMismatch, "only a float or complex variable can be trainable, not ", initial);
   }
-  Ref<Buffer> value = buffer_of(work, initial);
+  Ref<Buffer> value = sound_buffer(work, initial);
   return Ref<Variable>::adopt(
       new Variable(work.device.variable_lock(), initial.type(), std::move(value), trainable));
 }
@@ -81,8 +82,10 @@ void apply(const Work& work, std::span<const Update> updates, TensorSpan also) {
   }
   values.append(also);
   evaluate(work, values);
+  SmallVector<Ref<Buffer>, 16> buffers;
+  for (size_t i = 0; i < variables.size(); ++i) buffers.push_back(sound_buffer(work, values[i]));
   Transaction(*work.device.variable_lock(), variables).commit([&](size_t i) {
-    return values[i].buffer();
+    return std::move(buffers[i]);
   });
 }
 

@@ -1,2 +1,21 @@
-# Tests of the CUDA back end that need no GPU.
+# Tests of the CUDA back end, which need no GPU. They are not among Meson's tests, and nothing here
+# is built by default: tools/parts/cuda.sh builds the target `cuda-tests`, and runs them.
+cuda_test_targets = []
 subdir('simulator')
+cuda_test_targets += get_variable('simulator_libraries', [])
+
+cuda_test_sources = files(
+  'copies_test.cpp',
+)
+
+cuda_test_targets += executable(
+  'test-cuda',
+  cuda_test_sources,
+  build_by_default: false,
+  cpp_args: internal_args + ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS'],
+  dependencies: [doctest, cuda_headers, threads],
+  include_directories: internal_includes,
+  link_with: [core, test_main],
+  override_options: test_options,
+)
+alias_target('cuda-tests', cuda_test_targets)

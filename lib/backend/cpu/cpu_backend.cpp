@@ -26,6 +26,7 @@
 #include "kernels/cpu/levels.h"
 #include "plan/packed_cache.h"
 #include "plan/pin.h"
+#include "plan/refusals.h"
 
 namespace tenon::cpu {
 namespace {
@@ -241,20 +242,13 @@ void CpuBackend::set_level(int64_t value) {
 bool CpuBackend::set_option(Option option, int64_t value) {
   switch (option) {
     case Option::kThreads:
-      if (value < 1 || value > Workers::kMaxThreads) {
-        fail(Code::kInvalidArgument, "value is ", value,
-             ", but the thread count must be from 1 to ", Workers::kMaxThreads);
-      }
-      workers_.set_threads(static_cast<int>(value));
+      workers_.set_threads(checked_thread_count(value));
       return true;
     case Option::kSimd:
       set_level(value);
       return true;
     case Option::kFlushSubnormals:
-      if (value != 0 && value != 1) {
-        fail(Code::kInvalidArgument, "value is ", value, ", but flushing subnormals is 0 or 1");
-      }
-      flush_subnormals_ = value == 1;
+      flush_subnormals_ = checked_switch(value, "flushing subnormals");
       return true;
     default:
       return packed_.set_option(option, value);

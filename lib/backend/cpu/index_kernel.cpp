@@ -9,6 +9,7 @@
 #include "backend/cpu/ranges.h"
 #include "base/heap.h"
 #include "kernels/cpu/move.h"
+#include "plan/refusals.h"
 
 namespace tenon::cpu {
 namespace {
@@ -68,9 +69,7 @@ class Locator {
   [[noreturn]] void report(const BadIndex& bad) const {
     int64_t size = sizes_[bad.component];
     int64_t window = size - components_[bad.component].count + 1;
-    fail(Code::kIndexOutOfRange, "index ", bad.index, " is out of range for ",
-         window == 1 ? "" : concat("a window of ", window, " in "), "axis ", axes_[bad.component],
-         " of size ", size);
+    refuse_index({bad.index, window, axes_[bad.component], size});
   }
 
   Place indices_;

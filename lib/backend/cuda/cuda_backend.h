@@ -7,7 +7,7 @@
 
 namespace tenon::cuda {
 
-// 0 if this build or this machine lacks anything that `open_backend` needs.
+// 0 if this build has no CUDA, or this machine no driver that works.
 int device_count();
 
 // Throws kDeviceUnavailable with what is missing.

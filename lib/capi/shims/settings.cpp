@@ -4,10 +4,42 @@
 #include "capi/adapters.h"
 #include "capi/call.h"
 #include "capi/checked.h"
+#include "capi/devices.h"
 #include "tenon.h"
 
 using namespace tenon;
 using namespace tenon::capi;
+
+int32_t tn_cuda_device_count(void) {
+  BlockingCall call("cuda_device_count");
+  try {
+    return static_cast<int32_t>(capi::cuda_device_count());
+  } catch (...) {
+    return -1;
+  }
+}
+
+tn_text tn_device_name(tn_scope scope, tn_device device) {
+  Call call("device_name");
+  try {
+    call.own(scope, History::kKeep);
+    auto& device_in = call.device(device, "device");
+    return call.give(capi::device_name(device_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_text tn_device_description(tn_scope scope, tn_device device) {
+  Call call("device_description");
+  try {
+    call.own(scope, History::kKeep);
+    auto& device_in = call.device(device, "device");
+    return call.give(capi::device_description(device_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
 
 tn_error tn_set_option(tn_scope scope, tn_option option, int64_t value) {
   BlockingCall call("set_option");
@@ -49,6 +81,18 @@ tn_error tn_clear_cache(tn_device device, tn_cache cache) {
     auto& device_in = call.device(device, "device");
     const auto cache_in = checked::constant<Cache>(cache, 4, "cache");
     capi::clear_cache(device_in, cache_in);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_error tn_set_cache_folder(tn_device device, const char* folder) {
+  BlockingCall call("set_cache_folder");
+  try {
+    auto& device_in = call.device(device, "device");
+    const auto folder_in = checked::string(folder, "folder");
+    capi::set_cache_folder(device_in, folder_in);
     return 0;
   } catch (...) {
     return call.error();

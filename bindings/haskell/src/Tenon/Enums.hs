@@ -79,7 +79,7 @@ instance NFData Code where rnf = rwhnf
 data Option
   = -- | 1, or 0 to record no history.
     OptionGrad
-  | -- | How many threads may compute.
+  | -- | How many threads may compute, or compile for a GPU.
     OptionThreads
   | -- | The SIMD level that kernels use.
     OptionSimd

@@ -55,6 +55,12 @@ foreign import ccall unsafe tn_text_copy :: RawHandle -> Ptr Word8 -> CSize -> I
 
 -- * Settings and counters
 
+foreign import ccall safe tn_cuda_device_count :: IO Int32
+
+foreign import ccall unsafe tn_device_name :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_device_description :: RawHandle -> RawHandle -> IO RawHandle
+
 foreign import ccall safe tn_set_option :: RawHandle -> Int32 -> Int64 -> IO RawHandle
 
 foreign import ccall unsafe tn_get_option :: RawHandle -> Int32 -> IO Int64
@@ -62,6 +68,8 @@ foreign import ccall unsafe tn_get_option :: RawHandle -> Int32 -> IO Int64
 foreign import ccall unsafe tn_get_stat :: RawHandle -> Int32 -> IO Int64
 
 foreign import ccall safe tn_clear_cache :: RawHandle -> Int32 -> IO RawHandle
+
+foreign import ccall safe tn_set_cache_folder :: RawHandle -> CString -> IO RawHandle
 
 foreign import ccall safe tn_trim :: RawHandle -> IO RawHandle
 

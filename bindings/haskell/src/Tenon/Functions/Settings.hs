@@ -9,6 +9,25 @@ module Tenon.Functions.Settings where
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
 
+-- | How many GPUs the CUDA driver finds. It is 0 with no driver, or in a build without CUDA.
+--
+-- > cudaDeviceCount
+cudaDeviceCount :: IO Int
+cudaDeviceCount =
+  C.integer "cuda_device_count" (Nothing :: Maybe Handle) $ C.call tn_cuda_device_count
+
+-- | The name that opens a device in the same place: \"cpu\", or such as \"cuda:0\".
+--
+-- > deviceName device
+deviceName :: Device -> IO String
+deviceName device = C.text $ C.unowned tn_device_name # device
+
+-- | A device's hardware, for people to read: \"NVIDIA H100 80GB HBM3, sm_90\".
+--
+-- > deviceDescription device
+deviceDescription :: Device -> IO String
+deviceDescription device = C.text $ C.unowned tn_device_description # device
+
 -- | Changes a setting. One that belongs to the device is set on the device itself.
 --
 -- > setOption device option value
@@ -35,13 +54,22 @@ getStat device stat =
 clearCache :: Device -> Cache -> IO ()
 clearCache device cache = C.status $ C.call tn_clear_cache # device # C.constant cache
 
--- | Gives the memory that the pool keeps for reuse back to the system.
+-- | Keeps compiled GPU modules in this folder too, for later processes. It is created if need be.
+-- An empty name, which is the default, keeps them nowhere. A CPU compiles nothing, and ignores
+-- this.
+--
+-- > setCacheFolder device folder
+setCacheFolder :: Device -> String -> IO ()
+setCacheFolder device folder = C.status $ C.call tn_set_cache_folder # device # folder
+
+-- | Gives the memory that the pool keeps for reuse back to the system, and synchronizes.
 --
 -- > trim device
 trim :: Device -> IO ()
 trim device = C.status $ C.call tn_trim # device
 
--- | Waits until the device has finished all that it was given.
+-- | Waits until the device has finished all that it was given. A GPU reports here any failure that
+-- no read has reported.
 --
 -- > synchronize device
 synchronize :: Device -> IO ()

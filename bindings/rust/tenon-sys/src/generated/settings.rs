@@ -8,7 +8,7 @@ use crate::*;
 pub type tn_option = i32;
 /// 1, or 0 to record no history.
 pub const TN_OPTION_GRAD: tn_option = 0;
-/// How many threads may compute.
+/// How many threads may compute, or compile for a GPU.
 pub const TN_OPTION_THREADS: tn_option = 1;
 /// The SIMD level that kernels use.
 pub const TN_OPTION_SIMD: tn_option = 2;
@@ -153,6 +153,16 @@ pub const TN_SIMD_AVX2: tn_simd = 2;
 pub const TN_SIMD_AVX512: tn_simd = 3;
 
 extern "C" {
+    /// How many GPUs the CUDA driver finds. It is 0 with no driver, or in a build without CUDA.
+    /// Blocking.
+    pub fn tn_cuda_device_count() -> i32;
+
+    /// The name that opens a device in the same place: "cpu", or such as "cuda:0".
+    pub fn tn_device_name(scope: tn_scope, device: tn_device) -> tn_text;
+
+    /// A device's hardware, for people to read: "NVIDIA H100 80GB HBM3, sm_90".
+    pub fn tn_device_description(scope: tn_scope, device: tn_device) -> tn_text;
+
     /// Changes a setting. One that belongs to the device is set on the device itself. Blocking.
     pub fn tn_set_option(scope: tn_scope, option: tn_option, value: i64) -> tn_error;
 
@@ -165,9 +175,16 @@ extern "C" {
     /// Empties a cache. Blocking.
     pub fn tn_clear_cache(device: tn_device, cache: tn_cache) -> tn_error;
 
-    /// Gives the memory that the pool keeps for reuse back to the system. Blocking.
+    /// Keeps compiled GPU modules in this folder too, for later processes. It is created if need
+    /// be. An empty name, which is the default, keeps them nowhere. A CPU compiles nothing, and
+    /// ignores this. Blocking.
+    pub fn tn_set_cache_folder(device: tn_device, folder: *const c_char) -> tn_error;
+
+    /// Gives the memory that the pool keeps for reuse back to the system, and synchronizes.
+    /// Blocking.
     pub fn tn_trim(device: tn_device) -> tn_error;
 
-    /// Waits until the device has finished all that it was given. Blocking.
+    /// Waits until the device has finished all that it was given. A GPU reports here any failure
+    /// that no read has reported. Blocking.
     pub fn tn_synchronize(device: tn_device) -> tn_error;
 }

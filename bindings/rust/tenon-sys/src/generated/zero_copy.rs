@@ -13,8 +13,8 @@ pub type tn_destroy = Option<unsafe extern "C" fn(user: u64)>;
 
 extern "C" {
     /// A tensor over `data`, whose size must be exact. `release` is called with `user` exactly
-    /// once, when the memory is no longer needed, even if this call fails. Misaligned data, and
-    /// bools other than 0 and 1, are copied. `release` may be 0. Blocking.
+    /// once, when the memory is no longer needed, even if this call fails. Misaligned data, bools
+    /// other than 0 and 1, and all data for a GPU, are copied. `release` may be 0. Blocking.
     pub fn tn_wrap(
         scope: tn_scope,
         dtype: tn_dtype,
@@ -26,7 +26,8 @@ extern "C" {
         user: u64,
     ) -> tn_tensor;
 
-    /// Computes a tensor, and holds its elements in place for reading. Blocking.
+    /// Computes a tensor, and holds its elements in place for reading. A GPU's are copied.
+    /// Blocking.
     pub fn tn_map(x: tn_tensor) -> tn_mapping;
 
     /// The elements, valid until the mapping is released. Null on failure, and if there are none.
@@ -36,10 +37,12 @@ extern "C" {
     pub fn tn_mapping_bytes(mapping: tn_mapping) -> i64;
 
     /// Computes a tensor and exports it, marked as read-only. The memory stays valid until the
-    /// receiver calls the deleter, even if the device closes. Blocking.
+    /// receiver calls the deleter, even if the device closes. A GPU has finished writing it, so any
+    /// stream may read it. Blocking.
     pub fn tn_to_dlpack(x: tn_tensor, managed: *mut *mut DLManagedTensorVersioned) -> tn_error;
 
-    /// Imports a tensor in host memory, with any strides. The library calls its deleter exactly
-    /// once, even if this call fails. Blocking.
+    /// Imports a tensor with any strides, from host memory or from the owner's GPU. There, it must
+    /// be ready for CUDA's default stream. The library calls its deleter exactly once, even if this
+    /// call fails. Blocking.
     pub fn tn_from_dlpack(scope: tn_scope, managed: *mut DLManagedTensorVersioned) -> tn_tensor;
 }

@@ -11,7 +11,7 @@ use crate::support::*;
 pub enum Setting {
     /// 1, or 0 to record no history.
     Grad = sys::TN_OPTION_GRAD,
-    /// How many threads may compute.
+    /// How many threads may compute, or compile for a GPU.
     Threads = sys::TN_OPTION_THREADS,
     /// The SIMD level that kernels use.
     Simd = sys::TN_OPTION_SIMD,
@@ -290,20 +290,25 @@ impl Constant for Simd {
     }
 }
 
-impl Scope {
-    /// Changes a setting. One that belongs to the device is set on the device itself.
-    pub fn set_option(&self, option: Setting, value: i64) -> Result<()> {
-        status(unsafe { sys::tn_set_option(self.raw(), option as i32, value) })
-    }
-
-    /// A setting, as it applies in a scope.
-    pub fn get_option(&self, option: Setting) -> Result<i64> {
-        let query = Query::new("get_option", self.raw());
-        query.number(unsafe { sys::tn_get_option(self.raw(), option as i32) })
-    }
+/// How many GPUs the CUDA driver finds. It is 0 with no driver, or in a build without CUDA.
+pub fn cuda_device_count() -> Result<i32> {
+    let query = Query::new("cuda_device_count", 0);
+    query.number(unsafe { sys::tn_cuda_device_count() })
 }
 
 impl Device {
+    /// The name that opens a device in the same place: "cpu", or such as "cuda:0".
+    pub fn name(&self) -> Result<String> {
+        let owner = self.owner();
+        text(unsafe { sys::tn_device_name(owner.raw(), self.raw()) })
+    }
+
+    /// A device's hardware, for people to read: "NVIDIA H100 80GB HBM3, sm_90".
+    pub fn description(&self) -> Result<String> {
+        let owner = self.owner();
+        text(unsafe { sys::tn_device_description(owner.raw(), self.raw()) })
+    }
+
     /// A counter's present value.
     pub fn get_stat(&self, stat: Stat) -> Result<i64> {
         let query = Query::new("get_stat", self.raw());
@@ -315,13 +320,35 @@ impl Device {
         status(unsafe { sys::tn_clear_cache(self.raw(), cache as i32) })
     }
 
-    /// Gives the memory that the pool keeps for reuse back to the system.
+    /// Keeps compiled GPU modules in this folder too, for later processes. It is created if need
+    /// be. An empty name, which is the default, keeps them nowhere. A CPU compiles nothing, and
+    /// ignores this.
+    pub fn set_cache_folder(&self, folder: &str) -> Result<()> {
+        let folder = c_string("folder", folder)?;
+        status(unsafe { sys::tn_set_cache_folder(self.raw(), folder.as_ptr()) })
+    }
+
+    /// Gives the memory that the pool keeps for reuse back to the system, and synchronizes.
     pub fn trim(&self) -> Result<()> {
         status(unsafe { sys::tn_trim(self.raw()) })
     }
 
-    /// Waits until the device has finished all that it was given.
+    /// Waits until the device has finished all that it was given. A GPU reports here any failure
+    /// that no read has reported.
     pub fn synchronize(&self) -> Result<()> {
         status(unsafe { sys::tn_synchronize(self.raw()) })
+    }
+}
+
+impl Scope {
+    /// Changes a setting. One that belongs to the device is set on the device itself.
+    pub fn set_option(&self, option: Setting, value: i64) -> Result<()> {
+        status(unsafe { sys::tn_set_option(self.raw(), option as i32, value) })
+    }
+
+    /// A setting, as it applies in a scope.
+    pub fn get_option(&self, option: Setting) -> Result<i64> {
+        let query = Query::new("get_option", self.raw());
+        query.number(unsafe { sys::tn_get_option(self.raw(), option as i32) })
     }
 }

@@ -1,0 +1,17 @@
+// Running a custom op's group, which every back end does on the host.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "plan/group.h"
+
+namespace tenon {
+
+// `locate` gives the host memory of each of the group's inputs, and then of each of its results.
+void compute_custom(const Group& group, const std::function<std::byte*(const Operand&)>& locate);
+
+// The heap that a copy of such a group keeps.
+size_t custom_heap_bytes(const Group& group);
+
+}  // namespace tenon
