@@ -2,6 +2,7 @@
 device_files = files(
   'direct_sizes.h',
   'direct_sums.cuh',
+  'end_run.cu',
   'failure.cuh',
   'failure.h',
   'geometry.h',
@@ -10,12 +11,4 @@ device_files = files(
   'operations.cuh',
   'team.cuh',
   'types.cuh',
-#NVRTC compiles these when the library runs, so they are embedded as text.
-device_files = files('failure.cuh', 'failure.h', 'geometry.h', 'grid.cuh', 'loop.cuh',
-                     'operations.cuh', 'team.cuh', 'types.cuh', )
-# NVRTC compiles these when the library runs, so they are embedded as text.
-device_files = files(
-  'end_run.cu',
-  'failure.cuh',
-  'failure.h',
 )
