@@ -23,7 +23,7 @@ class Copy {
   Nest nest_;
 };
 
-KernelBuilder build_concatenate;
-KernelBuilder build_pad;
+// For kConcatenate and kPad.
+KernelBuilder build_transfers;
 
 }  // namespace tenon::cpu

@@ -48,9 +48,8 @@ std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
     case Primitive::kSpreadWindow:
       return build_window(group, level);
     case Primitive::kConcatenate:
-      return build_concatenate(group, level);
     case Primitive::kPad:
-      return build_pad(group, level);
+      return build_transfers(group, level);
     case Primitive::kDynamicSlice:
     case Primitive::kGather:
       return build_gather(group, level);

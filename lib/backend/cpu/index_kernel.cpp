@@ -2,34 +2,24 @@
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
 #include <vector>
 
 #include "backend/cpu/copy_kernel.h"
 #include "backend/cpu/ranges.h"
 #include "base/heap.h"
 #include "kernels/cpu/move.h"
+#include "plan/movement.h"
 #include "plan/refusals.h"
 
 namespace tenon::cpu {
 namespace {
 
-bool contains(const Axes& axes, int64_t axis) {
-  return std::ranges::find(axes, axis) != axes.end();
-}
-
-// A dynamic slice is a gather of one window, whose index vector has an entry for every axis.
-attr::Gather one_window(const Shape& sizes) {
-  Axes axes(sizes.size());
-  std::iota(axes.begin(), axes.end(), 0);
-  return {axes, {}, {}, {}, axes, sizes};
-}
-
 // Turns the index vectors into a table of where each window starts in `x`.
 class Locator {
  public:
-  Locator(const Operand& x, const Operand& indices, const attr::Gather& windows)
-      : indices_(indices), axes_(windows.index_map) {
+  explicit Locator(const Indexing& indexing)
+      : indices_(indexing.indices), axes_(indexing.windows.index_map) {
+    const auto& [x, parts, indices, windows, combiner] = indexing;
     size_t rank = indices.shape.size() - 1;
     Strides batch_strides(rank, 0);
     for (size_t pair = 0; pair < windows.index_batch_axes.size(); ++pair) {
@@ -79,46 +69,29 @@ class Locator {
   Shape sizes_;
 };
 
-// An axis of a gather's result, or of a scatter's updates.
-struct WindowAxis {
-  int64_t size;
-  int64_t x_stride;
-  int64_t start_stride;
-  bool within_window;
-  bool may_collide;  // Whether elements that differ along it can be the same element of x.
-};
-
-std::vector<WindowAxis> window_axes(const Operand& x, const Operand& indices,
-                                    const attr::Gather& windows) {
-  IntSpan positions = IntSpan(indices.shape).first(indices.shape.size() - 1);
-  Strides start_strides = contiguous_strides(positions);
-  std::vector<WindowAxis> axes;
-  for (int64_t axis = 0; axis < std::ssize(positions); ++axis) {
-    bool is_batch = contains(windows.index_batch_axes, axis);
-    axes.push_back({positions[axis], 0, start_strides[axis], false, !is_batch});
+// Each axis of the parts, as a level that reads the whole through the table of starts.
+std::vector<Nest::Level> gathering_levels(const Indexing& indexing,
+                                          const std::vector<WindowAxis>& axes) {
+  IntSpan shape = indexing.indices.shape;
+  Strides start_strides = contiguous_strides(shape.first(shape.size() - 1));
+  std::vector<Nest::Level> levels;
+  for (const WindowAxis& axis : axes) {
+    int64_t part_stride = indexing.parts.strides[levels.size()];
+    levels.push_back({axis.size, axis.is_within_window()
+                                     ? Offsets{part_stride, axis.whole_stride, 0}
+                                     : Offsets{part_stride, 0, start_strides[axis.index_axis]}});
   }
-  bool has_rivals = std::ranges::any_of(
-      axes, [](const WindowAxis& axis) { return axis.may_collide && axis.size > 1; });
-  const int64_t* place = windows.offset_axes.begin();
-  for (int64_t axis = 0; axis < std::ssize(x.shape); ++axis) {
-    if (contains(windows.collapsed_axes, axis) || contains(windows.operand_batch_axes, axis))
-      continue;
-    bool overlaps = has_rivals && contains(windows.index_map, axis);
-    axes.insert(axes.begin() + *place++,
-                {windows.slice_sizes[axis], x.strides[axis], 0, true, overlaps});
-  }
-  return axes;
+  return levels;
 }
 
 class GatherKernel final : public CpuKernel {
  public:
-  GatherKernel(const Operand& result, const Operand& x, const Operand& indices,
-               const attr::Gather& windows)
-      : result_(result), x_(x), element_bytes_(size_of(x.dtype)), locator_(x, indices, windows) {
-    const int64_t* stride = result.strides.begin();
-    for (const WindowAxis& axis : window_axes(x, indices, windows)) {
-      nest_.add({axis.size, {*stride++, axis.x_stride, axis.start_stride}});
-    }
+  explicit GatherKernel(const Indexing& gather)
+      : result_(gather.parts),
+        x_(gather.whole),
+        element_bytes_(size_of(gather.whole.dtype)),
+        locator_(gather) {
+    for (const Nest::Level& level : gathering_levels(gather, window_axes(gather))) nest_.add(level);
     workspace_bytes = locator_.table_bytes();
   }
 
@@ -144,18 +117,21 @@ class GatherKernel final : public CpuKernel {
 // A scatter's loops, cut along one axis into pieces that never write the same element.
 class ScatterPieces {
  public:
-  ScatterPieces(const std::vector<WindowAxis>& axes, const Operand& updates) {
+  explicit ScatterPieces(const Indexing& scatter) {
+    std::vector<WindowAxis> axes = window_axes(scatter);
+    std::vector<Nest::Level> gathering = gathering_levels(scatter, axes);
     std::vector<Nest::Level> levels;
     std::vector<Nest::Level> overlapping;
     size_t cut = axes.size();
     int64_t per_piece = 0;
     for (size_t index = 0; index < axes.size(); ++index) {
       const WindowAxis& axis = axes[index];
-      Nest::Level level{axis.size, {axis.x_stride, updates.strides[index], axis.start_stride}};
+      Nest::Level level = gathering[index];
+      std::swap(level.strides.to, level.strides.from);
       // Overlapping windows apply in order only if each is finished before the next begins.
-      (axis.within_window && axis.may_collide ? overlapping : levels).push_back(level);
+      (axis.is_within_window() && axis.may_collide ? overlapping : levels).push_back(level);
       if (axis.may_collide || axis.size == 0 || count_ >= kEnoughPieces) continue;
-      int64_t length = piece_length(axis, byte_count(updates.dtype, updates.shape));
+      int64_t length = piece_length(level, byte_count(scatter.parts.dtype, scatter.parts.shape));
       if (divide_up(axis.size, length) <= count_) continue;
       count_ = divide_up(axis.size, length);
       cut = levels.size() - 1;
@@ -181,9 +157,9 @@ class ScatterPieces {
   // Pieces that lie side by side in a row keep runs this long, and so share few cache lines.
   static constexpr int64_t kShortestRun = 256;
 
-  static int64_t piece_length(const WindowAxis& axis, int64_t total_bytes) {
-    int64_t least = axis.x_stride > 0 ? kShortestRun / axis.x_stride : 1;
-    return std::max(least, divide_up(kPieceWork, std::max<int64_t>(total_bytes / axis.size, 1)));
+  static int64_t piece_length(const Nest::Level& level, int64_t total_bytes) {
+    int64_t least = level.strides.to > 0 ? kShortestRun / level.strides.to : 1;
+    return std::max(least, divide_up(kPieceWork, std::max<int64_t>(total_bytes / level.size, 1)));
   }
 
   int64_t count_ = 1;
@@ -194,15 +170,14 @@ class ScatterPieces {
 
 class ScatterKernel final : public CpuKernel {
  public:
-  ScatterKernel(const Operand& result, const Operand& x, const Operand& indices,
-                const Operand& updates, const attr::Scatter& scatter)
-      : result_(result),
-        updates_(updates),
+  ScatterKernel(const Indexing& scatter, const Operand& x)
+      : result_(scatter.whole),
+        updates_(scatter.parts),
         element_bytes_(size_of(x.dtype)),
         mover_(scatterer(scatter.combiner, x.dtype)),
-        locator_(result, indices, scatter.windows),
-        copy_(result, x),
-        pieces_(window_axes(result, indices, scatter.windows), updates) {
+        locator_(scatter),
+        copy_(scatter.whole, x),
+        pieces_(scatter) {
     workspace_bytes = locator_.table_bytes();
   }
 
@@ -236,22 +211,11 @@ class ScatterKernel final : public CpuKernel {
 }  // namespace
 
 std::unique_ptr<CpuKernel> build_gather(const Group& group, Simd /*simd*/) {
-  const Operand& result = group.results[0];
-  attr::Gather windows = group.primitive == Primitive::kGather
-                             ? unpack<attr::Gather>(group.attributes)
-                             : one_window(result.shape);
-  return std::make_unique<GatherKernel>(result, group.inputs[0], group.inputs[1], windows);
+  return std::make_unique<GatherKernel>(indexing_of(group));
 }
 
 std::unique_ptr<CpuKernel> build_scatter(const Group& group, Simd /*simd*/) {
-  const std::vector<Operand>& inputs = group.inputs;
-  if (group.primitive == Primitive::kScatter) {
-    return std::make_unique<ScatterKernel>(group.results[0], inputs[0], inputs[1], inputs[2],
-                                           unpack<attr::Scatter>(group.attributes));
-  }
-  attr::Scatter replace{Combiner::kReplace, one_window(inputs[1].shape)};
-  return std::make_unique<ScatterKernel>(group.results[0], inputs[0], inputs[2], inputs[1],
-                                         replace);
+  return std::make_unique<ScatterKernel>(indexing_of(group), group.inputs[0]);
 }
 
 }  // namespace tenon::cpu

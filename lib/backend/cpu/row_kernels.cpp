@@ -9,16 +9,13 @@
 #include "base/heap.h"
 #include "kernels/cpu/arg_reduce.h"
 #include "kernels/cpu/normalize.h"
+#include "plan/movement.h"
 
 namespace tenon::cpu {
 namespace {
 
 // In the units of kPieceWork: a row's start and end, whose steps wait for one another.
 constexpr int64_t kRowWork = 512;
-
-Extent extent_along(IntSpan shape, int64_t axis) {
-  return {element_count(shape.first(axis)), shape[axis], element_count(shape.subspan(axis + 1))};
-}
 
 class ArgReduceKernel final : public CpuKernel {
  public:

@@ -6,13 +6,10 @@
 #include "base/heap.h"
 #include "kernels/cpu/scan.h"
 #include "kernels/cpu/sort.h"
+#include "plan/movement.h"
 
 namespace tenon::cpu {
 namespace {
-
-Extent extent_along(IntSpan shape, int64_t axis) {
-  return {element_count(shape.first(axis)), shape[axis], element_count(shape.subspan(axis + 1))};
-}
 
 class ScanKernel final : public CpuKernel {
  public:
