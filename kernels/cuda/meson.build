@@ -1,5 +1,6 @@
 # NVRTC compiles these when the library runs, so they are embedded as text.
 device_files = files(
+  'arg_reduce.cuh',
   'direct_sizes.h',
   'direct_sums.cuh',
   'end_run.cu',
@@ -8,7 +9,17 @@ device_files = files(
   'geometry.h',
   'grid.cuh',
   'loop.cuh',
+  'movement.cuh',
+  'movement.h',
+  'normalize.cuh',
+  'normalize.h',
   'operations.cuh',
+  'philox.cuh',
+  'pooling.cuh',
+  'pooling.h',
+  'scan.cuh',
+  'sort.cuh',
+  'sort.h',
   'team.cuh',
   'types.cuh',
 )

@@ -1,14 +1,25 @@
 #include "backend/cuda/dispatch.h"
 
+#include "backend/cuda/copy_kernel.h"
 #include "backend/cuda/dot_kernel.h"
+#include "backend/cuda/index_kernel.h"
 #include "backend/cuda/library_conv.h"
+#include "backend/cuda/line_kernels.h"
 #include "backend/cuda/loop_kernel.h"
+#include "backend/cuda/random_kernel.h"
+#include "backend/cuda/sort_kernel.h"
+#include "backend/cuda/window_kernel.h"
 #include "base/error.h"
 
 namespace tenon::cuda {
 
 bool has_kernel(const Node& fused, const Properties& /*properties*/) {
   switch (fused.primitive) {
+    case Primitive::kSoftmax:
+    case Primitive::kLogSoftmax:
+    case Primitive::kLayerNorm:
+    case Primitive::kRmsNorm:
+      return has_row_kernel(fused);
     default:
       return false;
   }
@@ -17,6 +28,13 @@ bool has_kernel(const Node& fused, const Properties& /*properties*/) {
 bool accepts_strides(const Node& anchor, size_t input, IntSpan strides,
                      const Properties& /*properties*/) {
   switch (anchor.primitive) {
+    case Primitive::kConcatenate:
+    case Primitive::kPad:
+    case Primitive::kDynamicSlice:
+    case Primitive::kDynamicUpdateSlice:
+    case Primitive::kGather:
+    case Primitive::kScatter:
+      return true;
     case Primitive::kDot:
       return dot_accepts_strides(anchor, input, strides);
     case Primitive::kConv:
@@ -36,6 +54,32 @@ std::unique_ptr<CudaKernel> build_kernel(const Group& group, Builder& builder) {
   switch (group.primitive) {
     case Primitive::kElementwise:
       return build_loop(group, builder);
+    case Primitive::kArgReduce:
+      return build_arg_reduce(group, builder);
+    case Primitive::kScan:
+      return build_scan(group, builder);
+    case Primitive::kSort:
+      return build_sort(group, builder);
+    case Primitive::kReduceWindow:
+    case Primitive::kSpreadWindow:
+      return build_window(group, builder);
+    case Primitive::kConcatenate:
+    case Primitive::kPad:
+      return build_transfers(group, builder);
+    case Primitive::kDynamicSlice:
+    case Primitive::kGather:
+      return build_gather(group, builder);
+    case Primitive::kDynamicUpdateSlice:
+    case Primitive::kScatter:
+      return build_scatter(group, builder);
+    case Primitive::kRandomBits:
+      return build_random_bits(group, builder);
+    case Primitive::kSoftmax:
+    case Primitive::kLogSoftmax:
+      return build_softmax(group, builder);
+    case Primitive::kLayerNorm:
+    case Primitive::kRmsNorm:
+      return build_norm(group, builder);
     case Primitive::kDot:
       return build_dot(group, builder);
     case Primitive::kConv:

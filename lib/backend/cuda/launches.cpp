@@ -46,6 +46,12 @@ size_t Parameter::heap_bytes() const {
   return tenon::heap_bytes(pointers) + tenon::heap_bytes(data);
 }
 
+int64_t covering(int64_t count, int64_t most) {
+  return std::bit_ceil(static_cast<uint64_t>(std::clamp<int64_t>(count, 1, most)));
+}
+
+int exponent_of(int64_t power_of_2) { return std::countr_zero(static_cast<uint64_t>(power_of_2)); }
+
 Blocks threads_for(int64_t count) {
   int64_t warps =
       std::clamp<int64_t>(divide_up(count, kWarpThreads), 1, kBlockThreads / kWarpThreads);
@@ -57,8 +63,7 @@ Divisor divisor_of(int64_t size) {
   auto divisor = static_cast<uint64_t>(std::max<int64_t>(size, 1));
   auto shift = static_cast<unsigned>(std::bit_width(divisor - 1));
   auto fraction = static_cast<uint64_t>((Wide{(uint64_t{1} << shift) - divisor} << 64) / divisor);
-  return {static_cast<int64_t>(divisor), fraction + 1, static_cast<unsigned>(fraction >> 32) + 1,
-          shift};
+  return {size, fraction + 1, static_cast<unsigned>(fraction >> 32) + 1, shift};
 }
 
 std::string word_type(int64_t bytes) { return concat("u", 8 * bytes); }

@@ -18,6 +18,9 @@
 
 namespace tenon::cuda {
 
+// The most that one instruction moves.
+inline constexpr int64_t kVectorBytes = 16;
+
 // The slot of an operand that lies in the step's workspace.
 inline constexpr uint32_t kWorkspaceSlot = UINT32_MAX;
 
@@ -84,9 +87,12 @@ struct Blocks {
 
 constexpr int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }
 
+// The least power of 2 that covers `count`, or else `most`.
+int64_t covering(int64_t count, int64_t most);
+int exponent_of(int64_t power_of_2);
+
 // At least this many threads.
 Blocks threads_for(int64_t count);
-// A size of 0 is taken for 1.
 Divisor divisor_of(int64_t size);
 // "u8" to "u128": what kernels that only move elements take them for.
 std::string word_type(int64_t bytes);

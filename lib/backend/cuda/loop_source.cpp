@@ -1,13 +1,11 @@
 #include "backend/cuda/loop_source.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace tenon::cuda {
 namespace {
 
-constexpr int64_t kVectorBytes = 16;
 // A form for any layout has this rank. It passes every load's strides, so it takes only a few.
 constexpr size_t kAnyRank = 4;
 constexpr size_t kMostLoadsOfAnyLayout = 24;
@@ -41,8 +39,7 @@ std::vector<DType> value_types(const Loop& loop) {
   constexpr std::array kWords = {DType::kU8, DType::kU16, DType::kU32, DType::kU64};
   std::vector<DType> types;
   for (const auto& [opcode, dtype, operands] : loop.code) {
-    auto bytes = static_cast<uint64_t>(size_of(dtype));
-    types.push_back(opcode == Opcode::kLoad ? kWords[std::countr_zero(bytes)] : dtype);
+    types.push_back(opcode == Opcode::kLoad ? kWords[exponent_of(size_of(dtype))] : dtype);
     for (int32_t used : std::span(operands).first(arity(opcode))) {
       types[used] = loop.code[used].dtype;
     }

@@ -1,7 +1,6 @@
 #include "backend/cuda/teams.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace tenon::cuda {
 namespace {
@@ -18,13 +17,6 @@ constexpr int64_t kMostUnsplitSteps = 32;
 constexpr int64_t kMostSteps = 128;
 // Bounds the partial results of a line that takes no memory itself, such as a broadcast.
 constexpr int64_t kMostPieces = int64_t{1} << 20;
-
-// The least power of 2 that covers `count`, or else `most`.
-int64_t covering(int64_t count, int64_t most) {
-  return std::bit_ceil(static_cast<uint64_t>(std::clamp<int64_t>(count, 1, most)));
-}
-
-int bits_of(int64_t power) { return std::countr_zero(static_cast<uint64_t>(power)); }
 
 // How many of a line's `steps` go in each piece, given the blocks that one piece has.
 int64_t piece_steps(int64_t steps, int64_t blocks) {
@@ -54,7 +46,7 @@ TeamLayout lay_out_teams(const Extent& extent, int64_t run) {
   int64_t steps = piece_steps(all_steps, blocks);
   int64_t pieces = divide_up(all_steps, steps);
   return {{outer, length, inner, steps * depth * run, divisor_of(pieces), divisor_of(tiles),
-           bits_of(columns), bits_of(depth)},
+           exponent_of(columns), exponent_of(depth)},
           {blocks * pieces, threads},
           steps};
 }
