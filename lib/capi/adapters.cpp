@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capi/ownership.h"
+#include "runtime/evaluate.h"
 #include "runtime/gradients.h"
 #include "runtime/profile.h"
 
@@ -74,7 +75,10 @@ void set_cache_folder(const Root& root, std::string_view folder) {
   root.device->backend().set_cache_folder(std::string(folder));
 }
 
-void synchronize(const Root& root) { root.device->backend().synchronize(); }
+void synchronize(const Root& root) {
+  run_ordered(*root.device);
+  root.device->backend().synchronize();
+}
 
 std::string profile(const Root& root, ProfileFormat format) {
   return root.device->profile().report(format);

@@ -20,6 +20,31 @@ bool is_worth_folding(const Node& node) {
          !is_leaf(node.inputs[0].node().primitive) || node.inputs[0].node().is_computed();
 }
 
+// The ordered ops that wait for a program, and whose placeholders are all among `inputs`. Whether
+// anything reads such an op may differ between processes that must all run it.
+Tensors ordered_over(Device& device, TensorSpan inputs) {
+  enum Needs : uint8_t { kInput = 1, kOtherPlaceholder = 2 };
+  std::vector<uint8_t> needs;
+  auto visit = [&](Node& node, std::span<const int32_t> operands) {
+    uint8_t own = 0;
+    if (node.primitive == Primitive::kPlaceholder) {
+      own = std::ranges::any_of(inputs, [&](const Tensor& x) { return &x.node() == &node; })
+                ? kInput
+                : kOtherPlaceholder;
+    }
+    for (int32_t operand : operands) own |= needs[operand];
+    needs.push_back(own);
+  };
+  auto descend = [](Node& node) { return node.lineage.unbound; };
+  Tensors candidates = device.ordered.unbound();
+  Tensors taken;
+  Walk walk;  // It takes no lock, since an unbound node is never computed and so keeps its inputs.
+  for (const Tensor& op : candidates) {
+    if (needs[walk.from(op.node(), descend, visit)] == kInput) taken.push_back(op);
+  }
+  return taken;
+}
+
 // Returns the ordered custom ops that it met on the way, in recording order.
 Tensors fold_constants(const Work& work, TensorSpan roots) {
   Tensors constants;
@@ -35,6 +60,14 @@ Tensors fold_constants(const Work& work, TensorSpan roots) {
   std::unique_lock guard(work.device.graph_lock);
   for (const Tensor& root : roots) walk.from(root.node(), descend, visit);
   guard.unlock();
+  // A constant may be the detached result of an ordered op, which must not overtake earlier ones.
+  if (std::ranges::any_of(constants, [](const Tensor& x) { return x.node().unlimited.load(); })) {
+    work.device.ordered.drain([&](const Tensor& op) {
+      bool is_programs =
+          std::ranges::any_of(ordered, [&](const Tensor& own) { return own.is(op); });
+      if (!is_programs) evaluate_only(work, {&op, 1});
+    });
+  }
   evaluate_only(work, constants);
   std::ranges::sort(ordered, {}, [](const Tensor& op) { return op.node().scalar.bits(); });
   return ordered;
@@ -143,7 +176,9 @@ FrozenGraph freeze(const Work& work, TensorSpan inputs, TensorSpan outputs,
   FrozenGraph& graph = freezer.graph;
   Tensors roots = outputs;
   for (const Update& update : updates) roots.push_back(update.value);
-  Tensors ordered = fold_constants(work, roots);
+  Tensors wanted = roots;
+  wanted.append(ordered_over(work, inputs));
+  Tensors ordered = fold_constants(work, wanted);
 
   std::vector<int32_t> numbers;
   std::unique_lock guard(work.device.graph_lock);

@@ -1,19 +1,31 @@
 #include "runtime/ordered.h"
 
+#include "graph/node_index.h"
+
 namespace tenon {
 
 void OrderedQueue::add(const Tensor& op) {
   std::lock_guard guard(mutex_);
   op.node().scalar = Scalar(recorded_++);
-  if (op.node().lineage.unbound) return;
+  if (op.node().lineage.unbound) return unbound_.push_back(op);
   waiting_.push_back(op);
   idle_ = false;
 }
 
-void OrderedQueue::remove(TensorSpan ops) {
+Tensors OrderedQueue::unbound() {
   std::lock_guard guard(mutex_);
-  for (const Tensor& op : ops)
-    waiting_.remove_if([&](const Tensor& other) { return other.is(op); });
+  Tensors ops;
+  for (const Tensor& op : unbound_) ops.push_back(op);
+  return ops;
+}
+
+void OrderedQueue::remove(TensorSpan ops) {
+  NodeIndex taken;
+  for (const Tensor& op : ops) taken.insert(&op.node(), 0);
+  auto is_taken = [&](const Tensor& op) { return taken.find(&op.node()) != NodeIndex::kAbsent; };
+  std::lock_guard guard(mutex_);
+  waiting_.remove_if(is_taken);
+  unbound_.remove_if(is_taken);
 }
 
 void OrderedQueue::drain(const std::function<void(const Tensor&)>& run) {

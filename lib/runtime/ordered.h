@@ -14,8 +14,10 @@ namespace tenon {
 
 class OrderedQueue {
  public:
-  // Gives the op its place in recording order. One that only a program can run is not queued.
+  // Gives the op its place in recording order.
   void add(const Tensor& op);
+  // Those that only a program can run, and that none has taken over.
+  Tensors unbound();
   // For those that a program has taken over.
   void remove(TensorSpan ops);
 
@@ -28,6 +30,7 @@ class OrderedQueue {
   std::mutex mutex_;
   std::condition_variable drained_;
   std::list<Tensor> waiting_;
+  std::list<Tensor> unbound_;
   std::thread::id drainer_;
   int64_t recorded_ = 0;
   std::atomic<bool> idle_{true};

@@ -172,6 +172,42 @@ TEST_CASE_FIXTURE(Scaling, "a program runs its ordered ops in recording order ev
   CHECK(ran == Floats{1, 2, 1, 3, 1, 2, 1, 3});
 }
 
+TEST_CASE_FIXTURE(Scaling,
+                  "the first program over an ordered op's placeholders runs it, read or not") {
+  tn_custom_set_ordered(family, 1);
+  int64_t size = 2;
+  tn_tensor x = tn_placeholder(cpu, TN_F32, &size, 1);
+  tn_tensor other = tn_placeholder(cpu, TN_F32, &size, 1);
+  scale(x, 1);
+  scale(tn_add(cpu, x, other), 2);
+  tn_tensor y = scale(x, 3);
+  tn_tensor input = pair(cpu);
+  tn_tensor result = 0;
+  for (int programs = 0; programs < 2; ++programs) {
+    REQUIRE(tn_run(cpu, tn_compile(cpu, &x, 1, &y, 1, 0), &input, 1, &result, 1) == 0);
+  }
+  CHECK(ran == Floats{1, 3, 3});
+}
+
+TEST_CASE_FIXTURE(Scaling, "compiling a detached ordered op runs earlier ones first") {
+  tn_custom_set_ordered(family, 1);
+  scale(pair(cpu), 1);
+  tn_tensor constant = tn_detach(cpu, scale(pair(cpu), 2));
+  tn_tensor y = tn_add(cpu, constant, scale(pair(cpu), 3));
+  tn_program program = tn_compile(cpu, nullptr, 0, &y, 1, 0);
+  CHECK(ran == Floats{1, 2});
+  REQUIRE(tn_run(cpu, program, nullptr, 0, &y, 1) == 0);
+  CHECK(ran == Floats{1, 2, 3});
+  CHECK(values_of(y) == Floats{5, 10});
+}
+
+TEST_CASE_FIXTURE(Scaling, "synchronizing runs the ordered ops that wait") {
+  tn_custom_set_ordered(family, 1);
+  scale(pair(cpu), 2);
+  REQUIRE(tn_synchronize(cpu) == 0);
+  CHECK(ran == Floats{2});
+}
+
 TEST_CASE_FIXTURE(Scaling, "prepared states have their own cache, and each is destroyed once") {
   tn_custom_set(family, TN_ROLE_PREPARE, serve);
   tn_set_option(cpu, TN_OPTION_CUSTOM_ENTRIES, 2);
