@@ -13,6 +13,15 @@ say() { printf 'dev: %s\n' "$*" >&2; }
 die() { say "$@" && exit 1; }
 as_root() { if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi; }
 
+# locked NAME COMMAND...: waits until no other part is inside a command under that name.
+locked() (
+  mkdir -p "$cache/locks"
+  exec 9>"$cache/locks/$(echo "$1" | tr / _)"
+  flock 9
+  shift
+  "$@" 9>&-
+)
+
 # need PACKAGE...: installs the Debian packages that are missing. COMMAND:PACKAGE is met by that
 # command too, wherever it came from.
 need() {
@@ -27,6 +36,10 @@ need() {
     say "this needs your system's equivalent of these Debian packages:$missing"
     return 0
   fi
+  locked apt install_missing || exit
+}
+
+install_missing() {
   say "installing with apt:$missing"
   as_root apt-get update -qq || say "apt-get update failed; trying with the lists at hand"
   # shellcheck disable=SC2086
@@ -37,7 +50,8 @@ need() {
 
 # need_python_tools: puts the pinned ruff and mypy in $python_tools/bin.
 python_tools=$cache/python-tools
-need_python_tools() {
+need_python_tools() { locked python-tools install_python_tools; }
+install_python_tools() {
   cmp -s tools/requirements.txt "$python_tools/requirements.txt" && return 0
   need python3-venv
   say "installing tools/requirements.txt into $python_tools"
@@ -48,7 +62,8 @@ need_python_tools() {
 
 # need_peers: puts PyTorch, JAX and ONNX Runtime within reach of $peers/bin/python.
 peers=$cache/peers
-need_peers() {
+need_peers() { locked peers install_peers; }
+install_peers() {
   # pytest is the mark of a finished installation.
   [ -x "$peers/bin/pytest" ] && return 0
   say "installing PyTorch, JAX and ONNX Runtime into $peers"
@@ -75,7 +90,8 @@ need_for_tests() { need doctest-dev libffi-dev; }
 
 # configure [examples] [tests]: sets build/ up, and turns those options on. Both start off, so that
 # the libraries need no more than they must.
-configure() {
+configure() { locked "$root/build" configure_build "$@"; }
+configure_build() {
   need_compiler
   [ -f build/build.ninja ] || meson_setup build -Dexamples=false -Dtests=false
   for option in examples tests; do
@@ -95,7 +111,7 @@ configure() {
 meson_setup() { report=$(meson setup "$@") || { echo "$report" >&2 && return 1; }; }
 
 # compile [TARGET...]: builds in build/. Progress goes to standard error, clear of a demo's output.
-compile() { ninja -C build -j "$jobs" "$@" >&2; }
+compile() { locked "$root/build" ninja -C build -j "$jobs" "$@" >&2; }
 
 # build_libraries: build/libtenon.so and build/libtenon.a, with tenon-uninstalled.pc for them in
 # build/meson-uninstalled.
