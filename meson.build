@@ -110,7 +110,7 @@ sealed_object = custom_target(
   output: 'tenon.o',
 )
 tenon_static = static_library('tenon', sealed_object, install: true, pic: true)
-alias_target('libraries', tenon_shared, tenon_static)
+libraries = [tenon_shared, tenon_static]
 
 install_headers('include/tenon.h')
 install_data('bindings/tenon.json', install_dir: get_option('datadir') / 'tenon')
@@ -131,6 +131,13 @@ tenon_static_dep = declare_dependency(
 )
 meson.override_dependency('tenon', tenon_dep, static: false)
 meson.override_dependency('tenon', tenon_static_dep, static: true)
+
+# Debian's name for whichever MPI is the default, then those of Open MPI and MPICH themselves.
+mpi = dependency('mpi-c', 'ompi-c', 'mpich', required: get_option('mpi'))
+if mpi.found()
+  subdir('mpi')
+endif
+alias_target('libraries', libraries)
 
 if get_option('examples') and not meson.is_subproject()
   subdir('examples/c')

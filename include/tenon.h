@@ -420,6 +420,9 @@ tn_device tn_device_of(tn_handle handle);
  * A call that gives handles gives error handles on failure, and they fail any call that they are
  * passed to, with the same cause. A query that returns a number gives -1. */
 
+/* An error of the caller's own, so that a library built on Tenon can fail as Tenon does. */
+tn_error tn_error_new(tn_code code, const char* message);
+
 /* An error's code. It is `TN_OK` for 0 and for any live handle that is not an error. */
 tn_code tn_error_code(tn_handle handle);
 
@@ -465,8 +468,8 @@ tn_error tn_set_cache_folder(tn_device device, const char* folder);
 /* Gives the memory that the pool keeps for reuse back to the system, and synchronizes. Blocking. */
 tn_error tn_trim(tn_device device);
 
-/* Waits until the device has finished all that it was given. A GPU reports here any failure that
- * no read has reported. Blocking. */
+/* Runs any ordered custom ops that wait, and returns when the device has finished its work. A
+ * GPU reports here any failure that no read has reported. Blocking. */
 tn_error tn_synchronize(tn_device device);
 
 /* ==== Tensors ====
@@ -683,6 +686,9 @@ tn_tensor tn_store_get(tn_scope scope, tn_store store, const char* name);
 
 /* Whether a store has a tensor of that name. */
 int32_t tn_store_has(tn_store store, const char* name);
+
+/* Whether a store has a variable of that name. */
+int32_t tn_store_has_variable(tn_store store, const char* name);
 
 /* How many tensors a store has. */
 int64_t tn_store_count(tn_store store);

@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 
 from .model import Api, Category, Family, Function, Type, argument_parameters
-from .text import NOTICE, WIDTH, join, parenthesize, wrap
+from .text import NOTICE, WIDTH, parenthesize, wrap
 
-_OPENING = f"""\
-/* Tenon: tensors, automatic differentiation and fused kernels behind a C ABI.
- *
- * A function that returns a handle returns an error handle on failure, and passing that on fails
- * the next call with the same cause. Any thread may call any function. Only those marked as
- * blocking run callbacks.
- *
- * {NOTICE} */
+_INTRODUCTION = """\
+Tenon: tensors, automatic differentiation and fused kernels behind a C ABI.
+
+A function that returns a handle returns an error handle on failure, and passing that on fails the \
+next call with the same cause. Any thread may call any function. Only those marked as blocking run \
+callbacks."""
+
+_HEADER = """\
+{introduction}
 /* clang-format off */
-#ifndef TENON_H
-#define TENON_H
+#ifndef {guard}
+#define {guard}
 
-#include <stddef.h>
-#include <stdint.h>
+{includes}
 
 #if defined(__GNUC__)
 #pragma GCC visibility push(default)
@@ -27,18 +27,15 @@ _OPENING = f"""\
 extern "C" {{
 #endif
 
-struct DLManagedTensorVersioned;
-"""
-
-_CLOSING = """\
+{declarations}
 #ifdef __cplusplus
-}
+}}
 #endif
 #if defined(__GNUC__)
 #pragma GCC visibility pop
 #endif
 
-#endif /* TENON_H */
+#endif /* {guard} */
 """
 
 
@@ -85,22 +82,36 @@ def _type(kind: Type) -> Iterator[str]:
     yield ""
 
 
-def _family(family: Family) -> Iterator[str]:
-    yield from _comment(f"==== {family.title} ====\n\n{family.doc}")
-    yield ""
+def _functions(family: Family) -> Iterator[str]:
     for function in family.functions:
         yield from _comment(" ".join([function.doc, *notes(function)]))
         yield from signature(function, ";")
         yield ""
 
 
+def _header(name: str, introduction: str, includes: list[str], lines: list[str]) -> dict[str, str]:
+    text = _HEADER.format(
+        introduction="\n".join(_comment(f"{introduction}\n\n{NOTICE}")),
+        guard=f"{name.upper()}_H",
+        includes="\n".join(f"#include <{each}>" for each in includes),
+        declarations="\n".join(lines),
+    )
+    return {f"include/{name}.h": text}
+
+
 def emit(api: Api) -> dict[str, str]:
     """The files to write, by their paths in the repository."""
     major, minor, patch = api.version
-    lines = [_OPENING, "/* What `tn_version` gives for the library that came with this header. */"]
+    lines = ["struct DLManagedTensorVersioned;", ""]
+    lines += ["/* What `tn_version` gives for the library that came with this header. */"]
     lines += [f"#define TN_VERSION 0x{major:02x}{minor:02x}{patch:02x}", ""]
     for category in (Category.HANDLE, Category.ENUM, Category.CALLBACK):
         own = (kind for kind in api.types(category) if kind.c_name == f"tn_{kind.name}")
         lines += (line for kind in own for line in _type(kind))
-    lines += (line for family in api.families for line in _family(family))
-    return {"include/tenon.h": join([*lines, _CLOSING])}
+    for family in api.families:
+        lines += [*_comment(f"==== {family.title} ====\n\n{family.doc}"), "", *_functions(family)]
+    files = _header("tenon", _INTRODUCTION, ["stddef.h", "stdint.h"], lines)
+    for family in api.companions:
+        lines = [*(line for kind in family.types for line in _type(kind)), *_functions(family)]
+        files |= _header(f"tenon_{family.name}", family.doc, ["tenon.h"], lines)
+    return files

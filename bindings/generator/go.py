@@ -10,14 +10,15 @@ from .methods import Home, Method, generated_kinds, methods_of
 from .model import Api, Argument, Category, Family, Type
 from .text import WIDTH, join, spaced, wrap
 
-FILES = "bindings/go/*.gen.go"
+FILES = "bindings/go/**/*.gen.go"
+MODULE = "example.com/tenon"
 
 _OPENING = """\
 // Code generated from bindings/api. DO NOT EDIT.
 
-package tenon
+{doc}package {package}
 
-// #include <tenon.h>
+// #include <{header}>
 import "C"
 """
 
@@ -164,13 +165,24 @@ def _declarations(api: Api, family: Family) -> Iterator[list[str]]:
     yield from (form for method in methods_of(family) for form in _forms(method))
 
 
+def _companion(api: Api, family: Family) -> str:
+    """A package of its own, whose call.go gives it the helpers that the bodies use."""
+    doc = "".join(f"{line}\n" for line in _comment(f"Package {family.name}", family.doc, "is"))
+    opening = _OPENING.format(doc=doc, package=family.name, header=f"tenon_{family.name}.h")
+    kinds = "|".join(exported(kind.name) for kind in api.types(Category.HANDLE))
+    foreign = re.compile(rf"(?<=\*)({kinds})\b|\bOperand\b")
+    lines = (foreign.sub(r"tenon.\g<0>", line) for line in spaced(_declarations(api, family)))
+    return join([opening, f'import "{MODULE}"\n', *lines])
+
+
 def emit(api: Api) -> dict[str, str]:
     """The files to write, by their paths in the repository."""
-    files = {}
+    files = {f"bindings/go/{x.name}/{x.name}.gen.go": _companion(api, x) for x in api.companions}
+    opening = _OPENING.format(doc="", package="tenon", header="tenon.h")
     for family in api.families:
         if lines := spaced(_declarations(api, family)):
             code = "\n".join(line for line in lines if not line.lstrip().startswith("//"))
             used = [f'\t"{name}"' for name in ("math", "unsafe") if f"{name}." in code]
             imports = ["import (", *used, ")\n"] if used else []
-            files[FILES.replace("*", family.name)] = join([_OPENING, *imports, *lines])
+            files[f"bindings/go/{family.name}.gen.go"] = join([opening, *imports, *lines])
     return files

@@ -34,7 +34,8 @@ def variable(name: str) -> str:
 def constant_name(kind: Type, constant: Constant) -> str:
     """The name in C, without its prefix. Codes are errors, and are named as such."""
     is_error = kind.name == "code" and constant.value != 0
-    return ("Err" if is_error else "") + exported(constant.c_name.removeprefix("TN_"))
+    prefix = kind.c_name.removesuffix(kind.name).upper()
+    return ("Err" if is_error else "") + exported(constant.c_name.removeprefix(prefix))
 
 
 def owned_type(kind: Type) -> str:

@@ -6,7 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .model import Api, Argument, Category, Constant, Family, Function, Output, Type, Value
+from .model import (
+    Api,
+    Argument,
+    Category,
+    Constant,
+    Family,
+    Function,
+    Output,
+    Type,
+    Value,
+    c_prefix,
+)
 from .text import pascal_case
 
 Table = dict[str, Any]
@@ -132,7 +143,7 @@ def _check_function(function: Function, where: str) -> None:
         _require(plain, where, "an output that is not one tensor must be the only output")
 
 
-def _function(name: str, table: Table, namespace: str, types: Types, where: str) -> Function:
+def _function(name: str, table: Table, head: Table, types: Types, where: str) -> Function:
     optional = "args returns outputs call device choices blocking keeps_history owner shim wrapped"
     _check_keys(table, where, "doc", optional)
     arguments = tuple(_argument(each, types, where) for each in table.get("args", ()))
@@ -150,28 +161,29 @@ def _function(name: str, table: Table, namespace: str, types: Types, where: str)
         blocking=table.get("blocking", False),
         wrapped=table.get("wrapped", True),
         has_shim=table.get("shim", True),
-        call=table.get("call", f"{namespace}::{name}"),
+        call=table.get("call", f"{head.get('namespace', 'ops')}::{name}"),
         takes_device=table.get("device", False),
         takes_choices=table.get("choices", False),
         keeps_history=table.get("keeps_history", all(r.name != "tensor" for r in results)),
+        companion=head["companion"],
     )
     _check_function(function, where)
     return function
 
 
-def _enum(name: str, table: Table, where: str) -> Type:
+def _enum(name: str, table: Table, companion: str, where: str) -> Type:
     _check_keys(table, where, "doc values", "header prefix cpp_name")
     prefix = table.get("prefix", f"{name.upper()}_")
     constants = []
     for position, each in enumerate(table["values"]):
         _check_keys(each, where, "name value", "doc")
         _require(each["value"] == position, where, f"{each['name']} must have the value {position}")
-        c_name = f"TN_{prefix}{each['name'].upper()}"
+        c_name = f"{c_prefix(companion)}{prefix}{each['name']}".upper()
         constants.append(Constant(each["name"], c_name, position, each.get("doc", "")))
     return Type(
         name,
         Category.ENUM,
-        f"tn_{name}",
+        f"{c_prefix(companion)}{name}",
         table.get("cpp_name", pascal_case(name)),
         table["doc"],
         constants=tuple(constants),
@@ -185,7 +197,7 @@ def _declared_types(file: Table, types: Types, where: str) -> Iterator[Type]:
         c_name = table.get("c_name", f"tn_{name}")
         yield Type(name, Category.HANDLE, c_name, table.get("cpp_name", ""), table["doc"])
     for name, table in file.get("enum", {}).items():
-        yield _enum(name, table, f"{where}, enum {name}")
+        yield _enum(name, table, file["family"]["companion"], f"{where}, enum {name}")
     for name, table in file.get("callback", {}).items():
         _check_keys(table, f"{where}, callback {name}", "doc args")
         parameters = tuple(_argument(each, types, where) for each in table["args"])
@@ -199,6 +211,7 @@ def _read(path: Path) -> Table:
         raise DescriptionError(f"{path.name}: {error}") from error
     _check_keys(file, path.name, "family", "handle enum callback function")
     _check_keys(file["family"], path.name, "title doc", "headers namespace position")
+    file["family"]["companion"] = path.stem if path.parent.name == "companions" else ""
     return file
 
 
@@ -210,7 +223,7 @@ def _version(root: Path) -> tuple[int, int, int]:
 
 def _check_names(api: Api) -> None:
     seen: set[str] = set()
-    for family in api.families:
+    for family in (*api.families, *api.companions):
         names = [function.c_name for function in family.functions]
         names += [f"tn_{kind.name}" for kind in family.types if kind.c_name == f"tn_{kind.name}"]
         names += [constant.c_name for kind in family.types for constant in kind.constants]
@@ -219,12 +232,11 @@ def _check_names(api: Api) -> None:
             seen.add(name)
 
 
-def load(root: Path) -> Api:
-    """The description in the repository at `root`."""
-    files = {path: _read(path) for path in (root / "bindings/api").glob("*.toml")}
+def _families(folder: Path, types: Types) -> tuple[Family, ...]:
+    """Those in a folder, whose types it adds to `types`."""
+    files = {path: _read(path) for path in folder.glob("*.toml")}
     paths = sorted(files, key=lambda path: (files[path]["family"].get("position", 100), path))
 
-    types = {kind.name: kind for kind in _BUILT_IN}
     declared: dict[Path, list[Type]] = {path: [] for path in paths}
     for path in paths:
         for kind in _declared_types(files[path], types, path.name):
@@ -236,13 +248,20 @@ def load(root: Path) -> Api:
     for path in paths:
         head = files[path]["family"]
         functions = tuple(
-            _function(name, table, head.get("namespace", "ops"), types, f"{path.name}, {name}")
+            _function(name, table, head, types, f"{path.name}, {name}")
             for name, table in files[path].get("function", {}).items()
         )
         headers, own_types = tuple(head.get("headers", ())), tuple(declared[path])
         families.append(
             Family(path.stem, head["title"], head["doc"], headers, own_types, functions)
         )
-    api = Api(_version(root), tuple(families))
+    return tuple(families)
+
+
+def load(root: Path) -> Api:
+    """The description in the repository at `root`."""
+    types = {kind.name: kind for kind in _BUILT_IN}
+    families = _families(root / "bindings/api", types)
+    api = Api(_version(root), families, _families(root / "bindings/api/companions", types))
     _check_names(api)
     return api

@@ -55,8 +55,7 @@ def _type(kind: Type) -> Json:
     return entry
 
 
-def emit(api: Api) -> dict[str, str]:
-    """The files to write, by their paths in the repository."""
+def _manifest(api: Api) -> str:
     lists = {
         "handles": map(_type, api.types(Category.HANDLE)),
         "enums": map(_type, api.types(Category.ENUM)),
@@ -67,4 +66,12 @@ def emit(api: Api) -> dict[str, str]:
     members = [f'"notice": "{NOTICE}"', f'"version": {list(api.version)}']
     for key, entries in lists.items():
         members.append(f'"{key}": [\n' + ",\n".join(map(json.dumps, entries)) + "\n]")
-    return {"bindings/tenon.json": "{\n" + ",\n".join(members) + "\n}\n"}
+    return "{\n" + ",\n".join(members) + "\n}\n"
+
+
+def emit(api: Api) -> dict[str, str]:
+    """The files to write, by their paths in the repository."""
+    files = {"bindings/tenon.json": _manifest(api)}
+    for family in api.companions:
+        files[f"bindings/tenon_{family.name}.json"] = _manifest(Api(api.version, (family,)))
+    return files

@@ -91,6 +91,8 @@ def method_of(function: Function) -> Method:
         if holds_handles(each) and not each.optional and (position, each.name) != (0, "value")
     ]
     takes_scope = function.has_owner and not operands
+    if function.companion:  # Only libtenon's wrapper can give its types methods.
+        return Method(function, Home.FREE, "", takes_scope)
     first = operands[0].type if operands and operands[0] is function.arguments[0] else None
     subject = first.name if first is not None and first.element is None else ""
     made = function.returns

@@ -7,6 +7,11 @@ from dataclasses import dataclass
 Value = bool | int | float | str | tuple[int | float | str, ...]
 
 
+def c_prefix(companion: str) -> str:
+    """What a library's names begin with in C."""
+    return f"tn_{companion}_" if companion else "tn_"
+
+
 class Category(enum.Enum):
     """What sort of thing a type is. Emitters branch on this, and seldom on a type's name."""
 
@@ -121,11 +126,12 @@ class Function:
     takes_device: bool
     takes_choices: bool
     keeps_history: bool
+    companion: str  # The library that it is in, if that is not libtenon.
 
     @property
     def c_name(self) -> str:
         """The exported symbol."""
-        return f"tn_{self.name}"
+        return f"{c_prefix(self.companion)}{self.name}"
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -171,7 +177,8 @@ class Api:
     """The whole description."""
 
     version: tuple[int, int, int]
-    families: tuple[Family, ...]
+    families: tuple[Family, ...]  # Of libtenon.
+    companions: tuple[Family, ...] = ()  # Each is an optional library of its own.
 
     @property
     def functions(self) -> tuple[Function, ...]:

@@ -15,7 +15,14 @@ def _default(argument: Argument) -> str:
 
 
 def _function(function: Function) -> Iterator[str]:
-    yield from (f"### {function.name}", "", "```c", *signature(function, ";"), "```", "")
+    yield from (
+        f"### {function.c_name.removeprefix('tn_')}",
+        "",
+        "```c",
+        *signature(function, ";"),
+        "```",
+        "",
+    )
     sentences = [function.doc, *notes(function)]
     with_defaults = (each for each in function.arguments if each.default is not None)
     if defaults := ", ".join(f"`{each.name}={_default(each)}`" for each in with_defaults):
@@ -34,11 +41,12 @@ def emit(api: Api) -> dict[str, str]:
     """The files to write, by their paths in the repository."""
     lines = [f"<!-- {NOTICE} -->", "", "# Reference", ""]
     lines += ["[Lifetimes](lifetimes.md) has the rules that every function follows.", ""]
-    for family in api.families:
+    families = (*api.families, *api.companions)
+    for family in families:
         lines.append(
             f"- [{family.title}](#{family.title.lower().replace(',', '').replace(' ', '-')})"
         )
-    for family in api.families:
+    for family in families:
         lines += ["", f"## {family.title}", "", *wrap(family.doc), ""]
         lines += (line for kind in family.types if kind.constants for line in _enum(kind))
         lines += (line for function in family.functions for line in _function(function))

@@ -7,6 +7,7 @@ from .model import Api, Argument, Category, Family, Function, Output, Type
 from .rust_text import (
     OPENING,
     STEP,
+    behind_feature,
     doc,
     enclose,
     identifier,
@@ -281,14 +282,23 @@ def _implementations(family: Family) -> Iterator[list[str]]:
         yield [f"impl {type_name(kind)} {{", *spaced(forms), "}"]
 
 
+def _module(family: Family, blocks: Sequence[list[str]]) -> dict[str, str]:
+    opening = [OPENING, *wrap(family.doc, "//! "), "", "use crate::support::*;", ""]
+    return {f"{FOLDER}/{identifier(family.name)}.rs": join([*opening, *spaced(blocks)])}
+
+
 def emit(api: Api) -> dict[str, str]:
     """The files to write, by their paths in the repository."""
-    files, modules, exported = {}, [], []
+    files: dict[str, str] = {}
+    modules, exported = [], []
     for family in api.families:
         items = _items(api, family)
         if blocks := [*items, *_implementations(family)]:
-            opening = [OPENING, *wrap(family.doc, "//! "), "", "use crate::support::*;", ""]
-            files[f"{FOLDER}/{identifier(family.name)}.rs"] = join([*opening, *spaced(blocks)])
+            files |= _module(family, blocks)
             modules.append(family.name)
             exported += [family.name] if items else []
-    return files | {f"{FOLDER}/mod.rs": join(index(modules, exported))}
+    lines = index(modules, exported)
+    for family in api.companions:
+        files |= _module(family, _items(api, family))
+        lines += behind_feature(family.name, f"pub mod {family.name};")
+    return files | {f"{FOLDER}/mod.rs": join(lines)}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from .c_header import notes
 from .model import Api, Category, Family, Function, Parameter, Type, argument_parameters
-from .rust_text import OPENING, STEP, doc, enclose, identifier, index
+from .rust_text import OPENING, STEP, behind_feature, doc, enclose, identifier, index
 from .text import WIDTH, join, spaced, wrap
 
 FOLDER = "bindings/rust/tenon-sys/src/generated"
@@ -63,7 +63,7 @@ def _function(function: Function) -> Iterator[str]:
 
 
 def _family(family: Family) -> str:
-    blocks = [_type(kind) for kind in family.types if kind.c_name == f"tn_{kind.name}"]
+    blocks = [_type(kind) for kind in family.types if kind.c_name.endswith(f"_{kind.name}")]
     if family.functions:
         blocks.append(iter(['extern "C" {', *spaced(map(_function, family.functions)), "}"]))
     return join([OPENING, *wrap(family.doc, "//! "), "", "use crate::*;", "", *spaced(blocks)])
@@ -72,9 +72,16 @@ def _family(family: Family) -> str:
 def emit(api: Api) -> dict[str, str]:
     """The files to write, by their paths in the repository."""
     names = [family.name for family in api.families]
-    files = {f"{FOLDER}/{identifier(each.name)}.rs": _family(each) for each in api.families}
+    families = (*api.families, *api.companions)
+    files = {f"{FOLDER}/{identifier(each.name)}.rs": _family(each) for each in families}
     version = [
         "/// What `tn_version` gives for the library that these declarations came with.",
         "pub const TN_VERSION: u32 = 0x{:02x}{:02x}{:02x};".format(*api.version),
     ]
-    return files | {f"{FOLDER}/mod.rs": join([*index(names, names), "", *version])}
+    optional = [
+        line
+        for each in api.companions
+        for item in (f"mod {each.name};", f"pub use {each.name}::*;")
+        for line in behind_feature(each.name, item)
+    ]
+    return files | {f"{FOLDER}/mod.rs": join([*index(names, names), *optional, "", *version])}

@@ -64,3 +64,8 @@ def index(modules: Iterable[str], exported: Iterable[str]) -> list[str]:
     declarations = [f"mod {name};" for name in sorted(map(identifier, modules))]
     exports = [f"pub use {name}::*;" for name in sorted(map(identifier, exported))]
     return [OPENING, *declarations, "", *exports]
+
+
+def behind_feature(feature: str, item: str) -> list[str]:
+    """An item that exists only with a Cargo feature, set apart so that rustfmt leaves it there."""
+    return ["", f'#[cfg(feature = "{feature}")]', item]

@@ -353,8 +353,8 @@ func (d *Device) Trim() error {
 	return status(C.tn_trim(c.pass(d)))
 }
 
-// Synchronize waits until the device has finished all that it was given. A GPU reports here any
-// failure that no read has reported.
+// Synchronize runs any ordered custom ops that wait, and returns when the device has finished its
+// work. A GPU reports here any failure that no read has reported.
 func (d *Device) Synchronize() error {
 	c := begin(d)
 	defer c.end()

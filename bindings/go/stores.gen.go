@@ -100,6 +100,17 @@ func (s *Store) Has(name string) (bool, error) {
 	return c.truth("store_has", C.tn_store_has(c.pass(s), cName))
 }
 
+// HasVariable reports whether a store has a variable of that name.
+func (s *Store) HasVariable(name string) (bool, error) {
+	cName, err := cString("name", name)
+	if err != nil {
+		return false, err
+	}
+	c := begin(s)
+	defer c.end()
+	return c.truth("store_has_variable", C.tn_store_has_variable(c.pass(s), cName))
+}
+
 // Count returns how many tensors a store has.
 func (s *Store) Count() (int, error) {
 	c := begin(s)

@@ -3,16 +3,18 @@
 //   cnn FOLDER CHECKPOINT
 //
 // The checkpoint is written after each epoch. A run that finds one carries on from it, and ends
-// with the same bits as if it had never stopped.
+// with the same bits as if it had never stopped. Linked with team_mpi.c, it shares each batch among
+// the ranks of an MPI job.
 
 #include <math.h>
 #include <stdio.h>
 #include <tenon.h>
-#include <unistd.h>
 
 #include "check.h"
+#include "checkpoint.h"
 #include "dataset.h"
 #include "progress.h"
+#include "team.h"
 
 enum { kBatch = 64, kEpochs = 3, kClasses = 10 };
 enum { kWeightSeed = 1, kShuffleSeed = 2, kDropoutSeed = 3 };
@@ -122,10 +124,11 @@ static tn_program compile_step(tn_device device, const Network* network, tn_opti
   tn_scope s = tn_scope_open(device);
   tn_updates updates = tn_updates_new(s);
   tn_tensor rows = tn_placeholder(s, TN_I64, (int64_t[]){kBatch}, 1);
-  tn_tensor scores = logits(s, network, tn_index_select(s, data.images, rows, 0), updates);
-  tn_tensor labels = tn_index_select(s, data.labels, rows, 0);
+  tn_tensor own_rows = team_share(s, rows);
+  tn_tensor scores = logits(s, network, tn_index_select(s, data.images, own_rows, 0), updates);
+  tn_tensor labels = tn_index_select(s, data.labels, own_rows, 0);
   tn_tensor loss = tn_cross_entropy(s, scores, labels, 0, -100, TN_REDUCTION_MEAN, 0);
-  check(tn_minimize(optimizer, loss, updates));
+  loss = team_minimize(s, optimizer, loss, network->trainable, network->trainable_count, updates);
   tn_program step = tn_compile(device, &rows, 1, &loss, 1, updates);
   check(step);
   tn_release(s);
@@ -154,24 +157,10 @@ static void train_epoch(tn_device device, tn_program step, tn_tensor rate, int64
     double value = 0;
     check(tn_run(s, step, &rows, 1, &loss, 1));
     check(tn_to_host(loss, TN_F64, &value, sizeof value));
-    progress_add(&progress, kBatch, value);
+    if (team_leads()) progress_add(&progress, kBatch, value);
     tn_release(s);
   }
   tn_release(outer);
-}
-
-// Returns how many epochs are done. A new checkpoint is written at once, so that a path that cannot
-// be written costs no training.
-static int32_t resume(tn_device device, const Network* network, const char* checkpoint) {
-  if (access(checkpoint, F_OK) != 0) {
-    check(tn_store_save(network->state, checkpoint));
-    return 0;
-  }
-  int32_t done = 0;
-  check(tn_store_restore(network->state, tn_store_load(device, checkpoint)));
-  check(tn_to_host(network->epochs_done, TN_I32, &done, sizeof done));
-  printf("resuming from %s after epoch %d\n", checkpoint, (int)done);
-  return done;
 }
 
 static double accuracy(tn_device device, const Network* network, Dataset data) {
@@ -193,6 +182,7 @@ static double accuracy(tn_device device, const Network* network, Dataset data) {
 int main(int argc, char** argv) {
   if (argc != 3) return fprintf(stderr, "usage: %s FOLDER CHECKPOINT\n", argv[0]), 2;
   const char *folder = argv[1], *checkpoint = argv[2];
+  team_join();
   tn_device cpu = tn_device_open("cpu");
   Dataset training = dataset_load(cpu, folder, "train", kBatch);
   Dataset test = dataset_load(cpu, folder, "t10k", 1);
@@ -204,12 +194,13 @@ int main(int argc, char** argv) {
   check(tn_store_merge(network.state, tn_optimizer_state(cpu, adamw), "optimizer."));
   tn_program step = compile_step(cpu, &network, adamw, training);
 
-  for (int epoch = resume(cpu, &network, checkpoint) + 1; epoch <= kEpochs; ++epoch) {
+  const Checkpoint saved = {checkpoint, network.state, network.epochs_done};
+  for (int epoch = checkpoint_resume(cpu, saved) + 1; epoch <= kEpochs; ++epoch) {
     train_epoch(cpu, step, rate, training.count, epoch);
-    check(tn_assign(network.epochs_done, tn_scalar_int(cpu, epoch)));
-    check(tn_store_save(network.state, checkpoint));
+    checkpoint_save(cpu, saved, epoch);
   }
-  printf("test accuracy: %.2f%%\n", accuracy(cpu, &network, test));
+  if (team_leads()) printf("test accuracy: %.2f%%\n", accuracy(cpu, &network, test));
+  team_leave();
   tn_release(cpu);
   return 0;
 }

@@ -1,15 +1,23 @@
 libm = meson.get_compiler('c').find_library('m', required: false)
 
-foreach name : ['cnn', 'fashion']
-  executable(
-    name,
-    name + '.c',
+training = declare_dependency(
+  dependencies: [libm, tenon_dep],
+  link_with: static_library(
+    'training',
+    'checkpoint.c',
     'dataset.c',
     'idx.c',
+    'mlp.c',
     'progress.c',
-    dependencies: [dependency('zlib'), libm, tenon_dep],
-  )
-endforeach
+    dependencies: [dependency('zlib'), tenon_dep],
+  ),
+)
+executable('fashion', 'fashion.c', dependencies: training)
+executable('cnn', 'cnn.c', 'team_alone.c', dependencies: training)
+if mpi.found()
+  executable('distributed', 'distributed.c', 'team_mpi.c', dependencies: [training, tenon_mpi_dep])
+  executable('distributed-cnn', 'cnn.c', 'team_mpi.c', dependencies: [training, tenon_mpi_dep])
+endif
 executable(
   'classify',
   'classify.c',

@@ -50,19 +50,26 @@ def _address(buffer: Any) -> tuple[Any, int]:
 class Library:
     """A loaded libtenon. Functions and constants are attributes, without `tn_` and `TN_`."""
 
-    def __init__(self, library: str | Path, description: str | Path) -> None:
-        api = json.loads(Path(description).read_text(encoding="utf-8"))
+    def __init__(self, library: str | Path, *descriptions: str | Path) -> None:
+        """A companion library, such as libtenon-mpi, takes tenon.json and then its own."""
         self.c = ctypes.CDLL(str(library))
-        self.functions: dict[str, Json] = {each["name"]: each for each in api["functions"]}
-        self._handles = {each["name"] for each in api["handles"]}
-        self._types = _C_TYPES | {each["c_name"]: ctypes.c_uint64 for each in api["handles"]}
+        self.functions: dict[str, Json] = {}
+        self._handles: set[str] = set()
+        self._types = dict(_C_TYPES)
         self._constants: dict[tuple[str, str], int] = {}
+        for description in descriptions:
+            self._declare(json.loads(Path(description).read_text(encoding="utf-8")))
+
+    def _declare(self, api: Json) -> None:
+        self._handles |= {each["name"] for each in api["handles"]}
+        self._types |= {each["c_name"]: ctypes.c_uint64 for each in api["handles"]}
         for enum in api["enums"]:
             self._types[enum["c_name"]] = ctypes.c_int32
             for constant in enum["constants"]:
                 self._constants[enum["name"], constant["name"]] = constant["value"]
                 setattr(self, constant["c_name"].removeprefix("TN_"), constant["value"])
-        for function in self.functions.values():
+        for function in api["functions"]:
+            self.functions[function["c_name"].removeprefix("tn_")] = function
             symbol = getattr(self.c, function["c_name"])
             symbol.restype = self._c_type(function["returns"]["c_type"])
             symbol.argtypes = [self._c_type(each["c_type"]) for each in function["parameters"]]

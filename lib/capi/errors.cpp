@@ -1,7 +1,8 @@
-// The functions of bindings/api/errors.toml, which accept any number as a handle.
+// The functions of bindings/api/errors.toml. Those that take a handle accept any number.
 #include <string_view>
 
-#include "capi/ownership.h"
+#include "capi/call.h"
+#include "capi/checked.h"
 #include "capi/permanent.h"
 #include "tenon.h"
 
@@ -9,6 +10,8 @@ using namespace tenon;
 using namespace tenon::capi;
 
 namespace {
+
+constexpr Code kLastCode = Code::kPinGeometry;
 
 struct Outcome {
   Code code;
@@ -27,6 +30,20 @@ Outcome outcome_of(Handle handle, const Pinned& slot) {
 }
 
 }  // namespace
+
+tn_error tn_error_new(tn_code code, const char* message) {
+  Call call("error_new");
+  try {
+    if (code <= TN_OK || code > static_cast<tn_code>(kLastCode)) {
+      fail(Code::kInvalidArgument, "code is ", code, ", which is not that of an error");
+    }
+    auto error =
+        std::make_shared<Error>(Code{code}, std::string(checked::string(message, "message")));
+    return add_handle(Owner(), std::move(error));
+  } catch (...) {
+    return call.error();
+  }
+}
 
 tn_code tn_error_code(tn_handle handle) {
   return static_cast<tn_code>(outcome_of(handle, Pinned(table::pin(handle))).code);

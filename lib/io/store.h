@@ -59,6 +59,9 @@ inline Tensor store_get(const Store& store, std::string_view name) {
   return store.get(name).value();
 }
 inline bool store_has(const Store& store, std::string_view name) { return store.has(name); }
+inline bool store_has_variable(const Store& store, std::string_view name) {
+  return store.has(name) && store.get(name).variable;
+}
 inline size_t store_count(const Store& store) { return store.count(); }
 inline std::string store_name(const Store& store, int64_t index) { return store.name(index); }
 void store_merge(Store& store, const Store& other, std::string_view prefix);

@@ -84,7 +84,11 @@ TEST_CASE_FIXTURE(Loaded, "every function succeeds with sound arguments") {
   for (const auto& entry : library.functions()) {
     INFO(entry.first, " may need an `example` in bindings/api");
     SoundCall call(library, entry.second);
-    check_success(entry.second, call);
+    if (entry.first == "error_new") {
+      check_failure(entry.second, call, code("unsupported"), "no");
+    } else {
+      check_success(entry.second, call);
+    }
   }
 }
 

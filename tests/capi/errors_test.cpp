@@ -99,5 +99,15 @@ TEST_CASE_FIXTURE(OnCpu, "a device works after its memory has run out") {
   CHECK(values_of(floats(cpu, {200'000}, large)) == large);
 }
 
+TEST_CASE("a caller's own error travels like any other") {
+  tn_error error = tn_error_new(TN_FILE_ERROR, "fetch: no such table");
+  tn_tensor passed_on = tn_neg(0, error);
+  CHECK(code_of(error) == TN_FILE_ERROR);
+  CHECK(message_of(passed_on) == "fetch: no such table");
+  CHECK(message_of(tn_error_new(TN_OK, "")) ==
+        "error_new: code is 0, which is not that of an error");
+  CHECK(code_of(tn_error_new(TN_FILE_ERROR, nullptr)) == TN_INVALID_ARGUMENT);
+}
+
 }  // namespace
 }  // namespace tenon::testing

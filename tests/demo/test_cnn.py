@@ -1,17 +1,15 @@
 """The example `cnn` and its checkpoints, on a small slice of Fashion-MNIST."""
 
 import fcntl
-import gzip
-import json
 import os
 import signal
-import struct
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
-from test_fashion import DEMO, FASHION_MNIST, FILES, idx
+
+from .files import epochs_done, write_slice
+from .test_fashion import DEMO
 
 CNN = DEMO.with_name("cnn")
 COUNT = 650  # This leaves a part of a batch over, in training and in testing.
@@ -20,11 +18,7 @@ COUNT = 650  # This leaves a part of a batch over, in training and in testing.
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("slice")
-    for name in FILES:
-        shape, size = ((COUNT, 28, 28), COUNT * 28 * 28) if "images" in name else ((COUNT,), COUNT)
-        with gzip.open(Path(FASHION_MNIST, f"{name}.gz")) as file:
-            file.seek(4 + 4 * len(shape))
-            (folder / name).write_bytes(idx(shape, file.read(size)))
+    write_slice(folder, COUNT)
     return folder
 
 
@@ -37,15 +31,6 @@ def unbroken(folder):
     """The last line of a whole run, and its checkpoint."""
     checkpoint = folder / "unbroken.safetensors"
     return run(folder, checkpoint).stdout.splitlines()[-1], checkpoint.read_bytes()
-
-
-def epochs_done(checkpoint):
-    if not checkpoint.exists():
-        return 0
-    data = checkpoint.read_bytes()
-    start = 8 + struct.unpack_from("<Q", data)[0]
-    offset = json.loads(data[8:start])["epochs_done"]["data_offsets"][0]
-    return struct.unpack_from("<i", data, start + offset)[0]
 
 
 def kill_in_second_epoch(folder, checkpoint):

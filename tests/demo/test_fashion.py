@@ -5,21 +5,15 @@ import os
 import pty
 import random
 import re
-import struct
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from .files import FASHION_MNIST, FILES, IMAGES, LABELS, idx
+
 DEMO = Path(__file__).resolve().parents[2] / "build/examples/c/fashion"
-FASHION_MNIST = "/usr/share/datasets/fashion-mnist"
-IMAGES, LABELS = "train-images-idx3-ubyte", "train-labels-idx1-ubyte"
-FILES = [IMAGES, LABELS, "t10k-images-idx3-ubyte", "t10k-labels-idx1-ubyte"]
 COUNT = 300
-
-
-def idx(shape, data):
-    return struct.pack(f">HBB{len(shape)}I", 0, 8, len(shape), *shape) + data
 
 
 def contents(name):

@@ -15,6 +15,7 @@ def emit(api: Api) -> dict[str, str]:
         "Tenon.Handles": declarations.handles(api),
         "Tenon.Functions": package.index(list(families)),
         **families,
+        **{functions.companion_name(each): functions.companion(each) for each in api.companions},
     }
     files = {package.path_of(name): text for name, text in modules.items()}
     return files | {package.CABAL_FILE: package.cabal(api, list(families))}

@@ -53,7 +53,12 @@ def _is_value(kind: Type) -> bool:
 
 def _is_pure(function: Function) -> bool:
     results = [output.type for output in function.outputs] or [function.returns]
-    if function.name in _DISTINCT or any(each.out for each in function.arguments):
+    # A companion's ops have effects, whose order laziness would leave to chance.
+    if (
+        function.companion
+        or function.name in _DISTINCT
+        or any(each.out for each in function.arguments)
+    ):
         return False
     if not all(map(_is_value, [*results, *(each.type for each in function.arguments)])):
         return False

@@ -2,7 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..model import Api, Category, Function, Output, Parameter, Role, Type, argument_parameters
+from ..model import (
+    Api,
+    Category,
+    Family,
+    Function,
+    Output,
+    Parameter,
+    Role,
+    Type,
+    argument_parameters,
+)
 from ..text import join
 from .syntax import (
     HEADING,
@@ -102,7 +112,7 @@ def _enum(kind: Type) -> Iterator[str]:
     yield from haddock(kind.doc)
     yield f"data {type_name(kind)}"
     for constant in kind.constants:
-        lines = [*haddock(constant.doc, "    "), f"    {constructor(constant)}"]
+        lines = [*haddock(constant.doc, "    "), f"    {constructor(kind, constant)}"]
         yield f"  {'|' if constant.value else '='} {lines[0].lstrip()}"
         yield from lines[1:]
     yield "  deriving (Eq, Ord, Show, Enum, Bounded)"
@@ -114,6 +124,12 @@ def _enum(kind: Type) -> Iterator[str]:
 def enums(api: Api) -> str:
     """The module Tenon.Enums."""
     return join([_ENUMS, *(line for kind in api.types(Category.ENUM) for line in _enum(kind))])
+
+
+def of_companion(family: Family) -> list[str]:
+    """The enumerations and the imports of a library that has one module for everything."""
+    lines = [line for kind in family.types for line in _enum(kind)]
+    return lines + [line for function in family.functions for line in _import(function)]
 
 
 def handles(api: Api) -> str:

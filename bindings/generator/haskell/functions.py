@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..model import Api, Argument, Category, Family, Function, Output, Type
 from ..text import WIDTH, camel_case, join, pascal_case
+from . import declarations
 from .binding import Binding, bind, is_generated
 from .syntax import (
     HEADING,
@@ -16,6 +17,7 @@ from .syntax import (
     identifier,
     literal,
     signature,
+    type_name,
     value_type,
 )
 
@@ -28,6 +30,22 @@ module {name} where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
+"""
+_COMPANION = """\
+{heading}
+{{-# LANGUAGE NoImplicitPrelude #-}}
+
+{doc}
+module {name}
+  ( {exports},
+  )
+where
+
+import Control.DeepSeq (NFData (..), rwhnf)
+import Foreign.C (CSize (..))
+import qualified Tenon.Internal.Call as C
+import Tenon.Internal.Vocabulary
+import Prelude (Bounded, Enum, Eq, Ord, Show)
 """
 # The names that a function's body binds for itself.
 _LOCALS = frozenset({"device", "options", "place", "total"})
@@ -228,13 +246,40 @@ def _definitions(binding: Binding, names: _Names) -> Iterator[str]:
     yield ""
 
 
-def _module(name: str, family: Family, functions: frozenset[str]) -> str:
+def _bodies(family: Family, functions: frozenset[str]) -> list[str]:
     bindings = [bind(each) for each in family.functions if is_generated(each)]
     top_level = frozenset(each for binding in bindings for each in _top_level(binding, functions))
     names = _Names(top_level | _LOCALS, functions)
-    doc = "\n".join(haddock(f"{family.title}.\n\n{family.doc}", functions=functions))
-    head = _MODULE.format(heading=HEADING, doc=doc, name=name)
-    return join([head, *(line for binding in bindings for line in _definitions(binding, names))])
+    return [line for binding in bindings for line in _definitions(binding, names)]
+
+
+def _doc(family: Family, functions: frozenset[str]) -> str:
+    return "\n".join(haddock(f"{family.title}.\n\n{family.doc}", functions=functions))
+
+
+def _module(name: str, family: Family, functions: frozenset[str]) -> str:
+    head = _MODULE.format(heading=HEADING, doc=_doc(family, functions), name=name)
+    return join([head, *_bodies(family, functions)])
+
+
+def companion_name(family: Family) -> str:
+    """The module for an optional library."""
+    return f"Tenon.{pascal_case(family.name)}"
+
+
+def companion(family: Family) -> str:
+    """That module's text."""
+    exports = [f"{type_name(kind)} (..)" for kind in family.types]
+    for binding in map(bind, family.functions):
+        name = function_name(binding.function.name)
+        exports += [name, f"{name}With"] if binding.options else [name]
+    head = _COMPANION.format(
+        heading=HEADING,
+        doc=_doc(family, frozenset()),
+        name=companion_name(family),
+        exports=",\n    ".join(exports),
+    )
+    return join([head, *declarations.of_companion(family), *_bodies(family, frozenset())])
 
 
 def modules(api: Api) -> dict[str, str]:

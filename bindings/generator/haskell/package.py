@@ -1,6 +1,7 @@
 """The files that list the Haskell package's modules."""
 
 from ..model import Api
+from .functions import companion_name
 from .syntax import HEADING
 
 SOURCES = "bindings/haskell/src"
@@ -19,7 +20,7 @@ category:           Machine Learning
 license:            MIT
 tested-with:        GHC ==9.0.2
 extra-source-files: README.md
-
+{flags}
 common settings
   default-language: Haskell2010
   ghc-options:      -Wall
@@ -56,7 +57,7 @@ library
     Tenon.Internal.Handle
     Tenon.Internal.Tensor
     Tenon.Internal.Vocabulary
-
+{conditionals}
 -- The tests, built once for both runtimes.
 library suite
   import:          settings
@@ -85,6 +86,28 @@ test-suite threaded
   main-is:          test/Main.hs
   build-depends:    suite
   ghc-options:      -threaded "-with-rtsopts=-N2 -qg"
+
+-- For mpirun to start.
+test-suite ranks
+  import:           settings
+  type:             exitcode-stdio-1.0
+  main-is:          test/Ranks.hs
+  build-depends:    tenon
+  if !flag(mpi)
+    buildable: False
+"""
+
+_FLAG = """
+flag {name}
+  description: Build {module}, which needs libtenon-{name}
+  default:     False
+  manual:      True
+"""
+
+_CONDITIONAL = """
+  if flag({name})
+    exposed-modules:   {module}
+    pkgconfig-depends: tenon-{name} >={version}
 """
 
 _INDEX = """\
@@ -113,7 +136,20 @@ def path_of(module: str) -> str:
 def cabal(api: Api, families: list[str]) -> str:
     """The package's description."""
     version = ".".join(map(str, api.version))
-    return _CABAL.format(heading=HEADING, version=version, families="\n    ".join(sorted(families)))
+
+    def for_each_companion(template: str) -> str:
+        return "".join(
+            template.format(name=each.name, module=companion_name(each), version=version)
+            for each in api.companions
+        )
+
+    return _CABAL.format(
+        heading=HEADING,
+        version=version,
+        flags=for_each_companion(_FLAG),
+        families="\n    ".join(sorted(families)),
+        conditionals=for_each_companion(_CONDITIONAL),
+    )
 
 
 def index(families: list[str]) -> str:

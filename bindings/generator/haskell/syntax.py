@@ -61,9 +61,10 @@ def type_name(kind: Type) -> str:
     return SPECIAL_HANDLES.get(kind.name, pascal_case(kind.name))
 
 
-def constructor(constant: Constant) -> str:
+def constructor(kind: Type, constant: Constant) -> str:
     """`TN_OPTION_THREADS` as `OptionThreads`."""
-    return pascal_case(constant.c_name.removeprefix("TN_").lower()).replace("Bf16", "BF16")
+    name = constant.c_name.lower().removeprefix(kind.c_name.removesuffix(kind.name))
+    return pascal_case(name).replace("Bf16", "BF16")
 
 
 def atom(text: str) -> str:
@@ -126,7 +127,7 @@ def literal(value: Value | None, kind: Type) -> str:
     if value is None:
         return "Nothing"
     if kind.category is Category.ENUM:
-        return constructor(kind.constant(value))
+        return constructor(kind, kind.constant(value))
     if isinstance(value, str):
         return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
     if isinstance(value, float) and not math.isfinite(value):

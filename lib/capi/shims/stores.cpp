@@ -91,6 +91,17 @@ int32_t tn_store_has(tn_store store, const char* name) {
   }
 }
 
+int32_t tn_store_has_variable(tn_store store, const char* name) {
+  Call call("store_has_variable");
+  try {
+    auto& store_in = call.object<io::Store>(store, "store");
+    const auto name_in = checked::string(name, "name");
+    return static_cast<int32_t>(io::store_has_variable(store_in, name_in));
+  } catch (...) {
+    return -1;
+  }
+}
+
 int64_t tn_store_count(tn_store store) {
   Call call("store_count");
   try {

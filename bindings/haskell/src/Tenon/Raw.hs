@@ -47,6 +47,8 @@ foreign import ccall unsafe tn_device_of :: RawHandle -> IO RawHandle
 
 -- * Errors and text
 
+foreign import ccall unsafe tn_error_new :: Int32 -> CString -> IO RawHandle
+
 foreign import ccall unsafe tn_error_code :: RawHandle -> IO Int32
 
 foreign import ccall unsafe tn_error_message :: RawHandle -> IO CString
@@ -202,6 +204,8 @@ foreign import ccall unsafe tn_store_put_variable ::
 foreign import ccall unsafe tn_store_get :: RawHandle -> RawHandle -> CString -> IO RawHandle
 
 foreign import ccall unsafe tn_store_has :: RawHandle -> CString -> IO Int32
+
+foreign import ccall unsafe tn_store_has_variable :: RawHandle -> CString -> IO Int32
 
 foreign import ccall unsafe tn_store_count :: RawHandle -> IO Int64
 

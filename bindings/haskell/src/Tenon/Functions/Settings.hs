@@ -68,8 +68,8 @@ setCacheFolder device folder = C.status $ C.call tn_set_cache_folder # device # 
 trim :: Device -> IO ()
 trim device = C.status $ C.call tn_trim # device
 
--- | Waits until the device has finished all that it was given. A GPU reports here any failure that
--- no read has reported.
+-- | Runs any ordered custom ops that wait, and returns when the device has finished its work. A GPU
+-- reports here any failure that no read has reported.
 --
 -- > synchronize device
 synchronize :: Device -> IO ()

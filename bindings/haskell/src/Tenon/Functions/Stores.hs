@@ -61,6 +61,13 @@ storeGet store name = C.handle $ C.unowned tn_store_get # store # name
 storeHas :: Store -> String -> IO Bool
 storeHas store name = C.bool "store_has" (Just store) $ C.call tn_store_has # store # name
 
+-- | Whether a store has a variable of that name.
+--
+-- > storeHasVariable store name
+storeHasVariable :: Store -> String -> IO Bool
+storeHasVariable store name =
+  C.bool "store_has_variable" (Just store) $ C.call tn_store_has_variable # store # name
+
 -- | How many tensors a store has.
 --
 -- > storeCount store

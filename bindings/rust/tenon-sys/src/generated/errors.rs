@@ -57,6 +57,9 @@ pub const TN_PIN_WEIGHTS: tn_code = 19;
 pub const TN_PIN_GEOMETRY: tn_code = 20;
 
 extern "C" {
+    /// An error of the caller's own, so that a library built on Tenon can fail as Tenon does.
+    pub fn tn_error_new(code: tn_code, message: *const c_char) -> tn_error;
+
     /// An error's code. It is `TN_OK` for 0 and for any live handle that is not an error.
     pub fn tn_error_code(handle: tn_handle) -> tn_code;
 

@@ -64,5 +64,11 @@ pub use tensors::*;
 pub use transcendental::*;
 pub use zero_copy::*;
 
+#[cfg(feature = "mpi")]
+mod mpi;
+
+#[cfg(feature = "mpi")]
+pub use mpi::*;
+
 /// What `tn_version` gives for the library that these declarations came with.
 pub const TN_VERSION: u32 = 0x000100;

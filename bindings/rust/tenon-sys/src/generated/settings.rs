@@ -184,7 +184,7 @@ extern "C" {
     /// Blocking.
     pub fn tn_trim(device: tn_device) -> tn_error;
 
-    /// Waits until the device has finished all that it was given. A GPU reports here any failure
-    /// that no read has reported. Blocking.
+    /// Runs any ordered custom ops that wait, and returns when the device has finished its work. A
+    /// GPU reports here any failure that no read has reported. Blocking.
     pub fn tn_synchronize(device: tn_device) -> tn_error;
 }

@@ -39,6 +39,9 @@ extern "C" {
     /// Whether a store has a tensor of that name.
     pub fn tn_store_has(store: tn_store, name: *const c_char) -> i32;
 
+    /// Whether a store has a variable of that name.
+    pub fn tn_store_has_variable(store: tn_store, name: *const c_char) -> i32;
+
     /// How many tensors a store has.
     pub fn tn_store_count(store: tn_store) -> i64;
 

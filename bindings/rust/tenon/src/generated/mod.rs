@@ -50,3 +50,6 @@ pub use programs::*;
 pub use settings::*;
 pub use stores::*;
 pub use tensors::*;
+
+#[cfg(feature = "mpi")]
+pub mod mpi;

@@ -333,8 +333,8 @@ impl Device {
         status(unsafe { sys::tn_trim(self.raw()) })
     }
 
-    /// Waits until the device has finished all that it was given. A GPU reports here any failure
-    /// that no read has reported.
+    /// Runs any ordered custom ops that wait, and returns when the device has finished its work. A
+    /// GPU reports here any failure that no read has reported.
     pub fn synchronize(&self) -> Result<()> {
         status(unsafe { sys::tn_synchronize(self.raw()) })
     }

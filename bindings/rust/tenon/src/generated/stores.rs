@@ -76,6 +76,13 @@ impl Store {
         query.flag(unsafe { sys::tn_store_has(self.raw(), name.as_ptr()) })
     }
 
+    /// Whether a store has a variable of that name.
+    pub fn has_variable(&self, name: &str) -> Result<bool> {
+        let name = c_string("name", name)?;
+        let query = Query::new("store_has_variable", self.raw());
+        query.flag(unsafe { sys::tn_store_has_variable(self.raw(), name.as_ptr()) })
+    }
+
     /// How many tensors a store has.
     pub fn count(&self) -> Result<i64> {
         let query = Query::new("store_count", self.raw());

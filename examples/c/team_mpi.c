@@ -1,0 +1,32 @@
+// A team of MPI ranks: all that data-parallel training adds to a program.
+#include <tenon_mpi.h>
+
+#include "check.h"
+#include "team.h"
+
+void team_join(void) { check(tn_mpi_init()); }
+void team_leave(void) { check(tn_mpi_finalize()); }
+int team_leads(void) { return tn_mpi_rank() == 0; }
+
+tn_tensor team_share(tn_scope s, tn_tensor batch) {
+  int64_t size = 0;
+  check(tn_shape(batch, &size, 1));
+  if (size % tn_mpi_size() != 0) {
+    fprintf(stderr, "error: the number of ranks must divide the batch of %d\n", (int)size);
+    exit(1);
+  }
+  const int64_t share = size / tn_mpi_size();
+  return tn_narrow(s, batch, 0, tn_mpi_rank() * share, share);
+}
+
+tn_tensor team_minimize(tn_scope s, tn_optimizer optimizer, tn_tensor loss,
+                        const tn_tensor* variables, size_t count, tn_updates updates) {
+  tn_tensor* gradients = malloc(count * sizeof *gradients);
+  check(tn_gradients(s, loss, variables, count, gradients));
+  check(tn_mpi_average_gradients(s, gradients, count, gradients));
+  check(tn_optimizer_step(optimizer, gradients, count, updates));
+  free(gradients);
+  return tn_mpi_all_reduce(s, loss, TN_MPI_MEAN);
+}
+
+void team_follow_leader(tn_store state) { check(tn_mpi_broadcast_store(state, 0)); }
