@@ -69,3 +69,5 @@ simulator_env = {
   'TENON_CUDA_DRIVER': simulator.full_path(),
   'TENON_NVRTC': simulator_nvrtc.full_path(),
 }
+
+subdir('tests')

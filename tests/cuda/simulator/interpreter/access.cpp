@@ -18,8 +18,9 @@ void load(Warp& warp, const Instruction& instruction, Mask active) {
   const uint32_t count = instruction.count;
   const Lanes<std::byte*> pointers =
       locate(warp, instruction, instruction.rows[count], active, count * sizeof(T), Access::kRead);
-  for (uint32_t i = 0; i < count; ++i) {
-    Stored<T>* values = warp.row<T>(instruction.rows[i]);
+  const uint32_t first = instruction.unused_before / sizeof(T);
+  for (uint32_t i = 0; first + i < count - instruction.unused_after / sizeof(T); ++i) {
+    Stored<T>* values = warp.row<T>(instruction.rows[first + i]);
     for_each_lane(active, [&](int lane) {
       values[lane] = to_stored(read_at<T>(pointers[lane] + i * sizeof(T)));
     });
@@ -240,7 +241,9 @@ void decode_load(Decoder& decoder) {
   const Handler run =
       with_element(type, [&]<class T>(T) { return is_parameter ? load_parameter<T> : load<T>; });
   const std::vector<Row> values = temporaries(builder, count, type);
-  describe(decoder, builder.emit(run, values, {address.base}), address, count, bytes);
+  Instruction& step = builder.emit(run, values, {address.base});
+  step.element_bytes = type.bytes();
+  describe(decoder, step, address, count, bytes);
   write_all(decoder, values, type);
 }
 

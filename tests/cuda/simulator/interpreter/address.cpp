@@ -8,7 +8,8 @@ namespace {
 struct Request {
   Warp& warp;
   const Instruction& instruction;
-  uint32_t bytes;
+  uint32_t width;
+  uint32_t bytes;  // Those of the width that are used.
   Access access;
   Lanes<uint64_t> addresses;
 };
@@ -55,7 +56,7 @@ void locate_shared(const Request& request, Mask active, Pointers& pointers) {
   for_each_lane(active, [&](int lane) { pointers[lane] = block.shared.data() + offsets[lane]; });
   Statistics::Site& site = block.statistics.sites[request.instruction.site];
   ++site.executions;
-  site.conflicts += bank_conflicts(offsets, active, request.bytes);
+  site.conflicts += bank_conflicts(offsets, active, request.width);
 }
 
 // Local memory has a frame for each lane. The parameters are one frame for all, and read-only.
@@ -101,7 +102,8 @@ void check_alignment(uint64_t address, uint32_t bytes) {
 
 Pointers locate(Warp& warp, const Instruction& instruction, Row base, Mask active, uint32_t bytes,
                 Access access) {
-  Request request{warp, instruction, bytes, access, {}};
+  const uint32_t used = bytes - instruction.unused_before - instruction.unused_after;
+  Request request{warp, instruction, bytes, used, access, {}};
   const auto add_offset = [&]<class T>(const T* bases) {
     for (int lane = 0; lane < kLanes; ++lane) {
       request.addresses[lane] = bases[lane] + static_cast<T>(instruction.offset);
@@ -116,6 +118,9 @@ Pointers locate(Warp& warp, const Instruction& instruction, Row base, Mask activ
   for (uint64_t address : request.addresses) any_bits |= address;
   if ((any_bits & (bytes - 1)) != 0) {
     blame_each_lane(active, [&](int lane) { check_alignment(request.addresses[lane], bytes); });
+  }
+  if (instruction.unused_before != 0) {
+    for (uint64_t& address : request.addresses) address += instruction.unused_before;
   }
   Pointers pointers;
   if (instruction.space == Space::kGeneric) {

@@ -18,7 +18,8 @@ constexpr Space space_of(uint64_t generic) {
 }
 
 // Each lane accesses `bytes` at the address in `base`, plus the instruction's offset and in its
-// space. The register has 32 bits for shared memory and 64 otherwise. Throws a Fault.
+// space. The register has 32 bits for shared memory and 64 otherwise. Gives the first byte that is
+// used. Throws a Fault.
 Lanes<std::byte*> locate(Warp& warp, const Instruction& instruction, Row base, Mask active,
                          uint32_t bytes, Access access);
 

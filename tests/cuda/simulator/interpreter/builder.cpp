@@ -156,7 +156,23 @@ void Builder::measure_loops() {
   }
 }
 
+void Builder::trim_loads() {
+  const auto is_read = [&](Row row) { return registers_[row].is_read; };
+  for (Instruction& load : kernel_.code) {
+    const auto results = std::span(load.rows).first(load.results);
+    if (load.element_bytes == 0 || std::none_of(results.begin(), results.end(), is_read)) continue;
+    const auto before = std::find_if(results.begin(), results.end(), is_read) - results.begin();
+    const auto after = std::find_if(results.rbegin(), results.rend(), is_read) - results.rbegin();
+    load.unused_before = before * load.element_bytes;
+    load.unused_after = after * load.element_bytes;
+    if (load.site != 0 && before + after != 0) {
+      kernel_.shared_granule = std::min<uint32_t>(kernel_.shared_granule, load.element_bytes);
+    }
+  }
+}
+
 void Builder::finish() {
+  trim_loads();
   measure_loops();
   const std::vector<Row> rows = pack_registers();
   for (const auto& [constant, row] : constants_) {

@@ -107,6 +107,7 @@ class Builder {
   std::vector<uint32_t> last_uses() const;
   std::vector<Row> pack_registers();
   void measure_loops();
+  void trim_loads();
 
   Kernel& kernel_;
   std::vector<Register> registers_;

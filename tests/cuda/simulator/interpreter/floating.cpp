@@ -130,6 +130,14 @@ Row compute(Decoder& decoder, Type type, Sources sources, const Modifiers& modif
   return from_double(builder, saturate(builder, to_double(builder, result, type)), type);
 }
 
+size_t least_sources(std::string_view opcode) {
+  if (opcode == "fma" || opcode == "mad") return 3;
+  for (std::string_view binary : {"add", "sub", "mul", "div", "min", "max", "copysign"}) {
+    if (opcode == binary) return 2;
+  }
+  return 1;
+}
+
 void decode_test(Decoder& decoder) {
   const Type type = decoder.take_type();
   const int test = decoder.take_one_of({"finite", "infinite", "number", "notanumber"});
@@ -156,8 +164,9 @@ bool decode_floating(Decoder& decoder) {
                             decoder.take("approx"), decoder.take("ftz"), decoder.take("sat"),
                             decoder.take("NaN")};
   Sources sources{};
-  if (decoder.operand_count() > sources.size() + 1) decoder.refuse();
-  for (size_t i = 1; i < decoder.operand_count(); ++i) sources[i - 1] = decoder.read(i, type);
+  const size_t count = std::max(decoder.operand_count() - 1, least_sources(decoder.opcode()));
+  if (count > sources.size()) decoder.refuse();
+  for (size_t i = 1; i <= count; ++i) sources[i - 1] = decoder.read(i, type);
   Row result = compute(decoder, type, sources, modifiers);
   if (type.paired) {
     for (Row& source : sources) {

@@ -42,6 +42,11 @@ struct Instruction {
   uint8_t count = 0;    // The elements that it moves.
   Space space = Space::kGeneric;
   uint8_t mode = 0;  // The handler's own.
+  // For a load: the size of an element, and the bytes at either end that nothing uses. The compiler
+  // widens loads over padding, which need be neither written nor in bounds.
+  uint8_t element_bytes = 0;
+  uint8_t unused_before = 0;
+  uint8_t unused_after = 0;
   int32_t line = 0;
   uint32_t site = 0;    // Which of the kernel's memory accesses it is.
   uint64_t offset = 0;  // Added to an address, or a branch's target.
