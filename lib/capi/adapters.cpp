@@ -68,7 +68,7 @@ void clear_cache(const Root& root, Cache cache) { root.device->clear(cache); }
 // A GPU's memory goes back only once its queue has come that far.
 void trim(const Root& root) {
   root.device->backend().pool().trim();
-  synchronize(root);
+  root.device->backend().synchronize();
 }
 
 void set_cache_folder(const Root& root, std::string_view folder) {
