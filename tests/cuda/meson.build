@@ -2,10 +2,14 @@
 # is built by default: tools/parts/cuda.sh builds the target `cuda-tests`, and runs them.
 cuda_test_targets = []
 subdir('simulator')
-cuda_test_targets += get_variable('simulator_libraries', [])
+cuda_test_targets += simulator_libraries
 
 cuda_test_sources = files(
-  'copies_test.cpp',
+  'device_test.cpp',
+  'failure_test.cpp',
+  'memory_test.cpp',
+  'modules_test.cpp',
+  'run_test.cpp',
 )
 
 cuda_test_targets += executable(

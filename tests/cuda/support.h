@@ -13,7 +13,7 @@
 namespace tenon::testing {
 
 struct Simulator {
-  cuda::SharedLibrary library{"libtenon-simulator.so", "TENON_CUDA_DRIVER", "this test"};
+  cuda::SharedLibrary library{"libcuda.so.1", "TENON_CUDA_DRIVER", "this test"};
   TENON_IMPORT(simulator_configure);
   TENON_IMPORT(simulator_count);
   TENON_IMPORT(simulator_fail_call);
@@ -38,13 +38,18 @@ inline const std::optional<Simulator>& simulator() {
 // TEST_CASE("..." * only_simulated()) is skipped on a real GPU.
 inline doctest::skip only_simulated() { return doctest::skip(!simulator()); }
 
-// A CUDA device, with a CPU to compare it with. The simulator starts afresh, and must have found
-// nothing by the time both are closed.
+inline int64_t simulated(const char* counter) { return simulator()->simulator_count(counter); }
+
+// A CUDA device, with a CPU to compare it with. The simulator starts afresh. By the end it must
+// have found nothing, and the device must have let go of the GPU, which then holds no leaked
+// object.
 struct OnCuda : OnCpu {
-  OnCuda() { REQUIRE_EQ(tn_error_message(gpu), std::string()); }
+  OnCuda() { REQUIRE_EQ(std::string(tn_error_message(gpu)), ""); }
   ~OnCuda() {
     tn_release(gpu);
-    if (simulator()) CHECK_EQ(simulator()->simulator_take_findings(), std::string());
+    if (!simulator()) return;
+    CHECK_EQ(std::string(simulator()->simulator_take_findings()), "");
+    CHECK_EQ(simulated("contexts"), 0);
   }
 
   static tn_device open() {

@@ -118,7 +118,12 @@ void Failures::catch_up(Turn& turn) {
 }
 
 void Failures::require_sound() {
-  if (std::optional<IndexError> error = in_doubt() ? settle() : std::nullopt) refuse_index(*error);
+  if (!in_doubt()) return;
+  context_.synchronize();
+  bool is_earlier = last_sound_run() + 1 < issued_;
+  std::optional<IndexError> error = settle();
+  if (is_earlier) unreported_ = error;  // That run's caller is still to hear of it.
+  if (error) refuse_index(*error);
 }
 
 void Failures::confirm(Turn& turn, const Buffer& buffer) {

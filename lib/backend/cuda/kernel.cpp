@@ -63,6 +63,7 @@ void Launch::run(Function function, const Grid& grid, std::span<const Argument> 
                                               threads.x, threads.y, threads.z, shared_bytes,
                                               stream(), parameters.data(), nullptr),
                 "launching a kernel");
+  ++session_.launches;
 }
 
 void Launch::fill(Address to, uint8_t byte, int64_t bytes) const {

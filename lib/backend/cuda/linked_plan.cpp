@@ -79,8 +79,10 @@ void LinkedPlan::add_tasks(Failure* record, const Plan& plan) {
   for (size_t step = 0; step < plan.steps.size(); ++step) {
     Built& built = built_[step];
     if (built.checks_indices) last_check = step;
-    if (built.checks_indices || std::ranges::any_of(built.outputs, overwrites)) {
-      built.task.guard = {record, 0, 0, number(step)};
+    bool stores = std::ranges::any_of(built.outputs, overwrites);
+    if (built.checks_indices || stores) built.task.guard = {record, 0, 0, number(step)};
+    if (stores && std::ranges::find(plan.undos, step, &Undo::step) == plan.undos.end()) {
+      first_final_store = std::min(first_final_store, step);
     }
     tasks.push_back(std::move(built.task));
   }

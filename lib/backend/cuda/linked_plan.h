@@ -36,6 +36,7 @@ class LinkedPlan final : public Kernel {
   std::vector<GuardedUndo> undos;
   // By output: whether a failure leaves a variable's old value in it, which nothing else wants.
   std::vector<bool> falls_back;
+  size_t first_final_store = SIZE_MAX;  // The first step that may overwrite with no undo.
   bool checks_indices = false;
   bool updates_variables = false;
   bool calls_back = false;

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <exception>
+#include <utility>
 
 namespace tenon::cuda {
 namespace {
 
 // Threads that share a plan, or buffers of one size, take turns with a few arenas.
 constexpr size_t kMostRecordings = 4;
-// Capturing costs as much as several runs, so a slot that has moved is not soon trusted again.
-constexpr uint32_t kRunsToSettle = 256;
+// A slot may move just once, as a variable does that shared its first value. But capturing costs as
+// much as several runs, so each time that a settled slot moves, it must stay put for longer.
+constexpr uint32_t kPatienceFactor = 16;
+constexpr uint32_t kMostPatience = 4096;
 // A graph of one task would save nothing.
 constexpr size_t kFewestTasks = 2;
 
@@ -85,8 +88,12 @@ bool Replay::Recording::follow(std::span<std::byte* const> addresses) {
   for (size_t i = Plan::kFirstInputSlot; i < slots.size(); ++i) {
     Slot& slot = slots[i];
     if (slot.address != addresses[i]) {
-      changed |= slot.unsettled_runs == 0;
-      slot = {addresses[i], kRunsToSettle};
+      if (slot.unsettled_runs == 0) {
+        changed = true;
+        slot.patience = std::clamp(slot.patience * kPatienceFactor, 1U, kMostPatience);
+      }
+      slot.address = addresses[i];
+      slot.unsettled_runs = slot.patience;
     } else if (slot.unsettled_runs > 0) {
       changed |= --slot.unsettled_runs == 0;
     }
@@ -94,13 +101,18 @@ bool Replay::Recording::follow(std::span<std::byte* const> addresses) {
   return changed;
 }
 
+// A stretch that comes out as before keeps its graph, since none of its slots has moved.
 void Replay::Recording::divide(std::span<const Task> tasks) {
   auto moves = [&](uint32_t slot) { return slots[slot].unsettled_runs > 0; };
-  stretches.clear();
+  std::vector<Stretch> before = std::exchange(stretches, {});
   size_t begin = 0;
   for (size_t end = 0; end <= tasks.size(); ++end) {
     if (end < tasks.size() && std::ranges::none_of(tasks[end].slots, moves)) continue;
-    if (end - begin >= kFewestTasks) stretches.emplace_back(begin, end);
+    if (end - begin >= kFewestTasks) {
+      auto old = std::ranges::lower_bound(before, begin, {}, &Stretch::begin);
+      bool same = old != before.end() && old->begin == begin && old->end == end;
+      stretches.push_back(same ? std::move(*old) : Stretch(begin, end));
+    }
     begin = end + 1;
   }
 }
@@ -113,7 +125,7 @@ std::span<Stretch> Replay::stretches_for(const Session& session, std::span<const
   });
   if (found == recordings_.end()) {
     Recording fresh{session.arena, session.workspace, {}, {}};
-    for (const std::byte* address : addresses) fresh.slots.push_back({address, 0});
+    for (const std::byte* address : addresses) fresh.slots.push_back({address});
     fresh.divide(tasks);
     if (recordings_.size() == kMostRecordings) recordings_.pop_back();
     recordings_.insert(recordings_.begin(), std::move(fresh));

@@ -50,7 +50,8 @@ class Replay {
   struct Recording {
     struct Slot {
       const std::byte* address;
-      uint32_t unsettled_runs;  // How many more it must stay put for.
+      uint32_t unsettled_runs = 0;  // How many more it must stay put for.
+      uint32_t patience = 0;        // What that is set to when it moves.
     };
 
     bool follow(std::span<std::byte* const> addresses);

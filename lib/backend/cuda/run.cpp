@@ -134,6 +134,7 @@ class Run {
     bool replayed = false;
     stopwatch.mark(0);
     for (auto stretch = stretches.begin(); next_ < tasks.size(); packings_.clear()) {
+      launches_before_next_ = session_.launches;
       if (bindings_.cancellation != nullptr && next_ < plan_.cancellable_steps) {
         bindings_.cancellation->check();
       }
@@ -189,7 +190,8 @@ class Run {
   void abandon() {
     bool in_place = false;
     for (size_t i = 0; i < plan_.outputs.size(); ++i) in_place |= is_in_place(i);
-    if (in_place && next_ >= plan_.cancellable_steps) context_.lose();
+    size_t begun = next_ + (session_.launches > launches_before_next_ ? 1 : 0);
+    if (in_place && begun > linked_.first_final_store) context_.lose();
     try {
       for (const auto& [step, kernel, after_failure] : linked_.undos) {
         if (step >= next_) continue;
@@ -214,6 +216,7 @@ class Run {
   std::optional<Current> current_;
   Turn turn_;
   size_t next_ = 0;  // The first task that is not on the stream.
+  int64_t launches_before_next_ = 0;
   bool is_watched_ = false;
   uint64_t dependency_ = 0;  // Of the outputs.
 };

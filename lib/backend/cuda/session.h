@@ -27,6 +27,7 @@ struct Session {
   Address scalars;
   Address arena;
   Address workspace;
+  int64_t launches = 0;  // Of the back end's own kernels.
 };
 
 }  // namespace tenon::cuda
