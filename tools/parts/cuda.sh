@@ -20,7 +20,14 @@ simulated() {
     "$@"
 }
 
+# The linker would warn if the library named dlopen.
+refused_when_static() {
+  cc -static -Wl,--fatal-warnings -Iinclude tests/cuda/static_program.c build/libtenon.a \
+    -lstdc++ -lm -pthread -o build/static-program && simulated build/static-program
+}
+
 run_test() {
   build_cuda_tests || return 0
   step simulated build/tests/cuda/test-cuda
+  step refused_when_static
 }

@@ -26,6 +26,7 @@ interpreter = static_library(
   'interpreter/ptx.cpp',
   'interpreter/run.cpp',
   'interpreter/shared_memory.cpp',
+  build_by_default: false,
   cpp_args: interpreter_args + ['-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math'],
   dependencies: cuda_headers,
   gnu_symbol_visibility: 'inlineshidden',
@@ -42,6 +43,7 @@ simulator = shared_library(
   'driver/ordering.cpp',
   'driver/stream.cpp',
   'driver/transfer.cpp',
+  build_by_default: false,
   dependencies: [cuda_headers, threads],
   link_args: simulator_link_args,
   link_with: interpreter,
@@ -51,6 +53,7 @@ simulator = shared_library(
 simulator_nvrtc = shared_library(
   'tenon-simulator-nvrtc',
   'nvrtc.cpp',
+  build_by_default: false,
   cpp_args: '-DTENON_REAL_NVRTC="@0@"'.format(get_option('toolkit') / 'lib64/libnvrtc.so.13'),
   dependencies: [cuda_headers, header_libraries],
   link_args: simulator_link_args,
