@@ -10,6 +10,16 @@ cuda_test_sources = files(
   'memory_test.cpp',
   'modules_test.cpp',
   'run_test.cpp',
+subdir('libraries')
+alias_target('simulator', simulator_libraries)
+cuda_test_targets += get_variable('simulator_libraries', [])
+
+cuda_test_sources = files(
+  'copies_test.cpp',
+  'exact.cpp',
+  'library_conv_test.cpp',
+  'networks_test.cpp',
+  'product_test.cpp',
 )
 
 cuda_test_targets += executable(
