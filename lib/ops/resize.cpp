@@ -1,5 +1,6 @@
 #include "ops/resize.h"
 
+#include "graph/sizes.h"
 #include "ops/arguments.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
@@ -10,19 +11,39 @@
 namespace tenon::ops {
 namespace {
 
-// Applies `resample(image, axis, size)` to each spatial axis. The channels go last, where
-// convolution leaves them, so that each index moves a run of elements.
+// Whether x is likely to be a convolution's result, and so to have its channels last, with enough
+// of them to fill vectors. Only speed depends on the answer.
+bool suits_channels_last(const Tensor& x) {
+  constexpr int64_t kManyChannels = 16;
+  return x.shape()[1] >= kManyChannels && !is_leaf(x.node().primitive);
+}
+
+// Applies `resample(image, axis, size)` to each spatial axis. Inner axes move the shortest runs, so
+// they have their turn while the image is smallest.
 template <class Resample>
-Tensor resize(const Tensor& x, const Ints& sizes, const Resample& resample) {
+Tensor resize(const Tensor& x, const Ints& sizes, DType dtype, const Resample& resample) {
   Ints wanted = for_each_spatial_axis(sizes, x, "sizes");
-  Tensor image = move_axis(x, 1, -1);
-  for (auto axis = static_cast<int64_t>(wanted.size()); axis > 0; --axis) {
-    int64_t size = wanted[axis - 1];
-    image = require_at_least(image, image.shape()[axis], 1, "the size of a spatial axis");
+  bool is_last = suits_channels_last(x);
+  Tensor image = cast(is_last ? move_axis(x, 1, -1) : x, dtype);
+  auto visit = [&](int64_t index, bool shrinking) {
+    int64_t axis = index + (is_last ? 1 : 2);
+    int64_t length = x.shape()[index + 2];
+    int64_t size = wanted[index];
+    if (shrinking != (differ(size, length) && size < length)) return;
+    image = require_at_least(image, length, 1, "the size of a spatial axis");
     image = require_at_least(image, size, 1, "a size");
-    if (size != image.shape()[axis]) image = resample(image, axis, size);
-  }
-  return move_axis(image, -1, 1);
+    if (size != length) image = resample(image, axis, size);
+  };
+  for (int64_t index = 0; index < std::ssize(wanted); ++index) visit(index, true);
+  for (int64_t index = std::ssize(wanted); index-- > 0;) visit(index, false);
+  return cast(is_last ? move_axis(image, -1, 1) : image, x.dtype());
+}
+
+// Shapes a vector to broadcast along `axis` of a tensor of `rank` axes.
+Tensor along(const Tensor& vector, int64_t axis, size_t rank) {
+  Shape column(rank - axis, 1);
+  column[0] = vector.shape()[0];
+  return reshape(vector, column);
 }
 
 Tensor nearest_along(const Tensor& image, int64_t axis, int64_t size, bool centered) {
@@ -31,16 +52,34 @@ Tensor nearest_along(const Tensor& image, int64_t axis, int64_t size, bool cente
   return index_select(image, source, axis);
 }
 
+// Each element becomes `factor` blends of itself with one neighbour or the other. Those are all
+// views, so nothing of the result's size is gathered.
+Tensor multiply_along(const Tensor& image, int64_t axis, int64_t factor) {
+  int64_t length = image.shape()[axis];
+  Tensor edged = index_select(image, clamp(arange(-1, length + 1), 0, length - 1), axis);
+  auto shifted = [&](int64_t start) {
+    return unsqueeze(window(edged, axis, start, length), axis + 1);
+  };
+  Tensor offsets = (arange(0, factor, 1, DType::kF64) + 0.5) / factor - 0.5;
+  offsets = along(cast(offsets, image.dtype()), axis, image.rank());
+  Tensor weight = abs(offsets);
+  Tensor neighbour = where(lt(offsets, 0), shifted(0), shifted(2));
+  return flatten(shifted(1) * (1 - weight) + neighbour * weight, axis, axis + 1);
+}
+
 Tensor linear_along(const Tensor& image, int64_t axis, int64_t size, bool align_corners) {
-  Shape column(image.rank() - axis, 1);
-  column[0] = size;
+  int64_t length = image.shape()[axis];
+  bool moves_runs = axis + 1 < std::ssize(image.shape());
+  if (!align_corners && moves_runs && differ(size, length) && size % length == 0) {
+    return multiply_along(image, axis, size / length);
+  }
   Tensor index = cast(iota({size}, 0), DType::kF64);
   Tensor last = shape_of(image, axis) - 1;
   Tensor position = align_corners
                         ? index * last / maximum(dim_value(size) - 1, 1)
                         : maximum((index + 0.5) * shape_of(image, axis) / dim_value(size) - 0.5, 0);
   Tensor before = cast(position, DType::kI64);
-  Tensor weight = reshape(cast(position - before, image.dtype()), column);
+  Tensor weight = along(cast(position - before, image.dtype()), axis, image.rank());
   return index_select(image, before, axis) * (1 - weight) +
          index_select(image, minimum(before + 1, last), axis) * weight;
 }
@@ -48,7 +87,7 @@ Tensor linear_along(const Tensor& image, int64_t axis, int64_t size, bool align_
 }  // namespace
 
 Tensor resize_nearest(const Tensor& x, const Ints& sizes, bool centered) {
-  return resize(x, sizes, [centered](const Tensor& image, int64_t axis, int64_t size) {
+  return resize(x, sizes, x.dtype(), [centered](const Tensor& image, int64_t axis, int64_t size) {
     return nearest_along(image, axis, size, centered);
   });
 }
@@ -58,7 +97,7 @@ Tensor resize_linear(const Tensor& x, const Ints& sizes, bool align_corners) {
   auto resample = [align_corners](const Tensor& image, int64_t axis, int64_t size) {
     return linear_along(image, axis, size, align_corners);
   };
-  return cast(resize(cast(x, compute_type(x.dtype())), sizes, resample), x.dtype());
+  return resize(x, sizes, compute_type(x.dtype()), resample);
 }
 
 }  // namespace tenon::ops

@@ -148,7 +148,11 @@ for flag in (False, True):
         ),
         least_batch=1,
     )
-    for x, sizes, mode in ((data(N, 2, 3, 7), [8, 4], "bilinear"), (data(2, 2, N), [5], "linear")):
+    for x, sizes, mode in (
+        (data(N, 2, 3, 7), [8, 4], "bilinear"),
+        (data(2, 2, N), [5], "linear"),
+        (data(N, 16, 2, 3), [6, 6], "bilinear"),
+    ):
         row(
             "resize_linear",
             x,
