@@ -40,15 +40,28 @@ Tensor on_channels(const Tensor& vector, const Tensor& x) {
   return reshape(vector, shape);
 }
 
-struct Moments {
+// The moments are taken about a first estimate of the mean. Any estimate gives the same function,
+// so it needs no gradient, and that saves the backward pass a sum over x.
+class Moments {
+ public:
   Moments(const Tensor& x, const Axes& axes, bool keepdims)
-      : average(mean(x, axes, keepdims)),
-        centered(x - average),
-        variance(mean(square(centered), axes, keepdims)) {}
+      : estimate_(stop_gradient(mean(x, axes, keepdims))),
+        centered_(x - estimate_),
+        miss_(mean(centered_, axes, keepdims)),
+        variance_(clamp(mean(square(centered_), axes, keepdims) - square(miss_), 0, {})) {}
 
-  Tensor average;
-  Tensor centered;
-  Tensor variance;
+  Tensor average() const { return estimate_ + miss_; }
+  const Tensor& variance() const { return variance_; }
+  // (x - mean) * scale + shift, where `shift` may be none.
+  Tensor standardized(const Tensor& scale, const Tensor& shift) const {
+    return centered_ * scale + (shift ? shift - miss_ * scale : -miss_ * scale);
+  }
+
+ private:
+  Tensor estimate_;
+  Tensor centered_;
+  Tensor miss_;
+  Tensor variance_;
 };
 
 Update moved_towards(const Ref<Variable>& running, const Tensor& target, const Tensor& x,
@@ -87,18 +100,17 @@ Tensor batch_norm_train(const Tensor& x, const Ref<Variable>& running_mean,
   int64_t count = element_count(IntSpan(samples.shape()).first(axes.size()));
   Moments moments(require_at_least(samples, count, 2, "the count of values in a channel"), axes,
                   /*keepdims=*/false);
-  Tensor scale = rsqrt(moments.variance + epsilon);
+  Tensor scale = rsqrt(moments.variance() + epsilon);
   if (weight) scale = scale * per_channel(weight, x, "weight");
-  Tensor y = moments.centered * scale;
-  if (bias) y = y + per_channel(bias, x, "bias");
+  Tensor y = moments.standardized(scale, per_channel(bias, x, "bias"));
   y = move_axis(cast(y, x.dtype()), -1, 1);
 
   std::vector<Update> moves;
   if (running_mean) {
-    moves.push_back(moved_towards(running_mean, moments.average, x, momentum, "running_mean"));
+    moves.push_back(moved_towards(running_mean, moments.average(), x, momentum, "running_mean"));
   }
   if (running_variance) {
-    Tensor unbiased = moments.variance * dim_value(count) / (dim_value(count) - 1);
+    Tensor unbiased = moments.variance() * dim_value(count) / (dim_value(count) - 1);
     moves.push_back(moved_towards(running_variance, unbiased, x, momentum, "running_variance"));
   }
   if (!moves.empty()) updates->add(moves);
@@ -115,7 +127,7 @@ Tensor group_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, int
   }
   Tensor grouped = unflatten(wide, 1, {groups, dims::floor_divide(channels, groups)});
   Moments moments(grouped, IntSpan(all_axes(grouped)).subspan(2), kKeepDims);
-  Tensor y = reshape(moments.centered * rsqrt(moments.variance + epsilon), x.shape());
+  Tensor y = reshape(moments.standardized(rsqrt(moments.variance() + epsilon), {}), x.shape());
   if (weight) y = y * on_channels(per_channel(weight, x, "weight"), x);
   if (bias) y = y + on_channels(per_channel(bias, x, "bias"), x);
   return cast(y, x.dtype());
