@@ -1,6 +1,7 @@
 #include "kernels/cpu/window.h"
 
 #include <limits>
+#include <type_traits>
 
 #define HWY_TARGET_INCLUDE "kernels/cpu/window.cpp"
 #include "kernels/cpu/per_level.h"
@@ -29,8 +30,22 @@ struct Box {
   std::array<int64_t, 3> steps;
 };
 
-template <class D, class T>
-HWY_INLINE hn::Vec<D> sum_of(D d, const Box& box, const T* image) {
+// The same for the commonest windows, whose loops then unroll.
+template <int kSide>
+struct SquareBox {
+  template <class Visit>
+  HWY_INLINE void for_each(const Visit& visit) const {
+#pragma GCC unroll 9
+    for (int tap = 0; tap < kSide * kSide; ++tap) {
+      visit(box.first + tap / kSide * box.steps[1] + tap % kSide * box.steps[2]);
+    }
+  }
+
+  Box box;
+};
+
+template <class D, class Window, class T>
+HWY_INLINE hn::Vec<D> sum_of(D d, const Window& box, const T* image) {
   hn::Vec<D> total = hn::Zero(d);
   hn::Vec<D> block = hn::Zero(d);
   int64_t terms = 0;
@@ -43,8 +58,8 @@ HWY_INLINE hn::Vec<D> sum_of(D d, const Box& box, const T* image) {
   return hn::Add(total, block);
 }
 
-template <class D, class T>
-HWY_INLINE hn::Vec<D> max_of(D d, const Box& box, const T* image) {
+template <class D, class Window, class T>
+HWY_INLINE hn::Vec<D> max_of(D d, const Window& box, const T* image) {
   hn::Vec<D> best = hn::Set(d, -std::numeric_limits<T>::infinity());
   box.for_each([&](int64_t at) HWY_ATTR {
     hn::Vec<D> value = hn::LoadU(d, image + at);
@@ -54,8 +69,8 @@ HWY_INLINE hn::Vec<D> max_of(D d, const Box& box, const T* image) {
 }
 
 // Calls `visit(offset, lanes)` for each element, with the lanes whose first maximum it is.
-template <class D, class T, class Visit>
-HWY_INLINE void for_each_winner(D d, const Box& box, const T* guide, const Visit& visit) {
+template <class D, class Window, class T, class Visit>
+HWY_INLINE void for_each_winner(D d, const Window& box, const T* guide, const Visit& visit) {
   hn::Vec<D> best = max_of(d, box, guide);
   hn::Mask<D> decided = hn::FirstN(d, 0);
   box.for_each([&](int64_t at) HWY_ATTR {
@@ -67,8 +82,12 @@ HWY_INLINE void for_each_winner(D d, const Box& box, const T* guide, const Visit
 }
 
 // One vector of channels of one window, whose own element is at `pooled`.
-template <WindowWork kWork, class D, class T>
-HWY_INLINE void work_on(D d, const Box& box, int64_t pooled, T* to, const T* from, const T* guide) {
+template <WindowWork kWork, class D, class Window, class T = hn::TFromD<D>>
+HWY_INLINE void work_on(D d, const Window& box, int64_t pooled, int64_t channel,
+                        const WindowTask& task) {
+  T* to = reinterpret_cast<T*>(task.to) + channel;
+  const T* from = reinterpret_cast<const T*>(task.from) + channel;
+  const T* guide = reinterpret_cast<const T*>(task.guide) + channel;
   if constexpr (kWork == WindowWork::kSum) {
     hn::StoreU(sum_of(d, box, from), d, to + pooled);
   } else if constexpr (kWork == WindowWork::kMax) {
@@ -81,8 +100,9 @@ HWY_INLINE void work_on(D d, const Box& box, int64_t pooled, T* to, const T* fro
     hn::StoreU(picked, d, to + pooled);
   } else {
     hn::Vec<D> share = hn::LoadU(d, from + pooled);
-    auto add = [&](int64_t at, hn::Vec<D> amount)
-                   HWY_ATTR { hn::StoreU(hn::Add(hn::LoadU(d, to + at), amount), d, to + at); };
+    auto add = [&](int64_t at, hn::Vec<D> amount) HWY_ATTR {
+      hn::StoreU(task.overwrites ? amount : hn::Add(hn::LoadU(d, to + at), amount), d, to + at);
+    };
     if constexpr (kWork == WindowWork::kSpreadSum) {
       box.for_each([&](int64_t at) HWY_ATTR { add(at, share); });
     } else {
@@ -97,17 +117,22 @@ HWY_INLINE void work_on(D d, const Box& box, int64_t pooled, T* to, const T* fro
 template <WindowWork kWork, class T>
 HWY_INLINE void work_on_channels(const Box& box, int64_t pooled, const WindowTask& task) {
   int64_t channel = task.first_channel;
-  auto while_they_fit = [&](auto d) HWY_ATTR {
+  auto while_they_fit = [&](auto d, const auto& window) HWY_ATTR {
     auto lanes = static_cast<int64_t>(hn::Lanes(d));
     for (; channel + lanes <= task.last_channel; channel += lanes) {
-      work_on<kWork>(d, box, pooled, reinterpret_cast<T*>(task.to) + channel,
-                     reinterpret_cast<const T*>(task.from) + channel,
-                     reinterpret_cast<const T*>(task.guide) + channel);
+      work_on<kWork>(d, window, pooled, channel, task);
     }
   };
-  while_they_fit(hn::ScalableTag<T>());
-  while_they_fit(hn::CappedTag<T, 16 / sizeof(T)>());
-  while_they_fit(hn::CappedTag<T, 1>());
+  hn::ScalableTag<T> whole;
+  if constexpr (std::is_same_v<T, float> && kWork != WindowWork::kPick &&
+                HWY_TARGET != HWY_SCALAR) {
+    int64_t side = box.counts[0] == 1 && box.counts[1] == box.counts[2] ? box.counts[1] : 0;
+    if (side == 2) while_they_fit(whole, SquareBox<2>{box});
+    if (side == 3) while_they_fit(whole, SquareBox<3>{box});
+  }
+  while_they_fit(whole, box);
+  while_they_fit(hn::CappedTag<T, 16 / sizeof(T)>(), box);
+  while_they_fit(hn::CappedTag<T, 1>(), box);
 }
 
 template <WindowWork kWork, class T>

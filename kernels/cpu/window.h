@@ -26,6 +26,12 @@ struct PoolAxis {
   int64_t low = 0;
   int64_t dilation = 1;
 
+  // Whether each element lies in exactly one window.
+  bool is_tiled() const {
+    if (size == 0) return length % windows == 0;
+    return stride == size && dilation == 1 && windows * size - low >= length;
+  }
+
   Taps taps(int64_t window) const {
     if (size == 0) {
       int64_t first = window * length / windows;
@@ -58,6 +64,7 @@ struct WindowTask {
   int64_t last_window;
   int64_t first_channel;
   int64_t last_channel;
+  bool overwrites = false;  // Spreading stores, where it would otherwise add.
 };
 
 enum class WindowWork : uint8_t {

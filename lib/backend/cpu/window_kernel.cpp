@@ -44,6 +44,7 @@ class WindowKernel final : public CpuKernel {
         element_bytes_(size_of(group.results[0].dtype)),
         pooling_(spreads_ ? pooling_of(window, group.results[0].shape, group.inputs[0].shape)
                           : pooling_of(window, group.inputs[0].shape, group.results[0].shape)),
+        is_tiled_(std::ranges::all_of(pooling_.axes, &PoolAxis::is_tiled)),
         pooler_(pooler(work_of(group, window.combiner), group.results[0].dtype, simd)) {}
 
   void launch(const Launch& launch) const override {
@@ -67,7 +68,7 @@ class WindowKernel final : public CpuKernel {
   void run(const Launch& launch, int64_t first_window, int64_t last_window, int64_t first_channel,
            int64_t last_channel) const {
     pooler_(pooling_, {result_.in(launch), x_.in(launch), guide_.in(launch), first_window,
-                       last_window, first_channel, last_channel});
+                       last_window, first_channel, last_channel, is_tiled_});
   }
 
   void clear(std::byte* image, int64_t first_channel, int64_t last_channel) const {
@@ -88,7 +89,8 @@ class WindowKernel final : public CpuKernel {
                        int64_t image = share / shares;
                        int64_t first = share % shares * per_share;
                        int64_t last = std::min(first + per_share, pooling_.channels);
-                       clear(result_.in(launch) + image * image_bytes(), first, last);
+                       if (!is_tiled_)
+                         clear(result_.in(launch) + image * image_bytes(), first, last);
                        run(launch, image * windows, (image + 1) * windows, first, last);
                      }
                    });
@@ -101,6 +103,7 @@ class WindowKernel final : public CpuKernel {
   int64_t images_;
   int64_t element_bytes_;
   Pooling pooling_;
+  bool is_tiled_;
   Pooler pooler_;
 };
 
