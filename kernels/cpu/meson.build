@@ -17,4 +17,5 @@ sources += files(
   'sort.cpp',
   'staging.cpp',
   'window.cpp',
+  'winograd.cpp',
 )

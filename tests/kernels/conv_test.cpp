@@ -49,9 +49,13 @@ struct Definition {
     x = image(channels_last(geometry.batch, geometry.image, geometry.channels));
     y = image(channels_last(geometry.batch, steps, geometry.outputs));
     w = rig.random(dtype, weight);
-    for_x.resize(x.values.size());
-    for_y.resize(y.values.size());
-    for_w.resize(w.values.size());
+    sum_terms();
+  }
+
+  void sum_terms() {
+    for_x.assign(x.values.size(), 0);
+    for_y.assign(y.values.size(), 0);
+    for_w.assign(w.values.size(), 0);
     for (int64_t step = 0; step < geometry.batch * element_count(steps); ++step) {
       for (int64_t tap = 0; tap < element_count(geometry.taps); ++tap) {
         if (int64_t pixel = pixel_at(step, tap); pixel >= 0) add_terms(step, tap, pixel);
@@ -183,6 +187,8 @@ TEST_CASE_FIXTURE(Rig, "conv: 3x3 layers that take Winograd's method match the d
   check_conv(*this, {9, 32, 36, {3, 2}, {3, 3}, 1, 2, 1, 2});
   check_conv(*this, {1, 16, 17, {5, 161}, {3, 3}, 1, 1});
   check_conv(*this, {2, 16, 16, {3, 6, 7}, {1, 3, 3}});
+  check_conv(*this, {14, 16, 24, {2, 6}, {3, 3}, 1, 1});
+  check_conv(*this, {1, 35, 16, {30, 21}, {3, 3}, 1, 1});
 }
 
 TEST_CASE_FIXTURE(Rig, "conv: grouped and depthwise layers match the definition") {
@@ -217,6 +223,36 @@ TEST_CASE_FIXTURE(Rig, "conv: a NaN reaches the windows that hold it and no othe
       bool holds_it = std::abs(pixel / 12 - 5) <= 1 && std::abs(pixel % 12 - 6) <= 1;
       CHECK(std::isnan(got[pixel * channels]) == holds_it);
     }
+  }
+}
+
+TEST_CASE_FIXTURE(
+    Rig, "conv: an infinity gives what the definition does, in either of Winograd's forms") {
+  for (Shape image : {Shape{13, 14}, Shape{6, 6}}) {
+    Definition all(*this, {2, 17, 20, image, {3, 3}, 1, 1}, DType::kF32, false);
+    for (Array* array : {&all.x, &all.y}) {
+      int64_t position = (3 * image[1] + 2) * array->operand.shape.back() + 1;
+      array->set(position, array->values[position] = INFINITY);
+    }
+    all.sum_terms();
+    auto check_with = [&](Primitive primitive, const Array& first, const Array& second,
+                          const Array& like, std::vector<double> expected) {
+      CAPTURE(name(primitive));
+      std::vector<double> got =
+          run({primitive, pack(all.attributes), {}, {like.operand}, {}}, {&first, &second});
+      int64_t infinities = 0;
+      for (size_t i = 0; i < got.size(); ++i) {
+        if (std::isfinite(expected[i])) continue;
+        infinities += std::isinf(got[i]) ? 1 : 0;
+        CHECK((std::isnan(expected[i]) ? std::isnan(got[i]) : got[i] == expected[i]));
+        got[i] = expected[i] = 0;
+      }
+      CHECK(infinities > 0);
+      CHECK(scaled_error(got, expected) <= 1e-5);
+    };
+    check_with(Primitive::kConv, all.x, all.w, all.y, all.for_y);
+    check_with(Primitive::kConvInput, all.y, all.w, all.x, all.for_x);
+    check_with(Primitive::kConvWeight, all.x, all.y, all.w, all.for_w);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "backend/cpu/anchor_output.h"
 #include "backend/cpu/conv_methods.h"
+#include "backend/cpu/conv_winograd.h"
 #include "base/heap.h"
 #include "base/os.h"
 #include "plan/packed_cache.h"
@@ -73,8 +74,7 @@ class ConvKernel final : public CpuKernel {
 
  private:
   int64_t weight_offset(int64_t group, int64_t column) const {
-    return (group * problem_.padded(problem_.columns) + column) * Method::weight_rows(problem_) *
-           problem_.size;
+    return (group * problem_.padded(problem_.columns) + column) * weight_rows_ * problem_.size;
   }
   void pack_weights(const Launch& launch, std::byte* to) const;
   void run_piece(const Launch& launch, const std::byte* weights, int64_t piece, int thread) const;
@@ -83,6 +83,7 @@ class ConvKernel final : public CpuKernel {
   void deliver_run(const Launch& launch, std::byte* workspace, const Block& run) const;
 
   ConvProblem problem_;
+  int64_t weight_rows_;
   Box outputs_per_step_;
   Pieces columns_;
   Boxes boxes_;
@@ -109,9 +110,10 @@ template <class Method>
 ConvKernel<Method>::ConvKernel(const Group& group, const ConvProblem& problem,
                                const Stepping& stepping, Simd level)
     : problem_(problem),
+      weight_rows_(Method::weight_rows(problem, stepping)),
       outputs_per_step_(stepping.outputs_per_step),
-      columns_(cut_columns(problem, Method::weight_rows(problem))),
-      boxes_(cut_steps(problem, stepping, columns_, Method::weight_rows(problem))),
+      columns_(cut_columns(problem, weight_rows_)),
+      boxes_(cut_steps(problem, stepping, columns_, weight_rows_)),
       patches_(problem.input, stepping.reaches, boxes_.whole(),
                problem.is_depthwise ? problem.padded(columns_.size) : problem.inner, problem.dtype,
                problem.kernels),
@@ -125,7 +127,7 @@ ConvKernel<Method>::ConvKernel(const Group& group, const ConvProblem& problem,
       cache_key_{
           {static_cast<int64_t>(group.primitive), static_cast<int64_t>(problem.weight_taps.dtype),
            problem.weights.offset, problem.groups, problem.inner, problem.columns, problem.taps,
-           Method::weight_rows(problem), problem.kernels.lanes, problem.panel_columns()},
+           weight_rows_, problem.kernels.lanes, problem.panel_columns()},
           problem.is_transposed ? 3 : 2} {
   WorkspaceLayout layout;
   layout.reserve(patches_.bytes());
@@ -153,10 +155,8 @@ void ConvKernel<Method>::pack_weights(const Launch& launch, std::byte* to) const
       int64_t group = row / problem_.inner / panels;
       int64_t width = std::min(problem_.panel_columns(), problem_.columns - column);
       int64_t stride = problem_.padded(width) * problem_.size;
-      Matrix from = problem_.weight_taps;
-      from.data = problem_.weights.in(launch) + group * problem_.weight_group_stride +
-                  channel * problem_.weight_inner_stride;
-      problem_.kernels.pack(from.from(0, column), problem_.taps, width, taps, stride);
+      problem_.kernels.pack(problem_.taps_of(launch, group, channel, column), problem_.taps, width,
+                            taps, stride);
       method_.place_weights(taps, stride, channel, to + weight_offset(group, column));
     }
   });
@@ -185,7 +185,8 @@ void ConvKernel<Method>::run_piece(const Launch& launch, const std::byte* weight
   patches_.stage(launch, box.first, problem_.is_depthwise ? column : group * problem_.inner,
                  problem_.is_depthwise ? columns : problem_.inner, workspace);
   method_.compute({workspace, box.lines * boxes_.whole()[kWidth],
-                   weights + weight_offset(group, column), columns, workspace + sums_at_,
+                   weights + weight_offset(group, column),
+                   problem_.taps_of(launch, group, 0, column), columns, workspace + sums_at_,
                    workspace + method_at_});
   deliver(launch, workspace, box, group * problem_.columns + column, columns);
 }
@@ -247,9 +248,9 @@ std::unique_ptr<CpuKernel> build_conv(const Group& group, Simd simd) {
   }
   ConvProblem problem(group, simd);
   Stepping stepping = stepping_of(group, problem);
-  if (WinogradConv::suits(problem, stepping)) {
+  if (int64_t side = WinogradConv::best_side(problem, stepping); side > 1) {
     return std::make_unique<ConvKernel<WinogradConv>>(
-        group, problem, WinogradConv::in_tiles(std::move(stepping)), simd);
+        group, problem, WinogradConv::in_tiles(std::move(stepping), side), simd);
   }
   return std::make_unique<ConvKernel<DirectConv>>(group, problem, stepping, simd);
 }

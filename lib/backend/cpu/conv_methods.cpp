@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "base/heap.h"
-#include "base/os.h"
+#include "kernels/cpu/conv.h"
 
 namespace tenon::cpu {
 namespace {
@@ -15,11 +15,11 @@ Box result_sizes(const Shape& shape, bool is_planar) {
 
 }  // namespace
 
-ConvProblem::ConvProblem(const Group& group, Simd level)
-    : dtype(group.results[0].dtype),
+ConvProblem::ConvProblem(const Group& group, Simd simd)
+    : level(simd),
+      dtype(group.results[0].dtype),
       size(size_of(dtype)),
       kernels(matmul_kernels(dtype, level)),
-      conv_kernels(cpu::conv_kernels(dtype, level)),
       input(group.inputs[0]),
       is_transposed(group.primitive == Primitive::kConvInput),
       weights(group.inputs[1]) {
@@ -40,6 +40,13 @@ ConvProblem::ConvProblem(const Group& group, Simd level)
     std::swap(inner, columns);
     std::swap(weight_inner_stride, weight_taps.column_stride);
   }
+}
+
+Matrix ConvProblem::taps_of(const Launch& launch, int64_t group, int64_t channel,
+                            int64_t column) const {
+  Matrix rows = weight_taps;
+  rows.data = weights.in(launch) + group * weight_group_stride + channel * weight_inner_stride;
+  return rows.from(0, column);
 }
 
 Stepping stepping_of(const Group& group, const ConvProblem& problem) {
@@ -64,6 +71,8 @@ Stepping stepping_of(const Group& group, const ConvProblem& problem) {
 DirectConv::DirectConv(const ConvProblem& problem, const Stepping& stepping,
                        const BoxLayout& layout)
     : problem_(problem),
+      multiply_(problem.is_depthwise ? lanewise_multiplier(problem.dtype, problem.level)
+                                     : problem.kernels.multiply),
       steps_(layout.steps),
       sums_step_strides_(layout.sums_step_strides),
       sums_stride_(layout.sums_strides[kWidth]),
@@ -132,8 +141,6 @@ void DirectConv::place_weights(std::byte* taps, int64_t stride, int64_t channel,
 
 // In blocks of whole runs, or of parts of one run.
 void DirectConv::multiply(const Stretch& stretch, PanelProduct product) const {
-  auto kernel =
-      problem_.is_depthwise ? problem_.conv_kernels.multiply_lanewise : problem_.kernels.multiply;
   Pieces runs = Pieces::of_at_most(std::max<int64_t>(kBlockDepth / run_depth_, 1), stretch.runs);
   Pieces depths = Pieces::of_at_most(kBlockDepth, run_depth_);
   const std::byte* patch = product.a;
@@ -146,7 +153,7 @@ void DirectConv::multiply(const Stretch& stretch, PanelProduct product) const {
       product.depth = depths.size_of(part);
       int64_t bytes = product.runs * product.depth * product.b_step;
       product.lookahead = {product.b + bytes, bytes};
-      kernel(product);
+      multiply_(product);
       product.b += bytes;
       product.sums.accumulate = true;
     }
@@ -164,7 +171,7 @@ void DirectConv::compute(const BoxTask& task) const {
         .row_offsets = step_offsets_.data(),
         .rows = task.steps,
         .a_step = size,
-        .b = task.weights + column * weight_rows(problem_) * size,
+        .b = task.weights + column * problem_.taps * problem_.inner * size,
         .b_step = width * size,
         .vectors = width / problem_.kernels.lanes,
         .sums = has_one_phase_ ? Sums{sums, sums_stride_} : Sums{task.workspace, width * size},
@@ -185,114 +192,6 @@ void DirectConv::spread(const BoxTask& task, const PanelProduct& product, std::b
     problem_.kernels.add(from.data + line * steps_[kWidth] * from.row_stride, from.row_stride,
                          steps_[kWidth], product.vectors,
                          {to + line_offsets_[line], sums_step_strides_[kWidth]});
-  }
-}
-
-bool WinogradConv::suits(const ConvProblem& problem, const Stepping& stepping) {
-  // With fewer channels the transforms cost more than they save, and with fewer tiles so does
-  // reading weights that are 16/9 the size.
-  constexpr int64_t kFewestChannels = 16;
-  constexpr int64_t kFewestTiles = 32;
-  auto is_three_adjacent = [&](size_t axis) {
-    const Reach& reach = stepping.reaches[axis];
-    return reach.stride == 1 && reach.offsets.size() == 3 &&
-           reach.offsets[2] - reach.offsets[0] == (problem.is_transposed ? -2 : 2) &&
-           stepping.phases[axis] == std::vector<int64_t>(3) && problem.output_sizes[axis] >= 4;
-  };
-  return problem.dtype == DType::kF32 && problem.taps == 9 && is_three_adjacent(kHeight) &&
-         is_three_adjacent(kWidth) && volume(stepping.outputs_per_step) == 1 &&
-         stepping.phases[1][0] == 0 &&
-         std::min(problem.inner, problem.columns) >= kFewestChannels &&
-         problem.inner <= kBlockDepth && volume(problem.output_sizes) >= 4 * kFewestTiles;
-}
-
-Stepping WinogradConv::in_tiles(Stepping stepping) {
-  for (size_t axis : {kHeight, kWidth}) {
-    int64_t first = std::ranges::min(stepping.reaches[axis].offsets);
-    stepping.reaches[axis] = {2, {first, first + 1, first + 2, first + 3}};
-    stepping.outputs_per_step[axis] = 2;
-  }
-  return stepping;
-}
-
-WinogradConv::WinogradConv(const ConvProblem& problem, const Stepping& /*stepping*/,
-                           const BoxLayout& layout)
-    : problem_(problem),
-      patch_line_stride_(layout.patches.tap_offsets()[4]),
-      patch_pixel_stride_(layout.patches.pixel_stride()),
-      sums_strides_(layout.sums_strides),
-      patch_offsets_(offsets_in(layout.steps, layout.patches.step_strides())),
-      sums_offsets_(offsets_in(layout.steps, layout.sums_step_strides)) {
-  // While the weights stay in the second-level cache, a few tiles at a time keep their points in
-  // the first. Otherwise each weight that is fetched should serve all the tiles.
-  int64_t weight_bytes = weight_rows(problem) * layout.columns * problem.size;
-  bool weights_stay = weight_bytes <= os::level2_cache_bytes() / 2;
-  int64_t width = problem.padded(std::min(layout.columns, problem.panel_columns()));
-  tiles_together_ = weights_stay ? 24 : volume(layout.steps);
-  auto points = [&](int64_t channels) {
-    int64_t tile_stride = channels * problem.size;
-    return TilePoints{nullptr, tile_stride, odd_lines(tiles_together_ * tile_stride)};
-  };
-  inputs_ = points(problem.padded(problem.inner));
-  products_ = points(width);
-  input_rows_ = offsets_in({1, 1, 1, tiles_together_}, {0, 0, 0, inputs_.tile_stride});
-}
-
-int64_t WinogradConv::workspace_bytes() const {
-  return kWinogradPoints * (inputs_.point_stride + products_.point_stride);
-}
-
-size_t WinogradConv::heap_bytes() const {
-  using tenon::heap_bytes;
-  return heap_bytes(patch_offsets_) + heap_bytes(sums_offsets_) + heap_bytes(input_rows_);
-}
-
-void WinogradConv::place_weights(std::byte* taps, int64_t stride, int64_t channel,
-                                 std::byte* panel) const {
-  // The adjoint's taps reach backwards.
-  int64_t first = problem_.is_transposed ? 8 * stride : 0;
-  int64_t step = problem_.is_transposed ? -stride : stride;
-  problem_.conv_kernels.transform_weights({taps, &first, 1, 3 * step, step},
-                                          stride / problem_.size / problem_.kernels.lanes,
-                                          {panel + channel * stride, 0, problem_.inner * stride});
-}
-
-void WinogradConv::compute(const BoxTask& task) const {
-  const int64_t size = problem_.size;
-  TilePoints inputs = inputs_;
-  TilePoints products = products_;
-  inputs.data = task.workspace;
-  products.data = task.workspace + kWinogradPoints * inputs.point_stride;
-  Pieces groups = Pieces::of_at_most(tiles_together_, task.steps);
-  for (int64_t group = 0; group < groups.count; ++group) {
-    int64_t first = groups.first(group);
-    int64_t tiles = groups.size_of(group);
-    problem_.conv_kernels.transform_inputs(
-        {task.patch, &patch_offsets_[first], tiles, patch_line_stride_, patch_pixel_stride_},
-        divide_up(problem_.inner, problem_.kernels.lanes), inputs);
-    const std::byte* weights = task.weights;
-    for (int64_t column = 0; column < task.columns; column += problem_.panel_columns()) {
-      int64_t width = problem_.padded(std::min(problem_.panel_columns(), task.columns - column));
-      int64_t point_bytes = problem_.inner * width * size;
-      PanelProduct product{.row_offsets = input_rows_.data(),
-                           .rows = tiles,
-                           .a_step = size,
-                           .depth = problem_.inner,
-                           .b_step = width * size,
-                           .vectors = width / problem_.kernels.lanes,
-                           .sums = {nullptr, products.tile_stride},
-                           .lookahead = {nullptr, point_bytes}};
-      for (int64_t point = 0; point < kWinogradPoints; ++point) {
-        product.a = inputs.data + point * inputs.point_stride;
-        product.sums.data = products.data + point * products.point_stride;
-        product.b = weights;
-        product.lookahead.data = weights += point_bytes;
-        problem_.kernels.multiply(product);
-      }
-      problem_.conv_kernels.transform_sums(products, product.vectors,
-                                           {task.sums + column * size, &sums_offsets_[first], tiles,
-                                            sums_strides_[kHeight], sums_strides_[kWidth]});
-    }
   }
 }
 

@@ -1,26 +1,27 @@
-// The two ways from a staged patch to a box of sums: the definition as an implicit matrix product,
-// and Winograd's. Both serve kConv and kConvInput, which differ only in where their taps reach.
+// What a method needs to get from a staged patch to a box of sums, and the direct one: the
+// definition as an implicit matrix product. Methods serve both kConv and kConvInput, which differ
+// only in where their taps reach.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "backend/cpu/conv_patches.h"
-#include "kernels/cpu/conv.h"
 
 namespace tenon::cpu {
 
 // In each group, a matrix product of [steps, taps x inner] and [taps x inner, columns].
 struct ConvProblem {
-  ConvProblem(const Group& group, Simd level);
+  ConvProblem(const Group& group, Simd simd);
 
   int64_t padded(int64_t count) const { return round_up(count, kernels.lanes); }
   int64_t panel_columns() const { return kernels.panel_vectors * kernels.lanes; }
+  Matrix taps_of(const Launch& launch, int64_t group, int64_t channel, int64_t column) const;
 
+  Simd level;
   DType dtype;
   int64_t size;  // Of one sum.
   const MatmulKernels& kernels;
-  const ConvKernels& conv_kernels;
   Image input;
   Box output_sizes;
   bool is_planar;
@@ -61,6 +62,7 @@ struct BoxTask {
   std::byte* patch;
   int64_t steps;
   const std::byte* weights;
+  Matrix taps;  // The same weights where they lie, as ConvProblem::weight_taps.
   int64_t columns;
   std::byte* sums;
   std::byte* workspace;
@@ -68,7 +70,9 @@ struct BoxTask {
 
 class DirectConv {
  public:
-  static int64_t weight_rows(const ConvProblem& problem) { return problem.taps * problem.inner; }
+  static int64_t weight_rows(const ConvProblem& problem, const Stepping& /*stepping*/) {
+    return problem.taps * problem.inner;
+  }
 
   DirectConv(const ConvProblem& problem, const Stepping& stepping, const BoxLayout& layout);
 
@@ -96,6 +100,7 @@ class DirectConv {
   void spread(const BoxTask& task, const PanelProduct& product, std::byte* to) const;
 
   const ConvProblem& problem_;
+  decltype(MatmulKernels::multiply) multiply_;
   Box steps_;
   Box sums_step_strides_;
   int64_t sums_stride_;
@@ -106,34 +111,6 @@ class DirectConv {
   std::vector<int64_t> run_offsets_;
   int64_t run_depth_;
   std::vector<Stretch> stretches_;  // Those for one output are adjacent.
-};
-
-class WinogradConv {
- public:
-  static int64_t weight_rows(const ConvProblem& problem) { return kWinogradPoints * problem.inner; }
-  // Whether it applies, and is the faster.
-  static bool suits(const ConvProblem& problem, const Stepping& stepping);
-  // From steps of one output to steps of a tile.
-  static Stepping in_tiles(Stepping stepping);
-
-  WinogradConv(const ConvProblem& problem, const Stepping& stepping, const BoxLayout& layout);
-
-  int64_t workspace_bytes() const;
-  size_t heap_bytes() const;
-  void place_weights(std::byte* taps, int64_t stride, int64_t channel, std::byte* panel) const;
-  void compute(const BoxTask& task) const;
-
- private:
-  const ConvProblem& problem_;
-  int64_t tiles_together_;
-  int64_t patch_line_stride_;
-  int64_t patch_pixel_stride_;
-  Box sums_strides_;
-  TilePoints inputs_{};
-  TilePoints products_{};
-  std::vector<int64_t> patch_offsets_;
-  std::vector<int64_t> sums_offsets_;
-  std::vector<int64_t> input_rows_;
 };
 
 }  // namespace tenon::cpu

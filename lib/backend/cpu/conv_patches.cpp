@@ -79,13 +79,14 @@ Reaches forward_reaches(const attr::Conv& conv, const Shape& weight) {
 
 // Only the width and one other axis are ever cut short, and the axes before that one have one step,
 // so the lines that a box wants come first in it.
-Boxes::Boxes(const Box& steps, int64_t most) {
+Boxes::Boxes(const Box& steps, int64_t most, int64_t granule) {
   // A box of one line would stage each line of input once for each tap above and below it.
-  int64_t widest = std::max<int64_t>(most / std::min<int64_t>(steps[kHeight], 2), 1);
-  cuts_[kWidth] = Pieces::of_at_most(widest, steps[kWidth]);
+  int64_t widest = std::max<int64_t>(most / std::min(steps[kHeight], 2 * granule), 1);
+  cuts_[kWidth] = Pieces::of_at_most(widest, steps[kWidth], granule);
   most /= cuts_[kWidth].size;
   for (size_t axis = kWidth; axis-- > 0;) {
-    cuts_[axis] = Pieces::of_at_most(std::max<int64_t>(most, 1), steps[axis]);
+    cuts_[axis] =
+        Pieces::of_at_most(std::max<int64_t>(most, 1), steps[axis], axis == kHeight ? granule : 1);
     most /= steps[axis];
   }
 }
@@ -157,8 +158,10 @@ void Patches::stage_line(Matrix line, int64_t first_step, int64_t channels, std:
   for (int64_t start : axis.run_starts) {
     start += first_step * axis.stride;
     auto first_from = [&](int64_t edge) {
-      return std::min(divide_up(std::max<int64_t>(edge - start, 0), axis.run_step),
-                      axis.run_length);
+      int64_t distance = std::max<int64_t>(edge - start, 0);
+      // A division takes as long as copying a short line.
+      if (axis.run_step > 1) distance = divide_up(distance, axis.run_step);
+      return std::min(distance, axis.run_length);
     };
     int64_t begin = first_from(0);
     int64_t end = first_from(input_.sizes[kWidth]);
@@ -175,21 +178,22 @@ void Patches::stage_line(Matrix line, int64_t first_step, int64_t channels, std:
 
 void Patches::stage(const Launch& launch, const Box& first_step, int64_t channel, int64_t channels,
                     std::byte* to) const {
-  int64_t lines = axes_[0].size() * axes_[1].size() * axes_[kHeight].size();
-  for (int64_t line = 0; line < lines; ++line, to += strides_[kHeight]) {
-    Box pixel{};
-    bool is_inside = true;
-    int64_t rest = line;
-    for (size_t axis = kWidth; axis-- > 0; rest /= axes_[axis].size()) {
-      pixel[axis] = axes_[axis].source(first_step[axis], rest % axes_[axis].size());
-      is_inside = is_inside && pixel[axis] >= 0 && pixel[axis] < input_.sizes[axis];
-    }
-    if (is_inside) {
-      stage_line(input_.line(launch, pixel, channel), first_step[kWidth], channels, to);
-    } else {
-      std::memset(to, 0, strides_[kHeight]);
-    }
-  }
+  auto is_inside = [&](int64_t place, size_t axis) {
+    return place >= 0 && place < input_.sizes[axis];
+  };
+  axes_[0].for_each_source(first_step[0], [&](int64_t image) {
+    axes_[1].for_each_source(first_step[1], [&](int64_t plane) {
+      axes_[kHeight].for_each_source(first_step[kHeight], [&](int64_t line) {
+        if (is_inside(image, 0) && is_inside(plane, 1) && is_inside(line, kHeight)) {
+          stage_line(input_.line(launch, {image, plane, line, 0}, channel), first_step[kWidth],
+                     channels, to);
+        } else {
+          std::memset(to, 0, strides_[kHeight]);
+        }
+        to += strides_[kHeight];
+      });
+    });
+  });
 }
 
 }  // namespace tenon::cpu

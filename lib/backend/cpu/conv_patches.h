@@ -71,8 +71,8 @@ class Boxes {
     int64_t lines;
   };
 
-  // Boxes of at most about `most` steps.
-  Boxes(const Box& steps, int64_t most);
+  // Boxes of at most about `most` steps, whose lines and columns start on multiples of `granule`.
+  Boxes(const Box& steps, int64_t most, int64_t granule = 1);
 
   Box whole() const { return {cuts_[0].size, cuts_[1].size, cuts_[2].size, cuts_[3].size}; }
   int64_t count() const {
@@ -109,9 +109,12 @@ class Patches {
     Axis(const Reach& reach, int64_t steps);
 
     int64_t size() const { return std::ssize(run_starts) * run_length; }
-    int64_t source(int64_t first_step, int64_t position) const {
-      return first_step * stride + run_starts[position / run_length] +
-             position % run_length * run_step;
+    // Calls `visit` with the place in the input of each position in the patch.
+    template <class Visit>
+    void for_each_source(int64_t first_step, const Visit& visit) const {
+      for (int64_t start : run_starts) {
+        for (int64_t i = 0; i < run_length; ++i) visit(first_step * stride + start + i * run_step);
+      }
     }
 
     int64_t stride = 1;

@@ -3,9 +3,11 @@
 #include "backend/cpu/conv_weight_kernel.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "backend/cpu/anchor_output.h"
 #include "backend/cpu/conv_patches.h"
+#include "backend/cpu/conv_winograd.h"
 #include "base/heap.h"
 #include "kernels/cpu/conv.h"
 
@@ -16,6 +18,9 @@ namespace {
 constexpr int64_t kMostRows = 288;
 constexpr int64_t kMostColumns = 128;
 constexpr int64_t kBoxSteps = 256;
+// Winograd's sums are four times the size, and its products need some 32 tiles to be deep enough.
+constexpr int64_t kMostWinogradColumns = 64;
+constexpr int64_t kWinogradBoxSteps = 512;
 
 class ConvWeightKernel final : public CpuKernel {
  public:
@@ -23,7 +28,8 @@ class ConvWeightKernel final : public CpuKernel {
 
   size_t retained_bytes() const override {
     return heap_block(sizeof(*this)) + patches_.heap_bytes() + output_.heap_bytes() +
-           heap_bytes(row_offsets_) + heap_bytes(line_offsets_);
+           heap_bytes(row_offsets_) + heap_bytes(line_offsets_) +
+           (winograd_ ? winograd_->heap_bytes() : 0);
   }
   void launch(const Launch& launch) const override;
 
@@ -45,6 +51,8 @@ class ConvWeightKernel final : public CpuKernel {
 
   void sum(const Launch& launch, std::byte* workspace, const Part& part, int64_t split,
            std::byte* sums) const;
+  bool try_winograd(const Launch& launch, std::byte* workspace, const Part& part, int64_t split,
+                    std::byte* sums) const;
   void stage_y(const Launch& launch, const Boxes::Part& box, int64_t output, int64_t outputs,
                std::byte* to) const;
   void finish(const Launch& launch, std::byte* workspace, const Part& part,
@@ -54,6 +62,7 @@ class ConvWeightKernel final : public CpuKernel {
   int64_t size_;
   const MatmulKernels& kernels_;
   bool is_depthwise_;  // Column c reads only channel c. All are then taken as one group.
+  bool is_winograd_;
   decltype(MatmulKernels::multiply) multiply_;
   Image y_;
   int64_t groups_;
@@ -69,8 +78,9 @@ class ConvWeightKernel final : public CpuKernel {
   int64_t sums_bytes_;
   std::vector<int64_t> row_offsets_;  // By tap and then channel: of a whole block, and of the last.
   std::vector<int64_t> line_offsets_;
+  std::optional<WinogradWeightSums> winograd_;
 
-  // Offsets in a thread's workspace, which starts with the patch.
+  // Offsets in a thread's workspace, which starts with the patch or with Winograd's part.
   int64_t y_at_ = 0;
   int64_t sums_at_ = 0;
   int64_t total_at_ = 0;
@@ -87,14 +97,17 @@ ConvWeightKernel::ConvWeightKernel(const Group& group, const attr::Conv& conv, c
       size_(size_of(dtype_)),
       kernels_(matmul_kernels(dtype_, level)),
       is_depthwise_(is_depthwise(conv, weight)),
-      multiply_(is_depthwise_ ? conv_kernels(dtype_, level).multiply_lanewise : kernels_.multiply),
+      is_winograd_(WinogradWeightSums::suits(group, conv)),
+      multiply_(is_depthwise_ ? lanewise_multiplier(dtype_, level) : kernels_.multiply),
       y_(group.inputs[1]),
       groups_(is_depthwise_ ? 1 : conv.groups),
       taps_(element_count(IntSpan(weight).subspan(2))),
       panel_columns_(kernels_.panel_vectors * kernels_.lanes),
       channels_(cut_channels(weight[1])),
-      columns_(Pieces::of_at_most(kMostColumns, weight[0] / groups_, panel_columns_)),
-      boxes_(y_.sizes, kBoxSteps),
+      columns_(Pieces::of_at_most(is_winograd_ ? kMostWinogradColumns : kMostColumns,
+                                  weight[0] / groups_, panel_columns_)),
+      boxes_(is_winograd_ ? Boxes(y_.sizes, kWinogradBoxSteps, WinogradWeightSums::kSide)
+                          : Boxes(y_.sizes, kBoxSteps)),
       splits_(cut_boxes()),
       patches_(Image(group.inputs[0]), forward_reaches(conv, weight), boxes_.whole(),
                is_depthwise_ ? padded(columns_.size) : channels_.size, dtype_, kernels_),
@@ -109,9 +122,13 @@ ConvWeightKernel::ConvWeightKernel(const Group& group, const attr::Conv& conv, c
   }
   Box box = boxes_.whole();
   line_offsets_ = offsets_in({box[0], box[1], box[kHeight], 1}, patches_.step_strides());
+  if (is_winograd_) {
+    winograd_.emplace(group, forward_reaches(conv, weight), box, channels_.size, columns_.size,
+                      level);
+  }
 
   WorkspaceLayout layout;
-  layout.reserve(patches_.bytes());
+  layout.reserve(std::max(patches_.bytes(), winograd_ ? winograd_->workspace_bytes() : 0));
   y_at_ = layout.reserve(volume(box) * panel_columns_ * size_);
   sums_at_ = layout.reserve(sums_bytes_);
   total_at_ = layout.reserve(sums_bytes_);
@@ -171,8 +188,20 @@ void ConvWeightKernel::stage_y(const Launch& launch, const Boxes::Part& box, int
   }
 }
 
+bool ConvWeightKernel::try_winograd(const Launch& launch, std::byte* workspace, const Part& part,
+                                    int64_t split, std::byte* sums) const {
+  if (!winograd_) return false;
+  WinogradWeightSums::Block block{part.group * channels_.items + part.channel, part.channels,
+                                  part.output, part.outputs};
+  for (int64_t i = 0; i < splits_.size_of(split); ++i) {
+    winograd_->add(launch, block, boxes_.part(splits_.first(split) + i), i == 0, workspace);
+  }
+  return winograd_->finish(block, workspace, {sums, sums_stride_});
+}
+
 void ConvWeightKernel::sum(const Launch& launch, std::byte* workspace, const Part& part,
                            int64_t split, std::byte* sums) const {
+  if (try_winograd(launch, workspace, part, split, sums)) return;
   bool is_whole = part.channels == channels_.size;
   for (int64_t i = 0; i < splits_.size_of(split); ++i) {
     Boxes::Part box = boxes_.part(splits_.first(split) + i);

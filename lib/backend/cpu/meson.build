@@ -7,6 +7,7 @@ sources += files(
   'conv_methods.cpp',
   'conv_patches.cpp',
   'conv_weight_kernel.cpp',
+  'conv_winograd.cpp',
   'copy_kernel.cpp',
   'cpu_backend.cpp',
   'dot_kernel.cpp',
