@@ -1,6 +1,10 @@
 # NVRTC compiles these when the library runs, so they are embedded as text.
 device_files = files(
   'arg_reduce.cuh',
+  'attention.h',
+  'attention_decoding.cuh',
+  'attention_scores.cuh',
+  'attention_tiles.cuh',
   'direct_sizes.h',
   'direct_sums.cuh',
   'end_run.cu',

@@ -15,6 +15,7 @@ alias_target('simulator', simulator_libraries)
 cuda_test_targets += get_variable('simulator_libraries', [])
 
 cuda_test_sources = files(
+  'attention_test.cpp',
   'copies_test.cpp',
   'exact.cpp',
   'library_conv_test.cpp',

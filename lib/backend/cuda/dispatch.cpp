@@ -1,5 +1,6 @@
 #include "backend/cuda/dispatch.h"
 
+#include "backend/cuda/attention_kernel.h"
 #include "backend/cuda/copy_kernel.h"
 #include "backend/cuda/dot_kernel.h"
 #include "backend/cuda/index_kernel.h"
@@ -13,13 +14,16 @@
 
 namespace tenon::cuda {
 
-bool has_kernel(const Node& fused, const Properties& /*properties*/) {
+bool has_kernel(const Node& fused, const Properties& properties) {
   switch (fused.primitive) {
     case Primitive::kSoftmax:
     case Primitive::kLogSoftmax:
     case Primitive::kLayerNorm:
     case Primitive::kRmsNorm:
       return has_row_kernel(fused);
+    case Primitive::kAttention:
+    case Primitive::kAttentionGradient:
+      return has_attention_kernel(fused, properties);
     default:
       return false;
   }
@@ -34,6 +38,8 @@ bool accepts_strides(const Node& anchor, size_t input, IntSpan strides,
     case Primitive::kDynamicUpdateSlice:
     case Primitive::kGather:
     case Primitive::kScatter:
+    case Primitive::kAttention:
+    case Primitive::kAttentionGradient:
       return true;
     case Primitive::kDot:
       return dot_accepts_strides(anchor, input, strides);
@@ -80,6 +86,9 @@ std::unique_ptr<CudaKernel> build_kernel(const Group& group, Builder& builder) {
     case Primitive::kLayerNorm:
     case Primitive::kRmsNorm:
       return build_norm(group, builder);
+    case Primitive::kAttention:
+    case Primitive::kAttentionGradient:
+      return build_attention(group, builder);
     case Primitive::kDot:
       return build_dot(group, builder);
     case Primitive::kConv:

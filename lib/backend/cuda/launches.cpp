@@ -14,7 +14,7 @@ constexpr int64_t kLongestGridRow = int64_t{1} << 30;
 
 Grid grid_of(const Blocks& blocks) {
   int64_t rows = divide_up(blocks.count, kLongestGridRow);
-  return {{divide_up(blocks.count, rows), rows}, {blocks.threads}};
+  return {{divide_up(blocks.count, rows), rows}, {blocks.threads}, blocks.shared_bytes};
 }
 
 std::string entry_name(const DeviceCode& code) { return "tenon" + code.name; }

@@ -83,6 +83,7 @@ DeviceCode instance(std::string_view file, std::string_view name, const Argument
 struct Blocks {
   int64_t count;
   int64_t threads = kBlockThreads;  // Whole warps.
+  int64_t shared_bytes = 0;         // Dynamic.
 };
 
 constexpr int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }

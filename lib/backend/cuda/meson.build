@@ -1,4 +1,5 @@
 cuda_sources = files(
+  'attention_kernel.cpp',
   'batch.cpp',
   'compiler.cpp',
   'context.cpp',
