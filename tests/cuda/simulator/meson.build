@@ -28,6 +28,12 @@ interpreter = static_library(
   'interpreter/shared_memory.cpp',
   build_by_default: false,
   cpp_args: interpreter_args + ['-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math'],
+  cpp_args: interpreter_args + [
+    '-ffp-contract=off',
+    '-fno-math-errno',
+    '-fno-trapping-math',
+    '-ftree-vectorize',
+  ],
   dependencies: cuda_headers,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: ['optimization=2'],

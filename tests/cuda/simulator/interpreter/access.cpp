@@ -350,7 +350,9 @@ bool decode_access(Decoder& decoder) {
     decode_address_conversion(decoder);
   } else if (opcode == "isspacep") {
     decode_space_test(decoder);
-  } else if (opcode != "membar" && opcode != "fence") {
+  } else if (opcode == "membar" || opcode == "fence") {
+    decoder.builder.kernel().has_fence = true;
+  } else {
     return false;
   }
   take_hints(decoder);

@@ -90,6 +90,7 @@ struct Kernel {
   uint32_t row_count = 0;
   uint32_t max_threads = 0;
   uint32_t local_bytes = 0;
+  bool has_fence = false;  // With one, blocks may pass data to each other.
   std::vector<Extent> parameters;
   std::vector<Extent> shared_variables;  // With gaps between, where overruns land.
   uint32_t static_shared_bytes = 0;      // Without the gaps.

@@ -53,7 +53,7 @@ void Memory::copy(uint64_t to, uint64_t from, uint64_t bytes) {
   const Allocation& source = *recent_;
   std::memmove(access(to, bytes, Access::kWrite), data, bytes);
   if (to_host || source.is_pinned) return;
-  std::memmove(&recent_->written[to - recent_->address], &source.written[from - source.address],
+  std::memmove(&recent_->writers[to - recent_->address], &source.writers[from - source.address],
                bytes);
 }
 
@@ -61,11 +61,19 @@ std::vector<Memory::Touch> Memory::take_touches() {
   std::vector<Touch> touches;
   for (Allocation* allocation : std::exchange(touched_, {})) {
     touches.push_back({allocation->address, allocation->touched[0], allocation->touched[1]});
+    if (writer_ != kEarlierWork && !allocation->is_pinned) settle(*allocation);
     allocation->touched = {};
     allocation->is_touched = false;
   }
   recent_ = nullptr;
+  writer_ = kEarlierWork;
   return touches;
+}
+
+void Memory::settle(Allocation& allocation) {
+  uint8_t* writers = allocation.writers.data();
+  const auto [begin, end] = allocation.touched[1];
+  for (uint64_t i = begin; i < end; ++i) writers[i] = std::min<uint8_t>(writers[i], kEarlierWork);
 }
 
 void Memory::select(uint64_t address, uint64_t bytes, Access access) {
@@ -74,7 +82,7 @@ void Memory::select(uint64_t address, uint64_t bytes, Access access) {
     refuse_outside(address, bytes, access);
   }
   if (allocation->data == nullptr) {
-    allocation->written.resize(allocation->bytes);
+    allocation->writers.resize(allocation->bytes);
     allocation->storage = std::make_unique_for_overwrite<std::byte[]>(allocation->bytes);
     allocation->data = allocation->storage.get();
     std::memset(allocation->data, kFreshByte, allocation->bytes);
@@ -96,11 +104,19 @@ void Memory::refuse_outside(uint64_t address, uint64_t bytes, Access access) {
        verb, bytes, address, is_device ? "which has been freed" : "which the device cannot reach");
 }
 
-void Memory::refuse_unwritten(uint64_t offset, uint64_t bytes) const {
-  const uint8_t* flags = &recent_->written[offset];
-  fail(CUDA_ERROR_LAUNCH_FAILED,
-       "read of unwritten memory at offset %" PRIu64 " of an allocation of %" PRIu64 " bytes",
-       offset + (std::find(flags, flags + bytes, 0) - flags), recent_->bytes);
+void Memory::check_writers(uint64_t offset, uint64_t bytes, Access access) const {
+  const uint8_t* writers = &recent_->writers[offset];
+  const uint8_t allowed = reads(access) ? kEarlierWork : kNobody;
+  const auto is_wrong = [allowed, own = writer_](uint8_t writer) -> uint8_t {
+    return (writer != kEarlierWork) & (writer != own) & (writer != allowed);
+  };
+  uint8_t any = 0;
+  for (uint64_t i = 0; i < bytes; ++i) any |= is_wrong(writers[i]);
+  if (any == 0) return;
+  const uint8_t* wrong = std::find_if(writers, writers + bytes, is_wrong);
+  fail(CUDA_ERROR_LAUNCH_FAILED, "%s at offset %" PRIu64 " of an allocation of %" PRIu64 " bytes",
+       *wrong == kNobody ? "read of unwritten memory" : "race with a store by another block",
+       offset + (wrong - writers), recent_->bytes);
 }
 
 }  // namespace simulator

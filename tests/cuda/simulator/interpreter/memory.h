@@ -37,8 +37,8 @@ struct Allocation {
   // Device memory gets its storage when first touched, so a test may allocate a whole device.
   std::unique_ptr<std::byte[]> storage;
   std::byte* data = nullptr;
-  // One for each written byte. Empty for pinned memory, which the host writes unseen.
-  std::vector<uint8_t> written;
+  // Who wrote each byte. Empty for pinned memory, which the host writes unseen.
+  std::vector<uint8_t> writers;
   bool is_touched = false;
   std::array<Extent, 2> touched;  // The hull of the reads, and that of the writes.
 
@@ -70,13 +70,15 @@ class Memory {
     Extent& hull = recent_->touched[writes(access) ? 1 : 0];
     hull = {std::min(hull.begin, offset), std::max(hull.end, offset + bytes)};
     if (!recent_->is_pinned) {
-      uint8_t* flags = &recent_->written[offset];
-      if (reads(access) && !all_set(flags, bytes)) refuse_unwritten(offset, bytes);
-      if (access == Access::kWrite) std::memset(flags, 1, bytes);
+      uint8_t* writers = &recent_->writers[offset];
+      if (!is_plain(writers, bytes, access)) check_writers(offset, bytes, access);
+      if (access == Access::kWrite) std::memset(writers, writer_, bytes);
     }
     return recent_->data + offset;
   }
 
+  // Until the operation ends, no other block may read or overwrite what this one stores.
+  void begin_block(uint64_t index) { writer_ = kFirstBlock + index % (256 - kFirstBlock); }
   // Copies bytes along with whether they were written.
   void copy(uint64_t to, uint64_t from, uint64_t bytes);
   // Ends an operation.
@@ -86,20 +88,27 @@ class Memory {
   // No x86-64 or AArch64 process can map an address with these bits.
   static constexpr uint64_t kFirstAddress = uint64_t{0x4080} << 48;
 
-  static bool all_set(const uint8_t* flags, uint64_t count) {
-    uint8_t all = 1;
-    for (uint64_t i = 0; i < count; ++i) all &= flags[i];
-    return all != 0;
+  // The writers of a byte. Blocks of the running kernel share the remaining values.
+  enum : uint8_t { kNobody, kEarlierWork, kFirstBlock };
+
+  // Decides the commonest cases in a few instructions, if `bytes` is a constant.
+  static bool is_plain(const uint8_t* writers, uint64_t bytes, Access access) {
+    static constexpr uint64_t kFresh[2] = {};
+    static constexpr uint64_t kSettled[2] = {0x0101010101010101, 0x0101010101010101};
+    return bytes <= sizeof kFresh && (std::memcmp(writers, kSettled, bytes) == 0 ||
+                                      (!reads(access) && std::memcmp(writers, kFresh, bytes) == 0));
   }
 
+  static void settle(Allocation& allocation);
   void select(uint64_t address, uint64_t bytes, Access access);
   [[noreturn]] void refuse_outside(uint64_t address, uint64_t bytes, Access access);
-  [[noreturn]] void refuse_unwritten(uint64_t offset, uint64_t bytes) const;
+  void check_writers(uint64_t offset, uint64_t bytes, Access access) const;
 
   std::map<uint64_t, Allocation> allocations_;
   uint64_t next_address_ = kFirstAddress;
   std::vector<Allocation*> touched_;
   Allocation* recent_ = nullptr;
+  uint8_t writer_ = kEarlierWork;
 };
 
 }  // namespace simulator

@@ -294,6 +294,7 @@ Statistics run_kernel(const Module& module, const Kernel& kernel, const Launch& 
   Interpreter interpreter(kernel, launch, memory, statistics);
   for (uint64_t index = 0; index < volume(launch.grid); ++index) {
     const Triple block = position_in(launch.grid, index);
+    if (!kernel.has_fence) memory.begin_block(index);
     try {
       interpreter.run_block(block);
     } catch (const Fault& fault) {

@@ -81,6 +81,7 @@ KERNEL(shuffle_without_partners) {
   __syncthreads();
 }
 KERNEL(trapping) { if (!sound) __trap(); }
+KERNEL(count_blocks) { if (T == 0 && sound) atomicAdd(data, 1); else if (T == 0) data[0] += 1; }
 KERNEL(increment) { data[T] += 1; }
 
 template <class Word>
@@ -173,6 +174,17 @@ TEST_CASE("a read of unwritten global memory is found, even after a copy has mov
   CHECK(rig.run("increment", {31}, second, 0) == CUDA_SUCCESS);
   CHECK(rig.run("increment", {32}, second, 0) == CUDA_ERROR_LAUNCH_FAILED);
   CHECK(found("read of unwritten memory at offset 127"));
+}
+
+TEST_CASE("blocks that update one word race, unless they do it atomically") {
+  Rig rig;
+  REQUIRE(rig.load(compile(kPlanted)) == CUDA_SUCCESS);
+  const CUdeviceptr count = rig.upload(std::vector<int>(1));
+  CHECK(rig.run("count_blocks", {32, 1}, count, 0) == CUDA_SUCCESS);
+  CHECK(rig.run("count_blocks", {32, 3}, count, 1) == CUDA_SUCCESS);
+  CHECK(Rig::download<int>(count, 1)[0] == 4);
+  CHECK(rig.run("count_blocks", {32, 2}, count, 0) == CUDA_ERROR_LAUNCH_FAILED);
+  CHECK(found("race with a store by another block"));
 }
 
 TEST_CASE("bank conflicts are counted by the rules for each width") {
