@@ -32,6 +32,7 @@ interpreter = static_library(
     '-ffp-contract=off',
     '-fno-math-errno',
     '-fno-trapping-math',
+    '-fopenmp-simd',
     '-ftree-vectorize',
   ],
   dependencies: cuda_headers,

@@ -21,9 +21,15 @@ void load(Warp& warp, const Instruction& instruction, Mask active) {
   const uint32_t first = instruction.unused_before / sizeof(T);
   for (uint32_t i = 0; first + i < count - instruction.unused_after / sizeof(T); ++i) {
     Stored<T>* values = warp.row<T>(instruction.rows[first + i]);
-    for_each_lane(active, [&](int lane) {
+    const auto take = [&](int lane) {
       values[lane] = to_stored(read_at<T>(pointers[lane] + i * sizeof(T)));
-    });
+    };
+    if (active == kAllLanes) {
+#pragma GCC unroll 8
+      for (int lane = 0; lane < kLanes; ++lane) take(lane);
+    } else {
+      for_each_lane(active, take);
+    }
   }
 }
 

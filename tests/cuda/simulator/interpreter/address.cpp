@@ -11,14 +11,14 @@ struct Request {
   uint32_t width;
   uint32_t bytes;  // Those of the width that are used.
   Access access;
-  Lanes<uint64_t> addresses;
+  Lanes<uint64_t>& addresses;
 };
 
 using Pointers = Lanes<std::byte*>;
 
 // With the width a constant, the check of each lane's bytes is a few instructions.
 template <uint32_t kBytes>
-void locate_scattered(const Request& request, Mask active, Pointers& pointers) {
+[[gnu::flatten]] void locate_scattered(const Request& request, Mask active, Pointers& pointers) {
   Memory& memory = request.warp.block->memory;
   blame_each_lane(active, [&](int lane) {
     pointers[lane] = memory.access(request.addresses[lane], kBytes == 0 ? request.bytes : kBytes,
@@ -53,7 +53,9 @@ void locate_shared(const Request& request, Mask active, Pointers& pointers) {
   Offsets offsets;
   for (int lane = 0; lane < kLanes; ++lane) offsets[lane] = request.addresses[lane];
   block.shared.access(request.warp.index, offsets, active, request.bytes, request.access);
-  for_each_lane(active, [&](int lane) { pointers[lane] = block.shared.data() + offsets[lane]; });
+  const auto first = reinterpret_cast<uintptr_t>(block.shared.data());
+  for (int lane = 0; lane < kLanes; ++lane)
+    pointers[lane] = reinterpret_cast<std::byte*>(first + offsets[lane]);
   Statistics::Site& site = block.statistics.sites[request.instruction.site];
   ++site.executions;
   site.conflicts += bank_conflicts(offsets, active, request.width);
@@ -81,7 +83,7 @@ void locate_in(const Request& request, Space space, Mask active, Pointers& point
   locate_in_frame(request, space, active, pointers);
 }
 
-void locate_generic(Request& request, Mask active, Pointers& pointers) {
+void locate_generic(const Request& request, Mask active, Pointers& pointers) {
   std::array<Mask, static_cast<size_t>(Space::kGeneric)> lanes{};
   for_each_lane(active, [&](int lane) {
     const Space space = space_of(request.addresses[lane]);
@@ -103,10 +105,11 @@ void check_alignment(uint64_t address, uint32_t bytes) {
 Pointers locate(Warp& warp, const Instruction& instruction, Row base, Mask active, uint32_t bytes,
                 Access access) {
   const uint32_t used = bytes - instruction.unused_before - instruction.unused_after;
-  Request request{warp, instruction, bytes, used, access, {}};
+  Lanes<uint64_t> addresses;
+  Request request{warp, instruction, bytes, used, access, addresses};
   const auto add_offset = [&]<class T>(const T* bases) {
     for (int lane = 0; lane < kLanes; ++lane) {
-      request.addresses[lane] = bases[lane] + static_cast<T>(instruction.offset);
+      addresses[lane] = bases[lane] + static_cast<T>(instruction.offset);
     }
   };
   if (instruction.space == Space::kShared) {
@@ -115,12 +118,12 @@ Pointers locate(Warp& warp, const Instruction& instruction, Row base, Mask activ
     add_offset(warp.row<uint64_t>(base));
   }
   uint64_t any_bits = 0;
-  for (uint64_t address : request.addresses) any_bits |= address;
+  for (uint64_t address : addresses) any_bits |= address;
   if ((any_bits & (bytes - 1)) != 0) {
-    blame_each_lane(active, [&](int lane) { check_alignment(request.addresses[lane], bytes); });
+    blame_each_lane(active, [&](int lane) { check_alignment(addresses[lane], bytes); });
   }
   if (instruction.unused_before != 0) {
-    for (uint64_t& address : request.addresses) address += instruction.unused_before;
+    for (uint64_t& address : addresses) address += instruction.unused_before;
   }
   Pointers pointers;
   if (instruction.space == Space::kGeneric) {

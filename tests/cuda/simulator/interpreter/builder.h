@@ -33,11 +33,14 @@ struct LaneFunction<Function, Result (Function::*)(Arguments...) const> {
   template <bool kDense>
   static void evaluate(Warp& warp, Row result, Mask active, const Stored<Arguments>*... sources) {
     if constexpr (kDense) {
-      Lanes<Stored<Result>> values;
+      Lanes<Stored<Result>> aside;
+      Stored<Result>* values = active == kAllLanes ? warp.row<Result>(result) : aside.data();
+// The result may be a source, but lane for lane.
+#pragma omp simd
       for (int lane = 0; lane < kLanes; ++lane) {
         values[lane] = to_stored(Function()(from_stored<Arguments>(sources[lane])...));
       }
-      warp.commit(result, values, active);
+      if (active != kAllLanes) warp.commit(result, aside, active);
     } else {
       for (Stored<Result>* values = warp.row<Result>(result); active != 0; active &= active - 1) {
         const int lane = std::countr_zero(active);

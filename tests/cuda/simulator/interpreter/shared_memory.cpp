@@ -22,6 +22,19 @@ constexpr uint32_t kInFlight = UINT32_MAX;
 constexpr uint32_t kOutside = UINT32_MAX - 1;
 constexpr uint32_t kNever = 0;
 
+// Much quicker than counting, and nearly always true.
+bool takes_one_pass(const Offsets& offsets, Mask lanes) {
+  std::array<uint32_t, kBanks> words;
+  uint32_t differences = 0;
+  for_each_lane(lanes, [&](int lane) {
+    words[offsets[lane] / kBankBytes % kBanks] = offsets[lane] / kBankBytes;
+  });
+  for_each_lane(lanes, [&](int lane) {
+    differences |= words[offsets[lane] / kBankBytes % kBanks] ^ offsets[lane] / kBankBytes;
+  });
+  return differences == 0;
+}
+
 // Lanes that ask for the same word share it. Each other word in a bank takes a further pass.
 int passes(const Offsets& offsets, Mask lanes) {
   std::array<std::array<uint32_t, kLanes>, kBanks> words;
@@ -48,7 +61,7 @@ int bank_conflicts(const Offsets& offsets, Mask active, uint32_t bytes) {
   int conflicts = 0;
   for (uint32_t first = 0; first < kLanes; first += phase_lanes) {
     const Mask lanes = active & (kAllLanes >> (kLanes - phase_lanes) << first);
-    if (lanes != 0) conflicts += passes(offsets, lanes) - 1;
+    if (!takes_one_pass(offsets, lanes)) conflicts += passes(offsets, lanes) - 1;
   }
   return conflicts;
 }
@@ -69,6 +82,7 @@ SharedMemory::SharedMemory(const Kernel& kernel, uint32_t dynamic_bytes)
 
 void SharedMemory::begin_block() {
   granules_ = fresh_;
+  repeatable_.assign(fresh_.size(), kNever);
   warp_barriers_ = {};
   now_ = block_barrier_ = kTick;
 }
@@ -97,12 +111,22 @@ inline bool SharedMemory::precedes(Stamp earlier, uint32_t thread) const {
 // Between barriers the warps run in order. So of readers in no order it is enough to keep the
 // first: any later writer that races with one of them races with that one, or finds it marked
 // kSeveral.
-inline void SharedMemory::read(uint32_t granule, uint32_t thread) {
+// Returns whether any thread could now read the granule, and change nothing in its record.
+inline bool SharedMemory::read(uint32_t granule, uint32_t thread) {
   Granule& last = granules_[granule];
   if (last.write == kNever || !precedes(last.write, thread)) {
     refuse(granule, thread, last.write, "read", "write");
   }
   last.read = precedes(last.read, thread) ? now_ | thread : last.read | kSeveral;
+  return last.write < block_barrier_ && (last.read & kSeveral) != 0;
+}
+
+// Most reads of a tile repeat what other threads have just read.
+inline void SharedMemory::read_all(uint32_t first, uint32_t count, uint32_t thread) {
+  if (repeatable_[first] == (now_ | count)) return;
+  bool is_repeatable = true;
+  for (uint32_t i = 0; i < count; ++i) is_repeatable &= read(first + i, thread);
+  if (is_repeatable) repeatable_[first] = now_ | count;
 }
 
 inline void SharedMemory::write(uint32_t granule, uint32_t thread, bool is_atomic) {
@@ -120,16 +144,18 @@ inline void SharedMemory::write(uint32_t granule, uint32_t thread, bool is_atomi
 
 void SharedMemory::access(uint32_t warp, const Offsets& offsets, Mask active, uint32_t bytes,
                           Access access) {
-  const uint32_t count = bytes >> shift_;
+  const int shift = shift_;
+  const uint32_t count = bytes >> shift;
+  const size_t size = data_.size();
   blame_each_lane(active, [&](int lane) {
     const uint32_t offset = offsets[lane];
-    if (uint64_t{offset} + bytes > data_.size()) {
+    if (uint64_t{offset} + bytes > size) {
       refuse(offset >> shift_, 0, kOutside, writes(access) ? "write" : "read", "");
     }
     const uint32_t thread = warp * kLanes + lane;
-    const uint32_t first = offset >> shift_;
+    const uint32_t first = offset >> shift;
     if (access == Access::kRead) {
-      for (uint32_t i = 0; i < count; ++i) read(first + i, thread);
+      read_all(first, count, thread);
     } else {
       for (uint32_t i = 0; i < count; ++i) write(first + i, thread, access == Access::kUpdate);
     }

@@ -43,7 +43,8 @@ class SharedMemory {
 
   void tick();
   bool precedes(Stamp earlier, uint32_t thread) const;
-  void read(uint32_t granule, uint32_t thread);
+  bool read(uint32_t granule, uint32_t thread);
+  void read_all(uint32_t first, uint32_t count, uint32_t thread);
   void write(uint32_t granule, uint32_t thread, bool is_atomic);
   [[noreturn]] void refuse(uint32_t granule, uint32_t thread, Stamp earlier, const char* verb,
                            const char* earlier_verb) const;
@@ -52,6 +53,9 @@ class SharedMemory {
   std::vector<std::byte> data_;
   std::vector<Granule> fresh_;
   std::vector<Granule> granules_;
+  // The time and the width of a read from this granule that further such reads would add nothing
+  // to.
+  std::vector<Stamp> repeatable_;
   Stamp now_ = 0;
   Stamp block_barrier_ = 0;
   std::array<Stamp, 32> warp_barriers_{};
