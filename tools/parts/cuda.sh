@@ -10,6 +10,7 @@ refused_when_static() {
 
 run_test() {
   build_cuda_tests || return 0
+  step build/tests/cuda/simulator/tests/test-simulator
   step simulated build/tests/cuda/test-cuda
   step refused_when_static
 }
