@@ -27,7 +27,6 @@ interpreter = static_library(
   'interpreter/run.cpp',
   'interpreter/shared_memory.cpp',
   build_by_default: false,
-  cpp_args: interpreter_args + ['-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math'],
   cpp_args: interpreter_args + [
     '-ffp-contract=off',
     '-fno-math-errno',

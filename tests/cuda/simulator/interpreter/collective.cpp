@@ -94,28 +94,35 @@ uint32_t tensor_result(double sum) {
 void multiply_matrices(Warp& warp, const Instruction& instruction, Mask active) {
   if (active != kAllLanes) fail(CUDA_ERROR_ILLEGAL_INSTRUCTION, "mma needs the whole warp");
   const auto row = [&](int index) { return warp.row<uint32_t>(instruction.rows[index]); };
-  double a[16][8];
-  double b[8][8];
-  double sums[16][8];
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const int group = lane / 4;
-    const int member = lane % 4;
-    for (int i = 0; i < 4; ++i) {
-      a[group + i % 2 * 8][member + i / 2 * 4] = tensor_operand(row(5 + i)[lane]);
-      sums[group + i / 2 * 8][member * 2 + i % 2] = from_stored<float>(row(11 + i)[lane]);
+  // With g = lane / 4 and t = lane % 4, register i holds A(g + i % 2 * 8, t + i / 2 * 4),
+  // B(t + i * 4, g), and C(g + i / 2 * 8, 2 * t + i % 2). B is rearranged so that loops over t
+  // vectorise.
+  double a[4][kLanes];
+  double b[2][8][4];
+  for (int i = 0; i < 4; ++i)
+    std::transform(row(5 + i), row(5 + i) + kLanes, a[i],
+                   [](uint32_t bits) { return tensor_operand(bits); });
+  for (int i = 0; i < 2; ++i) {
+    for (uint32_t lane = 0; lane < kLanes; ++lane) {
+      b[lane / 4 % 2][lane % 4 + i * 4][lane / 8] = tensor_operand(row(9 + i)[lane]);
     }
-    for (int i = 0; i < 2; ++i) b[member + i * 4][group] = tensor_operand(row(9 + i)[lane]);
   }
-  for (int m = 0; m < 16; ++m) {
-    for (int k = 0; k < 8; ++k) {
-      for (int n = 0; n < 8; ++n) sums[m][n] += a[m][k] * b[k][n];
+  double sums[4][kLanes];
+  for (int i = 0; i < 4; ++i) {
+    const uint32_t* c = row(11 + i);
+    for (int g = 0; g < 8; ++g) {
+#pragma omp simd simdlen(4)
+      for (int t = 0; t < 4; ++t) {
+        double sum = from_stored<float>(c[g * 4 + t]);
+#pragma GCC unroll 8
+        for (int k = 0; k < 8; ++k) sum += a[i / 2 + k / 4 * 2][g * 4 + k % 4] * b[i % 2][k][t];
+        sums[i][g * 4 + t] = sum;
+      }
     }
   }
   for (int i = 0; i < 4; ++i) {
-    uint32_t* results = row(i);
-    for (int lane = 0; lane < kLanes; ++lane) {
-      results[lane] = tensor_result(sums[lane / 4 + i / 2 * 8][lane % 4 * 2 + i % 2]);
-    }
+    uint32_t* d = row(i);
+    for (int lane = 0; lane < kLanes; ++lane) d[lane] = tensor_result(sums[i][lane]);
   }
 }
 
