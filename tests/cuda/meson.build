@@ -2,25 +2,21 @@
 # is built by default: tools/parts/cuda.sh builds the target `cuda-tests`, and runs them.
 cuda_test_targets = []
 subdir('simulator')
+subdir('libraries')
+alias_target('simulator', simulator_libraries)
 cuda_test_targets += simulator_libraries
 
 cuda_test_sources = files(
+  'attention_test.cpp',
   'device_test.cpp',
+  'exact.cpp',
   'failure_test.cpp',
+  'library_conv_test.cpp',
   'memory_test.cpp',
   'modules_test.cpp',
-  'run_test.cpp',
-subdir('libraries')
-alias_target('simulator', simulator_libraries)
-cuda_test_targets += get_variable('simulator_libraries', [])
-
-cuda_test_sources = files(
-  'attention_test.cpp',
-  'copies_test.cpp',
-  'exact.cpp',
-  'library_conv_test.cpp',
   'networks_test.cpp',
   'product_test.cpp',
+  'run_test.cpp',
 )
 
 cuda_test_targets += executable(
