@@ -109,12 +109,11 @@ Tensors Tape::pull_back(TensorSpan cotangents) const {
     }
     if (entry.inputs.empty()) continue;
     const Shape& whole = entry.inputs[0].shape();
-    if (gradients[entry.first_place] && SliceGradients::takes(*entry.node, whole)) {
-      Tensor upstream = fit(gradients[entry.first_place], entry.node->type);
-      slices[entry.input_places[0]].add(*entry.node, whole, std::move(upstream));
-    } else {
-      pull_back_through(entry, gradients);
-    }
+    const Tensor& upstream = gradients[entry.first_place];
+    bool is_taken =
+        upstream && SliceGradients::narrows_one_axis(*entry.node, whole) &&
+        slices[entry.input_places[0]].take(*entry.node, whole, fit(upstream, entry.node->type));
+    if (!is_taken) pull_back_through(entry, gradients);
   }
   for (size_t i = 0; i < results.size(); ++i) {
     const Tensor& found = results[first_alike_[i]];

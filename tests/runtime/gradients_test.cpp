@@ -6,6 +6,7 @@
 #include "graph/history.h"
 #include "ops/contract.h"
 #include "ops/index.h"
+#include "runtime/inspect.h"
 #include "support.h"
 
 namespace tenon::testing {
@@ -190,6 +191,38 @@ TEST_CASE_FIXTURE(OnDevice, "slices add their gradients across gaps, overlaps an
                 ops::sum_all(ops::select(x, 0, 1)) * 1000.0;
   CHECK(values_of(gradients(device, loss, {&x, 1})[0]) ==
         Doubles{10.5, 110.5, 100.5, 0.5, 1.5, 0.5, 1010.5, 1110.5, 1100.5, 1000.5, 1001.5, 1000.5});
+}
+
+TEST_CASE_FIXTURE(OnDevice, "many slices with steps add their gradients in one pass") {
+  constexpr int64_t kLength = 400;
+  constexpr int64_t kStep = 100;
+  Tensor x = watch(varied({2, kLength}, 1));
+  Tensors slices;
+  Tensors cotangents;
+  Doubles expected(2 * kLength);
+  auto add_slice = [&](int64_t start, int64_t stop, int64_t step) {
+    slices.push_back(ops::slice_axis(x, 1, start, stop, step));
+    Doubles values;
+    for (int64_t row = 0; row < 2; ++row) {
+      for (int64_t i = start; step > 0 ? i < stop : i > stop; i += step) {
+        values.push_back(static_cast<double>(slices.size() + values.size()));
+        expected[row * kLength + i] += values.back();
+      }
+    }
+    cotangents.push_back(ops::reshape(vector(values), slices.back().shape()));
+  };
+  add_slice(350, 2, -7);  // It overlaps the others.
+  for (int64_t phase = 0; phase < kStep; ++phase) add_slice(phase, kLength, kStep);
+
+  Tensors gradient = vjp(device, slices, cotangents, {&x, 1});
+  std::string plan = explain(device, gradient, PlanFormat::kText);
+  size_t whole_writes = 0;
+  for (size_t at = 0; (at = plan.find(", 6400 bytes", at + 1)) != std::string::npos;) {
+    ++whole_writes;
+  }
+  CHECK(whole_writes > 0);
+  CHECK(whole_writes < 10);
+  CHECK(values_of(gradient[0]) == expected);
 }
 
 TEST_CASE_FIXTURE(OnDevice, "the gradients of a tensor's rows are put together in one pass") {
