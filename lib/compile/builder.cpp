@@ -1,13 +1,14 @@
 #include "compile/builder.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "compile/layout.h"
 
 namespace tenon {
 namespace {
 
-uint64_t hash_of(const Operation& operation) {
+uint32_t hash_of(const Operation& operation) {
   uint64_t hash = static_cast<uint64_t>(operation.primitive);
   auto mix = [&](auto word) {
     hash = (hash ^ (hash >> 29) ^ static_cast<uint64_t>(word)) * 0x9E3779B97F4A7C15;
@@ -19,7 +20,7 @@ uint64_t hash_of(const Operation& operation) {
     for (int64_t dim : input.shape) mix(dim);
   }
   if (operation.node) std::ranges::for_each(operation.node.node().attributes, mix);
-  return hash;
+  return static_cast<uint32_t>(hash >> 32);
 }
 
 bool same_work(const Operation& a, const Operation& b) {
@@ -35,9 +36,25 @@ bool same_work(const Operation& a, const Operation& b) {
 
 }  // namespace
 
-Builder::Builder(uint32_t input_count) {
+Builder::Builder(uint32_t input_count, size_t operation_count) {
+  flow.operations.reserve(operation_count);
+  flow.values.reserve(input_count + 2 * operation_count);
+  make_room_for(operation_count);
   flow.input_count = input_count;
   flow.values.resize(input_count, {Value::Kind::kInput, DType::kU8, 0});
+}
+
+void Builder::make_room_for(size_t operation_count) {
+  if (2 * operation_count <= known_.size()) return;
+  std::vector<Known> larger(std::bit_ceil(2 * operation_count));
+  size_t mask = larger.size() - 1;
+  for (const Known& entry : known_) {
+    if (entry.operation == kNone) continue;
+    size_t place = entry.hash & mask;
+    while (larger[place].operation != kNone) place = (place + 1) & mask;
+    larger[place] = entry;
+  }
+  known_ = std::move(larger);
 }
 
 Operand Builder::add_value(Value value, const Type& type) {
@@ -76,9 +93,13 @@ Operand Builder::empty(const Type& type) {
 }
 
 uint32_t Builder::add(Operation operation, std::span<const Type> types) {
-  uint64_t hash = hash_of(operation);
-  for (auto [entry, end] = operations_.equal_range(hash); entry != end; ++entry) {
-    const Operation& earlier = flow.operations[entry->second];
+  make_room_for(flow.operations.size() + 1);
+  uint32_t hash = hash_of(operation);
+  size_t mask = known_.size() - 1;
+  size_t place = hash & mask;
+  for (; known_[place].operation != kNone; place = (place + 1) & mask) {
+    if (known_[place].hash != hash) continue;
+    const Operation& earlier = flow.operations[known_[place].operation];
     if (same_work(earlier, operation) && flow.values[earlier.first_value].dtype == types[0].dtype) {
       return earlier.first_value;
     }
@@ -89,7 +110,7 @@ uint32_t Builder::add(Operation operation, std::span<const Type> types) {
   for (const Type& type : types) {
     flow.values.push_back({Value::Kind::kComputed, type.dtype, element_count(type.shape), index});
   }
-  operations_.emplace(hash, index);
+  known_[place] = {hash, index};
   return flow.operations.emplace_back(std::move(operation)).first_value;
 }
 

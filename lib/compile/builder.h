@@ -3,7 +3,7 @@
 
 #include <map>
 #include <tuple>
-#include <unordered_map>
+#include <vector>
 
 #include "compile/dataflow.h"
 
@@ -11,7 +11,8 @@ namespace tenon {
 
 class Builder {
  public:
-  explicit Builder(uint32_t input_count);
+  // About `operation_count` operations will be added.
+  Builder(uint32_t input_count, size_t operation_count);
 
   Operand input(uint32_t index, const Type& type);
   Operand scalar(int32_t index, DType dtype);
@@ -36,10 +37,17 @@ class Builder {
   Dataflow flow;
 
  private:
+  // An entry of an open-addressed table. A node-based map would miss the cache twice as often.
+  struct Known {
+    uint32_t hash = 0;
+    int32_t operation = kNone;
+  };
+
+  void make_room_for(size_t operation_count);
   Operand add_value(Value value, const Type& type);
   Operand add_uniform(Value value);
 
-  std::unordered_multimap<uint64_t, int32_t> operations_;  // By hash.
+  std::vector<Known> known_;  // At most half full, and a power of two long.
   std::map<std::tuple<int32_t, int64_t, DType, DType>, uint32_t> uniforms_;
 };
 

@@ -12,6 +12,13 @@ namespace {
 
 using Operands = SmallVector<Operand, 1>;
 
+// A braced list would copy it.
+Operands only(Operand operand) {
+  Operands operands;
+  operands.push_back(std::move(operand));
+  return operands;
+}
+
 Axes inverse(IntSpan axes) {
   Axes result(axes.size());
   for (size_t axis = 0; axis < axes.size(); ++axis) result[axes[axis]] = static_cast<int64_t>(axis);
@@ -37,10 +44,11 @@ bool has_no_elements(const Node& node) {
 class Simplifier {
  public:
   Simplifier(const Request& request, const Backend& backend)
-      : request_(request), backend_(backend), builder_(request.input_count) {}
+      : request_(request), backend_(backend), builder_(request.input_count, request.nodes.size()) {}
 
   Dataflow run() && {
     count_readers();
+    operands_.reserve(census_.count());
     find_slice_updates();
     for (const Tensor& ordered : request_.ordered) lower(ordered, walk_);
     for (const Request::Result& result : request_.results) {
@@ -113,10 +121,10 @@ class Simplifier {
 
   Operands lower_node(Node& node) {
     if (!needs_inputs(node)) return lower_known(node);
-    if (is_leaf(node.primitive)) return {lower_leaf(node)};
-    if (is_identity(node.primitive)) return {lowered(node.inputs[0])};
-    if (is_view(node.primitive)) return {lower_view(node)};
-    if (node.primitive == Primitive::kElementwise) return {lower_elementwise(node)};
+    if (is_leaf(node.primitive)) return only(lower_leaf(node));
+    if (is_identity(node.primitive)) return only(lowered(node.inputs[0]));
+    if (is_view(node.primitive)) return only(lower_view(node));
+    if (node.primitive == Primitive::kElementwise) return only(lower_elementwise(node));
     if (is_fused(node.primitive) && !(request_.settings.fusion && backend_.has_kernel(node))) {
       return lower_all(ops::decompose(node, node.inputs));
     }
@@ -230,7 +238,8 @@ class Simplifier {
       operation.via[i] = via;
       Operand input = builder_.convert_if_scalar(lowered(node.inputs[i]), via);
       if (is_complex(input.dtype)) fail(Code::kInternal, name(node.opcode), " of a complex value");
-      operation.inputs.push_back(layout::broadcast(input, node.type.shape));
+      if (input.shape != node.type.shape) input = layout::broadcast(input, node.type.shape);
+      operation.inputs.push_back(std::move(input));
     }
     if (const Operand* same = unchanged_input(operation, node.type.dtype)) return *same;
 
