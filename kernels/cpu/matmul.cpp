@@ -86,7 +86,7 @@ HWY_INLINE void tile_step(Vector<T> (&sums)[kRows][kVectors], const std::byte* c
   }
 }
 
-// A dense tile has contiguous rows, a packed panel, and a depth that is a multiple of this. Its
+// A dense tile has contiguous rows and a packed panel, and takes this many steps at a time. Its
 // loop has a tenth fewer instructions, which counts when another thread shares the core.
 constexpr int64_t kDenseSteps = 4;
 
@@ -111,6 +111,9 @@ void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch) 
   do {
     int64_t offset = product.run_offsets[run];
     const std::byte* end = b + product.depth * b_step;
+    for (int64_t odd = product.depth % kSteps; odd > 0; --odd, offset += a_step, b += b_step) {
+      tile_step<T>(sums, rows, offset, b);
+    }
     do {
 #pragma GCC unroll 4
       for (int64_t step = 0; step < kSteps; ++step) {
@@ -150,7 +153,7 @@ constexpr std::array kTiles = {tiles_of_width<T, kVectors, kIsDense>(
 template <class T>
 void multiply(const PanelProduct& product) {
   static constexpr std::array kTallest = {tile_rows(1), tile_rows(2), tile_rows(3), tile_rows(4)};
-  bool is_dense = product.a_step == kSize<T> && product.depth % kDenseSteps == 0 &&
+  bool is_dense = product.a_step == kSize<T> && product.depth >= kDenseSteps &&
                   product.b_step == product.vectors * kVectorBytes<T>;
   const auto& by_width = is_dense ? kTiles<T, true, 1, 2, 3, 4> : kTiles<T, false, 1, 2, 3, 4>;
   const auto& by_height = by_width[product.vectors - 1];

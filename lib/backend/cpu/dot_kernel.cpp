@@ -12,6 +12,9 @@
 namespace tenon::cpu {
 namespace {
 
+// Rows of `b` that are packed together: few enough for the processor to fetch each one ahead.
+constexpr int64_t kPackedBand = 16;
+
 // One item's part in a piece.
 struct Part {
   int64_t item;
@@ -66,13 +69,17 @@ class DotKernel final : public CpuKernel {
            size_of(problem_.b.matrix.dtype);
   }
   void pack_whole(const Launch& launch, std::byte* to) const;
-  void pack_panel(const Matrix& b, int64_t column, std::byte* to) const;
+  void pack_panel(const Matrix& b, const Spot& spot, std::byte* to) const;
+  std::byte* prepacked_a(const Launch& launch, int64_t row, int64_t slab) const {
+    return launch.workspace + prepacked_a_at_ + (slab * problem_.rows + row) * a_stride_;
+  }
+  void prepack_a(const Launch& launch) const;
 
   void run_piece(const Launch& launch, const std::byte* packed, int64_t piece, int thread) const;
   void add_splits(const Launch& launch, int64_t piece, int thread) const;
   void deliver(const Launch& launch, std::byte* workspace, const Part& part, int64_t items) const;
   void compute(const Means& means, const Part& part, Sums sums) const;
-  Matrix stage_a(const Means& means, const Matrix& a, int64_t rows, int64_t depth) const;
+  Matrix stage_a(const Means& means, const Part& part, int64_t inner, int64_t depth) const;
   Matrix stage_b(const Means& means, const Part& part, const Matrix& b, const Spot& spot) const;
   Lookahead upcoming_a(const Launch& launch, const Part& part, const Spot& spot) const;
   Spot next_spot(const Part& part, Spot spot) const;
@@ -90,7 +97,9 @@ class DotKernel final : public CpuKernel {
   std::optional<PackingKey> cache_key_;
   int64_t packed_items_ = 1;
 
-  int64_t prepacked_at_ = 0;  // In the shared workspace, after the splits' sums.
+  // Offsets in the shared workspace, after the splits' sums.
+  int64_t prepacked_a_at_ = 0;
+  int64_t prepacked_b_at_ = 0;
 
   // Offsets in a thread's workspace, which starts with `staged_block`.
   int64_t sums_at_ = 0;
@@ -122,14 +131,17 @@ void DotKernel::lay_out_workspaces() {
   layout.reserve(sizeof(int64_t));
   sums_at_ = layout.reserve(schedule.items.size * schedule.rows.size * sums_stride_);
   epilogue_at_ = layout.reserve(output_.workspace_bytes());
-  a_at_ = layout.reserve(schedule.packs_a ? schedule.rows.size * a_stride_ : 0);
+  bool stages_a = schedule.packs_a && !schedule.prepacks_a;
+  a_at_ = layout.reserve(stages_a ? schedule.rows.size * a_stride_ : 0);
   b_at_ = layout.reserve(schedule.inner_products ? 0 : b_elements * size_);
   thread_workspace_bytes = layout.bytes();
 
   WorkspaceLayout shared;
   shared.reserve(schedule.splits.count > 1 ? schedule.pieces() * schedule.rows.size * sums_stride_
                                            : 0);
-  prepacked_at_ = shared.reserve(schedule.prepacks_b ? packed_bytes() : 0);
+  int64_t slabs = divide_up(problem_.depth, schedule.slab_depth);
+  prepacked_a_at_ = shared.reserve(schedule.prepacks_a ? slabs * problem_.rows * a_stride_ : 0);
+  prepacked_b_at_ = shared.reserve(schedule.prepacks_b ? packed_bytes() : 0);
   workspace_bytes = shared.bytes();
 }
 
@@ -168,12 +180,13 @@ int64_t DotKernel::packed_offset(int64_t item, int64_t column, int64_t inner) co
          size_of(problem_.b.matrix.dtype);
 }
 
-void DotKernel::pack_panel(const Matrix& b, int64_t column, std::byte* to) const {
+void DotKernel::pack_panel(const Matrix& b, const Spot& spot, std::byte* to) const {
+  auto [column, first, depth] = spot;
   int64_t width = panel_width(column);
   if (!is_half(b.dtype)) {
-    return kernels_.pack(b.from(0, column), problem_.depth, width, to, padded(width) * size_);
+    return kernels_.pack(b.from(first, column), depth, width, to, padded(width) * size_);
   }
-  for (int64_t inner = 0; inner < problem_.depth; ++inner) {
+  for (int64_t inner = first; inner < first + depth; ++inner) {
     for (int64_t c = 0; c < padded(width); ++c, to += sizeof(uint16_t)) {
       uint16_t bits = 0;
       if (c < width) std::memcpy(&bits, b.at(inner, column + c), sizeof(bits));
@@ -182,12 +195,36 @@ void DotKernel::pack_panel(const Matrix& b, int64_t column, std::byte* to) const
   }
 }
 
+// A piece reads along `b`'s own order: a band of rows across all the panels, or one whole panel.
 void DotKernel::pack_whole(const Launch& launch, std::byte* to) const {
-  int64_t panels = divide_up(problem_.columns, schedule_.panel_columns);
-  launch.parallel(packed_items_ * panels, [&](int64_t piece, int /*thread*/) {
-    int64_t item = piece / panels;
-    int64_t column = piece % panels * schedule_.panel_columns;
-    pack_panel(locate(launch, problem_.b, item), column, to + packed_offset(item, column, 0));
+  const int64_t panel = schedule_.panel_columns;
+  bool by_rows = problem_.b.matrix.column_stride == size_of(problem_.b.matrix.dtype);
+  Pieces bands = Pieces::of_at_most(by_rows ? kPackedBand : problem_.depth, problem_.depth);
+  Pieces columns = Pieces::of_at_most(by_rows ? problem_.columns : panel, problem_.columns, panel);
+  int64_t per_item = bands.count * columns.count;
+  launch.parallel(packed_items_ * per_item, [&](int64_t piece, int /*thread*/) {
+    int64_t item = piece / per_item;
+    int64_t band = piece % per_item / columns.count;
+    int64_t block = piece % columns.count;
+    Matrix b = locate(launch, problem_.b, item);
+    for (int64_t c = 0; c < columns.size_of(block); c += panel) {
+      Spot spot{columns.first(block) + c, bands.first(band), bands.size_of(band)};
+      pack_panel(b, spot, to + packed_offset(item, spot.column, spot.inner));
+    }
+  });
+}
+
+void DotKernel::prepack_a(const Launch& launch) const {
+  Matrix a = locate(launch, problem_.a, 0);
+  const Pieces& rows = schedule_.rows;
+  int64_t slabs = divide_up(problem_.depth, schedule_.slab_depth);
+  launch.parallel(slabs * rows.count, [&](int64_t piece, int /*thread*/) {
+    int64_t slab = piece / rows.count;
+    int64_t block = piece % rows.count;
+    int64_t inner = slab * schedule_.slab_depth;
+    kernels_.pack(a.from(rows.first(block), inner), rows.size_of(block),
+                  std::min(schedule_.slab_depth, problem_.depth - inner),
+                  prepacked_a(launch, rows.first(block), slab), a_stride_);
   });
 }
 
@@ -198,7 +235,8 @@ void DotKernel::launch(const Launch& launch) const {
     packing =
         launch.packed.find_or_pack(launch, problem_.b.slot, *cache_key_, packed_bytes(), pack);
   std::byte* packed = packing ? packing->data() : nullptr;
-  if (!packing && schedule_.prepacks_b) pack(packed = launch.workspace + prepacked_at_);
+  if (!packing && schedule_.prepacks_b) pack(packed = launch.workspace + prepacked_b_at_);
+  if (schedule_.prepacks_a) prepack_a(launch);
   if (schedule_.b_stays) {
     for (int thread = 0; thread < launch.threads; ++thread) staged_block(launch, thread) = -1;
   }
@@ -280,10 +318,16 @@ void DotKernel::deliver(const Launch& launch, std::byte* workspace, const Part& 
   output_.deliver(launch, workspace + epilogue_at_, block);
 }
 
-Matrix DotKernel::stage_a(const Means& means, const Matrix& a, int64_t rows, int64_t depth) const {
+Matrix DotKernel::stage_a(const Means& means, const Part& part, int64_t inner,
+                          int64_t depth) const {
+  if (schedule_.prepacks_a) {
+    return {prepacked_a(means.launch, part.row, inner / schedule_.slab_depth), problem_.dtype,
+            a_stride_, size_};
+  }
+  Matrix a = locate(means.launch, problem_.a, part.item).from(part.row, inner);
   if (!schedule_.packs_a) return a;
   std::byte* to = means.workspace + a_at_;
-  kernels_.pack(a, rows, depth, to, a_stride_);
+  kernels_.pack(a, part.rows, depth, to, a_stride_);
   return {to, problem_.dtype, a_stride_, size_};
 }
 
@@ -355,11 +399,10 @@ Lookahead DotKernel::upcoming_b(const Means& means, const Part& part, const Matr
 
 void DotKernel::compute(const Means& means, const Part& part, Sums sums) const {
   const DotSchedule& schedule = schedule_;
-  Matrix whole_a = locate(means.launch, problem_.a, part.item);
   Matrix b = locate(means.launch, problem_.b, part.item);
   for (int64_t slab = part.first_inner; slab < part.last_inner; slab += schedule.slab_depth) {
     int64_t slab_end = std::min(slab + schedule.slab_depth, part.last_inner);
-    Matrix a = stage_a(means, whole_a.from(part.row, slab), part.rows, slab_end - slab);
+    Matrix a = stage_a(means, part, slab, slab_end - slab);
     if (schedule.inner_products) {
       sums.accumulate = slab > part.first_inner;
       kernels_.inner_products(a, b.from(slab, part.column), part.rows, slab_end - slab,

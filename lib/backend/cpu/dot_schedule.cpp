@@ -19,7 +19,7 @@ constexpr int64_t kWidenedDepth = 128;
 
 // The lines of a transposed `a` fall in few of a cache's sets, so fewer of them fit.
 constexpr int64_t kScatteredDepth = 256;
-// The most memory that packing all of `b` beforehand may take.
+// The most memory that packing all of an operand beforehand may take.
 constexpr int64_t kMostPrepackedBytes = int64_t{128} << 20;
 
 // Heights in tiles. While `b` stays in the cache, a short `a` is one block, and a tall one goes in
@@ -29,6 +29,11 @@ constexpr int64_t kStrip = 4;
 constexpr int64_t kSlabHeight = 16;
 // Wider blocks would save little more of reading `a`, and their sums would crowd the cache.
 constexpr int64_t kMostColumns = 512;
+// Narrower blocks would do too little with each slab of `a`, so a tall one is cut across instead.
+constexpr int64_t kFewestSlabColumns = 64;
+
+// Two units that each take four or five cycles for a multiply-add need about this many sums.
+constexpr int64_t kSumsInFlight = 9;
 
 // Reading a vector of the right operand takes as long as this many vector multiply-adds.
 constexpr int64_t kReadWork = 4;
@@ -76,6 +81,16 @@ int64_t pieces_wanted(const DotProblem& problem, int64_t lanes) {
                 static_cast<double>(std::max(problem.rows, kReadWork)) *
                 static_cast<double>(problem.depth);
   return product_pieces(work);
+}
+
+// Short tiles need a wide panel to keep enough sums in flight. But each width is another packing of
+// the weights, and those that come from beyond the cache could not be read any faster.
+int64_t panel_vectors(const DotProblem& problem, const MatmulKernels& kernels) {
+  if (problem.rows <= 2) return MatmulKernels::kWidestPanel;
+  int64_t b_bytes = problem.depth * problem.columns * size_of(problem.dtype);
+  if (b_bytes > os::level2_cache_bytes()) return kernels.panel_vectors;
+  int64_t height = Pieces::of_at_most(kernels.tile_rows, problem.rows).size;
+  return std::max(divide_up(kSumsInFlight, height), kernels.panel_vectors);
 }
 
 void choose_order(DotSchedule& schedule, const DotProblem& problem, int64_t lanes) {
@@ -140,6 +155,11 @@ void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
   int64_t wanted = pieces_wanted(problem, kernels.lanes);
   int64_t per_item = divide_up(wanted, problem.items * schedule.splits.count);
   int64_t column_parts = std::max(schedule.columns.count, divide_up(per_item, schedule.rows.count));
+  bool is_tall = problem.rows >= kSlabHeight * kernels.tile_rows;
+  if (is_tall && !schedule.b_stays) {
+    int64_t most_parts = std::max(schedule.columns.count, problem.columns / kFewestSlabColumns);
+    column_parts = std::min(column_parts, most_parts);
+  }
   schedule.columns = Pieces::of_at_most(divide_up(problem.columns, column_parts), problem.columns,
                                         schedule.panel_columns);
   int64_t row_parts = std::max(schedule.rows.count, per_item / schedule.columns.count);
@@ -149,6 +169,10 @@ void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
   int64_t b_bytes = problem.depth * problem.columns * size_of(problem.b.matrix.dtype);
   schedule.prepacks_b = schedule.packs_b && !schedule.b_stays && schedule.rows.count > 2 &&
                         b_bytes <= kMostPrepackedBytes / problem.items;
+  int64_t a_bytes = problem.rows * problem.depth * size_of(problem.dtype);
+  schedule.prepacks_a = schedule.packs_a && is_tall && schedule.columns.count > 2 &&
+                        schedule.splits.count * problem.items == 1 &&
+                        a_bytes <= kMostPrepackedBytes;
   schedule.b_stays = schedule.b_stays && schedule.rows.count > 1;
 
   // Small items share a piece, and one call of the epilogue.
@@ -206,9 +230,7 @@ DotProblem::DotProblem(const Group& group) : dtype(group.results[0].dtype) {
 }
 
 DotSchedule::DotSchedule(const DotProblem& problem, const MatmulKernels& kernels) {
-  // One or two rows need a wide panel to keep enough sums in flight.
-  int64_t vectors = problem.rows <= 2 ? MatmulKernels::kWidestPanel : kernels.panel_vectors;
-  panel_columns = vectors * kernels.lanes;
+  panel_columns = panel_vectors(problem, kernels) * kernels.lanes;
   choose_order(*this, problem, kernels.lanes);
   choose_blocks(*this, problem, kernels.tile_rows);
   cut_for_threads(*this, problem, kernels);

@@ -65,6 +65,8 @@ struct DotSchedule {
   int64_t slab_depth = 0;
   // A piece's columns of `b` stay in the second-level cache for the pieces below it.
   bool b_stays = false;
+  // `a` is packed whole before the pieces start, since each block of columns would do so again.
+  bool prepacks_a = false;
   // Unless it is cached, `b` is packed whole before the pieces start, since each would do so again.
   bool prepacks_b = false;
   bool packs_a = false;
