@@ -55,10 +55,10 @@ class Layers {
     return tn_layer_norm(s_, x, norm[0], norm[1], -1, kEpsilon);
   }
 
-  // Causal, unless there is a mask.
-  tn_tensor self_attention(tn_tensor x, int64_t heads, tn_tensor mask) {
+  // Causal, unless it is told the lengths of the texts.
+  tn_tensor self_attention(tn_tensor x, int64_t heads, tn_tensor lengths) {
     const auto [query, key, value] = split_heads(linear(x), heads);
-    return join_heads(tn_attention(s_, query, key, value, mask, 0, 0, mask == 0, 0, 0));
+    return join_heads(tn_attention(s_, query, key, value, 0, lengths, 0, lengths == 0, 0, 0));
   }
 
   tn_tensor attend_to_cache(tn_tensor x, int64_t heads, tn_tensor position) {
@@ -160,14 +160,14 @@ tn_tensor minilm(tn_scope s, const Arguments& in) {
   const auto [words, positions] = layers.take<2>();
   tn_tensor x = tn_add(s, look_up(s, words, ids), tn_narrow(s, positions, 0, 0, shape[1]));
   x = layers.layer_norm(x, layers.take<2>());
-  const tn_tensor mask = tn_unsqueeze(s, tn_unsqueeze(s, is_text, 1), 1);
+  const int64_t axis = 1;
+  const tn_tensor lengths = tn_sum(s, is_text, &axis, 1, 0);
   for (int layer = 0; layer < 6; ++layer) {
     auto norm = layers.take<2>();
-    x = layers.layer_norm(tn_add(s, layers.linear(layers.self_attention(x, 12, mask)), x), norm);
+    x = layers.layer_norm(tn_add(s, layers.linear(layers.self_attention(x, 12, lengths)), x), norm);
     norm = layers.take<2>();
     x = layers.layer_norm(tn_add(s, layers.linear(tn_gelu(s, layers.linear(x))), x), norm);
   }
-  const int64_t axis = 1;
   const tn_tensor total = tn_sum(s, tn_mul(s, x, tn_unsqueeze(s, is_text, 2)), &axis, 1, 0);
   return tn_div(s, total, tn_vector_norm(s, total, &axis, 1, 2, 1));
 }
