@@ -1,4 +1,11 @@
 // The elementwise machine's operations that take dozens of instructions.
+
+// On x86, g++ leaves each vector's long chain of arithmetic in one piece, and a processor looks too
+// little ahead to overlap eight of them. Before version 12 this pragma would also undo our flags.
+#if defined(__x86_64__) && __GNUC__ >= 12 && !defined(__clang__)
+#pragma GCC optimize("schedule-insns", "sched-pressure")
+#endif
+
 #include "base/dtype.h"
 #include "kernels/cpu/machine.h"
 
