@@ -80,8 +80,9 @@ TEST_CASE_FIXTURE(Rig, "dot: products of several blocks and pieces match the def
 
 TEST_CASE_FIXTURE(Rig, "dot: operands too large for the cache match the definition") {
   check_layouts(*this, {13, 1601, 259});
-  Array tall = random(kF32, {201, 1100}, {1, 201});
-  check_product(*this, kF32, tall, random(kF32, {1100, 259}));
+  // The first is packed beforehand, and the second is split along its depth.
+  check_product(*this, kF32, random(kF32, {101, 900}, {1, 101}), random(kF32, {900, 901}));
+  check_product(*this, kF32, random(kF32, {201, 1100}, {1, 201}), random(kF32, {1100, 131}));
 }
 
 TEST_CASE_FIXTURE(Rig, "dot: a long inner sum that is split among pieces matches the definition") {

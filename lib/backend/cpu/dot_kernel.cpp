@@ -240,8 +240,9 @@ void DotKernel::launch(const Launch& launch) const {
   if (schedule_.b_stays) {
     for (int thread = 0; thread < launch.threads; ++thread) staged_block(launch, thread) = -1;
   }
-  launch.parallel(schedule_.pieces(), [this, &launch, packed](int64_t piece, int thread) {
-    run_piece(launch, packed, piece, thread);
+  int64_t bands = schedule_.bands(launch.threads, packed != nullptr);
+  launch.parallel(schedule_.pieces(), [this, &launch, packed, bands](int64_t turn, int thread) {
+    run_piece(launch, packed, schedule_.piece_at(turn, bands), thread);
   });
   if (schedule_.splits.count == 1) return;
   launch.parallel(schedule_.pieces() / schedule_.splits.count,

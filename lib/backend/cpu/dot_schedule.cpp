@@ -32,6 +32,10 @@ constexpr int64_t kMostColumns = 512;
 // Narrower blocks would do too little with each slab of `a`, so a tall one is cut across instead.
 constexpr int64_t kFewestSlabColumns = 64;
 
+// A band reads all of `b`, which this many rows repay. If it also packs `b`, it needs more.
+constexpr int64_t kShortestBand = 128;
+constexpr int64_t kShortestPackingBand = 1024;
+
 // Two units that each take four or five cycles for a multiply-add need about this many sums.
 constexpr int64_t kSumsInFlight = 9;
 
@@ -42,6 +46,9 @@ constexpr int64_t kReadWork = 4;
 constexpr int64_t kLargestSplitResult = 128 * 128;
 constexpr int64_t kShortestSplit = 2048;
 constexpr int64_t kMostSplits = 32;
+// A weight's gradient sums over the batch. Split so, each thread reads the rows that it made
+// itself.
+constexpr int64_t kBatchSplit = 512;
 
 bool is_scattered(const Matrix& a) { return a.column_stride != size_of(a.dtype); }
 
@@ -93,6 +100,19 @@ int64_t panel_vectors(const DotProblem& problem, const MatmulKernels& kernels) {
   return std::max(divide_up(kSumsInFlight, height), kernels.panel_vectors);
 }
 
+int64_t count_splits(const DotProblem& problem, bool inner_products, int64_t deepest) {
+  int64_t results = problem.items * problem.rows * problem.columns;
+  bool has_few_pieces = results <= (inner_products ? 16 : kLargestSplitResult) &&
+                        problem.items * problem.columns <= 256;
+  int64_t splits = has_few_pieces ? problem.depth / std::max(kShortestSplit, deepest) : 1;
+  bool sums_over_a_batch = is_scattered(problem.a.matrix) && problem.items == 1 && !inner_products;
+  // A split's sums must be small beside its operands.
+  if (sums_over_a_batch && 2 * results <= kBatchSplit * (problem.rows + problem.columns)) {
+    splits = problem.depth / kBatchSplit;
+  }
+  return std::clamp<int64_t>(splits, 1, kMostSplits);
+}
+
 void choose_order(DotSchedule& schedule, const DotProblem& problem, int64_t lanes) {
   schedule.inner_products = problem.rows <= MatmulKernels::kMostInnerProductRows &&
                             problem.depth > 1 &&
@@ -101,11 +121,7 @@ void choose_order(DotSchedule& schedule, const DotProblem& problem, int64_t lane
   if (is_scattered(problem.a.matrix)) deepest = kScatteredDepth;
   if (is_half(problem.b.matrix.dtype) && problem.rows <= kFewRows) deepest = kWidenedDepth;
   if (schedule.inner_products) deepest = kLaneDepth * lanes;
-  int64_t results = problem.items * problem.rows * problem.columns;
-  bool few_pieces = results <= (schedule.inner_products ? 16 : kLargestSplitResult) &&
-                    problem.items * problem.columns <= 256;
-  int64_t splits = std::clamp<int64_t>(problem.depth / std::max(kShortestSplit, deepest), 1,
-                                       few_pieces ? kMostSplits : 1);
+  int64_t splits = count_splits(problem, schedule.inner_products, deepest);
   schedule.splits =
       Pieces::of_at_most(divide_up(problem.depth, splits), problem.depth, splits > 1 ? deepest : 1);
   // Blocks of 16 start on cache lines.
@@ -156,7 +172,7 @@ void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
   int64_t per_item = divide_up(wanted, problem.items * schedule.splits.count);
   int64_t column_parts = std::max(schedule.columns.count, divide_up(per_item, schedule.rows.count));
   bool is_tall = problem.rows >= kSlabHeight * kernels.tile_rows;
-  if (is_tall && !schedule.b_stays) {
+  if (is_tall && (!schedule.b_stays || schedule.packs_a)) {
     int64_t most_parts = std::max(schedule.columns.count, problem.columns / kFewestSlabColumns);
     column_parts = std::min(column_parts, most_parts);
   }
@@ -234,6 +250,21 @@ DotSchedule::DotSchedule(const DotProblem& problem, const MatmulKernels& kernels
   choose_order(*this, problem, kernels.lanes);
   choose_blocks(*this, problem, kernels.tile_rows);
   cut_for_threads(*this, problem, kernels);
+}
+
+int64_t DotSchedule::bands(int threads, bool b_is_packed) const {
+  int64_t shortest = b_is_packed || packs_a || !packs_b ? kShortestBand : kShortestPackingBand;
+  return std::clamp<int64_t>(rows.items / shortest, 1, std::min<int64_t>(threads, rows.count));
+}
+
+int64_t DotSchedule::piece_at(int64_t turn, int64_t bands) const {
+  if (bands == 1) return turn;
+  int64_t in_item = turn % (rows.count * columns.count);
+  Pieces cut = Pieces::of_at_most(divide_up(rows.count, bands), rows.count);
+  int64_t band = in_item / (cut.size * columns.count);
+  int64_t in_band = in_item % (cut.size * columns.count);
+  int64_t height = cut.size_of(band);
+  return turn - in_item + in_band / height * rows.count + cut.first(band) + in_band % height;
 }
 
 }  // namespace tenon::cpu

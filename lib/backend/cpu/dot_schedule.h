@@ -49,6 +49,12 @@ struct DotSchedule {
 
   int64_t pieces() const { return items.count * splits.count * columns.count * rows.count; }
 
+  // Each thread takes a run of turns. Within a band, turns go down the rows and then across the
+  // columns. So with a band each, threads keep to the rows that they made in the step before, and
+  // need nothing from another core's cache. No bit depends on the number of bands.
+  int64_t bands(int threads, bool b_is_packed) const;
+  int64_t piece_at(int64_t turn, int64_t bands) const;
+
   // These three alone fix the order of summation. A split of the depth is summed by pieces of its
   // own, and the splits are then added in order. So are the blocks within a split.
   bool inner_products = false;
