@@ -1,5 +1,12 @@
 # shellcheck shell=sh
-# The benchmark, which is never a test.
+# The benchmark. Its times are never a test, but the counts of its rows are.
+
+run_test() {
+  need python3-numpy python3-pytest
+  configure tests
+  compile bench
+  step "$python" -m pytest --quiet -p no:cacheprovider tests/bench/test_counts.py
+}
 
 run_bench() {
   configure tests
