@@ -35,7 +35,7 @@ class Unit:
 def units() -> list[Unit]:
     found = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
+        words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
         flags = tuple(word for word in words if word.startswith(("-I", "-isystem", "-D", "-std")))
         if entry["file"].startswith("../") and not entry["file"].startswith("../subprojects"):
             found[entry["file"]] = Unit(entry["file"], flags)
