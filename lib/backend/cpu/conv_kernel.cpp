@@ -61,6 +61,54 @@ Boxes cut_steps(const ConvProblem& problem, const Stepping& stepping, const Piec
   return {steps, std::max({most, std::min(kFewestSteps, kMostOutputs / outputs), int64_t{1}})};
 }
 
+// A box touches a short run of each plane of an NCHW tensor, which the processor does not foresee.
+// But an image is contiguous, so each box fetches a share of the next: of the input, and of what
+// the epilogue reads.
+class NextImage {
+ public:
+  static constexpr size_t kMostTensors = 3;
+  using Shares = SmallVector<Lookahead, kMostTensors>;
+
+  NextImage(const Group& group, const ConvProblem& problem, const Boxes& boxes)
+      : boxes_(boxes.count()), boxes_in_image_(boxes_ / problem.output_sizes[0]) {
+    if (boxes.whole()[0] > 1) return;
+    add(group.inputs[0], problem.input.strides[0]);
+    for (const Instruction& instruction : group.loop.code) {
+      if (instruction.opcode != Opcode::kLoad) continue;
+      const Operand& load = group.loop.loads[instruction.operands[0]];
+      if (is_contiguous(load))
+        add(load, byte_count(load.dtype, load.shape) / problem.output_sizes[0]);
+    }
+  }
+
+  Shares shares(const Launch& launch, int64_t box) const {
+    Shares shares;
+    int64_t next = box + boxes_in_image_;
+    if (next >= boxes_) return shares;
+    for (const auto& [place, bytes] : tensors_) {
+      shares.push_back(
+          {place.in(launch) + next * bytes / boxes_in_image_, bytes / boxes_in_image_});
+    }
+    return shares;
+  }
+
+ private:
+  struct Images {
+    Place place;
+    int64_t bytes;  // Of each.
+  };
+
+  // A larger image would have left the caches again before its turn.
+  void add(const Operand& operand, int64_t bytes) {
+    bool stays = bytes > 0 && bytes <= 2 * os::level2_cache_bytes();
+    if (stays && tensors_.size() < kMostTensors) tensors_.push_back({operand, bytes});
+  }
+
+  int64_t boxes_;
+  int64_t boxes_in_image_;
+  SmallVector<Images, kMostTensors> tensors_;
+};
+
 template <class Method>
 class ConvKernel final : public CpuKernel {
  public:
@@ -93,6 +141,7 @@ class ConvKernel final : public CpuKernel {
   Method method_;
   int64_t image_pixels_;
   AnchorOutput output_;
+  NextImage next_image_;
   PackingKey cache_key_;
 
   // Offsets in a thread's workspace, which starts with the patch.
@@ -124,6 +173,7 @@ ConvKernel<Method>::ConvKernel(const Group& group, const ConvProblem& problem,
                columns_.size}),
       image_pixels_(volume(problem.output_sizes) / problem.output_sizes[0]),
       output_(group, problem.is_planar ? image_pixels_ : problem.groups * problem.columns, level),
+      next_image_(group, problem, boxes_),
       cache_key_{
           {static_cast<int64_t>(group.primitive), static_cast<int64_t>(problem.weight_taps.dtype),
            problem.weights.offset, problem.groups, problem.inner, problem.columns, problem.taps,
@@ -187,7 +237,7 @@ void ConvKernel<Method>::run_piece(const Launch& launch, const std::byte* weight
   method_.compute({workspace, box.lines * boxes_.whole()[kWidth],
                    weights + weight_offset(group, column),
                    problem_.taps_of(launch, group, 0, column), columns, workspace + sums_at_,
-                   workspace + method_at_});
+                   workspace + method_at_, next_image_.shares(launch, piece % boxes_.count())});
   deliver(launch, workspace, box, group * problem_.columns + column, columns);
 }
 
