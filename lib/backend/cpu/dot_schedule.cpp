@@ -29,8 +29,9 @@ constexpr int64_t kStrip = 4;
 constexpr int64_t kSlabHeight = 16;
 // Wider blocks would save little more of reading `a`, and their sums would crowd the cache.
 constexpr int64_t kMostColumns = 512;
-// Narrower blocks would do too little with each slab of `a`, so a tall one is cut across instead.
-constexpr int64_t kFewestSlabColumns = 64;
+// A narrower piece would do too little with its rows of `a`, and run its epilogue a vector at a
+// time.
+constexpr int64_t kNarrowestBytes = 256;
 
 // A band reads all of `b`, which this many rows repay. If it also packs `b`, it needs more.
 constexpr int64_t kShortestBand = 128;
@@ -171,13 +172,11 @@ void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
   int64_t wanted = pieces_wanted(problem, kernels.lanes);
   int64_t per_item = divide_up(wanted, problem.items * schedule.splits.count);
   int64_t column_parts = std::max(schedule.columns.count, divide_up(per_item, schedule.rows.count));
-  bool is_tall = problem.rows >= kSlabHeight * kernels.tile_rows;
-  if (is_tall && (!schedule.b_stays || schedule.packs_a)) {
-    int64_t most_parts = std::max(schedule.columns.count, problem.columns / kFewestSlabColumns);
-    column_parts = std::min(column_parts, most_parts);
-  }
-  schedule.columns = Pieces::of_at_most(divide_up(problem.columns, column_parts), problem.columns,
-                                        schedule.panel_columns);
+  int64_t most_columns = divide_up(problem.columns, column_parts);
+  int64_t narrowest = round_up(kNarrowestBytes / size_of(problem.dtype), schedule.panel_columns);
+  int64_t granule = most_columns < narrowest ? narrowest : schedule.panel_columns;
+  schedule.columns =
+      Pieces::of_at_most(most_columns, problem.columns, std::min(granule, schedule.columns.size));
   int64_t row_parts = std::max(schedule.rows.count, per_item / schedule.columns.count);
   int64_t most_rows = std::max(divide_up(problem.rows, row_parts), 2 * kernels.tile_rows);
   schedule.rows =
@@ -186,6 +185,7 @@ void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
   schedule.prepacks_b = schedule.packs_b && !schedule.b_stays && schedule.rows.count > 2 &&
                         b_bytes <= kMostPrepackedBytes / problem.items;
   int64_t a_bytes = problem.rows * problem.depth * size_of(problem.dtype);
+  bool is_tall = problem.rows >= kSlabHeight * kernels.tile_rows;
   schedule.prepacks_a = schedule.packs_a && is_tall && schedule.columns.count > 2 &&
                         schedule.splits.count * problem.items == 1 &&
                         a_bytes <= kMostPrepackedBytes;
