@@ -74,8 +74,11 @@ void all_reduce(Exchange& exchange, std::span<const Operand> operands, tn_dtype 
   auto unpack = [&](const Operand& operand, int64_t offset, int64_t at, int64_t bytes) {
     std::memcpy(operand.output + offset, exchange.incoming() + at, bytes);
   };
-  for (Place sent, received; int64_t filled = walk(sent, pack); walk(received, unpack)) {
+  Place sent;
+  Place received;
+  for (int64_t filled = walk(sent, pack); filled > 0; filled = walk(sent, pack)) {
     exchange.all_reduce(filled, dtype, combiner);
+    walk(received, unpack);
   }
 }
 

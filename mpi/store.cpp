@@ -70,7 +70,10 @@ std::string list(const Contents& contents) {
     for (int64_t size : type.shape) put(std::to_string(size));
   }
   put(std::to_string(contents.metadata.size()));
-  for (const auto& [key, value] : contents.metadata) put(key + '\0' + value);
+  for (const auto& [key, value] : contents.metadata) {
+    put(key);
+    put(value);
+  }
   return text;
 }
 
