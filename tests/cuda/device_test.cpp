@@ -166,5 +166,23 @@ TEST_CASE_FIXTURE(OnCuda, "a GPU's options keep their values, and refuse what ma
   CHECK(code_of(tn_set_option(gpu, TN_OPTION_SIMD, TN_SIMD_PORTABLE)) == TN_UNSUPPORTED);
 }
 
+TEST_CASE_FIXTURE(OnCuda, "cuBLASLt and cuDNN are missed only by the work that needs them") {
+  auto ones = [&](const Sizes& shape) { return tn_ones(gpu, shape.data(), shape.size(), TN_F32); };
+  const int64_t one = 1;
+  tn_tensor large = tn_matmul(gpu, ones({20000}), ones({20000}));
+  tn_tensor layer = tn_conv_transpose(gpu, ones({1, 1, 3}), ones({1, 1, 1}), 0, &one, 1, &one, 1,
+                                      &one, 1, 1, Sizes{0}.data(), 1);
+  {
+    Overridden no_cublas("TENON_CUBLASLT", "libabsent-blas.so");
+    Overridden no_cudnn("TENON_CUDNN", "libabsent-dnn.so");
+    CHECK(values_of(tn_matmul(gpu, ones({8}), ones({8}))) == Floats{8});
+    CHECK(message_of(tn_eval(&large, 1))
+              .starts_with("eval: a large product needs libabsent-blas.so"));
+    CHECK(message_of(tn_eval(&layer, 1)).starts_with("eval: a convolution needs libabsent-dnn.so"));
+  }
+  CHECK(values_of(large) == Floats{20000});
+  CHECK(values_of(layer) == Floats{1});
+}
+
 }  // namespace
 }  // namespace tenon::testing

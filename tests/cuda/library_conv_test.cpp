@@ -152,6 +152,16 @@ TEST_CASE_FIXTURE(Exactly, "a kernel of our own runs what cuDNN cannot") {
   check_gradients(activated, {{{2, 4, 2, 7, 5}}, {{6, 2, 3, 3, 2}, TN_F16}, {{6}}});
   check_launched("tenonDirectConv", Names(3, "tenonDirectConv"));
   check_launched("cudnn", {});
+
+  // This result is longer than its taps reach, which cuDNN would need a negative padding to say.
+  auto overhanging = [](tn_scope s, const Tensors& in) {
+    const int64_t zero = 0;
+    const int64_t one = 1;
+    const int64_t two = 2;
+    return tn_conv_transpose(s, in[0], in[1], 0, &one, 1, &zero, 1, &two, 1, 1, &one, 1);
+  };
+  check_gradients(overhanging, {{{2, 3, 5}, TN_F64}, {{3, 4, 2}, TN_F64}});
+  check_launched("tenonDirectConv", Names(3, "tenonDirectConv"));
 }
 
 TEST_CASE_FIXTURE(Exactly, "a convolution of nothing is its bias") {

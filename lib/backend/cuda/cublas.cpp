@@ -189,10 +189,11 @@ std::unique_ptr<CudaKernel> plan_gemm(const Gemm& gemm, int64_t scratch, Builder
   cublasStatus_t status = cublas.cublasLtMatmulAlgoGetHeuristic(
       cublas.handle, &descriptors.product, &descriptors.first, &descriptors.second,
       &descriptors.result, &descriptors.result, &preference, 1, &best, &found);
-  if (status == CUBLAS_STATUS_NOT_SUPPORTED || status == CUBLAS_STATUS_ARCH_MISMATCH)
-    return nullptr;
-  cublas.check(status, "choose an algorithm");
-  if (found == 0) return nullptr;
+  // It turns a product down in any of these ways, and sizes past its limits are invalid values.
+  bool is_refused = status == CUBLAS_STATUS_NOT_SUPPORTED ||
+                    status == CUBLAS_STATUS_ARCH_MISMATCH || status == CUBLAS_STATUS_INVALID_VALUE;
+  if (!is_refused) cublas.check(status, "choose an algorithm");
+  if (is_refused || found == 0) return nullptr;
   return std::make_unique<GemmKernel>(cublas, gemm, best, scratch);
 }
 
