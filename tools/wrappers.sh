@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # What the parts for the wrappers share. `outside` is a temporary folder, which `go_outside` makes.
+. tools/simulator.sh
 
 go_outside() {
   need git:git

@@ -58,7 +58,7 @@ run_test() {
   need dataset-fashion-mnist
   prepare
   go_outside
-  step suite -bench . -benchtime 1x
+  step simulated_if_built suite -bench . -benchtime 1x
   step suite_with_race_and_pointer_checks
   step demo_matches_c
   step trains_with_an_installed_library

@@ -70,7 +70,7 @@ run_test() {
   go_outside
   for level in O0 O2; do
     step suite "$level" plain
-    step suite "$level" threaded
+    step simulated_if_built suite "$level" threaded
   done
   step demo_matches_c
   step pinn_is_within_a_hundredth

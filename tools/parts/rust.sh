@@ -92,7 +92,7 @@ run_test() {
   need dataset-fashion-mnist
   prepare
   go_outside
-  step in_workspace test --quiet --package tenon
+  step simulated_if_built in_workspace test --quiet --package tenon
   step demo_matches_c
   step trains_with_an_installed_library
   if cargo_cannot_clone; then

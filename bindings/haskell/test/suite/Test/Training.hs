@@ -7,6 +7,7 @@ import Control.Monad (forM, replicateM_, (>=>))
 import qualified Data.ByteString as Bytes
 import Harness
 import System.Directory (getTemporaryDirectory, removeFile)
+import System.Environment (lookupEnv)
 import System.IO (hClose, openTempFile)
 import Tenon (Code (..), DType (F32))
 import qualified Tenon as T
@@ -44,6 +45,14 @@ tests =
       replicateM_ 50 (T.run step [floats cpu [3] [1, 2, 3]])
       T.readVariable weight >>= (`near` [3])
       throws InvalidArgument "run" (T.run step []),
+    test "a CUDA device fits a line" $ \cpu -> withCuda $ \gpu -> do
+      let x = T.copyTo gpu (floats cpu [3, 1] [1, 2, 3])
+      slope <- T.newVariable (T.zeros gpu [1, 1])
+      optimizer <- T.sgd [slope] 0.1
+      replicateM_ 10 $ do
+        w <- T.readVariable slope
+        T.minimize optimizer (T.mseLoss (T.matmul x w) (3 * x)) Nothing
+      T.readVariable slope >>= (`near` [3]) . T.copyTo cpu,
     test "two placeholders of one shape are distinct" $ \cpu -> do
       a <- T.placeholder cpu F32 []
       b <- T.placeholder cpu F32 []
@@ -77,6 +86,14 @@ tests =
         yield
       T.readVariable counter >>= (`near` [800])
   ]
+
+withCuda :: (T.Device -> IO ()) -> IO ()
+withCuda use = do
+  count <- T.cudaDeviceCount
+  driver <- lookupEnv "TENON_CUDA_DRIVER"
+  if count == 0 && null driver
+    then putStrLn "skipped a test: there is no CUDA device"
+    else T.withDevice "cuda" use
 
 withTemporaryFile :: (FilePath -> IO ()) -> IO ()
 withTemporaryFile use = do

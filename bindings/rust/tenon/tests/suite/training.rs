@@ -68,3 +68,20 @@ fn a_program_applies_its_updates_at_each_run_for_any_symbolic_size() -> Result<(
     assert!(program.run(tenon::NO_TENSORS).is_err());
     Ok(())
 }
+
+#[test]
+fn a_cuda_device_fits_a_line() -> Result<()> {
+    if tenon::cuda_device_count()? == 0 && std::env::var_os("TENON_CUDA_DRIVER").is_none() {
+        eprintln!("skipped: there is no CUDA device");
+        return Ok(());
+    }
+    let (cpu, gpu) = (Device::cpu()?, Device::open("cuda")?);
+    let x = cpu.tensor(&[[1f32], [2.0], [3.0]]).copy_to(&gpu);
+    let slope = Variable::new(gpu.zeros(&[1, 1]))?;
+    let sgd = Optimizer::sgd(&[&slope], 0.1)?;
+    for _ in 0..10 {
+        sgd.minimize(&(x.matmul(&slope) - 3.0 * &x).square().mean_all(), None)?;
+    }
+    assert!((slope.copy_to(&cpu).item::<f32>()? - 3.0).abs() < 1e-4);
+    Ok(())
+}
