@@ -45,6 +45,7 @@ class Layer {
 
   Tensor forward(const Tensor& bias, ConvKernel kernel) {
     geometry_.kernel = kernel;
+    if (bias && kernel != ConvKernel::kAuto) geometry_.bias = bias.dtype();
     int64_t outputs = weight_.shape()[0];
     require_channels(dims::mul(weight_.shape()[1], geometry_.groups));
     Ints lengths;

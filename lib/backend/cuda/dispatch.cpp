@@ -1,6 +1,7 @@
 #include "backend/cuda/dispatch.h"
 
 #include "backend/cuda/attention_kernel.h"
+#include "backend/cuda/conv_kernel.h"
 #include "backend/cuda/copy_kernel.h"
 #include "backend/cuda/dot_kernel.h"
 #include "backend/cuda/index_kernel.h"
@@ -94,7 +95,7 @@ std::unique_ptr<CudaKernel> build_kernel(const Group& group, Builder& builder) {
     case Primitive::kConv:
     case Primitive::kConvInput:
     case Primitive::kConvWeight:
-      return build_library_conv(group, builder);
+      return build_conv(group, builder);
     default:
       fail(Code::kUnsupported, "CUDA has no kernel for ", name(group.primitive));
   }

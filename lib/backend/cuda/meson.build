@@ -3,6 +3,8 @@ cuda_sources = files(
   'batch.cpp',
   'compiler.cpp',
   'context.cpp',
+  'conv_choice.cpp',
+  'conv_kernel.cpp',
   'conv_layer.cpp',
   'copy_kernel.cpp',
   'cublas.cpp',
