@@ -8,6 +8,10 @@ cuda_test_targets += simulator_libraries
 
 cuda_test_sources = files(
   'attention_test.cpp',
+  'conv_accuracy_test.cpp',
+  'conv_choice_test.cpp',
+  'conv_code_test.cpp',
+  'conv_tiles_test.cpp',
   'device_test.cpp',
   'exact.cpp',
   'failure_test.cpp',

@@ -14,3 +14,26 @@ run_test() {
   step simulated build/tests/cuda/test-cuda
   step refused_when_static
 }
+
+# find_nvdisasm: the toolkit's or conda-forge's. Not every installation of the toolkit has one.
+find_nvdisasm() {
+  PATH=$PATH:/usr/local/cuda/bin:$cache/nvdisasm/bin command -v nvdisasm && return 0
+  command -v micromamba >/dev/null &&
+    micromamba create --quiet --yes --prefix "$cache/nvdisasm" --channel conda-forge \
+      cuda-nvdisasm >&2 && echo "$cache/nvdisasm/bin/nvdisasm"
+}
+
+check_conv_machine_code() (
+  if TENON_NVDISASM=$(find_nvdisasm); then
+    export TENON_NVDISASM
+  else
+    unset TENON_NVDISASM
+    say "SKIPPED the convolution's SASS: nvdisasm is not here, and could not be installed"
+  fi
+  build/tests/cuda/test-cuda --no-skip --test-suite='machine code'
+)
+
+run_check() {
+  build_cuda_tests || return 0
+  step check_conv_machine_code
+}
