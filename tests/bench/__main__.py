@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 
 import costs
+import gpu
+import gpu_rows
 import report
 import rows
 from contenders import TENON, Contender
@@ -45,7 +47,7 @@ def parse_arguments():
     arguments = parser.parse_intermixed_args()
     if arguments.scaling or arguments.profile:
         arguments.peers = ()
-    names = [*(row.name for row in rows.ROWS), *costs.COSTS]
+    names = [*(row.name for row in rows.ROWS), *gpu_rows.NAMES, *costs.COSTS]
     arguments.chosen = set()
     for wanted in arguments.filters or [""]:
         matches = [wanted] if wanted in names else [name for name in names if wanted in name]
@@ -142,6 +144,14 @@ def main():
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: arguments.threads])
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
         Benchmark(arguments, Path(folder), running).run()
+    on_gpu = [name for name in gpu_rows.NAMES if name in arguments.chosen]
+    if on_gpu and not (arguments.scaling or arguments.profile):
+        given = {
+            "--quick": not arguments.peers,
+            "--no-neighbours": arguments.no_neighbours,
+            "--prepare": arguments.prepare,
+        }
+        sys.exit(gpu.run_in_best_python(on_gpu, [option for option in given if given[option]]))
 
 
 if __name__ == "__main__":

@@ -89,10 +89,10 @@ def environment(name, keeps_memory):
 class Contender:
     """A process that is stopped except in its turn, so its spinning workers slow nobody else."""
 
-    def __init__(self, name, threads, device=None, keeps_memory=True):
+    def __init__(self, name, threads, device=None, modules=None, keeps_memory=True):
         self.name = name
         self.process = subprocess.Popen(
-            [*command_for(name), str(threads), *([device] if device else [])],
+            [*command_for(name), str(threads), *filter(None, [device, modules])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment(name, keeps_memory),

@@ -1,6 +1,21 @@
+gpu_benchmarks = []
+if has_cuda
+  gpu_benchmarks += executable(
+    'bench-conv-tiles',
+    'conv_tiles.cpp',
+    build_by_default: false,
+    cpp_args: internal_args,
+    dependencies: threads,
+    include_directories: internal_includes,
+    link_with: core,
+    override_options: test_options,
+  )
+endif
+
 # What `./dev bench` drives. They link the shared library, as a user's program does.
 alias_target(
   'bench',
+  gpu_benchmarks,
   executable(
     'bench-tenon',
     'tenon_models.cpp',

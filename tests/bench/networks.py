@@ -10,7 +10,6 @@ import numpy as np
 from definition import Model, linear_weights, uniform
 
 EPSILON = 1e-5
-RESNET_WIDTHS = (64, 128, 256, 512)
 MINILM_WORDS = 30522
 
 
@@ -36,7 +35,7 @@ def fold_batch_norms(weights):
     return folded + weights[-2:]
 
 
-def resnet18(random, batch, side):
+def resnet18(random, batch, side, first_width=64):
     def forward(ops, inputs, weights):
         w = iter(weights)
         x = ops.max_pool(ops.relu(ops.conv(inputs[0], *take(w, 2), 2, 3)), 3, 2, 1)
@@ -46,15 +45,16 @@ def resnet18(random, batch, side):
             x = ops.relu(change + (x if stride == 1 else ops.conv(x, *take(w, 2), stride, 0)))
         return ops.linear(ops.mean_of_pixels(x), *w)
 
-    shapes = [(3, 64, 7)]
-    for before, width in zip((64, *RESNET_WIDTHS), RESNET_WIDTHS):
+    widths = [first_width << stage for stage in range(4)]
+    shapes = [(3, first_width, 7)]
+    for before, width in zip((first_width, *widths), widths):
         shortcut = [] if before == width else [(before, width, 1)]
         shapes += [(before, width, 3), (width, width, 3), *shortcut, *[(width, width, 3)] * 2]
     weights = []
     for shape in shapes:
         scale_and_shift, variance_and_mean = (norm_weights(random, shape[1]) for _ in range(2))
         weights += [filters(random, *shape), *scale_and_shift, *variance_and_mean]
-    weights += linear_weights(random, 512, 1000)
+    weights += linear_weights(random, widths[-1], 1000)
     return Model(
         lambda: [uniform(random, batch, 3, side, side)], forward, weights, fold=fold_batch_norms
     )

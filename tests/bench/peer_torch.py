@@ -98,7 +98,9 @@ def download(outputs):
 
 
 def training(module, forward, other_layout, reads_loss):
-    optimizer = torch.optim.AdamW(module.weights, lr=1e-3, weight_decay=0.01, fused=True)
+    # On a GPU, the whole step may become a CUDA graph.
+    options = {"fused": True, "capturable": module.weights[0].is_cuda}
+    optimizer = torch.optim.AdamW(module.weights, lr=1e-3, weight_decay=0.01, **options)
 
     def run(inputs):
         loss = forward(*inputs)

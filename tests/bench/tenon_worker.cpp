@@ -1,6 +1,6 @@
 // Tenon as a contender: each way of running a model, through the public ABI alone.
 //
-//   bench-tenon THREADS [DEVICE]
+//   bench-tenon THREADS [DEVICE [MODULES_FOLDER]]
 
 #include <algorithm>
 #include <cstdlib>
@@ -35,6 +35,7 @@ class Scope {
 
 tn_dtype dtype_of(const Array& array) {
   if (array.dtype == "bool") return TN_BOOL;
+  if (array.dtype == "float16") return TN_F16;
   return array.dtype == "float32" ? TN_F32 : array.dtype == "float64" ? TN_F64 : TN_I64;
 }
 
@@ -68,22 +69,46 @@ tn_tensor placeholder_for(tn_scope s, const Request& request, size_t input) {
     if (std::ranges::none_of(request.input_sets, differs)) continue;
     check(tn_symbol(("axis" + std::to_string(axis)).c_str(), &shape[axis]));
   }
+  if (request.other_layout) std::rotate(shape.begin() + 1, shape.begin() + 2, shape.end());
   return tn_placeholder(s, dtype_of(first), shape.data(), shape.size());
 }
 
 struct Machine {
   int64_t threads;
   std::string device;
+  std::string modules_folder;
 };
+
+// For a GPU, the options tf32, fp32, fp32_small and tensor_core choose the math mode and a pin.
+void apply_options(tn_device device, const std::set<std::string>& options) {
+  if (options.contains("tf32")) check(tn_set_option(device, TN_OPTION_MATH, TN_MATH_TF32));
+  for (auto [name, kernel] : {std::pair{"fp32", TN_CONV_KERNEL_FP32},
+                              {"fp32_small", TN_CONV_KERNEL_FP32_SMALL},
+                              {"tensor_core", TN_CONV_KERNEL_TENSOR_CORE}}) {
+    if (options.contains(name)) check(tn_set_option(device, TN_OPTION_CONV_KERNEL, kernel));
+  }
+}
+
+tn_tensor to_channels_last(tn_scope s, tn_tensor image) {
+  const int64_t axes[] = {0, 2, 3, 1};
+  return tn_permute(s, image, axes, 4);
+}
+
+tn_tensor from_channels_last(tn_scope s, tn_tensor image) {
+  const int64_t axes[] = {0, 3, 1, 2};
+  return tn_permute(s, image, axes, 4);
+}
 
 class TenonWork : public Work {
  public:
   TenonWork(const Request& request, const Machine& machine)
       : device_(checked(tn_device_open(machine.device.c_str()))),
-        is_asynchronous_(machine.device != "cpu"),
+        waits_for_each_run_(machine.device != "cpu" && !request.options.contains("queued")),
         model_(find_model(request.model)),
         sizes_(request.sizes) {
-    check(tn_set_option(device_, TN_OPTION_THREADS, machine.threads));
+    if (machine.device == "cpu") check(tn_set_option(device_, TN_OPTION_THREADS, machine.threads));
+    check(tn_set_cache_folder(device_, machine.modules_folder.c_str()));
+    apply_options(device_, request.options);
     for (const Array& weight : request.weights) weights_.push_back(upload(device_, weight));
     for (const Array& part : request.state) state_.push_back(upload(device_, part));
     make_variables(state_, /*trainable=*/false);
@@ -100,6 +125,8 @@ class TenonWork : public Work {
     check(tn_set_option(device_, TN_OPTION_PROFILE, 0));
     return kProfiledRuns;
   }
+
+  void finish() override { check(tn_synchronize(device_)); }
 
   void drop_inputs() override {
     tn_release(inputs_scope_);
@@ -134,7 +161,7 @@ class TenonWork : public Work {
   }
 
   Scope device_;
-  bool is_asynchronous_;
+  bool waits_for_each_run_;
   Model model_;
   Sizes sizes_;
   Tensors weights_;
@@ -145,12 +172,14 @@ class TenonWork : public Work {
 
 // infer, infer_f16, infer_bf16, gradients and train run a program. Each time, compile records and
 // plans one without running it, and plan records, differentiates, plans and runs one.
+// The other layout is for models from images to an image, and keeps all their channels last.
 class ProgramWork : public TenonWork {
  public:
   ProgramWork(const Request& request, const Machine& machine)
       : TenonWork(request, machine),
         mode_(request.mode),
-        replans_(mode_ == "plan" || mode_ == "compile") {
+        replans_(mode_ == "plan" || mode_ == "compile"),
+        is_channels_last_(request.other_layout) {
     if (mode_ == "infer_f16") cast_weights(TN_F16);
     if (mode_ == "infer_bf16") cast_weights(TN_BF16);
     if (mode_ == "train") optimizer_ = make_weights_trainable();
@@ -158,6 +187,14 @@ class ProgramWork : public TenonWork {
       placeholders_.push_back(placeholder_for(device_, request, input));
     }
     compile();
+  }
+
+  void add_inputs(const std::vector<Array>& inputs) override {
+    TenonWork::add_inputs(inputs);
+    if (!is_channels_last_) return;
+    Tensors& set = input_sets_.back();
+    for (tn_tensor& input : set) input = to_channels_last(inputs_scope_, input);
+    check(tn_eval(set.data(), set.size()));
   }
 
   void run(size_t set, Results* results) override {
@@ -170,9 +207,10 @@ class ProgramWork : public TenonWork {
     const Tensors& inputs = input_sets_[set];
     check(
         tn_run(device_, program_, inputs.data(), inputs.size(), outputs_.data(), outputs_.size()));
-    if (is_asynchronous_) check(tn_synchronize(device_));
+    if (waits_for_each_run_) finish();
     for (tn_tensor output : outputs_) {
-      keep_result(output, results);
+      const bool turns_back = is_channels_last_ && results != nullptr;
+      keep_result(turns_back ? from_channels_last(inputs_scope_, output) : output, results);
       tn_release(output);
     }
   }
@@ -195,9 +233,12 @@ class ProgramWork : public TenonWork {
   void compile() {
     const Scope s(tn_scope_open(device_));
     const tn_updates updates = tn_updates_new(s);
-    const tn_tensor output = forward(s, placeholders_, updates);
+    Tensors inputs = placeholders_;
+    for (tn_tensor& input : inputs)
+      input = is_channels_last_ ? from_channels_last(s, input) : input;
+    const tn_tensor output = forward(s, inputs, updates);
     if (optimizer_ != 0) check(tn_minimize(optimizer_, output, updates));
-    outputs_ = {output};
+    outputs_ = {is_channels_last_ ? to_channels_last(s, output) : output};
     if (mode_ == "gradients" || mode_ == "plan") {
       outputs_.resize(placeholders_.size());
       check(tn_gradients(s, output, placeholders_.data(), placeholders_.size(), outputs_.data()));
@@ -208,6 +249,7 @@ class ProgramWork : public TenonWork {
 
   std::string mode_;
   bool replans_;
+  bool is_channels_last_;
   tn_optimizer optimizer_ = 0;
   Tensors placeholders_;
   Tensors outputs_;
@@ -272,8 +314,35 @@ class TrainOpsWork : public TenonWork {
   tn_optimizer optimizer_;
 };
 
+// Each run starts from the host's memory. upload copies the first input, and waits. create makes
+// the weights and the inputs, computes the output op by op, and reads it.
+class HostWork : public TenonWork {
+ public:
+  HostWork(const Request& request, const Machine& machine)
+      : TenonWork(request, machine), request_(request) {}
+
+  void run(size_t set, Results* results) override {
+    const Scope s(tn_scope_open(device_));
+    const std::vector<Array>& arrays = request_.input_sets[set % request_.input_sets.size()];
+    if (request_.mode == "upload") {
+      const tn_tensor uploaded = upload(s, arrays[0]);
+      finish();
+      return keep_result(uploaded, results);
+    }
+    Tensors inputs;
+    for (const Array& input : arrays) inputs.push_back(upload(s, input));
+    for (size_t i = 0; i < weights_.size(); ++i) weights_[i] = upload(s, request_.weights[i]);
+    Results unwanted;
+    keep_result(forward(s, inputs), results != nullptr ? results : &unwanted);
+  }
+
+ private:
+  Request request_;
+};
+
 std::unique_ptr<Work> open(const Request& request, const Machine& machine) {
   const std::string& mode = request.mode;
+  if (mode == "upload" || mode == "create") return std::make_unique<HostWork>(request, machine);
   if (mode == "train_ops") return std::make_unique<TrainOpsWork>(request, machine);
   if (mode == "record" || mode == "ops" || mode == "backward") {
     return std::make_unique<GradientOpsWork>(request, machine);
@@ -285,6 +354,13 @@ std::unique_ptr<Work> open(const Request& request, const Machine& machine) {
 }  // namespace bench
 
 int main(int argc, char** argv) {
-  const bench::Machine machine = {argc > 1 ? std::atoi(argv[1]) : 1, argc > 2 ? argv[2] : "cpu"};
+  const bench::Machine machine = {argc > 1 ? std::atoi(argv[1]) : 1, argc > 2 ? argv[2] : "cpu",
+                                  argc > 3 ? argv[3] : ""};
+  // A GPU's context takes long to make, and this keeps it from one model to the next.
+  const bench::Scope kept(tn_device_open(machine.device.c_str()));
+  if (tn_error_code(kept) != TN_OK) {
+    std::cerr << tn_error_message(kept) << '\n';
+    return 1;
+  }
   return bench::serve([&](const bench::Request& request) { return bench::open(request, machine); });
 }

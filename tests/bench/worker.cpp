@@ -83,7 +83,11 @@ class Session {
     work_.reset();
     request_ = {};
     std::string path;
-    line >> request_.model >> request_.mode >> request_.other_layout >> path;
+    std::string modes;
+    line >> request_.model >> modes >> request_.other_layout >> path;
+    std::istringstream parts(modes);
+    std::getline(parts, request_.mode, '+');
+    for (std::string option; std::getline(parts, option, '+');) request_.options.insert(option);
     for (int64_t size = 0; line >> size;) request_.sizes.push_back(size);
     read_arrays(path, request_);
     work_ = open_(request_);
@@ -109,6 +113,7 @@ class Session {
       work_->run(next_set_, results);
       if (++next_set_ == sets_) next_set_ = 0;
     }
+    work_->finish();
   }
 
   std::function<std::unique_ptr<Work>(const Request&)> open_;

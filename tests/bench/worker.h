@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Array {
 struct Request {
   std::string model;
   std::string mode;
+  std::set<std::string> options;  // They follow the mode, each after a "+".
   bool other_layout = false;
   Sizes sizes;
   std::vector<Array> weights;
@@ -37,6 +39,8 @@ struct Work {
   virtual void add_inputs(const std::vector<Array>& inputs) = 0;
   // Computes the outputs for one set, and appends them to `results` if that is not null.
   virtual void run(size_t set, Results* results) = 0;
+  // Waits for runs that were only queued.
+  virtual void finish() {}
   // Answers a command that only this contender knows, with a number.
   virtual std::optional<double> inspect(const std::string& /*command*/) { return std::nullopt; }
 };
