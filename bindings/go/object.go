@@ -40,6 +40,7 @@ type Scope struct {
 	object
 	depth int
 	heap  *heap
+	watch *watch // Of the context that cancels it, if any.
 }
 
 func (s *Scope) self() *Scope { return s }

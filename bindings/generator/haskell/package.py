@@ -44,6 +44,7 @@ library
     Tenon.Grad
     Tenon.Handles
     Tenon.Host
+    Tenon.Interrupt
     Tenon.Operators
     Tenon.Raw
     Tenon.Typed

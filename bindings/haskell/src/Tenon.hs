@@ -43,6 +43,7 @@ module Tenon
 
     -- * Errors
     TenonError (..),
+    interruptibly,
   )
 where
 
@@ -56,5 +57,6 @@ import Tenon.Internal.Device
 import Tenon.Internal.Error
 import Tenon.Internal.Handle
 import Tenon.Internal.Tensor
+import Tenon.Interrupt
 import Tenon.Operators
 import Prelude ()

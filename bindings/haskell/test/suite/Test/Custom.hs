@@ -1,7 +1,8 @@
 -- | Ops written in Haskell.
 module Test.Custom (tests) where
 
-import Control.Exception (ErrorCall (..), throwIO)
+import Control.Concurrent (myThreadId, newEmptyMVar, putMVar, readMVar, throwTo, yield)
+import Control.Exception (AsyncException (UserInterrupt), ErrorCall (..), throwIO, try)
 import Control.Monad (forM_, zipWithM_)
 import qualified Data.ByteString as Bytes
 import Data.IORef
@@ -54,6 +55,22 @@ tests =
     test "a kernel cannot read elements as another type" $ \cpu -> do
       cube <- unary cpu cubeOp
       throws CallbackFailed "stored as F64, not as F32" (T.eval [cube (doubles cpu [1] [1])]),
+    test "an asynchronous exception stops an update that is under way" $ \cpu -> do
+      caller <- myThreadId
+      total <- T.newVariable (floats cpu [1] [1])
+      probe <- newEmptyMVar
+      -- The kernel interrupts its caller, and returns once it sees that the library has heard.
+      pause <- unary cpu . Custom.op "pause" id $ \inputs outputs -> do
+        throwTo caller UserInterrupt
+        readMVar probe >>= untilCancelled
+        mapping id inputs outputs
+      outcome <- try . T.interruptibly total $ \lent -> do
+        putMVar probe lent
+        T.assign lent (pause (floats cpu [1] [5]) + 1)
+      outcome === Left UserInterrupt
+      T.readVariable total >>= (`near` [1])
+      T.interruptibly total (`T.assign` floats cpu [1] [2])
+      T.readVariable total >>= (`near` [2]),
     test "closing a device lets go of an op's closures" $ \_ -> do
       weak <- T.withDevice "cpu" $ \cpu -> do
         captured <- newIORef (3 :: Float)
@@ -72,6 +89,12 @@ tests =
         ("a zero", throwIO (ErrorCall "\0 is a zero")),
         ("threw another", throwIO (ErrorCall undefined))
       ]
+
+-- | Stores a variable's own value in it, by way of a kernel, until that is refused.
+untilCancelled :: T.Variable -> IO ()
+untilCancelled variable = do
+  outcome <- try (T.readVariable variable >>= T.assign variable . (* 1))
+  either ((=== Cancelled) . T.errorCode) (\() -> yield >> untilCancelled variable) outcome
 
 mapping :: (Float -> Float) -> Custom.Kernel
 mapping f = zipWithM_ $ \x y -> do

@@ -67,6 +67,20 @@ fn a_scope_has_its_own_math_mode_and_pin() -> Result<()> {
 }
 
 #[test]
+fn another_thread_can_cancel_the_work_of_a_scope() -> Result<()> {
+    let cpu = Device::cpu()?;
+    let request = cpu.scope()?;
+    let x = request.ones(&[]);
+    let error = thread::scope(|threads| {
+        threads.spawn(|| request.cancel().unwrap());
+        std::iter::repeat_with(|| (&x + 1).item::<f32>()).find_map(|sum| sum.err())
+    });
+    assert_eq!(error.unwrap().code(), Code::Cancelled);
+    assert_eq!((x.within(&cpu) + 1).item::<f32>()?, 2.0);
+    Ok(())
+}
+
+#[test]
 fn a_copy_lives_on_the_other_device() -> Result<()> {
     let (first, second) = (Device::cpu()?, Device::cpu()?);
     let x = first.ones(&[]);
