@@ -19,7 +19,17 @@ std::string describe(ArgumentName argument) {
   return concat(argument.name, "[", argument.position, "]");
 }
 
-// Of the exception that is being handled.
+// These two are about the exception that is being handled.
+bool heap_ran_out() noexcept {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
 std::shared_ptr<Error> explain(const char* function) {
   auto make = [&](Code code, const char* message) {
     return std::make_shared<Error>(code, concat(function, ": ", message));
@@ -74,8 +84,14 @@ void Call::refuse_operand(const Slot& slot, Kind wanted, ArgumentName name) {
 
 // Null if there is no memory for it.
 const std::shared_ptr<Error>& Call::cause() noexcept {
+  if (cause_) return cause_;
+  // The pool has its own second try. This gives one to a caller whom the heap has refused.
+  if (owner_.root != nullptr && heap_ran_out()) {
+    owner_.root->device->shed_caches();
+    owner_.root->device->backend().pool().trim();
+  }
   try {
-    if (!cause_) cause_ = explain(function_);
+    cause_ = explain(function_);
   } catch (const std::bad_alloc&) {
     cause_ = nullptr;
   }

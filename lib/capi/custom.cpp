@@ -6,6 +6,7 @@
 #include "io/borrow.h"
 #include "ops/create.h"
 #include "runtime/device.h"
+#include "runtime/plan_cache.h"
 #include "tenon.h"
 
 namespace tenon::capi {
@@ -194,6 +195,7 @@ tn_error tn_call_set_state(tn_call context, uint64_t state, int64_t bytes, tn_de
     try {
       auto guard = enter(context_in, Role::kPrepare);
       if (bytes < 0 || bytes > kMaxTensorBytes) fail(Code::kInvalidArgument, "bytes is ", bytes);
+      prepared.room = reserve_host_bytes(call.device().backend(), bytes);
       context_in.prepared = std::move(prepared);
     } catch (const std::exception& error) {
       fail_callback(context_in, "call_set_state", error);

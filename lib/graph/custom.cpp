@@ -167,7 +167,8 @@ void CustomFamily::compute(const std::shared_ptr<CustomCall>& call, const Attrib
       preparation->outputs = call->outputs;
       invoke(preparation, attributes);
       call->prepared = std::move(preparation->prepared);
-      cache_->insert(key, call->prepared);
+      // A state that the memory limit has no room for serves this call alone.
+      if (call->prepared.room || call->prepared.bytes == 0) cache_->insert(key, call->prepared);
     }
   }
   invoke(call, attributes);

@@ -1,5 +1,6 @@
 sources += files(
   'buffer.cpp',
+  'counted_source.cpp',
   'pool.cpp',
   'workers.cpp',
 )

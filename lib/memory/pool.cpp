@@ -71,16 +71,32 @@ Ref<Buffer> Pool::allocate(size_t bytes) {
   return Ref<Buffer>::adopt(buffer);
 }
 
-// The bytes are reserved first, since the source is too slow to call under the lock.
+Ref<Buffer> Pool::reserve(int64_t bytes) noexcept {
+  std::unique_ptr<Buffer> room(new (std::nothrow) Buffer);
+  if (!room) return {};
+  if (!try_hold(bytes)) {
+    trim();
+    if (!try_hold(bytes)) return {};
+  }
+  room->bytes_ = static_cast<size_t>(bytes);
+  room->pool_ = this;
+  std::lock_guard guard(lock_);
+  ++users_;
+  return Ref<Buffer>::adopt(room.release());
+}
+
+bool Pool::try_hold(int64_t bytes) {
+  std::lock_guard guard(lock_);
+  if (bytes > (memory_limit_ > 0 ? memory_limit_ : INT64_MAX) - held_bytes_) return false;
+  held_bytes_ += bytes;
+  return true;
+}
+
+// The bytes are held first, since the source is too slow to call under the lock.
 Buffer* Pool::create(size_t bytes) {
   int64_t capacity = size_class(bytes).capacity;
   auto buffer = std::make_unique<Buffer>();
-  {
-    std::lock_guard guard(lock_);
-    if (memory_limit_ > 0 && capacity > memory_limit_ - held_bytes_) return nullptr;
-    if (capacity > INT64_MAX - held_bytes_) return nullptr;
-    held_bytes_ += capacity;
-  }
+  if (!try_hold(capacity)) return nullptr;
   buffer->data_ = static_cast<std::byte*>(source_.allocate(capacity));
   buffer->on_host_ = source_.on_host;
   buffer->pool_ = this;
@@ -103,6 +119,13 @@ void Pool::count_live(Buffer* buffer, size_t bytes) {
 }
 
 void Pool::recycle(Buffer* buffer) noexcept {
+  if (buffer->data_ == nullptr) {  // It was only reserved.
+    std::unique_lock guard(lock_);
+    held_bytes_ -= static_cast<int64_t>(buffer->bytes_);
+    guard.unlock();
+    delete buffer;
+    return leave();
+  }
   SizeClass size = size_class(buffer->bytes_);
   mark_usable(*buffer, 0);
   Buffer* surplus = nullptr;

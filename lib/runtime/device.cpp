@@ -37,7 +37,9 @@ void Device::set_option(Option option, int64_t value) {
     case Option::kCustomBytes:
       return prepared_->set_limit(&CacheLimits::bytes, value);
     case Option::kMemoryLimit:
-      return backend_->pool().set_memory_limit(value);
+      backend_->pool().set_memory_limit(value);
+      if (bool is_over = !backend_->pool().reserve(0); is_over) shed_caches();
+      return;
     case Option::kPoolLimit:
       return backend_->pool().set_retain_limit(value);
     case Option::kPendingNodes:

@@ -3,13 +3,22 @@
 #include "compile/compile.h"
 
 namespace tenon {
+namespace {
+
+constexpr int64_t kEntryBytes = 256;  // At least what the cache's own bookkeeping takes for one.
+
+}  // namespace
+
+Ref<Buffer> reserve_host_bytes(Backend& backend, int64_t bytes) {
+  return backend.pool().reserve(backend.place().is_host() ? bytes : 0);
+}
 
 std::shared_ptr<const Plan> PlanCache::get(KeyView key, Heat heat) {
   uint64_t hash = hash_words(key) & hash_mask;
   Entries gone;
   std::unique_lock guard(mutex_);
   while (true) {
-    if (const auto* plan = lru_.find(hash, key)) return *plan;
+    if (const CachedPlan* found = lru_.find(hash, key)) return found->plan;
     if (std::ranges::find(building_, hash) == building_.end()) break;
     built_.wait(guard);
   }
@@ -18,9 +27,14 @@ std::shared_ptr<const Plan> PlanCache::get(KeyView key, Heat heat) {
   guard.unlock();
 
   std::shared_ptr<const Plan> plan;
+  Ref<Buffer> room;
+  int64_t bytes = 0;
   std::exception_ptr failure;
   try {
     plan = std::make_shared<const Plan>(compile(key, backend_));
+    bytes = static_cast<int64_t>(plan->retained_bytes());
+    room =
+        reserve_host_bytes(backend_, bytes + static_cast<int64_t>(key.size_bytes()) + kEntryBytes);
   } catch (...) {
     failure = std::current_exception();
   }
@@ -29,8 +43,7 @@ std::shared_ptr<const Plan> PlanCache::get(KeyView key, Heat heat) {
   std::erase(building_, hash);
   built_.notify_all();
   if (failure) std::rethrow_exception(failure);
-  auto bytes = static_cast<int64_t>(plan->retained_bytes());
-  lru_.insert(hash, key, plan, bytes, heat == Heat::kHot, gone);
+  if (room) lru_.insert(hash, key, {plan, std::move(room)}, bytes, heat == Heat::kHot, gone);
   return plan;
 }
 

@@ -11,14 +11,23 @@
 
 namespace tenon {
 
-class PlanCache : public LockedCache<std::shared_ptr<const Plan>> {
+// `Pool::reserve` for what a cache keeps on the host, which is device memory only to the CPU.
+Ref<Buffer> reserve_host_bytes(Backend& backend, int64_t bytes);
+
+struct CachedPlan {
+  std::shared_ptr<const Plan> plan;
+  Ref<Buffer> room;  // Its share of the memory limit.
+};
+
+class PlanCache : public LockedCache<CachedPlan> {
  public:
   // A plan that no caller asked for enters cold, so that it displaces no working set.
   enum class Heat : uint8_t { kHot, kCold };
 
   explicit PlanCache(Backend& backend) : backend_(backend) {}
 
-  // Compiles on a miss, with no lock held. Threads that miss on one key build it once.
+  // Compiles on a miss, with no lock held. Threads that miss on one key build it once. A plan
+  // that the memory limit has no room for is not kept.
   std::shared_ptr<const Plan> get(KeyView key, Heat heat = Heat::kHot);
 
  private:

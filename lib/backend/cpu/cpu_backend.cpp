@@ -24,6 +24,7 @@
 #include "base/float_mode.h"
 #include "graph/attention.h"
 #include "kernels/cpu/levels.h"
+#include "memory/counted_source.h"
 #include "plan/packed_cache.h"
 #include "plan/pin.h"
 #include "plan/refusals.h"
@@ -201,7 +202,7 @@ class CpuBackend final : public Backend {
 
   Pool::Owner pool_ = Pool::open_on_host();
   Workers workers_;
-  PackedCache packed_;
+  PackedCache packed_{counted_against(*pool_, {os::allocate, os::free})};
   std::atomic<Simd> level_{best_level()};
   std::atomic<bool> flush_subnormals_{false};
 };

@@ -6,6 +6,7 @@
 #include "backend/cuda/linked_plan.h"
 #include "backend/cuda/run.h"
 #include "base/error.h"
+#include "memory/counted_source.h"
 #include "plan/refusals.h"
 
 namespace tenon::cuda {
@@ -49,7 +50,7 @@ class CudaBackend final : public Backend {
         ordinal_(ordinal),
         modules_(context),
         pool_(Pool::open(tensor_memory(context))),
-        packed_(device_memory(context)),
+        packed_(counted_against(*pool_, device_memory(context))),
         queue_(*context) {
     // Mapping memory is far slower here than on the host, and arenas are larger.
     pool_->set_retain_limit(properties().memory_bytes / 2);
