@@ -13,10 +13,51 @@ Ref<Node> new_node(Primitive primitive, Type&& type) {
   return node;
 }
 
+// A computed node has dropped its operands, unless they are history.
+bool holds_storage(const Node& node) {
+  return node.storage.variable != nullptr &&
+         (!node.is_computed() || node.primitive == Primitive::kRead || node.lineage.trainable);
+}
+
+// What an operand holds of an earlier version than its reader meets is held for nothing else. So it
+// counts as pending, or a running metric would keep every old weight.
+void inherit_storage(Node& node) {
+  // A weight, perhaps cast and transposed, adds to the chain that it joins.
+  constexpr uint32_t kLongestWeight = 2;
+  Storage& own = node.storage;
+  for (const Tensor& input : node.inputs) {
+    const Storage& held = input.node().storage;
+    if (!holds_storage(input.node()) || (own.variable && own.version >= held.version)) continue;
+    own = {held.variable, held.version};
+  }
+  if (own.variable == nullptr) return;
+
+  auto sum = [](int64_t a, int64_t b) { return std::min(a + b, kMaxTensorBytes); };
+  int64_t along_chain = 0;
+  for (const Tensor& input : node.inputs) {
+    const Node& operand = input.node();
+    if (!holds_storage(operand)) continue;
+    int64_t all = sum(operand.storage.bytes, operand.pending_bytes);
+    int64_t uncounted = operand.is_computed() ? all : operand.storage.bytes;
+    if (operand.storage.variable == own.variable && operand.storage.version < own.version) {
+      node.pending_bytes = std::max(node.pending_bytes, all);
+    } else if (operand.pending_depth <= kLongestWeight) {
+      own.bytes = sum(own.bytes, uncounted);
+    } else {
+      along_chain = std::max(along_chain, uncounted);
+    }
+  }
+  own.bytes = sum(own.bytes, along_chain);
+  if (node.lineage.trainable && is_costly(node.primitive)) {
+    own.bytes = sum(own.bytes, byte_count(node.type.dtype, node.type.shape));
+  }
+}
+
 void inherit(Node& node) {
   bool tracks = passes_gradients(node);
   bool watched = false;
   bool unlimited = false;
+  bool has_storage = false;
   int64_t own_bytes = 0;
   node.lineage.unbound = node.primitive == Primitive::kPlaceholder ||
                          is_symbolic(node.type.shape) || is_symbolic(node.attributes);
@@ -26,6 +67,7 @@ void inherit(Node& node) {
     node.lineage.from_variable |= operand.lineage.from_variable;
     node.lineage.unbound |= operand.lineage.unbound;
     watched |= tracks && operand.watched.load(std::memory_order_relaxed);
+    has_storage |= operand.storage.variable != nullptr;
     if (!operand.is_computed()) {
       unlimited |= operand.unlimited.load(std::memory_order_relaxed);
       node.pending_depth = std::max(node.pending_depth, operand.pending_depth);
@@ -35,6 +77,7 @@ void inherit(Node& node) {
     }
   }
   if (node.primitive == Primitive::kDetach) node.lineage.from_variable = false;
+  if (has_storage && !node.lineage.unbound) inherit_storage(node);
   node.pending_depth += 1;
   node.pending_bytes = std::min(node.pending_bytes + own_bytes, kMaxTensorBytes);
   node.watched.store(watched, std::memory_order_relaxed);

@@ -22,6 +22,7 @@ Tensor Variable::read() {
   read_->variable = Ref<Variable>::share(this).leak();
   read_->lineage.trainable = is_trainable();
   read_->lineage.from_variable = true;
+  read_->storage = {this, version_, static_cast<int64_t>(value_->bytes())};
   return value;
 }
 

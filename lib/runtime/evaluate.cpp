@@ -37,6 +37,19 @@ T read_element(Device& device, const Buffer& buffer) {
   return value;
 }
 
+// Keeps each op that is added to a failed chain from computing it and failing again. A shortage of
+// memory may pass, so that chain only starts its count again, if no other thread can see the node.
+void excuse(Node& node, const std::exception& failure) {
+  const auto* error = dynamic_cast<const Error*>(&failure);
+  bool may_pass = error == nullptr || error->code() == Code::kOutOfMemory;
+  if (may_pass && node.references.count() == 1) {
+    node.pending_depth = 0;
+    node.pending_bytes = 0;
+  } else {
+    node.unlimited = true;
+  }
+}
+
 }  // namespace
 
 // They are never cancelled: each runs exactly once, whichever call comes to it.
@@ -78,9 +91,9 @@ void limit_pending(const Work& work, const Tensor& result) {
   work.cancellation.check();
   try {
     compute(work, {&result, 1}, PlanCache::Heat::kCold);
-  } catch (const std::exception&) {
+  } catch (const std::exception& failure) {
     work.cancellation.check();
-    node.unlimited = true;  // Or each op added to the chain would compute it and fail again.
+    excuse(node, failure);
   }
 }
 

@@ -41,6 +41,7 @@ class Transaction {
     for (size_t i = 0; i < written_.size(); ++i) {
       written_[i]->value_ = value(i);
       written_[i]->read_ = nullptr;
+      written_[i]->version_ += 1;
     }
     end_turn();
   }
