@@ -1,5 +1,7 @@
 #include "kernels/cpu/levels.h"
 
+#include <atomic>
+
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif
@@ -31,9 +33,12 @@ Simd detect_level() { return Simd::kPortable; }
 }  // namespace
 
 Simd best_level() {
-  // CPUID traps to the hypervisor in a virtual machine, so it is asked once.
-  static const Simd level = detect_level();
-  return level;
+  // CPUID traps to the hypervisor in a virtual machine, so its answer is kept. A static's guard
+  // would do that too, but a child that was forked while it was held would wait for ever.
+  constexpr auto kUnknown = static_cast<Simd>(-1);
+  static constinit std::atomic<Simd> level{kUnknown};
+  if (level.load(std::memory_order_relaxed) == kUnknown) level = detect_level();
+  return level.load(std::memory_order_relaxed);
 }
 
 bool is_supported(Simd level) {

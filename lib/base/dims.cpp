@@ -1,6 +1,7 @@
 #include "base/dims.h"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -27,22 +28,33 @@ struct Expression {
   }
 };
 
+constinit std::mutex table_mutex;
+
+// Done on loading, since no later moment is safe from another thread's fork.
+[[gnu::constructor]] void prepare_for_forks() {
+  try {
+    os::around_fork([] { table_mutex.lock(); }, [] { table_mutex.unlock(); },
+                    [] { table_mutex.unlock(); });
+  } catch (const std::bad_alloc&) {
+    return;  // There is nobody to tell.
+  }
+}
+
 // Process-wide, like the handle table, because an id is a bare number that names no device.
 // Entries are never changed or removed, so references to them outlive the lock.
 class Table {
  public:
+  // It is made under the lock that a fork takes. A static's guard could be held across one.
   static Table& instance() {
-    static Table* const table = [] {
-      auto* created = new Table;
-      os::around_fork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
-                      [] { instance().mutex_.unlock(); });
-      return created;
-    }();
+    static constinit std::atomic<Table*> table{nullptr};
+    if (Table* made = table.load(std::memory_order_acquire)) return *made;
+    std::lock_guard lock(table_mutex);
+    if (table == nullptr) table = new Table;
     return *table;
   }
 
   int64_t intern(Expression expression, bool distinct = false) {
-    std::lock_guard lock(mutex_);
+    std::lock_guard lock(table_mutex);
     int64_t id = kLastId - static_cast<int64_t>(by_id_.size());
     if (distinct) expression.left = id;
     if (auto found = ids_.find(expression); found != ids_.end()) return found->second;
@@ -55,7 +67,7 @@ class Table {
   }
 
   const Expression& find(int64_t id) {
-    std::lock_guard lock(mutex_);
+    std::lock_guard lock(table_mutex);
     auto index = static_cast<size_t>(kLastId - id);
     if (index >= by_id_.size()) {
       fail(Code::kInvalidArgument, id, " is neither a size nor a symbolic dimension");
@@ -64,7 +76,6 @@ class Table {
   }
 
  private:
-  std::mutex mutex_;
   std::map<Expression, int64_t> ids_;
   std::vector<const Expression*> by_id_;
 };
