@@ -9,7 +9,7 @@ from .text import NOTICE, join, parenthesize
 FOLDER = "lib/capi/shims"
 
 
-def _conversion(argument: Argument) -> tuple[str, str] | None:
+def _conversion(function: Function, argument: Argument) -> tuple[str, str] | None:
     """The C++ type of an argument and the expression for it, if it needs checking."""
     name, kind = argument.name, argument.type
     optional = "optional_" if argument.optional else ""
@@ -28,14 +28,16 @@ def _conversion(argument: Argument) -> tuple[str, str] | None:
     if kind.element is not None and kind.element.category is Category.HANDLE:
         return "const auto", f"call.{kind.element.name}s{pair}"
     if kind.category is Category.ARRAY:
-        return "const auto", f"checked::array{pair}"
+        counts_outputs = any(each.count == argument for each in function.outputs)
+        per_axis = kind.name == "int64[]" and not argument.out and not counts_outputs
+        return "const auto", f"checked::{'per_axis' if per_axis else 'array'}{pair}"
     return None
 
 
-def _convert(argument: Argument) -> tuple[list[str], list[str]]:
+def _convert(function: Function, argument: Argument) -> tuple[list[str], list[str]]:
     """The statements that check an argument, and the expressions that pass it on."""
     name = argument.name
-    if conversion := _conversion(argument):
+    if conversion := _conversion(function, argument):
         return [f"{conversion[0]} {name}_in = {conversion[1]};"], [f"{name}_in"]
     if argument.type.category is Category.BYTES:
         return [f'checked::pointer({name}, {argument.length}, "{name}");'], [name, argument.length]
@@ -115,7 +117,7 @@ def _shim(function: Function) -> Iterator[str]:
     where = "call.work()" if function.blocking else "call.device()"
     values = [where] if function.takes_device else []
     for argument in function.arguments:
-        checks, expressions = _convert(argument)
+        checks, expressions = _convert(function, argument)
         statements += checks
         values += expressions
     if function.takes_choices:

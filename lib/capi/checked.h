@@ -6,6 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "base/shape.h"
+
 namespace tenon::capi::checked {
 
 // No array needs more entries than there can be handles. A longer one is a negative count, cast.
@@ -13,6 +15,7 @@ inline constexpr size_t kMaxCount = size_t{1} << 26;
 
 [[noreturn]] void refuse_null(const char* name);
 [[noreturn]] void refuse_count(size_t count, const char* name);
+[[noreturn]] void refuse_rank(size_t count, const char* name);
 [[noreturn]] void refuse_constant(int32_t value, int32_t count, const char* name);
 
 inline void pointer(const void* data, size_t count, const char* name) {
@@ -24,6 +27,12 @@ std::span<T> array(T* data, size_t count, const char* name) {
   pointer(data, count, name);
   if (count > kMaxCount) refuse_count(count, name);
   return {data, count};
+}
+
+// Sizes, axes and the like, which ops copy. No list has more than a low and a high for each axis.
+inline IntSpan per_axis(const int64_t* data, size_t count, const char* name) {
+  if (count > 2 * kMaxRank) refuse_rank(count, name);
+  return array(data, count, name);
 }
 
 inline std::string_view string(const char* text, const char* name) {

@@ -18,7 +18,7 @@ tn_tensor tn_wrap(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t r
     Ref<Buffer> memory = io::borrow(data, bytes, {release, user});
     call.own(scope);
     const auto dtype_in = checked::constant<DType>(dtype, kDTypes.size(), "dtype");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     checked::pointer(data, bytes, "data");
     return call.give(io::wrap(call.device(), dtype_in, shape_in, std::move(memory)));
   } catch (...) {

@@ -34,7 +34,7 @@ tn_tensor tn_tile(tn_scope scope, tn_tensor x, const int64_t* repeats, size_t re
   Call call("tile");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto repeats_in = checked::array(repeats, repeats_count, "repeats");
+    const auto repeats_in = checked::per_axis(repeats, repeats_count, "repeats");
     return call.give_recorded(ops::tile(x_in, repeats_in));
   } catch (...) {
     return call.owned_error();
@@ -56,8 +56,8 @@ tn_tensor tn_roll(tn_scope scope, tn_tensor x, const int64_t* shifts, size_t shi
   Call call("roll");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto shifts_in = checked::array(shifts, shifts_count, "shifts");
-    const auto axes_in = checked::array(axes, axes_count, "axes");
+    const auto shifts_in = checked::per_axis(shifts, shifts_count, "shifts");
+    const auto axes_in = checked::per_axis(axes, axes_count, "axes");
     return call.give_recorded(ops::roll(x_in, shifts_in, axes_in));
   } catch (...) {
     return call.owned_error();
@@ -71,9 +71,9 @@ tn_tensor tn_pad(tn_scope scope, tn_tensor x, tn_tensor value, const int64_t* lo
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& value_in = call.optional_tensor(value, "value");
-    const auto low_in = checked::array(low, low_count, "low");
-    const auto high_in = checked::array(high, high_count, "high");
-    const auto interior_in = checked::array(interior, interior_count, "interior");
+    const auto low_in = checked::per_axis(low, low_count, "low");
+    const auto high_in = checked::per_axis(high, high_count, "high");
+    const auto interior_in = checked::per_axis(interior, interior_count, "interior");
     return call.give_recorded(ops::pad(x_in, value_in, low_in, high_in, interior_in));
   } catch (...) {
     return call.owned_error();
@@ -85,8 +85,8 @@ tn_tensor tn_pad_reflect(tn_scope scope, tn_tensor x, const int64_t* low, size_t
   Call call("pad_reflect");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto low_in = checked::array(low, low_count, "low");
-    const auto high_in = checked::array(high, high_count, "high");
+    const auto low_in = checked::per_axis(low, low_count, "low");
+    const auto high_in = checked::per_axis(high, high_count, "high");
     return call.give_recorded(ops::pad_reflect(x_in, low_in, high_in));
   } catch (...) {
     return call.owned_error();
@@ -98,8 +98,8 @@ tn_tensor tn_pad_edge(tn_scope scope, tn_tensor x, const int64_t* low, size_t lo
   Call call("pad_edge");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto low_in = checked::array(low, low_count, "low");
-    const auto high_in = checked::array(high, high_count, "high");
+    const auto low_in = checked::per_axis(low, low_count, "low");
+    const auto high_in = checked::per_axis(high, high_count, "high");
     return call.give_recorded(ops::pad_edge(x_in, low_in, high_in));
   } catch (...) {
     return call.owned_error();

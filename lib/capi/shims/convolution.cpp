@@ -17,9 +17,9 @@ tn_tensor tn_conv(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& weight_in = call.tensor(weight, "weight");
     const auto& bias_in = call.optional_tensor(bias, "bias");
-    const auto stride_in = checked::array(stride, stride_count, "stride");
-    const auto padding_in = checked::array(padding, padding_count, "padding");
-    const auto dilation_in = checked::array(dilation, dilation_count, "dilation");
+    const auto stride_in = checked::per_axis(stride, stride_count, "stride");
+    const auto padding_in = checked::per_axis(padding, padding_count, "padding");
+    const auto dilation_in = checked::per_axis(dilation, dilation_count, "dilation");
     return call.give_recorded(ops::conv(x_in, weight_in, bias_in, stride_in, padding_in,
                                         dilation_in, groups, call.choices()));
   } catch (...) {
@@ -37,10 +37,10 @@ tn_tensor tn_conv_transpose(tn_scope scope, tn_tensor x, tn_tensor weight, tn_te
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& weight_in = call.tensor(weight, "weight");
     const auto& bias_in = call.optional_tensor(bias, "bias");
-    const auto stride_in = checked::array(stride, stride_count, "stride");
-    const auto padding_in = checked::array(padding, padding_count, "padding");
-    const auto dilation_in = checked::array(dilation, dilation_count, "dilation");
-    const auto output_padding_in = checked::array(output_padding, output_padding_count, "output_padding");
+    const auto stride_in = checked::per_axis(stride, stride_count, "stride");
+    const auto padding_in = checked::per_axis(padding, padding_count, "padding");
+    const auto dilation_in = checked::per_axis(dilation, dilation_count, "dilation");
+    const auto output_padding_in = checked::per_axis(output_padding, output_padding_count, "output_padding");
     return call.give_recorded(ops::conv_transpose(x_in, weight_in, bias_in, stride_in, padding_in,
                                                   dilation_in, groups, output_padding_in,
                                                   call.choices()));

@@ -13,7 +13,7 @@ tn_tensor tn_zeros(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype d
   Call call("zeros");
   try {
     call.own(scope);
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::zeros(shape_in, dtype_in));
   } catch (...) {
@@ -25,7 +25,7 @@ tn_tensor tn_ones(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype dt
   Call call("ones");
   try {
     call.own(scope);
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::ones(shape_in, dtype_in));
   } catch (...) {
@@ -38,7 +38,7 @@ tn_tensor tn_full(tn_scope scope, tn_tensor value, const int64_t* shape, size_t 
   Call call("full");
   try {
     const auto& value_in = call.own_and_tensor(scope, value, "value");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::full_of(value_in, shape_in, dtype_in));
   } catch (...) {

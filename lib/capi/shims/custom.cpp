@@ -110,7 +110,7 @@ tn_error tn_call_set_output_type(tn_call context, int64_t index, tn_dtype dtype,
   try {
     auto& context_in = call.object<CustomCall>(context, "context");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     capi::call_set_output_type(context_in, index, dtype_in, shape_in);
     return 0;
   } catch (...) {

@@ -88,7 +88,7 @@ tn_tensor tn_dynamic_slice(tn_scope scope, tn_tensor x, tn_tensor starts, const 
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& starts_in = call.tensor(starts, "starts");
-    const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::dynamic_slice(x_in, starts_in, sizes_in));
   } catch (...) {
     return call.owned_error();
@@ -118,12 +118,12 @@ tn_tensor tn_gather(tn_scope scope, tn_tensor x, tn_tensor indices, const int64_
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
-    const auto offset_axes_in = checked::array(offset_axes, offset_axes_count, "offset_axes");
-    const auto collapsed_axes_in = checked::array(collapsed_axes, collapsed_axes_count, "collapsed_axes");
-    const auto operand_batch_axes_in = checked::array(operand_batch_axes, operand_batch_axes_count, "operand_batch_axes");
-    const auto index_batch_axes_in = checked::array(index_batch_axes, index_batch_axes_count, "index_batch_axes");
-    const auto index_map_in = checked::array(index_map, index_map_count, "index_map");
-    const auto slice_sizes_in = checked::array(slice_sizes, slice_sizes_count, "slice_sizes");
+    const auto offset_axes_in = checked::per_axis(offset_axes, offset_axes_count, "offset_axes");
+    const auto collapsed_axes_in = checked::per_axis(collapsed_axes, collapsed_axes_count, "collapsed_axes");
+    const auto operand_batch_axes_in = checked::per_axis(operand_batch_axes, operand_batch_axes_count, "operand_batch_axes");
+    const auto index_batch_axes_in = checked::per_axis(index_batch_axes, index_batch_axes_count, "index_batch_axes");
+    const auto index_map_in = checked::per_axis(index_map, index_map_count, "index_map");
+    const auto slice_sizes_in = checked::per_axis(slice_sizes, slice_sizes_count, "slice_sizes");
     return call.give_recorded(ops::gather(x_in, indices_in, offset_axes_in, collapsed_axes_in,
                                           operand_batch_axes_in, index_batch_axes_in, index_map_in,
                                           index_vector_axis, slice_sizes_in));
@@ -144,11 +144,11 @@ tn_tensor tn_scatter(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor u
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
     const auto& updates_in = call.tensor(updates, "updates");
-    const auto window_axes_in = checked::array(window_axes, window_axes_count, "window_axes");
-    const auto inserted_axes_in = checked::array(inserted_axes, inserted_axes_count, "inserted_axes");
-    const auto operand_batch_axes_in = checked::array(operand_batch_axes, operand_batch_axes_count, "operand_batch_axes");
-    const auto index_batch_axes_in = checked::array(index_batch_axes, index_batch_axes_count, "index_batch_axes");
-    const auto index_map_in = checked::array(index_map, index_map_count, "index_map");
+    const auto window_axes_in = checked::per_axis(window_axes, window_axes_count, "window_axes");
+    const auto inserted_axes_in = checked::per_axis(inserted_axes, inserted_axes_count, "inserted_axes");
+    const auto operand_batch_axes_in = checked::per_axis(operand_batch_axes, operand_batch_axes_count, "operand_batch_axes");
+    const auto index_batch_axes_in = checked::per_axis(index_batch_axes, index_batch_axes_count, "index_batch_axes");
+    const auto index_map_in = checked::per_axis(index_map, index_map_count, "index_map");
     const auto mode_in = checked::constant<ScatterMode>(mode, 4, "mode");
     return call.give_recorded(ops::scatter(x_in, indices_in, updates_in, window_axes_in,
                                            inserted_axes_in, operand_batch_axes_in,

@@ -14,7 +14,7 @@ tn_tensor tn_kaiming_uniform(tn_scope scope, tn_tensor key, const int64_t* shape
   Call call("kaiming_uniform");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::kaiming_uniform(key_in, shape_in, gain, fan_out != 0, dtype_in));
   } catch (...) {
@@ -27,7 +27,7 @@ tn_tensor tn_kaiming_normal(tn_scope scope, tn_tensor key, const int64_t* shape,
   Call call("kaiming_normal");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::kaiming_normal(key_in, shape_in, gain, fan_out != 0, dtype_in));
   } catch (...) {
@@ -40,7 +40,7 @@ tn_tensor tn_xavier_uniform(tn_scope scope, tn_tensor key, const int64_t* shape,
   Call call("xavier_uniform");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::xavier_uniform(key_in, shape_in, gain, dtype_in));
   } catch (...) {
@@ -53,7 +53,7 @@ tn_tensor tn_xavier_normal(tn_scope scope, tn_tensor key, const int64_t* shape, 
   Call call("xavier_normal");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::xavier_normal(key_in, shape_in, gain, dtype_in));
   } catch (...) {
@@ -66,7 +66,7 @@ tn_tensor tn_truncated_normal(tn_scope scope, tn_tensor key, const int64_t* shap
   Call call("truncated_normal");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(nn::truncated_normal(key_in, shape_in, low, high, dtype_in));
   } catch (...) {

@@ -66,7 +66,7 @@ tn_tensor tn_dropout(tn_scope scope, tn_tensor x, tn_tensor key, double probabil
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& key_in = call.tensor(key, "key");
-    const auto shared_axes_in = checked::array(shared_axes, shared_axes_count, "shared_axes");
+    const auto shared_axes_in = checked::per_axis(shared_axes, shared_axes_count, "shared_axes");
     return call.give_recorded(ops::dropout(x_in, key_in, probability, shared_axes_in));
   } catch (...) {
     return call.owned_error();

@@ -16,10 +16,10 @@ tn_tensor tn_max_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t
   Call call("max_pool");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto window_in = checked::array(window, window_count, "window");
-    const auto stride_in = checked::array(stride, stride_count, "stride");
-    const auto padding_in = checked::array(padding, padding_count, "padding");
-    const auto dilation_in = checked::array(dilation, dilation_count, "dilation");
+    const auto window_in = checked::per_axis(window, window_count, "window");
+    const auto stride_in = checked::per_axis(stride, stride_count, "stride");
+    const auto padding_in = checked::per_axis(padding, padding_count, "padding");
+    const auto dilation_in = checked::per_axis(dilation, dilation_count, "dilation");
     return call.give_recorded(ops::max_pool(x_in, window_in, stride_in, padding_in, dilation_in,
                                             ceil_mode != 0));
   } catch (...) {
@@ -34,9 +34,9 @@ tn_tensor tn_avg_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t
   Call call("avg_pool");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto window_in = checked::array(window, window_count, "window");
-    const auto stride_in = checked::array(stride, stride_count, "stride");
-    const auto padding_in = checked::array(padding, padding_count, "padding");
+    const auto window_in = checked::per_axis(window, window_count, "window");
+    const auto stride_in = checked::per_axis(stride, stride_count, "stride");
+    const auto padding_in = checked::per_axis(padding, padding_count, "padding");
     return call.give_recorded(ops::avg_pool(x_in, window_in, stride_in, padding_in, ceil_mode != 0,
                                             count_include_pad != 0, divisor));
   } catch (...) {
@@ -49,7 +49,7 @@ tn_tensor tn_adaptive_max_pool(tn_scope scope, tn_tensor x, const int64_t* sizes
   Call call("adaptive_max_pool");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::adaptive_max_pool(x_in, sizes_in));
   } catch (...) {
     return call.owned_error();
@@ -61,7 +61,7 @@ tn_tensor tn_adaptive_avg_pool(tn_scope scope, tn_tensor x, const int64_t* sizes
   Call call("adaptive_avg_pool");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::adaptive_avg_pool(x_in, sizes_in));
   } catch (...) {
     return call.owned_error();
@@ -73,7 +73,7 @@ tn_tensor tn_resize_nearest(tn_scope scope, tn_tensor x, const int64_t* sizes, s
   Call call("resize_nearest");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::resize_nearest(x_in, sizes_in, centered != 0));
   } catch (...) {
     return call.owned_error();
@@ -85,7 +85,7 @@ tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, si
   Call call("resize_linear");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::resize_linear(x_in, sizes_in, align_corners != 0));
   } catch (...) {
     return call.owned_error();

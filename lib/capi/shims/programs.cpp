@@ -52,7 +52,7 @@ tn_tensor tn_placeholder(tn_scope scope, tn_dtype dtype, const int64_t* shape, s
   try {
     call.own(scope);
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     return call.give_recorded(capi::placeholder(dtype_in, shape_in));
   } catch (...) {
     return call.owned_error();

@@ -69,7 +69,7 @@ tn_tensor tn_random_bits(tn_scope scope, tn_tensor key, const int64_t* shape, si
   Call call("random_bits");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::random_bits(key_in, shape_in, dtype_in));
   } catch (...) {
@@ -82,7 +82,7 @@ tn_tensor tn_random_uniform(tn_scope scope, tn_tensor key, const int64_t* shape,
   Call call("random_uniform");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::random_uniform(key_in, shape_in, dtype_in));
   } catch (...) {
@@ -95,7 +95,7 @@ tn_tensor tn_random_normal(tn_scope scope, tn_tensor key, const int64_t* shape, 
   Call call("random_normal");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::random_normal(key_in, shape_in, dtype_in));
   } catch (...) {
@@ -108,7 +108,7 @@ tn_tensor tn_random_integers(tn_scope scope, tn_tensor key, const int64_t* shape
   Call call("random_integers");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
     return call.give_recorded(ops::random_integers(key_in, shape_in, low, high, dtype_in));
   } catch (...) {
@@ -122,7 +122,7 @@ tn_tensor tn_random_bernoulli(tn_scope scope, tn_tensor key, tn_tensor probabili
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto& probability_in = call.tensor(probability, "probability");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     return call.give_recorded(ops::random_bernoulli(key_in, probability_in, shape_in));
   } catch (...) {
     return call.owned_error();

@@ -12,7 +12,7 @@ tn_tensor tn_sum(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
   Call call("sum");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::sum(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -34,7 +34,7 @@ tn_tensor tn_prod(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
   Call call("prod");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::prod(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -56,7 +56,7 @@ tn_tensor tn_mean(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
   Call call("mean");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::mean(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -78,7 +78,7 @@ tn_tensor tn_amax(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
   Call call("amax");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::amax(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -100,7 +100,7 @@ tn_tensor tn_amin(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
   Call call("amin");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::amin(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -121,7 +121,7 @@ tn_tensor tn_any(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
   Call call("any");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::any(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -142,7 +142,7 @@ tn_tensor tn_all(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
   Call call("all");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::all(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -164,7 +164,7 @@ tn_tensor tn_logsumexp(tn_scope scope, tn_tensor x, const int64_t* axes, size_t 
   Call call("logsumexp");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::logsumexp(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -176,7 +176,7 @@ tn_tensor tn_var(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
   Call call("var");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::var(x_in, axes_in, correction, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -188,7 +188,7 @@ tn_tensor tn_std(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
   Call call("std");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::std_dev(x_in, axes_in, correction, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -200,7 +200,7 @@ tn_tensor tn_vector_norm(tn_scope scope, tn_tensor x, const int64_t* axes, size_
   Call call("vector_norm");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::vector_norm(x_in, axes_in, order, keepdims != 0));
   } catch (...) {
     return call.owned_error();

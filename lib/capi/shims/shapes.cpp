@@ -12,7 +12,7 @@ tn_tensor tn_reshape(tn_scope scope, tn_tensor x, const int64_t* shape, size_t r
   Call call("reshape");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     return call.give_recorded(ops::reshape(x_in, shape_in));
   } catch (...) {
     return call.owned_error();
@@ -34,7 +34,7 @@ tn_tensor tn_unflatten(tn_scope scope, tn_tensor x, int64_t axis, const int64_t*
   Call call("unflatten");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
     return call.give_recorded(ops::unflatten(x_in, axis, sizes_in));
   } catch (...) {
     return call.owned_error();
@@ -45,7 +45,7 @@ tn_tensor tn_squeeze(tn_scope scope, tn_tensor x, const int64_t* axes, size_t ax
   Call call("squeeze");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, axes_count, "axes");
+    const auto axes_in = checked::per_axis(axes, axes_count, "axes");
     return call.give_recorded(ops::squeeze(x_in, axes_in));
   } catch (...) {
     return call.owned_error();
@@ -66,7 +66,7 @@ tn_tensor tn_permute(tn_scope scope, tn_tensor x, const int64_t* axes, size_t co
   Call call("permute");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::permute(x_in, axes_in));
   } catch (...) {
     return call.owned_error();
@@ -97,7 +97,7 @@ tn_tensor tn_broadcast_to(tn_scope scope, tn_tensor x, const int64_t* shape, siz
   Call call("broadcast_to");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     return call.give_recorded(ops::broadcast_to(x_in, shape_in));
   } catch (...) {
     return call.owned_error();
@@ -109,8 +109,8 @@ tn_tensor tn_broadcast_in_dim(tn_scope scope, tn_tensor x, const int64_t* shape,
   Call call("broadcast_in_dim");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto shape_in = checked::array(shape, rank, "shape");
-    const auto axes_in = checked::array(axes, axes_count, "axes");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
+    const auto axes_in = checked::per_axis(axes, axes_count, "axes");
     return call.give_recorded(ops::broadcast_in_dim(x_in, shape_in, axes_in));
   } catch (...) {
     return call.owned_error();
@@ -123,9 +123,9 @@ tn_tensor tn_slice(tn_scope scope, tn_tensor x, const int64_t* starts, size_t st
   Call call("slice");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto starts_in = checked::array(starts, starts_count, "starts");
-    const auto stops_in = checked::array(stops, stops_count, "stops");
-    const auto steps_in = checked::array(steps, steps_count, "steps");
+    const auto starts_in = checked::per_axis(starts, starts_count, "starts");
+    const auto stops_in = checked::per_axis(stops, stops_count, "stops");
+    const auto steps_in = checked::per_axis(steps, steps_count, "steps");
     return call.give_recorded(ops::slice(x_in, starts_in, stops_in, steps_in));
   } catch (...) {
     return call.owned_error();
@@ -183,7 +183,7 @@ tn_tensor tn_reverse(tn_scope scope, tn_tensor x, const int64_t* axes, size_t ax
   Call call("reverse");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::array(axes, axes_count, "axes");
+    const auto axes_in = checked::per_axis(axes, axes_count, "axes");
     return call.give_recorded(ops::reverse(x_in, axes_in));
   } catch (...) {
     return call.owned_error();

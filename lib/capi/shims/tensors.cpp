@@ -18,7 +18,7 @@ tn_tensor tn_from_host(tn_scope scope, tn_dtype dtype, const int64_t* shape, siz
   try {
     call.own(scope);
     const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
-    const auto shape_in = checked::array(shape, rank, "shape");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
     checked::pointer(data, bytes, "data");
     return call.give(tenon::from_host(call.work(), dtype_in, shape_in, data, bytes));
   } catch (...) {
