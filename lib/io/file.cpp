@@ -19,6 +19,7 @@ std::string last_error() { return std::generic_category().message(errno); }
 // Saving through a symbolic link replaces the file that it names, and keeps the link.
 std::string resolved(const std::string& path) {
   std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
+  if (!real && errno == ENOMEM) throw std::bad_alloc();
   return real ? real.get() : path;
 }
 
@@ -72,6 +73,8 @@ Replacement::Replacement(std::string_view path) : target_(resolved(std::string(p
                        replaces ? old.st_mode & 0777 : 0666);
     if (descriptor_ < 0 && errno != EEXIST) refuse("create");
   }
+  // The umask may have taken away permissions that the old file had.
+  if (replaces) fchmod(descriptor_, old.st_mode & 0777);
 }
 
 Replacement::~Replacement() {

@@ -31,6 +31,8 @@ class Events {
   bool end_array() { return close(); }
 
   bool key(const std::string& name) {
+    // The ABI's strings end at a zero, so nothing could ask for such a name.
+    if (name.find('\0') != std::string::npos) source_.refuse("its JSON has a zero in a name");
     if (!names_.back().insert(name).second) source_.refuse("its JSON names ", name, " twice");
     path_.back() = name;
     return true;
