@@ -23,6 +23,7 @@ subdir('kernels')
 subdir('runtime')
 subdir('capi')
 subdir('abi')
+subdir('stress')
 # The simulator would take minutes to build and run under a sanitizer.
 if has_cuda and get_option('b_sanitize') == 'none'
   subdir('cuda')

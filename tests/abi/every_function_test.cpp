@@ -3,7 +3,6 @@
 #include <doctest/doctest.h>
 
 #include <bit>
-#include <cstdlib>
 
 #include "sound_call.h"
 
@@ -11,13 +10,6 @@ namespace tenon::testing {
 namespace {
 
 constexpr Word kMinusOne = ~Word{0};
-
-// Paths that were compiled in would keep one checkout from sharing its objects with another.
-const char* path_in(const char* variable) {
-  const char* path = std::getenv(variable);
-  REQUIRE_MESSAGE(path != nullptr, "run this with `meson test abi`, which sets its paths");
-  return path;
-}
 
 struct Loaded {
   Word code(const std::string& name) const { return library.constant("code", name); }
@@ -74,7 +66,7 @@ struct Loaded {
     }
   }
 
-  ForeignLibrary library{path_in("TENON_LIBRARY"), path_in("TENON_DESCRIPTION")};
+  ForeignLibrary library;
 };
 
 using Place = SoundCall::Place;

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <ffi.h>
 
+#include <cstdlib>
 #include <fstream>
 #include <stdexcept>
 
@@ -18,12 +19,19 @@ ffi_type* ffi_type_of(const std::string& plain) {
   return plain.ends_with('*') ? &ffi_type_pointer : types.at(plain);
 }
 
+// Paths that were compiled in would keep one checkout from sharing its objects with another.
+const char* path_in(const char* variable) {
+  const char* path = std::getenv(variable);
+  if (path == nullptr) throw std::runtime_error("run this with `meson test`, which sets its paths");
+  return path;
+}
+
 }  // namespace
 
-ForeignLibrary::ForeignLibrary(const char* library, const char* description)
-    : library_(dlopen(library, RTLD_NOW | RTLD_LOCAL)) {
+ForeignLibrary::ForeignLibrary()
+    : library_(dlopen(path_in("TENON_LIBRARY"), RTLD_NOW | RTLD_LOCAL)) {
   if (library_ == nullptr) throw std::runtime_error(dlerror());
-  const Json api = Json::parse(std::ifstream(description));
+  const Json api = Json::parse(std::ifstream(path_in("TENON_DESCRIPTION")));
   for (const Json& function : api["functions"]) functions_[function["name"]] = function;
   for (const Json& handle : api["handles"]) {
     handles_[handle["name"]] = handle;

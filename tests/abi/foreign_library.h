@@ -16,7 +16,8 @@ using Word = uint64_t;
 
 class ForeignLibrary {
  public:
-  ForeignLibrary(const char* library, const char* description);
+  // From the paths in TENON_LIBRARY and TENON_DESCRIPTION.
+  ForeignLibrary();
   ForeignLibrary(const ForeignLibrary&) = delete;
   ForeignLibrary& operator=(const ForeignLibrary&) = delete;
   ~ForeignLibrary();

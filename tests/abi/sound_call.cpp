@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <filesystem>
@@ -44,10 +45,11 @@ void write_empty_store(std::span<Word> memory, size_t bytes) {
 
 }  // namespace
 
-SoundCall::SoundCall(const ForeignLibrary& library, const Json& function)
+SoundCall::SoundCall(const ForeignLibrary& library, const Json& function, Word device)
     : library_(library),
       function_(function),
-      device_(call("device_open", {address("cpu")})),
+      shares_device_(device != 0),
+      device_(shares_device_ ? device : call("device_open", {address("cpu")})),
       scope_(call("scope_open", {device_})) {
   arguments_.reserve(function["parameters"].size());  // Places point into it.
   std::string previous;
@@ -59,7 +61,11 @@ SoundCall::SoundCall(const ForeignLibrary& library, const Json& function)
     } else if (parameter["role"] == "output") {
       add_output(parameter);
     } else {
-      arguments_.push_back(counts_.at(previous));
+      values_.push_back(
+          {parameter["name"], "count", &arguments_.emplace_back(counts_.at(previous))});
+    }
+    if (parameter["c_type"].get<std::string>().ends_with('*')) {
+      values_.push_back({parameter["name"], "pointer", &arguments_.back()});
     }
     previous = parameter["name"];
   }
@@ -71,11 +77,11 @@ SoundCall::~SoundCall() {
   if (exported_ != nullptr && *exported_ != 0) call("from_dlpack", {scope_, *exported_});
   if (not_yet_imported_ != 0) call("from_dlpack", {scope_, not_yet_imported_});
   for (Word handle : unowned_) call("release", {handle});
-  call("release", {device_});
+  call("release", {shares_device_ ? scope_ : device_});
 }
 
 Word SoundCall::invoke() {
-  not_yet_imported_ = 0;
+  if (std::ranges::count(arguments_, not_yet_imported_) > 0) not_yet_imported_ = 0;
   Word result = call(function_["name"], arguments_);
   if (library_.is_handle(function_["returns"]["type"])) unowned_.push_back(result);
   for (Word handle : output_handles()) unowned_.push_back(handle);
@@ -93,7 +99,9 @@ Word SoundCall::call(const std::string& name, std::vector<Word> arguments) const
   return library_.call(name, std::move(arguments));
 }
 
-std::span<Word> SoundCall::allocate(size_t count) { return memory_.emplace_back(count); }
+std::span<Word> SoundCall::allocate(size_t count) {
+  return std::span(memory_.emplace_back(std::max(count, shares_device_ ? kRoom : 0))).first(count);
+}
 
 Word SoundCall::make_tensor(const std::string& type) {
   size_t bracket = type.find('[');
@@ -198,13 +206,21 @@ void SoundCall::add_argument(const Json& parameter) {
   } else if (type.ends_with("[]")) {
     type.resize(type.size() - 2);
     std::span<Word> entries = allocate(counts_[name] = example.size());
-    for (size_t i = 0; i < entries.size(); ++i) entries[i] = make_value(type, example[i]);
+    std::vector<Word>& room = memory_.back();
+    for (size_t i = 0; i < room.size() && !entries.empty(); ++i) {
+      room[i] = i < entries.size() ? make_value(type, example[i]) : entries.back();
+      if (i < entries.size() && !library_.is_handle(type))
+        values_.push_back({name, type, &room[i]});
+    }
     *first = address(entries.data());
     first = entries.data();
     if (library_.is_handle(type) && parameter.value("out", false))
       return outputs_.push_back(entries);
   } else if (!optional || !example.is_null() || type == "scope") {
     counts_[name] = *first = make_value(type, example);
+    if (library_.is_enum(type) || type == "int64" || type == "double" || type == "bool") {
+      values_.push_back({name, type, first});
+    }
   }
   if (library_.is_handle(type) && first != nullptr) {
     places_.push_back({name, type, false, optional, first});
@@ -213,7 +229,9 @@ void SoundCall::add_argument(const Json& parameter) {
 
 void SoundCall::add_output(const Json& parameter) {
   size_t count = parameter.contains("count") ? counts_.at(parameter["count"]) : 1;
-  if (parameter.contains("count_query")) count = call(parameter["count_query"], {arguments_[1]});
+  if (parameter.contains("count_query")) {
+    count = std::max<int64_t>(call(parameter["count_query"], {arguments_[1]}), 0);
+  }
   std::span<Word> output = allocate(counts_[parameter["name"]] = count);
   arguments_.push_back(address(output.data()));
   if (library_.is_handle(parameter["type"])) outputs_.push_back(output);

@@ -22,7 +22,16 @@ class SoundCall {
     Word* handle;
   };
 
-  SoundCall(const ForeignLibrary& library, const Json& function);
+  // Where they hold anything else: a number, an array's entry or count, or a pointer.
+  struct Value {
+    std::string name;
+    std::string type;  // As in the description, or "count" or "pointer".
+    Word* word;
+  };
+
+  // With a `device`, it leaves that open, and each array has room for kRoom entries.
+  static constexpr size_t kRoom = 128;
+  SoundCall(const ForeignLibrary& library, const Json& function, Word device = 0);
   SoundCall(const SoundCall&) = delete;
   SoundCall& operator=(const SoundCall&) = delete;
   ~SoundCall();
@@ -30,6 +39,8 @@ class SoundCall {
   // A new object of any kind of handle.
   Word make(const std::string& type, const Json& example = {});
   const std::vector<Place>& places() const { return places_; }
+  const std::vector<Value>& values() const { return values_; }
+  Word device() const { return device_; }
 
   Word invoke();
   // The handles that `invoke` wrote through pointers.
@@ -49,6 +60,7 @@ class SoundCall {
   const ForeignLibrary& library_;
   const Json& function_;
   std::deque<std::vector<Word>> memory_;
+  bool shares_device_;
   Word device_;
   Word scope_;
   std::vector<Word> unowned_;
@@ -58,6 +70,7 @@ class SoundCall {
   std::vector<Word> arguments_;
   std::map<std::string, size_t> counts_;  // The length of each array, and each integer's value.
   std::vector<Place> places_;
+  std::vector<Value> values_;
   std::vector<std::span<Word>> outputs_;
   Word* exported_ = nullptr;
   Word not_yet_imported_ = 0;  // A DLPack argument is ours to free until the call takes it.

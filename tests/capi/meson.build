@@ -11,16 +11,3 @@ suites += {
     'zero_copy_test.cpp',
   ),
 }
-
-# Its own small handle table takes the place of the library's.
-test_limits = executable(
-  'test-limits',
-  'limits_test.cpp',
-  '../../lib/capi/table.cpp',
-  cpp_args: ['-DTENON_HANDLE_LIMIT=64', '-DTENON_GENERATIONS=4'],
-  dependencies: [doctest, threads],
-  include_directories: internal_includes,
-  link_with: [core, test_main],
-  override_options: test_options,
-)
-test('limits', test_limits)

@@ -4,3 +4,4 @@
 . tools/sanitize.sh
 
 run_check() { sanitize build-asan address,undefined; }
+run_stress() { sanitize build-asan address,undefined --timeout-multiplier 0 races endurance inputs; }

@@ -6,3 +6,9 @@ run_test() {
   compile
   step meson test -C build --no-rebuild --verbose --num-processes "$jobs"
 }
+
+run_stress() {
+  configure tests
+  step meson test -C build --verbose --num-processes "$jobs" --timeout-multiplier 0 \
+    races endurance handles inputs
+}

@@ -1,0 +1,28 @@
+# shellcheck shell=sh
+# libFuzzer on each target of tests/stress/fuzz, under AddressSanitizer and UndefinedBehaviorSanitizer.
+
+# fuzz TARGET SECONDS: the corpus stays for the next time, and a finding is left beside it.
+fuzz() {
+  corpus=$root/build-fuzz/corpus/$1
+  mkdir -p "$corpus" &&
+    TENON_FUZZ_TARGET=$1 TENON_FUZZ_CORPUS=$corpus build-fuzz/tests/stress/fuzzer "$corpus" \
+      -max_total_time="$2" -timeout=60 -seed="${TENON_SEED:-1}" -artifact_prefix="$corpus-" \
+      -verbosity=0 -print_final_stats=1
+}
+
+run_stress() {
+  need_compiler && need_for_tests
+  need clang++:clang libclang-rt-dev
+  [ -f build-fuzz/build.ninja ] || (
+    export CC=clang CXX="$root/tools/sanitized_compiler.sh clang++"
+    # The last -O wins, which optimises the targets as well as the library.
+    meson_setup build-fuzz -Db_sanitize=address,undefined -Doptimization=1 -Ddebug=false \
+      -Dcpp_args='-O1 -fsanitize=fuzzer-no-link -fno-sanitize-recover=all -Qunused-arguments' \
+      -Db_ndebug=false -Db_lundef=false -Dexamples=false -Dcuda=disabled -Dmpi=disabled
+  )
+  ninja -C build-fuzz -j "$jobs" tests/stress/fuzzer >&2
+  export ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
+  export TENON_LIBRARY="$root/build-fuzz/libtenon.so" TENON_DESCRIPTION="$root/bindings/tenon.json"
+  seconds=$(awk "BEGIN { printf \"%d\", 10 + 1190 * $TENON_STRESS }")
+  for target in safetensors npy einsum calls; do step fuzz "$target" "$seconds"; done
+}
