@@ -95,6 +95,9 @@ void run_work(Stream& stream, const Stream::Task& task) {
   } catch (const Fault& fault) {
     report(text("%s: %s", work.name.c_str(), fault.message.c_str()));
     context.fault = fault.code;
+  } catch (const std::bad_alloc&) {
+    report(work.name + ": the host has too little memory to simulate this");
+    context.fault = CUDA_ERROR_LAUNCH_FAILED;
   }
 }
 

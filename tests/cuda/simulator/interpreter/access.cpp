@@ -224,18 +224,6 @@ uint32_t take_vector_length(Decoder& decoder) {
   return 1 << (decoder.take_one_of({"v2", "v4", "v8"}) + 1);
 }
 
-std::vector<Row> temporaries(Builder& builder, uint32_t count, Type type) {
-  std::vector<Row> rows(count);
-  for (Row& row : rows) row = builder.temporary(type.is_wide());
-  return rows;
-}
-
-void write_all(Decoder& decoder, const std::vector<Row>& values, Type type) {
-  for (size_t i = 0; i < values.size(); ++i) {
-    decoder.write(decoder.items(0, values.size())[i], values[i], type);
-  }
-}
-
 void decode_load(Decoder& decoder) {
   Builder& builder = decoder.builder;
   const Type type = decoder.take_type();
@@ -246,11 +234,11 @@ void decode_load(Decoder& decoder) {
                             address.offset + bytes <= builder.kernel().parameter_bytes();
   const Handler run =
       with_element(type, [&]<class T>(T) { return is_parameter ? load_parameter<T> : load<T>; });
-  const std::vector<Row> values = temporaries(builder, count, type);
+  const std::vector<Row> values = decoder.temporaries(count, type);
   Instruction& step = builder.emit(run, values, {address.base});
   step.element_bytes = type.bytes();
   describe(decoder, step, address, count, bytes);
-  write_all(decoder, values, type);
+  decoder.write_all(values, type);
 }
 
 void decode_store(Decoder& decoder) {
@@ -283,11 +271,6 @@ void decode_atomic(Decoder& decoder) {
 
 void decode_copy(Decoder& decoder) {
   Builder& builder = decoder.builder;
-  const int control = decoder.take_one_of({"commit_group", "wait_all", "wait_group"});
-  if (control == 0 || control == 1) builder.emit(commit_copies, {}, {});
-  if (control >= 1)
-    builder.emit(await_copies, {}, {}).offset = control == 2 ? decoder.operand(0).value : 0;
-  if (control >= 0) return;
   const Address address = take_address(decoder, 0);
   const uint64_t bytes = decoder.operand(2).value;
   if (address.space != Space::kShared || !decoder.take("global")) decoder.refuse();
@@ -302,6 +285,20 @@ void decode_copy(Decoder& decoder) {
            bytes);
 }
 
+void decode_async(Decoder& decoder) {
+  Builder& builder = decoder.builder;
+  if (decoder.take("commit_group")) {
+    builder.emit(commit_copies, {}, {});
+  } else if (decoder.take("wait_group")) {
+    builder.emit(await_copies, {}, {}).offset = decoder.operand(0).value;
+  } else if (decoder.take("wait_all")) {
+    builder.emit(commit_copies, {}, {});
+    builder.emit(await_copies, {}, {});
+  } else {
+    decode_copy(decoder);
+  }
+}
+
 void decode_load_matrices(Decoder& decoder) {
   Builder& builder = decoder.builder;
   const int size = decoder.take_one_of({"x1", "x2", "x4"});
@@ -310,13 +307,13 @@ void decode_load_matrices(Decoder& decoder) {
     decoder.refuse();
   }
   const Address address = take_address(decoder, 1);
-  const std::vector<Row> values = temporaries(builder, 1 << size, kWord);
+  const std::vector<Row> values = decoder.temporaries(1 << size, kWord);
   Instruction& step =
       builder.emit(load_matrices, values, {builder.constant(kAllLanes), address.base});
   step.control = Control::kMeeting;
   step.mode = decoder.take("trans") ? 1 : 0;
   describe(decoder, step, address, values.size(), 16);
-  write_all(decoder, values, kWord);
+  decoder.write_all(values, kWord);
 }
 
 void decode_address_conversion(Decoder& decoder) {
@@ -349,7 +346,7 @@ bool decode_access(Decoder& decoder) {
   } else if (opcode == "atom" || opcode == "red") {
     decode_atomic(decoder);
   } else if (opcode == "cp" && decoder.take("async")) {
-    decode_copy(decoder);
+    decode_async(decoder);
   } else if (opcode == "ldmatrix") {
     decode_load_matrices(decoder);
   } else if (opcode == "cvta") {

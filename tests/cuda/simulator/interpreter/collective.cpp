@@ -136,13 +136,12 @@ void meet(Decoder& decoder, Handler run, int mode, const std::vector<Row>& resul
 
 void decode_shuffle(Decoder& decoder) {
   const Type type = decoder.take_type();
-  const std::vector<Row> results = {decoder.builder.temporary(false),
-                                    decoder.builder.temporary(false)};
+  std::vector<Row> results = decoder.temporaries(2, type);
   meet(decoder, shuffle, decoder.take_one_of({"up", "down", "bfly", "idx"}), results,
        {decoder.read(4, kWord), decoder.read(1, kWord), decoder.read(2, kWord),
         decoder.read(3, kWord)});
-  const size_t count = decoder.operand(0).kind == Operand::kList ? 2 : 1;
-  for (size_t i = 0; i < count; ++i) decoder.write(decoder.items(0, count)[i], results[i], type);
+  if (decoder.operand(0).kind != Operand::kList) results.pop_back();
+  decoder.write_all(results, type);
 }
 
 void decode_gather(Decoder& decoder) {
@@ -171,11 +170,9 @@ void decode_matrix_product(Decoder& decoder) {
       sources.push_back(decoder.read(item, kWord));
     }
   }
-  std::vector<Row> results(4);
-  for (Row& result : results) result = builder.temporary(false);
+  const std::vector<Row> results = decoder.temporaries(4, kWord);
   meet(decoder, multiply_matrices, 0, results, sources);
-  for (size_t i = 0; i < results.size(); ++i)
-    decoder.write(decoder.items(0, 4)[i], results[i], kWord);
+  decoder.write_all(results, kWord);
 }
 
 void cast_votes(Warp& warp, const Instruction& instruction, Mask active) {

@@ -107,4 +107,14 @@ void Decoder::write(const Operand& operand, Row value, Type type) {
   builder.move(found.row, value);
 }
 
+void Decoder::write_all(const std::vector<Row>& values, Type type) {
+  for (size_t i = 0; i < values.size(); ++i) write(items(0, values.size())[i], values[i], type);
+}
+
+std::vector<Row> Decoder::temporaries(size_t count, Type type) {
+  std::vector<Row> rows(count);
+  for (Row& row : rows) row = builder.temporary(type.is_wide());
+  return rows;
+}
+
 }  // namespace simulator

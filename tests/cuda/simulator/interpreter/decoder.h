@@ -2,6 +2,7 @@
 // and write, and a builder for its steps. A modifier that nobody takes makes the opcode unknown.
 #pragma once
 
+#include <cmath>
 #include <initializer_list>
 #include <string_view>
 #include <vector>
@@ -67,6 +68,10 @@ class Decoder {
   void write(const Operand& operand, Row value, Type type);
   void write(Row value, Type type) { write(operand(0), value, type); }
 
+  // To each item of the first operand.
+  void write_all(const std::vector<Row>& values, Type type);
+  std::vector<Row> temporaries(size_t count, Type type);
+
   Builder& builder;
 
  private:
@@ -111,7 +116,7 @@ class Rounding {
 // The device's f32 arithmetic gives one NaN, whatever went in.
 template <class T>
 T canonical(T value) {
-  return sizeof(T) == 4 && value != value ? from_stored<T>(0x7FFFFFFF) : value;
+  return sizeof(T) == 4 && std::isnan(value) ? from_stored<T>(0x7FFFFFFF) : value;
 }
 
 // Calls `visit` with a zero of the C++ type that stands for an integer type of at least 16 bits.

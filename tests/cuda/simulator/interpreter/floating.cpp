@@ -30,7 +30,7 @@ Row rounded(Decoder& decoder, const Sources& sources) {
 // -0 is less than +0. A NaN loses, unless it is to be kept.
 template <class T>
 T extreme(T x, T y, bool greatest, bool keeps_nan) {
-  if (x != x || y != y) return canonical(keeps_nan ? x + y : x != x ? y : x);
+  if (std::isunordered(x, y)) return canonical(keeps_nan ? x + y : std::isnan(x) ? y : x);
   return (x < y || (x == y && std::signbit(x))) == greatest ? y : x;
 }
 

@@ -1,6 +1,7 @@
 // Decodes a module's kernels: names and their scopes, the layout of variables, branches, and calls,
 // which are all inlined.
 #include <unordered_map>
+#include <utility>
 
 #include "interpreter/decoder.h"
 

@@ -160,8 +160,9 @@ TEST_CASE_FIXTURE(Rig, "what the interpreter does not know keeps a module from l
         {"add.u32 r, r;", "too few operands"},
         {"add.f32 r, r;", "too few operands"},
         {"{", "unexpected 'end of text'"}}) {
-    INFO(std::string(body));
-    CHECK(load(kernel_around(body)) == CUDA_ERROR_INVALID_PTX);
+    const std::string source = kernel_around(body);
+    INFO(source);
+    CHECK(load(source) == CUDA_ERROR_INVALID_PTX);
     CHECK(found(finding));
   }
 }
