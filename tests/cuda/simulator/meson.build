@@ -60,7 +60,7 @@ simulator_nvrtc = shared_library(
   'tenon-simulator-nvrtc',
   'nvrtc.cpp',
   build_by_default: false,
-  cpp_args: '-DTENON_REAL_NVRTC="@0@"'.format(get_option('toolkit') / 'lib64/libnvrtc.so.13'),
+  cpp_args: '-DTENON_TOOLKIT_LIBRARIES="@0@"'.format(get_option('toolkit') / 'lib64'),
   dependencies: [cuda_headers, header_libraries],
   link_args: simulator_link_args,
   override_options: ['optimization=1'],

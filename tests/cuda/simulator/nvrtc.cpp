@@ -36,12 +36,20 @@ namespace {
 
 using Program = _nvrtcProgram;
 
+constexpr const char* kRealLibrary = TENON_TOOLKIT_LIBRARIES "/libnvrtc.so.13";
+
+void* open_real() {
+  // NVRTC opens this by its bare name, which finds it only if it is loaded or on the system's path.
+  dlopen(TENON_TOOLKIT_LIBRARIES "/libnvrtc-builtins.so", RTLD_NOW | RTLD_LOCAL);
+  return dlopen(kRealLibrary, RTLD_NOW | RTLD_LOCAL);
+}
+
 template <class Function>
 Function* find_real(const char* name) {
-  static void* const library = dlopen(TENON_REAL_NVRTC, RTLD_NOW | RTLD_LOCAL);
+  static void* const library = open_real();
   void* function = library != nullptr ? dlsym(library, name) : nullptr;
   if (function == nullptr) {
-    std::fprintf(stderr, "simulator: cannot find %s in %s\n", name, TENON_REAL_NVRTC);
+    std::fprintf(stderr, "simulator: cannot find %s in %s\n", name, kRealLibrary);
     std::abort();
   }
   return reinterpret_cast<Function*>(function);
@@ -70,7 +78,7 @@ std::string key_of(const Program& program, const std::vector<std::string>& optio
   int minor = 0;
   nvrtcVersion(&major, &minor);
   struct stat status {};
-  stat(TENON_REAL_NVRTC, &status);
+  stat(kRealLibrary, &status);
   std::string all =
       lines({std::to_string(major), std::to_string(minor), std::to_string(status.st_size)}) +
       lines(options);
