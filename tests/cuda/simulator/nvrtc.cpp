@@ -186,6 +186,22 @@ bool make_virtual(std::vector<std::string>& options) {
   return was_real;
 }
 
+// Those that the source names, directly or not. An edit to another then spoils no cached entry.
+std::vector<Program::File> reachable(const Program::File& source,
+                                     std::vector<Program::File> others) {
+  std::vector<Program::File> reached;
+  for (size_t searched = 0; searched <= reached.size(); ++searched) {
+    const std::string text = (searched == 0 ? source : reached[searched - 1]).text;
+    std::erase_if(others, [&](const Program::File& header) {
+      const bool is_named = text.find('"' + header.name + '"') != std::string::npos ||
+                            text.find('<' + header.name + '>') != std::string::npos;
+      if (is_named) reached.push_back(header);
+      return is_named;
+    });
+  }
+  return reached;
+}
+
 nvrtcResult give_size(const Program* program, std::string Program::*text, size_t* size) {
   if (program == nullptr) return NVRTC_ERROR_INVALID_PROGRAM;
   *size = text == &Program::cubin && program->cubin.empty() ? 0 : (program->*text).size() + 1;
@@ -215,8 +231,9 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram* program, const char* source, const 
   if (program == nullptr || source == nullptr) return NVRTC_ERROR_INVALID_INPUT;
   *program = new Program;
   (*program)->source = {name != nullptr ? name : "default_program", source};
-  for (int i = 0; i < header_count; ++i)
-    (*program)->headers.push_back({header_names[i], headers[i]});
+  std::vector<Program::File> given(header_count);
+  for (int i = 0; i < header_count; ++i) given[i] = {header_names[i], headers[i]};
+  (*program)->headers = reachable((*program)->source, std::move(given));
   return NVRTC_SUCCESS;
 }
 
