@@ -32,6 +32,14 @@ struct Coordinates {
   Index along[kRank];
 };
 
+// The time to compile a function grows as the square of its length, so a loop with very many
+// layouts calls this for most of them.
+template <class Index, int kRank>
+__device__ __noinline__ Index offset_out_of_line(const Coordinates<Index, kRank>& at,
+                                                 const i64 (&strides)[kRank]) {
+  return at.offset(strides);
+}
+
 // A thread for each whole vector, and then one for each element that is left.
 template <class Index, int kWidth, class Loop>
 __device__ void visit_in_order(const Loop& loop, Index count) {

@@ -155,7 +155,7 @@ struct ApplySlabs {
       store(place, update(end - 1));
     } else {
       Lanes<T, kWidth> total = load<kWidth>(place);
-#pragma unroll 4
+#pragma unroll 8
       for (; slab < end; ++slab) {
         Lanes<T, kWidth> next = update(slab);
         TENON_UNROLL

@@ -9,6 +9,7 @@ namespace {
 // A form for any layout has this rank. It passes every load's strides, so it takes only a few.
 constexpr size_t kAnyRank = 4;
 constexpr size_t kMostLoadsOfAnyLayout = 24;
+constexpr size_t kMostLayoutsInLine = 32;
 // Half of i32's range, since threads past the end and the parts of complex numbers count further.
 constexpr int64_t kLargestNarrowIndex = int64_t{1} << 30;
 
@@ -112,7 +113,9 @@ class Writer {
     std::string_view place = "Coordinates(i + lane, sizes)";
     if (has_whole_rows_)
       place = form_.width == 1 || load.strides.back() == 0 ? "at" : "(at + lane)";
-    return concat(place, ".offset(", add_strides(load.strides), ")");
+    std::string strides = add_strides(load.strides);
+    if (layouts_.size() <= kMostLayoutsInLine) return concat(place, ".offset(", strides, ")");
+    return concat("offset_out_of_line(", place, ", ", strides, ")");
   }
 
   bool is_aligned(int64_t offset, DType dtype) const {
