@@ -7,6 +7,7 @@ alias_target('simulator', simulator_libraries)
 cuda_test_targets += simulator_libraries
 
 cuda_test_sources = files(
+  '../runtime/random_graphs.cpp',
   'attention_test.cpp',
   'conv_accuracy_test.cpp',
   'conv_choice_test.cpp',
@@ -20,6 +21,7 @@ cuda_test_sources = files(
   'modules_test.cpp',
   'networks_test.cpp',
   'product_test.cpp',
+  'random_graph_test.cpp',
   'run_test.cpp',
 )
 

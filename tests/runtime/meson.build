@@ -6,5 +6,6 @@ suites += {
     'laziness_test.cpp',
     'program_test.cpp',
     'random_graph_test.cpp',
+    'random_graphs.cpp',
   ),
 }
