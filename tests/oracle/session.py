@@ -1,4 +1,5 @@
-"""Tenon through its C ABI, with NumPy arrays going in and out. $TENON_LIBRARY names the library."""
+"""Tenon through its C ABI, with NumPy arrays going in and out. $TENON_LIBRARY names the library,
+and $TENON_DEVICE the device."""
 
 import json
 import os
@@ -13,6 +14,7 @@ from examples.python.tenon import Library, TenonError
 from .arrays import ALL, NUMPY, Array, array
 
 ROOT = Path(__file__).parents[2]
+DEVICE = os.environ.get("TENON_DEVICE", "cpu")
 DESCRIPTION = ROOT / "bindings/tenon.json"
 FUNCTIONS = {each["name"]: each for each in json.loads(DESCRIPTION.read_text())["functions"]}
 
@@ -23,8 +25,8 @@ def library():
 
 
 @contextmanager
-def open_device():
-    device = library().device_open("cpu")
+def open_device(name=DEVICE):
+    device = library().device_open(name)
     yield device
     library().release(device)
 

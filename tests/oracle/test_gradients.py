@@ -46,6 +46,7 @@ def test_the_gradient_matches_finite_differences(tn, row):
 
 
 @smooth_rows
+@pytest.mark.thorough
 def test_the_second_derivative_matches_finite_differences(tn, row):
     for dtype in row.tried("f64", "complex128"):
         function = Function(tn, row, dtype)
@@ -59,6 +60,7 @@ def test_the_second_derivative_matches_finite_differences(tn, row):
 
 
 @differentiable_rows
+@pytest.mark.thorough
 def test_jvp_is_the_adjoint_of_vjp(tn, row):
     for dtype in row.tried("f64", "complex128"):
         function = Function(tn, row, dtype)

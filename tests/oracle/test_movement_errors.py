@@ -130,14 +130,14 @@ def test_an_index_out_of_range_is_named_with_the_size(tn, index):
         with pytest.raises(
             TenonError, match=rf"index {index} is out of range .* size 3$"
         ) as failure:
-            tn.eval(results)
+            tn.download_all(results)
         assert failure.value.code == tn.INDEX_OUT_OF_RANGE
 
 
 def test_a_window_that_overhangs_is_not_clamped(tn):
     overhanging = tn.dynamic_slice(tn.tensor(np.arange(5)), tn.tensor([3], "i64"), [3])
     with pytest.raises(TenonError, match="index 3 is out of range for a window of 3 in axis 0"):
-        tn.eval([overhanging])
+        tn.download(overhanging)
 
 
 @pytest.mark.parametrize("threads", [1, 2, 7])
@@ -146,13 +146,14 @@ def test_the_first_bad_index_is_reported_at_any_thread_count(tn, threads):
     chosen = np.zeros(100_000, int)
     chosen[40_000:] = np.arange(10, 60_010)
     with pytest.raises(TenonError, match="index 10 is"):
-        tn.eval([tn.index_select(tn.tensor([1, 2]), tn.tensor(chosen, "i64"))])
+        tn.download(tn.index_select(tn.tensor([1, 2]), tn.tensor(chosen, "i64")))
 
 
 def test_a_failed_scatter_leaves_its_variable_unchanged(tn):
     table = tn.variable(tn.tensor([1, 2, 3]), False)
     with pytest.raises(TenonError, match="index 3 is"):
         tn.assign(table, tn.index_add(table, tn.tensor([0, 3], "i64"), tn.scalar(10)))
+        tn.synchronize(tn.device)
     assert tn.download(table).values.tolist() == [1, 2, 3]
 
 

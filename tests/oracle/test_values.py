@@ -119,6 +119,7 @@ def test_extreme_values_agree_with_numpy(tn, row):
         check(tn, row, arrays, dtype)
 
 
+@pytest.mark.only_on("cpu")
 @pytest.mark.parametrize("level", ["portable", "neon", "avx2", "avx512"])
 @pytest.mark.parametrize("dtype", REPRESENTATIVE)
 def test_each_simd_level_agrees_with_numpy(tn, level, dtype):
@@ -131,6 +132,7 @@ def test_each_simd_level_agrees_with_numpy(tn, level, dtype):
             compare(row, results, row.expected(arrays, dtype, 7), name)
 
 
+@pytest.mark.thorough
 def test_fusion_changes_no_bit_of_an_elementwise_op_and_little_of_others(tn, row):
     truth = tn.upload(array(True))
 

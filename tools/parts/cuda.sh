@@ -8,11 +8,27 @@ refused_when_static() {
     -lstdc++ -lm -pthread -o build/static-program && simulated build/static-program
 }
 
+# oracle_on_simulator ARGUMENT...: NVRTC frees its heap after each program, and without the padding
+# spends a tenth of its time getting the pages back.
+oracle_on_simulator() {
+  simulated env TENON_DEVICE=cuda TENON_LIBRARY="$root/build/libtenon.so" MALLOC_TOP_PAD_=67108864 \
+    "$python" -m pytest --quiet -p no:cacheprovider "$@"
+}
+
+# op_table SHARE: NVRTC takes most of its time, one program after another.
+op_table() {
+  markers='not peers and not large'
+  [ "${TENON_CUDA_TESTS:-}" = all ] || markers="$markers and not thorough"
+  step oracle_on_simulator -m "$markers" --share="$1" tests/oracle
+}
+
 run_test() {
   build_cuda_tests || return 0
+  need python3-numpy python3-pytest
   step build/tests/cuda/simulator/tests/test-simulator
   step simulated build/tests/cuda/test-cuda
   step refused_when_static
+  { op_table 1/2 >&3 | op_table 2/2; } 3>&1
 }
 
 # find_nvdisasm: the toolkit's or conda-forge's. Not every installation of the toolkit has one.
@@ -33,7 +49,19 @@ check_conv_machine_code() (
   build/tests/cuda/test-cuda --no-skip --test-suite='machine code'
 )
 
+# Between them, these tests use every kernel, and every operation, type and form of loop.
+every_kernel_builds() (
+  export TENON_SIMULATOR_RECORD="$root/build/cuda-programs"
+  rm -rf "$TENON_SIMULATOR_RECORD"
+  oracle_on_simulator tests/oracle/test_cuda_loops.py tests/oracle/test_cuda_kernels.py &&
+    simulated build/tests/cuda/test-cuda \
+      --test-case="attention: *agree with the CPU's,a small or thin product*,a kernel of our own*" &&
+    "$python" tools/cubins.py "$TENON_SIMULATOR_RECORD"
+)
+
 run_check() {
   build_cuda_tests || return 0
+  need python3-numpy python3-pytest
+  step every_kernel_builds
   step check_conv_machine_code
 }
