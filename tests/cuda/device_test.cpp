@@ -1,8 +1,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <thread>
 
+#include "backend/cuda/compiler.h"
 #include "backend/cuda/discovery.h"
 #include "tests/cuda/programs.h"
 
@@ -66,6 +68,27 @@ TEST_CASE("with no NVRTC, cuda says what is missing and auto gives the CPU") {
   CHECK(unavailability("cuda").starts_with(
       "device_open: compiling CUDA kernels needs /no/such/libnvrtc.so.13"));
   CHECK(name_of_auto() == "cpu");
+}
+
+// The path of the first file in this process whose path holds `part`, or nothing.
+std::string loaded_file(const std::string& part) {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    if (line.find(part) != std::string::npos) return line.substr(line.find('/'));
+  }
+  return "";
+}
+
+TEST_CASE("an NVRTC that is given by its path gets the built-ins beside it" * only_simulated()) {
+  std::string identity = cuda::Compiler().identity();
+  TemporaryFolder folder;
+  std::string nvrtc = folder.path + "/nvrtc";
+  std::string builtins = "/libnvrtc-builtins.so." + identity.substr(0, identity.find(' '));
+  std::filesystem::create_symlink(loaded_file("simulator-nvrtc.so"), nvrtc);
+  std::filesystem::copy_file(loaded_file("libgcc_s.so"), folder.path + builtins);  // Any will do.
+  Overridden chosen("TENON_NVRTC", nvrtc.c_str());
+  CHECK(name_of_auto() == "cuda:0");
+  CHECK(loaded_file(folder.path).ends_with(builtins));
 }
 
 TEST_CASE("a library that is not the driver is refused by the function that it lacks") {

@@ -102,6 +102,29 @@ TEST_CASE_FIXTURE(Indexing, "a failed run, and those queued after it, change no 
   CHECK(values_of(total) == Floats{1 + 7 * 690, 2 + 7 * 660});
 }
 
+TEST_CASE_FIXTURE(Indexing, "a spoiled tensor stays so among thousands of sound ones") {
+  tn_tensor failed = queued(pick(bad));
+  CHECK(code_of(tn_synchronize(gpu)) == TN_INDEX_OUT_OF_RANGE);
+  tn_tensor picked = queued(pick(good));
+  for (int i = 0; i < 5000; ++i) picked = queued(tn_neg(gpu, picked));
+  CHECK(values_of(picked) == Floats{40, 10});
+  CHECK(read_error(failed).ends_with(kBadIndex));
+}
+
+TEST_CASE_FIXTURE(Indexing, "a failure keeps more variables than one launch can restore") {
+  tn_tensor indices = placeholder_of(gpu, TN_I64, 2);
+  tn_tensor picked = pick(indices);
+  tn_updates updates = tn_updates_new(gpu);
+  Handles variables;
+  for (int i = 0; i < 70; ++i) {
+    variables.push_back(tn_variable(gpu, floats(gpu, {2}, {1, static_cast<float>(i)}), 0));
+    tn_updates_add(updates, variables[i], tn_add(gpu, variables[i], picked));
+  }
+  CHECK(message_of(run(gpu, tn_compile(gpu, &indices, 1, nullptr, 0, updates), {bad})) == "");
+  CHECK(code_of(tn_synchronize(gpu)) == TN_INDEX_OUT_OF_RANGE);
+  for (int i = 0; i < 70; ++i) CHECK(values_of(variables[i]) == Floats{1, static_cast<float>(i)});
+}
+
 // Writes two elements into a variable, in place, and then reads it at some indices.
 struct Caching : Indexing {
   tn_tensor cache = tn_variable(gpu, floats(gpu, {4}, {0, 0, 0, 0}), 0);

@@ -70,6 +70,32 @@ TEST_CASE_FIXTURE(OnCuda, "replay follows a variable that moves to another buffe
   CHECK(values_of(variable) == with_sums(1, 0, 10));
 }
 
+TEST_CASE_FIXTURE(OnCuda, "a graph never reads a packed weight that has changed or gone") {
+  set(TN_OPTION_CONV_KERNEL, TN_CONV_KERNEL_FP32_SMALL);
+  // On an image of one pixel, each layer multiplies by its weight's middle tap.
+  tn_tensor weight = tn_variable(gpu, tn_neg(gpu, floats(gpu, {1, 1, 3, 3}, Floats(9, -1))), 0);
+  tn_tensor y = floats(gpu, {1, 1, 1, 1}, {1});
+  int64_t one = 1;
+  for (int i = 0; i < 3; ++i) y = tn_conv(gpu, y, weight, 0, &one, 1, &one, 1, &one, 1, 1);
+  tn_program layers = compile(gpu, {}, {y});
+  tn_program doubling = compile(gpu, {}, {}, {{weight, tn_add(gpu, weight, weight)}});
+  auto gives = [&](float expected) {
+    int64_t replays = stat(TN_STAT_REPLAYS);
+    for (int round = 0; round < 6; ++round) {
+      CHECK(values_of(run(gpu, layers, {})) == Floats{expected});
+    }
+    CHECK(stat(TN_STAT_REPLAYS) > replays);
+    CHECK(stat(TN_STAT_PACKED_ENTRIES) >= 1);
+  };
+  gives(1);
+  for (float expected : {8, 64}) {  // In a new buffer, and then in place.
+    REQUIRE(message_of(run(gpu, doubling, {})) == "");
+    gives(expected);
+  }
+  REQUIRE(message_of(tn_clear_cache(gpu, TN_CACHE_PACKED)) == "");
+  gives(64);
+}
+
 TEST_CASE_FIXTURE(Summing, "a graph that cannot be made costs only speed" * only_simulated()) {
   const char* function = "cuStreamBeginCapture";
   SUBCASE("at the start") {}

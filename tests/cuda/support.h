@@ -53,6 +53,8 @@ struct OnCuda : OnCpu {
   }
 
   static tn_device open() {
+    // A real GPU is slow to make a context, so a device that is never closed keeps one.
+    [[maybe_unused]] static const tn_device keeper = simulator() ? 0 : tn_device_open("cuda");
     if (simulator()) simulator()->simulator_reset();
     return tn_device_open("cuda");
   }

@@ -65,6 +65,15 @@ class Compiler::Program {
   nvrtcProgram program_ = nullptr;
 };
 
+Compiler::Compiler() {
+  int major = 0;
+  int minor = 0;
+  nvrtc_.nvrtcVersion(&major, &minor);
+  version_ = concat(major, ".", minor);
+  // NVRTC asks for this by name, and does not look in its own folder.
+  nvrtc_.library.open_neighbour("libnvrtc-builtins.so." + version_);
+}
+
 Compiled Compiler::compile(const std::string& source, int capability,
                            std::span<const char* const> more_options) const {
   std::string architecture = concat("-arch=sm_", capability);
@@ -75,10 +84,7 @@ Compiled Compiler::compile(const std::string& source, int capability,
 }
 
 std::string Compiler::identity() const {
-  int major = 0;
-  int minor = 0;
-  nvrtc_.nvrtcVersion(&major, &minor);
-  std::string text = concat(major, ".", minor);
+  std::string text = version_;
   for (const char* option : kOptions) text += concat(" ", option);
   for (const auto& [name, contents] : device_files()) text += concat("\n", name, "\n", contents);
   return text;

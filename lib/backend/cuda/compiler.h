@@ -18,6 +18,8 @@ struct Compiled {
 // Any thread may use it.
 class Compiler {
  public:
+  Compiler();
+
   // The source may include the files of kernels/cuda. A failure is kInternal, with the log.
   Compiled compile(const std::string& source, int capability,
                    std::span<const char* const> more_options = {}) const;
@@ -41,6 +43,7 @@ class Compiler {
   class Program;
 
   Nvrtc nvrtc_;
+  std::string version_;
 };
 
 }  // namespace tenon::cuda

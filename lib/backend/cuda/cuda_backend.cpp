@@ -177,7 +177,14 @@ void CudaBackend::run(const Plan& plan, const Bindings& bindings) {
   context_->refuse_if_lost();
   Ref<Buffer> workspace;
   if (plan.workspace_bytes > 0) workspace = pool_->allocate(plan.workspace_bytes);
-  enqueue_run(plan, bindings, queue_, packed_, workspace ? address_of(workspace->data()) : 0);
+  try {
+    enqueue_run(plan, bindings, queue_, packed_, workspace ? address_of(workspace->data()) : 0);
+  } catch (const Error& error) {
+    if (error.code() != Code::kInternal) throw;
+    context_->drain();  // NVIDIA's libraries tell of a fault only that they could not launch.
+    context_->refuse_if_lost();
+    throw;
+  }
 }
 
 void CudaBackend::synchronize() {

@@ -14,9 +14,11 @@ std::string choose_file(const char* soname, const char* variable) {
   return chosen != nullptr && *chosen != '\0' ? chosen : soname;
 }
 
+// Naming dlopen would make the linker warn about every fully static program. There, this is null.
+auto find_dlopen() { return reinterpret_cast<decltype(&dlopen)>(dlsym(RTLD_DEFAULT, "dlopen")); }
+
 void* open_file(const std::string& file, const char* variable, std::string_view user) {
-  // Naming dlopen would make the linker warn about every fully static program.
-  auto open = reinterpret_cast<decltype(&dlopen)>(dlsym(RTLD_DEFAULT, "dlopen"));
+  auto open = find_dlopen();
   if (open == nullptr) {
     fail(Code::kDeviceUnavailable, user, " needs ", file,
          ", which a fully static program cannot load");
@@ -33,6 +35,12 @@ void* open_file(const std::string& file, const char* variable, std::string_view 
 
 SharedLibrary::SharedLibrary(const char* soname, const char* variable, std::string_view user)
     : file_(choose_file(soname, variable)), handle_(open_file(file_, variable, user)) {}
+
+void SharedLibrary::open_neighbour(std::string_view name) const {
+  size_t slash = file_.rfind('/');
+  if (slash == std::string::npos) return;
+  find_dlopen()(concat(file_.substr(0, slash + 1), name).c_str(), RTLD_NOW | RTLD_LOCAL);
+}
 
 void* SharedLibrary::find(const char* symbol) const {
   void* address = dlsym(handle_, symbol);

@@ -15,6 +15,8 @@ class SharedLibrary {
 
   // Throws if the library lacks it.
   void* find(const char* symbol) const;
+  // If this was opened by its path, also opens the file of that name beside it, if there is one.
+  void open_neighbour(std::string_view name) const;
 
  private:
   std::string file_;
