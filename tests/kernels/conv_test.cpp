@@ -189,6 +189,7 @@ TEST_CASE_FIXTURE(Rig, "conv: 3x3 layers that take Winograd's method match the d
   check_conv(*this, {2, 16, 16, {3, 6, 7}, {1, 3, 3}});
   check_conv(*this, {14, 16, 24, {2, 6}, {3, 3}, 1, 1});
   check_conv(*this, {1, 35, 16, {30, 21}, {3, 3}, 1, 1});
+  check_conv(*this, {1, 256, 16, {12, 12}, {3, 3}, 1, 1});
 }
 
 TEST_CASE_FIXTURE(Rig, "conv: grouped and depthwise layers match the definition") {

@@ -50,9 +50,8 @@ void plain_pool(WindowWork work, const Pooling& pooling, std::vector<T>& to,
   }
 }
 
-TEST_CASE_TEMPLATE("each pooling matches plain loops at each SIMD level", T, float, double) {
-  // Length, windows, size, stride, padding and dilation. 23 channels use every width of vector.
-  const Pooling pooling{{{{3, 2, 2, 1, 0, 1}, {6, 3, 3, 2, 1, 1}, {7, 4, 3, 2, 2, 2}}}, 23};
+template <class T>
+void check_pooling(const Pooling& pooling) {
   // Small whole numbers tie often, and add up exactly in any order.
   std::mt19937 random(1);
   std::vector<T> from(kImages * pooling.image_elements());
@@ -69,7 +68,8 @@ TEST_CASE_TEMPLATE("each pooling matches plain loops at each SIMD level", T, flo
       if (!is_supported(level)) continue;
       std::vector<T> to(from.size());
       Pooler run = pooler(work, sizeof(T) == 4 ? DType::kF32 : DType::kF64, level);
-      for (auto [first, last] : {std::pair<int64_t, int64_t>{0, 5}, {5, 48}}) {
+      for (auto [first, last] :
+           {std::pair<int64_t, int64_t>{0, 5}, {5, kImages * pooling.windows_per_image()}}) {
         run(pooling, {reinterpret_cast<std::byte*>(to.data()),
                       reinterpret_cast<const std::byte*>(from.data()),
                       reinterpret_cast<const std::byte*>(guide.data()), first, last, 0, 23});
@@ -77,6 +77,16 @@ TEST_CASE_TEMPLATE("each pooling matches plain loops at each SIMD level", T, flo
       CHECK(to == expected);
     }
   }
+}
+
+// Length, windows, size, stride, padding and dilation. 23 channels use every width of vector.
+TEST_CASE_TEMPLATE("each pooling matches plain loops at each SIMD level", T, float, double) {
+  check_pooling<T>({{{{3, 2, 2, 1, 0, 1}, {6, 3, 3, 2, 1, 1}, {7, 4, 3, 2, 2, 2}}}, 23});
+}
+
+TEST_CASE("square windows, which are unrolled, match plain loops") {
+  check_pooling<float>({{{{}, {6, 3, 3, 2, 1, 1}, {7, 4, 3, 2, 2, 2}}}, 23});
+  check_pooling<float>({{{{}, {6, 3, 2, 2, 0, 1}, {4, 2, 2, 2, 0, 1}}}, 23});
 }
 
 }  // namespace

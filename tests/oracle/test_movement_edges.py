@@ -116,6 +116,14 @@ def test_batch_norm_moves_its_running_statistics_on_each_run(tn):
     assert_allclose(values(tn, variance), [5.25, 50.25])
 
 
+@pytest.mark.parametrize("mean", [0, 1e4])
+def test_batch_norm_keeps_a_small_variance_beside_a_large_mean(tn, mean):
+    x = (mean + np.random.default_rng(0).normal(size=(999, 3)) * [1, 0.01, 0]).astype("f4")
+    exact = x.astype("f8")
+    expected = (exact - exact.mean(0)) / np.sqrt(exact.var(0) + 1e-5)
+    assert_allclose(values(tn, tn.batch_norm_train(tn.tensor(x))), expected, atol=1e-5)
+
+
 def test_a_program_writes_slices_into_a_variable(tn):
     cache = tn.variable(tn.zeros([3, 2], "f32"), False)
     line, starts = tn.placeholder("f32", [1, 2]), tn.placeholder("i64", [2])

@@ -151,7 +151,8 @@ for flag in (False, True):
     for x, sizes, mode in (
         (data(N, 2, 3, 7), [8, 4], "bilinear"),
         (data(2, 2, N), [5], "linear"),
-        (data(N, 16, 2, 3), [6, 6], "bilinear"),
+        (data(N, 16, 2, 1), [6, 2], "bilinear"),
+        (data(N, 16, 3), [4], "linear"),
     ):
         row(
             "resize_linear",
@@ -163,5 +164,5 @@ for flag in (False, True):
                 x, sizes, None, mode, align
             ),
             types=FLOATS,
-            least_batch=int(mode == "linear"),
+            least_batch=int(x.shape[-1] is N),
         )
