@@ -74,7 +74,8 @@ int64_t WinogradConv::best_side(const ConvProblem& problem, const Stepping& step
       has_one_phase(kWidth) && std::min(problem.inner, problem.columns) >= kFewestChannels &&
       problem.inner <= kBlockDepth;
   if (!applies) return 1;
-  return std::ranges::min({1, 2, problem.inner <= kMostForLarge ? 4 : 2}, {}, [&](int64_t side) {
+  std::array sides = {1, 2, problem.inner <= kMostForLarge ? 4 : 2};
+  return std::ranges::min(sides, {}, [&](int64_t side) {
     return cost_of(side, problem.output_sizes, problem.inner, problem.columns);
   });
 }
