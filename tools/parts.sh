@@ -7,8 +7,8 @@
 #   run_example_NAME  runs the example NAME with the user's arguments, given in the folder $CALLER
 #   run_test          runs tests, each program through `step`
 #   run_check         runs linters and slow checks, each through `step`
-#   run_bench         of a wrapper: prints the microseconds that the row dense_b1 takes through it
 #   run_stress        runs tests at a length that CI has no time for, each through `step`
+#   run_bench         of a wrapper: prints how many microseconds an 8 by 8 dense layer takes
 #   run_format        rewrites the sources in the house style
 #
 # It runs in the repository's root, in a shell of its own with `set -eu` and tools/common.sh.

@@ -10,6 +10,8 @@ from contenders import BUILD, PROGRAMS, TENON, Contender
 from timing import Trial
 
 LIBRARY = BUILD / "libtenon.so"
+# So little work that its variation from process to process does not hide a wrapper's cost.
+TINY_DENSE = rows.Row("tiny", "dense", (1, 8, 8), 0, ())
 
 
 def first_result(_folder, _threads):
@@ -64,16 +66,21 @@ def peak_memory(name, folder, threads):
 
 
 def through_wrapper(language):
-    """Builds what it needs, and returns the microseconds that `dense_b1` takes."""
+    """Builds what it needs, and returns the microseconds that TINY_DENSE takes."""
     script = '. tools/common.sh; . tools/parts.sh; run_part bench "$0"'
     return float(subprocess.check_output(["sh", "-euc", script, language], cwd=BUILD.parent))
 
 
 def wrapper(language, folder, threads):
     wrapped = through_wrapper(language)
-    plain = median_seconds(rows.NAMED["dense_b1"], folder, threads) * 1e6
+    plain = median_seconds(TINY_DENSE, folder, threads) * 1e6
     measured = f"{wrapped - plain:+.2f} µs, on {plain:.2f}"
-    return f"`dense_b1` through {language.title()}, over C", measured, "1 µs", wrapped - plain <= 1
+    return (
+        f"A program run through {language.title()}, over C",
+        measured,
+        "1 µs",
+        wrapped - plain <= 1,
+    )
 
 
 WRAPPERS = {f"costs_wrapper_{language}": language for language in ("rust", "go", "haskell")}

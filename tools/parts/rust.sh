@@ -29,7 +29,7 @@ run_demo() {
 
 run_bench() {
   prepare
-  in_workspace bench --quiet --package tenon --bench dense | awk '$1 == 1 { print $3 }'
+  in_workspace bench --quiet --package tenon --bench dense | awk '$2 == 8 { print $4 }'
 }
 
 # in_generate COMMAND ARGUMENT...: Cargo, for the example that uses the distribution's crates.

@@ -1,4 +1,4 @@
--- | Times a compiled dense layer, relu(x W) from 256 to 128, and prints the microseconds a run.
+-- | Times a compiled dense layer, relu(x W) from 8 to 8, and prints the microseconds a run.
 module Main (main) where
 
 import Control.Monad (replicateM, replicateM_)
@@ -9,14 +9,14 @@ import Tenon.Operators ((@@))
 
 rounds, runs :: Int
 rounds = 15
-runs = 4000
+runs = 10000
 
 main :: IO ()
 main = T.withDevice "cpu" $ \cpu -> do
-  let x = T.ones cpu [1, 256]
-      weight = T.ones cpu [256, 128]
+  let x = T.ones cpu [1, 8]
+      weight = T.ones cpu [8, 8]
   T.eval [x, weight]
-  input <- T.placeholder cpu T.F32 [1, 256]
+  input <- T.placeholder cpu T.F32 [1, 8]
   program <- T.compile [input] [T.relu (input @@ weight)] Nothing
   times <- replicateM rounds $ do
     start <- getMonotonicTime

@@ -1,12 +1,10 @@
-//! Times relu(x W), 256 to 128, at each batch size: op by op, as a program, and as the same program
-//! through the C ABI, which shows what the wrapper adds.
+//! Times relu(x W), 256 to 128 at each batch size and 8 to 8 at one: op by op, as a program, and as
+//! the same program through the C ABI, which shows what the wrapper adds.
 
 use std::time::{Duration, Instant};
 
 use tenon::{sys, DType, Device, Object, Program, Result};
 
-const INPUTS: i64 = 256;
-const OUTPUTS: i64 = 128;
 const ROUNDS: usize = 15;
 const ROUND: Duration = Duration::from_millis(10);
 
@@ -31,12 +29,13 @@ fn time<const N: usize>(contenders: [&dyn Fn() -> Result<()>; N]) -> Result<[f64
 
 fn main() -> Result<()> {
     let cpu = Device::cpu()?;
-    let weight = cpu.random_key(1).random_normal(&[INPUTS, OUTPUTS]);
-    println!("batch   op by op    program      raw C   (microseconds)");
-    for batch in [1, 8, 16, 32, 64, 128] {
-        let x = cpu.random_key(batch).random_normal(&[batch, INPUTS]);
+    let layers = [1, 8, 16, 32, 64, 128].map(|batch| (batch, 256, 128));
+    println!("batch inputs   op by op    program      raw C   (microseconds)");
+    for (batch, inputs, outputs) in [(1, 8, 8)].into_iter().chain(layers) {
+        let weight = cpu.random_key(1).random_normal(&[inputs, outputs]);
+        let x = cpu.random_key(batch).random_normal(&[batch, inputs]);
         tenon::eval(&[&x, &weight])?;
-        let input = cpu.placeholder(DType::F32, &[batch, INPUTS]);
+        let input = cpu.placeholder(DType::F32, &[batch, inputs]);
         let program = Program::compile(&[&input], &[input.matmul(&weight).relu()], None)?;
 
         let op_by_op = || tenon::eval(&[x.matmul(&weight).relu()]);
@@ -48,7 +47,7 @@ fn main() -> Result<()> {
             Ok(())
         };
         let [op_by_op, wrapped, raw] = time([&op_by_op, &wrapped, &raw])?;
-        println!("{batch:5} {op_by_op:10.2} {wrapped:10.2} {raw:10.2}");
+        println!("{batch:5} {inputs:6} {op_by_op:10.2} {wrapped:10.2} {raw:10.2}");
     }
     Ok(())
 }
