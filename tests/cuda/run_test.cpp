@@ -45,7 +45,8 @@ TEST_CASE_FIXTURE(OnCuda, "a replayed plan sees each run's scalars, with many ru
   Handles results;
   for (int round = 0; round < 8; ++round) {
     tn_scope scope = tn_scope_open(gpu);
-    tn_tensor scaled = tn_mul(scope, add_sums(scope, x, 1), tn_scalar(scope, round / 2));
+    int factor = round / 2;
+    tn_tensor scaled = tn_mul(scope, add_sums(scope, x, 1), tn_scalar(scope, factor));
     results.push_back(tn_keep(gpu, add_sums(scope, scaled, 2)));
     REQUIRE(message_of(tn_eval(&results.back(), 1)) == "");
     tn_release(scope);

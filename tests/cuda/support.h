@@ -49,7 +49,7 @@ struct OnCuda : OnCpu {
     tn_release(gpu);
     if (!simulator()) return;
     CHECK_EQ(std::string(simulator()->simulator_take_findings()), "");
-    CHECK_EQ(simulated("contexts"), 0);
+    CHECK_EQ(simulated("contexts"), contexts_before);
   }
 
   static tn_device open() {
@@ -64,6 +64,7 @@ struct OnCuda : OnCpu {
     REQUIRE_EQ(message_of(tn_set_option(gpu, option, value)), "");
   }
 
+  int64_t contexts_before = simulator() ? simulated("contexts") : 0;
   tn_device gpu = open();
 };
 

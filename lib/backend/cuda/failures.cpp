@@ -68,7 +68,8 @@ uint64_t Failures::dependency_of(std::span<const Ref<Buffer>> inputs) const {
 }
 
 uint64_t Failures::end_run(const Launch& launch, Function function) {
-  launch.run(function, Grid(), record(), last_sound_run_.get(), issued_ + 1);
+  launch.run(function, Grid(), address_of(record()), address_of(last_sound_run_.get()),
+             issued_ + 1);
   return ++issued_;
 }
 

@@ -167,7 +167,8 @@ class Run {
     constexpr Grid kGrid = {{32}, {128}};
     Restores restores{};
     auto flush = [&] {
-      Launch(session_, {}).run(linked_.restore_variables, kGrid, failures_.record(), restores);
+      Launch(session_, {})
+          .run(linked_.restore_variables, kGrid, address_of(failures_.record()), restores);
       restores.count = 0;
     };
     for (size_t i = 0; i < plan_.outputs.size(); ++i) {
