@@ -157,8 +157,10 @@ void check_tile(const ConvTuning& tuning, bool planar, const Properties& device)
   CHECK_EQ(number_before(compiled.log, "bytes spill stores"), 0);
   int blocks = occupancy(tile, number_before(compiled.log, "registers"), device);
   CHECK_GE(blocks, resident_blocks(tile, device));
-  // The tensor cores' chunk cannot shrink to fit a consumer card's shared memory twice.
-  CHECK_GE(blocks, device.capability == 120 && tile.method == ConvMethod::kTensorCore ? 1 : 2);
+  // A second block covers the first's waits. On smaller devices than the H100, the large patches of
+  // stride 2 and the tensor cores' whole chunks may leave no room for one.
+  bool is_lean = tile.stride == 1 && tile.method != ConvMethod::kTensorCore;
+  CHECK_GE(blocks, device.capability == 90 || is_lean ? 2 : 1);
   if (const char* nvdisasm = std::getenv("TENON_NVDISASM")) {
     check_main_loop(tile, disassemble(nvdisasm, compiled.image));
   }

@@ -154,7 +154,8 @@ FusedLayer::FusedLayer(const Group& group) {
            .x_image = narrow(x.strides, 0),
            .x_row = narrow(x.strides, 1),
            .x_column = narrow(x.strides, 2),
-           .x_channel = narrow(x.strides, 3)};
+           .x_channel = narrow(x.strides, 3),
+           .relu = 0};
 }
 
 int64_t FusedLayer::blocks(const ConvTile& tile) const {
