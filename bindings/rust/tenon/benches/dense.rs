@@ -1,31 +1,10 @@
 //! Times relu(x W), 256 to 128 at each batch size and 8 to 8 at one: op by op, as a program, and as
 //! the same program through the C ABI, which shows what the wrapper adds.
 
-use std::time::{Duration, Instant};
+mod timing;
 
 use tenon::{sys, DType, Device, Object, Program, Result};
-
-const ROUNDS: usize = 15;
-const ROUND: Duration = Duration::from_millis(10);
-
-/// The median microseconds of each contender. They take turns, so that noise falls on all alike.
-fn time<const N: usize>(contenders: [&dyn Fn() -> Result<()>; N]) -> Result<[f64; N]> {
-    let mut rounds = [[0.0; ROUNDS]; N];
-    for round in 0..ROUNDS {
-        for (work, times) in contenders.iter().zip(&mut rounds) {
-            let (start, mut runs) = (Instant::now(), 0);
-            while start.elapsed() < ROUND {
-                (0..10).try_for_each(|_| work())?;
-                runs += 10;
-            }
-            times[round] = start.elapsed().as_secs_f64() * 1e6 / f64::from(runs);
-        }
-    }
-    Ok(rounds.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    }))
-}
+use timing::time;
 
 fn main() -> Result<()> {
     let cpu = Device::cpu()?;
