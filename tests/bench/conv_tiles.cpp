@@ -159,7 +159,8 @@ class Sweep {
   }
 
   void time(const Layer& layer, bool planar) {
-    Trial trial(device_, layer, planar, is_rehearsal_ ? 1 : 8);
+    bool is_short = layer.batch * layer.y_height() * layer.y_width() * layer.outputs < kFewestSums;
+    Trial trial(device_, layer, planar, is_short ? 8 : 1);
     std::vector<Contender> contenders = contenders_for(layer);
     // NVRTC takes most of a second for each, so all compile at once, before any is timed.
     std::vector<std::future<std::unique_ptr<Program>>> programs;
@@ -235,12 +236,8 @@ int main(int argc, char** argv) try {
   using namespace tenon::cuda;
   bool is_rehearsal = argc > 1 && std::string_view(argv[1]) == "--rehearse";
   Sweep sweep(is_rehearsal);
-  if (is_rehearsal) {
-    sweep.time(kRehearsed, true);
-  } else {
-    for (const Layer& layer : kLayers) {
-      for (bool planar : {false, true}) sweep.time(layer, planar);
-    }
+  for (const Layer& layer : is_rehearsal ? std::span<const Layer>(&kRehearsed, 1) : kLayers) {
+    for (bool planar : {false, true}) sweep.time(layer, planar);
   }
   sweep.print_costs();
   return 0;

@@ -103,8 +103,8 @@ class GpuTrial:
             entrants.append(Ours(self, OUR_CPU, False))
         return entrants
 
-    def agrees(self, entrant):
-        """Whether it runs, and gives what the first entrant gave."""
+    def runs(self, entrant):
+        """Whether it does. It should also give what the first entrant gave."""
         try:
             outputs = entrant.outputs()
         except (Exception, SystemExit):
@@ -114,25 +114,24 @@ class GpuTrial:
         if self.expected is None:
             self.expected, self.output_size = thinned(outputs), outputs[0].size
         error = timing.relative_error(thinned(outputs), self.expected)
-        if entrant.column == COPY or error <= self.row.tolerance:
-            return True
-        self.failures.append(f"{entrant.column} is {error:.1e} off Tenon")
-        return False
+        if entrant.column != COPY and not error <= self.row.tolerance:
+            self.failures.append(f"{entrant.column} is {error:.1e} off Tenon")
+        return True
 
     def prepare(self, peers):
-        """Returns the entrants that agree with Tenon."""
+        """Returns the entrants that run."""
         model, input_sets = build_model(self.row, self.sizes)
         timing.write_arrays(self.arrays, model, input_sets)
         first, *others = self.our_entrants()
-        if not self.agrees(first):
+        if not self.runs(first):
             return []
         # Ours tune nothing, so they may share the GPU while they start. The peers may not.
         with ThreadPoolExecutor() as pool:
-            entrants = [first, *(e for e, ok in zip(others, pool.map(self.agrees, others)) if ok)]
+            entrants = [first, *(e for e, ok in zip(others, pool.map(self.runs, others)) if ok)]
         if peers:
             folded = replace(model, weights=model.fold(model.weights))
             theirs = peers.entrants(self.row, folded, input_sets, 4 * self.output_size)
-            entrants += filter(self.agrees, theirs)
+            entrants += filter(self.runs, theirs)
         for failure in self.failures:
             print("bench:", self.row.name, *self.sizes, failure, file=sys.stderr)
         return entrants
