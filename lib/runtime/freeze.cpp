@@ -65,7 +65,8 @@ Tensors fold_constants(const Work& work, TensorSpan roots) {
     work.device.ordered.drain([&](const Tensor& op) {
       bool is_programs =
           std::ranges::any_of(ordered, [&](const Tensor& own) { return own.is(op); });
-      if (!is_programs) evaluate_only(work, {&op, 1});
+      // It has left the queue, so nothing may cancel it.
+      if (!is_programs) evaluate_only(work.device, {&op, 1});
     });
   }
   evaluate_only(work, constants);

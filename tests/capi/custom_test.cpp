@@ -201,6 +201,17 @@ TEST_CASE_FIXTURE(Scaling, "compiling a detached ordered op runs earlier ones fi
   CHECK(values_of(y) == Floats{5, 10});
 }
 
+TEST_CASE_FIXTURE(Scaling, "a cancelled compile skips no ordered op") {
+  tn_custom_set_ordered(family, 1);
+  scale(pair(cpu), 1);
+  tn_tensor y = tn_detach(cpu, scale(pair(cpu), 2));
+  tn_scope cancelled = tn_scope_open(cpu);
+  REQUIRE(tn_scope_cancel(cancelled) == 0);
+  tn_compile(cancelled, nullptr, 0, &y, 1, 0);
+  REQUIRE(tn_synchronize(cpu) == 0);
+  CHECK(ran == Floats{1, 2});
+}
+
 TEST_CASE_FIXTURE(Scaling, "synchronizing runs the ordered ops that wait") {
   tn_custom_set_ordered(family, 1);
   scale(pair(cpu), 2);
