@@ -105,5 +105,13 @@ TEST_CASE_FIXTURE(OnCpu, "an op computes only once its chain passes the pending 
   CHECK(values_of(x) == Floats{-1, -2});
 }
 
+TEST_CASE_FIXTURE(OnCpu, "a CPU is named and described, and ignores a cache folder") {
+  char name[8] = {};
+  tn_text_copy(tn_device_name(cpu, cpu), name, sizeof(name));
+  CHECK(std::string(name) == "cpu");
+  CHECK(tn_text_copy(tn_device_description(cpu, cpu), nullptr, 0) > 0);
+  CHECK(tn_set_cache_folder(cpu, "/dev/null/cannot be made") == 0);
+}
+
 }  // namespace
 }  // namespace tenon::testing

@@ -118,5 +118,15 @@ TEST_CASE_FIXTURE(OnCpu, "an op reads a variable when it is recorded") {
   CHECK(tn_kind_of(read) == TN_KIND_TENSOR);
 }
 
+TEST_CASE_FIXTURE(OnCpu, "a store tells its variables from its other tensors") {
+  tn_store store = tn_store_new(cpu);
+  REQUIRE(tn_store_put(store, "weight", tn_variable(cpu, pair(cpu), 1)) == 0);
+  REQUIRE(tn_store_put(store, "plain", pair(cpu)) == 0);
+  CHECK(tn_store_has_variable(store, "weight") == 1);
+  CHECK(tn_store_has_variable(store, "plain") == 0);
+  CHECK(tn_store_has_variable(store, "absent") == 0);
+  CHECK(tn_store_has_variable(cpu, "weight") == -1);
+}
+
 }  // namespace
 }  // namespace tenon::testing
