@@ -3,7 +3,7 @@
 
 # build_cuda_tests [TARGET]: fails, and says so, if build/ has no CUDA back end.
 build_cuda_tests() {
-  configure tests
+  configure tests || die "the build could not be set up"
   compile libraries || die "the libraries did not build"
   if ! grep -q '^build cuda-tests:' build/build.ninja; then
     say "skipped the CUDA tests: this build has no CUDA back end (see docs/cuda.md)"

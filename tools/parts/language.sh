@@ -2,8 +2,10 @@
 # The examples `generate` and `embed`, beside Transformers on the same weights.
 . tools/models.sh
 
-need_transformers() {
-  need_peers
+# It adds to the peers, so a part that waits for those also waits for this.
+need_transformers() { locked peers install_transformers; }
+install_transformers() {
+  install_peers
   "$peers/bin/python" -m pip show --quiet transformers 2>/dev/null && return 0
   say "installing Transformers into $peers"
   "$peers/bin/python" -m pip install --quiet --no-compile 'transformers>=5,<6'
