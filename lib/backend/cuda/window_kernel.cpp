@@ -17,7 +17,8 @@ Pooling pooling_of(const attr::Window& window, const Shape& image, const Shape& 
     axis = {divisor_of(image[index + 1]), divisor_of(pooled[index + 1]), one, one, 0, 0};
     if (window.sizes.empty()) continue;
     axis.stride = divisor_of(window.strides[index]);
-    axis.dilation = divisor_of(window.dilations[index]);
+    // A step that is never taken may be large enough to overflow.
+    if (window.sizes[index] > 1) axis.dilation = divisor_of(window.dilations[index]);
     axis.size = window.sizes[index];
     axis.low = window.low[index];
   }
