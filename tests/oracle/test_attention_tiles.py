@@ -96,6 +96,7 @@ def compare(results, expected):
         assert_close(got, want, what, slack=2)
 
 
+@pytest.mark.only_on("cpu")
 @each_case
 @pytest.mark.parametrize("dtype", ["f32", "f64"])
 def test_results_and_gradients_agree_with_numpy_at_each_level(tn, case, dtype):
@@ -105,11 +106,13 @@ def test_results_and_gradients_agree_with_numpy_at_each_level(tn, case, dtype):
             compare(case.run(tn, dtype), expected)
 
 
+@pytest.mark.thorough
 @each_case
 def test_strided_operands_agree_with_numpy(tn, case):
     compare(case.run(tn, "f32", tn.upload_strided), case.expected("f32"))
 
 
+@pytest.mark.only_on("cpu")
 @each_case
 def test_the_bits_are_the_same_for_any_number_of_threads(tn, case):
     tn.set("threads", 1)
@@ -120,6 +123,7 @@ def test_the_bits_are_the_same_for_any_number_of_threads(tn, case):
             assert_same_bits(got, want)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("case", [case for case in CASES if case.mask is None])
 def test_the_gradient_rule_agrees_with_that_of_the_decomposition(tn, case):
     # Only the decomposition can give a mask's gradient.
@@ -135,7 +139,7 @@ def test_the_permutes_around_attention_cost_no_launch(tn):
     assert tn.get_stat(tn.device, "kernel_launches") == before + 1
 
 
-@pytest.mark.parametrize("length", [1024, 4096])
+@pytest.mark.parametrize("length", [1024, pytest.param(4096, marks=pytest.mark.large)])
 def test_memory_is_linear_in_the_length(tn, length):
     inputs = [tn.watch(tn.tensor(x)) for x in draw(*[(2, 1, 1, length, 8)] * 3)]
     mask = tn.tensor(np.ones((2, 1, 1, 1, length)), "bool")

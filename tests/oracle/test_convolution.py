@@ -38,7 +38,7 @@ def test_gradients_reach_exactly_the_elements_that_were_read(tn, settings, y, dx
 
 
 @pytest.mark.parametrize("has_residual", [False, True])
-@pytest.mark.parametrize("batch", [3, 40])
+@pytest.mark.parametrize("batch", [3, pytest.param(40, marks=pytest.mark.thorough)])
 @pytest.mark.parametrize(
     ("channels", "outputs", "stride", "image"),
     [(32, 32, 1, (11, 70)), (64, 64, 1, (7, 131)), (32, 64, 2, (13, 133))],
