@@ -18,6 +18,8 @@ struct Products {
   // Shared memory is read 16 bytes at a time, where a thread has that many in a row.
   static constexpr int kSteps = 16 / sizeof(T);
   static constexpr int kRun = kColumns < kSteps ? kColumns : kSteps;
+  // A thread has this many loads on their way at once.
+  static constexpr int kStagedTogether = kRows * kColumns < 4 ? kRows * kColumns : 4;
 
   using Square = T[kRows][kRows];
   using Sums = T[kRows][kColumns];
@@ -33,12 +35,19 @@ struct Products {
 
   // Rows from `first` on. What lies from `end` on is not read, and becomes 0.
   static __device__ void stage(T* to, const Head& from, int first, int end, int columns) {
+    constexpr int kApart = kBlockThreads / kWidth;
+    const int c = threadIdx.x % kWidth;
     from.with_reader<T>([&](const auto& read) {
-#pragma unroll 4
-      for (int n = 0; n < kSide * kWidth; n += kBlockThreads) {
-        int r = (n + threadIdx.x) / kWidth;
-        int c = (n + threadIdx.x) % kWidth;
-        to[r * kPitch + c] = first + r < end && c < columns ? read(first + r, c) : T(0);
+#pragma unroll 1
+      for (int top = threadIdx.x / kWidth; top < kSide; top += kStagedTogether * kApart) {
+        T values[kStagedTogether];
+        TENON_UNROLL
+        for (int n = 0; n < kStagedTogether; ++n) {
+          int source = first + top + n * kApart;
+          values[n] = source < end && c < columns ? read(source, c) : T(0);
+        }
+        TENON_UNROLL
+        for (int n = 0; n < kStagedTogether; ++n) to[(top + n * kApart) * kPitch + c] = values[n];
       }
     });
   }
@@ -46,7 +55,7 @@ struct Products {
   // The products of the rows of `a` with those of `b`.
   static __device__ void match(Square& products, const T* a, const T* b, int depth) {
     for_each<kRows>([&](int i, int j) { products[i][j] = 0; });
-#pragma unroll 2
+#pragma unroll 1
     for (int d = 0; d < depth; d += kSteps) {
       Lanes<T, kSteps> left[kRows];
       Lanes<T, kSteps> right[kRows];

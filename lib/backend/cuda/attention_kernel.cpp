@@ -13,6 +13,8 @@ namespace {
 using namespace attention;
 
 constexpr int64_t kWidestHead = 256;
+// On each multiprocessor, so that one computes while the other stages.
+constexpr int kResidentBlocks = 2;
 // Leaves the kernels room to count in ints, and the grid in one row.
 constexpr int64_t kMostRows = int64_t{1} << 30;
 
@@ -20,14 +22,16 @@ int shared_bytes(const Tile& tile, Primitive primitive) {
   return primitive == Primitive::kAttention ? tile.forward_bytes() : tile.gradient_bytes();
 }
 
-// The largest tile of which two blocks share a multiprocessor, so that one computes while the other
-// stages. If there is none, the smallest.
+// The largest tile that leaves room for kResidentBlocks, or else the smallest. In f64, the
+// registers allow only half the side.
 Tile choose_tile(Primitive primitive, DType dtype, int64_t widest, const Properties& properties) {
   constexpr int64_t kReservedBytes = 1024;  // By the driver, for each block.
   int64_t width = covering(std::max<int64_t>(widest, kWarpThreads), kWidestHead);
-  Tile tile{static_cast<int>(size_of(dtype)), 4 * kSquareSide, static_cast<int>(width)};
-  while (tile.side > kSquareSide && shared_bytes(tile, primitive) + kReservedBytes >
-                                        properties.shared_bytes_per_multiprocessor / 2) {
+  Tile tile{static_cast<int>(size_of(dtype)), (dtype == DType::kF32 ? 4 : 2) * kSquareSide,
+            static_cast<int>(width)};
+  while (tile.side > kSquareSide &&
+         shared_bytes(tile, primitive) + kReservedBytes >
+             properties.shared_bytes_per_multiprocessor / kResidentBlocks) {
     tile.side /= 2;
   }
   return tile;
@@ -98,7 +102,7 @@ void add_decoding(Launches& launches, Problem problem, DType dtype, int width) {
   problem.bind(kParts, {room.slot, room.offset, dtype, parts, contiguous_strides(parts)});
   auto add = [&](std::string_view name, int64_t count) {
     launches.add(instance("attention_decoding.cuh", name, dtype, width),
-                 {divide_up(count, kWarpsInBlock), kWarpsInBlock * kWarpThreads},
+                 {divide_up(count, kWarpsInBlock), kWarpsInBlock * kWarpThreads, 0, 1},
                  problem.parameter());
   };
   add("AttendToSplit", heads * sizes.splits);
@@ -132,7 +136,7 @@ std::unique_ptr<CudaKernel> build_attention(const Group& group, Builder& builder
   auto add_tiles = [&](std::string_view name, int64_t heads, int64_t rows) {
     launches.add(instance("attention_tiles.cuh", name, dtype, tile.side, tile.width),
                  {sizes.batches * heads * divide_up(rows, tile.side), kBlockThreads,
-                  shared_bytes(tile, group.primitive)},
+                  shared_bytes(tile, group.primitive), kResidentBlocks},
                  problem.parameter());
   };
 

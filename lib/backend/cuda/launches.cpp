@@ -21,8 +21,9 @@ std::string entry_name(const DeviceCode& code) { return "tenon" + code.name; }
 
 std::string with_entry(const DeviceCode& code, const Blocks& blocks, bool is_staged) {
   return concat(code.text, "extern \"C\" __global__ void __launch_bounds__(",
-                blocks.threads > kBlockThreads ? kMostBlockThreads : kBlockThreads, ")\n",
-                entry_name(code), "(const Guard guard, const ",
+                blocks.threads > kBlockThreads ? kMostBlockThreads : kBlockThreads,
+                blocks.resident > 0 ? concat(", ", blocks.resident) : "", ")\n", entry_name(code),
+                "(const Guard guard, const ",
                 is_staged ? "Kernel& kernel" : "__grid_constant__ Kernel kernel",
                 ") { enter(kernel, guard); }\n");
 }

@@ -84,6 +84,8 @@ struct Blocks {
   int64_t count;
   int64_t threads = kBlockThreads;  // Whole warps.
   int64_t shared_bytes = 0;         // Dynamic.
+  // If not 0, the compiler may use all the registers that leave a multiprocessor this many blocks.
+  int resident = 0;
 };
 
 constexpr int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }
