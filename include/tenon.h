@@ -121,7 +121,7 @@ enum {
   TN_INTERNAL = 15,
   /* The scope that the work was for was cancelled. */
   TN_CANCELLED = 16,
-  /* The device had a fault, and works no more. */
+  /* A device, or MPI, had a fault and works no more. */
   TN_DEVICE_LOST = 17,
   /* The device cannot run the pinned kernel. */
   TN_PIN_DEVICE = 18,
@@ -420,7 +420,8 @@ tn_device tn_device_of(tn_handle handle);
  * A call that gives handles gives error handles on failure, and they fail any call that they are
  * passed to, with the same cause. A query that returns a number gives -1. */
 
-/* An error of the caller's own, so that a library built on Tenon can fail as Tenon does. */
+/* An error of the caller's own, so that a library built on Tenon can fail as Tenon does. `code`
+ * is any but `TN_OK`. */
 tn_error tn_error_new(tn_code code, const char* message);
 
 /* An error's code. It is `TN_OK` for 0 and for any live handle that is not an error. */
@@ -440,7 +441,7 @@ size_t tn_text_copy(tn_handle handle, char* buffer, size_t capacity);
 
 /* How many GPUs the CUDA driver finds. It is 0 with no driver, or in a build without CUDA.
  * Blocking. */
-int32_t tn_cuda_device_count(void);
+int64_t tn_cuda_device_count(void);
 
 /* The name that opens a device in the same place: "cpu", or such as "cuda:0". */
 tn_text tn_device_name(tn_scope scope, tn_device device);

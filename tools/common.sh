@@ -13,10 +13,11 @@ say() { printf 'dev: %s\n' "$*" >&2; }
 die() { say "$@" && exit 1; }
 as_root() { if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi; }
 
-# locked NAME COMMAND...: waits until no other part is inside a command under that name.
+# locked NAME COMMAND...: waits until no other part is inside a command under that name. The name
+# `build` stands for this checkout's.
 locked() (
   mkdir -p "$cache/locks"
-  exec 9>"$cache/locks/$(echo "$1" | tr / _)"
+  if [ "$1" = build ]; then exec 9<"$root"; else exec 9>"$cache/locks/$1"; fi
   flock 9
   shift
   "$@" 9>&-
@@ -90,7 +91,7 @@ need_for_tests() { need doctest-dev libffi-dev; }
 
 # configure [examples] [tests]: sets build/ up, and turns those options on. Both start off, so that
 # the libraries need no more than they must.
-configure() { locked "$root/build" configure_build "$@"; }
+configure() { locked build configure_build "$@"; }
 configure_build() {
   need_compiler
   [ -f build/build.ninja ] || meson_setup build -Dexamples=false -Dtests=false
@@ -111,7 +112,7 @@ configure_build() {
 meson_setup() { report=$(meson setup "$@") || { echo "$report" >&2 && return 1; }; }
 
 # compile [TARGET...]: builds in build/. Progress goes to standard error, clear of a demo's output.
-compile() { locked "$root/build" ninja -C build -j "$jobs" "$@" >&2; }
+compile() { locked build ninja -C build -j "$jobs" "$@" >&2; }
 
 # build_libraries: build/libtenon.so and build/libtenon.a, with tenon-uninstalled.pc for them in
 # build/meson-uninstalled.

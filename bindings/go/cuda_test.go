@@ -7,7 +7,7 @@ import (
 )
 
 func TestACudaDeviceFitsALine(t *testing.T) {
-	if must(CudaDeviceCount()) == 0 && os.Getenv("TENON_CUDA_DRIVER") == "" {
+	if must(CUDADeviceCount()) == 0 && os.Getenv("TENON_CUDA_DRIVER") == "" {
 		t.Skip("there is no CUDA device")
 	}
 	cpu, gpu := open(t), must(Open("cuda"))

@@ -43,7 +43,7 @@ const (
 	ErrInternal Code = C.TN_INTERNAL
 	// The scope that the work was for was cancelled.
 	ErrCancelled Code = C.TN_CANCELLED
-	// The device had a fault, and works no more.
+	// A device, or MPI, had a fault and works no more.
 	ErrDeviceLost Code = C.TN_DEVICE_LOST
 	// The device cannot run the pinned kernel.
 	ErrPinDevice Code = C.TN_PIN_DEVICE

@@ -70,8 +70,8 @@ func TestANoGradScopeRecordsNoHistory(t *testing.T) {
 func TestAScopeHasItsOwnMathModeAndPin(t *testing.T) {
 	cpu := open(t)
 	pinned := cpu.NewScope()
-	succeeds(t, pinned.SetMath(MathTf32))
-	succeeds(t, pinned.SetConvKernel(ConvKernelCudnn))
+	succeeds(t, pinned.SetMath(MathTF32))
+	succeeds(t, pinned.SetConvKernel(ConvKernelCuDNN))
 	equal(t, must(pinned.GetOption(OptionMath)), 1)
 	x := cpu.Ones(1, 1, 1)
 	holds[float32](t, x.Conv(x, nil), 1)

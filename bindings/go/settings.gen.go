@@ -215,9 +215,9 @@ type Math int32
 
 const (
 	// Not at all.
-	MathFp32 Math = C.TN_MATH_FP32
+	MathFP32 Math = C.TN_MATH_FP32
 	// To 10 bits of fraction, where tensor cores make that faster.
-	MathTf32 Math = C.TN_MATH_TF32
+	MathTF32 Math = C.TN_MATH_TF32
 )
 
 var mathNames = []string{
@@ -237,11 +237,11 @@ const (
 	// The planner chooses.
 	ConvKernelAuto ConvKernel = C.TN_CONV_KERNEL_AUTO
 	// cuDNN.
-	ConvKernelCudnn ConvKernel = C.TN_CONV_KERNEL_CUDNN
+	ConvKernelCuDNN ConvKernel = C.TN_CONV_KERNEL_CUDNN
 	// Tenon's fused kernel, in large blocks.
-	ConvKernelFp32 ConvKernel = C.TN_CONV_KERNEL_FP32
+	ConvKernelFP32 ConvKernel = C.TN_CONV_KERNEL_FP32
 	// The same in small blocks, for small layers.
-	ConvKernelFp32Small ConvKernel = C.TN_CONV_KERNEL_FP32_SMALL
+	ConvKernelFP32Small ConvKernel = C.TN_CONV_KERNEL_FP32_SMALL
 	// Tenon's fused TF32 kernel, from sm_80 on.
 	ConvKernelTensorCore ConvKernel = C.TN_CONV_KERNEL_TENSOR_CORE
 )
@@ -279,9 +279,9 @@ func (s SIMD) String() string {
 	return constantName("SIMD", int(s), simdNames)
 }
 
-// CudaDeviceCount returns how many GPUs the CUDA driver finds. It is 0 with no driver, or in a
+// CUDADeviceCount returns how many GPUs the CUDA driver finds. It is 0 with no driver, or in a
 // build without CUDA.
-func CudaDeviceCount() (int, error) {
+func CUDADeviceCount() (int, error) {
 	c := begin()
 	defer c.end()
 	return answer(&c, "cuda_device_count", int(C.tn_cuda_device_count()))

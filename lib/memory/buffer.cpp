@@ -21,7 +21,6 @@ Ref<Buffer> Buffer::borrow(const void* data, size_t bytes, Releaser releaser, bo
 
 void Buffer::destroy(Buffer* buffer) noexcept {
   buffer->forget_derived();
-  buffer->depends_on_run.store(0, std::memory_order_relaxed);
   if (buffer->pool_ != nullptr) {
     buffer->pool_->recycle(buffer);
   } else if (buffer->releaser_.callback == nullptr) {

@@ -43,8 +43,6 @@ class Buffer {
   // seen them. The back end guards both while the buffer is shared.
   std::shared_ptr<void> derived;
   std::atomic<uint32_t> unchanged_reads{0};
-  // On a device that runs ahead of the host, the run whose failure would spoil the contents, or 0.
-  std::atomic<uint64_t> depends_on_run{0};
 
  private:
   friend class Pool;

@@ -3,6 +3,9 @@
 import json
 
 import numpy as np
+import pytest
+
+from .session import DESCRIPTION, TenonError
 
 
 def dense_layer(tn):
@@ -35,3 +38,11 @@ def test_a_profile_has_each_launch_made_while_it_was_on(tn):
     assert [(each["name"], each["ph"]) for each in events] == [
         ("dot f32[8,128] + add relu", "X")
     ] * 3
+
+
+def test_a_caller_can_make_an_error_of_every_code(tn):
+    (codes,) = (x for x in json.loads(DESCRIPTION.read_text())["enums"] if x["name"] == "code")
+    for code in codes["constants"][1:]:
+        with pytest.raises(TenonError, match="^mine$") as failure:
+            tn.error_new(code["value"], "mine")
+        assert failure.value.code == code["value"]

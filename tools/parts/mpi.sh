@@ -14,7 +14,7 @@ build_with_mpi() {
   need mpicc:libopenmpi-dev mpirun:openmpi-bin
   configure examples
   # A build that was set up before MPI was installed must look again.
-  grep -q libtenon-mpi build/build.ninja || locked "$root/build" meson_setup --reconfigure build
+  grep -q libtenon-mpi build/build.ninja || locked build meson_setup --reconfigure build
   compile libraries examples/c/distributed examples/c/distributed-cnn
 }
 

@@ -10,10 +10,10 @@
 using namespace tenon;
 using namespace tenon::capi;
 
-int32_t tn_cuda_device_count(void) {
+int64_t tn_cuda_device_count(void) {
   BlockingCall call("cuda_device_count");
   try {
-    return static_cast<int32_t>(capi::cuda_device_count());
+    return static_cast<int64_t>(capi::cuda_device_count());
   } catch (...) {
     return -1;
   }

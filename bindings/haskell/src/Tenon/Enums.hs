@@ -63,7 +63,7 @@ data Code
     Internal
   | -- | The scope that the work was for was cancelled.
     Cancelled
-  | -- | The device had a fault, and works no more.
+  | -- | A device, or MPI, had a fault and works no more.
     DeviceLost
   | -- | The device cannot run the pinned kernel.
     PinDevice

@@ -57,7 +57,7 @@ foreign import ccall unsafe tn_text_copy :: RawHandle -> Ptr Word8 -> CSize -> I
 
 -- * Settings and counters
 
-foreign import ccall safe tn_cuda_device_count :: IO Int32
+foreign import ccall safe tn_cuda_device_count :: IO Int64
 
 foreign import ccall unsafe tn_device_name :: RawHandle -> RawHandle -> IO RawHandle
 

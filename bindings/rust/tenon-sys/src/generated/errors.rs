@@ -47,7 +47,7 @@ pub const TN_FILE_ERROR: tn_code = 14;
 pub const TN_INTERNAL: tn_code = 15;
 /// The scope that the work was for was cancelled.
 pub const TN_CANCELLED: tn_code = 16;
-/// The device had a fault, and works no more.
+/// A device, or MPI, had a fault and works no more.
 pub const TN_DEVICE_LOST: tn_code = 17;
 /// The device cannot run the pinned kernel.
 pub const TN_PIN_DEVICE: tn_code = 18;
@@ -58,6 +58,7 @@ pub const TN_PIN_GEOMETRY: tn_code = 20;
 
 extern "C" {
     /// An error of the caller's own, so that a library built on Tenon can fail as Tenon does.
+    /// `code` is any but `TN_OK`.
     pub fn tn_error_new(code: tn_code, message: *const c_char) -> tn_error;
 
     /// An error's code. It is `TN_OK` for 0 and for any live handle that is not an error.

@@ -155,7 +155,7 @@ pub const TN_SIMD_AVX512: tn_simd = 3;
 extern "C" {
     /// How many GPUs the CUDA driver finds. It is 0 with no driver, or in a build without CUDA.
     /// Blocking.
-    pub fn tn_cuda_device_count() -> i32;
+    pub fn tn_cuda_device_count() -> i64;
 
     /// The name that opens a device in the same place: "cpu", or such as "cuda:0".
     pub fn tn_device_name(scope: tn_scope, device: tn_device) -> tn_text;

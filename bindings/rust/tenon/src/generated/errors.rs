@@ -44,7 +44,7 @@ pub enum Code {
     Internal = sys::TN_INTERNAL,
     /// The scope that the work was for was cancelled.
     Cancelled = sys::TN_CANCELLED,
-    /// The device had a fault, and works no more.
+    /// A device, or MPI, had a fault and works no more.
     DeviceLost = sys::TN_DEVICE_LOST,
     /// The device cannot run the pinned kernel.
     PinDevice = sys::TN_PIN_DEVICE,

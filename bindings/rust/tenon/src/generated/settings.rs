@@ -291,7 +291,7 @@ impl Constant for Simd {
 }
 
 /// How many GPUs the CUDA driver finds. It is 0 with no driver, or in a build without CUDA.
-pub fn cuda_device_count() -> Result<i32> {
+pub fn cuda_device_count() -> Result<i64> {
     let query = Query::new("cuda_device_count", 0);
     query.number(unsafe { sys::tn_cuda_device_count() })
 }
