@@ -53,7 +53,7 @@ class HeldRow {
   }
 
  private:
-  static constexpr int kVectors = Rows::kHeldBytes / sizeof(Vector);
+  static constexpr int kVectors = Rows::held_vectors(kWidth);
 
   // All of a chunk's loads are issued before anything waits for one.
   template <class Visit>

@@ -5,8 +5,8 @@ namespace tenon::cuda {
 
 // Contiguous rows, each with a team of threads.
 struct Rows {
-  // Of a row, by each thread. With its other registers, a block of the most threads still fits.
-  static constexpr int kHeldBytes = 64;
+  // By each thread. With its other registers, a block of the most threads still fits.
+  static constexpr int held_vectors(int width) { return width == 1 ? 8 : 4; }
 
   long long count;
   int length;

@@ -67,7 +67,7 @@ struct Slabs {
   explicit Slabs(const Indexing& indexing) {
     std::vector<IndexedAxis> axes = axes_of(indexing);
     // Overlapping windows apply in order only if each is finished before the next begins.
-    std::ranges::stable_partition(axes, std::not_fn(&IndexedAxis::is_within_window));
+    std::stable_partition(axes.begin(), axes.end(), std::not_fn(&IndexedAxis::is_within_window));
     for (const IndexedAxis& axis : axes) {
       bool is_within = axis.is_within_window() && (!axis.may_collide || axis.size == 0);
       (is_within ? within : list).add(axis.size, axis.strides);

@@ -83,9 +83,10 @@ DeviceCode instance(std::string_view file, std::string_view name, const Argument
 struct Blocks {
   int64_t count;
   int64_t threads = kBlockThreads;  // Whole warps.
-  int64_t shared_bytes = 0;         // Dynamic.
-  // If not 0, the compiler may use all the registers that leave a multiprocessor this many blocks.
-  int resident = 0;
+  int64_t shared_bytes = 0;  // How many must fit the registers of one multiprocessor. With 0 the
+                             // assembler chooses, and may
+  // spill a few to fit one more.
+  int resident = 1;
 };
 
 constexpr int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }

@@ -33,9 +33,10 @@ struct RowLayout {
     Extent extent = extent_along(group.inputs[0].shape, axis);
     int64_t vector = kVectorBytes / size_of(dtype);
     width = extent.length % vector == 0 ? vector : 1;
-    int64_t team = std::max(
-        covering(divide_up(extent.length * size_of(dtype), Rows::kHeldBytes), kMostBlockThreads),
-        covering(extent.length / width, kSmallestRowTeam));
+    int64_t vectors = extent.length / width;
+    int64_t team =
+        std::max(covering(divide_up(vectors, Rows::held_vectors(width)), kMostBlockThreads),
+                 covering(vectors, kSmallestRowTeam));
     int64_t threads = std::max(team, threads_for(extent.outer * team).threads);
     rows = {extent.outer, static_cast<int>(extent.length), exponent_of(team)};
     blocks = {divide_up(extent.outer * team, threads), threads};

@@ -24,10 +24,14 @@ bool is_small(const Loop& loop, const Properties& properties) {
   return element_count(loop.shape) < kSmallLoop * properties.multiprocessors;
 }
 
-DeviceCode closed(std::string name, std::string_view includes, const LoopSource& source,
-                  std::string_view rest) {
-  return {std::move(name), concat(LoopSource::kIncludes, includes, "using namespace tenon::cuda;\n",
-                                  source.text, rest, "};\n")};
+// `rest` ends the struct, and has its `run`.
+void add_closed(Launches& launches, std::string name, const LoopSource& source,
+                std::string_view rest, Blocks blocks, std::string_view includes = "") {
+  blocks.resident = 0;  // A loop hides its loads' latency by its many threads alone.
+  launches.add(
+      {std::move(name), concat(LoopSource::kIncludes, includes, "using namespace tenon::cuda;\n",
+                               source.text, rest, "};\n")},
+      blocks, source.parameter);
 }
 
 // An axis but the last along which some load runs, if that load leaps along the last.
@@ -59,7 +63,7 @@ void add_tiled(Launches& launches, const Loop& loop, size_t axis, int width) {
       Tiles{count, shape[axis], columns, divisor_of(down), divisor_of(layers), divisor_of(across)});
   std::string rest = concat("  Tiles tiles;\n  __device__ void run() const { ",
                             "visit_in_tiles<Index, ", width, ">(*this, tiles); }\n");
-  launches.add(closed("TiledLoop", "", source, rest), {count}, source.parameter);
+  add_closed(launches, "TiledLoop", source, rest, {count});
 }
 
 void add_elementwise(Launches& launches, const Loop& loop) {
@@ -74,8 +78,7 @@ void add_elementwise(Launches& launches, const Loop& loop) {
   source.parameter.add(count);
   std::string rest = concat("  i64 count;\n  __device__ void run() const { ",
                             "visit_in_order<Index, ", form.width, ">(*this, count); }\n");
-  launches.add(closed("Loop", "", source, rest),
-               threads_for(count / form.width + count % form.width), source.parameter);
+  add_closed(launches, "Loop", source, rest, threads_for(count / form.width + count % form.width));
 }
 
 std::string reducing_method(const Loop& loop, int width, int unroll) {
@@ -138,8 +141,7 @@ Loop add_reduction_pass(Launches& launches, Loop loop) {
   LoopSource source = write_loop(loop, "Kernel", {width, any_layout});
   source.parameter.add(layout.teams);
   std::string method = reducing_method(loop, width, unrolls ? kElementsInFlight : 1);
-  launches.add(closed("Reduction", "#include \"team.cuh\"\n", source, method), layout.blocks,
-               source.parameter);
+  add_closed(launches, "Reduction", source, method, layout.blocks, "#include \"team.cuh\"\n");
   return rest;
 }
 
