@@ -54,6 +54,7 @@ def device():
 def tn(device):
     with Session(device) as session:
         yield session
+        session.synchronize(device)  # A failure that is still queued belongs to this test.
 
 
 @pytest.fixture(params=["fused", "unfused"])

@@ -205,5 +205,6 @@ def test_any_integer_argument_gives_a_result_or_an_error(tn, hostile):
             changed = Row(row.op, tuple(arguments), numpy=None)
             try:
                 tn.eval(changed.record(tn, map(tn.upload, row.draw(dtype))))
+                tn.synchronize(tn.device)
             except TenonError as error:
                 assert error.code != tn.INTERNAL, error.message
