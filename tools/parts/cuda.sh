@@ -53,9 +53,10 @@ check_conv_machine_code() (
 every_kernel_builds() (
   export TENON_SIMULATOR_RECORD="$root/build/cuda-programs"
   rm -rf "$TENON_SIMULATOR_RECORD"
-  oracle_on_simulator tests/oracle/test_cuda_loops.py tests/oracle/test_cuda_kernels.py &&
+  oracle_on_simulator tests/oracle/test_cuda_loops.py tests/oracle/test_cuda_kernels.py \
+    tests/oracle/test_attention.py::test_nothing_past_the_valid_length_leaks_in &&
     simulated build/tests/cuda/test-cuda \
-      --test-case="attention: *agree with the CPU's,a small or thin product*,a kernel of our own*" &&
+      --test-case='attention: tiles and their*,a small or thin product*,a kernel of our own*' &&
     "$python" tools/cubins.py "$TENON_SIMULATOR_RECORD"
 )
 
