@@ -21,6 +21,7 @@ locked() (
   flock 9
   shift
   "$@" 9>&-
+  exit # Or the shell would give way to the command, and the lock would go with it.
 )
 
 # need PACKAGE...: installs the Debian packages that are missing. COMMAND:PACKAGE is met by that
