@@ -21,7 +21,7 @@ const SOURCES: [&str; 9] = [
     "kernels",
     "lib",
     "mpi",
-    "tools/seal.sh",
+    "tools",
 ];
 
 const HAS_MPI: bool = cfg!(feature = "mpi");
