@@ -12,8 +12,12 @@ thread_local int64_t first_refused = INT64_MAX;
 
 }  // namespace
 
+// A sanitizer has its own of this form, whose memory could not go to `free`.
+void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  return allocations++ < first_refused ? std::malloc(bytes) : nullptr;
+}
 void* operator new(size_t bytes) {
-  void* memory = allocations++ < first_refused ? std::malloc(bytes) : nullptr;
+  void* memory = operator new(bytes, std::nothrow);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }

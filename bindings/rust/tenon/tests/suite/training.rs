@@ -80,7 +80,7 @@ fn a_cuda_device_fits_a_line() -> Result<()> {
     let slope = Variable::new(gpu.zeros(&[1, 1]))?;
     let sgd = Optimizer::sgd(&[&slope], 0.1)?;
     for _ in 0..10 {
-        sgd.minimize(&(x.matmul(&slope) - 3.0 * &x).square().mean_all(), None)?;
+        sgd.minimize((x.matmul(&slope) - 3.0 * &x).square().mean_all(), None)?;
     }
     assert!((slope.copy_to(&cpu).item::<f32>()? - 3.0).abs() < 1e-4);
     Ok(())
