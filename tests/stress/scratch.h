@@ -57,9 +57,12 @@ inline std::string read_file(const std::string& path) {
   std::string bytes;
   std::FILE* file = std::fopen(path.c_str(), "r");
   if (file == nullptr) return bytes;
-  for (char block[4096]; size_t count = std::fread(block, 1, sizeof(block), file);) {
+  char block[4096];
+  size_t count = 0;
+  do {
+    count = std::fread(block, 1, sizeof(block), file);
     bytes.append(block, count);
-  }
+  } while (count > 0);
   std::fclose(file);
   return bytes;
 }
