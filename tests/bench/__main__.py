@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +15,7 @@ import gpu
 import gpu_rows
 import report
 import rows
-from contenders import TENON, Contender
+from contenders import HELD_TO_AVX2, TENON, Contender
 from saved import Saved
 from timing import Trial
 
@@ -35,18 +36,22 @@ def parse_arguments():
     add("filters", nargs="*", metavar="FILTER", help="a row or a cost, or a part of their names")
     add("--threads", type=int, default=cpus, choices=range(1, cpus + 1), metavar="N")
     add("--save", type=Path, metavar="FOLDER", help="add the figures to a table and a chart there")
+    add("--repeat", action="store_true", help="with --save: add them as a second run")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--no-neighbours", action="store_true", help="leave out the odd sizes")
     add("--only-neighbours", action="store_true", help="run the odd sizes alone")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--peers", type=peer_list, default=rows.PEERS, metavar="A,B", help="time only these peers")
     add("--quick", dest="peers", action="store_const", const=(), help="time Tenon alone")
+    add("--avx2", action="store_true", help="time Tenon and eager PyTorch, both held to AVX2")
     add("--scaling", action="store_true", help="time Tenon alone with 1, 2 and 8 threads")
     add("--profile", action="store_true", help="print the times of Tenon's kernels")
     parser.add_argument("--prepare", action="store_true", help="compile and compare; time nothing")
     arguments = parser.parse_intermixed_args()
     if arguments.scaling or arguments.profile:
         arguments.peers = ()
+    if arguments.repeat and not arguments.save:
+        parser.error("--repeat needs --save")
     names = [*(row.name for row in rows.ROWS), *gpu_rows.NAMES, *costs.COSTS]
     arguments.chosen = set()
     for wanted in arguments.filters or [""]:
@@ -57,6 +62,9 @@ def parse_arguments():
         if not matches:
             parser.error(f"no row matches {wanted}; there are: {', '.join(names)}")
         arguments.chosen.update(matches)
+    if arguments.avx2:
+        arguments.peers = (rows.EAGER,)
+        arguments.chosen &= {row.name for row in rows.ROWS if rows.EAGER in row.peers}
     return arguments
 
 
@@ -64,6 +72,9 @@ class Benchmark:
     def __init__(self, arguments, folder, running):
         self.arguments, self.folder = arguments, folder
         self.rows = [row for row in rows.ROWS if row.name in arguments.chosen]
+        if arguments.avx2:
+            os.environ.update(HELD_TO_AVX2)
+            self.rows = [replace(row, target=1, operations=0) for row in self.rows]
         self.start = cache(lambda *words: running.enter_context(Contender(*words)))
 
     def trials(self):
@@ -128,10 +139,12 @@ class Benchmark:
         if self.arguments.profile:
             return self.profile()
         heading = report.heading(self.arguments.threads, with_peers=bool(self.arguments.peers))
+        if self.arguments.avx2:
+            heading += " Both are held to AVX2."
         print(heading)
         if self.arguments.scaling:
             return self.time_scaling()
-        saved = self.arguments.save and Saved(self.arguments.save, heading)
+        saved = self.arguments.save and Saved(self.arguments.save, heading, self.arguments.repeat)
         if self.rows:
             self.time_rows(saved)
         return self.measure_costs(saved)

@@ -39,6 +39,13 @@ PYTHON_PEERS = {
 }
 # The others pack constant weights in a layout of their own choosing.
 TRIES_BOTH_LAYOUTS = (rows.EAGER, rows.JAX, rows.LIBTORCH)
+# The variables that hold Tenon, PyTorch's own kernels, MKL and oneDNN to AVX2.
+HELD_TO_AVX2 = {
+    "TENON_BENCH_AVX2": "1",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+}
 
 
 def libtorch_program():

@@ -10,6 +10,7 @@ from contenders import PROGRAMS, TENON
 
 NEIGHBOUR_SHARE = 0.8
 PEAK_SHARE = 0.85
+REPEAT = "Second run"
 
 
 class Table:
@@ -69,36 +70,45 @@ def notes(row, sizes, timings, threads):
     return f"{share:.0%} of a peak of {peak:.0f} GFLOP/s; {target}"
 
 
-class RowTable:
-    """Each row's line is followed by those of its odd neighbours, which are held to its ratio."""
+class Judge:
+    """Holds a row to its target, and the odd neighbours that follow it to its ratio."""
 
-    def __init__(self, peers):
-        self.columns = [TENON, *peers]
+    def __init__(self):
         self.row_ratios = {}
-        self.last_row = None
-        times = {name: max(len(name), 11) for name in self.columns}
-        self.table = Table({"Row": 15, "Sizes": 25, **times, "Ratio": 6, "Target": 16, "Notes": 5})
 
-    def judge(self, row, sizes, timings):
-        """The cells of the ratio and the target."""
+    def __call__(self, row, sizes, timings):
+        """The ratio, the target and whether it is met."""
         if not row.peers:
             each = timings[TENON].median * 1e9 / sizes[0]
-            return f"{each:.0f} ns", verdict(f"{row.target} ns an op", each <= row.target)
+            return f"{each:.0f} ns", f"{row.target} ns an op", each <= row.target
         if len(timings) == 1:
-            return "", ""
+            return "", "", True
         ratio, _ = against_fastest(timings)
         if sizes == row.sizes:
             self.row_ratios[row], wanted = ratio, row.target
         else:
             wanted = NEIGHBOUR_SHARE * self.row_ratios.get(row, row.target)
-        return f"{ratio:.2f}x", verdict(f"{wanted:.3g}x", ratio >= wanted)
+        return f"{ratio:.2f}x", f"{wanted:.3g}x", ratio >= wanted
 
-    def add(self, row, sizes, timings, notes=""):
+
+class RowTable:
+    def __init__(self, peers, repeated=False):
+        self.columns = [TENON, *peers]
+        self.judge = Judge()
+        self.last_row = None
+        times = {name: max(len(name), 11) for name in self.columns}
+        ratios = {"Ratio": 6, "Target": 16, **({REPEAT: 16} if repeated else {})}
+        self.table = Table({"Row": 15, "Sizes": 25, **times, **ratios, "Notes": 5})
+
+    def add(self, row, sizes, timings, notes="", repeat=()):
+        ratio, target, met = self.judge(row, sizes, timings)
         self.table.add(
             "" if row is self.last_row else row.name,
             " ".join(map(str, sizes)),
             *(show(timings.get(name)) for name in self.columns),
-            *self.judge(row, sizes, timings),
+            ratio,
+            verdict(target, met),
+            *repeat,
             notes,
         )
         self.last_row = row
@@ -116,8 +126,9 @@ class ScalingTable:
 
 
 class CostTable:
-    def __init__(self):
-        self.table = Table({"Cost": 62, "Measured": 24, "Target": 24})
+    def __init__(self, repeated=False):
+        widths = {"Cost": 62, "Measured": 24, "Target": 24}
+        self.table = Table(widths | ({REPEAT: 24} if repeated else {}))
 
-    def add(self, what, measured, target, met):
-        self.table.add(what, measured, verdict(target, met))
+    def add(self, what, measured, target, met, repeat=()):
+        self.table.add(what, measured, verdict(target, met), *repeat)

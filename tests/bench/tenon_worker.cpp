@@ -1,6 +1,8 @@
 // Tenon as a contender: each way of running a model, through the public ABI alone.
 //
 //   bench-tenon THREADS [DEVICE [MODULES_FOLDER]]
+//
+// If TENON_BENCH_AVX2 is set, the CPU uses nothing wider.
 
 #include <algorithm>
 #include <cstdlib>
@@ -107,6 +109,8 @@ class TenonWork : public Work {
         model_(find_model(request.model)),
         sizes_(request.sizes) {
     if (machine.device == "cpu") check(tn_set_option(device_, TN_OPTION_THREADS, machine.threads));
+    if (std::getenv("TENON_BENCH_AVX2"))
+      check(tn_set_option(device_, TN_OPTION_SIMD, TN_SIMD_AVX2));
     check(tn_set_cache_folder(device_, machine.modules_folder.c_str()));
     apply_options(device_, request.options);
     for (const Array& weight : request.weights) weights_.push_back(upload(device_, weight));
