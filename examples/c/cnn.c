@@ -167,6 +167,7 @@ static double accuracy(tn_device device, const Network* network, Dataset data) {
   enum { kTogether = 250 };  // All the images' features at once would take 500 MB.
   double total = 0;
   for (int64_t first = 0; first < data.count; first += kTogether) {
+    if (!team_takes(first / kTogether)) continue;
     tn_scope s = tn_scope_open(device);
     tn_tensor images = tn_slice_axis(s, data.images, 0, first, first + kTogether, 1);
     tn_tensor labels = tn_slice_axis(s, data.labels, 0, first, first + kTogether, 1);
@@ -176,6 +177,7 @@ static double accuracy(tn_device device, const Network* network, Dataset data) {
     total += right;
     tn_release(s);
   }
+  check(tn_to_host(team_sum(device, tn_scalar(device, total)), TN_F64, &total, sizeof total));
   return 100 * total / (double)data.count;
 }
 
@@ -199,7 +201,9 @@ int main(int argc, char** argv) {
     train_epoch(cpu, step, rate, training.count, epoch);
     checkpoint_save(cpu, saved, epoch);
   }
-  if (team_leads()) printf("test accuracy: %.2f%%\n", accuracy(cpu, &network, test));
+  team_follow_leader(network.state);  // Each has had batch norm statistics of its own.
+  const double percent = accuracy(cpu, &network, test);
+  if (team_leads()) printf("test accuracy: %.2f%%\n", percent);
   team_leave();
   tn_release(cpu);
   return 0;

@@ -9,12 +9,16 @@ void team_join(void);
 void team_leave(void);
 // Whether this is the one process that prints and saves.
 int team_leads(void);
+// Whether this process does the given one of many pieces of work, which go round the team.
+int team_takes(int64_t turn);
 
 // This process's equal share of a batch.
 tn_tensor team_share(tn_scope s, tn_tensor batch);
 // Adds to `updates` a step that lowers the mean of every process's loss, and returns that mean.
 tn_tensor team_minimize(tn_scope s, tn_optimizer optimizer, tn_tensor loss,
                         const tn_tensor* variables, size_t count, tn_updates updates);
+// The sum of every process's x.
+tn_tensor team_sum(tn_scope s, tn_tensor x);
 // Gives every process's variables the values that the leader's have.
 void team_follow_leader(tn_store state);
 

@@ -5,6 +5,7 @@
 void team_join(void) {}
 void team_leave(void) {}
 int team_leads(void) { return 1; }
+int team_takes(int64_t turn) { return (void)turn, 1; }
 
 tn_tensor team_share(tn_scope s, tn_tensor batch) { return tn_keep(s, batch); }
 
@@ -14,5 +15,7 @@ tn_tensor team_minimize(tn_scope s, tn_optimizer optimizer, tn_tensor loss,
   check(tn_minimize(optimizer, loss, updates));
   return tn_keep(s, loss);
 }
+
+tn_tensor team_sum(tn_scope s, tn_tensor x) { return tn_keep(s, x); }
 
 void team_follow_leader(tn_store state) { (void)state; }

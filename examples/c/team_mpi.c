@@ -7,6 +7,7 @@
 void team_join(void) { check(tn_mpi_init()); }
 void team_leave(void) { check(tn_mpi_finalize()); }
 int team_leads(void) { return tn_mpi_rank() == 0; }
+int team_takes(int64_t turn) { return turn % tn_mpi_size() == tn_mpi_rank(); }
 
 tn_tensor team_share(tn_scope s, tn_tensor batch) {
   int64_t size = 0;
@@ -21,12 +22,17 @@ tn_tensor team_share(tn_scope s, tn_tensor batch) {
 
 tn_tensor team_minimize(tn_scope s, tn_optimizer optimizer, tn_tensor loss,
                         const tn_tensor* variables, size_t count, tn_updates updates) {
-  tn_tensor* gradients = malloc(count * sizeof *gradients);
-  check(tn_gradients(s, loss, variables, count, gradients));
-  check(tn_mpi_average_gradients(s, gradients, count, gradients));
-  check(tn_optimizer_step(optimizer, gradients, count, updates));
-  free(gradients);
-  return tn_mpi_all_reduce(s, loss, TN_MPI_MEAN);
+  // The loss travels behind the gradients, so that the ranks meet once a step.
+  tn_tensor* means = malloc((count + 1) * sizeof *means);
+  check(tn_gradients(s, loss, variables, count, means));
+  means[count] = loss;
+  check(tn_mpi_average_gradients(s, means, count + 1, means));
+  check(tn_optimizer_step(optimizer, means, count, updates));
+  tn_tensor mean_loss = means[count];
+  free(means);
+  return mean_loss;
 }
+
+tn_tensor team_sum(tn_scope s, tn_tensor x) { return tn_mpi_all_reduce(s, x, TN_MPI_SUM); }
 
 void team_follow_leader(tn_store state) { check(tn_mpi_broadcast_store(state, 0)); }
