@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from .go_body import body, listing, parameter, receiver, result_types
 from .go_values import constant_name, exported, literal, parameter_type, variable
-from .methods import Home, Method, generated_kinds, methods_of
+from .methods import Home, Method, generated_kinds, methods_of, offered_enums
 from .model import Api, Argument, Category, Family, Type
 from .text import WIDTH, join, spaced, wrap
 
 FILES = "bindings/go/**/*.gen.go"
 MODULE = "example.com/tenon"
+# For speed, in program.go.
+_BY_HAND = ("tn_run",)
 
 _OPENING = """\
 // Code generated from bindings/api. DO NOT EDIT.
@@ -76,7 +78,14 @@ def _enum(kind: Type) -> Iterator[str]:
 def _name(method: Method) -> str:
     if method.home is not Home.CONSTRUCTOR or method.name == method.function.name:
         return exported(method.name)
-    return exported(f"{method.name}_{method.kind}")
+    verb, _, rest = method.name.partition("_")
+    return exported(f"{verb}_{method.kind}_{rest}")
+
+
+def _needs_an_axis(method: Method) -> bool:
+    """Whether it is a reduction, where `x.Sum()` would compile and silently reduce nothing."""
+    names = [each.name for each in method.arguments]
+    return names[:1] == ["axes"] and "keepdims" in names and not method.has_options
 
 
 def _options_name(method: Method) -> str:
@@ -100,6 +109,8 @@ def _signature(method: Method, name: str, arguments: Sequence[Argument]) -> list
     arrays = [each for each in arguments if each.type.element is not None and not each.out]
     if method.has_options:
         names, types = [*names, "changes"], [*types, f"...func(*{_options_name(method)})"]
+    elif name == _name(method) and _needs_an_axis(method):
+        names, types = ["axis", "more"], ["int", "...int"]
     elif name == _name(method) and arrays and arrays == list(arguments[-1:]):
         types[-1] = types[-1].replace("[]", "...")
     if method.takes_scope and method.home is Home.CONSTRUCTOR:
@@ -151,6 +162,8 @@ def _short_form(method: Method) -> Iterator[str]:
     for each in method.arguments:
         given = each.default is None
         passed.append(parameter(method, each) if given else literal(each.default, each.type))
+    if _needs_an_axis(method):
+        passed[0] = "append([]int{axis}, more...)"
     subject = f"{receiver(method)}." if method.home in (Home.SUBJECT, Home.SCOPE) else ""
     yield from listing(f"return {subject}{name}With", passed, "")
     yield "}"
@@ -161,8 +174,9 @@ def _declarations(api: Api, family: Family) -> Iterator[list[str]]:
         name = exported(kind.name)
         text = _HANDLE.format(name=name, receiver=kind.name[0])
         yield [*_comment(name, kind.doc, "is"), text]
-    yield from (list(_enum(kind)) for kind in family.types if kind.category is Category.ENUM)
-    yield from (form for method in methods_of(family) for form in _forms(method))
+    yield from (list(_enum(kind)) for kind in offered_enums(family))
+    methods = (each for each in methods_of(family) if each.function.c_name not in _BY_HAND)
+    yield from (form for method in methods for form in _forms(method))
 
 
 def _companion(api: Api, family: Family) -> str:

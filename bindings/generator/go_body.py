@@ -43,6 +43,8 @@ def result_types(method: Method) -> list[str]:
 
 def _fail(method: Method) -> list[str]:
     """The end of an `if` that has found an error."""
+    if method.carries_error:
+        return ["\t\treturn carrying(err)", "\t}"]
     zeros = {"string": '""', "bool": "false", "unsafe.Pointer": "nil"}
     values = ["nil" if each[0] in "*[" else zeros.get(each, "0") for each in result_types(method)]
     return [f"\t\treturn {', '.join([*values, 'err'])}", "\t}"]

@@ -11,8 +11,8 @@ _TAKEN = """
     break case chan const continue default defer else fallthrough for func go goto if import
     interface map package range return select struct switch type var
     int len make math nil string uint32 uint64 unsafe
-    adopt answer begin c change changes err flag handles list options outcome owner pointer room
-    status t"""
+    adopt answer begin c carrying change changes err flag handles list options outcome owner
+    pointer room status t"""
 # Go keeps the case of initialisms and proper names.
 _SPELLINGS = """
     AdamW AVX2 AVX512 BF16 CUDA CuDNN DType FP32 ID IsFinite IsInf IsNaN JVP KL LogAddExp LogSumExp
@@ -61,7 +61,7 @@ def parameter_type(argument: Argument) -> str:
     """The type of an argument."""
     by_interface = {"tensor": "Operand", "scope": "Owner"}
     if argument.type.name in ("handle", "text", "error"):
-        return "Object"
+        return "holder"
     return by_interface.get(argument.type.name) or owned_type(argument.type)
 
 

@@ -10,6 +10,8 @@ from .model import Api, Argument, Category, Family, Function, Type
 MOST_POSITIONAL_DEFAULTS = 2
 # The kinds of handle whose types each wrapper writes by hand.
 CORE_KINDS = ("handle", "scope", "device", "error", "text", "tensor", "variable")
+# The enumerations that only the raw functions take or give.
+RAW_ENUMS = ("kind", "role")
 
 
 class Home(enum.Enum):
@@ -65,9 +67,11 @@ class Method:
 
     @property
     def carries_error(self) -> bool:
-        """Whether it gives a bare tensor. The wrapper itself may have to refuse a string."""
-        takes_string = any(each.type.category is Category.STRING for each in self.arguments)
-        return self.function.returns.name == "tensor" and not takes_string
+        """Whether it gives a bare tensor, as an op does. Fetching one by name fails at once."""
+        types = [each.type.element or each.type for each in self.function.arguments]
+        is_op = any(kind.name == "tensor" for kind in types)
+        takes_name = not is_op and any(kind.category is Category.STRING for kind in types)
+        return self.function.returns.name == "tensor" and not takes_name
 
     def doc(self, receiver: str) -> str:
         """The documentation, with the subject called `receiver`."""
@@ -125,6 +129,12 @@ def generated_kinds(api: Api, family: Family) -> list[Type]:
     }
     handles = (kind for kind in family.types if kind.category is Category.HANDLE)
     return [kind for kind in handles if kind.name in used and kind.name not in CORE_KINDS]
+
+
+def offered_enums(family: Family) -> list[Type]:
+    """The family's enumerations that a wrapper's users need."""
+    enums = (kind for kind in family.types if kind.category is Category.ENUM)
+    return [kind for kind in enums if kind.name not in RAW_ENUMS]
 
 
 def float_literal(value: float) -> str:

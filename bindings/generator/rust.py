@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from .methods import Home, Method, generated_kinds, holds_handles, methods_of
+from .methods import Home, Method, generated_kinds, holds_handles, methods_of, offered_enums
 from .model import Api, Argument, Category, Family, Function, Output, Type
 from .rust_text import (
     OPENING,
@@ -33,7 +33,7 @@ _HANDLE = """\
 #[derive(Clone, Debug)]
 pub struct {name}(Handle);
 
-impl Object for {name} {{
+impl Holder for {name} {{
     fn from_handle(handle: Handle) -> Self {{
         Self(handle)
     }}
@@ -60,6 +60,13 @@ impl Constant for {name} {{
     }}
 }}"""
 
+# What stands for `?` in a method that gives a bare tensor.
+_CARRIED = """\
+let {name} = match {value} {{
+    Ok({name}) => {name},
+    Err(error) => return error.into_tensor(),
+}};"""
+
 # The method of `Query` that turns each sort of answer into a `Result`.
 _ANSWERS = {Category.NUMBER: "number", Category.BOOL: "flag", Category.ENUM: "constant"}
 
@@ -85,14 +92,34 @@ def _options_type(method: Method, lifetime: str) -> str:
     return _options_name(method) + (f"<{lifetime}>" if borrows else "")
 
 
+def _field_type(argument: Argument) -> str:
+    return parameter_type(argument, "'a ").replace("impl AsRef<", "").replace(">]", "]")
+
+
+def _setter(argument: Argument) -> Iterator[str]:
+    name = variable(argument.name)
+    yield f"{STEP}/// Changes `{name}`."
+    yield from enclose(
+        STEP, f"pub fn {name}(", ["self", f"{name}: {_field_type(argument)}"], ") -> Self {"
+    )
+    yield f"{STEP * 2}Self {{ {name}, ..self }}"
+    yield f"{STEP}}}"
+
+
 def _options(method: Method) -> Iterator[str]:
-    yield from doc(f"What [`{_path(method)}_with`] takes besides the required arguments.")
-    yield "#[derive(Clone, Copy, Debug)]"
+    yield from doc(
+        f"What [`{_path(method)}_with`] takes besides the required arguments. "
+        "Start from `default()`."
+    )
+    yield from ("#[derive(Clone, Copy, Debug)]", "#[must_use]", "#[non_exhaustive]")
     yield "pub struct " + _options_type(method, "'a") + " {"
     for each in method.defaulted:
         yield f"{STEP}/// `{literal(each.default, each.type)}` by default."
-        field = parameter_type(each, "'a ").replace("impl AsRef<", "").replace(">]", "]")
-        yield f"{STEP}pub {variable(each.name)}: {field},"
+        yield f"{STEP}pub {variable(each.name)}: {_field_type(each)},"
+    yield "}\n"
+    generics = _options_type(method, "'a").removeprefix(_options_name(method))
+    yield f"impl{generics} {_options_name(method)}{generics} {{"
+    yield from spaced(map(_setter, method.defaulted))
     yield "}\n"
     yield "impl Default for " + _options_type(method, "'_") + " {"
     yield f"{STEP}fn default() -> Self {{"
@@ -171,6 +198,13 @@ class _Body:
     def _let(self, name: str, value: str) -> None:
         self.lines += let(self.indent, name, value, [], "")
 
+    def _let_prepared(self, name: str, value: str) -> None:
+        if not (value.endswith("?") and self.method.carries_error):
+            self._let(name, value)
+            return
+        lines = _CARRIED.format(name=name, value=value.removesuffix("?")).splitlines()
+        self.lines += (self.indent + line for line in lines)
+
     def _prepare(self, argument: Argument) -> str:
         name = source = variable(argument.name)
         if self.method.has_options and argument.default is not None:
@@ -178,7 +212,7 @@ class _Body:
         if argument is self.method.subject:
             source = "self"
         elif prepared := preparation(argument, source):
-            self._let(name, prepared)
+            self._let_prepared(name, prepared)
             source = name
         self.passed += c_arguments(argument, source)
         return source
@@ -268,7 +302,7 @@ def _forms(method: Method, indent: str) -> Iterator[list[str]]:
 def _items(api: Api, family: Family) -> list[list[str]]:
     """What the family adds to the crate's root."""
     methods = methods_of(family)
-    items = [_enum(kind) for kind in family.types if kind.category is Category.ENUM]
+    items = [_enum(kind) for kind in offered_enums(family)]
     for kind in generated_kinds(api, family):
         items.append([*doc(kind.doc), _HANDLE.format(name=type_name(kind.name))])
     items += [list(_options(method)) for method in methods if method.has_options]

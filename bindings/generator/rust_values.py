@@ -8,7 +8,7 @@ from .model import Argument, Category, Type, Value
 from .rust_sys import raw_type
 from .text import pascal_case
 
-_RENAMED = {"dtype": "DType", "option": "Setting", "error": "Handle", "text": "Handle"}
+_RENAMED = {"dtype": "DType", "option": "Setting"}
 
 
 def type_name(name: str) -> str:
@@ -46,7 +46,9 @@ def parameter_type(argument: Argument, lifetime: str = "") -> str:
         case Category.HANDLE if kind.name == "tensor":
             return "impl OptionalOperand" if argument.optional else "impl Operand"
         case Category.HANDLE:
-            return f"Option<&{owned_type(kind)}>" if argument.optional else f"&{owned_type(kind)}"
+            is_any = kind.name in ("handle", "error", "text")
+            target = "impl Object" if is_any else owned_type(kind)
+            return f"Option<&{target}>" if argument.optional else f"&{target}"
         case Category.STRING:
             return "impl AsRef<Path>" if _is_path(argument) else f"{borrow}str"
         case Category.BYTES:

@@ -13,13 +13,13 @@ import (
 // call is one call into the library. It keeps the arguments from being finalized until it ends,
 // and finds the scope that owns the results.
 type call struct {
-	arguments []Object
+	arguments []holder
 	scope     *Scope
 	scalars   []C.tn_tensor // Made for this call alone.
 	computes  bool
 }
 
-func begin(arguments ...Object) call {
+func begin(arguments ...holder) call {
 	c := call{arguments: arguments}
 	for _, argument := range arguments {
 		switch argument := argument.(type) {
@@ -63,7 +63,7 @@ func (c *call) owner() C.tn_scope {
 	return c.scope.handle
 }
 
-func (c *call) pass(argument Object) C.tn_handle {
+func (c *call) pass(argument holder) C.tn_handle {
 	var scalar C.tn_tensor
 	switch argument := argument.(type) {
 	case Float:
@@ -77,11 +77,11 @@ func (c *call) pass(argument Object) C.tn_handle {
 	return scalar
 }
 
-func handleOf(argument Object) C.tn_handle {
-	if argument == nil || argument.held() == nil {
+func handleOf(argument holder) C.tn_handle {
+	if argument == nil {
 		return 0
 	}
-	return argument.held().handle
+	return argument.held().raw()
 }
 
 // objects is a slice of arguments, as [begin] takes it.
@@ -92,17 +92,20 @@ type objects struct {
 
 func (*objects) held() *object { return nil }
 
-func list[T Object](items []T) *objects {
-	result := &objects{first: pointer(items)}
-	for _, item := range items {
-		if o := item.held(); o != nil {
-			result.scope = deeper(result.scope, o.scope)
-		}
-	}
-	return result
+func list[T holder](items []T) *objects {
+	return &objects{pointer(items), deepest(items)}
 }
 
-func handles[T Object](items []T) *C.tn_handle {
+func deepest[T holder](items []T) (scope *Scope) {
+	for _, item := range items {
+		if o := item.held(); o != nil {
+			scope = deeper(scope, o.scope)
+		}
+	}
+	return scope
+}
+
+func handles[T holder](items []T) *C.tn_handle {
 	raw := make([]C.tn_handle, len(items))
 	for i, item := range items {
 		raw[i] = handleOf(item)

@@ -51,13 +51,12 @@ func (t *Tensor) DotGeneral(b Operand, aContracting, bContracting []int,
 
 // Einsum returns the sum of products that equation describes in NumPy's notation, such as
 // bij,bjk->bik. Operands are contracted in pairs, in an order that keeps what lies between small.
-func Einsum(operands []*Tensor, equation string) (*Tensor, error) {
+func Einsum(operands []*Tensor, equation string) *Tensor {
 	cEquation, err := cString("equation", equation)
 	if err != nil {
-		return nil, err
+		return carrying(err)
 	}
 	c := begin(list(operands))
 	defer c.end()
-	return c.checkedTensor(C.tn_einsum(c.owner(), handles(operands), C.size_t(len(operands)),
-		cEquation))
+	return c.tensor(C.tn_einsum(c.owner(), handles(operands), C.size_t(len(operands)), cEquation))
 }

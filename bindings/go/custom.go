@@ -62,13 +62,16 @@ func (s *Scope) Register(op CustomOp) (*Custom, error) {
 	defer c.end()
 	user := C.uint64_t(cgo.NewHandle(&registration{op, s.heap}))
 	family := C.tn_custom_new(c.owner(), name, user, C.tn_destroy(C.tenonForget))
-	roles := map[Role]bool{
-		RoleInfer: true, RoleKernel: true, RoleReverse: op.Reverse != nil, RolePrepare: op.Prepare != nil,
+	roles := map[C.tn_role]bool{
+		C.TN_ROLE_INFER:   true,
+		C.TN_ROLE_KERNEL:  true,
+		C.TN_ROLE_REVERSE: op.Reverse != nil,
+		C.TN_ROLE_PREPARE: op.Prepare != nil,
 	}
 	err = status(C.tn_custom_set_ordered(family, flag(op.Ordered)))
 	for role, given := range roles {
 		if given && err == nil {
-			err = status(C.tn_custom_set(family, C.tn_role(role), C.tn_callback(C.tenonDispatch)))
+			err = status(C.tn_custom_set(family, role, C.tn_callback(C.tenonDispatch)))
 		}
 	}
 	if err != nil {
@@ -134,14 +137,14 @@ func (op *registration) run(call *Call) (err error) {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	switch Role(C.tn_call_role(call.handle)) {
-	case RoleInfer:
+	switch C.tn_call_role(call.handle) {
+	case C.TN_ROLE_INFER:
 		err = call.setTypes(op.Infer(call))
-	case RoleKernel:
+	case C.TN_ROLE_KERNEL:
 		err = op.Kernel(call)
-	case RoleReverse:
+	case C.TN_ROLE_REVERSE:
 		err = call.setGradients(op.Reverse(call))
-	case RolePrepare:
+	case C.TN_ROLE_PREPARE:
 		err = call.setState(op.Prepare(call))
 	}
 	if err != nil {

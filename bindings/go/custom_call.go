@@ -35,7 +35,9 @@ func (t *Tensor) Type() (Type, error) {
 	return Type{dtype, dims}, err
 }
 
-func (k *Call) tensor(handle C.tn_tensor) *Tensor { return &Tensor{object{handle, k.scope}} }
+func (k *Call) tensor(handle C.tn_tensor) *Tensor {
+	return &Tensor{object{handle: handle, scope: k.scope}}
+}
 
 // InputCount returns how many inputs the op has.
 func (k *Call) InputCount() int { return int(C.tn_call_input_count(k.handle)) }

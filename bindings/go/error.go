@@ -26,6 +26,14 @@ func failure(code Code, format string, values ...any) error {
 	return &Error{code, fmt.Sprintf(format, values...)}
 }
 
+// carrying returns a tensor that carries a failure of the package's own, as one from the library
+// would.
+func carrying(err error) *Tensor {
+	cause := err.(*Error)
+	message, _ := cString("message", cause.Message)
+	return new(call).tensor(C.tn_error_new(C.tn_code(cause.Code), message))
+}
+
 // errorIn returns nil unless the handle is an error, or is stale.
 func errorIn(handle C.tn_handle) error {
 	if code := Code(C.tn_error_code(handle)); code != OK {

@@ -3,34 +3,40 @@ package tenon
 // #include <tenon.h>
 import "C"
 
-// Foreign is one call into another C library that takes and gives Tenon's handles, as the package
-// mpi makes them. It keeps the arguments from being finalized until it ends.
-type Foreign struct {
-	call call
-	// Blocking says that the function may have computed, and so may have allocated.
-	Blocking bool
+import "example.com/tenon/internal/foreign"
+
+func init() {
+	foreign.Begin = func(arguments ...any) foreign.Call {
+		holders := make([]holder, len(arguments))
+		for i, argument := range arguments {
+			holders[i] = holderOf(argument)
+		}
+		return &foreignCall{begin(holders...)}
+	}
+	foreign.Handle = func(object any) uint64 { return uint64(handleOf(holderOf(object))) }
+	foreign.Status = func(outcome uint64) error { return status(C.tn_error(outcome)) }
 }
 
-// BeginForeign starts a call. The caller must defer [Foreign.End].
-func BeginForeign(arguments ...Object) *Foreign { return &Foreign{call: begin(arguments...)} }
-
-// End ends the call.
-func (f *Foreign) End() {
-	f.call.computes = f.Blocking
-	f.call.end()
+func holderOf(argument any) holder {
+	switch argument := argument.(type) {
+	case nil:
+		return nil
+	case []*Tensor:
+		return list(argument)
+	default:
+		return argument.(holder)
+	}
 }
 
-// Owner returns the scope that should own the results.
-func (f *Foreign) Owner() uint64 { return uint64(f.call.owner()) }
+type foreignCall struct{ call }
 
-// Pass returns an argument's handle, which lasts until the call ends.
-func (f *Foreign) Pass(argument Object) uint64 { return uint64(f.call.pass(argument)) }
+func (f *foreignCall) Owner() uint64 { return uint64(f.owner()) }
 
-// Tensor takes over a result.
-func (f *Foreign) Tensor(handle uint64) *Tensor { return f.call.tensor(C.tn_tensor(handle)) }
+func (f *foreignCall) Pass(argument any) uint64 { return uint64(f.pass(holderOf(argument))) }
 
-// Handle returns an object's number in the C ABI. The caller must keep the object reachable.
-func Handle(object Object) uint64 { return uint64(handleOf(object)) }
+func (f *foreignCall) Tensor(handle uint64) any { return f.tensor(C.tn_tensor(handle)) }
 
-// Status takes over a tn_error, and returns nil if it is 0.
-func Status(outcome uint64) error { return status(C.tn_error(outcome)) }
+func (f *foreignCall) End(computed bool) {
+	f.computes = computed
+	f.end()
+}

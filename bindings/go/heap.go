@@ -37,7 +37,11 @@ func (h *heap) look(releasesAreDone bool) {
 	if !releasesAreDone {
 		C.tn_release(0) // Any blocking call finishes what finalizers began.
 	}
-	live := int64(C.tn_get_stat(h.device, C.TN_STAT_LIVE_BYTES))
+	h.saw(int64(C.tn_get_stat(h.device, C.TN_STAT_LIVE_BYTES)))
+}
+
+// saw is told the device's live bytes.
+func (h *heap) saw(live int64) {
 	floor := h.floor.Load()
 	switch {
 	case live < floor:

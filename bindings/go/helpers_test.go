@@ -78,7 +78,7 @@ func init() {
 }
 
 // witness returns a function that says whether the object's finalizer has run.
-func witness(o Object) func() bool {
+func witness(o holder) func() bool {
 	handle := uint64(o.held().handle)
 	unfinalized.Store(handle, true)
 	runtime.KeepAlive(o)

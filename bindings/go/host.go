@@ -88,11 +88,14 @@ func elementCount(t Operand) (int, error) {
 	c := begin(t)
 	defer c.end()
 	shape, err := (&Tensor{object{handle: c.pass(t)}}).Shape()
+	if err != nil {
+		return 0, err
+	}
 	count := 1
 	for _, size := range shape {
 		count *= size
 	}
-	return count, err
+	return count, nil
 }
 
 // allocate returns zeroed memory that is not Go's.

@@ -14,6 +14,7 @@ func TestA2x2F32RoundTripsAndReportsItsTypeAnd16Bytes(t *testing.T) {
 	equal(t, must(x.Shape()), []int{2, 2})
 	equal(t, must(x.DType()), F32)
 	equal(t, must(x.DeviceBytes()), 16)
+	equal(t, []int{must(x.Rank()), must(x.ElementCount())}, []int{2, 4})
 }
 
 func TestTheShapeIsGivenOrHasOneAxis(t *testing.T) {
@@ -92,4 +93,23 @@ func TestFillAndViewPassErrorsOn(t *testing.T) {
 	fails(t, errorOf(Fill(cpu, []int{-2}, refuse)), ErrInvalidArgument)
 	equal(t, View(cpu.ZerosWith([]int{0}, F64), refuse), mine)
 	fails(t, View(cpu.Zeros(2), refuse), ErrTypeMismatch)
+}
+
+func TestDLPackSharesATensorWithAnotherDeviceAfterItsOwnHasClosed(t *testing.T) {
+	address := func(x Operand) (first *float32) {
+		succeeds(t, View(x, func(elements []float32) error {
+			first = &elements[0]
+			return nil
+		}))
+		return first
+	}
+	first, second := open(t), open(t)
+	x := FromSlice(first, []float32{1, 2, 3, 4}, 2, 2)
+	original, managed := address(x), must(x.ToDLPack())
+	first.Close()
+	fails(t, errorOf(x.ToDLPack()), ErrStaleHandle)
+	imported := FromDLPack(second, managed)
+	equal(t, address(imported) == original, true)
+	holds[float32](t, imported.Add(second.Ones(2)), 2, 3, 4, 5)
+	fails(t, FromDLPack(second, nil).Err(), ErrInvalidArgument)
 }

@@ -3,35 +3,69 @@ package tenon
 // #include <tenon.h>
 import "C"
 
-import "runtime"
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
 
-// Object is anything that the library holds: a tensor, a program, a scope and so on.
-type Object interface {
+// holder is anything that the library holds: a tensor, a program, a scope and so on.
+type holder interface {
 	// held returns nil for a nil pointer, and for what is not yet a handle.
 	held() *object
 }
 
-// object owns one handle. It is the first field of its holder, which the finalizer thus covers.
+// object owns one handle.
 type object struct {
 	handle C.tn_handle
 	scope  *Scope // Its owner, which it keeps from being finalized. Nil if it has no device.
+	guard  atomic.Pointer[guard]
 }
+
+// guard releases a handle once its object is unreachable. Setting and running a finalizer costs
+// more than a small program's run, so a closed object hands its guard on with the finalizer set.
+type guard struct {
+	handle atomic.Uint64
+	// Small allocations share a block, and with it their fate. And the runtime searches a list of
+	// all the finalizers in a page to set one.
+	_ [56]byte
+}
+
+var guards = sync.Pool{New: func() any {
+	g := new(guard)
+	runtime.SetFinalizer(g, func(g *guard) { releaseLater(g.handle.Load()) })
+	return g
+}}
 
 // releaseLater is all that a finalizer does. Tests wrap it, to see finalizers run.
 var releaseLater = func(handle uint64) { C.tn_release_later(C.tn_handle(handle)) }
 
 func (o *object) own(handle C.tn_handle, scope *Scope) {
 	o.handle, o.scope = handle, scope
-	runtime.SetFinalizer(o, func(o *object) { releaseLater(uint64(o.handle)) })
+	g := guards.Get().(*guard)
+	g.handle.Store(uint64(handle))
+	o.guard.Store(g)
+}
+
+func (o *object) raw() C.tn_handle {
+	if o == nil {
+		return 0
+	}
+	return o.handle
 }
 
 // Close releases the object now. Using it afterwards gives [ErrStaleHandle], and closing it again
 // does nothing.
-func (o *object) Close() { C.tn_release(o.handle) }
+func (o *object) Close() {
+	C.tn_release(o.handle)
+	if g := o.guard.Swap(nil); g != nil {
+		guards.Put(g)
+	}
+}
 
 // Owner is a [*Scope] or a [*Device].
 type Owner interface {
-	Object
+	holder
 	self() *Scope
 }
 

@@ -123,6 +123,25 @@ func TestALoopThatOnlyRecordsGivesItsHandlesBack(t *testing.T) {
 	collectUntil(t, func() bool { return must(cpu.GetStat(StatLiveHandles)) < 100 })
 }
 
+func TestAClosedTensorNeitherKeepsNorReleasesALaterOne(t *testing.T) {
+	cpu := open(t)
+	var closed, kept []*Tensor
+	for i := 0; i < 1000; i++ {
+		x := cpu.Ones()
+		x.Close()
+		x.Close()
+		closed, kept = append(closed, x), append(kept, cpu.Full(Int(i)))
+		cpu.Zeros().Close()
+		cpu.Zeros() // Left to the collector.
+	}
+	collectUntil(t, func() bool {
+		succeeds(t, cpu.Collect())
+		return must(cpu.GetStat(StatLiveHandles)) <= len(kept)
+	})
+	holds(t, Stack(kept...).SumAll(), 999*1000/2)
+	runtime.KeepAlive(closed)
+}
+
 func Test64GoroutinesShareOneDevice(t *testing.T) {
 	cpu := open(t)
 	shared := cpu.ArangeWith(0, 100, 1, F64)

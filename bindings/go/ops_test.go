@@ -35,7 +35,19 @@ func TestSeveralResultsComeAsValuesOrASlice(t *testing.T) {
 	holds[float32](t, values, 9, 6)
 	holds(t, indices, 1, 2)
 	holds[float32](t, must(x.Split(1, 2))[1], 9, 6)
-	holds[float32](t, must(Einsum([]*Tensor{x, x}, "i,i->")), 126)
+	holds[float32](t, Einsum([]*Tensor{x, x}, "i,i->"), 126)
+}
+
+func TestAnOpCarriesTheRefusalOfItsString(t *testing.T) {
+	err := Einsum([]*Tensor{open(t).Ones(2)}, "i\x00").Relu().Err()
+	fails(t, err, ErrInvalidArgument)
+	equal(t, err.Error(), "equation has a zero byte at position 1")
+}
+
+func TestAReductionTakesOneAxisOrMore(t *testing.T) {
+	x := open(t).Ones(2, 3, 4)
+	holds[float32](t, x.Sum(0, 2), 8, 8, 8)
+	equal(t, must(x.Sum(-1).Shape()), []int{2, 3})
 }
 
 func TestBackwardAddsUpAndAnOptimizerSteps(t *testing.T) {

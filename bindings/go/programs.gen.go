@@ -99,23 +99,6 @@ func (p *Program) OutputCount() (int, error) {
 	return answer(&c, "program_output_count", int(C.tn_program_output_count(c.pass(p))))
 }
 
-// Run runs a program, and applies its updates. The outputs hold values and no history.
-func (p *Program) Run(inputs ...*Tensor) ([]*Tensor, error) {
-	c := begin(p, list(inputs))
-	defer c.end()
-	c.computes = true
-	outputs, err := room(int(C.tn_program_output_count(c.pass(p))))
-	if err != nil {
-		return nil, err
-	}
-	outcome := C.tn_run(c.owner(), c.pass(p), handles(inputs), C.size_t(len(inputs)),
-		(*C.tn_tensor)(pointer(outputs)), C.size_t(len(outputs)))
-	if err := status(outcome, outputs...); err != nil {
-		return nil, err
-	}
-	return c.tensors(outputs), nil
-}
-
 // Rebind returns the same program over other variables, such as a second conversation's attention
 // cache. Each of variables gives way to its counterpart, which has its type and shape. The two
 // share their plans.

@@ -8,8 +8,8 @@ import "C"
 // Sum returns the sum along axes. Bool and integers give i64, but u64 stays.
 //
 // SumWith overrides keepdims = false.
-func (t *Tensor) Sum(axes ...int) *Tensor {
-	return t.SumWith(axes, false)
+func (t *Tensor) Sum(axis int, more ...int) *Tensor {
+	return t.SumWith(append([]int{axis}, more...), false)
 }
 
 // SumWith is Sum without its defaults.
@@ -30,8 +30,8 @@ func (t *Tensor) SumAll() *Tensor {
 // Prod returns the product along axes. Bool and integers give i64, but u64 stays.
 //
 // ProdWith overrides keepdims = false.
-func (t *Tensor) Prod(axes ...int) *Tensor {
-	return t.ProdWith(axes, false)
+func (t *Tensor) Prod(axis int, more ...int) *Tensor {
+	return t.ProdWith(append([]int{axis}, more...), false)
 }
 
 // ProdWith is Prod without its defaults.
@@ -52,8 +52,8 @@ func (t *Tensor) ProdAll() *Tensor {
 // Mean returns the mean along axes. Bool and integers give f32.
 //
 // MeanWith overrides keepdims = false.
-func (t *Tensor) Mean(axes ...int) *Tensor {
-	return t.MeanWith(axes, false)
+func (t *Tensor) Mean(axis int, more ...int) *Tensor {
+	return t.MeanWith(append([]int{axis}, more...), false)
 }
 
 // MeanWith is Mean without its defaults.
@@ -74,8 +74,8 @@ func (t *Tensor) MeanAll() *Tensor {
 // Amax returns the largest element along axes, or NaN if there is one. Ties share the gradient.
 //
 // AmaxWith overrides keepdims = false.
-func (t *Tensor) Amax(axes ...int) *Tensor {
-	return t.AmaxWith(axes, false)
+func (t *Tensor) Amax(axis int, more ...int) *Tensor {
+	return t.AmaxWith(append([]int{axis}, more...), false)
 }
 
 // AmaxWith is Amax without its defaults.
@@ -96,8 +96,8 @@ func (t *Tensor) AmaxAll() *Tensor {
 // Amin returns the smallest element along axes, or NaN if there is one. Ties share the gradient.
 //
 // AminWith overrides keepdims = false.
-func (t *Tensor) Amin(axes ...int) *Tensor {
-	return t.AminWith(axes, false)
+func (t *Tensor) Amin(axis int, more ...int) *Tensor {
+	return t.AminWith(append([]int{axis}, more...), false)
 }
 
 // AminWith is Amin without its defaults.
@@ -118,8 +118,8 @@ func (t *Tensor) AminAll() *Tensor {
 // Any reports whether any element along axes is true.
 //
 // AnyWith overrides keepdims = false.
-func (t *Tensor) Any(axes ...int) *Tensor {
-	return t.AnyWith(axes, false)
+func (t *Tensor) Any(axis int, more ...int) *Tensor {
+	return t.AnyWith(append([]int{axis}, more...), false)
 }
 
 // AnyWith is Any without its defaults.
@@ -140,8 +140,8 @@ func (t *Tensor) AnyAll() *Tensor {
 // All reports whether every element along axes is true.
 //
 // AllWith overrides keepdims = false.
-func (t *Tensor) All(axes ...int) *Tensor {
-	return t.AllWith(axes, false)
+func (t *Tensor) All(axis int, more ...int) *Tensor {
+	return t.AllWith(append([]int{axis}, more...), false)
 }
 
 // AllWith is All without its defaults.
@@ -162,8 +162,8 @@ func (t *Tensor) AllAll() *Tensor {
 // LogSumExp returns log(sum(exp(t))) along axes, computed without overflow.
 //
 // LogSumExpWith overrides keepdims = false.
-func (t *Tensor) LogSumExp(axes ...int) *Tensor {
-	return t.LogSumExpWith(axes, false)
+func (t *Tensor) LogSumExp(axis int, more ...int) *Tensor {
+	return t.LogSumExpWith(append([]int{axis}, more...), false)
 }
 
 // LogSumExpWith is LogSumExp without its defaults.
@@ -178,8 +178,8 @@ func (t *Tensor) LogSumExpWith(axes []int, keepdims bool) *Tensor {
 // correction.
 //
 // VarWith overrides correction = 1 and keepdims = false.
-func (t *Tensor) Var(axes ...int) *Tensor {
-	return t.VarWith(axes, 1, false)
+func (t *Tensor) Var(axis int, more ...int) *Tensor {
+	return t.VarWith(append([]int{axis}, more...), 1, false)
 }
 
 // VarWith is Var without its defaults.
@@ -193,8 +193,8 @@ func (t *Tensor) VarWith(axes []int, correction float64, keepdims bool) *Tensor 
 // Std returns the square root of var.
 //
 // StdWith overrides correction = 1 and keepdims = false.
-func (t *Tensor) Std(axes ...int) *Tensor {
-	return t.StdWith(axes, 1, false)
+func (t *Tensor) Std(axis int, more ...int) *Tensor {
+	return t.StdWith(append([]int{axis}, more...), 1, false)
 }
 
 // StdWith is Std without its defaults.
@@ -209,8 +209,8 @@ func (t *Tensor) StdWith(axes []int, correction float64, keepdims bool) *Tensor 
 // extreme magnitude, and 0 counts the elements that are not 0.
 //
 // VectorNormWith overrides order = 2 and keepdims = false.
-func (t *Tensor) VectorNorm(axes ...int) *Tensor {
-	return t.VectorNormWith(axes, 2, false)
+func (t *Tensor) VectorNorm(axis int, more ...int) *Tensor {
+	return t.VectorNormWith(append([]int{axis}, more...), 2, false)
 }
 
 // VectorNormWith is VectorNorm without its defaults.

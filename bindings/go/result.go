@@ -34,7 +34,7 @@ func room(count int) ([]C.tn_tensor, error) {
 // adopt makes the Go value for a result that does not carry errors.
 func adopt[T any, P interface {
 	*T
-	Object
+	holder
 }](c *call, handle C.tn_handle) (*T, error) {
 	if err := releaseIfError(handle); err != nil {
 		return nil, err

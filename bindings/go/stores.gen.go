@@ -35,8 +35,8 @@ func LoadStore(owner Owner, path string) (*Store, error) {
 	return adopt[Store](&c, C.tn_store_load(c.owner(), cPath))
 }
 
-// LoadMemoryStore copies a store from the contents of a safetensors file.
-func LoadMemoryStore(owner Owner, data []byte) (*Store, error) {
+// LoadStoreMemory copies a store from the contents of a safetensors file.
+func LoadStoreMemory(owner Owner, data []byte) (*Store, error) {
 	c := begin(owner)
 	defer c.end()
 	c.computes = true

@@ -12,7 +12,7 @@ type Variable struct{ *Tensor }
 
 // Operand is what an op takes for a tensor: a [*Tensor], a [*Variable], a [Float] or an [Int].
 type Operand interface {
-	Object
+	holder
 	operand()
 }
 
@@ -92,6 +92,16 @@ func (t *Tensor) DType() (DType, error) {
 	return answer(&c, "dtype_of", DType(C.tn_dtype_of(c.pass(t))))
 }
 
+// Rank returns the number of axes.
+func (t *Tensor) Rank() (int, error) {
+	c := begin(t)
+	defer c.end()
+	return answer(&c, "rank", int(C.tn_rank(c.pass(t))))
+}
+
+// ElementCount returns the number of elements. It fails if a size is symbolic.
+func (t *Tensor) ElementCount() (int, error) { return elementCount(t) }
+
 // Shape returns the size of each axis. It fails if one is symbolic.
 func (t *Tensor) Shape() ([]int, error) { return t.sizes(false) }
 
@@ -106,10 +116,16 @@ func (t *Tensor) sizes(symbolic bool) ([]int, error) {
 		sizes = make([]int, rank)
 	}
 	first, capacity := (*C.int64_t)(pointer(sizes)), C.size_t(len(sizes))
+	var outcome C.tn_error
 	if symbolic {
-		return sizes, status(C.tn_dims(c.pass(t), first, capacity))
+		outcome = C.tn_dims(c.pass(t), first, capacity)
+	} else {
+		outcome = C.tn_shape(c.pass(t), first, capacity)
 	}
-	return sizes, status(C.tn_shape(c.pass(t), first, capacity))
+	if err := status(outcome); err != nil {
+		return nil, err
+	}
+	return sizes, nil
 }
 
 // String computes t, and shows its type and elements.

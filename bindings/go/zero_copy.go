@@ -44,18 +44,42 @@ func Fill[T Element](owner Owner, shape []int, write func(elements []T) error) (
 
 // View computes t and lends its elements to read, with no copy. T must be their own type. read must
 // neither write the slice nor keep it.
-func View[T Element](t *Tensor, read func(elements []T) error) error {
+func View[T Element](t Operand, read func(elements []T) error) error {
 	c := begin(t)
 	defer c.end()
 	c.computes = true
-	mapping := C.tn_map(c.pass(t))
+	like := &Tensor{object{handle: c.pass(t)}}
+	mapping := C.tn_map(like.handle)
 	defer C.tn_release(mapping)
 	if err := errorIn(mapping); err != nil {
 		return err
 	}
-	elements, err := lend[T](C.tn_mapping_data(mapping), t)
+	elements, err := lend[T](C.tn_mapping_data(mapping), like)
 	if err != nil {
 		return err
 	}
 	return read(elements)
+}
+
+// ToDLPack computes t and exports it as a DLManagedTensorVersioned, marked as read-only. The memory
+// stays valid until the receiver calls the deleter, even if the device closes.
+func (t *Tensor) ToDLPack() (unsafe.Pointer, error) {
+	c := begin(t)
+	defer c.end()
+	c.computes = true
+	var managed *C.struct_DLManagedTensorVersioned
+	if err := status(C.tn_to_dlpack(c.pass(t), &managed)); err != nil {
+		return nil, err
+	}
+	return unsafe.Pointer(managed), nil
+}
+
+// FromDLPack imports a DLManagedTensorVersioned with any strides, from host memory or from the
+// owner's GPU. Neither it nor its elements may be in Go's memory. The library calls its deleter
+// exactly once, even if this fails.
+func FromDLPack(owner Owner, managed unsafe.Pointer) *Tensor {
+	c := begin(owner)
+	defer c.end()
+	c.computes = true
+	return c.tensor(C.tn_from_dlpack(c.owner(), (*C.struct_DLManagedTensorVersioned)(managed)))
 }

@@ -9,39 +9,26 @@ import (
 	"unsafe"
 
 	"example.com/tenon"
+	"example.com/tenon/internal/foreign"
 )
 
 // call gives the generated functions the helpers that they have in the package tenon.
 type call struct {
-	foreign  *tenon.Foreign
+	foreign  foreign.Call
 	computes bool
 }
 
-func begin(arguments ...any) call {
-	var objects []tenon.Object
-	for _, argument := range arguments {
-		switch argument := argument.(type) {
-		case tenon.Object:
-			objects = append(objects, argument)
-		case []tenon.Object:
-			objects = append(objects, argument...)
-		}
-	}
-	return call{foreign: tenon.BeginForeign(objects...)}
-}
+func begin(arguments ...any) call { return call{foreign: foreign.Begin(arguments...)} }
 
-func (c *call) end() {
-	c.foreign.Blocking = c.computes
-	c.foreign.End()
-}
+func (c *call) end() { c.foreign.End(c.computes) }
 
 func (c *call) owner() C.tn_scope { return C.tn_scope(c.foreign.Owner()) }
 
-func (c *call) pass(argument tenon.Object) C.tn_handle {
-	return C.tn_handle(c.foreign.Pass(argument))
-}
+func (c *call) pass(argument any) C.tn_handle { return C.tn_handle(c.foreign.Pass(argument)) }
 
-func (c *call) tensor(handle C.tn_tensor) *tenon.Tensor { return c.foreign.Tensor(uint64(handle)) }
+func (c *call) tensor(handle C.tn_tensor) *tenon.Tensor {
+	return c.foreign.Tensor(uint64(handle)).(*tenon.Tensor)
+}
 
 func (c *call) tensors(handles []C.tn_tensor) []*tenon.Tensor { return each(handles, c.tensor) }
 
@@ -53,12 +40,10 @@ func each[T, U any](items []T, convert func(T) U) []U {
 	return results
 }
 
-func list(items []*tenon.Tensor) []tenon.Object {
-	return each(items, func(t *tenon.Tensor) tenon.Object { return t })
-}
+func list(items []*tenon.Tensor) []*tenon.Tensor { return items }
 
 func handles(items []*tenon.Tensor) *C.tn_handle {
-	raw := each(items, func(t *tenon.Tensor) C.tn_handle { return C.tn_handle(tenon.Handle(t)) })
+	raw := each(items, func(t *tenon.Tensor) C.tn_handle { return C.tn_handle(foreign.Handle(t)) })
 	return (*C.tn_handle)(pointer(raw))
 }
 
@@ -75,7 +60,7 @@ func status(outcome C.tn_error, outputs ...C.tn_handle) error {
 	for i := 0; outcome != 0 && i < len(outputs); i++ {
 		C.tn_release(outputs[i])
 	}
-	return tenon.Status(uint64(outcome))
+	return foreign.Status(uint64(outcome))
 }
 
 func answer(_ *call, query string, value int) (int, error) {

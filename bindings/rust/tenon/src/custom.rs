@@ -41,7 +41,7 @@ pub(crate) type State = Box<dyn Any + Send + Sync>;
 #[must_use]
 pub struct CustomOp {
     name: String,
-    callbacks: Vec<(Role, Callback)>,
+    callbacks: Vec<(sys::tn_role, Callback)>,
     ordered: bool,
 }
 
@@ -54,8 +54,10 @@ impl CustomOp {
         kernel: impl Fn(&Call, &mut [Output<'_>]) -> Outcome<()> + Send + Sync + 'static,
     ) -> Self {
         Self { name: name.into(), callbacks: Vec::new(), ordered: false }
-            .with(Role::Infer, move |call| Ok(call.set_types(&infer(call)?)?))
-            .with(Role::Kernel, move |call| kernel(call, &mut unsafe { call.take_outputs() }?))
+            .with(sys::TN_ROLE_INFER, move |call| Ok(call.set_types(&infer(call)?)?))
+            .with(sys::TN_ROLE_KERNEL, move |call| {
+                kernel(call, &mut unsafe { call.take_outputs() }?)
+            })
     }
 
     /// Records a gradient for each input, in ordinary ops. `None` is zero.
@@ -63,7 +65,7 @@ impl CustomOp {
         self,
         rule: impl Fn(&Call) -> Outcome<Vec<Option<Tensor>>> + Send + Sync + 'static,
     ) -> Self {
-        self.with(Role::Reverse, move |call| Ok(call.set_gradients(&rule(call)?)?))
+        self.with(sys::TN_ROLE_REVERSE, move |call| Ok(call.set_gradients(&rule(call)?)?))
     }
 
     /// Makes what [`Call::state`] gives the kernel, and says how many bytes it keeps. The library
@@ -72,7 +74,7 @@ impl CustomOp {
         self,
         make: impl Fn(&Call) -> Outcome<(S, usize)> + Send + Sync + 'static,
     ) -> Self {
-        self.with(Role::Prepare, move |call| {
+        self.with(sys::TN_ROLE_PREPARE, move |call| {
             let (state, bytes) = make(call)?;
             Ok(call.set_state(Box::new(state), bytes)?)
         })
@@ -85,7 +87,7 @@ impl CustomOp {
 
     fn with(
         mut self,
-        role: Role,
+        role: sys::tn_role,
         callback: impl Fn(&Call) -> Outcome<()> + Send + Sync + 'static,
     ) -> Self {
         self.callbacks.retain(|(other, _)| *other != role);
@@ -96,13 +98,13 @@ impl CustomOp {
     /// Hands the op to a device, which drops the closures once nothing can run them.
     pub fn register(self, scope: &Scope) -> Result<Custom> {
         let (name, ordered) = (c_string("name", &*self.name)?, self.ordered);
-        let roles: Vec<Role> = self.callbacks.iter().map(|(role, _)| *role).collect();
+        let roles: Vec<_> = self.callbacks.iter().map(|(role, _)| *role).collect();
         let user = Box::into_raw(Box::new(self)) as u64;
         let family: Handle = scope.owning().try_adopt(unsafe {
             sys::tn_custom_new(scope.raw(), name.as_ptr(), user, Some(drop_box::<Self>))
         })?;
         for role in roles {
-            status(unsafe { sys::tn_custom_set(family.raw(), role as i32, Some(dispatch)) })?;
+            status(unsafe { sys::tn_custom_set(family.raw(), role, Some(dispatch)) })?;
         }
         status(unsafe { sys::tn_custom_set_ordered(family.raw(), ordered as i32) })?;
         Ok(Custom(family))
@@ -118,8 +120,8 @@ impl fmt::Debug for CustomOp {
 /// Every callback of every op. Nothing unwinds out of it.
 unsafe extern "C" fn dispatch(user: u64, raw: sys::tn_call) {
     let op = &*(user as *const CustomOp);
-    let role = Role::from_raw(sys::tn_call_role(raw));
-    let run = || match op.callbacks.iter().find(|(own, _)| Some(*own) == role) {
+    let role = sys::tn_call_role(raw);
+    let run = || match op.callbacks.iter().find(|(own, _)| *own == role) {
         Some((_, callback)) => callback(&Call::new(raw)).map_err(|error| error.to_string()),
         None => Err("the call is stale".into()),
     };

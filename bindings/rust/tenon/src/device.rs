@@ -37,7 +37,7 @@ impl Deref for Device {
     }
 }
 
-impl Object for Device {
+impl Holder for Device {
     fn from_handle(handle: Handle) -> Self {
         Self(Scope { handle, inner: false })
     }
@@ -85,7 +85,7 @@ impl Scope {
     }
 }
 
-impl Object for Scope {
+impl Holder for Scope {
     fn from_handle(handle: Handle) -> Self {
         Self { handle, inner: true }
     }

@@ -19,6 +19,12 @@ impl Error {
         Self { code, message: message.into() }
     }
 
+    /// A tensor that carries an error of the crate's own, as one from the library would.
+    pub(crate) fn into_tensor(self) -> Tensor {
+        let message = c_string("message", self.message).unwrap_or_default();
+        Owner::OPERANDS.adopt(unsafe { sys::tn_error_new(self.code as i32, message.as_ptr()) })
+    }
+
     /// The kind of the error.
     pub fn code(&self) -> Code {
         self.code

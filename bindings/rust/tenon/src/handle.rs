@@ -11,15 +11,6 @@ pub struct Handle {
 }
 
 impl Handle {
-    /// Takes over a handle that C code made.
-    ///
-    /// # Safety
-    ///
-    /// Nothing may rely on the handle staying live once the result is dropped.
-    pub unsafe fn from_raw(raw: sys::tn_handle) -> Self {
-        Owner::OPERANDS.adopt(raw)
-    }
-
     pub(crate) fn as_mut_ptr(&mut self) -> *mut sys::tn_handle {
         &mut self.raw
     }
@@ -44,21 +35,35 @@ impl Drop for Handle {
     }
 }
 
-/// A typed handle. The library checks kinds too, so a wrong one is only an error.
-pub trait Object: Sized {
+/// A typed handle. No other crate can name this trait, which seals [`Object`].
+pub trait Holder: Sized {
     /// Gives a handle this type.
     fn from_handle(handle: Handle) -> Self;
 
     /// The handle, without its type.
     fn handle(&self) -> &Handle;
+}
 
+/// What the library holds, as the functions of [`sys`] see it: a tensor, a program and so on.
+pub trait Object: Holder {
     /// The number that the C ABI takes. It is still owned here.
     fn raw(&self) -> sys::tn_handle {
         self.handle().raw
     }
+
+    /// Takes over a handle that C code made. Using one of another kind is only an error.
+    ///
+    /// # Safety
+    ///
+    /// Nothing may rely on the handle staying live once the result is dropped.
+    unsafe fn from_raw(raw: sys::tn_handle) -> Self {
+        Owner::OPERANDS.adopt(raw)
+    }
 }
 
-impl Object for Handle {
+impl<T: Holder> Object for T {}
+
+impl Holder for Handle {
     fn from_handle(handle: Handle) -> Self {
         handle
     }

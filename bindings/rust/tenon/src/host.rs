@@ -56,6 +56,7 @@ pub unsafe trait Array {
     type Element: Element;
 
     /// Adds the sizes of its axes to `shape`.
+    #[doc(hidden)]
     fn extend_shape(shape: &mut Vec<i64>);
 }
 

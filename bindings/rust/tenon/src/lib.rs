@@ -1,4 +1,5 @@
-#![doc = include_str!("../../README.md")]
+// The manual's own tests run the README's programs.
+#![cfg_attr(not(doctest), doc = include_str!("../README.md"))]
 
 mod call;
 mod custom;
@@ -21,7 +22,7 @@ pub use device::{version, Device, Scope};
 pub use error::{Error, Result};
 pub use generated::*;
 pub use grad::{grad, value_and_grad};
-pub use handle::{Handle, Object};
+pub use handle::Object;
 pub use host::{Array, Complex, Element};
 pub use operators::{Operand, OptionalOperand};
 pub use tenon_sys as sys;

@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 pub(crate) use std::path::Path;
 
 use crate::error::{check, copy_text};
-pub(crate) use crate::handle::{Owned, Owner};
+pub(crate) use crate::handle::{Handle, Holder, Owned, Owner};
 pub(crate) use crate::*;
 
 /// An optional handle.

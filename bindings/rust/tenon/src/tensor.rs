@@ -68,6 +68,13 @@ impl Tensor {
     }
 }
 
+impl Variable {
+    /// The same variable in another scope of its device.
+    pub fn within(&self, scope: &Scope) -> Variable {
+        scope.owning().keep(self.raw())
+    }
+}
+
 type SizesOf = unsafe extern "C" fn(sys::tn_tensor, *mut i64, usize) -> sys::tn_error;
 
 pub(crate) fn sizes(tensor: sys::tn_tensor, sizes_of: SizesOf) -> Result<Vec<i64>> {
@@ -104,7 +111,7 @@ impl fmt::Display for Variable {
     }
 }
 
-impl Object for Tensor {
+impl Holder for Tensor {
     fn from_handle(handle: Handle) -> Self {
         Self(handle)
     }
@@ -114,7 +121,7 @@ impl Object for Tensor {
     }
 }
 
-impl Object for Variable {
+impl Holder for Variable {
     fn from_handle(handle: Handle) -> Self {
         Self(Tensor(handle))
     }

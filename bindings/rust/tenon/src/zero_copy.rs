@@ -1,9 +1,9 @@
-//! Tensors over Rust's memory, and slices over the library's.
+//! Tensors over Rust's memory, slices over the library's, and DLPack.
 
 use std::mem::{size_of, size_of_val};
 use std::ops::Deref;
 use std::panic::{catch_unwind, AssertUnwindSafe};
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 use std::{fmt, slice};
 
 use crate::support::*;
@@ -64,6 +64,25 @@ impl Tensor {
             count: bytes as usize / size_of::<T>(),
             _handle: handle,
         })
+    }
+
+    /// Computes the tensor and exports it, marked as read-only. The memory stays valid until the
+    /// receiver calls the deleter, even if the device closes.
+    pub fn to_dlpack(&self) -> Result<*mut sys::DLManagedTensorVersioned> {
+        let mut managed = ptr::null_mut();
+        status(unsafe { sys::tn_to_dlpack(self.raw(), &mut managed) })?;
+        Ok(managed)
+    }
+
+    /// Imports a tensor with any strides, from host memory or from the scope's GPU. The library
+    /// calls its deleter exactly once, on some thread, even if this fails.
+    ///
+    /// # Safety
+    ///
+    /// `managed` is the caller's to give away, and is valid by DLPack 1.x. Nothing writes its
+    /// elements until the deleter is called.
+    pub unsafe fn from_dlpack(scope: &Scope, managed: *mut sys::DLManagedTensorVersioned) -> Self {
+        scope.owning().adopt(sys::tn_from_dlpack(scope.raw(), managed))
     }
 }
 

@@ -113,7 +113,7 @@ impl Model {
             let values = old_values.dynamic_update_slice(parts.select(0, 2), &start);
             updates.add(old_keys, &keys)?;
             updates.add(old_values, &values)?;
-            let causal = AttentionOptions { causal: true, ..Default::default() };
+            let causal = AttentionOptions::default().causal(true);
             let heads =
                 parts.select(0, 0).attention_with(keys, values, None, &length, None, causal);
             let joined = heads.transpose_with(0, 1).reshape(&[count, self.width]);

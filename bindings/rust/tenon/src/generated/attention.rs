@@ -4,8 +4,10 @@
 
 use crate::support::*;
 
-/// What [`Tensor::attention_with`] takes besides the required arguments.
+/// What [`Tensor::attention_with`] takes besides the required arguments. Start from `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct AttentionOptions {
     /// `false` by default.
     pub causal: bool,
@@ -13,6 +15,23 @@ pub struct AttentionOptions {
     pub scale: f64,
     /// `0.0` by default.
     pub dropout_probability: f64,
+}
+
+impl AttentionOptions {
+    /// Changes `causal`.
+    pub fn causal(self, causal: bool) -> Self {
+        Self { causal, ..self }
+    }
+
+    /// Changes `scale`.
+    pub fn scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Changes `dropout_probability`.
+    pub fn dropout_probability(self, dropout_probability: f64) -> Self {
+        Self { dropout_probability, ..self }
+    }
 }
 
 impl Default for AttentionOptions {

@@ -4,8 +4,10 @@
 
 use crate::support::*;
 
-/// What [`Tensor::dot_general_with`] takes besides the required arguments.
+/// What [`Tensor::dot_general_with`] takes besides the required arguments. Start from `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct DotGeneralOptions<'a> {
     /// `&[]` by default.
     pub a_batch: &'a [i64],
@@ -17,6 +19,28 @@ pub struct DotGeneralOptions<'a> {
     pub conjugate_b: bool,
 }
 
+impl<'a> DotGeneralOptions<'a> {
+    /// Changes `a_batch`.
+    pub fn a_batch(self, a_batch: &'a [i64]) -> Self {
+        Self { a_batch, ..self }
+    }
+
+    /// Changes `b_batch`.
+    pub fn b_batch(self, b_batch: &'a [i64]) -> Self {
+        Self { b_batch, ..self }
+    }
+
+    /// Changes `conjugate_a`.
+    pub fn conjugate_a(self, conjugate_a: bool) -> Self {
+        Self { conjugate_a, ..self }
+    }
+
+    /// Changes `conjugate_b`.
+    pub fn conjugate_b(self, conjugate_b: bool) -> Self {
+        Self { conjugate_b, ..self }
+    }
+}
+
 impl Default for DotGeneralOptions<'_> {
     fn default() -> Self {
         Self { a_batch: &[], b_batch: &[], conjugate_a: false, conjugate_b: false }
@@ -25,14 +49,17 @@ impl Default for DotGeneralOptions<'_> {
 
 /// The sum of products that `equation` describes in NumPy's notation, such as `bij,bjk->bik`.
 /// Operands are contracted in pairs, in an order that keeps what lies between small.
-pub fn einsum(operands: &[impl AsRef<Tensor>], equation: &str) -> Result<Tensor> {
+pub fn einsum(operands: &[impl AsRef<Tensor>], equation: &str) -> Tensor {
     let operands = List::tensors(operands);
-    let equation = c_string("equation", equation)?;
+    let equation = match c_string("equation", equation) {
+        Ok(equation) => equation,
+        Err(error) => return error.into_tensor(),
+    };
     let owner = operands.owner();
     let raw = unsafe {
         sys::tn_einsum(owner.raw(), operands.as_ptr(), operands.len(), equation.as_ptr())
     };
-    owner.try_adopt(raw)
+    owner.adopt(raw)
 }
 
 impl Tensor {

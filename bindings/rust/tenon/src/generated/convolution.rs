@@ -6,8 +6,10 @@
 
 use crate::support::*;
 
-/// What [`Tensor::conv_with`] takes besides the required arguments.
+/// What [`Tensor::conv_with`] takes besides the required arguments. Start from `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct ConvOptions<'a> {
     /// `&[1]` by default.
     pub stride: &'a [i64],
@@ -19,14 +21,39 @@ pub struct ConvOptions<'a> {
     pub groups: i64,
 }
 
+impl<'a> ConvOptions<'a> {
+    /// Changes `stride`.
+    pub fn stride(self, stride: &'a [i64]) -> Self {
+        Self { stride, ..self }
+    }
+
+    /// Changes `padding`.
+    pub fn padding(self, padding: &'a [i64]) -> Self {
+        Self { padding, ..self }
+    }
+
+    /// Changes `dilation`.
+    pub fn dilation(self, dilation: &'a [i64]) -> Self {
+        Self { dilation, ..self }
+    }
+
+    /// Changes `groups`.
+    pub fn groups(self, groups: i64) -> Self {
+        Self { groups, ..self }
+    }
+}
+
 impl Default for ConvOptions<'_> {
     fn default() -> Self {
         Self { stride: &[1], padding: &[0], dilation: &[1], groups: 1 }
     }
 }
 
-/// What [`Tensor::conv_transpose_with`] takes besides the required arguments.
+/// What [`Tensor::conv_transpose_with`] takes besides the required arguments. Start from
+/// `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct ConvTransposeOptions<'a> {
     /// `&[1]` by default.
     pub stride: &'a [i64],
@@ -38,6 +65,33 @@ pub struct ConvTransposeOptions<'a> {
     pub groups: i64,
     /// `&[0]` by default.
     pub output_padding: &'a [i64],
+}
+
+impl<'a> ConvTransposeOptions<'a> {
+    /// Changes `stride`.
+    pub fn stride(self, stride: &'a [i64]) -> Self {
+        Self { stride, ..self }
+    }
+
+    /// Changes `padding`.
+    pub fn padding(self, padding: &'a [i64]) -> Self {
+        Self { padding, ..self }
+    }
+
+    /// Changes `dilation`.
+    pub fn dilation(self, dilation: &'a [i64]) -> Self {
+        Self { dilation, ..self }
+    }
+
+    /// Changes `groups`.
+    pub fn groups(self, groups: i64) -> Self {
+        Self { groups, ..self }
+    }
+
+    /// Changes `output_padding`.
+    pub fn output_padding(self, output_padding: &'a [i64]) -> Self {
+        Self { output_padding, ..self }
+    }
 }
 
 impl Default for ConvTransposeOptions<'_> {

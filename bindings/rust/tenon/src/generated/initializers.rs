@@ -5,8 +5,11 @@
 
 use crate::support::*;
 
-/// What [`Tensor::kaiming_uniform_with`] takes besides the required arguments.
+/// What [`Tensor::kaiming_uniform_with`] takes besides the required arguments. Start from
+/// `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct KaimingUniformOptions {
     /// `1.4142135623730951` by default.
     pub gain: f64,
@@ -16,14 +19,34 @@ pub struct KaimingUniformOptions {
     pub dtype: DType,
 }
 
+impl KaimingUniformOptions {
+    /// Changes `gain`.
+    pub fn gain(self, gain: f64) -> Self {
+        Self { gain, ..self }
+    }
+
+    /// Changes `fan_out`.
+    pub fn fan_out(self, fan_out: bool) -> Self {
+        Self { fan_out, ..self }
+    }
+
+    /// Changes `dtype`.
+    pub fn dtype(self, dtype: DType) -> Self {
+        Self { dtype, ..self }
+    }
+}
+
 impl Default for KaimingUniformOptions {
     fn default() -> Self {
         Self { gain: 1.4142135623730951, fan_out: false, dtype: DType::F32 }
     }
 }
 
-/// What [`Tensor::kaiming_normal_with`] takes besides the required arguments.
+/// What [`Tensor::kaiming_normal_with`] takes besides the required arguments. Start from
+/// `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct KaimingNormalOptions {
     /// `1.4142135623730951` by default.
     pub gain: f64,
@@ -33,14 +56,34 @@ pub struct KaimingNormalOptions {
     pub dtype: DType,
 }
 
+impl KaimingNormalOptions {
+    /// Changes `gain`.
+    pub fn gain(self, gain: f64) -> Self {
+        Self { gain, ..self }
+    }
+
+    /// Changes `fan_out`.
+    pub fn fan_out(self, fan_out: bool) -> Self {
+        Self { fan_out, ..self }
+    }
+
+    /// Changes `dtype`.
+    pub fn dtype(self, dtype: DType) -> Self {
+        Self { dtype, ..self }
+    }
+}
+
 impl Default for KaimingNormalOptions {
     fn default() -> Self {
         Self { gain: 1.4142135623730951, fan_out: false, dtype: DType::F32 }
     }
 }
 
-/// What [`Tensor::truncated_normal_with`] takes besides the required arguments.
+/// What [`Tensor::truncated_normal_with`] takes besides the required arguments. Start from
+/// `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct TruncatedNormalOptions {
     /// `-2.0` by default.
     pub low: f64,
@@ -48,6 +91,23 @@ pub struct TruncatedNormalOptions {
     pub high: f64,
     /// `DType::F32` by default.
     pub dtype: DType,
+}
+
+impl TruncatedNormalOptions {
+    /// Changes `low`.
+    pub fn low(self, low: f64) -> Self {
+        Self { low, ..self }
+    }
+
+    /// Changes `high`.
+    pub fn high(self, high: f64) -> Self {
+        Self { high, ..self }
+    }
+
+    /// Changes `dtype`.
+    pub fn dtype(self, dtype: DType) -> Self {
+        Self { dtype, ..self }
+    }
 }
 
 impl Default for TruncatedNormalOptions {

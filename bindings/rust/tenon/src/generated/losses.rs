@@ -26,8 +26,11 @@ impl Constant for LossReduction {
     }
 }
 
-/// What [`Tensor::cross_entropy_with`] takes besides the required arguments.
+/// What [`Tensor::cross_entropy_with`] takes besides the required arguments. Start from
+/// `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct CrossEntropyOptions {
     /// `-100` by default.
     pub ignore_index: i64,
@@ -35,6 +38,23 @@ pub struct CrossEntropyOptions {
     pub reduction: LossReduction,
     /// `0.0` by default.
     pub label_smoothing: f64,
+}
+
+impl CrossEntropyOptions {
+    /// Changes `ignore_index`.
+    pub fn ignore_index(self, ignore_index: i64) -> Self {
+        Self { ignore_index, ..self }
+    }
+
+    /// Changes `reduction`.
+    pub fn reduction(self, reduction: LossReduction) -> Self {
+        Self { reduction, ..self }
+    }
+
+    /// Changes `label_smoothing`.
+    pub fn label_smoothing(self, label_smoothing: f64) -> Self {
+        Self { label_smoothing, ..self }
+    }
 }
 
 impl Default for CrossEntropyOptions {

@@ -5,8 +5,10 @@
 
 use crate::support::*;
 
-/// What [`Optimizer::sgd_with`] takes besides the required arguments.
+/// What [`Optimizer::sgd_with`] takes besides the required arguments. Start from `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct SgdOptions {
     /// `0.0` by default.
     pub momentum: f64,
@@ -18,14 +20,38 @@ pub struct SgdOptions {
     pub nesterov: bool,
 }
 
+impl SgdOptions {
+    /// Changes `momentum`.
+    pub fn momentum(self, momentum: f64) -> Self {
+        Self { momentum, ..self }
+    }
+
+    /// Changes `dampening`.
+    pub fn dampening(self, dampening: f64) -> Self {
+        Self { dampening, ..self }
+    }
+
+    /// Changes `weight_decay`.
+    pub fn weight_decay(self, weight_decay: f64) -> Self {
+        Self { weight_decay, ..self }
+    }
+
+    /// Changes `nesterov`.
+    pub fn nesterov(self, nesterov: bool) -> Self {
+        Self { nesterov, ..self }
+    }
+}
+
 impl Default for SgdOptions {
     fn default() -> Self {
         Self { momentum: 0.0, dampening: 0.0, weight_decay: 0.0, nesterov: false }
     }
 }
 
-/// What [`Optimizer::adam_with`] takes besides the required arguments.
+/// What [`Optimizer::adam_with`] takes besides the required arguments. Start from `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct AdamOptions {
     /// `0.9` by default.
     pub beta1: f64,
@@ -41,6 +67,38 @@ pub struct AdamOptions {
     pub decoupled_weight_decay: bool,
 }
 
+impl AdamOptions {
+    /// Changes `beta1`.
+    pub fn beta1(self, beta1: f64) -> Self {
+        Self { beta1, ..self }
+    }
+
+    /// Changes `beta2`.
+    pub fn beta2(self, beta2: f64) -> Self {
+        Self { beta2, ..self }
+    }
+
+    /// Changes `epsilon`.
+    pub fn epsilon(self, epsilon: f64) -> Self {
+        Self { epsilon, ..self }
+    }
+
+    /// Changes `weight_decay`.
+    pub fn weight_decay(self, weight_decay: f64) -> Self {
+        Self { weight_decay, ..self }
+    }
+
+    /// Changes `amsgrad`.
+    pub fn amsgrad(self, amsgrad: bool) -> Self {
+        Self { amsgrad, ..self }
+    }
+
+    /// Changes `decoupled_weight_decay`.
+    pub fn decoupled_weight_decay(self, decoupled_weight_decay: bool) -> Self {
+        Self { decoupled_weight_decay, ..self }
+    }
+}
+
 impl Default for AdamOptions {
     fn default() -> Self {
         Self {
@@ -54,8 +112,10 @@ impl Default for AdamOptions {
     }
 }
 
-/// What [`Optimizer::adamw_with`] takes besides the required arguments.
+/// What [`Optimizer::adamw_with`] takes besides the required arguments. Start from `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct AdamwOptions {
     /// `0.9` by default.
     pub beta1: f64,
@@ -67,14 +127,38 @@ pub struct AdamwOptions {
     pub weight_decay: f64,
 }
 
+impl AdamwOptions {
+    /// Changes `beta1`.
+    pub fn beta1(self, beta1: f64) -> Self {
+        Self { beta1, ..self }
+    }
+
+    /// Changes `beta2`.
+    pub fn beta2(self, beta2: f64) -> Self {
+        Self { beta2, ..self }
+    }
+
+    /// Changes `epsilon`.
+    pub fn epsilon(self, epsilon: f64) -> Self {
+        Self { epsilon, ..self }
+    }
+
+    /// Changes `weight_decay`.
+    pub fn weight_decay(self, weight_decay: f64) -> Self {
+        Self { weight_decay, ..self }
+    }
+}
+
 impl Default for AdamwOptions {
     fn default() -> Self {
         Self { beta1: 0.9, beta2: 0.999, epsilon: 1e-8, weight_decay: 0.01 }
     }
 }
 
-/// What [`Optimizer::rmsprop_with`] takes besides the required arguments.
+/// What [`Optimizer::rmsprop_with`] takes besides the required arguments. Start from `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct RmspropOptions {
     /// `0.99` by default.
     pub alpha: f64,
@@ -86,6 +170,33 @@ pub struct RmspropOptions {
     pub momentum: f64,
     /// `false` by default.
     pub centered: bool,
+}
+
+impl RmspropOptions {
+    /// Changes `alpha`.
+    pub fn alpha(self, alpha: f64) -> Self {
+        Self { alpha, ..self }
+    }
+
+    /// Changes `epsilon`.
+    pub fn epsilon(self, epsilon: f64) -> Self {
+        Self { epsilon, ..self }
+    }
+
+    /// Changes `weight_decay`.
+    pub fn weight_decay(self, weight_decay: f64) -> Self {
+        Self { weight_decay, ..self }
+    }
+
+    /// Changes `momentum`.
+    pub fn momentum(self, momentum: f64) -> Self {
+        Self { momentum, ..self }
+    }
+
+    /// Changes `centered`.
+    pub fn centered(self, centered: bool) -> Self {
+        Self { centered, ..self }
+    }
 }
 
 impl Default for RmspropOptions {

@@ -6,8 +6,10 @@
 
 use crate::support::*;
 
-/// What [`Tensor::max_pool_with`] takes besides the required arguments.
+/// What [`Tensor::max_pool_with`] takes besides the required arguments. Start from `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct MaxPoolOptions<'a> {
     /// `&[]` by default.
     pub stride: &'a [i64],
@@ -19,14 +21,38 @@ pub struct MaxPoolOptions<'a> {
     pub ceil_mode: bool,
 }
 
+impl<'a> MaxPoolOptions<'a> {
+    /// Changes `stride`.
+    pub fn stride(self, stride: &'a [i64]) -> Self {
+        Self { stride, ..self }
+    }
+
+    /// Changes `padding`.
+    pub fn padding(self, padding: &'a [i64]) -> Self {
+        Self { padding, ..self }
+    }
+
+    /// Changes `dilation`.
+    pub fn dilation(self, dilation: &'a [i64]) -> Self {
+        Self { dilation, ..self }
+    }
+
+    /// Changes `ceil_mode`.
+    pub fn ceil_mode(self, ceil_mode: bool) -> Self {
+        Self { ceil_mode, ..self }
+    }
+}
+
 impl Default for MaxPoolOptions<'_> {
     fn default() -> Self {
         Self { stride: &[], padding: &[0], dilation: &[1], ceil_mode: false }
     }
 }
 
-/// What [`Tensor::avg_pool_with`] takes besides the required arguments.
+/// What [`Tensor::avg_pool_with`] takes besides the required arguments. Start from `default()`.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct AvgPoolOptions<'a> {
     /// `&[]` by default.
     pub stride: &'a [i64],
@@ -38,6 +64,33 @@ pub struct AvgPoolOptions<'a> {
     pub count_include_pad: bool,
     /// `0` by default.
     pub divisor: i64,
+}
+
+impl<'a> AvgPoolOptions<'a> {
+    /// Changes `stride`.
+    pub fn stride(self, stride: &'a [i64]) -> Self {
+        Self { stride, ..self }
+    }
+
+    /// Changes `padding`.
+    pub fn padding(self, padding: &'a [i64]) -> Self {
+        Self { padding, ..self }
+    }
+
+    /// Changes `ceil_mode`.
+    pub fn ceil_mode(self, ceil_mode: bool) -> Self {
+        Self { ceil_mode, ..self }
+    }
+
+    /// Changes `count_include_pad`.
+    pub fn count_include_pad(self, count_include_pad: bool) -> Self {
+        Self { count_include_pad, ..self }
+    }
+
+    /// Changes `divisor`.
+    pub fn divisor(self, divisor: i64) -> Self {
+        Self { divisor, ..self }
+    }
 }
 
 impl Default for AvgPoolOptions<'_> {

@@ -9,7 +9,7 @@ use crate::support::*;
 #[derive(Clone, Debug)]
 pub struct Updates(Handle);
 
-impl Object for Updates {
+impl Holder for Updates {
     fn from_handle(handle: Handle) -> Self {
         Self(handle)
     }
@@ -23,7 +23,7 @@ impl Object for Updates {
 #[derive(Clone, Debug)]
 pub struct Optimizer(Handle);
 
-impl Object for Optimizer {
+impl Holder for Optimizer {
     fn from_handle(handle: Handle) -> Self {
         Self(handle)
     }
@@ -37,7 +37,7 @@ impl Object for Optimizer {
 #[derive(Clone, Debug)]
 pub struct Program(Handle);
 
-impl Object for Program {
+impl Holder for Program {
     fn from_handle(handle: Handle) -> Self {
         Self(handle)
     }

@@ -9,7 +9,7 @@ use crate::support::*;
 #[derive(Clone, Debug)]
 pub struct Store(Handle);
 
-impl Object for Store {
+impl Holder for Store {
     fn from_handle(handle: Handle) -> Self {
         Self(handle)
     }

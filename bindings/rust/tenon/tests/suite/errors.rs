@@ -46,6 +46,15 @@ fn a_zero_byte_in_a_string_is_refused() {
 }
 
 #[test]
+fn an_op_carries_the_refusal_of_its_string() -> Result<()> {
+    let cpu = Device::cpu()?;
+    let error = tenon::einsum(&[cpu.ones(&[2])], "i\0").relu().check().unwrap_err();
+    assert_eq!(error.code(), Code::InvalidArgument);
+    assert_eq!(error.message(), "equation has a zero byte at position 1");
+    Ok(())
+}
+
+#[test]
 fn a_query_that_fails_names_the_cause() -> Result<()> {
     let cpu = Device::cpu()?;
     let batch = tenon::symbol("batch")?;

@@ -102,3 +102,14 @@ fn threads_share_a_device_and_its_tensors() -> Result<()> {
     });
     Ok(())
 }
+
+#[test]
+fn a_variable_is_still_one_in_another_scope() -> Result<()> {
+    let cpu = Device::cpu()?;
+    let scope = cpu.scope()?;
+    let kept = tenon::Variable::new(scope.zeros(&[]))?.within(&cpu);
+    drop(scope);
+    kept.assign(cpu.ones(&[]))?;
+    assert_eq!(kept.item::<f32>()?, 1.0);
+    Ok(())
+}

@@ -1,12 +1,14 @@
 //! The crate as its users see it. The tests are one program, so that the library is linked once.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod buffers;
 mod custom;
 mod errors;
 mod lifetimes;
 mod ops;
+#[allow(unsafe_code)]
+mod raw;
 mod stores;
 mod training;
 

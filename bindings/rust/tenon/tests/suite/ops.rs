@@ -30,7 +30,7 @@ fn defaults_apply_until_they_are_overridden() -> Result<()> {
     assert_eq!(x.argmax_with(0, true).shape()?, [1, 3]);
 
     let (logits, labels) = (cpu.zeros(&[3, 2]), cpu.tensor(&[0i64, 1, 0]));
-    let options = CrossEntropyOptions { reduction: LossReduction::Sum, ..Default::default() };
+    let options = CrossEntropyOptions::default().reduction(LossReduction::Sum);
     let mean = logits.cross_entropy(&labels, None).item::<f32>()?;
     let sum = logits.cross_entropy_with(&labels, None, options).item::<f32>()?;
     assert!((mean - 2f32.ln()).abs() < 1e-6 && (sum - 8f32.ln()).abs() < 1e-6);
@@ -53,6 +53,6 @@ fn several_results_come_as_a_tuple_or_a_vector() -> Result<()> {
     let (values, indices) = x.top_k(2)?;
     assert_eq!((values.to_vec::<f32>()?, indices.to_vec::<i64>()?), (vec![9.0, 6.0], vec![1, 2]));
     assert_eq!(x.split(&[1, 2])?[1].to_vec::<f32>()?, [9.0, 6.0]);
-    assert_eq!(tenon::einsum(&[&x, &x], "i,i->")?.item::<f32>()?, 126.0);
+    assert_eq!(tenon::einsum(&[&x, &x], "i,i->").item::<f32>()?, 126.0);
     Ok(())
 }

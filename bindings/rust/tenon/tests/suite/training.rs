@@ -45,7 +45,7 @@ fn backward_adds_up_and_an_optimizer_steps() -> Result<()> {
     loss.backward()?;
     loss.backward()?;
     assert_eq!(w.grad().to_vec::<f32>()?, [4.0, 8.0]);
-    let options = SgdOptions { weight_decay: 1.0, ..Default::default() };
+    let options = SgdOptions::default().weight_decay(1.0);
     Optimizer::sgd_with(&[&w], 0.125, options)?.step(None)?;
     assert_eq!(w.to_vec::<f32>()?, [0.375, 0.75]);
     tenon::zero_grad(&[&w])?;
