@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from ..methods import MOST_POSITIONAL_DEFAULTS
 from ..model import Argument, Category, Function, Type
 
 # These are the methods of Num, Fractional and Floating.
@@ -13,8 +14,8 @@ _LITERALS = frozenset({"scalar", "scalar_int"})
 _ON_A_DEVICE = frozenset({"full"})
 # Two calls with equal arguments give results that must not be confused.
 _DISTINCT = frozenset({"placeholder"})
-# From this many on, options are named in a record: a row of bare numbers would be unreadable.
-_RECORD_SIZE = 3
+# These are in Tenon.Program, for speed, and in Tenon.Interrupt, which has the only scopes.
+_BY_HAND = frozenset({"run", "scope_cancel"})
 
 _PLAIN = (Category.NUMBER, Category.BOOL, Category.ENUM, Category.STRING, Category.BYTES)
 
@@ -32,7 +33,7 @@ class Binding:
     @property
     def has_record(self) -> bool:
         """Whether the options come as one record."""
-        return len(self.options) >= _RECORD_SIZE
+        return len(self.options) > MOST_POSITIONAL_DEFAULTS
 
 
 def _element(kind: Type) -> Type:
@@ -77,18 +78,12 @@ def _takes_device(function: Function) -> bool:
 
 def is_generated(function: Function) -> bool:
     """Whether a function has a binding of its own, and not one by hand."""
-    return function.wrapped and not _METHODS.fullmatch(function.name)
+    return function.wrapped and not (_METHODS.fullmatch(function.name) or function.name in _BY_HAND)
 
 
 def bind(function: Function) -> Binding:
     """The Haskell form of a function."""
-    options = [
-        each
-        for each in function.arguments
-        if each.default is not None or (each.optional and _is_handle(each.type))
-    ]
-    if len(options) < _RECORD_SIZE:
-        options = [each for each in options if not each.optional]
+    options = [each for each in function.arguments if each.default is not None]
     required = [each for each in function.arguments if each not in options]
     is_pure = _is_pure(function)
     if is_pure:

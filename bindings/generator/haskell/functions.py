@@ -1,6 +1,6 @@
 """A Haskell module of wrapped functions for each family."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..model import Api, Argument, Category, Family, Function, Output, Type
@@ -26,7 +26,9 @@ _MODULE = """\
 {{-# LANGUAGE NoImplicitPrelude #-}}
 
 {doc}
-module {name} where
+module {name}
+{exports}
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
@@ -37,8 +39,7 @@ _COMPANION = """\
 
 {doc}
 module {name}
-  ( {exports},
-  )
+{exports}
 where
 
 import Control.DeepSeq (NFData (..), rwhnf)
@@ -68,6 +69,10 @@ class _Names:
 def _field(function: Function, option: Argument, functions: frozenset[str]) -> str:
     name = f"{function.name}_{option.name}"
     return camel_case(name) + "'" * (name in functions or option.name in ("options", "with"))
+
+
+def _long_name(function: Function) -> str:
+    return function_name(function.name).removesuffix("'") + "With"
 
 
 def _top_level(binding: Binding, functions: frozenset[str]) -> Iterator[str]:
@@ -214,7 +219,7 @@ def _record(binding: Binding, name: str, names: _Names) -> Iterator[str]:
 def _definitions(binding: Binding, names: _Names) -> Iterator[str]:
     function = binding.function
     name = function_name(function.name)
-    full_name = f"{name.removesuffix(chr(39))}With"
+    full_name = _long_name(function)
     words = ["device"] * binding.takes_device + [names.local(each) for each in binding.required]
     types = ["Device"] * binding.takes_device + [argument_type(each) for each in binding.required]
     types.append(_result(binding))
@@ -257,8 +262,27 @@ def _doc(family: Family, functions: frozenset[str]) -> str:
     return "\n".join(haddock(f"{family.title}.\n\n{family.doc}", functions=functions))
 
 
+def _exported(binding: Binding, functions: frozenset[str]) -> Iterator[str]:
+    function = binding.function
+    yield function_name(function.name)
+    if binding.options:
+        yield _long_name(function)
+    if binding.has_record:
+        # With its constructor hidden, a record can gain a field.
+        yield f"{pascal_case(function.name)}Options"
+        yield f"{camel_case(function.name)}Options"
+        yield from (_field(function, each, functions) for each in binding.options)
+
+
+def _exports(family: Family, functions: frozenset[str], types: Sequence[str] = ()) -> str:
+    bindings = [bind(each) for each in family.functions if is_generated(each)]
+    names = [*types, *(name for each in bindings for name in _exported(each, functions))]
+    return "  ( " + ",\n    ".join(names) + ",\n  )"
+
+
 def _module(name: str, family: Family, functions: frozenset[str]) -> str:
-    head = _MODULE.format(heading=HEADING, doc=_doc(family, functions), name=name)
+    doc, exports = _doc(family, functions), _exports(family, functions)
+    head = _MODULE.format(heading=HEADING, doc=doc, name=name, exports=exports)
     return join([head, *_bodies(family, functions)])
 
 
@@ -269,15 +293,12 @@ def companion_name(family: Family) -> str:
 
 def companion(family: Family) -> str:
     """That module's text."""
-    exports = [f"{type_name(kind)} (..)" for kind in family.types]
-    for binding in map(bind, family.functions):
-        name = function_name(binding.function.name)
-        exports += [name, f"{name}With"] if binding.options else [name]
+    types = [f"{type_name(kind)} (..)" for kind in family.types]
     head = _COMPANION.format(
         heading=HEADING,
         doc=_doc(family, frozenset()),
         name=companion_name(family),
-        exports=",\n    ".join(exports),
+        exports=_exports(family, frozenset(), types),
     )
     return join([head, *declarations.of_companion(family), *_bodies(family, frozenset())])
 

@@ -18,6 +18,7 @@ synopsis:           Tensors, automatic differentiation and fused kernels
 description:        Pure tensors over the Tenon library, with shapes in their types if you like.
 category:           Machine Learning
 license:            MIT
+license-file:       LICENSE
 tested-with:        GHC ==9.0.2
 extra-source-files: README.md
 {flags}
@@ -36,20 +37,18 @@ library
   build-depends:     bytestring >=0.10 && <1
   exposed-modules:
     Tenon
-    Tenon.Choices
     Tenon.Custom
+    Tenon.Operators
+    Tenon.Raw
+    Tenon.Typed
+  other-modules:
+    Tenon.Choices
     Tenon.Enums
     Tenon.Functions
     {families}
     Tenon.Grad
     Tenon.Handles
     Tenon.Host
-    Tenon.Interrupt
-    Tenon.Operators
-    Tenon.Raw
-    Tenon.Typed
-    Tenon.Typed.Shape
-  other-modules:
     Tenon.Internal.Argument
     Tenon.Internal.Call
     Tenon.Internal.Collector
@@ -58,6 +57,9 @@ library
     Tenon.Internal.Handle
     Tenon.Internal.Tensor
     Tenon.Internal.Vocabulary
+    Tenon.Interrupt
+    Tenon.Program
+    Tenon.Typed.Shape
 {conditionals}
 -- The tests, built once for both runtimes.
 library suite
@@ -115,11 +117,6 @@ _INDEX = """\
 {heading}
 
 -- | Every function that comes from the library's description.
---
--- * A function that only records is pure, and takes its tensors last. One that touches state is in
---   'IO'.
--- * One that has no operand to say where its result goes takes a device.
--- * Where @f@ has defaults, @fWith@ takes them first: in a record if there are three or more.
 module Tenon.Functions
   ( {exports},
   )

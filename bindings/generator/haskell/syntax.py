@@ -15,7 +15,7 @@ _KEYWORDS = re.compile(
 )
 # What the hand-written modules export from Tenon.
 _TAKEN = re.compile(
-    r"(close|open|with)Device|(from|to)(Handle|List|Vector)|(view|wrap)Vector|grads?|item|dtype"
+    r"(close|open|with)Device|(from|to)(DLPack|List|Vector)|(view|wrap)Vector|grads?|item|dtype"
     r"|valueAndGrads?|pullback|pushforward|elementType|withRaw"
 )
 _RENAMED = {"grad": "gradOf", "read": "readVariable", "variable": "newVariable"}
@@ -48,7 +48,7 @@ def identifier(name: str, taken: frozenset[str] = frozenset()) -> str:
 
 def function_name(name: str) -> str:
     """What the package calls a function."""
-    word = _RENAMED.get(name, identifier(name))
+    word = _RENAMED.get(name, identifier(re.sub(r"(.+)_new$", r"new_\1", name)))
     return f"{word}'" if _TAKEN.fullmatch(word) else word
 
 
@@ -121,12 +121,10 @@ def argument_type(argument: Argument) -> str:
 
 
 def literal(value: Value | None, kind: Type) -> str:
-    """A default as an expression. None stands for an absent handle."""
+    """A default as an expression."""
     if isinstance(value, tuple):
         return f"[{', '.join(literal(each, kind.element or kind) for each in value)}]"
-    if value is None:
-        return "Nothing"
-    if kind.category is Category.ENUM:
+    if kind.category is Category.ENUM and value is not None:
         return constructor(kind, kind.constant(value))
     if isinstance(value, str):
         return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'

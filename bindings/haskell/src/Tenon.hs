@@ -7,6 +7,12 @@
 -- > import Tenon.Operators
 --
 -- Arithmetic and the functions of 'Floating' need no import. "Tenon.Typed" adds shapes to types.
+--
+-- * A function that only records is pure, and takes its tensors last. One that touches state is in
+--   'IO'.
+-- * One that has no operand to say where its result goes takes a device.
+-- * Where @f@ has defaults, @fWith@ takes them first: in a record if there are three or more.
+-- * An optional tensor is a 'Maybe'.
 module Tenon
   ( -- * Devices
     Device,
@@ -32,12 +38,12 @@ module Tenon
 
     -- * Functions
     module Tenon.Functions,
+    run,
     module Tenon.Enums,
 
     -- * Objects
     module Tenon.Handles,
-    Object (..),
-    Handle,
+    Object,
     release,
     withRaw,
 
@@ -48,7 +54,7 @@ module Tenon
 where
 
 import Tenon.Choices
-import Tenon.Enums
+import Tenon.Enums hiding (Kind (..), Role (..))
 import Tenon.Functions
 import Tenon.Grad
 import Tenon.Handles
@@ -59,4 +65,5 @@ import Tenon.Internal.Handle
 import Tenon.Internal.Tensor
 import Tenon.Interrupt
 import Tenon.Operators
+import Tenon.Program
 import Prelude ()

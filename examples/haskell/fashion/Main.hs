@@ -74,8 +74,8 @@ compileStep cpu network dataset = do
   rows <- T.placeholder cpu T.I64 [batch]
   weights <- current network
   let pick field = T.indexSelect (field dataset) rows
-      loss = T.crossEntropy (logits weights (pick images)) (pick labels)
-  updates <- T.updatesNew cpu
+      loss = T.crossEntropy (logits weights (pick images)) (pick labels) Nothing
+  updates <- T.newUpdates cpu
   T.minimize adamw loss (Just updates)
   T.compile [rows] [loss] (Just updates)
 

@@ -68,7 +68,7 @@ train cpu layers = do
   adam <- T.adam (concat [[w, b] | (w, b) <- layers]) =<< T.readVariable rate
   u <- current layers
   let loss = T.meanAll (T.square (residual u (times cpu 128)))
-  updates <- T.updatesNew cpu
+  updates <- T.newUpdates cpu
   T.minimize adam loss (Just updates)
   program <- T.compile [] [loss] (Just updates)
   withProgress "training" steps $ \report -> forM_ [1 .. steps] $ \step -> do

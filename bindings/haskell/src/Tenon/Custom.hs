@@ -6,7 +6,7 @@
 
 -- | Ops whose kernel and gradient are written in Haskell. Import this module qualified:
 --
--- > cube <- Custom.define cpu . Custom.op "cube" id $ \[x] [y] -> do
+-- > cube <- Custom.register cpu . Custom.op "cube" id $ \[x] [y] -> do
 -- >   from <- Custom.input x
 -- >   to <- Custom.output y
 -- >   Vector.copy to (Vector.map (^ 3) from :: Vector Float)
@@ -16,7 +16,7 @@
 -- that exception's text.
 module Tenon.Custom
   ( -- * Describing an op
-    Op (..),
+    Op (name, infer, prepare, reverseRule, ordered),
     op,
     Spec (..),
     Payload,
@@ -33,7 +33,7 @@ module Tenon.Custom
 
     -- * Using it
     Custom,
-    define,
+    register,
     apply,
     perform,
   )
@@ -72,6 +72,7 @@ type Kernel = [Input] -> [Output] -> IO ()
 -- stands for zeros, and a gradient that is not needed is not forced.
 type ReverseRule = Payload -> [Tensor] -> [Tensor] -> [Tensor] -> [Maybe Tensor]
 
+-- | The definition of an op. Start from 'op', and update its fields.
 data Op = Op
   { name :: String,
     -- | The outputs, given the inputs.
@@ -115,8 +116,9 @@ elementsAt (Spec found sizes) start = do
 -- | An op that a device knows.
 data Custom = Custom Op Handle
 
-define :: Device -> Op -> IO Custom
-define device description = do
+-- | Hands an op to a device, which keeps its functions until nothing can run them.
+register :: Device -> Op -> IO Custom
+register device description = do
   let create owner opName = keep description >>= \user -> tn_custom_new owner opName user letGo
   family <- C.handle $ C.call create # device # name description
   forM_ ([RoleInfer, RolePrepare, RoleKernel] ++ [RoleReverse | isJust (reverseRule description)]) $

@@ -1,11 +1,6 @@
 -- Generated from bindings/api; do not edit.
 
 -- | Every function that comes from the library's description.
---
--- * A function that only records is pure, and takes its tensors last. One that touches state is in
---   'IO'.
--- * One that has no operand to say where its result goes takes a device.
--- * Where @f@ has defaults, @fWith@ takes them first: in a record if there are three or more.
 module Tenon.Functions
   ( module Tenon.Functions.Lifetimes,
     module Tenon.Functions.Settings,

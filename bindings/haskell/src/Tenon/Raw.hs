@@ -2,10 +2,11 @@
 
 -- | The C functions as they are, for what "Tenon" does not offer. Those that block are imported
 -- @safe@: they may call back, and must not hold up other threads.
-module Tenon.Raw where
+module Tenon.Raw (module Tenon.Raw, Kind (..), Role (..)) where
 
 import Foreign (FunPtr, Int32, Int64, Ptr, Word32, Word64, Word8)
 import Foreign.C (CSize (..), CString)
+import Tenon.Enums (Kind (..), Role (..))
 
 -- | A @tn_handle@. 'Tenon.withRaw' lends an object's.
 type RawHandle = Word64
@@ -13,7 +14,7 @@ type RawHandle = Word64
 -- | DLPack's structure of this name.
 data DLManagedTensorVersioned
 
--- | The number of a constant in "Tenon.Enums".
+-- | The number of a constant, such as 'Tenon.F32'.
 constant :: Enum a => a -> Int32
 constant = fromIntegral . fromEnum
 

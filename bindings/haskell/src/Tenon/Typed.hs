@@ -125,8 +125,8 @@ matmul :: MatMul a b ~ c => Tensor a -> Tensor b -> Tensor c
 matmul (Tensor a) (Tensor b) = Tensor (T.matmul a b)
 
 -- | @x@ times the transpose of a weight, plus a bias.
-linear :: Tensor '[to, from] -> Tensor '[to] -> Tensor '[batch, from] -> Tensor '[batch, to]
-linear (Tensor weight) (Tensor bias) (Tensor x) = Tensor (T.linear x weight (Just bias))
+linear :: Tensor '[batch, from] -> Tensor '[to, from] -> Tensor '[to] -> Tensor '[batch, to]
+linear (Tensor x) (Tensor weight) (Tensor bias) = Tensor (T.linear x weight (Just bias))
 
 add, sub, mul :: (KnownShape c, Broadcast a b ~ c) => Tensor a -> Tensor b -> Tensor c
 add = broadcasting (+)
@@ -176,7 +176,7 @@ mseLoss (Tensor input) (Tensor target) = Tensor (T.mseLoss input target)
 
 -- | Of logits, and the class of each row.
 crossEntropy :: Tensor '[batch, classes] -> Tensor '[batch] -> Tensor '[]
-crossEntropy (Tensor logits) (Tensor target) = Tensor (T.crossEntropy logits target)
+crossEntropy (Tensor logits) (Tensor target) = Tensor (T.crossEntropy logits target Nothing)
 
 -- | A gradient has the shape of the argument.
 grad :: (Tensor shape -> Tensor '[]) -> Tensor shape -> Tensor shape

@@ -5,7 +5,35 @@
 --
 -- The nonlinear functions between a network's layers. All but 'Tenon.relu' turn bool and integers
 -- into f32.
-module Tenon.Functions.Activations where
+module Tenon.Functions.Activations
+  ( relu,
+    relu6,
+    leakyRelu,
+    leakyReluWith,
+    elu,
+    eluWith,
+    selu,
+    celu,
+    celuWith,
+    gelu,
+    geluTanh,
+    sigmoid,
+    logSigmoid,
+    silu,
+    mish,
+    softplus,
+    softplusWith,
+    softsign,
+    hardtanh,
+    hardtanhWith,
+    hardsigmoid,
+    hardswish,
+    softmax,
+    softmaxWith,
+    logSoftmax,
+    logSoftmaxWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -4,7 +4,28 @@
 -- | Arithmetic.
 --
 -- Elementwise ops. Operands broadcast as in NumPy, and their types promote as in PyTorch.
-module Tenon.Functions.Arithmetic where
+module Tenon.Functions.Arithmetic
+  ( cast,
+    floorDivide,
+    remainder,
+    fmod,
+    copysign,
+    square,
+    maximum,
+    minimum,
+    clamp,
+    lerp,
+    floor,
+    ceil,
+    round,
+    trunc,
+    complex,
+    real,
+    imag,
+    conj,
+    angle,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -4,7 +4,27 @@
 -- | Joining and padding.
 --
 -- Ops that build a tensor out of others and padding. Sizes and widths may be symbolic.
-module Tenon.Functions.Assembly where
+module Tenon.Functions.Assembly
+  ( concatenate,
+    concatenateWith,
+    stack,
+    stackWith,
+    tile,
+    repeatInterleave,
+    roll,
+    pad,
+    padWith,
+    padReflect,
+    padEdge,
+    padToMatch,
+    tril,
+    trilWith,
+    triu,
+    triuWith,
+    embedDiag,
+    embedDiagWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -4,7 +4,16 @@
 -- | Attention.
 --
 -- Tensors are @[batch..., heads, length, size]@, or @[length, size]@ for a single head.
-module Tenon.Functions.Attention where
+module Tenon.Functions.Attention
+  ( attention,
+    attentionWith,
+    AttentionOptions,
+    attentionOptions,
+    attentionCausal,
+    attentionScale,
+    attentionDropoutProbability,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
@@ -19,34 +28,30 @@ import Tenon.Internal.Vocabulary
 -- fewer. A query that sees no key gives zeros, and zero gradients. A @dropoutProbability@ above 0
 -- drops weights as 'Tenon.dropout' does, and needs a @dropoutKey@.
 --
--- > attention query key value
-attention :: Tensor -> Tensor -> Tensor -> Tensor
+-- > attention query key value mask validLength dropoutKey
+attention :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
 attention = attentionWith attentionOptions
 
 -- | What 'attentionWith' lets you choose.
 data AttentionOptions = AttentionOptions
-  { attentionMask :: Maybe Tensor,
-    attentionValidLength :: Maybe Tensor,
-    attentionDropoutKey :: Maybe Tensor,
-    attentionCausal :: Bool,
+  { attentionCausal :: Bool,
     attentionScale :: Double,
     attentionDropoutProbability :: Double
   }
 
 -- | The defaults:
 --
--- > attentionMask = Nothing
--- > attentionValidLength = Nothing
--- > attentionDropoutKey = Nothing
 -- > attentionCausal = False
 -- > attentionScale = 0
 -- > attentionDropoutProbability = 0
 attentionOptions :: AttentionOptions
-attentionOptions = AttentionOptions Nothing Nothing Nothing False 0 0
+attentionOptions = AttentionOptions False 0 0
 
 -- | 'attention', with options.
-attentionWith :: AttentionOptions -> Tensor -> Tensor -> Tensor -> Tensor
-attentionWith options query key value =
-  C.purely . C.handle $ C.unowned tn_attention # query # key # value # attentionMask options
-    # attentionValidLength options # attentionDropoutKey options # attentionCausal options
-    # attentionScale options # attentionDropoutProbability options
+attentionWith ::
+  AttentionOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor ->
+  Tensor
+attentionWith options query key value mask validLength dropoutKey =
+  C.purely . C.handle $ C.unowned tn_attention # query # key # value # mask # validLength
+    # dropoutKey # attentionCausal options # attentionScale options
+    # attentionDropoutProbability options

@@ -4,7 +4,20 @@
 -- | Contractions.
 --
 -- Products that sum over shared axes. Types promote, and halves accumulate in f32.
-module Tenon.Functions.Contractions where
+module Tenon.Functions.Contractions
+  ( matmul,
+    linear,
+    dotGeneral,
+    dotGeneralWith,
+    DotGeneralOptions,
+    dotGeneralOptions,
+    dotGeneralABatch,
+    dotGeneralBBatch,
+    dotGeneralConjugateA,
+    dotGeneralConjugateB,
+    einsum,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

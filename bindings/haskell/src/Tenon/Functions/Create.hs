@@ -5,7 +5,26 @@
 --
 -- Tensors made from numbers alone. They take no memory until they are evaluated, and their sizes
 -- may be symbolic.
-module Tenon.Functions.Create where
+module Tenon.Functions.Create
+  ( zeros,
+    zerosWith,
+    ones,
+    onesWith,
+    full,
+    fullWith,
+    zerosLike,
+    onesLike,
+    fullLike,
+    arange,
+    arangeWith,
+    arangeFloat,
+    arangeFloatWith,
+    linspace,
+    linspaceWith,
+    eye,
+    eyeWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -5,7 +5,19 @@
 --
 -- A dimension is an integer: a size, or the number of an expression over named symbols. Shapes,
 -- slice bounds and pad widths accept both, and a program binds the symbols each time it runs.
-module Tenon.Functions.Dimensions where
+module Tenon.Functions.Dimensions
+  ( symbol,
+    dimAdd,
+    dimSub,
+    dimMul,
+    dimFloorDivide,
+    dimMin,
+    dimMax,
+    dimValue,
+    dynamicTruncate,
+    dynamicTruncateWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -5,7 +5,24 @@
 --
 -- A variable is a tensor whose value can be replaced. A result keeps the history that
 -- differentiation needs if it comes from a trainable variable or a watched tensor.
-module Tenon.Functions.Gradients where
+module Tenon.Functions.Gradients
+  ( newVariable,
+    newVariableWith,
+    isTrainable,
+    readVariable,
+    assign,
+    backward,
+    gradOf,
+    zeroGrad,
+    watch,
+    unwatch,
+    gradients,
+    vjp,
+    jvp,
+    stopGradient,
+    detach,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -7,7 +7,25 @@
 -- out of range, as every negative one is, fails the evaluation with 'Tenon.IndexOutOfRange'.
 -- Writes to one element apply in the indices' row-major order, and what is written is cast to the
 -- type of @x@.
-module Tenon.Functions.Indexing where
+module Tenon.Functions.Indexing
+  ( indexSelect,
+    indexSelectWith,
+    indexAdd,
+    indexAddWith,
+    embedding,
+    embeddingWith,
+    takeAlongAxis,
+    putAlongAxis,
+    putAlongAxisWith,
+    oneHot,
+    oneHotWith,
+    dynamicSlice,
+    dynamicUpdateSlice,
+    gather,
+    scatter,
+    scatterWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -5,7 +5,34 @@
 --
 -- First values for a @weight[outputs, inputs, window...]@. Its fan-in is the product of all its
 -- sizes but the first, and its fan-out that of all but the second.
-module Tenon.Functions.Initializers where
+module Tenon.Functions.Initializers
+  ( kaimingUniform,
+    kaimingUniformWith,
+    KaimingUniformOptions,
+    kaimingUniformOptions,
+    kaimingUniformGain,
+    kaimingUniformFanOut,
+    kaimingUniformDtype,
+    kaimingNormal,
+    kaimingNormalWith,
+    KaimingNormalOptions,
+    kaimingNormalOptions,
+    kaimingNormalGain,
+    kaimingNormalFanOut,
+    kaimingNormalDtype,
+    xavierUniform,
+    xavierUniformWith,
+    xavierNormal,
+    xavierNormalWith,
+    truncatedNormal,
+    truncatedNormalWith,
+    TruncatedNormalOptions,
+    truncatedNormalOptions,
+    truncatedNormalLow,
+    truncatedNormalHigh,
+    truncatedNormalDtype,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

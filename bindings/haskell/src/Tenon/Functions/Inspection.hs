@@ -4,7 +4,15 @@
 -- | Seeing what runs.
 --
 -- Plans and profiles, for people to read. Their wording may change from release to release.
-module Tenon.Functions.Inspection where
+module Tenon.Functions.Inspection
+  ( explain,
+    explainWith,
+    programExplain,
+    programExplainWith,
+    profile,
+    profileWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -5,103 +5,70 @@
 --
 -- Parts of networks. The norms take @x[batch, channels, ...]@, and a @weight@ and a @bias@ with
 -- an entry for each channel.
-module Tenon.Functions.Layers where
+module Tenon.Functions.Layers
+  ( batchNorm,
+    batchNormWith,
+    batchNormTrain,
+    batchNormTrainWith,
+    groupNorm,
+    groupNormWith,
+    dropout,
+    dropoutWith,
+    rotaryAngles,
+    rotaryAnglesWith,
+    rotaryEmbedding,
+    rotaryEmbeddingWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
 
 -- | Normalises each channel with the statistics given, as in inference.
 --
--- > batchNorm x mean variance
-batchNorm :: Tensor -> Tensor -> Tensor -> Tensor
-batchNorm = batchNormWith batchNormOptions
+-- > batchNorm x mean variance weight bias
+batchNorm :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
+batchNorm = batchNormWith 1e-5
 
--- | What 'batchNormWith' lets you choose.
-data BatchNormOptions = BatchNormOptions
-  { batchNormWeight :: Maybe Tensor,
-    batchNormBias :: Maybe Tensor,
-    batchNormEpsilon :: Double
-  }
-
--- | The defaults:
+-- | 'Tenon.batchNorm' is this with @epsilon = 1e-5@.
 --
--- > batchNormWeight = Nothing
--- > batchNormBias = Nothing
--- > batchNormEpsilon = 1e-5
-batchNormOptions :: BatchNormOptions
-batchNormOptions = BatchNormOptions Nothing Nothing 1e-5
-
--- | 'batchNorm', with options.
-batchNormWith :: BatchNormOptions -> Tensor -> Tensor -> Tensor -> Tensor
-batchNormWith options x mean variance =
-  C.purely . C.handle $ C.unowned tn_batch_norm # x # mean # variance # batchNormWeight options
-    # batchNormBias options # batchNormEpsilon options
+-- > batchNormWith epsilon x mean variance weight bias
+batchNormWith :: Double -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
+batchNormWith epsilon x mean variance weight bias =
+  C.purely . C.handle $ C.unowned tn_batch_norm # x # mean # variance # weight # bias # epsilon
 
 -- | Normalises each channel with the batch's own mean and variance. Each running statistic that is
 -- given moves towards the batch's by the fraction @momentum@, when @updates@ is applied; the
 -- running variance is unbiased.
 --
--- > batchNormTrain x
-batchNormTrain :: Tensor -> IO Tensor
-batchNormTrain = batchNormTrainWith batchNormTrainOptions
+-- > batchNormTrain x runningMean runningVariance weight bias updates
+batchNormTrain ::
+  Tensor -> Maybe Variable -> Maybe Variable -> Maybe Tensor -> Maybe Tensor -> Maybe Updates ->
+  IO Tensor
+batchNormTrain = batchNormTrainWith 0.1 1e-5
 
--- | What 'batchNormTrainWith' lets you choose.
-data BatchNormTrainOptions = BatchNormTrainOptions
-  { batchNormTrainRunningMean :: Maybe Variable,
-    batchNormTrainRunningVariance :: Maybe Variable,
-    batchNormTrainWeight :: Maybe Tensor,
-    batchNormTrainBias :: Maybe Tensor,
-    batchNormTrainUpdates :: Maybe Updates,
-    batchNormTrainMomentum :: Double,
-    batchNormTrainEpsilon :: Double
-  }
-
--- | The defaults:
+-- | 'Tenon.batchNormTrain' is this with @momentum = 0.1@ and @epsilon = 1e-5@.
 --
--- > batchNormTrainRunningMean = Nothing
--- > batchNormTrainRunningVariance = Nothing
--- > batchNormTrainWeight = Nothing
--- > batchNormTrainBias = Nothing
--- > batchNormTrainUpdates = Nothing
--- > batchNormTrainMomentum = 0.1
--- > batchNormTrainEpsilon = 1e-5
-batchNormTrainOptions :: BatchNormTrainOptions
-batchNormTrainOptions = BatchNormTrainOptions Nothing Nothing Nothing Nothing Nothing 0.1 1e-5
-
--- | 'batchNormTrain', with options.
-batchNormTrainWith :: BatchNormTrainOptions -> Tensor -> IO Tensor
-batchNormTrainWith options x =
-  C.handle $ C.unowned tn_batch_norm_train # x # batchNormTrainRunningMean options
-    # batchNormTrainRunningVariance options # batchNormTrainWeight options
-    # batchNormTrainBias options # batchNormTrainUpdates options # batchNormTrainMomentum options
-    # batchNormTrainEpsilon options
+-- > batchNormTrainWith momentum epsilon x runningMean runningVariance weight bias updates
+batchNormTrainWith ::
+  Double -> Double -> Tensor -> Maybe Variable -> Maybe Variable -> Maybe Tensor -> Maybe Tensor ->
+  Maybe Updates -> IO Tensor
+batchNormTrainWith momentum epsilon x runningMean runningVariance weight bias updates =
+  C.handle $ C.unowned tn_batch_norm_train # x # runningMean # runningVariance # weight # bias
+    # updates # momentum # epsilon
 
 -- | Normalises each of @groups@ groups of channels, in each item of the batch.
 --
--- > groupNorm groups x
-groupNorm :: Int -> Tensor -> Tensor
-groupNorm = groupNormWith groupNormOptions
+-- > groupNorm groups x weight bias
+groupNorm :: Int -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
+groupNorm = groupNormWith 1e-5
 
--- | What 'groupNormWith' lets you choose.
-data GroupNormOptions = GroupNormOptions
-  { groupNormWeight :: Maybe Tensor,
-    groupNormBias :: Maybe Tensor,
-    groupNormEpsilon :: Double
-  }
-
--- | The defaults:
+-- | 'Tenon.groupNorm' is this with @epsilon = 1e-5@.
 --
--- > groupNormWeight = Nothing
--- > groupNormBias = Nothing
--- > groupNormEpsilon = 1e-5
-groupNormOptions :: GroupNormOptions
-groupNormOptions = GroupNormOptions Nothing Nothing 1e-5
-
--- | 'groupNorm', with options.
-groupNormWith :: GroupNormOptions -> Int -> Tensor -> Tensor
-groupNormWith options groups x =
-  C.purely . C.handle $ C.unowned tn_group_norm # x # groupNormWeight options
-    # groupNormBias options # groups # groupNormEpsilon options
+-- > groupNormWith epsilon groups x weight bias
+groupNormWith :: Double -> Int -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
+groupNormWith epsilon groups x weight bias =
+  C.purely . C.handle $ C.unowned tn_group_norm # x # weight # bias # groups # epsilon
 
 -- | Zeroes each element with @probability@, and scales the rest to keep the mean. Elements along
 -- @sharedAxes@ are dropped together. In a program, take the key from 'Tenon.randomNext'.

@@ -5,7 +5,30 @@
 --
 -- Elementwise ops that give or take truth values and bits. Anything but 0 is true, and NaN is
 -- neither equal to, above nor below anything.
-module Tenon.Functions.Logic where
+module Tenon.Functions.Logic
+  ( eq,
+    ne,
+    lt,
+    le,
+    gt,
+    ge,
+    where',
+    isnan,
+    isinf,
+    isfinite,
+    signbit,
+    logicalNot,
+    logicalAnd,
+    logicalOr,
+    logicalXor,
+    bitwiseNot,
+    bitwiseAnd,
+    bitwiseOr,
+    bitwiseXor,
+    bitwiseLeftShift,
+    bitwiseRightShift,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -4,7 +4,32 @@
 -- | Losses.
 --
 -- Measures of how far a prediction is from its target, as PyTorch defines them.
-module Tenon.Functions.Losses where
+module Tenon.Functions.Losses
+  ( crossEntropy,
+    crossEntropyWith,
+    CrossEntropyOptions,
+    crossEntropyOptions,
+    crossEntropyIgnoreIndex,
+    crossEntropyReduction,
+    crossEntropyLabelSmoothing,
+    nllLoss,
+    nllLossWith,
+    mseLoss,
+    mseLossWith,
+    l1Loss,
+    l1LossWith,
+    smoothL1Loss,
+    smoothL1LossWith,
+    huberLoss,
+    huberLossWith,
+    binaryCrossEntropy,
+    binaryCrossEntropyWith,
+    binaryCrossEntropyWithLogits,
+    binaryCrossEntropyWithLogitsWith,
+    klDiv,
+    klDivWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
@@ -15,61 +40,46 @@ import Tenon.Internal.Vocabulary
 -- evaluation. A float target holds probabilities. @labelSmoothing@ spreads that share of the
 -- target over all classes.
 --
--- > crossEntropy logits target
-crossEntropy :: Tensor -> Tensor -> Tensor
+-- > crossEntropy logits target weight
+crossEntropy :: Tensor -> Tensor -> Maybe Tensor -> Tensor
 crossEntropy = crossEntropyWith crossEntropyOptions
 
 -- | What 'crossEntropyWith' lets you choose.
 data CrossEntropyOptions = CrossEntropyOptions
-  { crossEntropyWeight :: Maybe Tensor,
-    crossEntropyIgnoreIndex :: Int,
+  { crossEntropyIgnoreIndex :: Int,
     crossEntropyReduction :: LossReduction,
     crossEntropyLabelSmoothing :: Double
   }
 
 -- | The defaults:
 --
--- > crossEntropyWeight = Nothing
 -- > crossEntropyIgnoreIndex = -100
 -- > crossEntropyReduction = ReductionMean
 -- > crossEntropyLabelSmoothing = 0
 crossEntropyOptions :: CrossEntropyOptions
-crossEntropyOptions = CrossEntropyOptions Nothing (-100) ReductionMean 0
+crossEntropyOptions = CrossEntropyOptions (-100) ReductionMean 0
 
 -- | 'crossEntropy', with options.
-crossEntropyWith :: CrossEntropyOptions -> Tensor -> Tensor -> Tensor
-crossEntropyWith options logits target =
-  C.purely . C.handle $ C.unowned tn_cross_entropy # logits # target # crossEntropyWeight options
+crossEntropyWith :: CrossEntropyOptions -> Tensor -> Tensor -> Maybe Tensor -> Tensor
+crossEntropyWith options logits target weight =
+  C.purely . C.handle $ C.unowned tn_cross_entropy # logits # target # weight
     # crossEntropyIgnoreIndex options # C.constant (crossEntropyReduction options)
     # crossEntropyLabelSmoothing options
 
 -- | 'Tenon.crossEntropy' with integer classes, of an input that has been through
 -- 'Tenon.logSoftmax'.
 --
--- > nllLoss logProbabilities target
-nllLoss :: Tensor -> Tensor -> Tensor
-nllLoss = nllLossWith nllLossOptions
+-- > nllLoss logProbabilities target weight
+nllLoss :: Tensor -> Tensor -> Maybe Tensor -> Tensor
+nllLoss = nllLossWith (-100) ReductionMean
 
--- | What 'nllLossWith' lets you choose.
-data NllLossOptions = NllLossOptions
-  { nllLossWeight :: Maybe Tensor,
-    nllLossIgnoreIndex :: Int,
-    nllLossReduction :: LossReduction
-  }
-
--- | The defaults:
+-- | 'Tenon.nllLoss' is this with @ignoreIndex = -100@ and @reduction = ReductionMean@.
 --
--- > nllLossWeight = Nothing
--- > nllLossIgnoreIndex = -100
--- > nllLossReduction = ReductionMean
-nllLossOptions :: NllLossOptions
-nllLossOptions = NllLossOptions Nothing (-100) ReductionMean
-
--- | 'nllLoss', with options.
-nllLossWith :: NllLossOptions -> Tensor -> Tensor -> Tensor
-nllLossWith options logProbabilities target =
-  C.purely . C.handle $ C.unowned tn_nll_loss # logProbabilities # target # nllLossWeight options
-    # nllLossIgnoreIndex options # C.constant (nllLossReduction options)
+-- > nllLossWith ignoreIndex reduction logProbabilities target weight
+nllLossWith :: Int -> LossReduction -> Tensor -> Tensor -> Maybe Tensor -> Tensor
+nllLossWith ignoreIndex reduction logProbabilities target weight =
+  C.purely . C.handle $ C.unowned tn_nll_loss # logProbabilities # target # weight # ignoreIndex
+    # C.constant reduction
 
 -- | The squared difference from @target@, which has the shape of @input@.
 --
@@ -141,34 +151,18 @@ binaryCrossEntropyWith reduction input target weight =
 -- | 'Tenon.binaryCrossEntropy' of @sigmoid(input)@, computed without overflow. @positiveWeight@
 -- scales the term of the positive class.
 --
--- > binaryCrossEntropyWithLogits input target
-binaryCrossEntropyWithLogits :: Tensor -> Tensor -> Tensor
-binaryCrossEntropyWithLogits = binaryCrossEntropyWithLogitsWith binaryCrossEntropyWithLogitsOptions
+-- > binaryCrossEntropyWithLogits input target weight positiveWeight
+binaryCrossEntropyWithLogits :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
+binaryCrossEntropyWithLogits = binaryCrossEntropyWithLogitsWith ReductionMean
 
--- | What 'binaryCrossEntropyWithLogitsWith' lets you choose.
-data BinaryCrossEntropyWithLogitsOptions = BinaryCrossEntropyWithLogitsOptions
-  { binaryCrossEntropyWithLogitsWeight :: Maybe Tensor,
-    binaryCrossEntropyWithLogitsPositiveWeight :: Maybe Tensor,
-    binaryCrossEntropyWithLogitsReduction :: LossReduction
-  }
-
--- | The defaults:
+-- | 'Tenon.binaryCrossEntropyWithLogits' is this with @reduction = ReductionMean@.
 --
--- > binaryCrossEntropyWithLogitsWeight = Nothing
--- > binaryCrossEntropyWithLogitsPositiveWeight = Nothing
--- > binaryCrossEntropyWithLogitsReduction = ReductionMean
-binaryCrossEntropyWithLogitsOptions :: BinaryCrossEntropyWithLogitsOptions
-binaryCrossEntropyWithLogitsOptions =
-  BinaryCrossEntropyWithLogitsOptions Nothing Nothing ReductionMean
-
--- | 'binaryCrossEntropyWithLogits', with options.
+-- > binaryCrossEntropyWithLogitsWith reduction input target weight positiveWeight
 binaryCrossEntropyWithLogitsWith ::
-  BinaryCrossEntropyWithLogitsOptions -> Tensor -> Tensor -> Tensor
-binaryCrossEntropyWithLogitsWith options input target =
-  C.purely . C.handle $ C.unowned tn_binary_cross_entropy_with_logits # input # target
-    # binaryCrossEntropyWithLogitsWeight options
-    # binaryCrossEntropyWithLogitsPositiveWeight options
-    # C.constant (binaryCrossEntropyWithLogitsReduction options)
+  LossReduction -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
+binaryCrossEntropyWithLogitsWith reduction input target weight positiveWeight =
+  C.purely . C.handle $ C.unowned tn_binary_cross_entropy_with_logits # input # target # weight
+    # positiveWeight # C.constant reduction
 
 -- | @target * (log(target) - input)@, where @input@ holds log probabilities. With @logTarget@, so
 -- does @target@.

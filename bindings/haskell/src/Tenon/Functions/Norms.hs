@@ -5,63 +5,39 @@
 --
 -- Each normalises @x@ over its axes from @firstAxis@ to the last. @weight@ and @bias@ have the
 -- shape of those axes. The result has x's type, or f32 for bool and integers.
-module Tenon.Functions.Norms where
+module Tenon.Functions.Norms
+  ( layerNorm,
+    layerNormWith,
+    rmsNorm,
+    rmsNormWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
 
 -- | @(x - mean) \/ sqrt(variance + epsilon) * weight + bias@, with the uncorrected variance.
 --
--- > layerNorm x
-layerNorm :: Tensor -> Tensor
-layerNorm = layerNormWith layerNormOptions
+-- > layerNorm x weight bias
+layerNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
+layerNorm = layerNormWith (-1) 1e-5
 
--- | What 'layerNormWith' lets you choose.
-data LayerNormOptions = LayerNormOptions
-  { layerNormWeight :: Maybe Tensor,
-    layerNormBias :: Maybe Tensor,
-    layerNormFirstAxis :: Int,
-    layerNormEpsilon :: Double
-  }
-
--- | The defaults:
+-- | 'Tenon.layerNorm' is this with @firstAxis = -1@ and @epsilon = 1e-5@.
 --
--- > layerNormWeight = Nothing
--- > layerNormBias = Nothing
--- > layerNormFirstAxis = -1
--- > layerNormEpsilon = 1e-5
-layerNormOptions :: LayerNormOptions
-layerNormOptions = LayerNormOptions Nothing Nothing (-1) 1e-5
-
--- | 'layerNorm', with options.
-layerNormWith :: LayerNormOptions -> Tensor -> Tensor
-layerNormWith options x =
-  C.purely . C.handle $ C.unowned tn_layer_norm # x # layerNormWeight options
-    # layerNormBias options # layerNormFirstAxis options # layerNormEpsilon options
+-- > layerNormWith firstAxis epsilon x weight bias
+layerNormWith :: Int -> Double -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
+layerNormWith firstAxis epsilon x weight bias =
+  C.purely . C.handle $ C.unowned tn_layer_norm # x # weight # bias # firstAxis # epsilon
 
 -- | @x \/ sqrt(mean(square(x)) + epsilon) * weight@.
 --
--- > rmsNorm x
-rmsNorm :: Tensor -> Tensor
-rmsNorm = rmsNormWith rmsNormOptions
+-- > rmsNorm x weight
+rmsNorm :: Tensor -> Maybe Tensor -> Tensor
+rmsNorm = rmsNormWith (-1) 1e-6
 
--- | What 'rmsNormWith' lets you choose.
-data RmsNormOptions = RmsNormOptions
-  { rmsNormWeight :: Maybe Tensor,
-    rmsNormFirstAxis :: Int,
-    rmsNormEpsilon :: Double
-  }
-
--- | The defaults:
+-- | 'Tenon.rmsNorm' is this with @firstAxis = -1@ and @epsilon = 1e-6@.
 --
--- > rmsNormWeight = Nothing
--- > rmsNormFirstAxis = -1
--- > rmsNormEpsilon = 1e-6
-rmsNormOptions :: RmsNormOptions
-rmsNormOptions = RmsNormOptions Nothing (-1) 1e-6
-
--- | 'rmsNorm', with options.
-rmsNormWith :: RmsNormOptions -> Tensor -> Tensor
-rmsNormWith options x =
-  C.purely . C.handle $ C.unowned tn_rms_norm # x # rmsNormWeight options # rmsNormFirstAxis options
-    # rmsNormEpsilon options
+-- > rmsNormWith firstAxis epsilon x weight
+rmsNormWith :: Int -> Double -> Tensor -> Maybe Tensor -> Tensor
+rmsNormWith firstAxis epsilon x weight =
+  C.purely . C.handle $ C.unowned tn_rms_norm # x # weight # firstAxis # epsilon

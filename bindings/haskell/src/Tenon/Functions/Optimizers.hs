@@ -5,7 +5,51 @@
 --
 -- An optimizer updates variables from their gradients, by PyTorch's formulas. Its state exists
 -- from its creation. Its @rate@ has rank 0; if that is a variable, each step reads it afresh.
-module Tenon.Functions.Optimizers where
+module Tenon.Functions.Optimizers
+  ( sgd,
+    sgdWith,
+    SgdOptions,
+    sgdOptions,
+    sgdMomentum,
+    sgdDampening,
+    sgdWeightDecay,
+    sgdNesterov,
+    adam,
+    adamWith,
+    AdamOptions,
+    adamOptions,
+    adamBeta1,
+    adamBeta2,
+    adamEpsilon,
+    adamWeightDecay,
+    adamAmsgrad,
+    adamDecoupledWeightDecay,
+    adamw,
+    adamwWith,
+    AdamwOptions,
+    adamwOptions,
+    adamwBeta1,
+    adamwBeta2,
+    adamwEpsilon,
+    adamwWeightDecay,
+    rmsprop,
+    rmspropWith,
+    RmspropOptions,
+    rmspropOptions,
+    rmspropAlpha,
+    rmspropEpsilon,
+    rmspropWeightDecay,
+    rmspropMomentum,
+    rmspropCentered,
+    optimizerStep,
+    optimizerStepWith,
+    minimize,
+    globalNorm,
+    globalNormWith,
+    clipByGlobalNorm,
+    clipByGlobalNormWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

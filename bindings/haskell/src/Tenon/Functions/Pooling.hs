@@ -6,7 +6,32 @@
 -- Ops on @x[batch, channels, spatial...]@. A list has one entry, or one for each spatial axis.
 -- Pooling takes floats with 1 to 3 spatial axes; its @padding@ may instead have a (low, high)
 -- pair for each, of at most half a window, and no @stride@ means the window's sizes.
-module Tenon.Functions.Pooling where
+module Tenon.Functions.Pooling
+  ( maxPool,
+    maxPoolWith,
+    MaxPoolOptions,
+    maxPoolOptions,
+    maxPoolStride,
+    maxPoolPadding,
+    maxPoolDilation,
+    maxPoolCeilMode,
+    avgPool,
+    avgPoolWith,
+    AvgPoolOptions,
+    avgPoolOptions,
+    avgPoolStride,
+    avgPoolPadding,
+    avgPoolCeilMode,
+    avgPoolCountIncludePad,
+    avgPoolDivisor,
+    adaptiveMaxPool,
+    adaptiveAvgPool,
+    resizeNearest,
+    resizeNearestWith,
+    resizeLinear,
+    resizeLinearWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

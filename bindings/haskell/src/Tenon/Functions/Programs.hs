@@ -5,16 +5,27 @@
 --
 -- Updates replace several variables at once. A program is a graph frozen between placeholders and
 -- outputs, which runs without being recorded again.
-module Tenon.Functions.Programs where
+module Tenon.Functions.Programs
+  ( newUpdates,
+    updatesAdd,
+    apply,
+    applyWith,
+    placeholder,
+    compile,
+    programInputCount,
+    programOutputCount,
+    programRebind,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
 
 -- | An empty set of updates.
 --
--- > updatesNew device
-updatesNew :: Device -> IO Updates
-updatesNew device = C.handle $ C.call tn_updates_new # device
+-- > newUpdates device
+newUpdates :: Device -> IO Updates
+newUpdates device = C.handle $ C.call tn_updates_new # device
 
 -- | Adds a new value for a variable that the set does not have yet. After a failure, the set can no
 -- longer be applied.
@@ -63,14 +74,6 @@ programInputCount program =
 programOutputCount :: Program -> IO Int
 programOutputCount program =
   C.integer "program_output_count" (Just program) $ C.call tn_program_output_count # program
-
--- | Runs a program, and applies its updates. The outputs hold values and no history.
---
--- > run program inputs
-run :: Program -> [Tensor] -> IO [Tensor]
-run program inputs = do
-  total <- C.integer "run" (Just program) $ C.call tn_program_output_count # program
-  C.handles total $ \place -> C.unowned tn_run # program ## inputs # place 0 # C.size total
 
 -- | The same program over other variables, such as a second conversation's attention cache. Each of
 -- @variables@ gives way to its counterpart, which has its type and shape. The two share their

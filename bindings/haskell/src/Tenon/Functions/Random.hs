@@ -5,7 +5,26 @@
 --
 -- Each result is a pure function of a key, which is a u64[2] tensor, so each draw needs a key of
 -- its own. The generator is Philox 4x32-10.
-module Tenon.Functions.Random where
+module Tenon.Functions.Random
+  ( randomKey,
+    randomAdvance,
+    randomNext,
+    randomSplit,
+    randomFoldIn,
+    randomBits,
+    randomBitsWith,
+    randomUniform,
+    randomUniformWith,
+    randomNormal,
+    randomNormalWith,
+    randomIntegers,
+    randomIntegersWith,
+    randomBernoulli,
+    randomPermutation,
+    randomCategorical,
+    randomCategoricalWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -5,7 +5,42 @@
 --
 -- Ops that combine the elements along some axes. An empty list of axes reduces nothing. With
 -- @keepdims@ the reduced axes stay, with size 1. Halves accumulate in f32.
-module Tenon.Functions.Reductions where
+module Tenon.Functions.Reductions
+  ( sum,
+    sumWith,
+    sumAll,
+    prod,
+    prodWith,
+    prodAll,
+    mean,
+    meanWith,
+    meanAll,
+    amax,
+    amaxWith,
+    amaxAll,
+    amin,
+    aminWith,
+    aminAll,
+    any,
+    anyWith,
+    anyAll,
+    all,
+    allWith,
+    allAll,
+    logsumexp,
+    logsumexpWith,
+    var,
+    varWith,
+    std,
+    stdWith,
+    vectorNorm,
+    vectorNormWith,
+    argmax,
+    argmaxWith,
+    argmin,
+    argminWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

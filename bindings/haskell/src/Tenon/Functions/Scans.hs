@@ -5,7 +5,18 @@
 --
 -- Running totals and orderings along one axis. Scans of bool and integers give i64, but u64
 -- stays. Sorts are stable, and NaN is the largest value.
-module Tenon.Functions.Scans where
+module Tenon.Functions.Scans
+  ( cumsum,
+    cumprod,
+    linearRecurrence,
+    sort,
+    sortWith,
+    argsort,
+    argsortWith,
+    topK,
+    topKWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -4,7 +4,19 @@
 -- | Settings and counters.
 --
 -- What a device may use, and what it has used.
-module Tenon.Functions.Settings where
+module Tenon.Functions.Settings
+  ( cudaDeviceCount,
+    deviceName,
+    deviceDescription,
+    setOption,
+    getOption,
+    getStat,
+    clearCache,
+    setCacheFolder,
+    trim,
+    synchronize,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

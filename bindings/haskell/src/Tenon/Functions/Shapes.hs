@@ -4,7 +4,33 @@
 -- | Views.
 --
 -- Ops that rearrange or choose elements, and copy nothing. Sizes and bounds may be symbolic.
-module Tenon.Functions.Shapes where
+module Tenon.Functions.Shapes
+  ( reshape,
+    flatten,
+    flattenWith,
+    unflatten,
+    squeeze,
+    unsqueeze,
+    permute,
+    transpose,
+    transposeWith,
+    moveAxis,
+    broadcastTo,
+    broadcastInDim,
+    slice,
+    sliceWith,
+    sliceAxis,
+    sliceAxisWith,
+    narrow,
+    select,
+    split,
+    splitWith,
+    reverse,
+    extractDiag,
+    extractDiagWith,
+    shapeOf,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

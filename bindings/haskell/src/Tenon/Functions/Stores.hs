@@ -5,16 +5,38 @@
 --
 -- A store holds tensors and variables by name, and is saved as safetensors. A save writes a
 -- temporary file beside the target, syncs and renames, so a kill leaves the old file or the new.
-module Tenon.Functions.Stores where
+module Tenon.Functions.Stores
+  ( newStore,
+    storeLoad,
+    storeLoadMemory,
+    storeSave,
+    storePut,
+    storePutVariable,
+    storeGet,
+    storeHas,
+    storeHasVariable,
+    storeCount,
+    storeName,
+    storeMerge,
+    storeRestore,
+    storeSetMetadata,
+    storeMetadata,
+    storeMetadataCount,
+    storeMetadataKey,
+    optimizerState,
+    npyLoad,
+    npySave,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
 
 -- | An empty store.
 --
--- > storeNew device
-storeNew :: Device -> IO Store
-storeNew device = C.handle $ C.call tn_store_new # device
+-- > newStore device
+newStore :: Device -> IO Store
+newStore device = C.handle $ C.call tn_store_new # device
 
 -- | Reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has either
 -- as @model.safetensors@ or @model.safetensors.index.json@.

@@ -4,7 +4,16 @@
 -- | Tensors.
 --
 -- Making tensors, asking about them, and reading their values. Elements are in row-major order.
-module Tenon.Functions.Tensors where
+module Tenon.Functions.Tensors
+  ( scalar,
+    scalarInt,
+    deviceBytes,
+    isWeak,
+    eval,
+    toText,
+    toTextWith,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

@@ -5,7 +5,19 @@
 --
 -- Elementwise functions of floats, and most of them of complex numbers. Bool and integers give
 -- f32, and angles are in radians.
-module Tenon.Functions.Transcendental where
+module Tenon.Functions.Transcendental
+  ( rsqrt,
+    hypot,
+    exp2,
+    expm1,
+    log2,
+    log10,
+    log1p,
+    logaddexp,
+    atan2,
+    erf,
+  )
+where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary

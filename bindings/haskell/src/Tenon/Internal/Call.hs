@@ -1,3 +1,5 @@
+{-# LANGUAGE ScopedTypeVariables #-}
+
 -- | Makes a call, and turns what it gives into a Haskell value or an exception. Generated code
 -- imports this qualified, so that no name in the API can clash with one here.
 module Tenon.Internal.Call
@@ -22,6 +24,7 @@ module Tenon.Internal.Call
     integerOutput,
     enumOutput,
     handles,
+    adoptAll,
     size,
     length,
     pure,
@@ -33,7 +36,7 @@ import Control.Monad (forM_, when)
 import Foreign
 import Foreign.C (CString)
 import System.IO.Unsafe (unsafePerformIO)
-import Tenon.Enums (Code (..), Kind (KindTensor, KindVariable))
+import Tenon.Enums (Code (..))
 import Tenon.Internal.Argument
 import Tenon.Internal.Collector (afterCall)
 import Tenon.Internal.Error
@@ -101,8 +104,14 @@ integer name subject = fmap fromIntegral . number name subject
 bool :: Object a => String -> Maybe a -> Call (IO Int32) -> IO Bool
 bool name subject = fmap toBool . number name subject
 
-enum :: (Object a, Enum e) => String -> Maybe a -> Call (IO Int32) -> IO e
-enum name subject = fmap toEnum . integer name subject
+enum :: (Object a, Bounded e, Enum e) => String -> Maybe a -> Call (IO Int32) -> IO e
+enum name subject query = integer name subject query >>= known
+
+-- A later library may have more constants.
+known :: forall e. (Bounded e, Enum e) => Int -> IO e
+known value
+  | value <= fromEnum (maxBound :: e) = pure (toEnum value)
+  | otherwise = failWith Unsupported ("the constant " ++ show value ++ " is newer than this package")
 
 -- | For a function whose last parameter receives one value.
 output :: Storable c => Call (Ptr c -> IO RawHandle) -> IO c
@@ -113,8 +122,8 @@ integerOutput :: (Integral c, Storable c) => Call (Ptr c -> IO RawHandle) -> IO 
 integerOutput = fmap fromIntegral . output
 
 -- | For a constant or a 'Bool'.
-enumOutput :: Enum e => Call (Ptr Int32 -> IO RawHandle) -> IO e
-enumOutput = fmap toEnum . integerOutput
+enumOutput :: (Bounded e, Enum e) => Call (Ptr Int32 -> IO RawHandle) -> IO e
+enumOutput function = integerOutput function >>= known
 
 -- | For a function that writes so many handles. It is lent the place of each, by position.
 handles :: Object a => Int -> ((Int -> Ptr RawHandle) -> Call (IO RawHandle)) -> IO [a]
@@ -123,15 +132,19 @@ handles wanted function = do
     failWith LimitExceeded (show count ++ " results are more than there can be handles")
   allocaArray count $ \places -> do
     fillBytes places 0 (count * sizeOf (0 :: RawHandle))
-    flip finish (function (advancePtr places)) $ \outcome -> do
-      results <- peekArray count places
-      when (outcome /= 0) (mapM_ tn_release_later results)
-      check outcome
-      mapM adopt results
+    finish (adoptAll count places) (function (advancePtr places))
   where
     count = max 0 wanted
     mostHandles = bit 26
 {-# NOINLINE handles #-}
+
+-- | Takes over so many handles that a call wrote, or releases them and throws its outcome.
+adoptAll :: Object a => Int -> Ptr RawHandle -> RawHandle -> IO [a]
+adoptAll count places outcome = do
+  results <- peekArray count places
+  when (outcome /= 0) (mapM_ tn_release_later results >> check outcome)
+  mapM adopt results
+{-# INLINE adoptAll #-}
 
 -- | A count, as C's @size_t@.
 size :: Int -> Word

@@ -8,6 +8,8 @@ module Tenon.Internal.Handle
     adopt,
     borrow,
     withRaw,
+    unsafeRaw,
+    touch,
     release,
     rawToPtr,
     keep,
@@ -17,8 +19,10 @@ module Tenon.Internal.Handle
 where
 
 import Control.DeepSeq (NFData (..), rwhnf)
+import Control.Monad ((<$!>))
 import Data.Coerce (Coercible, coerce)
 import Foreign
+import Foreign.ForeignPtr.Unsafe (unsafeForeignPtrToPtr)
 import Tenon.Raw
 
 -- | A handle of any kind. The number is kept as an address, so that the collector can pass it to
@@ -48,7 +52,7 @@ rawToPtr = wordPtrToPtr . fromIntegral
 
 -- | Gives a new handle to the collector.
 adopt :: Object a => RawHandle -> IO a
-adopt raw = fromHandle . Handle <$> newForeignPtr releaseLater (rawToPtr raw)
+adopt raw = fromHandle . Handle <$!> newForeignPtr releaseLater (rawToPtr raw)
 
 -- | Wraps a handle that something else releases.
 borrow :: Object a => RawHandle -> IO a
@@ -56,9 +60,17 @@ borrow raw = fromHandle . Handle <$> newForeignPtr_ (rawToPtr raw)
 
 -- | Lends the number that "Tenon.Raw" takes, which is valid until the action ends.
 withRaw :: Object a => a -> (RawHandle -> IO b) -> IO b
-withRaw object use = withForeignPtr pointer (use . fromIntegral . ptrToWordPtr)
-  where
-    Handle pointer = toHandle object
+withRaw object use = withForeignPtr (pointerOf object) (\_ -> use $! unsafeRaw object)
+
+-- | That number, which is valid only up to a later 'touch'.
+unsafeRaw :: Object a => a -> RawHandle
+unsafeRaw = fromIntegral . ptrToWordPtr . unsafeForeignPtrToPtr . pointerOf
+
+touch :: Object a => a -> IO ()
+touch = touchForeignPtr . pointerOf
+
+pointerOf :: Object a => a -> ForeignPtr ()
+pointerOf object = let Handle pointer = toHandle object in pointer
 
 -- | Releases an object without waiting for the collector. Using it afterwards throws
 -- 'Tenon.StaleHandle'. The compiler may share equal pure expressions, so release only a tensor

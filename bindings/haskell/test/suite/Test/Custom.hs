@@ -29,7 +29,7 @@ tests =
       let prepare payload _ = do
             modifyIORef prepared (++ Bytes.unpack payload)
             pure (mapping (* fromIntegral (Bytes.head payload)))
-      scale <- Custom.define cpu cubeOp {Custom.prepare = prepare}
+      scale <- Custom.register cpu cubeOp {Custom.prepare = prepare}
       forM_ (zip [1 ..] [2, 5, 2, 5]) $ \(value, factor) ->
         T.concatenate (Custom.apply scale (Bytes.singleton factor) [doubled cpu value])
           `near` [2 * realToFrac value * fromIntegral factor]
@@ -40,7 +40,7 @@ tests =
             values <- Vector.concat <$> mapM Custom.input inputs
             modifyIORef' seen (Vector.++ values)
             mapping id inputs outputs
-      logged <- Custom.define cpu (Custom.op "log" id note) {Custom.ordered = True}
+      logged <- Custom.register cpu (Custom.op "log" id note) {Custom.ordered = True}
       forM_ [1, 2, 2] $ \value -> Custom.perform logged mempty [floats cpu [1] [value]]
       T.ones cpu [1] + 1 `near` [2]
       readIORef seen >>= (=== Vector.fromList [1, 2, 2 :: Float]),
@@ -106,5 +106,5 @@ cubeOp = Custom.op "cube" id (mapping (\x -> x * x * x))
 
 unary :: Device -> Custom.Op -> IO (Tensor -> Tensor)
 unary cpu description = do
-  custom <- Custom.define cpu description
+  custom <- Custom.register cpu description
   pure (\x -> head (Custom.apply custom mempty [x]))

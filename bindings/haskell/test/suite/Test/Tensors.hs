@@ -100,8 +100,8 @@ generated =
     test "a record names many options" $ \cpu -> do
       let (logits, labels) = (T.zeros cpu [3, 4], T.fromList cpu [3] [0, 1, 2 :: Int])
           summed = T.crossEntropyOptions {T.crossEntropyReduction = T.ReductionSum}
-      T.crossEntropy logits labels `near` [log 4]
-      T.crossEntropyWith summed logits labels `near` [3 * log 4],
+      T.crossEntropy logits labels Nothing `near` [log 4]
+      T.crossEntropyWith summed logits labels Nothing `near` [3 * log 4],
     test "an optional tensor is a Maybe" $ \cpu ->
       T.clamp (floats cpu [3] [-1, 1, 5]) Nothing (Just 2) `near` [-1, 1, 2],
     test "several results come as a tuple or a list" $ \cpu -> do
@@ -117,7 +117,7 @@ generated =
     test "a math mode and a pin last for an action" $ \cpu -> do
       T.withMath cpu T.MathTf32 (T.getOption cpu T.OptionMath) >>= (=== 1)
       T.getOption cpu T.OptionMath >>= (=== 0)
-      let layer value = let x = floats cpu [1, 1, 1] [value] in T.conv x x
+      let layer value = let x = floats cpu [1, 1, 1] [value] in T.conv x x Nothing
       pinned <- T.withConvKernel cpu T.ConvKernelCudnn (pure (layer 2))
       layer 3 `near` [9]
       throws PinDevice "pinned" (T.eval [pinned])

@@ -34,7 +34,7 @@ tests =
     test "a program trains on batches of any size" $ \cpu -> do
       weight <- T.newVariable (T.zeros cpu [])
       optimizer <- T.sgd [weight] 0.05
-      updates <- T.updatesNew cpu
+      updates <- T.newUpdates cpu
       x <- T.placeholder cpu F32 [T.symbol "batch"]
       w <- T.readVariable weight
       let loss = T.mseLoss (w * x) (3 * x)
@@ -62,7 +62,7 @@ tests =
     test "a store saves a variable, and restores it by name" $ \cpu ->
       withTemporaryFile $ \path -> do
         weight <- T.newVariable (floats cpu [2] [1, 2])
-        store <- T.storeNew cpu
+        store <- T.newStore cpu
         T.storePutVariable store "größe" weight
         T.storeSave store path
         T.assign weight 0
@@ -75,7 +75,7 @@ tests =
         throws FileError (path ++ ".absent") (T.storeLoad cpu (path ++ ".absent")),
     test "threads share a device, a lazy tensor and a program" $ \cpu -> do
       counter <- T.newVariableWith False (T.zeros cpu [])
-      updates <- T.updatesNew cpu
+      updates <- T.newUpdates cpu
       T.updatesAdd updates counter . (+ 1) =<< T.readVariable counter
       count <- T.compile [] [] (Just updates)
       let shared = T.sumAll (T.ones cpu [100])

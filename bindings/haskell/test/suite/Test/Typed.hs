@@ -19,7 +19,7 @@ tests =
       let x = fromList @'[1, 2] @Float cpu [1, 2]
           w = fromList @'[2, 3] @Float cpu [1, 2, 3, -4, 5, 6]
       dynamic (relu (x `matmul` w `add` ones @'[3] cpu) * 2) `near` [0, 26, 32]
-      dynamic (linear (transpose w) (zeros cpu) x) `near` [-7, 12, 15],
+      dynamic (linear x (transpose w) (zeros cpu)) `near` [-7, 12, 15],
     test "the shape in a result's type is the one that it has" $ \cpu -> do
       agrees (ones @'[7, 1, 2, 3] cpu `matmul` ones @'[4, 3, 5] cpu) [7, 4, 2, 5]
       agrees (ones @'[3, 1] cpu `mul` ones @'[2, 1, 4] cpu) [2, 3, 4]
