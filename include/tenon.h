@@ -347,15 +347,6 @@ enum {
   TN_PROFILE_FORMAT_CHROME_TRACE = 1,
 };
 
-/* How a loss combines its elements. */
-typedef int32_t tn_loss_reduction;
-enum {
-  /* Keeps them all. */
-  TN_REDUCTION_NONE = 0,
-  TN_REDUCTION_MEAN = 1,
-  TN_REDUCTION_SUM = 2,
-};
-
 /* What a scatter does with an element and its update. */
 typedef int32_t tn_scatter_mode;
 enum {
@@ -366,6 +357,15 @@ enum {
   TN_SCATTER_MAX = 2,
   /* Keeps the smaller, or NaN. Ties share the gradient evenly. */
   TN_SCATTER_MIN = 3,
+};
+
+/* How a loss combines its elements. */
+typedef int32_t tn_loss_reduction;
+enum {
+  /* Keeps them all. */
+  TN_REDUCTION_NONE = 0,
+  TN_REDUCTION_MEAN = 1,
+  TN_REDUCTION_SUM = 2,
 };
 
 /* Tells the caller that the library has finished with something. Only blocking calls run it. */
@@ -383,7 +383,7 @@ typedef void (*tn_callback)(uint64_t user, tn_call call);
 uint32_t tn_version(void);
 
 /* Opens an independent device: "cpu", "cuda", "cuda:1", or "auto" for the best that is
- * available. Releasing it closes it. */
+ * available. Releasing it closes it. Blocking. */
 tn_device tn_device_open(const char* name);
 
 /* Opens a scope inside another, with the options that the outer one has now. */
@@ -418,7 +418,9 @@ tn_device tn_device_of(tn_handle handle);
 /* ==== Errors and text ====
  *
  * A call that gives handles gives error handles on failure, and they fail any call that they are
- * passed to, with the same cause. A query that returns a number gives -1. */
+ * passed to, with the same cause. A query that returns a number gives -1. So does one that
+ * answers 1 or 0: its failure reads as true, and the call that then uses the handle reports the
+ * cause. */
 
 /* An error of the caller's own, so that a library built on Tenon can fail as Tenon does. `code`
  * is any but `TN_OK`. */
@@ -509,7 +511,8 @@ tn_dtype tn_dtype_of(tn_tensor x);
 /* The bytes that the elements occupy once computed: 16 for a 2x2 f32. */
 int64_t tn_device_bytes(tn_tensor x);
 
-/* Whether a tensor is a weak scalar, which takes its type from the other operand. */
+/* Whether a tensor is a weak scalar, which takes its type from the other operand. It gives 1 or
+ * 0, or -1 on failure. */
 int32_t tn_is_weak(tn_tensor x);
 
 /* Computes tensors, in one plan. Blocking. */
@@ -531,7 +534,7 @@ tn_text tn_to_text(tn_scope scope, tn_tensor x, int64_t precision, int64_t max_e
 /* A variable that starts with the value of `initial`. A trainable one has a gradient. Blocking. */
 tn_tensor tn_variable(tn_scope scope, tn_tensor initial, int32_t trainable);
 
-/* Whether a variable has a gradient. */
+/* Whether a variable has a gradient. It gives 1 or 0, or -1 on failure. */
 int32_t tn_is_trainable(tn_tensor variable);
 
 /* A variable's present value, as any op would read it. Later assignments do not change it. */
@@ -602,7 +605,8 @@ tn_error tn_apply(tn_updates updates, const tn_tensor* also, size_t count);
 tn_tensor tn_placeholder(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank);
 
 /* Freezes the graph between the placeholders in `inputs` and the `outputs`, with any updates.
- * Each run reads the variables afresh, and all else is constant. `updates` may be 0. Blocking. */
+ * Each run reads the variables afresh, and all else is constant. `updates` may be 0, for none.
+ * Blocking. */
 tn_program tn_compile(tn_scope scope, const tn_tensor* inputs, size_t input_count,
                       const tn_tensor* outputs, size_t output_count, tn_updates updates);
 
@@ -620,8 +624,8 @@ tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, siz
  * of `variables` gives way to its counterpart, which has its type and shape. The two share their
  * plans. */
 tn_program tn_program_rebind(tn_scope scope, tn_program program, const tn_tensor* variables,
-                             size_t variables_count, const tn_tensor* replacements,
-                             size_t replacements_count);
+                             size_t variable_count, const tn_tensor* replacements,
+                             size_t replacement_count);
 
 /* ==== Symbolic sizes ====
  *
@@ -685,10 +689,10 @@ tn_error tn_store_put_variable(tn_store store, const char* name, tn_tensor varia
 /* The tensor of that name, or a read of the variable. */
 tn_tensor tn_store_get(tn_scope scope, tn_store store, const char* name);
 
-/* Whether a store has a tensor of that name. */
+/* Whether a store has a tensor of that name. It gives 1 or 0, or -1 on failure. */
 int32_t tn_store_has(tn_store store, const char* name);
 
-/* Whether a store has a variable of that name. */
+/* Whether a store has a variable of that name. It gives 1 or 0, or -1 on failure. */
 int32_t tn_store_has_variable(tn_store store, const char* name);
 
 /* How many tensors a store has. */
@@ -717,10 +721,6 @@ int64_t tn_store_metadata_count(tn_store store);
 /* A key of the metadata, counting in sorted order. */
 tn_text tn_store_metadata_key(tn_scope scope, tn_store store, int64_t index);
 
-/* An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
- * Saved and restored with the parameters, they let training resume exactly. */
-tn_store tn_optimizer_state(tn_scope scope, tn_optimizer optimizer);
-
 /* Reads a NumPy .npy file. Blocking. */
 tn_tensor tn_npy_load(tn_scope scope, const char* path);
 
@@ -732,11 +732,11 @@ tn_error tn_npy_save(tn_tensor x, const char* path);
  * Tensors over the caller's memory, and pointers to the library's. Neither side may write memory
  * while it is shared. */
 
-/* A tensor over `data`, whose size must be exact. `release` is called with `user` exactly once,
+/* A tensor over `data`, whose size must be exact. `destroy` is called with `user` exactly once,
  * when the memory is no longer needed, even if this call fails. Misaligned data, bools other
- * than 0 and 1, and all data for a GPU, are copied. `release` may be 0. Blocking. */
+ * than 0 and 1, and all data for a GPU, are copied. `destroy` may be 0, for none. Blocking. */
 tn_tensor tn_wrap(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank,
-                  const void* data, size_t bytes, tn_destroy release, uint64_t user);
+                  const void* data, size_t bytes, uint64_t user, tn_destroy destroy);
 
 /* Computes a tensor, and holds its elements in place for reading. A GPU's are copied. Blocking. */
 tn_mapping tn_map(tn_tensor x);
@@ -763,11 +763,12 @@ tn_tensor tn_from_dlpack(tn_scope scope, struct DLManagedTensorVersioned* manage
  * called into the library, with no lock held, and succeeds only by calling `call_finish`. */
 
 /* A family with no callbacks yet. They are all given `user`. So is `destroy`, exactly once, when
- * nothing can run them any more, even if this call fails. `destroy` may be 0. Blocking. */
+ * nothing can run them any more, even if this call fails. `destroy` may be 0, for none.
+ * Blocking. */
 tn_custom tn_custom_new(tn_scope scope, const char* name, uint64_t user, tn_destroy destroy);
 
 /* Gives a family a callback. A family cannot change once it has been applied. `callback` may be
- * 0. */
+ * 0, for none. */
 tn_error tn_custom_set(tn_custom family, tn_role role, tn_callback callback);
 
 /* Makes a family's ops run exactly once, in recording order, at the device's next evaluation or
@@ -775,63 +776,163 @@ tn_error tn_custom_set(tn_custom family, tn_role role, tn_callback callback);
 tn_error tn_custom_set_ordered(tn_custom family, int32_t ordered);
 
 /* Records an op, and runs the infer callback. The payload is copied, and is at most 1 MiB.
- * `scope` may be 0. Blocking. */
+ * `scope` may be 0, for none. Blocking. */
 tn_error tn_custom_apply(tn_scope scope, tn_custom family, const tn_tensor* inputs,
                          size_t input_count, const void* payload, size_t bytes, tn_tensor* outputs,
                          size_t output_count);
 
 /* Which callback this is, so that one function can serve them all. */
-tn_role tn_call_role(tn_call context);
+tn_role tn_call_role(tn_call call);
 
 /* How many inputs the op has. */
-int64_t tn_call_input_count(tn_call context);
+int64_t tn_call_input_count(tn_call call);
 
 /* How many outputs the op has. */
-int64_t tn_call_output_count(tn_call context);
+int64_t tn_call_output_count(tn_call call);
 
 /* An input. To the kernel and prepare callbacks it gives only a type and a shape. */
-tn_tensor tn_call_input(tn_scope scope, tn_call context, int64_t index);
+tn_tensor tn_call_input(tn_scope scope, tn_call call, int64_t index);
 
 /* An output. To all but the reverse callback it gives only a type and a shape. */
-tn_tensor tn_call_output(tn_scope scope, tn_call context, int64_t index);
+tn_tensor tn_call_output(tn_scope scope, tn_call call, int64_t index);
 
 /* The payload, valid until the callback returns. Null on failure, and if it is empty. */
-const void* tn_call_payload(tn_call context);
+const void* tn_call_payload(tn_call call);
 
 /* The size of the payload. */
-int64_t tn_call_payload_bytes(tn_call context);
+int64_t tn_call_payload_bytes(tn_call call);
 
 /* For the infer callback: gives an output its type and its shape, which may be symbolic. */
-tn_error tn_call_set_output_type(tn_call context, int64_t index, tn_dtype dtype,
-                                 const int64_t* shape, size_t rank);
+tn_error tn_call_set_output_type(tn_call call, int64_t index, tn_dtype dtype, const int64_t* shape,
+                                 size_t rank);
 
 /* For the kernel callback: an input's elements, contiguous on the host, and valid until the
  * callback returns. Null on failure. */
-const void* tn_call_input_data(tn_call context, int64_t index);
+const void* tn_call_input_data(tn_call call, int64_t index);
 
 /* For the kernel callback: the memory that it must fill with an output. Null on failure. */
-void* tn_call_output_data(tn_call context, int64_t index);
+void* tn_call_output_data(tn_call call, int64_t index);
 
 /* For the prepare callback: the state to cache, and the bytes that it keeps. `destroy` is called
  * with `state` exactly once, when it is no longer needed, even if this call fails. `destroy` may
- * be 0. Blocking. */
-tn_error tn_call_set_state(tn_call context, uint64_t state, int64_t bytes, tn_destroy destroy);
+ * be 0, for none. Blocking. */
+tn_error tn_call_set_state(tn_call call, uint64_t state, int64_t bytes, tn_destroy destroy);
 
 /* For the kernel callback: the state that the prepare callback made, or 0. All ones on failure. */
-uint64_t tn_call_state(tn_call context);
+uint64_t tn_call_state(tn_call call);
 
 /* For the reverse callback: the gradient of an output. */
-tn_tensor tn_call_upstream(tn_scope scope, tn_call context, int64_t index);
+tn_tensor tn_call_upstream(tn_scope scope, tn_call call, int64_t index);
 
-/* For the reverse callback: whether anything will use an input's gradient. */
-int32_t tn_call_needs_gradient(tn_call context, int64_t index);
+/* For the reverse callback: whether anything will use an input's gradient. It gives 1 or 0, or
+ * -1 on failure. */
+int32_t tn_call_needs_gradient(tn_call call, int64_t index);
 
 /* For the reverse callback: gives an input a gradient of its shape. Without one, it is zero. */
-tn_error tn_call_set_gradient(tn_call context, int64_t index, tn_tensor gradient);
+tn_error tn_call_set_gradient(tn_call call, int64_t index, tn_tensor gradient);
 
 /* Ends a callback's work: with null for success, or with a message. It fails all the same if
  * setting one of its results did. */
-void tn_call_finish(tn_call context, const char* failure);
+void tn_call_finish(tn_call call, const char* failure);
+
+/* ==== Seeing what runs ====
+ *
+ * Plans and profiles, for people to read. Their wording may change from release to release. */
+
+/* The plan that computes these tensors from what is already computed. It runs nothing. Blocking. */
+tn_text tn_explain(tn_scope scope, const tn_tensor* tensors, size_t count, tn_plan_format format);
+
+/* The plan that a program runs for inputs of these shapes. Blocking. */
+tn_text tn_program_explain(tn_scope scope, tn_program program, const tn_tensor* inputs,
+                           size_t input_count, tn_plan_format format);
+
+/* The time that each kernel has taken since the `profile` option was last turned on. */
+tn_text tn_profile(tn_scope scope, tn_device device, tn_profile_format format);
+
+/* ==== Creation ====
+ *
+ * Tensors made from numbers alone. They take no memory until they are evaluated, and their sizes
+ * may be symbolic. */
+
+/* A tensor of zeros. */
+tn_tensor tn_zeros(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype dtype);
+
+/* A tensor of ones. */
+tn_tensor tn_ones(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype dtype);
+
+/* `value`, cast to `dtype` and broadcast to `shape`. */
+tn_tensor tn_full(tn_scope scope, tn_tensor value, const int64_t* shape, size_t rank,
+                  tn_dtype dtype);
+
+/* Zeros with the shape and type of `x`. */
+tn_tensor tn_zeros_like(tn_scope scope, tn_tensor x);
+
+/* Ones with the shape and type of `x`. */
+tn_tensor tn_ones_like(tn_scope scope, tn_tensor x);
+
+/* `value`, with the shape and type of `x`. */
+tn_tensor tn_full_like(tn_scope scope, tn_tensor x, tn_tensor value);
+
+/* The integers `start`, `start + step` and so on, short of `stop`. The bounds may be symbolic. */
+tn_tensor tn_arange(tn_scope scope, int64_t start, int64_t stop, int64_t step, tn_dtype dtype);
+
+/* The numbers `start`, `start + step` and so on, short of `stop`, computed in f64. */
+tn_tensor tn_arange_float(tn_scope scope, double start, double stop, double step, tn_dtype dtype);
+
+/* `count` evenly spaced numbers from `start` to `stop`, both included. */
+tn_tensor tn_linspace(tn_scope scope, double start, double stop, int64_t count, tn_dtype dtype);
+
+/* A matrix with ones on its diagonal and zeros elsewhere. */
+tn_tensor tn_eye(tn_scope scope, int64_t rows, int64_t columns, tn_dtype dtype);
+
+/* ==== Random numbers ====
+ *
+ * Each result is a pure function of a key, which is a u64[2] tensor, so each draw needs a key of
+ * its own. The generator is Philox 4x32-10. */
+
+/* The key for a seed. */
+tn_tensor tn_random_key(tn_scope scope, int64_t seed);
+
+/* The next key in a sequence. */
+tn_tensor tn_random_advance(tn_scope scope, tn_tensor key);
+
+/* The key that `state` holds. Adds the next key to `updates`, so that a program draws afresh on
+ * each run. For several draws in one step, split the result. */
+tn_tensor tn_random_next(tn_scope scope, tn_tensor state, tn_updates updates);
+
+/* `count` new keys, as the rows of a matrix. */
+tn_tensor tn_random_split(tn_scope scope, tn_tensor key, int64_t count);
+
+/* A new key for each value of `data`, an integer of rank 0. */
+tn_tensor tn_random_fold_in(tn_scope scope, tn_tensor key, tn_tensor data);
+
+/* Integers whose bits are all random. */
+tn_tensor tn_random_bits(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                         tn_dtype dtype);
+
+/* Floats from 0 up to, but not including, 1. */
+tn_tensor tn_random_uniform(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                            tn_dtype dtype);
+
+/* Normally distributed floats, with mean 0 and variance 1. */
+tn_tensor tn_random_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                           tn_dtype dtype);
+
+/* Integers from `low` up to, but not including, `high`. Each is 64 random bits modulo the range,
+ * so no probability is off by more than 2^-64. */
+tn_tensor tn_random_integers(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                             int64_t low, int64_t high, tn_dtype dtype);
+
+/* Bools that are true with `probability`, which broadcasts to `shape`. */
+tn_tensor tn_random_bernoulli(tn_scope scope, tn_tensor key, tn_tensor probability,
+                              const int64_t* shape, size_t rank);
+
+/* The i64 numbers below `count`, shuffled. */
+tn_tensor tn_random_permutation(tn_scope scope, tn_tensor key, int64_t count);
+
+/* i64 indices along `axis`, which the result lacks, drawn with the probabilities
+ * `softmax(logits)`. */
+tn_tensor tn_random_categorical(tn_scope scope, tn_tensor key, tn_tensor logits, int64_t axis);
 
 /* ==== Arithmetic ====
  *
@@ -890,8 +991,8 @@ tn_tensor tn_maximum(tn_scope scope, tn_tensor a, tn_tensor b);
 /* The smaller of `a` and `b`, or NaN if either is. A tie shares the gradient. */
 tn_tensor tn_minimum(tn_scope scope, tn_tensor a, tn_tensor b);
 
-/* `x`, raised to `min` and then lowered to `max`. One of the bounds may be absent. `min` may be
- * 0. `max` may be 0. */
+/* `x`, raised to `min` and then lowered to `max`. One of the bounds may be absent. `min` and
+ * `max` may be 0, for none. */
 tn_tensor tn_clamp(tn_scope scope, tn_tensor x, tn_tensor min, tn_tensor max);
 
 /* `start + weight * (end - start)`, exact at both ends. */
@@ -923,20 +1024,6 @@ tn_tensor tn_conj(tn_scope scope, tn_tensor x);
 
 /* The argument of `x`, in radians from -pi to pi. */
 tn_tensor tn_angle(tn_scope scope, tn_tensor x);
-
-/* ==== Seeing what runs ====
- *
- * Plans and profiles, for people to read. Their wording may change from release to release. */
-
-/* The plan that computes these tensors from what is already computed. It runs nothing. */
-tn_text tn_explain(tn_scope scope, const tn_tensor* tensors, size_t count, tn_plan_format format);
-
-/* The plan that a program runs for inputs of these shapes. Blocking. */
-tn_text tn_program_explain(tn_scope scope, tn_program program, const tn_tensor* inputs,
-                           size_t input_count, tn_plan_format format);
-
-/* The time that each kernel has taken since the `profile` option was last turned on. */
-tn_text tn_profile(tn_scope scope, tn_device device, tn_profile_format format);
 
 /* ==== Comparisons and logic ====
  *
@@ -1087,67 +1174,188 @@ tn_tensor tn_atan2(tn_scope scope, tn_tensor a, tn_tensor b);
 /* The error function. */
 tn_tensor tn_erf(tn_scope scope, tn_tensor x);
 
-/* ==== Activations ====
+/* ==== Views ====
  *
- * The nonlinear functions between a network's layers. All but `relu` turn bool and integers into
- * f32. */
+ * Ops that rearrange or choose elements, and copy nothing. Sizes and bounds may be symbolic. */
 
-/* `x` where it is positive, and 0 elsewhere. NaN stays. */
-tn_tensor tn_relu(tn_scope scope, tn_tensor x);
+/* The elements of `x`, in row-major order, in another shape. One size may be -1, and is then
+ * worked out from the rest. */
+tn_tensor tn_reshape(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank);
 
-/* `hardtanh` between 0 and 6. */
-tn_tensor tn_relu6(tn_scope scope, tn_tensor x);
+/* Merges the axes from `first_axis` to `last_axis`, both included. */
+tn_tensor tn_flatten(tn_scope scope, tn_tensor x, int64_t first_axis, int64_t last_axis);
 
-/* `x` where it is positive, and `x * negative_slope` elsewhere. */
-tn_tensor tn_leaky_relu(tn_scope scope, tn_tensor x, double negative_slope);
+/* Splits `axis` into axes of the given sizes, of which one may be -1. */
+tn_tensor tn_unflatten(tn_scope scope, tn_tensor x, int64_t axis, const int64_t* sizes,
+                       size_t count);
 
-/* `x` where it is positive, and `alpha * expm1(x)` elsewhere. */
-tn_tensor tn_elu(tn_scope scope, tn_tensor x, double alpha);
+/* Drops `axes`, each of which must have size 1. */
+tn_tensor tn_squeeze(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count);
 
-/* `elu`, with the alpha and the scale that make a network normalize itself. */
-tn_tensor tn_selu(tn_scope scope, tn_tensor x);
+/* Inserts an axis of size 1, which is the result's `axis`. */
+tn_tensor tn_unsqueeze(tn_scope scope, tn_tensor x, int64_t axis);
 
-/* `x` where it is positive, and `alpha * expm1(x / alpha)` elsewhere. */
-tn_tensor tn_celu(tn_scope scope, tn_tensor x, double alpha);
+/* Reorders the axes: the result's axis `i` is axis `axes[i]` of `x`. */
+tn_tensor tn_permute(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count);
 
-/* `x` times the standard normal distribution function of `x`. */
-tn_tensor tn_gelu(tn_scope scope, tn_tensor x);
+/* Swaps `axis_a` and `axis_b`. */
+tn_tensor tn_transpose(tn_scope scope, tn_tensor x, int64_t axis_a, int64_t axis_b);
 
-/* The approximation of `gelu` by tanh, which GPT-2 uses. */
-tn_tensor tn_gelu_tanh(tn_scope scope, tn_tensor x);
+/* Moves one axis, and keeps the others in their order. */
+tn_tensor tn_move_axis(tn_scope scope, tn_tensor x, int64_t source, int64_t destination);
 
-/* `1 / (1 + exp(-x))`. */
-tn_tensor tn_sigmoid(tn_scope scope, tn_tensor x);
+/* Stretches `x` to `shape`, by NumPy's rules. */
+tn_tensor tn_broadcast_to(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank);
 
-/* The logarithm of `sigmoid`, computed without overflow. */
-tn_tensor tn_log_sigmoid(tn_scope scope, tn_tensor x);
+/* Stretches `x` to `shape`. Its axis `i` becomes the result's axis `axes[i]`, and has that size
+ * or size 1. */
+tn_tensor tn_broadcast_in_dim(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank,
+                              const int64_t* axes, size_t axis_count);
 
-/* `x * sigmoid(x)`. */
-tn_tensor tn_silu(tn_scope scope, tn_tensor x);
+/* Python's `start:stop:step` on each leading axis. A negative bound counts from the end, bounds
+ * are clamped, and a step may be negative. No steps means steps of 1. A symbolic bound must not
+ * be negative. */
+tn_tensor tn_slice(tn_scope scope, tn_tensor x, const int64_t* starts, size_t start_count,
+                   const int64_t* stops, size_t stop_count, const int64_t* steps,
+                   size_t step_count);
 
-/* `x * tanh(softplus(x))`. */
-tn_tensor tn_mish(tn_scope scope, tn_tensor x);
+/* The same as `slice`, along one axis. */
+tn_tensor tn_slice_axis(tn_scope scope, tn_tensor x, int64_t axis, int64_t start, int64_t stop,
+                        int64_t step);
 
-/* `log(1 + exp(beta * x)) / beta`, or `x` where `beta * x` is above `threshold`. */
-tn_tensor tn_softplus(tn_scope scope, tn_tensor x, double beta, double threshold);
+/* Exactly `length` elements along `axis`, from `start`, which counts from the end if it is
+ * negative. It is an error if they do not all exist. */
+tn_tensor tn_narrow(tn_scope scope, tn_tensor x, int64_t axis, int64_t start, int64_t length);
 
-/* `x / (1 + abs(x))`. */
-tn_tensor tn_softsign(tn_scope scope, tn_tensor x);
+/* The elements at `index` along `axis`, which the result lacks. A negative index counts from the
+ * end. */
+tn_tensor tn_select(tn_scope scope, tn_tensor x, int64_t axis, int64_t index);
 
-/* `x` clamped to the bounds, with a gradient of 0 at them. */
-tn_tensor tn_hardtanh(tn_scope scope, tn_tensor x, double min, double max);
+/* Cuts `x` along `axis` into consecutive parts of the given sizes. One size may be -1, for the
+ * rest. `parts` receives `count` handles. */
+tn_error tn_split(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count, int64_t axis,
+                  tn_tensor* parts);
 
-/* `relu6(x + 3) / 6`. */
-tn_tensor tn_hardsigmoid(tn_scope scope, tn_tensor x);
+/* Reverses the order of the elements along each of `axes`. */
+tn_tensor tn_reverse(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count);
 
-/* `x * hardsigmoid(x)`. */
-tn_tensor tn_hardswish(tn_scope scope, tn_tensor x);
+/* The diagonal of `axis_a` and `axis_b`, which have one size. It stays at `axis_a`, and `axis_b`
+ * is dropped. */
+tn_tensor tn_extract_diag(tn_scope scope, tn_tensor x, int64_t axis_a, int64_t axis_b);
 
-/* `exp(x)`, scaled to sum to 1 along `axis`, computed without overflow. */
-tn_tensor tn_softmax(tn_scope scope, tn_tensor x, int64_t axis);
+/* The size of `axis`, as a weak integer scalar. */
+tn_tensor tn_shape_of(tn_scope scope, tn_tensor x, int64_t axis);
 
-/* The logarithm of `softmax`, computed without overflow. */
-tn_tensor tn_log_softmax(tn_scope scope, tn_tensor x, int64_t axis);
+/* ==== Joining and padding ====
+ *
+ * Ops that build a tensor out of others and padding. Sizes and widths may be symbolic. */
+
+/* Joins `parts` along an axis that they have, promoting them to one type. */
+tn_tensor tn_concatenate(tn_scope scope, const tn_tensor* parts, size_t count, int64_t axis);
+
+/* Joins `parts`, which have one shape, along a new axis. */
+tn_tensor tn_stack(tn_scope scope, const tn_tensor* parts, size_t count, int64_t axis);
+
+/* Repeats the whole of `x` along each axis. The shorter of `repeats` and the shape gains leading
+ * ones. */
+tn_tensor tn_tile(tn_scope scope, tn_tensor x, const int64_t* repeats, size_t count);
+
+/* Repeats each element along `axis` where it stands. */
+tn_tensor tn_repeat_interleave(tn_scope scope, tn_tensor x, int64_t repeats, int64_t axis);
+
+/* Rotates each of `axes` by its shift, towards higher indices. */
+tn_tensor tn_roll(tn_scope scope, tn_tensor x, const int64_t* shifts, size_t shift_count,
+                  const int64_t* axes, size_t axis_count);
+
+/* Puts `value`, of rank 0, before, after and between the elements along each axis, as
+ * StableHLO's `pad` does. Without a value it puts zeros. Each list has a width for every axis,
+ * or is empty for none, and a negative `low` or `high` crops. `value` may be 0, for none. */
+tn_tensor tn_pad(tn_scope scope, tn_tensor x, tn_tensor value, const int64_t* low, size_t low_count,
+                 const int64_t* high, size_t high_count, const int64_t* interior,
+                 size_t interior_count);
+
+/* Pads each axis with its mirror image about the edge element, which is not repeated. A width
+ * must be less than the axis's size. */
+tn_tensor tn_pad_reflect(tn_scope scope, tn_tensor x, const int64_t* low, size_t low_count,
+                         const int64_t* high, size_t high_count);
+
+/* Pads each axis with copies of its edge elements. */
+tn_tensor tn_pad_edge(tn_scope scope, tn_tensor x, const int64_t* low, size_t low_count,
+                      const int64_t* high, size_t high_count);
+
+/* Appends zeros along `axis` until it is as long as that of `reference`. It never shrinks. */
+tn_tensor tn_pad_to_match(tn_scope scope, tn_tensor x, tn_tensor reference, int64_t axis);
+
+/* Zeroes what lies above a diagonal of the last two axes. A positive `offset` is above the main
+ * one. */
+tn_tensor tn_tril(tn_scope scope, tn_tensor x, int64_t offset);
+
+/* Zeroes what lies below a diagonal of the last two axes. A positive `offset` is above the main
+ * one. */
+tn_tensor tn_triu(tn_scope scope, tn_tensor x, int64_t offset);
+
+/* The adjoint of `extract_diag`: inserts a new axis at `axis_b`, and lays `x` along the diagonal
+ * of `axis_a` and `axis_b`, with zeros elsewhere. Both count the result's axes. */
+tn_tensor tn_embed_diag(tn_scope scope, tn_tensor x, int64_t axis_a, int64_t axis_b);
+
+/* ==== Indexing ====
+ *
+ * Reading and writing at positions that tensors give. Indices have any integer type. One that is
+ * out of range, as every negative one is, fails the evaluation with `TN_INDEX_OUT_OF_RANGE`.
+ * Writes to one element apply in the indices' row-major order, and what is written is cast to
+ * the type of `x`. */
+
+/* The slices of `x` at `indices` along `axis`, which is replaced by all the axes of `indices`. */
+tn_tensor tn_index_select(tn_scope scope, tn_tensor x, tn_tensor indices, int64_t axis);
+
+/* `x` with `source` added to the slices that `index_select` would choose. `source` broadcasts to
+ * their shape. */
+tn_tensor tn_index_add(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor source,
+                       int64_t axis);
+
+/* The rows of `weight` at `indices`. The row `padding_index` gets no gradient; -1 means none. */
+tn_tensor tn_embedding(tn_scope scope, tn_tensor weight, tn_tensor indices, int64_t padding_index);
+
+/* One element along `axis` for each index. `indices` has the rank of `x`, and the two broadcast
+ * on the other axes. */
+tn_tensor tn_take_along_axis(tn_scope scope, tn_tensor x, tn_tensor indices, int64_t axis);
+
+/* `x` with `values` written where `take_along_axis` would read. `values` broadcasts to the
+ * indices. */
+tn_tensor tn_put_along_axis(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor values,
+                            int64_t axis, tn_scatter_mode mode);
+
+/* Adds a last axis of `classes` elements, which are 1 at each index and 0 elsewhere. */
+tn_tensor tn_one_hot(tn_scope scope, tn_tensor indices, int64_t classes, tn_dtype dtype);
+
+/* The block of the given sizes that begins at `starts`, a vector with an entry for each axis.
+ * Other starts use the same plan. */
+tn_tensor tn_dynamic_slice(tn_scope scope, tn_tensor x, tn_tensor starts, const int64_t* sizes,
+                           size_t count);
+
+/* `x` with `update` written into the block that begins at `starts`. */
+tn_tensor tn_dynamic_update_slice(tn_scope scope, tn_tensor x, tn_tensor update, tn_tensor starts);
+
+/* StableHLO's `gather`: a window of `slice_sizes` at each index vector. The lists are its
+ * `offset_dims`, `collapsed_slice_dims`, `operand_batching_dims`, `start_indices_batching_dims`
+ * and `start_index_map`. */
+tn_tensor tn_gather(tn_scope scope, tn_tensor x, tn_tensor indices, const int64_t* offset_axes,
+                    size_t offset_axis_count, const int64_t* collapsed_axes,
+                    size_t collapsed_axis_count, const int64_t* operand_batch_axes,
+                    size_t operand_batch_axis_count, const int64_t* index_batch_axes,
+                    size_t index_batch_axis_count, const int64_t* index_map, size_t index_map_count,
+                    int64_t index_vector_axis, const int64_t* slice_sizes, size_t slice_size_count);
+
+/* StableHLO's `scatter`: `x` with a window of `updates` written at each index vector. The lists
+ * are its `update_window_dims`, `inserted_window_dims`, `input_batching_dims`,
+ * `scatter_indices_batching_dims` and `scatter_dims_to_operand_dims`. */
+tn_tensor tn_scatter(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor updates,
+                     const int64_t* window_axes, size_t window_axis_count,
+                     const int64_t* inserted_axes, size_t inserted_axis_count,
+                     const int64_t* operand_batch_axes, size_t operand_batch_axis_count,
+                     const int64_t* index_batch_axes, size_t index_batch_axis_count,
+                     const int64_t* index_map, size_t index_map_count, int64_t index_vector_axis,
+                     tn_scatter_mode mode);
 
 /* ==== Reductions ====
  *
@@ -1220,6 +1428,31 @@ tn_tensor tn_argmax(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims)
 /* The i64 index of the first smallest element along `axis`, or of the first NaN. */
 tn_tensor tn_argmin(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims);
 
+/* ==== Scans and sorts ====
+ *
+ * Running totals and orderings along one axis. Scans of bool and integers give i64, but u64
+ * stays. Sorts are stable, and NaN is the largest value. */
+
+/* The running sum along `axis`. */
+tn_tensor tn_cumsum(tn_scope scope, tn_tensor x, int64_t axis);
+
+/* The running product along `axis`. */
+tn_tensor tn_cumprod(tn_scope scope, tn_tensor x, int64_t axis);
+
+/* `y[i] = factors[i] * y[i - 1] + x[i]` along `axis`, from `y[0] = x[0]`. The operands
+ * broadcast. */
+tn_tensor tn_linear_recurrence(tn_scope scope, tn_tensor x, tn_tensor factors, int64_t axis);
+
+/* The elements along `axis`, in order. */
+tn_tensor tn_sort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending);
+
+/* The i64 indices that would sort `x` along `axis`. */
+tn_tensor tn_argsort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending);
+
+/* The `k` largest or smallest elements along `axis`, in order, and their i64 indices. */
+tn_error tn_top_k(tn_scope scope, tn_tensor x, int64_t k, int64_t axis, int32_t largest,
+                  tn_tensor* values, tn_tensor* indices);
+
 /* ==== Contractions ====
  *
  * Products that sum over shared axes. Types promote, and halves accumulate in f32. */
@@ -1229,7 +1462,7 @@ tn_tensor tn_argmin(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims)
 tn_tensor tn_matmul(tn_scope scope, tn_tensor a, tn_tensor b);
 
 /* `x`, of shape `[..., in]`, times the transpose of `weight`, of shape `[out, in]`, plus any
- * `bias`, of shape `[out]`. `bias` may be 0. */
+ * `bias`, of shape `[out]`. `bias` may be 0, for none. */
 tn_tensor tn_linear(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias);
 
 /* StableHLO's general product. The result has the batch axes, then the other axes of `a`, then
@@ -1244,37 +1477,241 @@ tn_tensor tn_dot_general(tn_scope scope, tn_tensor a, tn_tensor b, const int64_t
  * Operands are contracted in pairs, in an order that keeps what lies between small. */
 tn_tensor tn_einsum(tn_scope scope, const tn_tensor* operands, size_t count, const char* equation);
 
+/* ==== Activations ====
+ *
+ * The nonlinear functions between a network's layers. All but `relu` turn bool and integers into
+ * f32. */
+
+/* `x` where it is positive, and 0 elsewhere. NaN stays. */
+tn_tensor tn_relu(tn_scope scope, tn_tensor x);
+
+/* `hardtanh` between 0 and 6. */
+tn_tensor tn_relu6(tn_scope scope, tn_tensor x);
+
+/* `x` where it is positive, and `x * negative_slope` elsewhere. */
+tn_tensor tn_leaky_relu(tn_scope scope, tn_tensor x, double negative_slope);
+
+/* `x` where it is positive, and `alpha * expm1(x)` elsewhere. */
+tn_tensor tn_elu(tn_scope scope, tn_tensor x, double alpha);
+
+/* `elu`, with the alpha and the scale that make a network normalize itself. */
+tn_tensor tn_selu(tn_scope scope, tn_tensor x);
+
+/* `x` where it is positive, and `alpha * expm1(x / alpha)` elsewhere. */
+tn_tensor tn_celu(tn_scope scope, tn_tensor x, double alpha);
+
+/* `x` times the standard normal distribution function of `x`. */
+tn_tensor tn_gelu(tn_scope scope, tn_tensor x);
+
+/* The approximation of `gelu` by tanh, which GPT-2 uses. */
+tn_tensor tn_gelu_tanh(tn_scope scope, tn_tensor x);
+
+/* `1 / (1 + exp(-x))`. */
+tn_tensor tn_sigmoid(tn_scope scope, tn_tensor x);
+
+/* The logarithm of `sigmoid`, computed without overflow. */
+tn_tensor tn_log_sigmoid(tn_scope scope, tn_tensor x);
+
+/* `x * sigmoid(x)`. */
+tn_tensor tn_silu(tn_scope scope, tn_tensor x);
+
+/* `x * tanh(softplus(x))`. */
+tn_tensor tn_mish(tn_scope scope, tn_tensor x);
+
+/* `log(1 + exp(beta * x)) / beta`, or `x` where `beta * x` is above `threshold`. */
+tn_tensor tn_softplus(tn_scope scope, tn_tensor x, double beta, double threshold);
+
+/* `x / (1 + abs(x))`. */
+tn_tensor tn_softsign(tn_scope scope, tn_tensor x);
+
+/* `x` clamped to the bounds, with a gradient of 0 at them. */
+tn_tensor tn_hardtanh(tn_scope scope, tn_tensor x, double min, double max);
+
+/* `relu6(x + 3) / 6`. */
+tn_tensor tn_hardsigmoid(tn_scope scope, tn_tensor x);
+
+/* `x * hardsigmoid(x)`. */
+tn_tensor tn_hardswish(tn_scope scope, tn_tensor x);
+
+/* `exp(x)`, scaled to sum to 1 along `axis`, computed without overflow. */
+tn_tensor tn_softmax(tn_scope scope, tn_tensor x, int64_t axis);
+
+/* The logarithm of `softmax`, computed without overflow. */
+tn_tensor tn_log_softmax(tn_scope scope, tn_tensor x, int64_t axis);
+
+/* ==== Convolution ====
+ *
+ * Ops on floats `x[batch, channels, spatial...]` with 1 to 3 spatial axes; the batch axis may be
+ * left out. A list has one entry, or one for each spatial axis, and `padding` may instead have a
+ * (low, high) pair for each. */
+
+/* The cross-correlation of `x`, padded with zeros, and `weight[outputs, channels / groups,
+ * taps...]`, plus `bias[outputs]`. With as many `groups` as channels it is depthwise. `bias` may
+ * be 0, for none. */
+tn_tensor tn_conv(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                  const int64_t* stride, size_t stride_count, const int64_t* padding,
+                  size_t padding_count, const int64_t* dilation, size_t dilation_count,
+                  int64_t groups);
+
+/* The adjoint of `conv` with `weight[channels, outputs / groups, taps...]`, plus
+ * `bias[outputs]`. `padding` crops the result, and `output_padding` lengthens its high ends.
+ * `bias` may be 0, for none. */
+tn_tensor tn_conv_transpose(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                            const int64_t* stride, size_t stride_count, const int64_t* padding,
+                            size_t padding_count, const int64_t* dilation, size_t dilation_count,
+                            int64_t groups, const int64_t* output_padding,
+                            size_t output_padding_count);
+
+/* ==== Pooling and resizing ====
+ *
+ * Ops on `x[batch, channels, spatial...]`. A list has one entry, or one for each spatial axis.
+ * Pooling takes floats with 1 to 3 spatial axes; its `padding` may instead have a (low, high)
+ * pair for each, of at most half a window, and no `stride` means the window's sizes. */
+
+/* The largest element of each window, or NaN. The gradient goes to the first of those that tie.
+ * With `ceil_mode`, the last window may hang over the end. */
+tn_tensor tn_max_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t window_count,
+                      const int64_t* stride, size_t stride_count, const int64_t* padding,
+                      size_t padding_count, const int64_t* dilation, size_t dilation_count,
+                      int32_t ceil_mode);
+
+/* The mean of each window, in which padding counts as zeros if `count_include_pad` is set. A
+ * `divisor` other than 0 replaces the count. */
+tn_tensor tn_avg_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t window_count,
+                      const int64_t* stride, size_t stride_count, const int64_t* padding,
+                      size_t padding_count, int32_t ceil_mode, int32_t count_include_pad,
+                      int64_t divisor);
+
+/* `max_pool`, with windows chosen so that the spatial axes come out with `sizes`. */
+tn_tensor tn_adaptive_max_pool(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count);
+
+/* `avg_pool`, with windows chosen so that the spatial axes come out with `sizes`. */
+tn_tensor tn_adaptive_avg_pool(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count);
+
+/* Resamples the spatial axes to `sizes`. Element `i` comes from `floor(i * scale)`, or with
+ * `centered` from `floor((i + 0.5) * scale)`, which is PyTorch's `nearest-exact`. */
+tn_tensor tn_resize_nearest(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count,
+                            int32_t centered);
+
+/* Resamples the spatial axes to `sizes`, linearly along each: bilinearly for images. With
+ * `align_corners`, the first and last elements keep their places. With `antialias` instead,
+ * shrinking averages over the whole distance between results, so that no element is skipped. */
+tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count,
+                           int32_t align_corners, int32_t antialias);
+
 /* ==== Norms ====
  *
  * Each normalises `x` over its axes from `first_axis` to the last. `weight` and `bias` have the
  * shape of those axes. The result has x's type, or f32 for bool and integers. */
 
 /* `(x - mean) / sqrt(variance + epsilon) * weight + bias`, with the uncorrected variance.
- * `weight` may be 0. `bias` may be 0. */
+ * `weight` and `bias` may be 0, for none. */
 tn_tensor tn_layer_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
                         int64_t first_axis, double epsilon);
 
-/* `x / sqrt(mean(square(x)) + epsilon) * weight`. `weight` may be 0. */
+/* `x / sqrt(mean(square(x)) + epsilon) * weight`. The default `epsilon` is that of f32, 2^-23.
+ * `weight` may be 0, for none. */
 tn_tensor tn_rms_norm(tn_scope scope, tn_tensor x, tn_tensor weight, int64_t first_axis,
                       double epsilon);
+
+/* ==== Layers ====
+ *
+ * Parts of networks. The norms take `x[batch, channels, ...]`, and a `weight` and a `bias` with
+ * an entry for each channel. */
+
+/* Normalises each channel with the statistics given, as in inference. `weight` and `bias` may be
+ * 0, for none. */
+tn_tensor tn_batch_norm(tn_scope scope, tn_tensor x, tn_tensor mean, tn_tensor variance,
+                        tn_tensor weight, tn_tensor bias, double epsilon);
+
+/* Normalises each channel with the batch's own mean and variance. Each running statistic that is
+ * given moves towards the batch's by the fraction `momentum`, when `updates` is applied; the
+ * running variance is unbiased. `running_mean`, `running_variance`, `weight`, `bias` and
+ * `updates` may be 0, for none. */
+tn_tensor tn_batch_norm_train(tn_scope scope, tn_tensor x, tn_tensor running_mean,
+                              tn_tensor running_variance, tn_tensor weight, tn_tensor bias,
+                              tn_updates updates, double momentum, double epsilon);
+
+/* Normalises each of `groups` groups of channels, in each item of the batch. `weight` and `bias`
+ * may be 0, for none. */
+tn_tensor tn_group_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                        int64_t groups, double epsilon);
+
+/* Zeroes each element with `probability`, and scales the rest to keep the mean. Elements along
+ * `shared_axes` are dropped together. In a program, take the key from `random_next`. */
+tn_tensor tn_dropout(tn_scope scope, tn_tensor x, tn_tensor key, double probability,
+                     const int64_t* shared_axes, size_t count);
+
+/* The angles for `rotary_embedding`, along a new last axis of `size / 2`: entry `i` is the
+ * position times `base` to the power `-2 * i / size`. */
+tn_tensor tn_rotary_angles(tn_scope scope, tn_tensor positions, int64_t size, double base,
+                           tn_dtype dtype);
+
+/* Turns pairs of elements of the last axis of `x` by `angles`, which broadcast to `x` with that
+ * axis halved. A pair is adjacent if `interleaved`, and otherwise half the axis apart. */
+tn_tensor tn_rotary_embedding(tn_scope scope, tn_tensor x, tn_tensor angles, int32_t interleaved);
+
+/* ==== Attention ====
+ *
+ * Tensors are `[batch..., heads, length, size]`, or `[length, size]` for a single head. */
+
+/* For each query, the mean of the values, weighted by the softmax of `scale` times its products
+ * with the keys. A `scale` of 0 stands for 1 over the root of the queries' size. Batch axes
+ * broadcast, and each head of `key` and `value` serves an equal run of the heads of `query`.
+ * `mask` broadcasts to `[batch..., heads, queries, keys]`: a bool is true where a query may see
+ * a key, and a float is added to the score. `valid_length` holds integers that broadcast to the
+ * batch axes, and is read at run time: the keys and values from there on are ignored, whatever
+ * they hold. If `causal`, the last query sees every valid key, and each query before it sees one
+ * fewer. A query that sees no key gives zeros, and zero gradients. A `dropout_probability` above
+ * 0 drops weights as `dropout` does, and needs a `dropout_key`. `mask`, `valid_length` and
+ * `dropout_key` may be 0, for none. */
+tn_tensor tn_attention(tn_scope scope, tn_tensor query, tn_tensor key, tn_tensor value,
+                       tn_tensor mask, tn_tensor valid_length, tn_tensor dropout_key,
+                       int32_t causal, double scale, double dropout_probability);
+
+/* ==== Initialisers ====
+ *
+ * First values for a `weight[outputs, inputs, window...]`. Its fan-in is the product of all its
+ * sizes but the first, and its fan-out that of all but the second. */
+
+/* Uniform values with a standard deviation of `gain` over the root of the fan-in, or of the
+ * fan-out. The default gain suits `relu`. */
+tn_tensor tn_kaiming_uniform(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                             double gain, int32_t fan_out, tn_dtype dtype);
+
+/* The same as `kaiming_uniform`, but normally distributed. */
+tn_tensor tn_kaiming_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                            double gain, int32_t fan_out, tn_dtype dtype);
+
+/* Uniform values with a standard deviation of `gain` over the root of the mean of the two fans. */
+tn_tensor tn_xavier_uniform(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                            double gain, tn_dtype dtype);
+
+/* The same as `xavier_uniform`, but normally distributed. */
+tn_tensor tn_xavier_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                           double gain, tn_dtype dtype);
+
+/* Standard normal values, given that they lie between `low` and `high`. */
+tn_tensor tn_truncated_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
+                              double low, double high, tn_dtype dtype);
 
 /* ==== Losses ====
  *
  * Measures of how far a prediction is from its target, as PyTorch defines them. */
 
-/* The negative `log_softmax` of the target's class. Classes lie along axis 1, or along the only
- * axis, and `weight` has an element for each. An integer target lacks that axis; positions where
- * it is `ignore_index` count for nothing, and any other class out of range fails the evaluation.
- * A float target holds probabilities. `label_smoothing` spreads that share of the target over
- * all classes. `weight` may be 0. */
-tn_tensor tn_cross_entropy(tn_scope scope, tn_tensor logits, tn_tensor target, tn_tensor weight,
+/* The negative `log_softmax` of `input` at the target's class. Classes lie along axis 1, or
+ * along the only axis, and `weight` has an element for each. An integer target lacks that axis;
+ * positions where it is `ignore_index` count for nothing, and any other class out of range fails
+ * the evaluation. A float target holds probabilities. `label_smoothing` spreads that share of
+ * the target over all classes. `weight` may be 0, for none. */
+tn_tensor tn_cross_entropy(tn_scope scope, tn_tensor input, tn_tensor target, tn_tensor weight,
                            int64_t ignore_index, tn_loss_reduction reduction,
                            double label_smoothing);
 
-/* `cross_entropy` with integer classes, of an input that has been through `log_softmax`.
- * `weight` may be 0. */
-tn_tensor tn_nll_loss(tn_scope scope, tn_tensor log_probabilities, tn_tensor target,
-                      tn_tensor weight, int64_t ignore_index, tn_loss_reduction reduction);
+/* `cross_entropy` with integer classes, of an `input` that has been through `log_softmax`.
+ * `weight` may be 0, for none. */
+tn_tensor tn_nll_loss(tn_scope scope, tn_tensor input, tn_tensor target, tn_tensor weight,
+                      int64_t ignore_index, tn_loss_reduction reduction);
 
 /* The squared difference from `target`, which has the shape of `input`. */
 tn_tensor tn_mse_loss(tn_scope scope, tn_tensor input, tn_tensor target,
@@ -1293,12 +1730,12 @@ tn_tensor tn_huber_loss(tn_scope scope, tn_tensor input, tn_tensor target,
                         tn_loss_reduction reduction, double delta);
 
 /* The cross-entropy of the probabilities in `input` against those in `target`, times any
- * `weight`. Each logarithm is at least -100. `weight` may be 0. */
+ * `weight`. Each logarithm is at least -100. `weight` may be 0, for none. */
 tn_tensor tn_binary_cross_entropy(tn_scope scope, tn_tensor input, tn_tensor target,
                                   tn_tensor weight, tn_loss_reduction reduction);
 
 /* `binary_cross_entropy` of `sigmoid(input)`, computed without overflow. `positive_weight`
- * scales the term of the positive class. `weight` may be 0. `positive_weight` may be 0. */
+ * scales the term of the positive class. `weight` and `positive_weight` may be 0, for none. */
 tn_tensor tn_binary_cross_entropy_with_logits(tn_scope scope, tn_tensor input, tn_tensor target,
                                               tn_tensor weight, tn_tensor positive_weight,
                                               tn_loss_reduction reduction);
@@ -1333,13 +1770,17 @@ tn_optimizer tn_rmsprop(tn_scope scope, const tn_tensor* variables, size_t count
 
 /* Adds one step to `updates`, or with no `updates` takes it at once. There is a gradient for
  * each variable; or there are none, and it takes those that `backward` has added up. `updates`
- * may be 0. Blocking. */
+ * may be 0, for none. Blocking. */
 tn_error tn_optimizer_step(tn_optimizer optimizer, const tn_tensor* gradients, size_t count,
                            tn_updates updates);
 
 /* `optimizer_step` with the gradients of `loss`. It leaves alone those that `backward` has added
- * up. `updates` may be 0. Blocking. */
+ * up. `updates` may be 0, for none. Blocking. */
 tn_error tn_minimize(tn_optimizer optimizer, tn_tensor loss, tn_updates updates);
+
+/* An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
+ * Saved and restored with the parameters, they let training resume exactly. */
+tn_store tn_optimizer_state(tn_scope scope, tn_optimizer optimizer);
 
 /* The `vector_norm` of all the tensors' elements together. Halves give f32. */
 tn_tensor tn_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count, double order);
@@ -1348,442 +1789,6 @@ tn_tensor tn_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count,
  * `max_norm`. `clipped` receives `count` handles. */
 tn_error tn_clip_by_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count,
                                 double max_norm, double order, tn_tensor* clipped);
-
-/* ==== Joining and padding ====
- *
- * Ops that build a tensor out of others and padding. Sizes and widths may be symbolic. */
-
-/* Joins `parts` along an axis that they have, promoting them to one type. */
-tn_tensor tn_concatenate(tn_scope scope, const tn_tensor* parts, size_t parts_count, int64_t axis);
-
-/* Joins `parts`, which have one shape, along a new axis. */
-tn_tensor tn_stack(tn_scope scope, const tn_tensor* parts, size_t parts_count, int64_t axis);
-
-/* Repeats the whole of `x` along each axis. The shorter of `repeats` and the shape gains leading
- * ones. */
-tn_tensor tn_tile(tn_scope scope, tn_tensor x, const int64_t* repeats, size_t repeats_count);
-
-/* Repeats each element along `axis` where it stands. */
-tn_tensor tn_repeat_interleave(tn_scope scope, tn_tensor x, int64_t repeats, int64_t axis);
-
-/* Rotates each of `axes` by its shift, towards higher indices. */
-tn_tensor tn_roll(tn_scope scope, tn_tensor x, const int64_t* shifts, size_t shifts_count,
-                  const int64_t* axes, size_t axes_count);
-
-/* Puts `value`, of rank 0, before, after and between the elements along each axis, as
- * StableHLO's `pad` does. Without a value it puts zeros. Each list has a width for every axis,
- * or is empty for none, and a negative `low` or `high` crops. `value` may be 0. */
-tn_tensor tn_pad(tn_scope scope, tn_tensor x, tn_tensor value, const int64_t* low, size_t low_count,
-                 const int64_t* high, size_t high_count, const int64_t* interior,
-                 size_t interior_count);
-
-/* Pads each axis with its mirror image about the edge element, which is not repeated. A width
- * must be less than the axis's size. */
-tn_tensor tn_pad_reflect(tn_scope scope, tn_tensor x, const int64_t* low, size_t low_count,
-                         const int64_t* high, size_t high_count);
-
-/* Pads each axis with copies of its edge elements. */
-tn_tensor tn_pad_edge(tn_scope scope, tn_tensor x, const int64_t* low, size_t low_count,
-                      const int64_t* high, size_t high_count);
-
-/* Appends zeros along `axis` until it is as long as that of `reference`. It never shrinks. */
-tn_tensor tn_pad_to_match(tn_scope scope, tn_tensor x, tn_tensor reference, int64_t axis);
-
-/* Zeroes what lies above a diagonal of the last two axes. A positive `offset` is above the main
- * one. */
-tn_tensor tn_tril(tn_scope scope, tn_tensor x, int64_t offset);
-
-/* Zeroes what lies below a diagonal of the last two axes. A positive `offset` is above the main
- * one. */
-tn_tensor tn_triu(tn_scope scope, tn_tensor x, int64_t offset);
-
-/* The adjoint of `extract_diag`: inserts a new axis at `b`, and lays `x` along the diagonal of
- * `a` and `b`, with zeros elsewhere. Both count the result's axes. */
-tn_tensor tn_embed_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b);
-
-/* ==== Attention ====
- *
- * Tensors are `[batch..., heads, length, size]`, or `[length, size]` for a single head. */
-
-/* For each query, the mean of the values, weighted by the softmax of `scale` times its products
- * with the keys. A `scale` of 0 stands for 1 over the root of the queries' size. Batch axes
- * broadcast, and each head of `key` and `value` serves an equal run of the heads of `query`.
- * `mask` broadcasts to `[batch..., heads, queries, keys]`: a bool is true where a query may see
- * a key, and a float is added to the score. `valid_length` holds integers that broadcast to the
- * batch axes, and is read at run time: the keys and values from there on are ignored, whatever
- * they hold. If `causal`, the last query sees every valid key, and each query before it sees one
- * fewer. A query that sees no key gives zeros, and zero gradients. A `dropout_probability` above
- * 0 drops weights as `dropout` does, and needs a `dropout_key`. `mask` may be 0. `valid_length`
- * may be 0. `dropout_key` may be 0. */
-tn_tensor tn_attention(tn_scope scope, tn_tensor query, tn_tensor key, tn_tensor value,
-                       tn_tensor mask, tn_tensor valid_length, tn_tensor dropout_key,
-                       int32_t causal, double scale, double dropout_probability);
-
-/* ==== Convolution ====
- *
- * Ops on floats `x[batch, channels, spatial...]` with 1 to 3 spatial axes; the batch axis may be
- * left out. A list has one entry, or one for each spatial axis, and `padding` may instead have a
- * (low, high) pair for each. */
-
-/* The cross-correlation of `x`, padded with zeros, and `weight[outputs, channels / groups,
- * taps...]`, plus `bias[outputs]`. With as many `groups` as channels it is depthwise. `bias` may
- * be 0. */
-tn_tensor tn_conv(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
-                  const int64_t* stride, size_t stride_count, const int64_t* padding,
-                  size_t padding_count, const int64_t* dilation, size_t dilation_count,
-                  int64_t groups);
-
-/* The adjoint of `conv` with `weight[channels, outputs / groups, taps...]`, plus
- * `bias[outputs]`. `padding` crops the result, and `output_padding` lengthens its high ends.
- * `bias` may be 0. */
-tn_tensor tn_conv_transpose(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
-                            const int64_t* stride, size_t stride_count, const int64_t* padding,
-                            size_t padding_count, const int64_t* dilation, size_t dilation_count,
-                            int64_t groups, const int64_t* output_padding,
-                            size_t output_padding_count);
-
-/* ==== Creation ====
- *
- * Tensors made from numbers alone. They take no memory until they are evaluated, and their sizes
- * may be symbolic. */
-
-/* A tensor of zeros. */
-tn_tensor tn_zeros(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype dtype);
-
-/* A tensor of ones. */
-tn_tensor tn_ones(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype dtype);
-
-/* `value`, cast to `dtype` and broadcast to `shape`. */
-tn_tensor tn_full(tn_scope scope, tn_tensor value, const int64_t* shape, size_t rank,
-                  tn_dtype dtype);
-
-/* Zeros with the shape and type of `x`. */
-tn_tensor tn_zeros_like(tn_scope scope, tn_tensor x);
-
-/* Ones with the shape and type of `x`. */
-tn_tensor tn_ones_like(tn_scope scope, tn_tensor x);
-
-/* `value`, with the shape and type of `x`. */
-tn_tensor tn_full_like(tn_scope scope, tn_tensor x, tn_tensor value);
-
-/* The integers `start`, `start + step` and so on, short of `stop`. The bounds may be symbolic. */
-tn_tensor tn_arange(tn_scope scope, int64_t start, int64_t stop, int64_t step, tn_dtype dtype);
-
-/* The numbers `start`, `start + step` and so on, short of `stop`, computed in f64. */
-tn_tensor tn_arange_float(tn_scope scope, double start, double stop, double step, tn_dtype dtype);
-
-/* `count` evenly spaced numbers from `start` to `stop`, both included. */
-tn_tensor tn_linspace(tn_scope scope, double start, double stop, int64_t count, tn_dtype dtype);
-
-/* A matrix with ones on its diagonal and zeros elsewhere. */
-tn_tensor tn_eye(tn_scope scope, int64_t rows, int64_t columns, tn_dtype dtype);
-
-/* ==== Indexing ====
- *
- * Reading and writing at positions that tensors give. Indices have any integer type. One that is
- * out of range, as every negative one is, fails the evaluation with `TN_INDEX_OUT_OF_RANGE`.
- * Writes to one element apply in the indices' row-major order, and what is written is cast to
- * the type of `x`. */
-
-/* The slices of `x` at `indices` along `axis`, which is replaced by all the axes of `indices`. */
-tn_tensor tn_index_select(tn_scope scope, tn_tensor x, tn_tensor indices, int64_t axis);
-
-/* `x` with `source` added to the slices that `index_select` would choose. `source` broadcasts to
- * their shape. */
-tn_tensor tn_index_add(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor source,
-                       int64_t axis);
-
-/* The rows of `weight` at `indices`. The row `padding_index` gets no gradient; -1 means none. */
-tn_tensor tn_embedding(tn_scope scope, tn_tensor weight, tn_tensor indices, int64_t padding_index);
-
-/* One element along `axis` for each index. `indices` has the rank of `x`, and the two broadcast
- * on the other axes. */
-tn_tensor tn_take_along_axis(tn_scope scope, tn_tensor x, tn_tensor indices, int64_t axis);
-
-/* `x` with `values` written where `take_along_axis` would read. `values` broadcasts to the
- * indices. */
-tn_tensor tn_put_along_axis(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor values,
-                            int64_t axis, tn_scatter_mode mode);
-
-/* Adds a last axis of `classes` elements, which are 1 at each index and 0 elsewhere. */
-tn_tensor tn_one_hot(tn_scope scope, tn_tensor indices, int64_t classes, tn_dtype dtype);
-
-/* The block of the given sizes that begins at `starts`, a vector with an entry for each axis.
- * Other starts use the same plan. */
-tn_tensor tn_dynamic_slice(tn_scope scope, tn_tensor x, tn_tensor starts, const int64_t* sizes,
-                           size_t sizes_count);
-
-/* `x` with `update` written into the block that begins at `starts`. */
-tn_tensor tn_dynamic_update_slice(tn_scope scope, tn_tensor x, tn_tensor update, tn_tensor starts);
-
-/* StableHLO's `gather`: a window of `slice_sizes` at each index vector. The lists are its
- * `offset_dims`, `collapsed_slice_dims`, `operand_batching_dims`, `start_indices_batching_dims`
- * and `start_index_map`. */
-tn_tensor tn_gather(tn_scope scope, tn_tensor x, tn_tensor indices, const int64_t* offset_axes,
-                    size_t offset_axes_count, const int64_t* collapsed_axes,
-                    size_t collapsed_axes_count, const int64_t* operand_batch_axes,
-                    size_t operand_batch_axes_count, const int64_t* index_batch_axes,
-                    size_t index_batch_axes_count, const int64_t* index_map, size_t index_map_count,
-                    int64_t index_vector_axis, const int64_t* slice_sizes,
-                    size_t slice_sizes_count);
-
-/* StableHLO's `scatter`: `x` with a window of `updates` written at each index vector. The lists
- * are its `update_window_dims`, `inserted_window_dims`, `input_batching_dims`,
- * `scatter_indices_batching_dims` and `scatter_dims_to_operand_dims`. */
-tn_tensor tn_scatter(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor updates,
-                     const int64_t* window_axes, size_t window_axes_count,
-                     const int64_t* inserted_axes, size_t inserted_axes_count,
-                     const int64_t* operand_batch_axes, size_t operand_batch_axes_count,
-                     const int64_t* index_batch_axes, size_t index_batch_axes_count,
-                     const int64_t* index_map, size_t index_map_count, int64_t index_vector_axis,
-                     tn_scatter_mode mode);
-
-/* ==== Initialisers ====
- *
- * First values for a `weight[outputs, inputs, window...]`. Its fan-in is the product of all its
- * sizes but the first, and its fan-out that of all but the second. */
-
-/* Uniform values with a standard deviation of `gain` over the root of the fan-in, or of the
- * fan-out. The default gain suits `relu`. */
-tn_tensor tn_kaiming_uniform(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
-                             double gain, int32_t fan_out, tn_dtype dtype);
-
-/* The same as `kaiming_uniform`, but normally distributed. */
-tn_tensor tn_kaiming_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
-                            double gain, int32_t fan_out, tn_dtype dtype);
-
-/* Uniform values with a standard deviation of `gain` over the root of the mean of the two fans. */
-tn_tensor tn_xavier_uniform(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
-                            double gain, tn_dtype dtype);
-
-/* The same as `xavier_uniform`, but normally distributed. */
-tn_tensor tn_xavier_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
-                           double gain, tn_dtype dtype);
-
-/* Standard normal values, given that they lie between `low` and `high`. */
-tn_tensor tn_truncated_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
-                              double low, double high, tn_dtype dtype);
-
-/* ==== Layers ====
- *
- * Parts of networks. The norms take `x[batch, channels, ...]`, and a `weight` and a `bias` with
- * an entry for each channel. */
-
-/* Normalises each channel with the statistics given, as in inference. `weight` may be 0. `bias`
- * may be 0. */
-tn_tensor tn_batch_norm(tn_scope scope, tn_tensor x, tn_tensor mean, tn_tensor variance,
-                        tn_tensor weight, tn_tensor bias, double epsilon);
-
-/* Normalises each channel with the batch's own mean and variance. Each running statistic that is
- * given moves towards the batch's by the fraction `momentum`, when `updates` is applied; the
- * running variance is unbiased. `running_mean` may be 0. `running_variance` may be 0. `weight`
- * may be 0. `bias` may be 0. `updates` may be 0. */
-tn_tensor tn_batch_norm_train(tn_scope scope, tn_tensor x, tn_tensor running_mean,
-                              tn_tensor running_variance, tn_tensor weight, tn_tensor bias,
-                              tn_updates updates, double momentum, double epsilon);
-
-/* Normalises each of `groups` groups of channels, in each item of the batch. `weight` may be 0.
- * `bias` may be 0. */
-tn_tensor tn_group_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
-                        int64_t groups, double epsilon);
-
-/* Zeroes each element with `probability`, and scales the rest to keep the mean. Elements along
- * `shared_axes` are dropped together. In a program, take the key from `random_next`. */
-tn_tensor tn_dropout(tn_scope scope, tn_tensor x, tn_tensor key, double probability,
-                     const int64_t* shared_axes, size_t shared_axes_count);
-
-/* The angles for `rotary_embedding`, along a new last axis of `size / 2`: entry `i` is the
- * position times `base` to the power `-2 * i / size`. */
-tn_tensor tn_rotary_angles(tn_scope scope, tn_tensor positions, int64_t size, double base,
-                           tn_dtype dtype);
-
-/* Turns pairs of elements of the last axis of `x` by `angles`, which broadcast to `x` with that
- * axis halved. A pair is adjacent if `interleaved`, and otherwise half the axis apart. */
-tn_tensor tn_rotary_embedding(tn_scope scope, tn_tensor x, tn_tensor angles, int32_t interleaved);
-
-/* ==== Pooling and resizing ====
- *
- * Ops on `x[batch, channels, spatial...]`. A list has one entry, or one for each spatial axis.
- * Pooling takes floats with 1 to 3 spatial axes; its `padding` may instead have a (low, high)
- * pair for each, of at most half a window, and no `stride` means the window's sizes. */
-
-/* The largest element of each window, or NaN. The gradient goes to the first of those that tie.
- * With `ceil_mode`, the last window may hang over the end. */
-tn_tensor tn_max_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t window_count,
-                      const int64_t* stride, size_t stride_count, const int64_t* padding,
-                      size_t padding_count, const int64_t* dilation, size_t dilation_count,
-                      int32_t ceil_mode);
-
-/* The mean of each window, in which padding counts as zeros if `count_include_pad` is set. A
- * `divisor` other than 0 replaces the count. */
-tn_tensor tn_avg_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t window_count,
-                      const int64_t* stride, size_t stride_count, const int64_t* padding,
-                      size_t padding_count, int32_t ceil_mode, int32_t count_include_pad,
-                      int64_t divisor);
-
-/* `max_pool`, with windows chosen so that the spatial axes come out with `sizes`. */
-tn_tensor tn_adaptive_max_pool(tn_scope scope, tn_tensor x, const int64_t* sizes,
-                               size_t sizes_count);
-
-/* `avg_pool`, with windows chosen so that the spatial axes come out with `sizes`. */
-tn_tensor tn_adaptive_avg_pool(tn_scope scope, tn_tensor x, const int64_t* sizes,
-                               size_t sizes_count);
-
-/* Resamples the spatial axes to `sizes`. Element `i` comes from `floor(i * scale)`, or with
- * `centered` from `floor((i + 0.5) * scale)`, which is PyTorch's `nearest-exact`. */
-tn_tensor tn_resize_nearest(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t sizes_count,
-                            int32_t centered);
-
-/* Resamples the spatial axes to `sizes`, linearly along each: bilinearly for images. With
- * `align_corners`, the first and last elements keep their places. */
-tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t sizes_count,
-                           int32_t align_corners);
-
-/* ==== Random numbers ====
- *
- * Each result is a pure function of a key, which is a u64[2] tensor, so each draw needs a key of
- * its own. The generator is Philox 4x32-10. */
-
-/* The key for a seed. */
-tn_tensor tn_random_key(tn_scope scope, int64_t seed);
-
-/* The next key in a sequence. */
-tn_tensor tn_random_advance(tn_scope scope, tn_tensor key);
-
-/* The key that `state` holds. Adds the next key to `updates`, so that a program draws afresh on
- * each run. For several draws in one step, split the result. */
-tn_tensor tn_random_next(tn_scope scope, tn_tensor state, tn_updates updates);
-
-/* `count` new keys, as the rows of a matrix. */
-tn_tensor tn_random_split(tn_scope scope, tn_tensor key, int64_t count);
-
-/* A new key for each value of `data`, an integer of rank 0. */
-tn_tensor tn_random_fold_in(tn_scope scope, tn_tensor key, tn_tensor data);
-
-/* Integers whose bits are all random. */
-tn_tensor tn_random_bits(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
-                         tn_dtype dtype);
-
-/* Floats from 0 up to, but not including, 1. */
-tn_tensor tn_random_uniform(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
-                            tn_dtype dtype);
-
-/* Normally distributed floats, with mean 0 and variance 1. */
-tn_tensor tn_random_normal(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
-                           tn_dtype dtype);
-
-/* Integers from `low` up to, but not including, `high`. Each is 64 random bits modulo the range,
- * so no probability is off by more than 2^-64. */
-tn_tensor tn_random_integers(tn_scope scope, tn_tensor key, const int64_t* shape, size_t rank,
-                             int64_t low, int64_t high, tn_dtype dtype);
-
-/* Bools that are true with `probability`, which broadcasts to `shape`. */
-tn_tensor tn_random_bernoulli(tn_scope scope, tn_tensor key, tn_tensor probability,
-                              const int64_t* shape, size_t rank);
-
-/* The i64 numbers below `count`, shuffled. */
-tn_tensor tn_random_permutation(tn_scope scope, tn_tensor key, int64_t count);
-
-/* i64 indices along `axis`, which the result lacks, drawn with the probabilities
- * `softmax(logits)`. */
-tn_tensor tn_random_categorical(tn_scope scope, tn_tensor key, tn_tensor logits, int64_t axis);
-
-/* ==== Scans and sorts ====
- *
- * Running totals and orderings along one axis. Scans of bool and integers give i64, but u64
- * stays. Sorts are stable, and NaN is the largest value. */
-
-/* The running sum along `axis`. */
-tn_tensor tn_cumsum(tn_scope scope, tn_tensor x, int64_t axis);
-
-/* The running product along `axis`. */
-tn_tensor tn_cumprod(tn_scope scope, tn_tensor x, int64_t axis);
-
-/* `y[i] = factors[i] * y[i - 1] + x[i]` along `axis`, from `y[0] = x[0]`. The operands
- * broadcast. */
-tn_tensor tn_linear_recurrence(tn_scope scope, tn_tensor x, tn_tensor factors, int64_t axis);
-
-/* The elements along `axis`, in order. */
-tn_tensor tn_sort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending);
-
-/* The i64 indices that would sort `x` along `axis`. */
-tn_tensor tn_argsort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending);
-
-/* The `k` largest or smallest elements along `axis`, in order, and their i64 indices. */
-tn_error tn_top_k(tn_scope scope, tn_tensor x, int64_t k, int64_t axis, int32_t largest,
-                  tn_tensor* values, tn_tensor* indices);
-
-/* ==== Views ====
- *
- * Ops that rearrange or choose elements, and copy nothing. Sizes and bounds may be symbolic. */
-
-/* The elements of `x`, in row-major order, in another shape. One size may be -1, and is then
- * worked out from the rest. */
-tn_tensor tn_reshape(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank);
-
-/* Merges the axes from `first` to `last`, both included. */
-tn_tensor tn_flatten(tn_scope scope, tn_tensor x, int64_t first, int64_t last);
-
-/* Splits `axis` into axes of the given sizes, of which one may be -1. */
-tn_tensor tn_unflatten(tn_scope scope, tn_tensor x, int64_t axis, const int64_t* sizes,
-                       size_t sizes_count);
-
-/* Drops `axes`, each of which must have size 1. */
-tn_tensor tn_squeeze(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axes_count);
-
-/* Inserts an axis of size 1, which is the result's `axis`. */
-tn_tensor tn_unsqueeze(tn_scope scope, tn_tensor x, int64_t axis);
-
-/* Reorders the axes: the result's axis `i` is axis `axes[i]` of `x`. */
-tn_tensor tn_permute(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count);
-
-/* Swaps the axes `a` and `b`. */
-tn_tensor tn_transpose(tn_scope scope, tn_tensor x, int64_t a, int64_t b);
-
-/* Moves one axis, and keeps the others in their order. */
-tn_tensor tn_move_axis(tn_scope scope, tn_tensor x, int64_t source, int64_t destination);
-
-/* Stretches `x` to `shape`, by NumPy's rules. */
-tn_tensor tn_broadcast_to(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank);
-
-/* Stretches `x` to `shape`. Its axis `i` becomes the result's axis `axes[i]`, and has that size
- * or size 1. */
-tn_tensor tn_broadcast_in_dim(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank,
-                              const int64_t* axes, size_t axes_count);
-
-/* Python's `start:stop:step` on each leading axis. A negative bound counts from the end, bounds
- * are clamped, and a step may be negative. No steps means steps of 1. A symbolic bound must not
- * be negative. */
-tn_tensor tn_slice(tn_scope scope, tn_tensor x, const int64_t* starts, size_t starts_count,
-                   const int64_t* stops, size_t stops_count, const int64_t* steps,
-                   size_t steps_count);
-
-/* The same as `slice`, along one axis. */
-tn_tensor tn_slice_axis(tn_scope scope, tn_tensor x, int64_t axis, int64_t start, int64_t stop,
-                        int64_t step);
-
-/* Exactly `length` elements along `axis`, from `start`, which counts from the end if it is
- * negative. It is an error if they do not all exist. */
-tn_tensor tn_narrow(tn_scope scope, tn_tensor x, int64_t axis, int64_t start, int64_t length);
-
-/* The elements at `index` along `axis`, which the result lacks. A negative index counts from the
- * end. */
-tn_tensor tn_select(tn_scope scope, tn_tensor x, int64_t axis, int64_t index);
-
-/* Cuts `x` along `axis` into consecutive parts of the given sizes. One size may be -1, for the
- * rest. `parts` receives `sizes_count` handles. */
-tn_error tn_split(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t sizes_count,
-                  int64_t axis, tn_tensor* parts);
-
-/* Reverses the order of the elements along each of `axes`. */
-tn_tensor tn_reverse(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axes_count);
-
-/* The diagonal of the axes `a` and `b`, which have one size. It stays at `a`, and `b` is
- * dropped. */
-tn_tensor tn_extract_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b);
-
-/* The size of `axis`, as a weak integer scalar. */
-tn_tensor tn_shape_of(tn_scope scope, tn_tensor x, int64_t axis);
 
 #ifdef __cplusplus
 }

@@ -49,7 +49,12 @@ def signature(function: Function, tail: str) -> list[str]:
 
 def notes(function: Function) -> list[str]:
     """Sentences on what the C signature does not show."""
-    sentences = [f"`{each.name}` may be 0." for each in function.arguments if each.optional]
+    sentences = []
+    if optional := [f"`{each.name}`" for each in function.arguments if each.optional]:
+        listed = " and ".join(filter(None, [", ".join(optional[:-1]), optional[-1]]))
+        sentences.append(f"{listed} may be 0, for none.")
+    if function.returns.category is Category.BOOL:
+        sentences.append("It gives 1 or 0, or -1 on failure.")
     for output in function.outputs:
         if output.count is not None:
             count = output.count.length or output.count.name

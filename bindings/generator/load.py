@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from . import conventions
 from .model import (
     Api,
     Argument,
@@ -14,6 +15,7 @@ from .model import (
     Family,
     Function,
     Output,
+    Owner,
     Type,
     Value,
     c_prefix,
@@ -40,8 +42,8 @@ _BUILT_IN = (
     Type("void", Category.VOID, "void"),
 )
 _ARRAY_ELEMENTS = ("int64", "double", "tensor", "variable")
-# Keywords of C and C++ that are tempting as names, and the shims' own variable.
-_RESERVED = re.compile(r"and|bool|call|case|class|default|double|float|int|new|not|or|signed|xor")
+# Keywords of C and C++ that are tempting as names.
+_RESERVED = re.compile(r"and|bool|case|class|default|double|float|int|new|not|or|signed|xor")
 
 
 class DescriptionError(Exception):
@@ -95,13 +97,13 @@ def _value(table: Table, key: str, kind: Type, where: str) -> Value | None:
 
 
 def _argument(table: Table, types: Types, where: str) -> Argument:
-    _check_keys(table, where, "name type", "optional default example out length spoils")
+    _check_keys(table, where, "name type", "optional default example out spoils")
     name = table["name"]
     where = f"{where}, argument {name}"
     kind = _find_type(table["type"], types, where)
     has_length = kind.category in (Category.ARRAY, Category.BYTES)
     may_be_absent = kind.category in (Category.HANDLE, Category.CALLBACK)
-    _require(has_length or not {"out", "length"} & set(table), where, "this is not an array")
+    _require(has_length or "out" not in table, where, "this is not an array")
     _require(may_be_absent or "optional" not in table, where, "give it a default, not `optional`")
     _require(not may_be_absent or "default" not in table, where, "make it `optional` instead")
     return Argument(
@@ -111,7 +113,6 @@ def _argument(table: Table, types: Types, where: str) -> Argument:
         default=_value(table, "default", kind, where),
         example=_value(table, "example", kind, where),
         out=table.get("out", False),
-        length=table.get("length", f"{name}_count") if has_length else "",
         spoils=table.get("spoils", kind.name == "updates"),
     )
 
@@ -122,14 +123,16 @@ def _output(table: Table, arguments: tuple[Argument, ...], types: Types, where: 
     count = counts.get(table.get("count", ""))
     _require(count or "count" not in table, where, "`count` names no array or int64 argument")
     kind = _find_type(table.get("type", "tensor"), types, where)
-    return Output(table["name"], kind, count, table.get("count_query", ""))
+    query = table.get("count_query", "")
+    length = conventions.count_of(table["name"]) if query else ""
+    return Output(table["name"], kind, count, query, length)
 
 
 def _check_function(function: Function, where: str) -> None:
     names = [parameter.name for parameter in function.parameters]
     for name in names:
         _require(names.count(name) == 1, where, f"two parameters are named {name}")
-        _require(not _RESERVED.fullmatch(name), where, f"C or the shims reserve the name {name}")
+        _require(not _RESERVED.fullmatch(name), where, f"C and C++ reserve the name {name}")
     handles = sum(each.type.category is Category.HANDLE for each in function.arguments)
     _require(handles <= MAX_HANDLE_ARGUMENTS, where, "it has too many handle arguments")
     for each in function.arguments:
@@ -141,23 +144,29 @@ def _check_function(function: Function, where: str) -> None:
     if len(function.outputs) > 1:
         plain = all(each.type.name == "tensor" and not each.is_array for each in function.outputs)
         _require(plain, where, "an output that is not one tensor must be the only output")
+    if breach := next(conventions.breaches(function), None):
+        raise DescriptionError(f"{where}: {breach}")
 
 
 def _function(name: str, table: Table, head: Table, types: Types, where: str) -> Function:
     optional = "args returns outputs call device choices blocking keeps_history owner shim wrapped"
     _check_keys(table, where, "doc", optional)
     arguments = tuple(_argument(each, types, where) for each in table.get("args", ()))
+    counts_outputs = any("count_query" in each for each in table.get("outputs", ()))
+    arguments = conventions.with_counts(arguments, counts_outputs)
     outputs = tuple(_output(each, arguments, types, where) for each in table.get("outputs", ()))
     returns = _find_type(table.get("returns", "error"), types, where)
     results = [returns, *(output.type for output in outputs)]
     gives_handles = any(r.category is Category.HANDLE and r.name != "error" for r in results)
+    owner = table.get("owner", "scope" if gives_handles else "caller")
+    _require(owner in (each.value for each in Owner), where, f"{owner!r} is not a kind of owner")
     function = Function(
         name=name,
         doc=table["doc"].strip(),
         arguments=arguments,
         returns=returns,
         outputs=outputs,
-        has_owner=table.get("owner", gives_handles),
+        owner=Owner(owner),
         blocking=table.get("blocking", False),
         wrapped=table.get("wrapped", True),
         has_shim=table.get("shim", True),

@@ -4,7 +4,17 @@ import json
 import math
 from typing import Any
 
-from .model import Api, Argument, Category, Function, Parameter, Role, Type, argument_parameters
+from .model import (
+    Api,
+    Argument,
+    Category,
+    Function,
+    Owner,
+    Parameter,
+    Role,
+    Type,
+    argument_parameters,
+)
 from .text import NOTICE
 
 Json = dict[str, Any]
@@ -34,11 +44,19 @@ def _parameter(parameter: Parameter) -> Json:
     return entry | {"type": source.type.name} | present
 
 
+def _result(function: Function) -> Json:
+    entry: Json = {"type": function.returns.name, "c_type": function.returns.c_name}
+    if function.returns.category is Category.HANDLE:
+        # Where the scope owns outputs, what is returned is only the call's error.
+        entry["owner"] = (Owner.CALLER if function.outputs else function.owner).value
+    return entry
+
+
 def _function(function: Function) -> Json:
     return {
         "name": function.name,
         "c_name": function.c_name,
-        "returns": {"type": function.returns.name, "c_type": function.returns.c_name},
+        "returns": _result(function),
         "parameters": [_parameter(each) for each in function.parameters],
         "blocking": function.blocking,
         "doc": function.doc,

@@ -66,7 +66,7 @@ class Argument:
     default: Value | None = None
     example: Value | None = None
     out: bool = False
-    length: str = ""  # The C name of the count of an array or bytes.
+    length: str = ""  # The C name of the count of an array or bytes. See conventions.py.
     spoils: bool = False
 
 
@@ -78,16 +78,20 @@ class Output:
     type: Type
     count: Argument | None = None  # An array or an int64 that says how many there are.
     count_query: str = ""  # Or the function that says so, given the first argument.
+    length: str = ""  # The C name of the count that goes with `count_query`.
 
     @property
     def is_array(self) -> bool:
         """Whether the number of values varies from call to call."""
         return self.count is not None or bool(self.count_query)
 
-    @property
-    def length(self) -> str:
-        """The C name of the count that goes with `count_query`."""
-        return f"{self.name.removesuffix('s')}_count"
+
+class Owner(enum.Enum):
+    """Who must release the handles that a function gives."""
+
+    SCOPE = "scope"  # The one that comes before its arguments.
+    CALLER = "caller"
+    BORROWED = "borrowed"  # Nobody: the handle is not a new one.
 
 
 class Role(enum.Enum):
@@ -118,7 +122,7 @@ class Function:
     arguments: tuple[Argument, ...]
     returns: Type  # The handle type "error" for a function that gives only outputs, or nothing.
     outputs: tuple[Output, ...]
-    has_owner: bool  # Whether a scope comes before the arguments.
+    owner: Owner
     blocking: bool
     wrapped: bool
     has_shim: bool
@@ -132,6 +136,11 @@ class Function:
     def c_name(self) -> str:
         """The exported symbol."""
         return f"{c_prefix(self.companion)}{self.name}"
+
+    @property
+    def has_owner(self) -> bool:
+        """Whether a scope comes before the arguments."""
+        return self.owner is Owner.SCOPE
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:

@@ -1,6 +1,7 @@
 """Writes the extern "C" functions, which check their arguments and call the C++ ones."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .c_header import signature
 from .model import Api, Argument, Category, Family, Function, Output
@@ -9,11 +10,17 @@ from .text import NOTICE, join, parenthesize
 FOLDER = "lib/capi/shims"
 
 
+def _variable(name: str) -> str:
+    """A parameter's name in a shim, whose `Call` has taken the name `call`."""
+    return "call_handle" if name == "call" else name
+
+
 def _conversion(function: Function, argument: Argument) -> tuple[str, str] | None:
     """The C++ type of an argument and the expression for it, if it needs checking."""
     name, kind = argument.name, argument.type
     optional = "optional_" if argument.optional else ""
-    single, pair = f'({name}, "{name}")', f'({name}, {argument.length}, "{name}")'
+    single = f'({_variable(name)}, "{name}")'
+    pair = f'({name}, {argument.length}, "{name}")'
     if kind.name in ("tensor", "variable"):
         return "const auto&", f"call.{optional}{kind.name}{single}"
     if kind.name in ("device", "scope"):
@@ -21,8 +28,7 @@ def _conversion(function: Function, argument: Argument) -> tuple[str, str] | Non
     if kind.category is Category.HANDLE:
         return "auto*" if optional else "auto&", f"call.{optional}object<{kind.cpp_name}>{single}"
     if kind.category is Category.ENUM:
-        count = len(kind.constants)
-        return "const auto", f'checked::constant<{kind.cpp_name}>({name}, {count}, "{name}")'
+        return "const auto", f"checked::constant<{kind.cpp_name}>{single}"
     if kind.category is Category.STRING:
         return "const auto", f"checked::string{single}"
     if kind.element is not None and kind.element.category is Category.HANDLE:
@@ -126,7 +132,8 @@ def _shim(function: Function) -> Iterator[str]:
         statements = _with_owner(function, statements)
     statements += _check_outputs(function)
 
-    yield from signature(function, " {")
+    renamed = tuple(replace(each, name=_variable(each.name)) for each in function.arguments)
+    yield from signature(replace(function, arguments=renamed), " {")
     yield f'  {"BlockingCall" if function.blocking else "Call"} call("{function.name}");'
     yield "  try {"
     yield from (f"    {statement}" for statement in statements)

@@ -95,7 +95,14 @@ func (t *Tensor) PadEdge(low, high []int) *Tensor {
 }
 
 // PadToMatch appends zeros along axis until it is as long as that of reference. It never shrinks.
-func (t *Tensor) PadToMatch(reference Operand, axis int) *Tensor {
+//
+// PadToMatchWith overrides axis = 0.
+func (t *Tensor) PadToMatch(reference Operand) *Tensor {
+	return t.PadToMatchWith(reference, 0)
+}
+
+// PadToMatchWith is PadToMatch without its defaults.
+func (t *Tensor) PadToMatchWith(reference Operand, axis int) *Tensor {
 	c := begin(t, reference)
 	defer c.end()
 	return c.tensor(C.tn_pad_to_match(c.owner(), c.pass(t), c.pass(reference), C.int64_t(axis)))
@@ -131,17 +138,17 @@ func (t *Tensor) TriuWith(offset int) *Tensor {
 	return c.tensor(C.tn_triu(c.owner(), c.pass(t), C.int64_t(offset)))
 }
 
-// EmbedDiag returns the adjoint of extract_diag: inserts a new axis at b, and lays t along the
-// diagonal of a and b, with zeros elsewhere. Both count the result's axes.
+// EmbedDiag returns the adjoint of extract_diag: inserts a new axis at axisB, and lays t along the
+// diagonal of axisA and axisB, with zeros elsewhere. Both count the result's axes.
 //
-// EmbedDiagWith overrides a = -2 and b = -1.
+// EmbedDiagWith overrides axisA = -2 and axisB = -1.
 func (t *Tensor) EmbedDiag() *Tensor {
 	return t.EmbedDiagWith(-2, -1)
 }
 
 // EmbedDiagWith is EmbedDiag without its defaults.
-func (t *Tensor) EmbedDiagWith(a, b int) *Tensor {
+func (t *Tensor) EmbedDiagWith(axisA, axisB int) *Tensor {
 	c := begin(t)
 	defer c.end()
-	return c.tensor(C.tn_embed_diag(c.owner(), c.pass(t), C.int64_t(a), C.int64_t(b)))
+	return c.tensor(C.tn_embed_diag(c.owner(), c.pass(t), C.int64_t(axisA), C.int64_t(axisB)))
 }

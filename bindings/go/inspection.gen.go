@@ -55,6 +55,7 @@ func Explain(tensors ...*Tensor) (string, error) {
 func ExplainWith(tensors []*Tensor, format PlanFormat) (string, error) {
 	c := begin(list(tensors))
 	defer c.end()
+	c.computes = true
 	return c.checkedText(C.tn_explain(c.owner(), handles(tensors), C.size_t(len(tensors)),
 		C.tn_plan_format(format)))
 }

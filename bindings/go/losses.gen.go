@@ -35,8 +35,8 @@ type CrossEntropyOptions struct {
 	LabelSmoothing float64
 }
 
-// CrossEntropy returns the negative log_softmax of the target's class. Classes lie along axis 1, or
-// along the only axis, and weight has an element for each. An integer target lacks that axis;
+// CrossEntropy returns the negative log_softmax of t at the target's class. Classes lie along axis
+// 1, or along the only axis, and weight has an element for each. An integer target lacks that axis;
 // positions where it is ignoreIndex count for nothing, and any other class out of range fails the
 // evaluation. A float target holds probabilities. labelSmoothing spreads that share of the target
 // over all classes. Pass nil for no weight.
@@ -51,8 +51,8 @@ func (t *Tensor) CrossEntropy(target, weight Operand,
 		C.double(options.LabelSmoothing)))
 }
 
-// NLLLoss returns cross_entropy with integer classes, of an input that has been through
-// log_softmax. Pass nil for no weight.
+// NLLLoss returns cross_entropy with integer classes, of an t that has been through log_softmax.
+// Pass nil for no weight.
 //
 // NLLLossWith overrides ignoreIndex = -100 and reduction = ReductionMean.
 func (t *Tensor) NLLLoss(target, weight Operand) *Tensor {

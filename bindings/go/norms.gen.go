@@ -21,11 +21,12 @@ func (t *Tensor) LayerNormWith(weight, bias Operand, firstAxis int, epsilon floa
 		C.int64_t(firstAxis), C.double(epsilon)))
 }
 
-// RMSNorm returns t / sqrt(mean(square(t)) + epsilon) * weight. Pass nil for no weight.
+// RMSNorm returns t / sqrt(mean(square(t)) + epsilon) * weight. The default epsilon is that of f32,
+// 2^-23. Pass nil for no weight.
 //
-// RMSNormWith overrides firstAxis = -1 and epsilon = 1e-6.
+// RMSNormWith overrides firstAxis = -1 and epsilon = 1.1920928955078125e-7.
 func (t *Tensor) RMSNorm(weight Operand) *Tensor {
-	return t.RMSNormWith(weight, -1, 1e-6)
+	return t.RMSNormWith(weight, -1, 1.1920928955078125e-7)
 }
 
 // RMSNormWith is RMSNorm without its defaults.

@@ -136,6 +136,14 @@ func (o *Optimizer) Minimize(loss Operand, updates *Updates) error {
 	return status(C.tn_minimize(c.pass(o), c.pass(loss), c.pass(updates)))
 }
 
+// State returns an optimizer's own variables: "step", and names such as "0.exp_avg" for its first
+// parameter. Saved and restored with the parameters, they let training resume exactly.
+func (o *Optimizer) State() (*Store, error) {
+	c := begin(o)
+	defer c.end()
+	return adopt[Store](&c, C.tn_optimizer_state(c.owner(), c.pass(o)))
+}
+
 // GlobalNorm returns the vector_norm of all the tensors' elements together. Halves give f32.
 //
 // GlobalNormWith overrides order = 2.

@@ -93,17 +93,18 @@ func (t *Tensor) ResizeNearestWith(sizes []int, centered bool) *Tensor {
 }
 
 // ResizeLinear resamples the spatial axes to sizes, linearly along each: bilinearly for images.
-// With alignCorners, the first and last elements keep their places.
+// With alignCorners, the first and last elements keep their places. With antialias instead,
+// shrinking averages over the whole distance between results, so that no element is skipped.
 //
-// ResizeLinearWith overrides alignCorners = false.
+// ResizeLinearWith overrides alignCorners = false and antialias = false.
 func (t *Tensor) ResizeLinear(sizes ...int) *Tensor {
-	return t.ResizeLinearWith(sizes, false)
+	return t.ResizeLinearWith(sizes, false, false)
 }
 
 // ResizeLinearWith is ResizeLinear without its defaults.
-func (t *Tensor) ResizeLinearWith(sizes []int, alignCorners bool) *Tensor {
+func (t *Tensor) ResizeLinearWith(sizes []int, alignCorners, antialias bool) *Tensor {
 	c := begin(t)
 	defer c.end()
 	return c.tensor(C.tn_resize_linear(c.owner(), c.pass(t), (*C.int64_t)(pointer(sizes)),
-		C.size_t(len(sizes)), flag(alignCorners)))
+		C.size_t(len(sizes)), flag(alignCorners), flag(antialias)))
 }

@@ -14,18 +14,18 @@ func (t *Tensor) Reshape(shape ...int) *Tensor {
 		C.size_t(len(shape))))
 }
 
-// Flatten merges the axes from first to last, both included.
+// Flatten merges the axes from firstAxis to lastAxis, both included.
 //
-// FlattenWith overrides first = 0 and last = -1.
+// FlattenWith overrides firstAxis = 0 and lastAxis = -1.
 func (t *Tensor) Flatten() *Tensor {
 	return t.FlattenWith(0, -1)
 }
 
 // FlattenWith is Flatten without its defaults.
-func (t *Tensor) FlattenWith(first, last int) *Tensor {
+func (t *Tensor) FlattenWith(firstAxis, lastAxis int) *Tensor {
 	c := begin(t)
 	defer c.end()
-	return c.tensor(C.tn_flatten(c.owner(), c.pass(t), C.int64_t(first), C.int64_t(last)))
+	return c.tensor(C.tn_flatten(c.owner(), c.pass(t), C.int64_t(firstAxis), C.int64_t(lastAxis)))
 }
 
 // Unflatten splits axis into axes of the given sizes, of which one may be -1.
@@ -59,18 +59,18 @@ func (t *Tensor) Permute(axes ...int) *Tensor {
 		C.size_t(len(axes))))
 }
 
-// Transpose swaps the axes a and b.
+// Transpose swaps axisA and axisB.
 //
-// TransposeWith overrides a = -2 and b = -1.
+// TransposeWith overrides axisA = -2 and axisB = -1.
 func (t *Tensor) Transpose() *Tensor {
 	return t.TransposeWith(-2, -1)
 }
 
 // TransposeWith is Transpose without its defaults.
-func (t *Tensor) TransposeWith(a, b int) *Tensor {
+func (t *Tensor) TransposeWith(axisA, axisB int) *Tensor {
 	c := begin(t)
 	defer c.end()
-	return c.tensor(C.tn_transpose(c.owner(), c.pass(t), C.int64_t(a), C.int64_t(b)))
+	return c.tensor(C.tn_transpose(c.owner(), c.pass(t), C.int64_t(axisA), C.int64_t(axisB)))
 }
 
 // MoveAxis moves one axis, and keeps the others in their order.
@@ -179,19 +179,19 @@ func (t *Tensor) Reverse(axes ...int) *Tensor {
 		C.size_t(len(axes))))
 }
 
-// ExtractDiag returns the diagonal of the axes a and b, which have one size. It stays at a, and b
-// is dropped.
+// ExtractDiag returns the diagonal of axisA and axisB, which have one size. It stays at axisA, and
+// axisB is dropped.
 //
-// ExtractDiagWith overrides a = -2 and b = -1.
+// ExtractDiagWith overrides axisA = -2 and axisB = -1.
 func (t *Tensor) ExtractDiag() *Tensor {
 	return t.ExtractDiagWith(-2, -1)
 }
 
 // ExtractDiagWith is ExtractDiag without its defaults.
-func (t *Tensor) ExtractDiagWith(a, b int) *Tensor {
+func (t *Tensor) ExtractDiagWith(axisA, axisB int) *Tensor {
 	c := begin(t)
 	defer c.end()
-	return c.tensor(C.tn_extract_diag(c.owner(), c.pass(t), C.int64_t(a), C.int64_t(b)))
+	return c.tensor(C.tn_extract_diag(c.owner(), c.pass(t), C.int64_t(axisA), C.int64_t(axisB)))
 }
 
 // ShapeOf returns the size of axis, as a weak integer scalar.

@@ -186,14 +186,6 @@ func (s *Store) MetadataKey(index int) (string, error) {
 	return c.checkedText(C.tn_store_metadata_key(c.owner(), c.pass(s), C.int64_t(index)))
 }
 
-// State returns an optimizer's own variables: "step", and names such as "0.exp_avg" for its first
-// parameter. Saved and restored with the parameters, they let training resume exactly.
-func (o *Optimizer) State() (*Store, error) {
-	c := begin(o)
-	defer c.end()
-	return adopt[Store](&c, C.tn_optimizer_state(c.owner(), c.pass(o)))
-}
-
 // NpyLoad reads a NumPy .npy file.
 func (s *Scope) NpyLoad(path string) (*Tensor, error) {
 	cPath, err := cString("path", path)

@@ -8,7 +8,7 @@ static void free_wrapped(uint64_t data) { free((void*)(uintptr_t)data); }
 
 static tn_tensor wrap_allocated(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank,
                                 void* data, size_t bytes) {
-  return tn_wrap(scope, dtype, shape, rank, data, bytes, free_wrapped, (uintptr_t)data);
+  return tn_wrap(scope, dtype, shape, rank, data, bytes, (uintptr_t)data, free_wrapped);
 }
 */
 import "C"

@@ -44,7 +44,7 @@ static tn_tensor prepare(tn_scope s, tn_tensor image) {
   tn_tensor x = tn_div(s, tn_cast(s, image, TN_F32), tn_scalar(s, 255));
   // Shrinking by interpolation would skip pixels, and turn fine textures into false patterns.
   const int64_t sizes[] = {kSide, kSide}, colours[] = {3, 1, 1};
-  x = side > kSide ? tn_adaptive_avg_pool(s, x, sizes, 2) : tn_resize_linear(s, x, sizes, 2, 0);
+  x = side > kSide ? tn_adaptive_avg_pool(s, x, sizes, 2) : tn_resize_linear(s, x, sizes, 2, 0, 0);
   x = tn_sub(s, x, tn_from_host(s, TN_F32, colours, 3, kMeans, sizeof kMeans));
   return tn_div(s, x, tn_from_host(s, TN_F32, colours, 3, kDeviations, sizeof kDeviations));
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/shape.h"
+#include "capi/constant_counts.h"
 
 namespace tenon::capi::checked {
 
@@ -40,9 +41,9 @@ inline std::string_view string(const char* text, const char* name) {
   return text;
 }
 
-// Of an enumeration with `count` constants.
 template <class Enum>
-Enum constant(int32_t value, int32_t count, const char* name) {
+Enum constant(int32_t value, const char* name) {
+  constexpr int32_t count = constant_count(Enum());
   if (value < 0 || value >= count) refuse_constant(value, count, name);
   return static_cast<Enum>(value);
 }

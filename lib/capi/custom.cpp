@@ -187,18 +187,18 @@ tn_error tn_custom_apply(tn_scope scope, tn_custom family, const tn_tensor* inpu
   }
 }
 
-tn_error tn_call_set_state(tn_call context, uint64_t state, int64_t bytes, tn_destroy destroy) {
+tn_error tn_call_set_state(tn_call call_handle, uint64_t state, int64_t bytes, tn_destroy destroy) {
   BlockingCall call("call_set_state");
   try {
     Prepared prepared{state, bytes, io::borrow(nullptr, 0, {destroy, state})};
-    auto& context_in = call.object<CustomCall>(context, "context");
+    auto& call_in = call.object<CustomCall>(call_handle, "call");
     try {
-      auto guard = enter(context_in, Role::kPrepare);
+      auto guard = enter(call_in, Role::kPrepare);
       if (bytes < 0 || bytes > kMaxTensorBytes) fail(Code::kInvalidArgument, "bytes is ", bytes);
       prepared.room = reserve_host_bytes(call.device().backend(), bytes);
-      context_in.prepared = std::move(prepared);
+      call_in.prepared = std::move(prepared);
     } catch (const std::exception& error) {
-      fail_callback(context_in, "call_set_state", error);
+      fail_callback(call_in, "call_set_state", error);
     }
     return 0;
   } catch (...) {
@@ -206,13 +206,13 @@ tn_error tn_call_set_state(tn_call context, uint64_t state, int64_t bytes, tn_de
   }
 }
 
-void tn_call_finish(tn_call context, const char* failure) {
+void tn_call_finish(tn_call call_handle, const char* failure) {
   Call call("call_finish");
   try {
-    auto& context_in = call.object<CustomCall>(context, "context");
-    auto guard = enter(context_in);
-    if (failure != nullptr) context_in.failure = failure;
-    context_in.finished = true;
+    auto& call_in = call.object<CustomCall>(call_handle, "call");
+    auto guard = enter(call_in);
+    if (failure != nullptr) call_in.failure = failure;
+    call_in.finished = true;
   } catch (...) {
     return;  // The callback is then reported as not having finished.
   }

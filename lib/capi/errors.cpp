@@ -11,8 +11,6 @@ using namespace tenon::capi;
 
 namespace {
 
-constexpr Code kLastCode = Code::kPinGeometry;
-
 struct Outcome {
   Code code;
   const char* message;
@@ -34,7 +32,7 @@ Outcome outcome_of(Handle handle, const Pinned& slot) {
 tn_error tn_error_new(tn_code code, const char* message) {
   Call call("error_new");
   try {
-    if (code <= TN_OK || code > static_cast<tn_code>(kLastCode)) {
+    if (code <= TN_OK || code >= constant_count(Code())) {
       fail(Code::kInvalidArgument, "code is ", code, ", which is not that of an error");
     }
     auto error =

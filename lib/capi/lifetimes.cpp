@@ -11,7 +11,7 @@ using namespace tenon::capi;
 uint32_t tn_version(void) { return TN_VERSION; }
 
 tn_device tn_device_open(const char* name) {
-  Call call("device_open");
+  BlockingCall call("device_open");
   try {
     return add_device(open_device(checked::string(name, "name")));
   } catch (...) {

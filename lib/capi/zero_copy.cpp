@@ -12,12 +12,12 @@ using namespace tenon;
 using namespace tenon::capi;
 
 tn_tensor tn_wrap(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank,
-                  const void* data, size_t bytes, tn_destroy release, uint64_t user) {
+                  const void* data, size_t bytes, uint64_t user, tn_destroy destroy) {
   BlockingCall call("wrap");
   try {
-    Ref<Buffer> memory = io::borrow(data, bytes, {release, user});
+    Ref<Buffer> memory = io::borrow(data, bytes, {destroy, user});
     call.own(scope);
-    const auto dtype_in = checked::constant<DType>(dtype, kDTypes.size(), "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
     checked::pointer(data, bytes, "data");
     return call.give(io::wrap(call.device(), dtype_in, shape_in, std::move(memory)));

@@ -62,7 +62,7 @@ Tensor bounded_log(const Tensor& x) {
 // Scores along a class axis, and the weight of each class.
 struct Classes {
   Classes(const Tensor& input, const Tensor& given_weight) : axis(input.rank() == 1 ? 0 : 1) {
-    require_float(input, "the input");
+    require_float(input, "input");
     if (input.rank() == 0) fail(Code::kShapeMismatch, "the input ", input, " has no class axis");
     count = input.shape()[axis];
     scores = cast(input, compute_type(input.dtype()));
@@ -118,24 +118,23 @@ Tensor probability_loss(const Classes& classes, const Tensor& input, const Tenso
 
 }  // namespace
 
-Tensor cross_entropy(const Tensor& logits, const Tensor& target, const Tensor& weight,
+Tensor cross_entropy(const Tensor& input, const Tensor& target, const Tensor& weight,
                      int64_t ignore_index, LossReduction reduction, double label_smoothing) {
   if (!(label_smoothing >= 0 && label_smoothing <= 1)) {
     fail(Code::kInvalidArgument, "label_smoothing must be from 0 to 1, but is ", label_smoothing);
   }
-  Classes classes(logits, weight);
+  Classes classes(input, weight);
   classes.scores = log_softmax(classes.scores, classes.axis);
   Tensor loss = is_float(target.dtype())
-                    ? probability_loss(classes, logits, target, reduction, label_smoothing)
-                    : label_loss(classes, logits, target, ignore_index, reduction, label_smoothing);
-  return cast(loss, logits.dtype());
+                    ? probability_loss(classes, input, target, reduction, label_smoothing)
+                    : label_loss(classes, input, target, ignore_index, reduction, label_smoothing);
+  return cast(loss, input.dtype());
 }
 
-Tensor nll_loss(const Tensor& log_probabilities, const Tensor& target, const Tensor& weight,
+Tensor nll_loss(const Tensor& input, const Tensor& target, const Tensor& weight,
                 int64_t ignore_index, LossReduction reduction) {
-  Classes classes(log_probabilities, weight);
-  return cast(label_loss(classes, log_probabilities, target, ignore_index, reduction, 0),
-              log_probabilities.dtype());
+  Classes classes(input, weight);
+  return cast(label_loss(classes, input, target, ignore_index, reduction, 0), input.dtype());
 }
 
 Tensor mse_loss(const Tensor& input, const Tensor& target, LossReduction reduction) {

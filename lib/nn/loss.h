@@ -8,9 +8,9 @@ namespace tenon::nn {
 
 // Classes lie along axis 1, or along the only axis. The target holds a class for each position, or
 // for `cross_entropy` may instead hold probabilities.
-Tensor cross_entropy(const Tensor& logits, const Tensor& target, const Tensor& weight,
+Tensor cross_entropy(const Tensor& input, const Tensor& target, const Tensor& weight,
                      int64_t ignore_index, LossReduction reduction, double label_smoothing);
-Tensor nll_loss(const Tensor& log_probabilities, const Tensor& target, const Tensor& weight,
+Tensor nll_loss(const Tensor& input, const Tensor& target, const Tensor& weight,
                 int64_t ignore_index, LossReduction reduction);
 
 // The target has the input's shape, or is a weak scalar.

@@ -5,17 +5,17 @@
 
 namespace tenon {
 
-enum class LossReduction : int32_t {
-  kNone = 0,
-  kMean = 1,
-  kSum = 2,
-};
-
 enum class ScatterMode : int32_t {
   kSet = 0,
   kAdd = 1,
   kMax = 2,
   kMin = 3,
+};
+
+enum class LossReduction : int32_t {
+  kNone = 0,
+  kMean = 1,
+  kSum = 2,
 };
 
 }  // namespace tenon

@@ -6,6 +6,7 @@
 #include "ops/elementwise.h"
 #include "ops/index.h"
 #include "ops/promotion.h"
+#include "ops/reduce.h"
 #include "ops/shape.h"
 
 namespace tenon::ops {
@@ -84,6 +85,22 @@ Tensor linear_along(const Tensor& image, int64_t axis, int64_t size, bool align_
          index_select(image, minimum(before + 1, last), axis) * weight;
 }
 
+// Each result is a mean of the elements, weighted by a triangle that reaches to the next result or
+// to the next element, whichever is further. The weights are a table of `size` by `taps`.
+Tensor antialiased_along(const Tensor& image, int64_t axis, int64_t size) {
+  int64_t length = image.shape()[axis];
+  int64_t taps = dims::max(dims::add(dims::floor_divide(dims::mul(2, length), size), 1), 2);
+  Tensor spacing = dim_value(length) / dim_value(size);
+  Tensor reach = maximum(spacing, 1);
+  Tensor position = (cast(iota({size, 1}, 0), DType::kF64) + 0.5) * spacing - 0.5;
+  Tensor wanted = cast(floor(position - reach), DType::kI64) + 1 + iota({taps}, 0);
+  Tensor source = clamp(wanted, 0, dim_value(length) - 1);
+  Tensor weight = where(eq(source, wanted), maximum(1 - abs(source - position) / reach, 0), 0);
+  weight = cast(weight / sum(weight, {1}, kKeepDims), image.dtype());
+  Tensor gathered = index_select(image, source, axis);
+  return sum(gathered * broadcast_in_dim(weight, gathered.shape(), {axis, axis + 1}), {axis + 1});
+}
+
 }  // namespace
 
 Tensor resize_nearest(const Tensor& x, const Ints& sizes, bool centered) {
@@ -92,10 +109,16 @@ Tensor resize_nearest(const Tensor& x, const Ints& sizes, bool centered) {
   });
 }
 
-Tensor resize_linear(const Tensor& x, const Ints& sizes, bool align_corners) {
+Tensor resize_linear(const Tensor& x, const Ints& sizes, bool align_corners, bool antialias) {
   require_float(x, "x");
-  auto resample = [align_corners](const Tensor& image, int64_t axis, int64_t size) {
-    return linear_along(image, axis, size, align_corners);
+  if (align_corners && antialias) {
+    fail(Code::kInvalidArgument, "antialias cannot be combined with align_corners");
+  }
+  auto resample = [=](const Tensor& image, int64_t axis, int64_t size) {
+    int64_t length = image.shape()[axis];
+    bool grows = differ(size, length) && size > length;
+    return antialias && !grows ? antialiased_along(image, axis, size)
+                               : linear_along(image, axis, size, align_corners);
   };
   return resize(x, sizes, compute_type(x.dtype()), resample);
 }

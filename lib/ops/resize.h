@@ -9,6 +9,6 @@ namespace tenon::ops {
 // Element i comes from floor(i * scale), or if `centered` from floor((i + 0.5) * scale).
 Tensor resize_nearest(const Tensor& x, const Ints& sizes, bool centered);
 // Linear along each axis, so bilinear for images.
-Tensor resize_linear(const Tensor& x, const Ints& sizes, bool align_corners);
+Tensor resize_linear(const Tensor& x, const Ints& sizes, bool align_corners, bool antialias);
 
 }  // namespace tenon::ops

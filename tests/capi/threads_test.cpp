@@ -93,8 +93,7 @@ TEST_CASE_FIXTURE(OnCpu, "after a fork, inherited handles are stale and a new de
   tn_tensor x = pair(cpu);
   tn_tensor scalar = tn_scalar(0, 1);
   float borrowed = 0;
-  tn_release_later(tn_wrap(
-      cpu, TN_F32, nullptr, 0, &borrowed, 4, [](uint64_t) { ++releases; }, 0));
+  tn_release_later(tn_wrap(cpu, TN_F32, nullptr, 0, &borrowed, 4, 0, [](uint64_t) { ++releases; }));
 
   pid_t child = fork();
   if (child == 0) {

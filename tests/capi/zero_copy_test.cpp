@@ -14,8 +14,8 @@ struct Lender : OnCpu {
   tn_tensor wrap(tn_scope scope, tn_dtype dtype, const Sizes& shape, const void* data,
                  size_t bytes) {
     auto count = [](uint64_t user) { ++*std::bit_cast<int*>(user); };
-    return tn_wrap(scope, dtype, shape.data(), shape.size(), data, bytes, count,
-                   std::bit_cast<uint64_t>(&returns));
+    return tn_wrap(scope, dtype, shape.data(), shape.size(), data, bytes,
+                   std::bit_cast<uint64_t>(&returns), count);
   }
 
   DLManagedTensorVersioned* lend(Sizes new_shape, Sizes new_strides, uint64_t first = 0) {
@@ -81,7 +81,7 @@ TEST_CASE_FIXTURE(Lender, "a callback that falls due elsewhere waits for a block
 
 TEST_CASE_FIXTURE(Lender, "a release callback may call the library") {
   tn_tensor inner = wrap(cpu, TN_F32, {6}, memory.data(), 24);
-  tn_release(tn_wrap(cpu, TN_F32, nullptr, 0, memory.data(), 4, tn_release, inner));
+  tn_release(tn_wrap(cpu, TN_F32, nullptr, 0, memory.data(), 4, inner, tn_release));
   CHECK(returns == 1);
 }
 

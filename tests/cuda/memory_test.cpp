@@ -68,9 +68,9 @@ TEST_CASE_FIXTURE(OnCuda, "wrapping copies to a GPU, and mapping copies from it"
   Floats data = {1, 2};
   int64_t size = 2;
   int released = 0;
-  tn_tensor wrapped = tn_wrap(
-      gpu, TN_F32, &size, 1, data.data(), 8, [](uint64_t count) { ++*std::bit_cast<int*>(count); },
-      std::bit_cast<uint64_t>(&released));
+  tn_tensor wrapped =
+      tn_wrap(gpu, TN_F32, &size, 1, data.data(), 8, std::bit_cast<uint64_t>(&released),
+              [](uint64_t count) { ++*std::bit_cast<int*>(count); });
   CHECK(released == 1);
   data = {0, 0};
   tn_mapping mapping = tn_map(tn_neg(gpu, wrapped));

@@ -35,7 +35,12 @@ def load_with(tmp_path):
         ),
         (
             'args = [{ name = "n", type = "int64[]" }]\noutputs = [{ name = "y", count = "n" }]',
-            "tn_error tn_sample(tn_scope scope, const int64_t* n, size_t n_count, tn_tensor* y);",
+            "tn_error tn_sample(tn_scope scope, const int64_t* n, size_t count, tn_tensor* y);",
+        ),
+        (
+            'args = [{ name = "axes", type = "int64[]" }, { name = "steps", type = "double[]" }]',
+            "tn_error tn_sample(const int64_t* axes, size_t axis_count, const double* steps, "
+            "size_t step_count);",
         ),
     ],
 )
@@ -60,6 +65,18 @@ def test_an_infinite_default_is_a_string_in_json(load_with):
         ('outputs = [{ name = "scope" }]', "two parameters are named scope"),
         ('outputs = [{ name = "y", count = "n" }]', "`count` names no array"),
         ('args = [{ name = "y", type = "tensor[]", out = true }]', "through `outputs`"),
+        ('returns = "tensor"\nowner = false', "False is not a kind of owner"),
+        ('args = [{ name = "keepDims", type = "bool" }]', "keepDims is not in snake_case"),
+        ('args = [{ name = "dim", type = "int64" }]', "call the argument axis, not dim"),
+        (
+            'args = [{ name = "n", type = "int64" }, { name = "x", type = "tensor" }]\n'
+            'returns = "tensor"',
+            "the operand x must come before the attribute n",
+        ),
+        (
+            'args = [{ name = "n", type = "int64", default = 1 }, { name = "m", type = "int64" }]',
+            "m has no default, so it must come before n",
+        ),
         ('[function.add]\ndoc = "Again."', "tn_add is declared twice"),
         ('[enum.mode]\ndoc = ""\nvalues = [{ name = "a", value = 1 }]', "a must have the value 0"),
     ],

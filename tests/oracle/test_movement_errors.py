@@ -73,6 +73,7 @@ MISTAKES = {
         ("random_integers", [KEY, [2], 0, 257, "u8"], "u8 does not hold the range from 0 to 257"),
         ("max_pool", [IMAGE, [2, 2, 2]], "window is [2,2,2]"),
         ("max_pool", [IMAGE, [2], [0]], "stride is 0"),
+        ("resize_linear", [IMAGE, [2], True, True], "antialias cannot be combined with align"),
         ("avg_pool", [IMAGE, [3], [], [2]], "padding 2 is more than half"),
         ("dropout", [X, KEY, 1.5], "probability is 1.5"),
         ("batch_norm_train", [data(1, 3)], "values in a channel is 1"),

@@ -162,7 +162,7 @@ class Tripwire {
   ~Tripwire() { munmap(page_, kBytes); }
 
   tn_tensor ones(tn_scope scope) const {
-    return tn_wrap(scope, TN_F32, &kSize, 1, page_, kBytes, nullptr, 0);
+    return tn_wrap(scope, TN_F32, &kSize, 1, page_, kBytes, 0, nullptr);
   }
 
   void arm() {

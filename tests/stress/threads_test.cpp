@@ -142,8 +142,8 @@ class Meddler {
       delete returned;
     };
     ++tally_.lent;
-    offer(tn_wrap(scope(), TN_F32, &kWidth, 1, loan->values.data(), sizeof(loan->values), hand_back,
-                  std::bit_cast<uint64_t>(loan)));
+    offer(tn_wrap(scope(), TN_F32, &kWidth, 1, loan->values.data(), sizeof(loan->values),
+                  std::bit_cast<uint64_t>(loan), hand_back));
   }
 
   void update() { succeeded(tn_assign(variable(), tensor())); }

@@ -13,7 +13,7 @@ tn_tensor tn_cast(tn_scope scope, tn_tensor x, tn_dtype dtype) {
   Call call("cast");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::cast(x_in, dtype_in));
   } catch (...) {
     return call.owned_error();

@@ -8,33 +8,33 @@
 using namespace tenon;
 using namespace tenon::capi;
 
-tn_tensor tn_concatenate(tn_scope scope, const tn_tensor* parts, size_t parts_count, int64_t axis) {
+tn_tensor tn_concatenate(tn_scope scope, const tn_tensor* parts, size_t count, int64_t axis) {
   Call call("concatenate");
   try {
     call.own(scope);
-    const auto parts_in = call.tensors(parts, parts_count, "parts");
+    const auto parts_in = call.tensors(parts, count, "parts");
     return call.give_recorded(ops::concatenate(parts_in, axis));
   } catch (...) {
     return call.owned_error();
   }
 }
 
-tn_tensor tn_stack(tn_scope scope, const tn_tensor* parts, size_t parts_count, int64_t axis) {
+tn_tensor tn_stack(tn_scope scope, const tn_tensor* parts, size_t count, int64_t axis) {
   Call call("stack");
   try {
     call.own(scope);
-    const auto parts_in = call.tensors(parts, parts_count, "parts");
+    const auto parts_in = call.tensors(parts, count, "parts");
     return call.give_recorded(ops::stack(parts_in, axis));
   } catch (...) {
     return call.owned_error();
   }
 }
 
-tn_tensor tn_tile(tn_scope scope, tn_tensor x, const int64_t* repeats, size_t repeats_count) {
+tn_tensor tn_tile(tn_scope scope, tn_tensor x, const int64_t* repeats, size_t count) {
   Call call("tile");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto repeats_in = checked::per_axis(repeats, repeats_count, "repeats");
+    const auto repeats_in = checked::per_axis(repeats, count, "repeats");
     return call.give_recorded(ops::tile(x_in, repeats_in));
   } catch (...) {
     return call.owned_error();
@@ -51,13 +51,13 @@ tn_tensor tn_repeat_interleave(tn_scope scope, tn_tensor x, int64_t repeats, int
   }
 }
 
-tn_tensor tn_roll(tn_scope scope, tn_tensor x, const int64_t* shifts, size_t shifts_count,
-                  const int64_t* axes, size_t axes_count) {
+tn_tensor tn_roll(tn_scope scope, tn_tensor x, const int64_t* shifts, size_t shift_count,
+                  const int64_t* axes, size_t axis_count) {
   Call call("roll");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto shifts_in = checked::per_axis(shifts, shifts_count, "shifts");
-    const auto axes_in = checked::per_axis(axes, axes_count, "axes");
+    const auto shifts_in = checked::per_axis(shifts, shift_count, "shifts");
+    const auto axes_in = checked::per_axis(axes, axis_count, "axes");
     return call.give_recorded(ops::roll(x_in, shifts_in, axes_in));
   } catch (...) {
     return call.owned_error();
@@ -137,11 +137,11 @@ tn_tensor tn_triu(tn_scope scope, tn_tensor x, int64_t offset) {
   }
 }
 
-tn_tensor tn_embed_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b) {
+tn_tensor tn_embed_diag(tn_scope scope, tn_tensor x, int64_t axis_a, int64_t axis_b) {
   Call call("embed_diag");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    return call.give_recorded(ops::embed_diag(x_in, a, b));
+    return call.give_recorded(ops::embed_diag(x_in, axis_a, axis_b));
   } catch (...) {
     return call.owned_error();
   }

@@ -64,7 +64,7 @@ tn_tensor tn_put_along_axis(tn_scope scope, tn_tensor x, tn_tensor indices, tn_t
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
     const auto& values_in = call.tensor(values, "values");
-    const auto mode_in = checked::constant<ScatterMode>(mode, 4, "mode");
+    const auto mode_in = checked::constant<ScatterMode>(mode, "mode");
     return call.give_recorded(ops::put_along_axis(x_in, indices_in, values_in, axis, mode_in));
   } catch (...) {
     return call.owned_error();
@@ -75,7 +75,7 @@ tn_tensor tn_one_hot(tn_scope scope, tn_tensor indices, int64_t classes, tn_dtyp
   Call call("one_hot");
   try {
     const auto& indices_in = call.own_and_tensor(scope, indices, "indices");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::one_hot(indices_in, classes, dtype_in));
   } catch (...) {
     return call.owned_error();
@@ -83,12 +83,12 @@ tn_tensor tn_one_hot(tn_scope scope, tn_tensor indices, int64_t classes, tn_dtyp
 }
 
 tn_tensor tn_dynamic_slice(tn_scope scope, tn_tensor x, tn_tensor starts, const int64_t* sizes,
-                           size_t sizes_count) {
+                           size_t count) {
   Call call("dynamic_slice");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& starts_in = call.tensor(starts, "starts");
-    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, count, "sizes");
     return call.give_recorded(ops::dynamic_slice(x_in, starts_in, sizes_in));
   } catch (...) {
     return call.owned_error();
@@ -108,22 +108,22 @@ tn_tensor tn_dynamic_update_slice(tn_scope scope, tn_tensor x, tn_tensor update,
 }
 
 tn_tensor tn_gather(tn_scope scope, tn_tensor x, tn_tensor indices, const int64_t* offset_axes,
-                    size_t offset_axes_count, const int64_t* collapsed_axes,
-                    size_t collapsed_axes_count, const int64_t* operand_batch_axes,
-                    size_t operand_batch_axes_count, const int64_t* index_batch_axes,
-                    size_t index_batch_axes_count, const int64_t* index_map, size_t index_map_count,
+                    size_t offset_axis_count, const int64_t* collapsed_axes,
+                    size_t collapsed_axis_count, const int64_t* operand_batch_axes,
+                    size_t operand_batch_axis_count, const int64_t* index_batch_axes,
+                    size_t index_batch_axis_count, const int64_t* index_map, size_t index_map_count,
                     int64_t index_vector_axis, const int64_t* slice_sizes,
-                    size_t slice_sizes_count) {
+                    size_t slice_size_count) {
   Call call("gather");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
-    const auto offset_axes_in = checked::per_axis(offset_axes, offset_axes_count, "offset_axes");
-    const auto collapsed_axes_in = checked::per_axis(collapsed_axes, collapsed_axes_count, "collapsed_axes");
-    const auto operand_batch_axes_in = checked::per_axis(operand_batch_axes, operand_batch_axes_count, "operand_batch_axes");
-    const auto index_batch_axes_in = checked::per_axis(index_batch_axes, index_batch_axes_count, "index_batch_axes");
+    const auto offset_axes_in = checked::per_axis(offset_axes, offset_axis_count, "offset_axes");
+    const auto collapsed_axes_in = checked::per_axis(collapsed_axes, collapsed_axis_count, "collapsed_axes");
+    const auto operand_batch_axes_in = checked::per_axis(operand_batch_axes, operand_batch_axis_count, "operand_batch_axes");
+    const auto index_batch_axes_in = checked::per_axis(index_batch_axes, index_batch_axis_count, "index_batch_axes");
     const auto index_map_in = checked::per_axis(index_map, index_map_count, "index_map");
-    const auto slice_sizes_in = checked::per_axis(slice_sizes, slice_sizes_count, "slice_sizes");
+    const auto slice_sizes_in = checked::per_axis(slice_sizes, slice_size_count, "slice_sizes");
     return call.give_recorded(ops::gather(x_in, indices_in, offset_axes_in, collapsed_axes_in,
                                           operand_batch_axes_in, index_batch_axes_in, index_map_in,
                                           index_vector_axis, slice_sizes_in));
@@ -133,10 +133,10 @@ tn_tensor tn_gather(tn_scope scope, tn_tensor x, tn_tensor indices, const int64_
 }
 
 tn_tensor tn_scatter(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor updates,
-                     const int64_t* window_axes, size_t window_axes_count,
-                     const int64_t* inserted_axes, size_t inserted_axes_count,
-                     const int64_t* operand_batch_axes, size_t operand_batch_axes_count,
-                     const int64_t* index_batch_axes, size_t index_batch_axes_count,
+                     const int64_t* window_axes, size_t window_axis_count,
+                     const int64_t* inserted_axes, size_t inserted_axis_count,
+                     const int64_t* operand_batch_axes, size_t operand_batch_axis_count,
+                     const int64_t* index_batch_axes, size_t index_batch_axis_count,
                      const int64_t* index_map, size_t index_map_count, int64_t index_vector_axis,
                      tn_scatter_mode mode) {
   Call call("scatter");
@@ -144,12 +144,12 @@ tn_tensor tn_scatter(tn_scope scope, tn_tensor x, tn_tensor indices, tn_tensor u
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& indices_in = call.tensor(indices, "indices");
     const auto& updates_in = call.tensor(updates, "updates");
-    const auto window_axes_in = checked::per_axis(window_axes, window_axes_count, "window_axes");
-    const auto inserted_axes_in = checked::per_axis(inserted_axes, inserted_axes_count, "inserted_axes");
-    const auto operand_batch_axes_in = checked::per_axis(operand_batch_axes, operand_batch_axes_count, "operand_batch_axes");
-    const auto index_batch_axes_in = checked::per_axis(index_batch_axes, index_batch_axes_count, "index_batch_axes");
+    const auto window_axes_in = checked::per_axis(window_axes, window_axis_count, "window_axes");
+    const auto inserted_axes_in = checked::per_axis(inserted_axes, inserted_axis_count, "inserted_axes");
+    const auto operand_batch_axes_in = checked::per_axis(operand_batch_axes, operand_batch_axis_count, "operand_batch_axes");
+    const auto index_batch_axes_in = checked::per_axis(index_batch_axes, index_batch_axis_count, "index_batch_axes");
     const auto index_map_in = checked::per_axis(index_map, index_map_count, "index_map");
-    const auto mode_in = checked::constant<ScatterMode>(mode, 4, "mode");
+    const auto mode_in = checked::constant<ScatterMode>(mode, "mode");
     return call.give_recorded(ops::scatter(x_in, indices_in, updates_in, window_axes_in,
                                            inserted_axes_in, operand_batch_axes_in,
                                            index_batch_axes_in, index_map_in, index_vector_axis,

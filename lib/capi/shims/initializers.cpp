@@ -15,7 +15,7 @@ tn_tensor tn_kaiming_uniform(tn_scope scope, tn_tensor key, const int64_t* shape
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::kaiming_uniform(key_in, shape_in, gain, fan_out != 0, dtype_in));
   } catch (...) {
     return call.owned_error();
@@ -28,7 +28,7 @@ tn_tensor tn_kaiming_normal(tn_scope scope, tn_tensor key, const int64_t* shape,
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::kaiming_normal(key_in, shape_in, gain, fan_out != 0, dtype_in));
   } catch (...) {
     return call.owned_error();
@@ -41,7 +41,7 @@ tn_tensor tn_xavier_uniform(tn_scope scope, tn_tensor key, const int64_t* shape,
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::xavier_uniform(key_in, shape_in, gain, dtype_in));
   } catch (...) {
     return call.owned_error();
@@ -54,7 +54,7 @@ tn_tensor tn_xavier_normal(tn_scope scope, tn_tensor key, const int64_t* shape, 
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::xavier_normal(key_in, shape_in, gain, dtype_in));
   } catch (...) {
     return call.owned_error();
@@ -67,7 +67,7 @@ tn_tensor tn_truncated_normal(tn_scope scope, tn_tensor key, const int64_t* shap
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::truncated_normal(key_in, shape_in, low, high, dtype_in));
   } catch (...) {
     return call.owned_error();

@@ -61,12 +61,12 @@ tn_tensor tn_group_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor
 }
 
 tn_tensor tn_dropout(tn_scope scope, tn_tensor x, tn_tensor key, double probability,
-                     const int64_t* shared_axes, size_t shared_axes_count) {
+                     const int64_t* shared_axes, size_t count) {
   Call call("dropout");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& key_in = call.tensor(key, "key");
-    const auto shared_axes_in = checked::per_axis(shared_axes, shared_axes_count, "shared_axes");
+    const auto shared_axes_in = checked::per_axis(shared_axes, count, "shared_axes");
     return call.give_recorded(ops::dropout(x_in, key_in, probability, shared_axes_in));
   } catch (...) {
     return call.owned_error();
@@ -78,7 +78,7 @@ tn_tensor tn_rotary_angles(tn_scope scope, tn_tensor positions, int64_t size, do
   Call call("rotary_angles");
   try {
     const auto& positions_in = call.own_and_tensor(scope, positions, "positions");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::rotary_angles(positions_in, size, base, dtype_in));
   } catch (...) {
     return call.owned_error();

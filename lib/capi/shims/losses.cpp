@@ -9,31 +9,31 @@
 using namespace tenon;
 using namespace tenon::capi;
 
-tn_tensor tn_cross_entropy(tn_scope scope, tn_tensor logits, tn_tensor target, tn_tensor weight,
+tn_tensor tn_cross_entropy(tn_scope scope, tn_tensor input, tn_tensor target, tn_tensor weight,
                            int64_t ignore_index, tn_loss_reduction reduction,
                            double label_smoothing) {
   Call call("cross_entropy");
   try {
-    const auto& logits_in = call.own_and_tensor(scope, logits, "logits");
+    const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto& weight_in = call.optional_tensor(weight, "weight");
-    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
-    return call.give_recorded(nn::cross_entropy(logits_in, target_in, weight_in, ignore_index,
+    const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
+    return call.give_recorded(nn::cross_entropy(input_in, target_in, weight_in, ignore_index,
                                                 reduction_in, label_smoothing));
   } catch (...) {
     return call.owned_error();
   }
 }
 
-tn_tensor tn_nll_loss(tn_scope scope, tn_tensor log_probabilities, tn_tensor target,
-                      tn_tensor weight, int64_t ignore_index, tn_loss_reduction reduction) {
+tn_tensor tn_nll_loss(tn_scope scope, tn_tensor input, tn_tensor target, tn_tensor weight,
+                      int64_t ignore_index, tn_loss_reduction reduction) {
   Call call("nll_loss");
   try {
-    const auto& log_probabilities_in = call.own_and_tensor(scope, log_probabilities, "log_probabilities");
+    const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto& weight_in = call.optional_tensor(weight, "weight");
-    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
-    return call.give_recorded(nn::nll_loss(log_probabilities_in, target_in, weight_in, ignore_index,
+    const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
+    return call.give_recorded(nn::nll_loss(input_in, target_in, weight_in, ignore_index,
                                            reduction_in));
   } catch (...) {
     return call.owned_error();
@@ -46,7 +46,7 @@ tn_tensor tn_mse_loss(tn_scope scope, tn_tensor input, tn_tensor target,
   try {
     const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
-    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
     return call.give_recorded(nn::mse_loss(input_in, target_in, reduction_in));
   } catch (...) {
     return call.owned_error();
@@ -59,7 +59,7 @@ tn_tensor tn_l1_loss(tn_scope scope, tn_tensor input, tn_tensor target,
   try {
     const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
-    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
     return call.give_recorded(nn::l1_loss(input_in, target_in, reduction_in));
   } catch (...) {
     return call.owned_error();
@@ -72,7 +72,7 @@ tn_tensor tn_smooth_l1_loss(tn_scope scope, tn_tensor input, tn_tensor target,
   try {
     const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
-    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
     return call.give_recorded(nn::smooth_l1_loss(input_in, target_in, reduction_in, beta));
   } catch (...) {
     return call.owned_error();
@@ -85,7 +85,7 @@ tn_tensor tn_huber_loss(tn_scope scope, tn_tensor input, tn_tensor target,
   try {
     const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
-    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
     return call.give_recorded(nn::huber_loss(input_in, target_in, reduction_in, delta));
   } catch (...) {
     return call.owned_error();
@@ -99,7 +99,7 @@ tn_tensor tn_binary_cross_entropy(tn_scope scope, tn_tensor input, tn_tensor tar
     const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto& weight_in = call.optional_tensor(weight, "weight");
-    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
     return call.give_recorded(nn::binary_cross_entropy(input_in, target_in, weight_in,
                                                        reduction_in));
   } catch (...) {
@@ -116,7 +116,7 @@ tn_tensor tn_binary_cross_entropy_with_logits(tn_scope scope, tn_tensor input, t
     const auto& target_in = call.tensor(target, "target");
     const auto& weight_in = call.optional_tensor(weight, "weight");
     const auto& positive_weight_in = call.optional_tensor(positive_weight, "positive_weight");
-    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
     return call.give_recorded(nn::binary_cross_entropy_with_logits(input_in, target_in, weight_in,
                                                                    positive_weight_in,
                                                                    reduction_in));
@@ -131,7 +131,7 @@ tn_tensor tn_kl_div(tn_scope scope, tn_tensor input, tn_tensor target, tn_loss_r
   try {
     const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
-    const auto reduction_in = checked::constant<LossReduction>(reduction, 3, "reduction");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
     return call.give_recorded(nn::kl_div(input_in, target_in, reduction_in, log_target != 0));
   } catch (...) {
     return call.owned_error();

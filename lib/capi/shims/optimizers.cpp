@@ -96,6 +96,17 @@ tn_error tn_minimize(tn_optimizer optimizer, tn_tensor loss, tn_updates updates)
   }
 }
 
+tn_store tn_optimizer_state(tn_scope scope, tn_optimizer optimizer) {
+  Call call("optimizer_state");
+  try {
+    call.own(scope, History::kKeep);
+    auto& optimizer_in = call.object<nn::Optimizer>(optimizer, "optimizer");
+    return call.give(nn::optimizer_state(optimizer_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
 tn_tensor tn_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count, double order) {
   Call call("global_norm");
   try {

@@ -44,49 +44,48 @@ tn_tensor tn_avg_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t
   }
 }
 
-tn_tensor tn_adaptive_max_pool(tn_scope scope, tn_tensor x, const int64_t* sizes,
-                               size_t sizes_count) {
+tn_tensor tn_adaptive_max_pool(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count) {
   Call call("adaptive_max_pool");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, count, "sizes");
     return call.give_recorded(ops::adaptive_max_pool(x_in, sizes_in));
   } catch (...) {
     return call.owned_error();
   }
 }
 
-tn_tensor tn_adaptive_avg_pool(tn_scope scope, tn_tensor x, const int64_t* sizes,
-                               size_t sizes_count) {
+tn_tensor tn_adaptive_avg_pool(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count) {
   Call call("adaptive_avg_pool");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, count, "sizes");
     return call.give_recorded(ops::adaptive_avg_pool(x_in, sizes_in));
   } catch (...) {
     return call.owned_error();
   }
 }
 
-tn_tensor tn_resize_nearest(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t sizes_count,
+tn_tensor tn_resize_nearest(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count,
                             int32_t centered) {
   Call call("resize_nearest");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, count, "sizes");
     return call.give_recorded(ops::resize_nearest(x_in, sizes_in, centered != 0));
   } catch (...) {
     return call.owned_error();
   }
 }
 
-tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t sizes_count,
-                           int32_t align_corners) {
+tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count,
+                           int32_t align_corners, int32_t antialias) {
   Call call("resize_linear");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
-    return call.give_recorded(ops::resize_linear(x_in, sizes_in, align_corners != 0));
+    const auto sizes_in = checked::per_axis(sizes, count, "sizes");
+    return call.give_recorded(ops::resize_linear(x_in, sizes_in, align_corners != 0,
+                                                 antialias != 0));
   } catch (...) {
     return call.owned_error();
   }

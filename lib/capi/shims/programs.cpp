@@ -51,7 +51,7 @@ tn_tensor tn_placeholder(tn_scope scope, tn_dtype dtype, const int64_t* shape, s
   Call call("placeholder");
   try {
     call.own(scope);
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
     return call.give_recorded(capi::placeholder(dtype_in, shape_in));
   } catch (...) {
@@ -113,14 +113,14 @@ tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, siz
 }
 
 tn_program tn_program_rebind(tn_scope scope, tn_program program, const tn_tensor* variables,
-                             size_t variables_count, const tn_tensor* replacements,
-                             size_t replacements_count) {
+                             size_t variable_count, const tn_tensor* replacements,
+                             size_t replacement_count) {
   Call call("program_rebind");
   try {
     call.own(scope, History::kKeep);
     auto& program_in = call.object<Program>(program, "program");
-    const auto variables_in = call.variables(variables, variables_count, "variables");
-    const auto replacements_in = call.variables(replacements, replacements_count, "replacements");
+    const auto variables_in = call.variables(variables, variable_count, "variables");
+    const auto replacements_in = call.variables(replacements, replacement_count, "replacements");
     return call.give(capi::program_rebind(program_in, variables_in, replacements_in));
   } catch (...) {
     return call.owned_error();

@@ -70,7 +70,7 @@ tn_tensor tn_random_bits(tn_scope scope, tn_tensor key, const int64_t* shape, si
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::random_bits(key_in, shape_in, dtype_in));
   } catch (...) {
     return call.owned_error();
@@ -83,7 +83,7 @@ tn_tensor tn_random_uniform(tn_scope scope, tn_tensor key, const int64_t* shape,
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::random_uniform(key_in, shape_in, dtype_in));
   } catch (...) {
     return call.owned_error();
@@ -96,7 +96,7 @@ tn_tensor tn_random_normal(tn_scope scope, tn_tensor key, const int64_t* shape, 
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::random_normal(key_in, shape_in, dtype_in));
   } catch (...) {
     return call.owned_error();
@@ -109,7 +109,7 @@ tn_tensor tn_random_integers(tn_scope scope, tn_tensor key, const int64_t* shape
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::random_integers(key_in, shape_in, low, high, dtype_in));
   } catch (...) {
     return call.owned_error();

@@ -45,7 +45,7 @@ tn_error tn_set_option(tn_scope scope, tn_option option, int64_t value) {
   BlockingCall call("set_option");
   try {
     auto& scope_in = call.scope(scope, "scope");
-    const auto option_in = checked::constant<Option>(option, 21, "option");
+    const auto option_in = checked::constant<Option>(option, "option");
     capi::set_option(scope_in, option_in, value);
     return 0;
   } catch (...) {
@@ -57,7 +57,7 @@ int64_t tn_get_option(tn_scope scope, tn_option option) {
   Call call("get_option");
   try {
     auto& scope_in = call.scope(scope, "scope");
-    const auto option_in = checked::constant<Option>(option, 21, "option");
+    const auto option_in = checked::constant<Option>(option, "option");
     return static_cast<int64_t>(capi::get_option(scope_in, option_in));
   } catch (...) {
     return -1;
@@ -68,7 +68,7 @@ int64_t tn_get_stat(tn_device device, tn_stat stat) {
   Call call("get_stat");
   try {
     auto& device_in = call.device(device, "device");
-    const auto stat_in = checked::constant<Stat>(stat, 30, "stat");
+    const auto stat_in = checked::constant<Stat>(stat, "stat");
     return static_cast<int64_t>(capi::get_stat(device_in, stat_in));
   } catch (...) {
     return -1;
@@ -79,7 +79,7 @@ tn_error tn_clear_cache(tn_device device, tn_cache cache) {
   BlockingCall call("clear_cache");
   try {
     auto& device_in = call.device(device, "device");
-    const auto cache_in = checked::constant<Cache>(cache, 4, "cache");
+    const auto cache_in = checked::constant<Cache>(cache, "cache");
     capi::clear_cache(device_in, cache_in);
     return 0;
   } catch (...) {

@@ -19,33 +19,33 @@ tn_tensor tn_reshape(tn_scope scope, tn_tensor x, const int64_t* shape, size_t r
   }
 }
 
-tn_tensor tn_flatten(tn_scope scope, tn_tensor x, int64_t first, int64_t last) {
+tn_tensor tn_flatten(tn_scope scope, tn_tensor x, int64_t first_axis, int64_t last_axis) {
   Call call("flatten");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    return call.give_recorded(ops::flatten(x_in, first, last));
+    return call.give_recorded(ops::flatten(x_in, first_axis, last_axis));
   } catch (...) {
     return call.owned_error();
   }
 }
 
 tn_tensor tn_unflatten(tn_scope scope, tn_tensor x, int64_t axis, const int64_t* sizes,
-                       size_t sizes_count) {
+                       size_t count) {
   Call call("unflatten");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::per_axis(sizes, sizes_count, "sizes");
+    const auto sizes_in = checked::per_axis(sizes, count, "sizes");
     return call.give_recorded(ops::unflatten(x_in, axis, sizes_in));
   } catch (...) {
     return call.owned_error();
   }
 }
 
-tn_tensor tn_squeeze(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axes_count) {
+tn_tensor tn_squeeze(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count) {
   Call call("squeeze");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::per_axis(axes, axes_count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::squeeze(x_in, axes_in));
   } catch (...) {
     return call.owned_error();
@@ -73,11 +73,11 @@ tn_tensor tn_permute(tn_scope scope, tn_tensor x, const int64_t* axes, size_t co
   }
 }
 
-tn_tensor tn_transpose(tn_scope scope, tn_tensor x, int64_t a, int64_t b) {
+tn_tensor tn_transpose(tn_scope scope, tn_tensor x, int64_t axis_a, int64_t axis_b) {
   Call call("transpose");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    return call.give_recorded(ops::transpose(x_in, a, b));
+    return call.give_recorded(ops::transpose(x_in, axis_a, axis_b));
   } catch (...) {
     return call.owned_error();
   }
@@ -105,27 +105,27 @@ tn_tensor tn_broadcast_to(tn_scope scope, tn_tensor x, const int64_t* shape, siz
 }
 
 tn_tensor tn_broadcast_in_dim(tn_scope scope, tn_tensor x, const int64_t* shape, size_t rank,
-                              const int64_t* axes, size_t axes_count) {
+                              const int64_t* axes, size_t axis_count) {
   Call call("broadcast_in_dim");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
-    const auto axes_in = checked::per_axis(axes, axes_count, "axes");
+    const auto axes_in = checked::per_axis(axes, axis_count, "axes");
     return call.give_recorded(ops::broadcast_in_dim(x_in, shape_in, axes_in));
   } catch (...) {
     return call.owned_error();
   }
 }
 
-tn_tensor tn_slice(tn_scope scope, tn_tensor x, const int64_t* starts, size_t starts_count,
-                   const int64_t* stops, size_t stops_count, const int64_t* steps,
-                   size_t steps_count) {
+tn_tensor tn_slice(tn_scope scope, tn_tensor x, const int64_t* starts, size_t start_count,
+                   const int64_t* stops, size_t stop_count, const int64_t* steps,
+                   size_t step_count) {
   Call call("slice");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto starts_in = checked::per_axis(starts, starts_count, "starts");
-    const auto stops_in = checked::per_axis(stops, stops_count, "stops");
-    const auto steps_in = checked::per_axis(steps, steps_count, "steps");
+    const auto starts_in = checked::per_axis(starts, start_count, "starts");
+    const auto stops_in = checked::per_axis(stops, stop_count, "stops");
+    const auto steps_in = checked::per_axis(steps, step_count, "steps");
     return call.give_recorded(ops::slice(x_in, starts_in, stops_in, steps_in));
   } catch (...) {
     return call.owned_error();
@@ -163,38 +163,38 @@ tn_tensor tn_select(tn_scope scope, tn_tensor x, int64_t axis, int64_t index) {
   }
 }
 
-tn_error tn_split(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t sizes_count,
-                  int64_t axis, tn_tensor* parts) {
+tn_error tn_split(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count, int64_t axis,
+                  tn_tensor* parts) {
   Call call("split");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto sizes_in = checked::array(sizes, sizes_count, "sizes");
-    const auto parts_out = checked::array(parts, sizes_count, "parts");
+    const auto sizes_in = checked::array(sizes, count, "sizes");
+    const auto parts_out = checked::array(parts, count, "parts");
     auto results = ops::split(x_in, sizes_in, axis);
     call.give_recorded(results, {parts_out});
     return 0;
   } catch (...) {
-    call.fill_with_errors(parts, sizes_count);
+    call.fill_with_errors(parts, count);
     return call.error();
   }
 }
 
-tn_tensor tn_reverse(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axes_count) {
+tn_tensor tn_reverse(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count) {
   Call call("reverse");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    const auto axes_in = checked::per_axis(axes, axes_count, "axes");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
     return call.give_recorded(ops::reverse(x_in, axes_in));
   } catch (...) {
     return call.owned_error();
   }
 }
 
-tn_tensor tn_extract_diag(tn_scope scope, tn_tensor x, int64_t a, int64_t b) {
+tn_tensor tn_extract_diag(tn_scope scope, tn_tensor x, int64_t axis_a, int64_t axis_b) {
   Call call("extract_diag");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
-    return call.give_recorded(ops::extract_diag(x_in, a, b));
+    return call.give_recorded(ops::extract_diag(x_in, axis_a, axis_b));
   } catch (...) {
     return call.owned_error();
   }

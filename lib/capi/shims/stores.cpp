@@ -5,7 +5,6 @@
 #include "io/npy.h"
 #include "io/safetensors.h"
 #include "io/store.h"
-#include "nn/optimizer.h"
 #include "tenon.h"
 
 using namespace tenon;
@@ -189,17 +188,6 @@ tn_text tn_store_metadata_key(tn_scope scope, tn_store store, int64_t index) {
     call.own(scope, History::kKeep);
     auto& store_in = call.object<io::Store>(store, "store");
     return call.give(io::store_metadata_key(store_in, index));
-  } catch (...) {
-    return call.owned_error();
-  }
-}
-
-tn_store tn_optimizer_state(tn_scope scope, tn_optimizer optimizer) {
-  Call call("optimizer_state");
-  try {
-    call.own(scope, History::kKeep);
-    auto& optimizer_in = call.object<nn::Optimizer>(optimizer, "optimizer");
-    return call.give(nn::optimizer_state(optimizer_in));
   } catch (...) {
     return call.owned_error();
   }

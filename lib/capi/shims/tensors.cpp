@@ -17,7 +17,7 @@ tn_tensor tn_from_host(tn_scope scope, tn_dtype dtype, const int64_t* shape, siz
   BlockingCall call("from_host");
   try {
     call.own(scope);
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
     checked::pointer(data, bytes, "data");
     return call.give(tenon::from_host(call.work(), dtype_in, shape_in, data, bytes));
@@ -30,7 +30,7 @@ tn_error tn_to_host(tn_tensor x, tn_dtype dtype, void* data, size_t bytes) {
   BlockingCall call("to_host");
   try {
     const auto& x_in = call.tensor(x, "x");
-    const auto dtype_in = checked::constant<DType>(dtype, 15, "dtype");
+    const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     checked::pointer(data, bytes, "data");
     tenon::to_host(call.work(), x_in, dtype_in, data, bytes);
     return 0;

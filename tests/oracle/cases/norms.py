@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import REAL
+from ..arrays import REAL, Array
 from ..peers import functional
 from ..table import N, data, row
 
@@ -38,3 +38,11 @@ for x, weight, bias, first_axis in [
         "layer_norm", x, weight, bias, *arguments, numpy=layer_norm, torch=torch_layer_norm, **kinds
     )
     row("rms_norm", x, weight, *arguments, numpy=rms_norm, torch=torch_rms_norm, **kinds)
+
+# Values so small that the default epsilon decides the result.
+row(
+    "rms_norm",
+    data(N, 9, low=-1e-3, high=1e-3, dtype="f32", differentiate=False),
+    numpy=lambda x: Array(rms_norm(x, None, -1, 2.0**-23).astype("f4"), "f32"),
+    torch=lambda x: functional.rms_norm(x, x.shape[-1:]),
+)

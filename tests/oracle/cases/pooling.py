@@ -79,6 +79,15 @@ def resize_linear(x, sizes, align_corners):
     return x
 
 
+def antialiased(x, sizes, *_):
+    for axis, size in enumerate(spread(sizes, x), 2):
+        spacing = x.shape[axis] / size
+        distances = np.arange(x.shape[axis])[:, None] + 0.5 - (np.arange(size) + 0.5) * spacing
+        weights = np.maximum(1 - abs(distances) / max(spacing, 1), 0)
+        x = np.moveaxis(np.moveaxis(x, axis, -1) @ (weights / weights.sum(0)), -1, axis)
+    return x
+
+
 def in_torch(name):
     """PyTorch has a function for each rank, and wants whole lists."""
 
@@ -166,3 +175,23 @@ for flag in (False, True):
             types=FLOATS,
             least_batch=int(x.shape[-1] is N),
         )
+
+for x, sizes in (
+    (data(N, 2, 11, 7), [4, 2]),
+    (data(N, 16, 8, 3), [2, 5]),
+    (data(2, 2, N, 9), [1, 2]),
+    (data(1, 2, N, 4), [7, 3]),
+):
+    row(
+        "resize_linear",
+        x,
+        sizes,
+        False,
+        True,
+        numpy=antialiased,
+        torch=lambda x, sizes, *_: functional.interpolate(
+            x, sizes, mode="bilinear", antialias=True
+        ),
+        types=FLOATS,
+        least_batch=int(x.shape[2] is N),
+    )

@@ -301,16 +301,6 @@ data ProfileFormat
 
 instance NFData ProfileFormat where rnf = rwhnf
 
--- | How a loss combines its elements.
-data LossReduction
-  = -- | Keeps them all.
-    ReductionNone
-  | ReductionMean
-  | ReductionSum
-  deriving (Eq, Ord, Show, Enum, Bounded)
-
-instance NFData LossReduction where rnf = rwhnf
-
 -- | What a scatter does with an element and its update.
 data ScatterMode
   = -- | Replaces the element. Only the last update gets a gradient.
@@ -323,3 +313,13 @@ data ScatterMode
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData ScatterMode where rnf = rwhnf
+
+-- | How a loss combines its elements.
+data LossReduction
+  = -- | Keeps them all.
+    ReductionNone
+  | ReductionMean
+  | ReductionSum
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData LossReduction where rnf = rwhnf

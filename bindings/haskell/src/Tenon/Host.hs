@@ -118,8 +118,9 @@ item x
 wrapVector :: Element a => Device -> [Int] -> Vector a -> Tensor
 wrapVector device sizes elements = C.purely $ do
   bytes <- Vector.unsafeThaw (toBytes elements)
-  let wrap owner element axes count start size =
-        keep bytes >>= tn_wrap owner element axes count start size letGo
+  let wrap owner element axes count start size = do
+        user <- keep bytes
+        tn_wrap owner element axes count start size user letGo
   C.handle $ C.call wrap # device # constant (elementType elements) ## sizes ## bytes
 
 -- As a finalizer with an environment, it is also passed the data, which the C ABI lets it ignore.

@@ -28,7 +28,7 @@ type Callback = Word64 -> RawHandle -> IO ()
 
 foreign import ccall unsafe tn_version :: IO Word32
 
-foreign import ccall unsafe tn_device_open :: CString -> IO RawHandle
+foreign import ccall safe tn_device_open :: CString -> IO RawHandle
 
 foreign import ccall unsafe tn_scope_open :: RawHandle -> IO RawHandle
 
@@ -224,8 +224,6 @@ foreign import ccall unsafe tn_store_metadata_count :: RawHandle -> IO Int64
 
 foreign import ccall unsafe tn_store_metadata_key :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
-foreign import ccall unsafe tn_optimizer_state :: RawHandle -> RawHandle -> IO RawHandle
-
 foreign import ccall safe tn_npy_load :: RawHandle -> CString -> IO RawHandle
 
 foreign import ccall safe tn_npy_save :: RawHandle -> CString -> IO RawHandle
@@ -233,8 +231,8 @@ foreign import ccall safe tn_npy_save :: RawHandle -> CString -> IO RawHandle
 -- * Zero copy
 
 foreign import ccall safe tn_wrap ::
-  RawHandle -> Int32 -> Ptr Int64 -> CSize -> Ptr Word8 -> CSize -> FunPtr DestroyCallback ->
-  Word64 -> IO RawHandle
+  RawHandle -> Int32 -> Ptr Int64 -> CSize -> Ptr Word8 -> CSize -> Word64 ->
+  FunPtr DestroyCallback -> IO RawHandle
 
 foreign import ccall safe tn_map :: RawHandle -> IO RawHandle
 
@@ -295,6 +293,73 @@ foreign import ccall unsafe tn_call_set_gradient :: RawHandle -> Int64 -> RawHan
 
 foreign import ccall unsafe tn_call_finish :: RawHandle -> CString -> IO ()
 
+-- * Seeing what runs
+
+foreign import ccall safe tn_explain :: RawHandle -> Ptr RawHandle -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall safe tn_program_explain ::
+  RawHandle -> RawHandle -> Ptr RawHandle -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_profile :: RawHandle -> RawHandle -> Int32 -> IO RawHandle
+
+-- * Creation
+
+foreign import ccall unsafe tn_zeros :: RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_ones :: RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_full ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_zeros_like :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_ones_like :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_full_like :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_arange ::
+  RawHandle -> Int64 -> Int64 -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_arange_float ::
+  RawHandle -> Double -> Double -> Double -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_linspace ::
+  RawHandle -> Double -> Double -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_eye :: RawHandle -> Int64 -> Int64 -> Int32 -> IO RawHandle
+
+-- * Random numbers
+
+foreign import ccall unsafe tn_random_key :: RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_random_advance :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_random_next :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_random_split :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_random_fold_in :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_random_bits ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_random_uniform ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_random_normal ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_random_integers ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int64 -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_random_bernoulli ::
+  RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_random_permutation :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_random_categorical ::
+  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
 -- * Arithmetic
 
 foreign import ccall unsafe tn_cast :: RawHandle -> RawHandle -> Int32 -> IO RawHandle
@@ -354,16 +419,6 @@ foreign import ccall unsafe tn_imag :: RawHandle -> RawHandle -> IO RawHandle
 foreign import ccall unsafe tn_conj :: RawHandle -> RawHandle -> IO RawHandle
 
 foreign import ccall unsafe tn_angle :: RawHandle -> RawHandle -> IO RawHandle
-
--- * Seeing what runs
-
-foreign import ccall unsafe tn_explain ::
-  RawHandle -> Ptr RawHandle -> CSize -> Int32 -> IO RawHandle
-
-foreign import ccall safe tn_program_explain ::
-  RawHandle -> RawHandle -> Ptr RawHandle -> CSize -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_profile :: RawHandle -> RawHandle -> Int32 -> IO RawHandle
 
 -- * Comparisons and logic
 
@@ -464,47 +519,124 @@ foreign import ccall unsafe tn_atan2 :: RawHandle -> RawHandle -> RawHandle -> I
 
 foreign import ccall unsafe tn_erf :: RawHandle -> RawHandle -> IO RawHandle
 
--- * Activations
+-- * Views
 
-foreign import ccall unsafe tn_relu :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_reshape ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
 
-foreign import ccall unsafe tn_relu6 :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_flatten :: RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
 
-foreign import ccall unsafe tn_leaky_relu :: RawHandle -> RawHandle -> Double -> IO RawHandle
+foreign import ccall unsafe tn_unflatten ::
+  RawHandle -> RawHandle -> Int64 -> Ptr Int64 -> CSize -> IO RawHandle
 
-foreign import ccall unsafe tn_elu :: RawHandle -> RawHandle -> Double -> IO RawHandle
+foreign import ccall unsafe tn_squeeze ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
 
-foreign import ccall unsafe tn_selu :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_unsqueeze :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
-foreign import ccall unsafe tn_celu :: RawHandle -> RawHandle -> Double -> IO RawHandle
+foreign import ccall unsafe tn_permute ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
 
-foreign import ccall unsafe tn_gelu :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_transpose :: RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
 
-foreign import ccall unsafe tn_gelu_tanh :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_move_axis :: RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
 
-foreign import ccall unsafe tn_sigmoid :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_broadcast_to ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
 
-foreign import ccall unsafe tn_log_sigmoid :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_broadcast_in_dim ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> IO RawHandle
 
-foreign import ccall unsafe tn_silu :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_slice ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
+  IO RawHandle
 
-foreign import ccall unsafe tn_mish :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_slice_axis ::
+  RawHandle -> RawHandle -> Int64 -> Int64 -> Int64 -> Int64 -> IO RawHandle
 
-foreign import ccall unsafe tn_softplus ::
-  RawHandle -> RawHandle -> Double -> Double -> IO RawHandle
+foreign import ccall unsafe tn_narrow ::
+  RawHandle -> RawHandle -> Int64 -> Int64 -> Int64 -> IO RawHandle
 
-foreign import ccall unsafe tn_softsign :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_select :: RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
 
-foreign import ccall unsafe tn_hardtanh ::
-  RawHandle -> RawHandle -> Double -> Double -> IO RawHandle
+foreign import ccall unsafe tn_split ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int64 -> Ptr RawHandle -> IO RawHandle
 
-foreign import ccall unsafe tn_hardsigmoid :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_reverse ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
 
-foreign import ccall unsafe tn_hardswish :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall unsafe tn_extract_diag ::
+  RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
 
-foreign import ccall unsafe tn_softmax :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+foreign import ccall unsafe tn_shape_of :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
-foreign import ccall unsafe tn_log_softmax :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+-- * Joining and padding
+
+foreign import ccall unsafe tn_concatenate ::
+  RawHandle -> Ptr RawHandle -> CSize -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_stack :: RawHandle -> Ptr RawHandle -> CSize -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_tile :: RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_repeat_interleave ::
+  RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_roll ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_pad ::
+  RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 ->
+  CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_pad_reflect ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_pad_edge ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_pad_to_match ::
+  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_tril :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_triu :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_embed_diag ::
+  RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
+
+-- * Indexing
+
+foreign import ccall unsafe tn_index_select ::
+  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_index_add ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_embedding ::
+  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_take_along_axis ::
+  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_put_along_axis ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_one_hot :: RawHandle -> RawHandle -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_dynamic_slice ::
+  RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_dynamic_update_slice ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_gather ::
+  RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 ->
+  CSize -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Int64 -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_scatter ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
+  Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Int64 -> Int32 -> IO RawHandle
 
 -- * Reductions
 
@@ -559,6 +691,23 @@ foreign import ccall unsafe tn_argmax :: RawHandle -> RawHandle -> Int64 -> Int3
 
 foreign import ccall unsafe tn_argmin :: RawHandle -> RawHandle -> Int64 -> Int32 -> IO RawHandle
 
+-- * Scans and sorts
+
+foreign import ccall unsafe tn_cumsum :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_cumprod :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_linear_recurrence ::
+  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_sort :: RawHandle -> RawHandle -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_argsort :: RawHandle -> RawHandle -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_top_k ::
+  RawHandle -> RawHandle -> Int64 -> Int64 -> Int32 -> Ptr RawHandle -> Ptr RawHandle ->
+  IO RawHandle
+
 -- * Contractions
 
 foreign import ccall unsafe tn_matmul :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
@@ -573,6 +722,80 @@ foreign import ccall unsafe tn_dot_general ::
 foreign import ccall unsafe tn_einsum ::
   RawHandle -> Ptr RawHandle -> CSize -> CString -> IO RawHandle
 
+-- * Activations
+
+foreign import ccall unsafe tn_relu :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_relu6 :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_leaky_relu :: RawHandle -> RawHandle -> Double -> IO RawHandle
+
+foreign import ccall unsafe tn_elu :: RawHandle -> RawHandle -> Double -> IO RawHandle
+
+foreign import ccall unsafe tn_selu :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_celu :: RawHandle -> RawHandle -> Double -> IO RawHandle
+
+foreign import ccall unsafe tn_gelu :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_gelu_tanh :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_sigmoid :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_log_sigmoid :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_silu :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_mish :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_softplus ::
+  RawHandle -> RawHandle -> Double -> Double -> IO RawHandle
+
+foreign import ccall unsafe tn_softsign :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_hardtanh ::
+  RawHandle -> RawHandle -> Double -> Double -> IO RawHandle
+
+foreign import ccall unsafe tn_hardsigmoid :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_hardswish :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_softmax :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_log_softmax :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+-- * Convolution
+
+foreign import ccall unsafe tn_conv ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
+  Ptr Int64 -> CSize -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_conv_transpose ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
+  Ptr Int64 -> CSize -> Int64 -> Ptr Int64 -> CSize -> IO RawHandle
+
+-- * Pooling and resizing
+
+foreign import ccall unsafe tn_max_pool ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
+  Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_avg_pool ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
+  Int32 -> Int32 -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_adaptive_max_pool ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_adaptive_avg_pool ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_resize_nearest ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_resize_linear ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> Int32 -> IO RawHandle
+
 -- * Norms
 
 foreign import ccall unsafe tn_layer_norm ::
@@ -580,6 +803,51 @@ foreign import ccall unsafe tn_layer_norm ::
 
 foreign import ccall unsafe tn_rms_norm ::
   RawHandle -> RawHandle -> RawHandle -> Int64 -> Double -> IO RawHandle
+
+-- * Layers
+
+foreign import ccall unsafe tn_batch_norm ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> Double ->
+  IO RawHandle
+
+foreign import ccall unsafe tn_batch_norm_train ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle ->
+  Double -> Double -> IO RawHandle
+
+foreign import ccall unsafe tn_group_norm ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Int64 -> Double -> IO RawHandle
+
+foreign import ccall unsafe tn_dropout ::
+  RawHandle -> RawHandle -> RawHandle -> Double -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_rotary_angles ::
+  RawHandle -> RawHandle -> Int64 -> Double -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_rotary_embedding ::
+  RawHandle -> RawHandle -> RawHandle -> Int32 -> IO RawHandle
+
+-- * Attention
+
+foreign import ccall unsafe tn_attention ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle ->
+  Int32 -> Double -> Double -> IO RawHandle
+
+-- * Initialisers
+
+foreign import ccall unsafe tn_kaiming_uniform ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Int32 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_kaiming_normal ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Int32 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_xavier_uniform ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_xavier_normal ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_truncated_normal ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Double -> Int32 -> IO RawHandle
 
 -- * Losses
 
@@ -633,279 +901,10 @@ foreign import ccall safe tn_optimizer_step ::
 
 foreign import ccall safe tn_minimize :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
 
+foreign import ccall unsafe tn_optimizer_state :: RawHandle -> RawHandle -> IO RawHandle
+
 foreign import ccall unsafe tn_global_norm ::
   RawHandle -> Ptr RawHandle -> CSize -> Double -> IO RawHandle
 
 foreign import ccall unsafe tn_clip_by_global_norm ::
   RawHandle -> Ptr RawHandle -> CSize -> Double -> Double -> Ptr RawHandle -> IO RawHandle
-
--- * Joining and padding
-
-foreign import ccall unsafe tn_concatenate ::
-  RawHandle -> Ptr RawHandle -> CSize -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_stack :: RawHandle -> Ptr RawHandle -> CSize -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_tile :: RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_repeat_interleave ::
-  RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_roll ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_pad ::
-  RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 ->
-  CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_pad_reflect ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_pad_edge ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_pad_to_match ::
-  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_tril :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_triu :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_embed_diag ::
-  RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
-
--- * Attention
-
-foreign import ccall unsafe tn_attention ::
-  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle ->
-  Int32 -> Double -> Double -> IO RawHandle
-
--- * Convolution
-
-foreign import ccall unsafe tn_conv ::
-  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
-  Ptr Int64 -> CSize -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_conv_transpose ::
-  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
-  Ptr Int64 -> CSize -> Int64 -> Ptr Int64 -> CSize -> IO RawHandle
-
--- * Creation
-
-foreign import ccall unsafe tn_zeros :: RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_ones :: RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_full ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_zeros_like :: RawHandle -> RawHandle -> IO RawHandle
-
-foreign import ccall unsafe tn_ones_like :: RawHandle -> RawHandle -> IO RawHandle
-
-foreign import ccall unsafe tn_full_like :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
-
-foreign import ccall unsafe tn_arange ::
-  RawHandle -> Int64 -> Int64 -> Int64 -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_arange_float ::
-  RawHandle -> Double -> Double -> Double -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_linspace ::
-  RawHandle -> Double -> Double -> Int64 -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_eye :: RawHandle -> Int64 -> Int64 -> Int32 -> IO RawHandle
-
--- * Indexing
-
-foreign import ccall unsafe tn_index_select ::
-  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_index_add ::
-  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_embedding ::
-  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_take_along_axis ::
-  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_put_along_axis ::
-  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Int64 -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_one_hot :: RawHandle -> RawHandle -> Int64 -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_dynamic_slice ::
-  RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_dynamic_update_slice ::
-  RawHandle -> RawHandle -> RawHandle -> RawHandle -> IO RawHandle
-
-foreign import ccall unsafe tn_gather ::
-  RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 ->
-  CSize -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Int64 -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_scatter ::
-  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
-  Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Int64 -> Int32 -> IO RawHandle
-
--- * Initialisers
-
-foreign import ccall unsafe tn_kaiming_uniform ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Int32 -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_kaiming_normal ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Int32 -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_xavier_uniform ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_xavier_normal ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_truncated_normal ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Double -> Int32 -> IO RawHandle
-
--- * Layers
-
-foreign import ccall unsafe tn_batch_norm ::
-  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> Double ->
-  IO RawHandle
-
-foreign import ccall unsafe tn_batch_norm_train ::
-  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle ->
-  Double -> Double -> IO RawHandle
-
-foreign import ccall unsafe tn_group_norm ::
-  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Int64 -> Double -> IO RawHandle
-
-foreign import ccall unsafe tn_dropout ::
-  RawHandle -> RawHandle -> RawHandle -> Double -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_rotary_angles ::
-  RawHandle -> RawHandle -> Int64 -> Double -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_rotary_embedding ::
-  RawHandle -> RawHandle -> RawHandle -> Int32 -> IO RawHandle
-
--- * Pooling and resizing
-
-foreign import ccall unsafe tn_max_pool ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
-  Ptr Int64 -> CSize -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_avg_pool ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
-  Int32 -> Int32 -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_adaptive_max_pool ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_adaptive_avg_pool ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_resize_nearest ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_resize_linear ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
-
--- * Random numbers
-
-foreign import ccall unsafe tn_random_key :: RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_random_advance :: RawHandle -> RawHandle -> IO RawHandle
-
-foreign import ccall unsafe tn_random_next :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
-
-foreign import ccall unsafe tn_random_split :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_random_fold_in :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
-
-foreign import ccall unsafe tn_random_bits ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_random_uniform ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_random_normal ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_random_integers ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int64 -> Int64 -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_random_bernoulli ::
-  RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_random_permutation :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_random_categorical ::
-  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
--- * Scans and sorts
-
-foreign import ccall unsafe tn_cumsum :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_cumprod :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_linear_recurrence ::
-  RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_sort :: RawHandle -> RawHandle -> Int64 -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_argsort :: RawHandle -> RawHandle -> Int64 -> Int32 -> IO RawHandle
-
-foreign import ccall unsafe tn_top_k ::
-  RawHandle -> RawHandle -> Int64 -> Int64 -> Int32 -> Ptr RawHandle -> Ptr RawHandle ->
-  IO RawHandle
-
--- * Views
-
-foreign import ccall unsafe tn_reshape ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_flatten :: RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_unflatten ::
-  RawHandle -> RawHandle -> Int64 -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_squeeze ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_unsqueeze :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_permute ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_transpose :: RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_move_axis :: RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_broadcast_to ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_broadcast_in_dim ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_slice ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
-  IO RawHandle
-
-foreign import ccall unsafe tn_slice_axis ::
-  RawHandle -> RawHandle -> Int64 -> Int64 -> Int64 -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_narrow ::
-  RawHandle -> RawHandle -> Int64 -> Int64 -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_select :: RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_split ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int64 -> Ptr RawHandle -> IO RawHandle
-
-foreign import ccall unsafe tn_reverse ::
-  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
-
-foreign import ccall unsafe tn_extract_diag ::
-  RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
-
-foreign import ccall unsafe tn_shape_of :: RawHandle -> RawHandle -> Int64 -> IO RawHandle

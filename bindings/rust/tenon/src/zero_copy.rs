@@ -34,8 +34,8 @@ impl Scope {
                 shape.len(),
                 elements.as_ptr().cast(),
                 size_of_val(elements),
-                Some(drop_box::<D>),
                 user as u64,
+                Some(drop_box::<D>),
             )
         })
     }

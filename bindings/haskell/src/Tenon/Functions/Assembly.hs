@@ -17,6 +17,7 @@ module Tenon.Functions.Assembly
     padReflect,
     padEdge,
     padToMatch,
+    padToMatchWith,
     tril,
     trilWith,
     triu,
@@ -103,9 +104,16 @@ padEdge low high x = C.purely . C.handle $ C.unowned tn_pad_edge # x ## low ## h
 
 -- | Appends zeros along @axis@ until it is as long as that of @reference@. It never shrinks.
 --
--- > padToMatch axis x reference
-padToMatch :: Int -> Tensor -> Tensor -> Tensor
-padToMatch axis x reference = C.purely . C.handle $ C.unowned tn_pad_to_match # x # reference # axis
+-- > padToMatch x reference
+padToMatch :: Tensor -> Tensor -> Tensor
+padToMatch = padToMatchWith 0
+
+-- | 'Tenon.padToMatch' is this with @axis = 0@.
+--
+-- > padToMatchWith axis x reference
+padToMatchWith :: Int -> Tensor -> Tensor -> Tensor
+padToMatchWith axis x reference =
+  C.purely . C.handle $ C.unowned tn_pad_to_match # x # reference # axis
 
 -- | Zeroes what lies above a diagonal of the last two axes. A positive @offset@ is above the main
 -- one.
@@ -133,15 +141,15 @@ triu = triuWith 0
 triuWith :: Int -> Tensor -> Tensor
 triuWith offset x = C.purely . C.handle $ C.unowned tn_triu # x # offset
 
--- | The adjoint of 'Tenon.extractDiag': inserts a new axis at @b@, and lays @x@ along the diagonal
--- of @a@ and @b@, with zeros elsewhere. Both count the result's axes.
+-- | The adjoint of 'Tenon.extractDiag': inserts a new axis at @axisB@, and lays @x@ along the
+-- diagonal of @axisA@ and @axisB@, with zeros elsewhere. Both count the result's axes.
 --
 -- > embedDiag x
 embedDiag :: Tensor -> Tensor
 embedDiag = embedDiagWith (-2) (-1)
 
--- | 'Tenon.embedDiag' is this with @a = -2@ and @b = -1@.
+-- | 'Tenon.embedDiag' is this with @axisA = -2@ and @axisB = -1@.
 --
--- > embedDiagWith a b x
+-- > embedDiagWith axisA axisB x
 embedDiagWith :: Int -> Int -> Tensor -> Tensor
-embedDiagWith a b x = C.purely . C.handle $ C.unowned tn_embed_diag # x # a # b
+embedDiagWith axisA axisB x = C.purely . C.handle $ C.unowned tn_embed_diag # x # axisA # axisB

@@ -34,13 +34,13 @@ where
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
 
--- | The negative 'Tenon.logSoftmax' of the target's class. Classes lie along axis 1, or along the
--- only axis, and @weight@ has an element for each. An integer target lacks that axis; positions
--- where it is @ignoreIndex@ count for nothing, and any other class out of range fails the
--- evaluation. A float target holds probabilities. @labelSmoothing@ spreads that share of the
+-- | The negative 'Tenon.logSoftmax' of @input@ at the target's class. Classes lie along axis 1, or
+-- along the only axis, and @weight@ has an element for each. An integer target lacks that axis;
+-- positions where it is @ignoreIndex@ count for nothing, and any other class out of range fails
+-- the evaluation. A float target holds probabilities. @labelSmoothing@ spreads that share of the
 -- target over all classes.
 --
--- > crossEntropy logits target weight
+-- > crossEntropy input target weight
 crossEntropy :: Tensor -> Tensor -> Maybe Tensor -> Tensor
 crossEntropy = crossEntropyWith crossEntropyOptions
 
@@ -61,24 +61,24 @@ crossEntropyOptions = CrossEntropyOptions (-100) ReductionMean 0
 
 -- | 'crossEntropy', with options.
 crossEntropyWith :: CrossEntropyOptions -> Tensor -> Tensor -> Maybe Tensor -> Tensor
-crossEntropyWith options logits target weight =
-  C.purely . C.handle $ C.unowned tn_cross_entropy # logits # target # weight
+crossEntropyWith options input target weight =
+  C.purely . C.handle $ C.unowned tn_cross_entropy # input # target # weight
     # crossEntropyIgnoreIndex options # C.constant (crossEntropyReduction options)
     # crossEntropyLabelSmoothing options
 
--- | 'Tenon.crossEntropy' with integer classes, of an input that has been through
+-- | 'Tenon.crossEntropy' with integer classes, of an @input@ that has been through
 -- 'Tenon.logSoftmax'.
 --
--- > nllLoss logProbabilities target weight
+-- > nllLoss input target weight
 nllLoss :: Tensor -> Tensor -> Maybe Tensor -> Tensor
 nllLoss = nllLossWith (-100) ReductionMean
 
 -- | 'Tenon.nllLoss' is this with @ignoreIndex = -100@ and @reduction = ReductionMean@.
 --
--- > nllLossWith ignoreIndex reduction logProbabilities target weight
+-- > nllLossWith ignoreIndex reduction input target weight
 nllLossWith :: Int -> LossReduction -> Tensor -> Tensor -> Maybe Tensor -> Tensor
-nllLossWith ignoreIndex reduction logProbabilities target weight =
-  C.purely . C.handle $ C.unowned tn_nll_loss # logProbabilities # target # weight # ignoreIndex
+nllLossWith ignoreIndex reduction input target weight =
+  C.purely . C.handle $ C.unowned tn_nll_loss # input # target # weight # ignoreIndex
     # C.constant reduction
 
 -- | The squared difference from @target@, which has the shape of @input@.

@@ -29,13 +29,13 @@ layerNormWith :: Int -> Double -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tens
 layerNormWith firstAxis epsilon x weight bias =
   C.purely . C.handle $ C.unowned tn_layer_norm # x # weight # bias # firstAxis # epsilon
 
--- | @x \/ sqrt(mean(square(x)) + epsilon) * weight@.
+-- | @x \/ sqrt(mean(square(x)) + epsilon) * weight@. The default @epsilon@ is that of f32, 2^-23.
 --
 -- > rmsNorm x weight
 rmsNorm :: Tensor -> Maybe Tensor -> Tensor
-rmsNorm = rmsNormWith (-1) 1e-6
+rmsNorm = rmsNormWith (-1) 1.1920928955078125e-7
 
--- | 'Tenon.rmsNorm' is this with @firstAxis = -1@ and @epsilon = 1e-6@.
+-- | 'Tenon.rmsNorm' is this with @firstAxis = -1@ and @epsilon = 1.1920928955078125e-7@.
 --
 -- > rmsNormWith firstAxis epsilon x weight
 rmsNormWith :: Int -> Double -> Tensor -> Maybe Tensor -> Tensor

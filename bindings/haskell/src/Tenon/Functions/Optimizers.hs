@@ -44,6 +44,7 @@ module Tenon.Functions.Optimizers
     optimizerStep,
     optimizerStepWith,
     minimize,
+    optimizerState,
     globalNorm,
     globalNormWith,
     clipByGlobalNorm,
@@ -198,6 +199,13 @@ optimizerStepWith gradients optimizer updates =
 -- > minimize optimizer loss updates
 minimize :: Optimizer -> Tensor -> Maybe Updates -> IO ()
 minimize optimizer loss updates = C.status $ C.call tn_minimize # optimizer # loss # updates
+
+-- | An optimizer's own variables: \"step\", and names such as \"0.exp_avg\" for its first
+-- parameter. Saved and restored with the parameters, they let training resume exactly.
+--
+-- > optimizerState optimizer
+optimizerState :: Optimizer -> IO Store
+optimizerState optimizer = C.handle $ C.unowned tn_optimizer_state # optimizer
 
 -- | The 'Tenon.vectorNorm' of all the tensors' elements together. Halves give f32.
 --

@@ -126,15 +126,16 @@ resizeNearestWith centered sizes x =
   C.purely . C.handle $ C.unowned tn_resize_nearest # x ## sizes # centered
 
 -- | Resamples the spatial axes to @sizes@, linearly along each: bilinearly for images. With
--- @alignCorners@, the first and last elements keep their places.
+-- @alignCorners@, the first and last elements keep their places. With @antialias@ instead,
+-- shrinking averages over the whole distance between results, so that no element is skipped.
 --
 -- > resizeLinear sizes x
 resizeLinear :: [Int] -> Tensor -> Tensor
-resizeLinear = resizeLinearWith False
+resizeLinear = resizeLinearWith False False
 
--- | 'Tenon.resizeLinear' is this with @alignCorners = False@.
+-- | 'Tenon.resizeLinear' is this with @alignCorners = False@ and @antialias = False@.
 --
--- > resizeLinearWith alignCorners sizes x
-resizeLinearWith :: Bool -> [Int] -> Tensor -> Tensor
-resizeLinearWith alignCorners sizes x =
-  C.purely . C.handle $ C.unowned tn_resize_linear # x ## sizes # alignCorners
+-- > resizeLinearWith alignCorners antialias sizes x
+resizeLinearWith :: Bool -> Bool -> [Int] -> Tensor -> Tensor
+resizeLinearWith alignCorners antialias sizes x =
+  C.purely . C.handle $ C.unowned tn_resize_linear # x ## sizes # alignCorners # antialias

@@ -42,17 +42,18 @@ import Tenon.Internal.Vocabulary
 reshape :: [Int] -> Tensor -> Tensor
 reshape shape x = C.purely . C.handle $ C.unowned tn_reshape # x ## shape
 
--- | Merges the axes from @first@ to @last@, both included.
+-- | Merges the axes from @firstAxis@ to @lastAxis@, both included.
 --
 -- > flatten x
 flatten :: Tensor -> Tensor
 flatten = flattenWith 0 (-1)
 
--- | 'Tenon.flatten' is this with @first = 0@ and @last = -1@.
+-- | 'Tenon.flatten' is this with @firstAxis = 0@ and @lastAxis = -1@.
 --
--- > flattenWith first last x
+-- > flattenWith firstAxis lastAxis x
 flattenWith :: Int -> Int -> Tensor -> Tensor
-flattenWith first last x = C.purely . C.handle $ C.unowned tn_flatten # x # first # last
+flattenWith firstAxis lastAxis x =
+  C.purely . C.handle $ C.unowned tn_flatten # x # firstAxis # lastAxis
 
 -- | Splits @axis@ into axes of the given sizes, of which one may be -1.
 --
@@ -78,17 +79,17 @@ unsqueeze axis x = C.purely . C.handle $ C.unowned tn_unsqueeze # x # axis
 permute :: [Int] -> Tensor -> Tensor
 permute axes x = C.purely . C.handle $ C.unowned tn_permute # x ## axes
 
--- | Swaps the axes @a@ and @b@.
+-- | Swaps @axisA@ and @axisB@.
 --
 -- > transpose x
 transpose :: Tensor -> Tensor
 transpose = transposeWith (-2) (-1)
 
--- | 'Tenon.transpose' is this with @a = -2@ and @b = -1@.
+-- | 'Tenon.transpose' is this with @axisA = -2@ and @axisB = -1@.
 --
--- > transposeWith a b x
+-- > transposeWith axisA axisB x
 transposeWith :: Int -> Int -> Tensor -> Tensor
-transposeWith a b x = C.purely . C.handle $ C.unowned tn_transpose # x # a # b
+transposeWith axisA axisB x = C.purely . C.handle $ C.unowned tn_transpose # x # axisA # axisB
 
 -- | Moves one axis, and keeps the others in their order.
 --
@@ -173,17 +174,18 @@ splitWith axis sizes x =
 reverse :: [Int] -> Tensor -> Tensor
 reverse axes x = C.purely . C.handle $ C.unowned tn_reverse # x ## axes
 
--- | The diagonal of the axes @a@ and @b@, which have one size. It stays at @a@, and @b@ is dropped.
+-- | The diagonal of @axisA@ and @axisB@, which have one size. It stays at @axisA@, and @axisB@ is
+-- dropped.
 --
 -- > extractDiag x
 extractDiag :: Tensor -> Tensor
 extractDiag = extractDiagWith (-2) (-1)
 
--- | 'Tenon.extractDiag' is this with @a = -2@ and @b = -1@.
+-- | 'Tenon.extractDiag' is this with @axisA = -2@ and @axisB = -1@.
 --
--- > extractDiagWith a b x
+-- > extractDiagWith axisA axisB x
 extractDiagWith :: Int -> Int -> Tensor -> Tensor
-extractDiagWith a b x = C.purely . C.handle $ C.unowned tn_extract_diag # x # a # b
+extractDiagWith axisA axisB x = C.purely . C.handle $ C.unowned tn_extract_diag # x # axisA # axisB
 
 -- | The size of @axis@, as a weak integer scalar.
 --

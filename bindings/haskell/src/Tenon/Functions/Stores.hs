@@ -23,7 +23,6 @@ module Tenon.Functions.Stores
     storeMetadata,
     storeMetadataCount,
     storeMetadataKey,
-    optimizerState,
     npyLoad,
     npySave,
   )
@@ -140,13 +139,6 @@ storeMetadataCount store =
 -- > storeMetadataKey store index
 storeMetadataKey :: Store -> Int -> IO String
 storeMetadataKey store index = C.text $ C.unowned tn_store_metadata_key # store # index
-
--- | An optimizer's own variables: \"step\", and names such as \"0.exp_avg\" for its first
--- parameter. Saved and restored with the parameters, they let training resume exactly.
---
--- > optimizerState optimizer
-optimizerState :: Optimizer -> IO Store
-optimizerState optimizer = C.handle $ C.unowned tn_optimizer_state # optimizer
 
 -- | Reads a NumPy .npy file.
 --

@@ -58,8 +58,8 @@ extern "C" {
     /// The smaller of `a` and `b`, or NaN if either is. A tie shares the gradient.
     pub fn tn_minimum(scope: tn_scope, a: tn_tensor, b: tn_tensor) -> tn_tensor;
 
-    /// `x`, raised to `min` and then lowered to `max`. One of the bounds may be absent. `min` may
-    /// be 0. `max` may be 0.
+    /// `x`, raised to `min` and then lowered to `max`. One of the bounds may be absent. `min` and
+    /// `max` may be 0, for none.
     pub fn tn_clamp(scope: tn_scope, x: tn_tensor, min: tn_tensor, max: tn_tensor) -> tn_tensor;
 
     /// `start + weight * (end - start)`, exact at both ends.

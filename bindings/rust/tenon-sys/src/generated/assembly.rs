@@ -9,26 +9,17 @@ extern "C" {
     pub fn tn_concatenate(
         scope: tn_scope,
         parts: *const tn_tensor,
-        parts_count: usize,
+        count: usize,
         axis: i64,
     ) -> tn_tensor;
 
     /// Joins `parts`, which have one shape, along a new axis.
-    pub fn tn_stack(
-        scope: tn_scope,
-        parts: *const tn_tensor,
-        parts_count: usize,
-        axis: i64,
-    ) -> tn_tensor;
+    pub fn tn_stack(scope: tn_scope, parts: *const tn_tensor, count: usize, axis: i64)
+        -> tn_tensor;
 
     /// Repeats the whole of `x` along each axis. The shorter of `repeats` and the shape gains
     /// leading ones.
-    pub fn tn_tile(
-        scope: tn_scope,
-        x: tn_tensor,
-        repeats: *const i64,
-        repeats_count: usize,
-    ) -> tn_tensor;
+    pub fn tn_tile(scope: tn_scope, x: tn_tensor, repeats: *const i64, count: usize) -> tn_tensor;
 
     /// Repeats each element along `axis` where it stands.
     pub fn tn_repeat_interleave(
@@ -43,14 +34,14 @@ extern "C" {
         scope: tn_scope,
         x: tn_tensor,
         shifts: *const i64,
-        shifts_count: usize,
+        shift_count: usize,
         axes: *const i64,
-        axes_count: usize,
+        axis_count: usize,
     ) -> tn_tensor;
 
     /// Puts `value`, of rank 0, before, after and between the elements along each axis, as
     /// StableHLO's `pad` does. Without a value it puts zeros. Each list has a width for every axis,
-    /// or is empty for none, and a negative `low` or `high` crops. `value` may be 0.
+    /// or is empty for none, and a negative `low` or `high` crops. `value` may be 0, for none.
     pub fn tn_pad(
         scope: tn_scope,
         x: tn_tensor,
@@ -100,7 +91,7 @@ extern "C" {
     /// main one.
     pub fn tn_triu(scope: tn_scope, x: tn_tensor, offset: i64) -> tn_tensor;
 
-    /// The adjoint of `extract_diag`: inserts a new axis at `b`, and lays `x` along the diagonal of
-    /// `a` and `b`, with zeros elsewhere. Both count the result's axes.
-    pub fn tn_embed_diag(scope: tn_scope, x: tn_tensor, a: i64, b: i64) -> tn_tensor;
+    /// The adjoint of `extract_diag`: inserts a new axis at `axis_b`, and lays `x` along the
+    /// diagonal of `axis_a` and `axis_b`, with zeros elsewhere. Both count the result's axes.
+    pub fn tn_embed_diag(scope: tn_scope, x: tn_tensor, axis_a: i64, axis_b: i64) -> tn_tensor;
 }

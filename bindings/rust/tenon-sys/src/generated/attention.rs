@@ -14,7 +14,7 @@ extern "C" {
     /// ignored, whatever they hold. If `causal`, the last query sees every valid key, and each
     /// query before it sees one fewer. A query that sees no key gives zeros, and zero gradients. A
     /// `dropout_probability` above 0 drops weights as `dropout` does, and needs a `dropout_key`.
-    /// `mask` may be 0. `valid_length` may be 0. `dropout_key` may be 0.
+    /// `mask`, `valid_length` and `dropout_key` may be 0, for none.
     pub fn tn_attention(
         scope: tn_scope,
         query: tn_tensor,

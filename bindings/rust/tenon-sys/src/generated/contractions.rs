@@ -10,7 +10,7 @@ extern "C" {
     pub fn tn_matmul(scope: tn_scope, a: tn_tensor, b: tn_tensor) -> tn_tensor;
 
     /// `x`, of shape `[..., in]`, times the transpose of `weight`, of shape `[out, in]`, plus any
-    /// `bias`, of shape `[out]`. `bias` may be 0.
+    /// `bias`, of shape `[out]`. `bias` may be 0, for none.
     pub fn tn_linear(
         scope: tn_scope,
         x: tn_tensor,

@@ -9,7 +9,7 @@ use crate::*;
 extern "C" {
     /// The cross-correlation of `x`, padded with zeros, and `weight[outputs, channels / groups,
     /// taps...]`, plus `bias[outputs]`. With as many `groups` as channels it is depthwise. `bias`
-    /// may be 0.
+    /// may be 0, for none.
     pub fn tn_conv(
         scope: tn_scope,
         x: tn_tensor,
@@ -26,7 +26,7 @@ extern "C" {
 
     /// The adjoint of `conv` with `weight[channels, outputs / groups, taps...]`, plus
     /// `bias[outputs]`. `padding` crops the result, and `output_padding` lengthens its high ends.
-    /// `bias` may be 0.
+    /// `bias` may be 0, for none.
     pub fn tn_conv_transpose(
         scope: tn_scope,
         x: tn_tensor,

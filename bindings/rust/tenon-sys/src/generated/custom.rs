@@ -27,7 +27,8 @@ pub type tn_callback = Option<unsafe extern "C" fn(user: u64, call: tn_call)>;
 
 extern "C" {
     /// A family with no callbacks yet. They are all given `user`. So is `destroy`, exactly once,
-    /// when nothing can run them any more, even if this call fails. `destroy` may be 0. Blocking.
+    /// when nothing can run them any more, even if this call fails. `destroy` may be 0, for none.
+    /// Blocking.
     pub fn tn_custom_new(
         scope: tn_scope,
         name: *const c_char,
@@ -36,7 +37,7 @@ extern "C" {
     ) -> tn_custom;
 
     /// Gives a family a callback. A family cannot change once it has been applied. `callback` may
-    /// be 0.
+    /// be 0, for none.
     pub fn tn_custom_set(family: tn_custom, role: tn_role, callback: tn_callback) -> tn_error;
 
     /// Makes a family's ops run exactly once, in recording order, at the device's next evaluation
@@ -45,7 +46,7 @@ extern "C" {
     pub fn tn_custom_set_ordered(family: tn_custom, ordered: i32) -> tn_error;
 
     /// Records an op, and runs the infer callback. The payload is copied, and is at most 1 MiB.
-    /// `scope` may be 0. Blocking.
+    /// `scope` may be 0, for none. Blocking.
     pub fn tn_custom_apply(
         scope: tn_scope,
         family: tn_custom,
@@ -58,29 +59,29 @@ extern "C" {
     ) -> tn_error;
 
     /// Which callback this is, so that one function can serve them all.
-    pub fn tn_call_role(context: tn_call) -> tn_role;
+    pub fn tn_call_role(call: tn_call) -> tn_role;
 
     /// How many inputs the op has.
-    pub fn tn_call_input_count(context: tn_call) -> i64;
+    pub fn tn_call_input_count(call: tn_call) -> i64;
 
     /// How many outputs the op has.
-    pub fn tn_call_output_count(context: tn_call) -> i64;
+    pub fn tn_call_output_count(call: tn_call) -> i64;
 
     /// An input. To the kernel and prepare callbacks it gives only a type and a shape.
-    pub fn tn_call_input(scope: tn_scope, context: tn_call, index: i64) -> tn_tensor;
+    pub fn tn_call_input(scope: tn_scope, call: tn_call, index: i64) -> tn_tensor;
 
     /// An output. To all but the reverse callback it gives only a type and a shape.
-    pub fn tn_call_output(scope: tn_scope, context: tn_call, index: i64) -> tn_tensor;
+    pub fn tn_call_output(scope: tn_scope, call: tn_call, index: i64) -> tn_tensor;
 
     /// The payload, valid until the callback returns. Null on failure, and if it is empty.
-    pub fn tn_call_payload(context: tn_call) -> *const c_void;
+    pub fn tn_call_payload(call: tn_call) -> *const c_void;
 
     /// The size of the payload.
-    pub fn tn_call_payload_bytes(context: tn_call) -> i64;
+    pub fn tn_call_payload_bytes(call: tn_call) -> i64;
 
     /// For the infer callback: gives an output its type and its shape, which may be symbolic.
     pub fn tn_call_set_output_type(
-        context: tn_call,
+        call: tn_call,
         index: i64,
         dtype: tn_dtype,
         shape: *const i64,
@@ -89,16 +90,16 @@ extern "C" {
 
     /// For the kernel callback: an input's elements, contiguous on the host, and valid until the
     /// callback returns. Null on failure.
-    pub fn tn_call_input_data(context: tn_call, index: i64) -> *const c_void;
+    pub fn tn_call_input_data(call: tn_call, index: i64) -> *const c_void;
 
     /// For the kernel callback: the memory that it must fill with an output. Null on failure.
-    pub fn tn_call_output_data(context: tn_call, index: i64) -> *mut c_void;
+    pub fn tn_call_output_data(call: tn_call, index: i64) -> *mut c_void;
 
     /// For the prepare callback: the state to cache, and the bytes that it keeps. `destroy` is
     /// called with `state` exactly once, when it is no longer needed, even if this call fails.
-    /// `destroy` may be 0. Blocking.
+    /// `destroy` may be 0, for none. Blocking.
     pub fn tn_call_set_state(
-        context: tn_call,
+        call: tn_call,
         state: u64,
         bytes: i64,
         destroy: tn_destroy,
@@ -106,18 +107,19 @@ extern "C" {
 
     /// For the kernel callback: the state that the prepare callback made, or 0. All ones on
     /// failure.
-    pub fn tn_call_state(context: tn_call) -> u64;
+    pub fn tn_call_state(call: tn_call) -> u64;
 
     /// For the reverse callback: the gradient of an output.
-    pub fn tn_call_upstream(scope: tn_scope, context: tn_call, index: i64) -> tn_tensor;
+    pub fn tn_call_upstream(scope: tn_scope, call: tn_call, index: i64) -> tn_tensor;
 
-    /// For the reverse callback: whether anything will use an input's gradient.
-    pub fn tn_call_needs_gradient(context: tn_call, index: i64) -> i32;
+    /// For the reverse callback: whether anything will use an input's gradient. It gives 1 or 0, or
+    /// -1 on failure.
+    pub fn tn_call_needs_gradient(call: tn_call, index: i64) -> i32;
 
     /// For the reverse callback: gives an input a gradient of its shape. Without one, it is zero.
-    pub fn tn_call_set_gradient(context: tn_call, index: i64, gradient: tn_tensor) -> tn_error;
+    pub fn tn_call_set_gradient(call: tn_call, index: i64, gradient: tn_tensor) -> tn_error;
 
     /// Ends a callback's work: with null for success, or with a message. It fails all the same if
     /// setting one of its results did.
-    pub fn tn_call_finish(context: tn_call, failure: *const c_char);
+    pub fn tn_call_finish(call: tn_call, failure: *const c_char);
 }

@@ -1,7 +1,8 @@
 // Generated from bindings/api; do not edit.
 
 //! A call that gives handles gives error handles on failure, and they fail any call that they are
-//! passed to, with the same cause. A query that returns a number gives -1.
+//! passed to, with the same cause. A query that returns a number gives -1. So does one that answers
+//! 1 or 0: its failure reads as true, and the call that then uses the handle reports the cause.
 
 use crate::*;
 

@@ -10,7 +10,7 @@ extern "C" {
     /// Blocking.
     pub fn tn_variable(scope: tn_scope, initial: tn_tensor, trainable: i32) -> tn_tensor;
 
-    /// Whether a variable has a gradient.
+    /// Whether a variable has a gradient. It gives 1 or 0, or -1 on failure.
     pub fn tn_is_trainable(variable: tn_tensor) -> i32;
 
     /// A variable's present value, as any op would read it. Later assignments do not change it.

@@ -20,6 +20,7 @@ pub const TN_PROFILE_FORMAT_CHROME_TRACE: tn_profile_format = 1;
 
 extern "C" {
     /// The plan that computes these tensors from what is already computed. It runs nothing.
+    /// Blocking.
     pub fn tn_explain(
         scope: tn_scope,
         tensors: *const tn_tensor,

@@ -6,8 +6,8 @@
 use crate::*;
 
 extern "C" {
-    /// Normalises each channel with the statistics given, as in inference. `weight` may be 0.
-    /// `bias` may be 0.
+    /// Normalises each channel with the statistics given, as in inference. `weight` and `bias` may
+    /// be 0, for none.
     pub fn tn_batch_norm(
         scope: tn_scope,
         x: tn_tensor,
@@ -20,8 +20,8 @@ extern "C" {
 
     /// Normalises each channel with the batch's own mean and variance. Each running statistic that
     /// is given moves towards the batch's by the fraction `momentum`, when `updates` is applied;
-    /// the running variance is unbiased. `running_mean` may be 0. `running_variance` may be 0.
-    /// `weight` may be 0. `bias` may be 0. `updates` may be 0.
+    /// the running variance is unbiased. `running_mean`, `running_variance`, `weight`, `bias` and
+    /// `updates` may be 0, for none.
     pub fn tn_batch_norm_train(
         scope: tn_scope,
         x: tn_tensor,
@@ -34,8 +34,8 @@ extern "C" {
         epsilon: f64,
     ) -> tn_tensor;
 
-    /// Normalises each of `groups` groups of channels, in each item of the batch. `weight` may be
-    /// 0. `bias` may be 0.
+    /// Normalises each of `groups` groups of channels, in each item of the batch. `weight` and
+    /// `bias` may be 0, for none.
     pub fn tn_group_norm(
         scope: tn_scope,
         x: tn_tensor,
@@ -53,7 +53,7 @@ extern "C" {
         key: tn_tensor,
         probability: f64,
         shared_axes: *const i64,
-        shared_axes_count: usize,
+        count: usize,
     ) -> tn_tensor;
 
     /// The angles for `rotary_embedding`, along a new last axis of `size / 2`: entry `i` is the

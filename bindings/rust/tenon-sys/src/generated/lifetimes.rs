@@ -38,7 +38,7 @@ extern "C" {
     pub fn tn_version() -> u32;
 
     /// Opens an independent device: "cpu", "cuda", "cuda:1", or "auto" for the best that is
-    /// available. Releasing it closes it.
+    /// available. Releasing it closes it. Blocking.
     pub fn tn_device_open(name: *const c_char) -> tn_device;
 
     /// Opens a scope inside another, with the options that the outer one has now.

@@ -12,14 +12,14 @@ pub const TN_REDUCTION_MEAN: tn_loss_reduction = 1;
 pub const TN_REDUCTION_SUM: tn_loss_reduction = 2;
 
 extern "C" {
-    /// The negative `log_softmax` of the target's class. Classes lie along axis 1, or along the
-    /// only axis, and `weight` has an element for each. An integer target lacks that axis;
-    /// positions where it is `ignore_index` count for nothing, and any other class out of range
-    /// fails the evaluation. A float target holds probabilities. `label_smoothing` spreads that
-    /// share of the target over all classes. `weight` may be 0.
+    /// The negative `log_softmax` of `input` at the target's class. Classes lie along axis 1, or
+    /// along the only axis, and `weight` has an element for each. An integer target lacks that
+    /// axis; positions where it is `ignore_index` count for nothing, and any other class out of
+    /// range fails the evaluation. A float target holds probabilities. `label_smoothing` spreads
+    /// that share of the target over all classes. `weight` may be 0, for none.
     pub fn tn_cross_entropy(
         scope: tn_scope,
-        logits: tn_tensor,
+        input: tn_tensor,
         target: tn_tensor,
         weight: tn_tensor,
         ignore_index: i64,
@@ -27,11 +27,11 @@ extern "C" {
         label_smoothing: f64,
     ) -> tn_tensor;
 
-    /// `cross_entropy` with integer classes, of an input that has been through `log_softmax`.
-    /// `weight` may be 0.
+    /// `cross_entropy` with integer classes, of an `input` that has been through `log_softmax`.
+    /// `weight` may be 0, for none.
     pub fn tn_nll_loss(
         scope: tn_scope,
-        log_probabilities: tn_tensor,
+        input: tn_tensor,
         target: tn_tensor,
         weight: tn_tensor,
         ignore_index: i64,
@@ -73,7 +73,7 @@ extern "C" {
     ) -> tn_tensor;
 
     /// The cross-entropy of the probabilities in `input` against those in `target`, times any
-    /// `weight`. Each logarithm is at least -100. `weight` may be 0.
+    /// `weight`. Each logarithm is at least -100. `weight` may be 0, for none.
     pub fn tn_binary_cross_entropy(
         scope: tn_scope,
         input: tn_tensor,
@@ -83,7 +83,7 @@ extern "C" {
     ) -> tn_tensor;
 
     /// `binary_cross_entropy` of `sigmoid(input)`, computed without overflow. `positive_weight`
-    /// scales the term of the positive class. `weight` may be 0. `positive_weight` may be 0.
+    /// scales the term of the positive class. `weight` and `positive_weight` may be 0, for none.
     pub fn tn_binary_cross_entropy_with_logits(
         scope: tn_scope,
         input: tn_tensor,

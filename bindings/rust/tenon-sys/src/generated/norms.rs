@@ -7,7 +7,7 @@ use crate::*;
 
 extern "C" {
     /// `(x - mean) / sqrt(variance + epsilon) * weight + bias`, with the uncorrected variance.
-    /// `weight` may be 0. `bias` may be 0.
+    /// `weight` and `bias` may be 0, for none.
     pub fn tn_layer_norm(
         scope: tn_scope,
         x: tn_tensor,
@@ -17,7 +17,8 @@ extern "C" {
         epsilon: f64,
     ) -> tn_tensor;
 
-    /// `x / sqrt(mean(square(x)) + epsilon) * weight`. `weight` may be 0.
+    /// `x / sqrt(mean(square(x)) + epsilon) * weight`. The default `epsilon` is that of f32, 2^-23.
+    /// `weight` may be 0, for none.
     pub fn tn_rms_norm(
         scope: tn_scope,
         x: tn_tensor,

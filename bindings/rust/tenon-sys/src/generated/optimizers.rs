@@ -59,7 +59,7 @@ extern "C" {
 
     /// Adds one step to `updates`, or with no `updates` takes it at once. There is a gradient for
     /// each variable; or there are none, and it takes those that `backward` has added up. `updates`
-    /// may be 0. Blocking.
+    /// may be 0, for none. Blocking.
     pub fn tn_optimizer_step(
         optimizer: tn_optimizer,
         gradients: *const tn_tensor,
@@ -68,8 +68,12 @@ extern "C" {
     ) -> tn_error;
 
     /// `optimizer_step` with the gradients of `loss`. It leaves alone those that `backward` has
-    /// added up. `updates` may be 0. Blocking.
+    /// added up. `updates` may be 0, for none. Blocking.
     pub fn tn_minimize(optimizer: tn_optimizer, loss: tn_tensor, updates: tn_updates) -> tn_error;
+
+    /// An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
+    /// Saved and restored with the parameters, they let training resume exactly.
+    pub fn tn_optimizer_state(scope: tn_scope, optimizer: tn_optimizer) -> tn_store;
 
     /// The `vector_norm` of all the tensors' elements together. Halves give f32.
     pub fn tn_global_norm(

@@ -44,7 +44,7 @@ extern "C" {
         scope: tn_scope,
         x: tn_tensor,
         sizes: *const i64,
-        sizes_count: usize,
+        count: usize,
     ) -> tn_tensor;
 
     /// `avg_pool`, with windows chosen so that the spatial axes come out with `sizes`.
@@ -52,7 +52,7 @@ extern "C" {
         scope: tn_scope,
         x: tn_tensor,
         sizes: *const i64,
-        sizes_count: usize,
+        count: usize,
     ) -> tn_tensor;
 
     /// Resamples the spatial axes to `sizes`. Element `i` comes from `floor(i * scale)`, or with
@@ -61,17 +61,19 @@ extern "C" {
         scope: tn_scope,
         x: tn_tensor,
         sizes: *const i64,
-        sizes_count: usize,
+        count: usize,
         centered: i32,
     ) -> tn_tensor;
 
     /// Resamples the spatial axes to `sizes`, linearly along each: bilinearly for images. With
-    /// `align_corners`, the first and last elements keep their places.
+    /// `align_corners`, the first and last elements keep their places. With `antialias` instead,
+    /// shrinking averages over the whole distance between results, so that no element is skipped.
     pub fn tn_resize_linear(
         scope: tn_scope,
         x: tn_tensor,
         sizes: *const i64,
-        sizes_count: usize,
+        count: usize,
         align_corners: i32,
+        antialias: i32,
     ) -> tn_tensor;
 }

@@ -35,7 +35,8 @@ extern "C" {
     ) -> tn_tensor;
 
     /// Freezes the graph between the placeholders in `inputs` and the `outputs`, with any updates.
-    /// Each run reads the variables afresh, and all else is constant. `updates` may be 0. Blocking.
+    /// Each run reads the variables afresh, and all else is constant. `updates` may be 0, for none.
+    /// Blocking.
     pub fn tn_compile(
         scope: tn_scope,
         inputs: *const tn_tensor,
@@ -68,8 +69,8 @@ extern "C" {
         scope: tn_scope,
         program: tn_program,
         variables: *const tn_tensor,
-        variables_count: usize,
+        variable_count: usize,
         replacements: *const tn_tensor,
-        replacements_count: usize,
+        replacement_count: usize,
     ) -> tn_program;
 }

@@ -9,8 +9,8 @@ extern "C" {
     /// worked out from the rest.
     pub fn tn_reshape(scope: tn_scope, x: tn_tensor, shape: *const i64, rank: usize) -> tn_tensor;
 
-    /// Merges the axes from `first` to `last`, both included.
-    pub fn tn_flatten(scope: tn_scope, x: tn_tensor, first: i64, last: i64) -> tn_tensor;
+    /// Merges the axes from `first_axis` to `last_axis`, both included.
+    pub fn tn_flatten(scope: tn_scope, x: tn_tensor, first_axis: i64, last_axis: i64) -> tn_tensor;
 
     /// Splits `axis` into axes of the given sizes, of which one may be -1.
     pub fn tn_unflatten(
@@ -18,16 +18,11 @@ extern "C" {
         x: tn_tensor,
         axis: i64,
         sizes: *const i64,
-        sizes_count: usize,
+        count: usize,
     ) -> tn_tensor;
 
     /// Drops `axes`, each of which must have size 1.
-    pub fn tn_squeeze(
-        scope: tn_scope,
-        x: tn_tensor,
-        axes: *const i64,
-        axes_count: usize,
-    ) -> tn_tensor;
+    pub fn tn_squeeze(scope: tn_scope, x: tn_tensor, axes: *const i64, count: usize) -> tn_tensor;
 
     /// Inserts an axis of size 1, which is the result's `axis`.
     pub fn tn_unsqueeze(scope: tn_scope, x: tn_tensor, axis: i64) -> tn_tensor;
@@ -35,8 +30,8 @@ extern "C" {
     /// Reorders the axes: the result's axis `i` is axis `axes[i]` of `x`.
     pub fn tn_permute(scope: tn_scope, x: tn_tensor, axes: *const i64, count: usize) -> tn_tensor;
 
-    /// Swaps the axes `a` and `b`.
-    pub fn tn_transpose(scope: tn_scope, x: tn_tensor, a: i64, b: i64) -> tn_tensor;
+    /// Swaps `axis_a` and `axis_b`.
+    pub fn tn_transpose(scope: tn_scope, x: tn_tensor, axis_a: i64, axis_b: i64) -> tn_tensor;
 
     /// Moves one axis, and keeps the others in their order.
     pub fn tn_move_axis(scope: tn_scope, x: tn_tensor, source: i64, destination: i64) -> tn_tensor;
@@ -57,7 +52,7 @@ extern "C" {
         shape: *const i64,
         rank: usize,
         axes: *const i64,
-        axes_count: usize,
+        axis_count: usize,
     ) -> tn_tensor;
 
     /// Python's `start:stop:step` on each leading axis. A negative bound counts from the end,
@@ -67,11 +62,11 @@ extern "C" {
         scope: tn_scope,
         x: tn_tensor,
         starts: *const i64,
-        starts_count: usize,
+        start_count: usize,
         stops: *const i64,
-        stops_count: usize,
+        stop_count: usize,
         steps: *const i64,
-        steps_count: usize,
+        step_count: usize,
     ) -> tn_tensor;
 
     /// The same as `slice`, along one axis.
@@ -99,27 +94,22 @@ extern "C" {
     pub fn tn_select(scope: tn_scope, x: tn_tensor, axis: i64, index: i64) -> tn_tensor;
 
     /// Cuts `x` along `axis` into consecutive parts of the given sizes. One size may be -1, for the
-    /// rest. `parts` receives `sizes_count` handles.
+    /// rest. `parts` receives `count` handles.
     pub fn tn_split(
         scope: tn_scope,
         x: tn_tensor,
         sizes: *const i64,
-        sizes_count: usize,
+        count: usize,
         axis: i64,
         parts: *mut tn_tensor,
     ) -> tn_error;
 
     /// Reverses the order of the elements along each of `axes`.
-    pub fn tn_reverse(
-        scope: tn_scope,
-        x: tn_tensor,
-        axes: *const i64,
-        axes_count: usize,
-    ) -> tn_tensor;
+    pub fn tn_reverse(scope: tn_scope, x: tn_tensor, axes: *const i64, count: usize) -> tn_tensor;
 
-    /// The diagonal of the axes `a` and `b`, which have one size. It stays at `a`, and `b` is
-    /// dropped.
-    pub fn tn_extract_diag(scope: tn_scope, x: tn_tensor, a: i64, b: i64) -> tn_tensor;
+    /// The diagonal of `axis_a` and `axis_b`, which have one size. It stays at `axis_a`, and
+    /// `axis_b` is dropped.
+    pub fn tn_extract_diag(scope: tn_scope, x: tn_tensor, axis_a: i64, axis_b: i64) -> tn_tensor;
 
     /// The size of `axis`, as a weak integer scalar.
     pub fn tn_shape_of(scope: tn_scope, x: tn_tensor, axis: i64) -> tn_tensor;

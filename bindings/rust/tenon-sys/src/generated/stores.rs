@@ -36,10 +36,10 @@ extern "C" {
     /// The tensor of that name, or a read of the variable.
     pub fn tn_store_get(scope: tn_scope, store: tn_store, name: *const c_char) -> tn_tensor;
 
-    /// Whether a store has a tensor of that name.
+    /// Whether a store has a tensor of that name. It gives 1 or 0, or -1 on failure.
     pub fn tn_store_has(store: tn_store, name: *const c_char) -> i32;
 
-    /// Whether a store has a variable of that name.
+    /// Whether a store has a variable of that name. It gives 1 or 0, or -1 on failure.
     pub fn tn_store_has_variable(store: tn_store, name: *const c_char) -> i32;
 
     /// How many tensors a store has.
@@ -71,10 +71,6 @@ extern "C" {
 
     /// A key of the metadata, counting in sorted order.
     pub fn tn_store_metadata_key(scope: tn_scope, store: tn_store, index: i64) -> tn_text;
-
-    /// An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
-    /// Saved and restored with the parameters, they let training resume exactly.
-    pub fn tn_optimizer_state(scope: tn_scope, optimizer: tn_optimizer) -> tn_store;
 
     /// Reads a NumPy .npy file. Blocking.
     pub fn tn_npy_load(scope: tn_scope, path: *const c_char) -> tn_tensor;

@@ -69,7 +69,8 @@ extern "C" {
     /// The bytes that the elements occupy once computed: 16 for a 2x2 f32.
     pub fn tn_device_bytes(x: tn_tensor) -> i64;
 
-    /// Whether a tensor is a weak scalar, which takes its type from the other operand.
+    /// Whether a tensor is a weak scalar, which takes its type from the other operand. It gives 1
+    /// or 0, or -1 on failure.
     pub fn tn_is_weak(x: tn_tensor) -> i32;
 
     /// Computes tensors, in one plan. Blocking.

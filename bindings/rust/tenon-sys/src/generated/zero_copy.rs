@@ -12,9 +12,10 @@ pub type tn_mapping = tn_handle;
 pub type tn_destroy = Option<unsafe extern "C" fn(user: u64)>;
 
 extern "C" {
-    /// A tensor over `data`, whose size must be exact. `release` is called with `user` exactly
+    /// A tensor over `data`, whose size must be exact. `destroy` is called with `user` exactly
     /// once, when the memory is no longer needed, even if this call fails. Misaligned data, bools
-    /// other than 0 and 1, and all data for a GPU, are copied. `release` may be 0. Blocking.
+    /// other than 0 and 1, and all data for a GPU, are copied. `destroy` may be 0, for none.
+    /// Blocking.
     pub fn tn_wrap(
         scope: tn_scope,
         dtype: tn_dtype,
@@ -22,8 +23,8 @@ extern "C" {
         rank: usize,
         data: *const c_void,
         bytes: usize,
-        release: tn_destroy,
         user: u64,
+        destroy: tn_destroy,
     ) -> tn_tensor;
 
     /// Computes a tensor, and holds its elements in place for reading. A GPU's are copied.

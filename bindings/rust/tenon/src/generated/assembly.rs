@@ -132,7 +132,14 @@ impl Tensor {
     }
 
     /// Appends zeros along `axis` until it is as long as that of `reference`. It never shrinks.
-    pub fn pad_to_match(&self, reference: impl Operand, axis: i64) -> Tensor {
+    ///
+    /// [`Tensor::pad_to_match_with`] overrides `axis = 0`.
+    pub fn pad_to_match(&self, reference: impl Operand) -> Tensor {
+        self.pad_to_match_with(reference, 0)
+    }
+
+    /// [`Tensor::pad_to_match`] without its defaults.
+    pub fn pad_to_match_with(&self, reference: impl Operand, axis: i64) -> Tensor {
         let reference = reference.operand();
         let owner = Owner::among([self.owner(), reference.owner()]);
         owner.adopt(unsafe { sys::tn_pad_to_match(owner.raw(), self.raw(), reference.raw(), axis) })
@@ -166,17 +173,17 @@ impl Tensor {
         owner.adopt(unsafe { sys::tn_triu(owner.raw(), self.raw(), offset) })
     }
 
-    /// The adjoint of `extract_diag`: inserts a new axis at `b`, and lays `self` along the diagonal
-    /// of `a` and `b`, with zeros elsewhere. Both count the result's axes.
+    /// The adjoint of `extract_diag`: inserts a new axis at `axis_b`, and lays `self` along the
+    /// diagonal of `axis_a` and `axis_b`, with zeros elsewhere. Both count the result's axes.
     ///
-    /// [`Tensor::embed_diag_with`] overrides `a = -2`, `b = -1`.
+    /// [`Tensor::embed_diag_with`] overrides `axis_a = -2`, `axis_b = -1`.
     pub fn embed_diag(&self) -> Tensor {
         self.embed_diag_with(-2, -1)
     }
 
     /// [`Tensor::embed_diag`] without its defaults.
-    pub fn embed_diag_with(&self, a: i64, b: i64) -> Tensor {
+    pub fn embed_diag_with(&self, axis_a: i64, axis_b: i64) -> Tensor {
         let owner = self.owner();
-        owner.adopt(unsafe { sys::tn_embed_diag(owner.raw(), self.raw(), a, b) })
+        owner.adopt(unsafe { sys::tn_embed_diag(owner.raw(), self.raw(), axis_a, axis_b) })
     }
 }

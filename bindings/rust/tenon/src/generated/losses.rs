@@ -64,11 +64,11 @@ impl Default for CrossEntropyOptions {
 }
 
 impl Tensor {
-    /// The negative `log_softmax` of the target's class. Classes lie along axis 1, or along the
-    /// only axis, and `weight` has an element for each. An integer target lacks that axis;
-    /// positions where it is `ignore_index` count for nothing, and any other class out of range
-    /// fails the evaluation. A float target holds probabilities. `label_smoothing` spreads that
-    /// share of the target over all classes.
+    /// The negative `log_softmax` of `self` at the target's class. Classes lie along axis 1, or
+    /// along the only axis, and `weight` has an element for each. An integer target lacks that
+    /// axis; positions where it is `ignore_index` count for nothing, and any other class out of
+    /// range fails the evaluation. A float target holds probabilities. `label_smoothing` spreads
+    /// that share of the target over all classes.
     ///
     /// [`Tensor::cross_entropy_with`] overrides `ignore_index = -100`, `reduction =
     /// LossReduction::Mean`, `label_smoothing = 0.0`.
@@ -100,7 +100,7 @@ impl Tensor {
         owner.adopt(raw)
     }
 
-    /// `cross_entropy` with integer classes, of an input that has been through `log_softmax`.
+    /// `cross_entropy` with integer classes, of an `self` that has been through `log_softmax`.
     ///
     /// [`Tensor::nll_loss_with`] overrides `ignore_index = -100`, `reduction =
     /// LossReduction::Mean`.

@@ -37,11 +37,12 @@ impl Tensor {
         owner.adopt(raw)
     }
 
-    /// `self / sqrt(mean(square(self)) + epsilon) * weight`.
+    /// `self / sqrt(mean(square(self)) + epsilon) * weight`. The default `epsilon` is that of f32,
+    /// 2^-23.
     ///
-    /// [`Tensor::rms_norm_with`] overrides `first_axis = -1`, `epsilon = 1e-6`.
+    /// [`Tensor::rms_norm_with`] overrides `first_axis = -1`, `epsilon = 1.1920928955078125e-7`.
     pub fn rms_norm(&self, weight: impl OptionalOperand) -> Tensor {
-        self.rms_norm_with(weight, -1, 1e-6)
+        self.rms_norm_with(weight, -1, 1.1920928955078125e-7)
     }
 
     /// [`Tensor::rms_norm`] without its defaults.

@@ -409,4 +409,11 @@ impl Optimizer {
         let loss = loss.operand();
         status(unsafe { sys::tn_minimize(self.raw(), loss.raw(), updates.raw()) })
     }
+
+    /// An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
+    /// Saved and restored with the parameters, they let training resume exactly.
+    pub fn state(&self) -> Result<Store> {
+        let owner = self.owner();
+        owner.try_adopt(unsafe { sys::tn_optimizer_state(owner.raw(), self.raw()) })
+    }
 }

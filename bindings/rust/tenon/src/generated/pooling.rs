@@ -202,15 +202,21 @@ impl Tensor {
     }
 
     /// Resamples the spatial axes to `sizes`, linearly along each: bilinearly for images. With
-    /// `align_corners`, the first and last elements keep their places.
+    /// `align_corners`, the first and last elements keep their places. With `antialias` instead,
+    /// shrinking averages over the whole distance between results, so that no element is skipped.
     ///
-    /// [`Tensor::resize_linear_with`] overrides `align_corners = false`.
+    /// [`Tensor::resize_linear_with`] overrides `align_corners = false`, `antialias = false`.
     pub fn resize_linear(&self, sizes: &[i64]) -> Tensor {
-        self.resize_linear_with(sizes, false)
+        self.resize_linear_with(sizes, false, false)
     }
 
     /// [`Tensor::resize_linear`] without its defaults.
-    pub fn resize_linear_with(&self, sizes: &[i64], align_corners: bool) -> Tensor {
+    pub fn resize_linear_with(
+        &self,
+        sizes: &[i64],
+        align_corners: bool,
+        antialias: bool,
+    ) -> Tensor {
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_resize_linear(
@@ -219,6 +225,7 @@ impl Tensor {
                 sizes.as_ptr(),
                 sizes.len(),
                 align_corners as i32,
+                antialias as i32,
             )
         };
         owner.adopt(raw)

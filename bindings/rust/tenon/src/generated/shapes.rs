@@ -13,17 +13,17 @@ impl Tensor {
         owner.adopt(raw)
     }
 
-    /// Merges the axes from `first` to `last`, both included.
+    /// Merges the axes from `first_axis` to `last_axis`, both included.
     ///
-    /// [`Tensor::flatten_with`] overrides `first = 0`, `last = -1`.
+    /// [`Tensor::flatten_with`] overrides `first_axis = 0`, `last_axis = -1`.
     pub fn flatten(&self) -> Tensor {
         self.flatten_with(0, -1)
     }
 
     /// [`Tensor::flatten`] without its defaults.
-    pub fn flatten_with(&self, first: i64, last: i64) -> Tensor {
+    pub fn flatten_with(&self, first_axis: i64, last_axis: i64) -> Tensor {
         let owner = self.owner();
-        owner.adopt(unsafe { sys::tn_flatten(owner.raw(), self.raw(), first, last) })
+        owner.adopt(unsafe { sys::tn_flatten(owner.raw(), self.raw(), first_axis, last_axis) })
     }
 
     /// Splits `axis` into axes of the given sizes, of which one may be -1.
@@ -53,17 +53,17 @@ impl Tensor {
         owner.adopt(unsafe { sys::tn_permute(owner.raw(), self.raw(), axes.as_ptr(), axes.len()) })
     }
 
-    /// Swaps the axes `a` and `b`.
+    /// Swaps `axis_a` and `axis_b`.
     ///
-    /// [`Tensor::transpose_with`] overrides `a = -2`, `b = -1`.
+    /// [`Tensor::transpose_with`] overrides `axis_a = -2`, `axis_b = -1`.
     pub fn transpose(&self) -> Tensor {
         self.transpose_with(-2, -1)
     }
 
     /// [`Tensor::transpose`] without its defaults.
-    pub fn transpose_with(&self, a: i64, b: i64) -> Tensor {
+    pub fn transpose_with(&self, axis_a: i64, axis_b: i64) -> Tensor {
         let owner = self.owner();
-        owner.adopt(unsafe { sys::tn_transpose(owner.raw(), self.raw(), a, b) })
+        owner.adopt(unsafe { sys::tn_transpose(owner.raw(), self.raw(), axis_a, axis_b) })
     }
 
     /// Moves one axis, and keeps the others in their order.
@@ -183,18 +183,18 @@ impl Tensor {
         owner.adopt(unsafe { sys::tn_reverse(owner.raw(), self.raw(), axes.as_ptr(), axes.len()) })
     }
 
-    /// The diagonal of the axes `a` and `b`, which have one size. It stays at `a`, and `b` is
-    /// dropped.
+    /// The diagonal of `axis_a` and `axis_b`, which have one size. It stays at `axis_a`, and
+    /// `axis_b` is dropped.
     ///
-    /// [`Tensor::extract_diag_with`] overrides `a = -2`, `b = -1`.
+    /// [`Tensor::extract_diag_with`] overrides `axis_a = -2`, `axis_b = -1`.
     pub fn extract_diag(&self) -> Tensor {
         self.extract_diag_with(-2, -1)
     }
 
     /// [`Tensor::extract_diag`] without its defaults.
-    pub fn extract_diag_with(&self, a: i64, b: i64) -> Tensor {
+    pub fn extract_diag_with(&self, axis_a: i64, axis_b: i64) -> Tensor {
         let owner = self.owner();
-        owner.adopt(unsafe { sys::tn_extract_diag(owner.raw(), self.raw(), a, b) })
+        owner.adopt(unsafe { sys::tn_extract_diag(owner.raw(), self.raw(), axis_a, axis_b) })
     }
 
     /// The size of `axis`, as a weak integer scalar.

@@ -135,15 +135,6 @@ impl Store {
     }
 }
 
-impl Optimizer {
-    /// An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
-    /// Saved and restored with the parameters, they let training resume exactly.
-    pub fn state(&self) -> Result<Store> {
-        let owner = self.owner();
-        owner.try_adopt(unsafe { sys::tn_optimizer_state(owner.raw(), self.raw()) })
-    }
-}
-
 impl Scope {
     /// Reads a NumPy .npy file.
     pub fn npy_load(&self, path: impl AsRef<Path>) -> Result<Tensor> {
