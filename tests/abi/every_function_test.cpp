@@ -84,6 +84,34 @@ TEST_CASE_FIXTURE(Loaded, "every function succeeds with sound arguments") {
   }
 }
 
+TEST_CASE_FIXTURE(Loaded, "a caller may make an error of the last code, and of none past it") {
+  const Word last = library.constant_count("code") - 1;
+  for (Word given : {last, last + 1}) {
+    Word error = library.call("error_new", {given, std::bit_cast<Word>(&"no")});
+    CHECK(code_of(error) == (given == last ? last : code("invalid_argument")));
+    library.call("release", {error});
+  }
+}
+
+TEST_CASE_FIXTURE(Loaded, "a callback that is due runs in every blocking function and no other") {
+  static const float lent = 1;
+  void (*count)(Word) = [](Word counter) { ++*std::bit_cast<int*>(counter); };
+  Word device = library.call("device_open", {std::bit_cast<Word>(&"cpu")});
+  for (const auto& entry : library.functions()) {
+    INFO(entry.first);
+    int releases = 0;
+    SoundCall call(library, entry.second);
+    Word wrapped = library.call(
+        "wrap", {device, library.constant("dtype", "f32"), 0, 0, std::bit_cast<Word>(&lent),
+                 sizeof lent, std::bit_cast<Word>(&releases), std::bit_cast<Word>(count)});
+    library.call("release_later", {wrapped});
+    call.invoke();
+    CHECK(releases == (entry.second["blocking"].get<bool>() ? 1 : 0));
+    library.call("collect", {device});
+  }
+  library.call("release", {device});
+}
+
 TEST_CASE_FIXTURE(Loaded, "every function refuses 0 where it needs a handle") {
   for_each_place([&](const Json& function, SoundCall& call, const Place& place) {
     *place.handle = 0;

@@ -26,6 +26,7 @@ class ForeignLibrary {
   bool is_handle(const std::string& type) const { return handles_.contains(type); }
   bool is_enum(const std::string& type) const { return enums_.contains(type); }
   Word constant(const std::string& type, const std::string& name) const;
+  Word constant_count(const std::string& type) const { return enums_.at(type)["constants"].size(); }
 
   // A narrow signed result is extended, so that -1 is always all ones.
   Word call(const std::string& name, std::vector<Word> arguments) const;
