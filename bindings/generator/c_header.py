@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .model import Api, Category, Family, Function, Type, argument_parameters
+from .model import Api, Category, Family, Function, Type
 from .text import NOTICE, WIDTH, parenthesize, wrap
 
 _INTRODUCTION = """\
@@ -74,8 +74,7 @@ def _type(kind: Type) -> Iterator[str]:
     if kind.category is Category.HANDLE:
         yield f"typedef {'uint64_t' if kind.name == 'handle' else 'tn_handle'} {kind.c_name};"
     elif kind.category is Category.CALLBACK:
-        flat = (each for argument in kind.parameters for each in argument_parameters(argument))
-        parameters = [f"{each.c_type} {each.name}" for each in flat]
+        parameters = [f"{each.c_type} {each.name}" for each in kind.c_parameters]
         yield from parenthesize(f"typedef void (*{kind.c_name})", parameters, ";")
     else:
         yield f"typedef int32_t {kind.c_name};"

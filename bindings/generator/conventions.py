@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from .model import Argument, Category, Function
+from .model import Argument, Category, Function, holds_handles
 
 # Other libraries' names for arguments, with the one word that Tenon has for each idea.
 _SYNONYMS = {
@@ -48,10 +48,6 @@ def with_counts(arguments: tuple[Argument, ...], counts_outputs: bool) -> tuple[
     return tuple(replace(each, length=length(each)) for each in arguments)
 
 
-def _is_handle(argument: Argument) -> bool:
-    return (argument.type.element or argument.type).category is Category.HANDLE
-
-
 def breaches(function: Function) -> Iterator[str]:
     """What a function does against the conventions."""
     for name in (function.name, *(each.name for each in function.parameters)):
@@ -63,7 +59,7 @@ def breaches(function: Function) -> Iterator[str]:
             yield f"call the argument {_SYNONYMS[each.name]}, not {each.name}"
     is_op = function.returns.name == "tensor" or bool(function.outputs)
     for before, after in pairwise(function.arguments):
-        if is_op and _is_handle(after) and not _is_handle(before):
+        if is_op and holds_handles(after) and not holds_handles(before):
             yield f"the operand {after.name} must come before the attribute {before.name}"
         if before.default is not None and after.default is None and not after.optional:
             yield f"{after.name} has no default, so it must come before {before.name}"

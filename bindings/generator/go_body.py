@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from .go_values import c_arguments, c_type, exported, owned_type, variable
-from .methods import Home, Method, holds_handles
-from .model import Argument, Category, Output, Type
+from .methods import Home, Method
+from .model import Argument, Category, Output, Type, holds_handles
 from .text import WIDTH
 
 TAB = 4  # Columns, for choosing where lines break.

@@ -19,6 +19,7 @@ from .model import (
     Type,
     Value,
     c_prefix,
+    holds_handles,
 )
 from .text import pascal_case
 
@@ -136,7 +137,7 @@ def _check_function(function: Function, where: str) -> None:
     handles = sum(each.type.category is Category.HANDLE for each in function.arguments)
     _require(handles <= MAX_HANDLE_ARGUMENTS, where, "it has too many handle arguments")
     for each in function.arguments:
-        fills_handles = each.out and (each.type.element or each.type).category is Category.HANDLE
+        fills_handles = each.out and holds_handles(each)
         _require(not (fills_handles and function.wrapped), where, "give handles through `outputs`")
     _require(function.has_owner or not function.takes_choices, where, "`choices` needs an owner")
     if function.outputs:

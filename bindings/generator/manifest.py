@@ -4,17 +4,7 @@ import json
 import math
 from typing import Any
 
-from .model import (
-    Api,
-    Argument,
-    Category,
-    Function,
-    Owner,
-    Parameter,
-    Role,
-    Type,
-    argument_parameters,
-)
+from .model import Api, Argument, Category, Function, Owner, Parameter, Role, Type
 from .text import NOTICE
 
 Json = dict[str, Any]
@@ -68,8 +58,7 @@ def _type(kind: Type) -> Json:
     if kind.category is Category.ENUM:
         entry["constants"] = [vars(constant) for constant in kind.constants]
     if kind.category is Category.CALLBACK:
-        flat = (each for argument in kind.parameters for each in argument_parameters(argument))
-        entry["parameters"] = [_parameter(each) for each in flat]
+        entry["parameters"] = [_parameter(each) for each in kind.c_parameters]
     return entry
 
 

@@ -4,7 +4,7 @@ import enum
 import re
 from dataclasses import dataclass
 
-from .model import Api, Argument, Category, Family, Function, Type
+from .model import Api, Argument, Category, Family, Function, Type, holds_handles
 
 # With more defaults than this, a caller names the ones that it changes, in a structure.
 MOST_POSITIONAL_DEFAULTS = 2
@@ -79,11 +79,6 @@ class Method:
             return self.function.doc
         word = re.compile(rf"\b{self.subject.name}\b")
         return re.sub(r"`[^`]*`", lambda code: word.sub(receiver, code[0]), self.function.doc)
-
-
-def holds_handles(argument: Argument) -> bool:
-    """Whether it is a handle or an array of them."""
-    return (argument.type.element or argument.type).category is Category.HANDLE
 
 
 def method_of(function: Function) -> Method:

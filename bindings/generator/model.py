@@ -51,6 +51,11 @@ class Type:
     header: str = ""  # Where an enumeration's C++ form goes, under lib/.
     parameters: "tuple[Argument, ...]" = ()  # Of a callback, which returns nothing.
 
+    @property
+    def c_parameters(self) -> "tuple[Parameter, ...]":
+        """A callback's parameters in C."""
+        return tuple(each for one in self.parameters for each in _argument_parameters(one))
+
     def constant(self, name: Value) -> Constant:
         """The constant that a default or an example names."""
         return next(constant for constant in self.constants if constant.name == name)
@@ -68,6 +73,11 @@ class Argument:
     out: bool = False
     length: str = ""  # The C name of the count of an array or bytes. See conventions.py.
     spoils: bool = False
+
+
+def holds_handles(argument: Argument) -> bool:
+    """Whether it is a handle or an array of them."""
+    return (argument.type.element or argument.type).category is Category.HANDLE
 
 
 @dataclass(frozen=True)
@@ -148,12 +158,12 @@ class Function:
         owner = [Parameter("scope", "tn_scope", Role.OWNER, None)] if self.has_owner else []
         return (
             *owner,
-            *(each for argument in self.arguments for each in argument_parameters(argument)),
+            *(each for argument in self.arguments for each in _argument_parameters(argument)),
             *(each for output in self.outputs for each in _output_parameters(output)),
         )
 
 
-def argument_parameters(argument: Argument) -> Iterator[Parameter]:
+def _argument_parameters(argument: Argument) -> Iterator[Parameter]:
     """The one or two C parameters that carry an argument."""
     if argument.length:
         c_type = f"{'' if argument.out else 'const '}{argument.type.c_name}*"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from .methods import Home, Method, generated_kinds, holds_handles, methods_of, offered_enums
-from .model import Api, Argument, Category, Family, Function, Output, Type
+from .methods import Home, Method, generated_kinds, methods_of, offered_enums
+from .model import Api, Argument, Category, Family, Function, Output, Type, holds_handles
 from .rust_text import (
     OPENING,
     STEP,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from .c_header import notes
-from .model import Api, Category, Family, Function, Parameter, Type, argument_parameters
+from .model import Api, Category, Family, Function, Parameter, Type
 from .rust_text import OPENING, STEP, behind_feature, doc, enclose, identifier, index
 from .text import WIDTH, join, spaced, wrap
 
@@ -39,8 +39,7 @@ def _type(kind: Type) -> Iterator[str]:
     if kind.category is Category.HANDLE:
         yield f"pub type {kind.c_name} = {'u64' if kind.name == 'handle' else 'tn_handle'};"
     elif kind.category is Category.CALLBACK:
-        flat = (each for argument in kind.parameters for each in argument_parameters(argument))
-        pointer = f'Option<unsafe extern "C" fn({", ".join(_parameters(flat))})>;'
+        pointer = f'Option<unsafe extern "C" fn({", ".join(_parameters(kind.c_parameters))})>;'
         line = f"pub type {kind.c_name} = {pointer}"
         yield line if len(line) <= WIDTH else line.replace(" = ", f" =\n{STEP}")
     else:

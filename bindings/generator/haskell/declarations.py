@@ -2,17 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..model import (
-    Api,
-    Category,
-    Family,
-    Function,
-    Output,
-    Parameter,
-    Role,
-    Type,
-    argument_parameters,
-)
+from ..model import Api, Category, Family, Function, Output, Parameter, Role, Type
 from ..text import join
 from .syntax import (
     HEADING,
@@ -89,8 +79,7 @@ def _parameter_types(parameters: Iterable[Parameter]) -> Iterator[str]:
 
 
 def _callback(kind: Type) -> list[str]:
-    parameters = (each for argument in kind.parameters for each in argument_parameters(argument))
-    types = [*_parameter_types(parameters), "IO ()"]
+    types = [*_parameter_types(kind.c_parameters), "IO ()"]
     return [*haddock(kind.doc), *signature(f"type {type_name(kind)}", types, "="), ""]
 
 
