@@ -59,6 +59,9 @@ void multiply_lanewise(const PanelProduct& product) {
   lanewise_rows<T, 1>(product, lanewise_rows<T, 3>(product, lanewise_rows<T, 6>(product, 0)));
 }
 
+template <class T>
+constexpr decltype(MatmulKernels::multiply) kLanewise = multiply_lanewise<T>;
+
 }  // namespace
 }  // namespace tenon::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -67,8 +70,8 @@ HWY_AFTER_NAMESPACE();
 namespace tenon::cpu {
 
 decltype(MatmulKernels::multiply) lanewise_multiplier(DType dtype, Simd level) {
-  return dtype == DType::kF32 ? TENON_AT_LEVEL(level, multiply_lanewise<float>)
-                              : TENON_AT_LEVEL(level, multiply_lanewise<double>);
+  return dtype == DType::kF32 ? TENON_AT_LEVEL(level, kLanewise<float>)
+                              : TENON_AT_LEVEL(level, kLanewise<double>);
 }
 
 }  // namespace tenon::cpu

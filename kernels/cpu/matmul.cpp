@@ -12,13 +12,13 @@
 #include "kernels/cpu/per_level.h"
 #include "kernels/cpu/product_lanes-inl.h"
 
+#include "kernels/cpu/pack-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 namespace {
 
 using namespace products;
-
-constexpr int64_t kCacheLine = 64;
 
 // The portable level takes NEON's tile shapes, so that every processor can test them.
 constexpr int kRegisters = HWY_TARGET == HWY_AVX2 ? 16 : 32;
@@ -32,32 +32,24 @@ constexpr int tile_rows(int vectors) {
   return std::min(kTallestTile, (kRegisters - 1 - vectors) / vectors);
 }
 
-// Addresses that are only prefetched may lie outside any object, so they are kept as numbers.
-HWY_INLINE uintptr_t as_number(const std::byte* address) {
-  return reinterpret_cast<uintptr_t>(address);
-}
-
-constexpr int kToLevel1 = 3;
-constexpr int kToLevel2 = 2;
-
-template <int kLocality>
-HWY_INLINE void prefetch(uintptr_t address) {
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, kLocality);
-}
-
 // What one tile fetches for the next product: one address at each step.
 struct Fetch {
   uintptr_t address;
   int64_t step;
 };
 
-// Hides where a value came from. Otherwise g++ derives more counters from a tile's addresses than
-// it has general registers, and parks them in vector registers, whose moves compete with
-// arithmetic.
-template <class Value>
-HWY_INLINE Value opaque(Value value) {
-  asm("" : "+r"(value));
-  return value;
+// Left to choose among x86's three forms, g++ moves sums between registers, and spills some.
+template <class T>
+HWY_INLINE void accumulate(Vector<T>& sum, Vector<T> a, Vector<T> b) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+  if constexpr (std::is_same_v<T, float>) {
+    auto raw = sum.raw;
+    asm("vfmadd231ps %2, %1, %0" : "+v"(raw) : "v"(a.raw), "v"(b.raw));
+    sum = Vector<T>{raw};
+    return;
+  }
+#endif
+  sum = multiply_add<T>(a, b, sum);
 }
 
 template <class T, int kRows, int kVectors>
@@ -72,17 +64,33 @@ HWY_INLINE void store_tile(const Vector<T> (&sums)[kRows][kVectors], Sums to) {
   }
 }
 
-template <class T, int kRows, int kVectors>
+template <class T, class Stored, int kVectors>
+HWY_INLINE void load_panel_row(const std::byte* b, Vector<T> (&panel)[kVectors]) {
+  if constexpr (std::is_same_v<Stored, Bf16>) {
+    Tag<uint32_t> words;
+#pragma GCC unroll 2
+    for (int v = 0; v < kVectors; v += 2) {
+      auto pairs = load<uint32_t>(b + v * kLanes<T> * kSize<Stored>);
+      panel[v] = hn::BitCast(Tag<T>(), hn::ShiftLeft<16>(pairs));
+      panel[v + 1] = hn::BitCast(Tag<T>(), hn::And(pairs, hn::Set(words, 0xFFFF0000)));
+    }
+  } else {
+#pragma GCC unroll 4
+    for (int v = 0; v < kVectors; ++v)
+      panel[v] = load<T, Stored>(b + v * kLanes<T> * kSize<Stored>);
+  }
+}
+
+template <class T, class Stored, int kRows, int kVectors>
 HWY_INLINE void tile_step(Vector<T> (&sums)[kRows][kVectors], const std::byte* const (&rows)[kRows],
                           int64_t offset, const std::byte* b) {
   Vector<T> panel[kVectors];
-#pragma GCC unroll 4
-  for (int v = 0; v < kVectors; ++v) panel[v] = load<T>(b + v * kVectorBytes<T>);
+  load_panel_row<T, Stored>(b, panel);
 #pragma GCC unroll 8
   for (int r = 0; r < kRows; ++r) {
     Vector<T> a = hn::Set(Tag<T>(), read<T, T>(rows[r] + offset));
 #pragma GCC unroll 4
-    for (int v = 0; v < kVectors; ++v) sums[r][v] = multiply_add<T>(a, panel[v], sums[r][v]);
+    for (int v = 0; v < kVectors; ++v) accumulate<T>(sums[r][v], a, panel[v]);
   }
 }
 
@@ -90,9 +98,13 @@ HWY_INLINE void tile_step(Vector<T> (&sums)[kRows][kVectors], const std::byte* c
 // loop has a tenth fewer instructions, which counts when another thread shares the core.
 constexpr int64_t kDenseSteps = 4;
 
-template <class T, int kRows, int kVectors, bool kIsDense>
+template <class T, class Stored, int kRows, int kVectors, bool kIsDense>
 void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch) {
   constexpr int64_t kSteps = kIsDense ? kDenseSteps : 1;
+  Prefetcher::Walk walk;
+  if (kIsDense && product.prefetcher != nullptr) {
+    walk = product.prefetcher->take(product.runs * (product.depth / kSteps));
+  }
   Vector<T> sums[kRows][kVectors];
   const std::byte* rows[kRows];
 #pragma GCC unroll 8
@@ -103,27 +115,36 @@ void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch) 
   }
   const std::byte* b = product.b;
   const int64_t a_step = kIsDense ? kSize<T> : product.a_step;
-  const int64_t b_step = kIsDense ? kVectors * kVectorBytes<T> : product.b_step;
+  const int64_t b_step = kIsDense ? kVectors * kLanes<T> * kSize<Stored> : product.b_step;
   // What is volatile stays in memory, and leaves the general registers to the rows.
-  const std::conditional_t<(kRows > 6 && !kIsDense), volatile int64_t, int64_t> fetch_step =
-      fetch.step;
+  const std::conditional_t<(kRows > 6), volatile int64_t, int64_t> fetch_step = fetch.step;
+  const volatile uintptr_t walk_end = walk.end;
+  const volatile int64_t walk_stride = walk.stride;
   volatile int64_t run = 0;
   do {
     int64_t offset = product.run_offsets[run];
     const std::byte* end = b + product.depth * b_step;
+#pragma GCC unroll 1
     for (int64_t odd = product.depth % kSteps; odd > 0; --odd, offset += a_step, b += b_step) {
-      tile_step<T>(sums, rows, offset, b);
+      tile_step<T, Stored>(sums, rows, offset, b);
     }
-    do {
+    while (b != end) {
+      if (kIsDense && walk.address != walk_end) {
+#pragma GCC unroll 4
+        for (int64_t line = 0; line < Prefetcher::kChunk; line += kCacheLine) {
+          prefetch<kToLevel2>(walk.address + line);
+        }
+        walk.address += walk_stride;
+      }
 #pragma GCC unroll 4
       for (int64_t step = 0; step < kSteps; ++step) {
         prefetch<kToLevel2>(fetch.address);
         fetch.address = opaque(fetch.address + fetch_step);
-        tile_step<T>(sums, rows, offset + step * a_step, b + step * b_step);
+        tile_step<T, Stored>(sums, rows, offset + step * a_step, b + step * b_step);
       }
       offset = opaque(offset + kSteps * a_step);
       b = opaque(b + kSteps * b_step);
-    } while (b != end);
+    }
     run = run + 1;
   } while (run < product.runs);
   const Sums& to = product.sums;
@@ -139,24 +160,22 @@ constexpr bool has_dense_form(int rows, int vectors) {
 }
 
 // By height, less one.
-template <class T, int kVectors, bool kIsDense, int... kRow>
-constexpr std::array<Tile, kTallestTile> tiles_of_width(std::integer_sequence<int, kRow...>) {
-  return {multiply_tile < T, kRow + 1, kVectors,
-          kIsDense && has_dense_form<T>(kRow + 1, kVectors) > ...};
+using Tiles = std::array<Tile, kTallestTile>;
+
+template <class T, class Stored, int kVectors, bool kIsDense, int... kRow>
+constexpr Tiles tiles_of_width(std::integer_sequence<int, kRow...>) {
+  constexpr bool kWidens = !std::is_same_v<T, Stored>;
+  return {multiply_tile<T, Stored, kRow + 1, kVectors,
+                        (kWidens || (kIsDense && has_dense_form<T>(kRow + 1, kVectors)))>...};
 }
 
 // By width, less one.
-template <class T, bool kIsDense, int... kVectors>
-constexpr std::array kTiles = {tiles_of_width<T, kVectors, kIsDense>(
+template <class T, class Stored, bool kIsDense, int... kVectors>
+constexpr std::array kTiles = {tiles_of_width<T, Stored, kVectors, kIsDense>(
     std::make_integer_sequence<int, tile_rows(kVectors)>())...};
 
-template <class T>
-void multiply(const PanelProduct& product) {
+HWY_INLINE void multiply_in_tiles(const PanelProduct& product, const Tiles& by_height) {
   static constexpr std::array kTallest = {tile_rows(1), tile_rows(2), tile_rows(3), tile_rows(4)};
-  bool is_dense = product.a_step == kSize<T> && product.depth >= kDenseSteps &&
-                  product.b_step == product.vectors * kVectorBytes<T>;
-  const auto& by_width = is_dense ? kTiles<T, true, 1, 2, 3, 4> : kTiles<T, false, 1, 2, 3, 4>;
-  const auto& by_height = by_width[product.vectors - 1];
   // Tiles of nearly equal height, because a short one cannot hide its loads.
   int64_t tallest = kTallest[product.vectors - 1];
   int64_t tiles = (product.rows + tallest - 1) / tallest;
@@ -179,14 +198,28 @@ void multiply(const PanelProduct& product) {
   }
 }
 
-// Calls `body` with a value of the type in which a matrix's elements are stored.
-template <class T, class Body>
-HWY_INLINE void with_stored_type(const Matrix& matrix, const Body& body) {
-  if constexpr (std::is_same_v<T, float>) {
-    if (matrix.dtype == DType::kF16) return body(F16());
-    if (matrix.dtype == DType::kBf16) return body(Bf16());
+template <class T>
+void multiply(const PanelProduct& product) {
+  bool is_dense = product.a_step == kSize<T> && product.b_step == product.vectors * kVectorBytes<T>;
+  const auto& by_width =
+      is_dense ? kTiles<T, T, true, 1, 2, 3, 4> : kTiles<T, T, false, 1, 2, 3, 4>;
+  multiply_in_tiles(product, by_width[product.vectors - 1]);
+}
+
+template <class Stored>
+void multiply_widening(const PanelProduct& product) {
+  const auto& by_width = kTiles<float, Stored, true, kPanelVectors, MatmulKernels::kWidestPanel>;
+  multiply_in_tiles(product, by_width[product.vectors == kPanelVectors ? 0 : 1]);
+}
+
+// Without vectors, widening takes too long to repeat for each tile.
+template <class T, class Stored>
+constexpr MatmulKernels::Multiply widening_multiplier() {
+  if constexpr (std::is_same_v<T, float> && HWY_TARGET != HWY_SCALAR) {
+    return multiply_widening<Stored>;
+  } else {
+    return nullptr;
   }
-  body(T());
 }
 
 template <class T, class Stored, int kRows, int kColumns>
@@ -254,107 +287,6 @@ void inner_products(const Matrix& a, const Matrix& b, int64_t rows, int64_t dept
   });
 }
 
-template <class T, class Stored>
-void pack_rows(Matrix from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
-  if (from.row_stride == columns * kSize<Stored> && to_stride == columns * kSize<T>) {
-    columns *= std::exchange(rows, 1);
-  }
-  for (int64_t row = 0; row < rows; ++row, from.data += from.row_stride, to += to_stride) {
-    int64_t c = 0;
-#pragma GCC unroll 4
-    for (; c + kLanes<T> <= columns; c += kLanes<T>) {
-      store<T>(load<T, Stored>(from.data + c * kSize<Stored>), to + c * kSize<T>);
-    }
-    if (c < columns) {
-      store<T>(load_first<T, Stored>(from.data + c * kSize<Stored>, columns - c),
-               to + c * kSize<T>);
-    }
-  }
-}
-
-template <class T, class Stored>
-void pack_elements(Matrix from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
-  for (int64_t row = 0; row < rows; ++row, to += to_stride) {
-    store<T>(hn::Zero(Tag<T>()), to + (columns - 1) / kLanes<T> * kVectorBytes<T>);
-    for (int64_t c = 0; c < columns; ++c)
-      reinterpret_cast<T*>(to)[c] = read<T, Stored>(from.at(row, c));
-  }
-}
-
-#if HWY_TARGET != HWY_SCALAR
-
-// Four elements from every fourth of some columns, side by side. Loads do this half of a
-// transposition, which spares the one port that shuffles.
-template <class Stored, class D>
-HWY_INLINE hn::Vec<D> load_quads(D d, const std::byte* const* columns, int64_t offset) {
-  if constexpr (hn::MaxLanes(D()) == 4) {
-    return load_as<Stored>(d, *columns + offset);
-  } else {
-    hn::Half<D> half;
-    return hn::Combine(d, load_quads<Stored>(half, columns + hn::MaxLanes(half), offset),
-                       load_quads<Stored>(half, columns, offset));
-  }
-}
-
-// Packs four rows at a time from contiguous columns. The last four may overlap those before.
-template <class Stored>
-void pack_columns(Matrix from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
-  Tag<float> d;
-  for (int64_t first = 0; first < columns; first += kLanes<float>) {
-    const std::byte* sources[kLanes<float>];
-    for (int64_t c = 0; c < kLanes<float>; ++c)
-      sources[c] = from.at(0, std::min(first + c, columns - 1));
-    auto present = hn::FirstN(d, std::min(columns - first, kLanes<float>));
-    std::byte* place = nullptr;
-    auto put = [&](Vector<float> row) HWY_ATTR {
-      store<float>(hn::IfThenElseZero(present, row), place);
-      place += to_stride;
-    };
-    for (int64_t next = 0; next < rows; next += 4) {
-      int64_t row = std::min(next, rows - 4);
-      int64_t offset = row * kSize<Stored>;
-      place = to + row * to_stride + first * kSize<float>;
-      // Over four turns, a line of each of the next columns.
-#pragma GCC unroll 4
-      for (int64_t c = 0; c < kLanes<float>; c += 4) {
-        prefetch<kToLevel2>(as_number(sources[c + next / 4 % 4]) +
-                            kLanes<float> * from.column_stride + offset);
-      }
-      auto a = load_quads<Stored>(d, sources, offset);
-      auto b = load_quads<Stored>(d, sources + 1, offset);
-      auto c = load_quads<Stored>(d, sources + 2, offset);
-      auto e = load_quads<Stored>(d, sources + 3, offset);
-      auto even = hn::InterleaveLower(d, a, c);
-      auto odd = hn::InterleaveLower(d, b, e);
-      put(hn::InterleaveLower(d, even, odd));
-      put(hn::InterleaveUpper(d, even, odd));
-      even = hn::InterleaveUpper(d, a, c);
-      odd = hn::InterleaveUpper(d, b, e);
-      put(hn::InterleaveLower(d, even, odd));
-      put(hn::InterleaveUpper(d, even, odd));
-    }
-  }
-}
-
-#endif
-
-template <class T>
-void pack(const Matrix& from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
-  with_stored_type<T>(from, [&]<class Stored>(Stored) {
-    if (from.column_stride == kSize<Stored>) {
-      return pack_rows<T, Stored>(from, rows, columns, to, to_stride);
-    }
-#if HWY_TARGET != HWY_SCALAR
-    if constexpr (std::is_same_v<T, float>) {
-      if (from.row_stride == kSize<Stored> && rows >= 4) {
-        return pack_columns<Stored>(from, rows, columns, to, to_stride);
-      }
-    }
-#endif
-    pack_elements<T, Stored>(from, rows, columns, to, to_stride);
-  });
-}
-
 template <class T>
 void add(const std::byte* from, int64_t from_stride, int64_t rows, int64_t vectors,
          const Sums& sums) {
@@ -369,8 +301,14 @@ void add(const std::byte* from, int64_t from_stride, int64_t rows, int64_t vecto
 }
 
 template <class T>
-constexpr MatmulKernels kKernels = {kLanes<T>,   kPanelVectors,     tile_rows(kPanelVectors),
-                                    multiply<T>, inner_products<T>, pack<T>,
+constexpr MatmulKernels kKernels = {kLanes<T>,
+                                    kPanelVectors,
+                                    tile_rows(kPanelVectors),
+                                    multiply<T>,
+                                    widening_multiplier<T, F16>(),
+                                    widening_multiplier<T, Bf16>(),
+                                    inner_products<T>,
+                                    pack<T>,
                                     add<T>};
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/enums.h"
+#include "kernels/cpu/prefetcher.h"
 
 namespace tenon::cpu {
 
@@ -62,10 +63,13 @@ struct PanelProduct {
   int64_t vectors = 0;
   Sums sums;
   Lookahead lookahead;
+  Prefetcher* prefetcher = nullptr;  // For what is needed after that. Only some tiles use it.
 };
 
 // The kernels for one result type at one SIMD level.
 struct MatmulKernels {
+  using Multiply = void (*)(const PanelProduct& product);
+
   static constexpr int64_t kWidestPanel = 4;
   static constexpr int64_t kMostInnerProductRows = 2;
 
@@ -76,7 +80,12 @@ struct MatmulKernels {
 
   // Each element is summed in order of the inner index, so its bits depend on neither the number of
   // rows nor the width of the panel.
-  void (*multiply)(const PanelProduct& product);
+  Multiply multiply;
+  // The same bits from a packed panel of halves, which is `panel_vectors` or kWidestPanel wide, and
+  // contiguous rows of `a`. Null if the level or the type has none. In bf16, each two vectors of a
+  // row are interleaved, so that a shift and a mask widen them.
+  Multiply multiply_f16;
+  Multiply multiply_bf16;
 
   // For a few rows, when both operands are contiguous along the inner index. `a` has the result's
   // type. Writes exactly `columns` sums in each row.

@@ -27,6 +27,15 @@ constexpr int64_t kSize = sizeof(T);
 template <class T>
 constexpr int64_t kVectorBytes = kLanes<T>* kSize<T>;
 
+// Hides where a value came from. Otherwise g++ derives more counters from a loop's addresses than
+// it has general registers, and parks them in vector registers, whose moves compete with
+// arithmetic.
+template <class Value>
+HWY_INLINE Value opaque(Value value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
 template <class T>
 HWY_INLINE Vector<T> multiply_add(Vector<T> a, Vector<T> b, Vector<T> sum) {
   if constexpr (std::is_same_v<T, Integer>) {

@@ -99,6 +99,27 @@ TEST_CASE_FIXTURE(Rig, "dot: half-precision operands are widened") {
   }
 }
 
+TEST_CASE_FIXTURE(Rig, "dot: tiles of every height widen packed halves to the same bits") {
+  for (DType half : {DType::kF16, DType::kBf16}) {
+    for (int64_t rows : {1, 2, 3, 4, 5, 6}) {
+      for (int64_t depth : {3, 22}) check_layouts(*this, {rows, depth, 127}, kF32, half);
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(Rig, "dot: a short and a tall product do not share a packing of bf16") {
+  Array b = random(DType::kBf16, {9, 64});
+  Array tall = random(kF32, {150, 9});
+  Array top = tall;
+  top.operand.shape[0] = 5;
+  std::vector<double> whole = run(dot_group(kF32, {150, 64}), {&tall, &b});
+  std::vector<double> first_rows(whole.begin(), whole.begin() + int64_t{5} * 64);
+  for (int round = 0; round < 3; ++round) {
+    CHECK((run(dot_group(kF32, {5, 64}), {&top, &b}) == first_rows));
+    CHECK((run(dot_group(kF32, {150, 64}), {&tall, &b}) == whole));
+  }
+}
+
 TEST_CASE_FIXTURE(Rig, "dot: strides may be zero, negative or wide") {
   for (int64_t rows : {1, 9}) {
     for (const Strides& a : {Strides{0, 1}, {1, 0}, {-21, 1}, {21, -1}, {50, 2}}) {

@@ -9,6 +9,7 @@ suites += {
     'packed_cache_test.cpp',
     'movement_test.cpp',
     'philox_test.cpp',
+    'prefetcher_test.cpp',
     'window_test.cpp',
     'reduction_test.cpp',
     'vector_math_test.cpp',

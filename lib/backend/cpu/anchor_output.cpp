@@ -49,8 +49,15 @@ AnchorOutput::AnchorOutput(const Group& group, int64_t pitch, Simd level)
     : slot_(group.results[0].slot),
       offset_(group.results[0].offset),
       size_(size_of(group.results[0].dtype)),
-      pitch_(pitch) {
+      pitch_(pitch),
+      bytes_(element_count(group.results[0].shape) * size_) {
   if (group.has_loop()) epilogue_.emplace(group.loop, pitch, level);
+}
+
+void AnchorOutput::foresee(const Launch& launch, const Block& block, Prefetcher& prefetcher) const {
+  if (epilogue_) return epilogue_->foresee(launch, block, prefetcher);
+  prefetcher.add({as_number(place(launch, block.row, block.column)), block.columns * size_,
+                  block.rows, pitch_ * size_});
 }
 
 void AnchorOutput::deliver(const Launch& launch, std::byte* workspace, const Block& block) const {

@@ -17,6 +17,7 @@ class AnchorOutput {
   // The result is seen as a matrix of `pitch` columns.
   AnchorOutput(const Group& group, int64_t pitch, Simd level);
 
+  int64_t bytes() const { return bytes_; }
   int64_t workspace_bytes() const { return epilogue_ ? epilogue_->workspace_bytes() : 0; }
   size_t heap_bytes() const { return epilogue_ ? epilogue_->heap_bytes() : 0; }
 
@@ -24,6 +25,9 @@ class AnchorOutput {
   std::byte* place(const Launch& launch, int64_t row, int64_t column) const {
     return epilogue_ ? nullptr : launch.address(slot_, offset_ + (row * pitch_ + column) * size_);
   }
+
+  // Adds the memory that finishing this block will touch.
+  void foresee(const Launch& launch, const Block& block, Prefetcher& prefetcher) const;
 
   // Call once for each element that was not summed in its place.
   void deliver(const Launch& launch, std::byte* workspace, const Block& block) const;
@@ -34,6 +38,7 @@ class AnchorOutput {
   int64_t offset_;
   int64_t size_;
   int64_t pitch_;
+  int64_t bytes_;
 };
 
 // The kernel for an anchor whose every element is a sum of no terms.

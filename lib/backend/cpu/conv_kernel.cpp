@@ -57,57 +57,11 @@ Boxes cut_steps(const ConvProblem& problem, const Stepping& stepping, const Piec
       static_cast<double>(volume(steps) * problem.groups) *
       static_cast<double>(weight_rows * divide_up(problem.columns, problem.kernels.lanes));
   int64_t boxes = divide_up(product_pieces(work), problem.groups * columns.count);
-  most = std::min(most, divide_up(volume(steps), boxes));
+  // Whole lines of a planar result make long runs for the epilogue.
+  int64_t fewest = problem.is_planar ? 2 * steps[kWidth] : 1;
+  most = std::min(most, std::max(fewest, divide_up(volume(steps), boxes)));
   return {steps, std::max({most, std::min(kFewestSteps, kMostOutputs / outputs), int64_t{1}})};
 }
-
-// A box touches a short run of each plane of an NCHW tensor, which the processor does not foresee.
-// But an image is contiguous, so each box fetches a share of the next: of the input, and of what
-// the epilogue reads.
-class NextImage {
- public:
-  static constexpr size_t kMostTensors = 3;
-  using Shares = SmallVector<Lookahead, kMostTensors>;
-
-  NextImage(const Group& group, const ConvProblem& problem, const Boxes& boxes)
-      : boxes_(boxes.count()), boxes_in_image_(boxes_ / problem.output_sizes[0]) {
-    if (boxes.whole()[0] > 1) return;
-    add(group.inputs[0], problem.input.strides[0]);
-    for (const Instruction& instruction : group.loop.code) {
-      if (instruction.opcode != Opcode::kLoad) continue;
-      const Operand& load = group.loop.loads[instruction.operands[0]];
-      if (is_contiguous(load))
-        add(load, byte_count(load.dtype, load.shape) / problem.output_sizes[0]);
-    }
-  }
-
-  Shares shares(const Launch& launch, int64_t box) const {
-    Shares shares;
-    int64_t next = box + boxes_in_image_;
-    if (next >= boxes_) return shares;
-    for (const auto& [place, bytes] : tensors_) {
-      shares.push_back(
-          {place.in(launch) + next * bytes / boxes_in_image_, bytes / boxes_in_image_});
-    }
-    return shares;
-  }
-
- private:
-  struct Images {
-    Place place;
-    int64_t bytes;  // Of each.
-  };
-
-  // A larger image would have left the caches again before its turn.
-  void add(const Operand& operand, int64_t bytes) {
-    bool stays = bytes > 0 && bytes <= 2 * os::level2_cache_bytes();
-    if (stays && tensors_.size() < kMostTensors) tensors_.push_back({operand, bytes});
-  }
-
-  int64_t boxes_;
-  int64_t boxes_in_image_;
-  SmallVector<Images, kMostTensors> tensors_;
-};
 
 template <class Method>
 class ConvKernel final : public CpuKernel {
@@ -126,8 +80,10 @@ class ConvKernel final : public CpuKernel {
   }
   void pack_weights(const Launch& launch, std::byte* to) const;
   void run_piece(const Launch& launch, const std::byte* weights, int64_t piece, int thread) const;
-  void deliver(const Launch& launch, std::byte* workspace, const Boxes::Part& box, int64_t channel,
-               int64_t channels) const;
+  template <class Visit>
+  void for_each_run(const std::byte* sums, const Boxes::Part& box, int64_t channel,
+                    int64_t channels, const Visit& visit) const;
+  Block in_planes(const Block& run) const;
   void deliver_run(const Launch& launch, std::byte* workspace, const Block& run) const;
 
   ConvProblem problem_;
@@ -141,7 +97,6 @@ class ConvKernel final : public CpuKernel {
   Method method_;
   int64_t image_pixels_;
   AnchorOutput output_;
-  NextImage next_image_;
   PackingKey cache_key_;
 
   // Offsets in a thread's workspace, which starts with the patch.
@@ -173,7 +128,6 @@ ConvKernel<Method>::ConvKernel(const Group& group, const ConvProblem& problem,
                columns_.size}),
       image_pixels_(volume(problem.output_sizes) / problem.output_sizes[0]),
       output_(group, problem.is_planar ? image_pixels_ : problem.groups * problem.columns, level),
-      next_image_(group, problem, boxes_),
       cache_key_{
           {static_cast<int64_t>(group.primitive), static_cast<int64_t>(problem.weight_taps.dtype),
            problem.weights.offset, problem.groups, problem.inner, problem.columns, problem.taps,
@@ -232,19 +186,36 @@ void ConvKernel<Method>::run_piece(const Launch& launch, const std::byte* weight
   int64_t group = piece / boxes_.count() / columns_.count;
   int64_t column = columns_.first(block);
   int64_t columns = columns_.size_of(block);
-  patches_.stage(launch, box.first, problem_.is_depthwise ? column : group * problem_.inner,
-                 problem_.is_depthwise ? columns : problem_.inner, workspace);
+  int64_t channel = problem_.is_depthwise ? column : group * problem_.inner;
+  int64_t channels = problem_.is_depthwise ? columns : problem_.inner;
+  patches_.stage(launch, box.first, channel, channels, workspace);
+  auto for_each_output = [&](const auto& visit) {
+    for_each_run(workspace + sums_at_, box, group * problem_.columns + column, columns, visit);
+  };
+
+  // A box touches short runs of many planes or lines, which the processor does not foresee.
+  Prefetcher prefetcher;
+  if (output_.bytes() >= os::level2_cache_bytes() / 2) {
+    for_each_output([&](const Block& run) {
+      if (prefetcher.is_full()) return;
+      output_.foresee(launch, problem_.is_planar ? in_planes(run) : run, prefetcher);
+    });
+    if (int64_t next = (piece + 1) % boxes_.count(); next > 0) {
+      patches_.foresee(launch, boxes_.part(next).first, channel, channels, prefetcher);
+    }
+  }
   method_.compute({workspace, box.lines * boxes_.whole()[kWidth],
                    weights + weight_offset(group, column),
                    problem_.taps_of(launch, group, 0, column), columns, workspace + sums_at_,
-                   workspace + method_at_, next_image_.shares(launch, piece % boxes_.count())});
-  deliver(launch, workspace, box, group * problem_.columns + column, columns);
+                   workspace + method_at_, &prefetcher});
+  for_each_output([&](const Block& run) { deliver_run(launch, workspace, run); });
 }
 
 // Finds the longest runs of pixels that are adjacent both among the sums and in the result.
 template <class Method>
-void ConvKernel<Method>::deliver(const Launch& launch, std::byte* workspace, const Boxes::Part& box,
-                                 int64_t channel, int64_t channels) const {
+template <class Visit>
+void ConvKernel<Method>::for_each_run(const std::byte* sums, const Boxes::Part& box,
+                                      int64_t channel, int64_t channels, const Visit& visit) const {
   const Box& all = problem_.output_sizes;
   Box first = times(box.first, outputs_per_step_);
   Box sizes = times(box.sizes, outputs_per_step_);
@@ -258,15 +229,21 @@ void ConvKernel<Method>::deliver(const Launch& launch, std::byte* workspace, con
   Box pixel_strides = dense_strides(all, 1);
   for (int64_t index = 0; index < volume(sizes); index += run) {
     int64_t pixel = 0;
-    const std::byte* sums = workspace + sums_at_;
+    const std::byte* tile = sums;
     int64_t rest = index;
     for (size_t axis = kImageAxes; axis-- > 0; rest /= sizes[axis]) {
       pixel += (first[axis] + rest % sizes[axis]) * pixel_strides[axis];
-      sums += rest % sizes[axis] * sums_strides_[axis];
+      tile += rest % sizes[axis] * sums_strides_[axis];
     }
-    deliver_run(launch, workspace,
-                {pixel, run, channel, channels, sums, problem_.padded(columns_.size)});
+    visit(Block{pixel, run, channel, channels, tile, problem_.padded(columns_.size)});
   }
+}
+
+// The same elements in a planar result, with no tile.
+template <class Method>
+Block ConvKernel<Method>::in_planes(const Block& run) const {
+  return {run.row / image_pixels_ * problem_.groups * problem_.columns + run.column, run.columns,
+          run.row % image_pixels_, run.rows};
 }
 
 template <class Method>
@@ -275,15 +252,15 @@ void ConvKernel<Method>::deliver_run(const Launch& launch, std::byte* workspace,
   if (!problem_.is_planar) return output_.deliver(launch, workspace + epilogue_at_, run);
   Matrix planes{static_cast<const std::byte*>(run.tile), problem_.dtype, problem_.size,
                 sums_strides_[kWidth]};
-  int64_t first_plane = run.row / image_pixels_ * problem_.groups * problem_.columns + run.column;
+  Block place = in_planes(run);
   int64_t stride = problem_.padded(run.rows);
   for (int64_t plane = 0; plane < run.columns; plane += kPlanesTogether) {
     int64_t count = std::min(kPlanesTogether, run.columns - plane);
     problem_.kernels.pack(planes.from(plane, 0), count, run.rows, workspace + planes_at_,
                           stride * problem_.size);
-    output_.deliver(launch, workspace + epilogue_at_,
-                    {first_plane + plane, count, run.row % image_pixels_, run.rows,
-                     workspace + planes_at_, stride});
+    output_.deliver(
+        launch, workspace + epilogue_at_,
+        {place.row + plane, count, place.column, place.columns, workspace + planes_at_, stride});
   }
 }
 

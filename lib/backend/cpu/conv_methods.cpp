@@ -139,13 +139,11 @@ void DirectConv::place_weights(std::byte* taps, int64_t stride, int64_t channel,
                        {panel + channel * stride, problem_.inner * stride});
 }
 
-// In blocks of whole runs, or of parts of one run. Each fetches the next one's weights, except that
-// the first takes the product's own lookahead if there is one.
+// In blocks of whole runs, or of parts of one run. Each fetches the next one's weights.
 void DirectConv::multiply(const Stretch& stretch, PanelProduct product) const {
   Pieces runs = Pieces::of_at_most(std::max<int64_t>(kBlockDepth / run_depth_, 1), stretch.runs);
   Pieces depths = Pieces::of_at_most(kBlockDepth, run_depth_);
   const std::byte* patch = product.a;
-  Lookahead given = product.lookahead;
   product.b += stretch.first_run * run_depth_ * product.b_step;
   for (int64_t run = 0; run < runs.count; ++run) {
     product.run_offsets = &run_offsets_[stretch.first_run + runs.first(run)];
@@ -154,8 +152,7 @@ void DirectConv::multiply(const Stretch& stretch, PanelProduct product) const {
       product.a = patch + depths.first(part) * product.a_step;
       product.depth = depths.size_of(part);
       int64_t bytes = product.runs * product.depth * product.b_step;
-      product.lookahead = given.data != nullptr ? given : Lookahead{product.b + bytes, bytes};
-      given = {};
+      product.lookahead = {product.b + bytes, bytes};
       multiply_(product);
       product.b += bytes;
       product.sums.accumulate = true;
@@ -165,7 +162,6 @@ void DirectConv::multiply(const Stretch& stretch, PanelProduct product) const {
 
 void DirectConv::compute(const BoxTask& task) const {
   const int64_t size = problem_.size;
-  size_t fetched = 0;
   if (has_empty_phase_) std::memset(task.sums, 0, steps_[0] * sums_step_strides_[0]);
   for (int64_t column = 0; column < task.columns; column += problem_.panel_columns()) {
     int64_t width = problem_.padded(std::min(problem_.panel_columns(), task.columns - column));
@@ -179,10 +175,10 @@ void DirectConv::compute(const BoxTask& task) const {
         .b_step = width * size,
         .vectors = width / problem_.kernels.lanes,
         .sums = has_one_phase_ ? Sums{sums, sums_stride_} : Sums{task.workspace, width * size},
-        .lookahead = {}};
+        .lookahead = {},
+        .prefetcher = task.prefetcher};
     for (size_t i = 0; i < stretches_.size(); ++i) {
       product.sums.accumulate = !starts_phase(i);
-      product.lookahead = fetched < task.upcoming.size() ? task.upcoming[fetched++] : Lookahead{};
       multiply(stretches_[i], product);
       if (!has_one_phase_ && starts_phase(i + 1))
         spread(task, product, sums + stretches_[i].sums_offset);

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "backend/cpu/conv_patches.h"
@@ -67,8 +66,7 @@ struct BoxTask {
   int64_t columns;
   std::byte* sums;
   std::byte* workspace;
-  // Memory that later boxes need, which a method may fetch while it multiplies.
-  std::span<const Lookahead> upcoming;
+  Prefetcher* prefetcher;
 };
 
 class DirectConv {

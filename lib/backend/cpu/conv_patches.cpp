@@ -176,6 +176,33 @@ void Patches::stage_line(Matrix line, int64_t first_step, int64_t channels, std:
   }
 }
 
+void Patches::foresee(const Launch& launch, const Box& first_step, int64_t channel,
+                      int64_t channels, Prefetcher& prefetcher) const {
+  Box first{};
+  Box sizes{};
+  for (size_t axis = 0; axis < kImageAxes; ++axis) {
+    const Axis& along = axes_[axis];
+    if (along.run_starts.size() > 1 || along.run_step > 1) return;
+    int64_t start = first_step[axis] * along.stride + along.run_starts[0];
+    first[axis] = std::max<int64_t>(start, 0);
+    sizes[axis] = std::min(start + along.run_length, input_.sizes[axis]) - first[axis];
+    if (sizes[axis] <= 0 || (axis < kHeight && sizes[axis] > 1)) return;
+  }
+  Matrix line = input_.line(launch, first, channel);
+  const int64_t size = size_of(line.dtype);
+  const int64_t line_stride = input_.strides[kHeight];
+  const uintptr_t address = as_number(line.data);
+  if (line.column_stride == size && line.row_stride == channels * size) {
+    prefetcher.add({address, sizes[kWidth] * line.row_stride, sizes[kHeight], line_stride});
+  } else if (line.row_stride == size) {
+    int64_t bytes = sizes[kWidth] * size;
+    int64_t together = line_stride == bytes ? sizes[kHeight] : 1;
+    for (int64_t i = 0; i < sizes[kHeight]; i += together) {
+      prefetcher.add({address + i * line_stride, together * bytes, channels, line.column_stride});
+    }
+  }
+}
+
 void Patches::stage(const Launch& launch, const Box& first_step, int64_t channel, int64_t channels,
                     std::byte* to) const {
   auto is_inside = [&](int64_t place, size_t axis) {

@@ -158,7 +158,8 @@ void WinogradConv::multiply(const BoxTask& task, int64_t tiles, int64_t first_co
            .vectors = b_step / kFloat / problem_.kernels.lanes,
            .sums = {products + column * kFloat, products_.tile_stride},
            .lookahead = {is_last ? weights(point + 1, 0) : weights(point, column + panel),
-                         problem_.inner * b_step}});
+                         problem_.inner * b_step},
+           .prefetcher = task.prefetcher});
     }
   }
 }

@@ -14,6 +14,8 @@ namespace {
 
 // Rows of `b` that are packed together: few enough for the processor to fetch each one ahead.
 constexpr int64_t kPackedBand = 16;
+// A smaller result is likely to be in the cache, and so is what its epilogue reads.
+constexpr int64_t kFetchedResultBytes = int64_t{64} << 10;
 
 // One item's part in a piece.
 struct Part {
@@ -39,6 +41,7 @@ struct Means {
   const std::byte* packed;  // All of `b` in panels, or null.
   std::byte* workspace;
   bool b_is_staged;  // The thread's last piece left these columns of `b` in its workspace.
+  Prefetcher* prefetcher = nullptr;
 };
 
 class DotKernel final : public CpuKernel {
@@ -54,6 +57,14 @@ class DotKernel final : public CpuKernel {
   int64_t padded(int64_t columns) const { return (columns + kernels_.lanes - 1) & -kernels_.lanes; }
   int64_t panel_width(int64_t column) const {
     return std::min(schedule_.panel_columns, problem_.columns - column);
+  }
+  // Whether the tiles read this panel of a whole packing in half precision.
+  bool stays_narrow(int64_t column) const {
+    return schedule_.multiply_halves != nullptr &&
+           padded(panel_width(column)) == schedule_.panel_columns;
+  }
+  bool interleaves(int64_t column) const {
+    return problem_.b.matrix.dtype == DType::kBf16 && stays_narrow(column);
   }
   int64_t& staged_block(const Launch& launch, int thread) const {
     return *reinterpret_cast<int64_t*>(launch.thread_workspace(thread));
@@ -157,10 +168,11 @@ void DotKernel::choose_cache_key() {
       is_broadcast) {
     return;
   }
-  cache_key_ = {{static_cast<int64_t>(Primitive::kDot), static_cast<int64_t>(b.dtype),
-                 problem_.b.offset, packed_items_, items.stride, problem_.depth, b.row_stride,
-                 problem_.columns, b.column_stride, schedule_.panel_columns, kernels_.lanes},
-                b.column_stride == size_of(b.dtype) ? 0 : 1};
+  cache_key_ = {
+      {static_cast<int64_t>(Primitive::kDot), static_cast<int64_t>(b.dtype), problem_.b.offset,
+       packed_items_, items.stride, problem_.depth, b.row_stride, problem_.columns, b.column_stride,
+       schedule_.panel_columns, kernels_.lanes, interleaves(0) ? 1 : 0},
+      b.column_stride == size_of(b.dtype) ? 0 : 1};
 }
 
 Matrix DotKernel::locate(const Launch& launch, const DotProblem::Factor& factor,
@@ -186,8 +198,11 @@ void DotKernel::pack_panel(const Matrix& b, const Spot& spot, std::byte* to) con
   if (!is_half(b.dtype)) {
     return kernels_.pack(b.from(first, column), depth, width, to, padded(width) * size_);
   }
+  const int64_t lanes = kernels_.lanes;
+  const bool is_interleaved = interleaves(column);
   for (int64_t inner = first; inner < first + depth; ++inner) {
-    for (int64_t c = 0; c < padded(width); ++c, to += sizeof(uint16_t)) {
+    for (int64_t i = 0; i < padded(width); ++i, to += sizeof(uint16_t)) {
+      int64_t c = is_interleaved ? (i & -2 * lanes) + i % 2 * lanes + (i / 2 & (lanes - 1)) : i;
       uint16_t bits = 0;
       if (c < width) std::memcpy(&bits, b.at(inner, column + c), sizeof(bits));
       std::memcpy(to, &bits, sizeof(bits));
@@ -241,8 +256,11 @@ void DotKernel::launch(const Launch& launch) const {
     for (int thread = 0; thread < launch.threads; ++thread) staged_block(launch, thread) = -1;
   }
   int64_t bands = schedule_.bands(launch.threads, packed != nullptr);
-  launch.parallel(schedule_.pieces(), [this, &launch, packed, bands](int64_t turn, int thread) {
-    run_piece(launch, packed, schedule_.piece_at(turn, bands), thread);
+  Pieces claims = schedule_.claims(launch.threads);
+  launch.parallel(claims.count, [this, &launch, packed, bands, claims](int64_t claim, int thread) {
+    for (int64_t i = 0; i < claims.size_of(claim); ++i) {
+      run_piece(launch, packed, schedule_.piece_at(claims.first(claim) + i, bands), thread);
+    }
   });
   if (schedule_.splits.count == 1) return;
   launch.parallel(schedule_.pieces() / schedule_.splits.count,
@@ -286,6 +304,11 @@ void DotKernel::run_piece(const Launch& launch, const std::byte* packed, int64_t
   Sums sums = in_place ? Sums{place, problem_.columns * size_}
                        : Sums{means.workspace + sums_at_, sums_stride_};
   int64_t items = std::min(schedule_.items.size, problem_.items - first.item);
+  Prefetcher prefetcher;
+  if (output_.bytes() >= kFetchedResultBytes && !problem_.swapped) {
+    output_.foresee(launch, {row, items * first.rows, first.column, first.columns}, prefetcher);
+    means.prefetcher = &prefetcher;
+  }
   for (Part part = first; part.item < first.item + items; ++part.item) {
     compute(means, part, sums);
     sums.data += part.rows * sums.row_stride;
@@ -332,7 +355,7 @@ Matrix DotKernel::stage_a(const Means& means, const Part& part, int64_t inner,
   return {to, problem_.dtype, a_stride_, size_};
 }
 
-// As whole vectors of the result's type.
+// As whole vectors of the result's type, unless they stay narrow.
 Matrix DotKernel::stage_b(const Means& means, const Part& part, const Matrix& b,
                           const Spot& spot) const {
   auto [column, inner, depth] = spot;
@@ -342,7 +365,7 @@ Matrix DotKernel::stage_b(const Means& means, const Part& part, const Matrix& b,
     width = padded(width);
     from = {means.packed + packed_offset(part.item, column, inner), b.dtype,
             width * size_of(b.dtype), size_of(b.dtype)};
-    if (b.dtype == problem_.dtype) return from;
+    if (b.dtype == problem_.dtype || stays_narrow(column)) return from;
   } else if (!schedule_.packs_b && width == padded(width)) {
     return from;
   }
@@ -414,18 +437,19 @@ void DotKernel::compute(const Means& means, const Part& part, Sums sums) const {
       for (int64_t inner = slab; inner < slab_end; inner += schedule.block_depth) {
         Spot spot{part.column + c, inner, std::min(schedule.block_depth, slab_end - inner)};
         Matrix panel = stage_b(means, part, b, spot);
-        kernels_.multiply(
-            {.a = a.at(0, inner - slab),
-             .row_offsets = row_offsets_.data(),
-             .rows = part.rows,
-             .a_step = a.column_stride,
-             .depth = spot.depth,
-             .b = panel.data,
-             .b_step = panel.row_stride,
-             .vectors = divide_up(panel_width(spot.column), kernels_.lanes),
-             .sums = {sums.data + c * size_, sums.row_stride, inner > part.first_inner},
-             .lookahead = means.b_is_staged ? upcoming_a(means.launch, part, spot)
-                                            : upcoming_b(means, part, b, spot)});
+        auto multiply = is_half(panel.dtype) ? schedule.multiply_halves : kernels_.multiply;
+        multiply({.a = a.at(0, inner - slab),
+                  .row_offsets = row_offsets_.data(),
+                  .rows = part.rows,
+                  .a_step = a.column_stride,
+                  .depth = spot.depth,
+                  .b = panel.data,
+                  .b_step = panel.row_stride,
+                  .vectors = divide_up(panel_width(spot.column), kernels_.lanes),
+                  .sums = {sums.data + c * size_, sums.row_stride, inner > part.first_inner},
+                  .lookahead = means.b_is_staged ? upcoming_a(means.launch, part, spot)
+                                                 : upcoming_b(means, part, b, spot),
+                  .prefetcher = means.prefetcher});
       }
     }
   }

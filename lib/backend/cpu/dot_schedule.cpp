@@ -16,6 +16,9 @@ constexpr int64_t kLaneDepth = 256;
 // first-level cache, since each is soon done with.
 constexpr int64_t kFewRows = 16;
 constexpr int64_t kWidenedDepth = 128;
+// Widening them in each tile costs it about 3%, which up to this many rows is less than a pass
+// does.
+constexpr int64_t kMostWideningRows = 128;
 
 // The lines of a transposed `a` fall in few of a cache's sets, so fewer of them fit.
 constexpr int64_t kScatteredDepth = 256;
@@ -42,6 +45,9 @@ constexpr int64_t kSumsInFlight = 9;
 
 // Reading a vector of the right operand takes as long as this many vector multiply-adds.
 constexpr int64_t kReadWork = 4;
+// Some 30 us on one core. Within that, taking a piece from a slower thread saves less than it
+// costs.
+constexpr double kBriefWork = 150e3;
 
 // A small result with a long inner sum has too few pieces unless that sum is split.
 constexpr int64_t kLargestSplitResult = 128 * 128;
@@ -84,11 +90,11 @@ void simplify_batch(DotProblem& problem) {
   problem.items = element_count(problem.batch);
 }
 
-int64_t pieces_wanted(const DotProblem& problem, int64_t lanes) {
-  double work = static_cast<double>(problem.items * divide_up(problem.columns, lanes)) *
-                static_cast<double>(std::max(problem.rows, kReadWork)) *
-                static_cast<double>(problem.depth);
-  return product_pieces(work);
+// In vector multiply-adds.
+double work_of(const DotProblem& problem, int64_t lanes) {
+  return static_cast<double>(problem.items * divide_up(problem.columns, lanes)) *
+         static_cast<double>(std::max(problem.rows, kReadWork)) *
+         static_cast<double>(problem.depth);
 }
 
 // Short tiles need a wide panel to keep enough sums in flight. But each width is another packing of
@@ -96,7 +102,8 @@ int64_t pieces_wanted(const DotProblem& problem, int64_t lanes) {
 int64_t panel_vectors(const DotProblem& problem, const MatmulKernels& kernels) {
   if (problem.rows <= 2) return MatmulKernels::kWidestPanel;
   int64_t b_bytes = problem.depth * problem.columns * size_of(problem.dtype);
-  if (b_bytes > os::level2_cache_bytes()) return kernels.panel_vectors;
+  if (b_bytes > os::level2_cache_bytes() || is_half(problem.b.matrix.dtype))
+    return kernels.panel_vectors;
   int64_t height = Pieces::of_at_most(kernels.tile_rows, problem.rows).size;
   return std::max(divide_up(kSumsInFlight, height), kernels.panel_vectors);
 }
@@ -166,10 +173,23 @@ void choose_blocks(DotSchedule& schedule, const DotProblem& problem, int64_t til
   schedule.columns = Pieces::of_at_most(most_columns, problem.columns, panel);
 }
 
+// Into about this many parts.
+Pieces cut_rows(int64_t rows, int64_t parts, int64_t tile_rows) {
+  // Fewer rows than this would make short tiles.
+  int64_t most = std::max(divide_up(rows, parts), 3 * tile_rows);
+  Pieces cut = Pieces::of_at_most(most, rows, parts > 2 ? tile_rows : 1);
+  // A few parts should divide among the threads, so that each keeps to its own band.
+  constexpr int64_t kGranule = 4;
+  if (cut.count < kGranule || cut.count >= 8 * kGranule || cut.count % kGranule == 0) return cut;
+  return Pieces::of_at_most(divide_up(rows, round_up(cut.count, kGranule)), rows);
+}
+
 // Columns are cut first, because each thread then needs only its own share of the weights.
 void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
                      const MatmulKernels& kernels) {
-  int64_t wanted = pieces_wanted(problem, kernels.lanes);
+  double work = work_of(problem, kernels.lanes);
+  schedule.is_brief = work < kBriefWork;
+  int64_t wanted = product_pieces(work);
   int64_t per_item = divide_up(wanted, problem.items * schedule.splits.count);
   int64_t column_parts = std::max(schedule.columns.count, divide_up(per_item, schedule.rows.count));
   int64_t most_columns = divide_up(problem.columns, column_parts);
@@ -177,10 +197,9 @@ void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
   int64_t granule = most_columns < narrowest ? narrowest : schedule.panel_columns;
   schedule.columns =
       Pieces::of_at_most(most_columns, problem.columns, std::min(granule, schedule.columns.size));
-  int64_t row_parts = std::max(schedule.rows.count, per_item / schedule.columns.count);
-  int64_t most_rows = std::max(divide_up(problem.rows, row_parts), 2 * kernels.tile_rows);
   schedule.rows =
-      Pieces::of_at_most(most_rows, problem.rows, row_parts > 2 ? kernels.tile_rows : 1);
+      cut_rows(problem.rows, std::max(schedule.rows.count, per_item / schedule.columns.count),
+               kernels.tile_rows);
   int64_t b_bytes = problem.depth * problem.columns * size_of(problem.b.matrix.dtype);
   schedule.prepacks_b = schedule.packs_b && !schedule.b_stays && schedule.rows.count > 2 &&
                         b_bytes <= kMostPrepackedBytes / problem.items;
@@ -200,6 +219,14 @@ void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
     together = std::clamp<int64_t>(kGatheredSums / sums, 1, divide_up(problem.items, wanted));
   }
   schedule.items = Pieces::of_at_most(together, problem.items);
+}
+
+MatmulKernels::Multiply half_multiplier(const DotSchedule& schedule, const DotProblem& problem,
+                                        const MatmulKernels& kernels) {
+  bool has_contiguous_rows = schedule.packs_a || !is_scattered(problem.a.matrix);
+  DType dtype = problem.b.matrix.dtype;
+  if (!is_half(dtype) || !has_contiguous_rows || problem.rows > kMostWideningRows) return nullptr;
+  return dtype == DType::kF16 ? kernels.multiply_f16 : kernels.multiply_bf16;
 }
 
 }  // namespace
@@ -250,6 +277,13 @@ DotSchedule::DotSchedule(const DotProblem& problem, const MatmulKernels& kernels
   choose_order(*this, problem, kernels.lanes);
   choose_blocks(*this, problem, kernels.tile_rows);
   cut_for_threads(*this, problem, kernels);
+  multiply_halves = half_multiplier(*this, problem, kernels);
+}
+
+Pieces DotSchedule::claims(int threads) const {
+  int64_t turns = pieces();
+  if (!is_brief || turns <= threads) return {turns, 1, turns};
+  return Pieces::of_at_most(divide_up(turns, threads), turns);
 }
 
 int64_t DotSchedule::bands(int threads, bool b_is_packed) const {

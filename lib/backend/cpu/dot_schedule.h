@@ -54,6 +54,8 @@ struct DotSchedule {
   // need nothing from another core's cache. No bit depends on the number of bands.
   int64_t bands(int threads, bool b_is_packed) const;
   int64_t piece_at(int64_t turn, int64_t bands) const;
+  // The runs of turns that a thread takes at once.
+  Pieces claims(int threads) const;
 
   // These three alone fix the order of summation. A split of the depth is summed by pieces of its
   // own, and the splits are then added in order. So are the blocks within a split.
@@ -65,6 +67,7 @@ struct DotSchedule {
   Pieces items;
   Pieces columns;
   Pieces rows;
+  bool is_brief = false;
 
   int64_t panel_columns = 0;
   // How deep a piece goes in one panel before it turns to the next. A multiple of block_depth.
@@ -77,6 +80,8 @@ struct DotSchedule {
   bool prepacks_b = false;
   bool packs_a = false;
   bool packs_b = false;  // Otherwise only a panel that ends within a vector is packed.
+  // If set, this reads the whole panels of a packed `b` in their half precision.
+  MatmulKernels::Multiply multiply_halves = nullptr;
 };
 
 }  // namespace tenon::cpu

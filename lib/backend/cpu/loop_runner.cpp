@@ -407,6 +407,22 @@ void LoopRunner::run(const Launch& launch, std::byte* workspace, const Block& bl
   if (block.rows > 0 && block.columns > 0) state_->run(launch, workspace, block, 0);
 }
 
+// A block that crosses into another sheet is taken to go on evenly, as a contiguous operand does.
+void LoopRunner::foresee(const Launch& launch, const Block& block, Prefetcher& prefetcher) const {
+  const State& state = *state_;
+  IntSpan sheets = state.axes.sheets();
+  int64_t sheet = block.row / state.axes.sheet_rows();
+  int64_t row = block.row % state.axes.sheet_rows();
+  for (size_t i = 0; i < state.ports.size(); ++i) {
+    const Port& port = state.ports[i];
+    if (port.column_bytes == 0 || port.row_bytes == 0) continue;
+    int64_t offset = port.offset + row * port.row_bytes + block.column * port.column_bytes;
+    if (sheet > 0) offset += offset_of(sheet, sheets, &state.sheet_strides[i * sheets.size()]);
+    prefetcher.add({as_number(launch.address(port.slot, offset)), block.columns * port.column_bytes,
+                    block.rows, port.row_bytes});
+  }
+}
+
 void LoopRunner::run_range(const Launch& launch, std::byte* workspace, int64_t first,
                            int64_t count) const {
   if (state_->reads_in_place) return;
