@@ -68,8 +68,15 @@ struct Transfers {
   int64_t vector_bytes;
   Routines (*load)(DType dtype, Site site, int64_t lane_bytes);
   Routines (*store)(DType dtype, int64_t lane_bytes);
+  // The same for elements as wide as the lanes, which it writes past the caches where it can.
+  // Other threads may not see them before a `fence`.
+  Routines (*store_past_caches)(int64_t lane_bytes);
+  void (*fence)();
   // Copies `first` to the temporary `second`, and keeps the accumulator.
   Routines (*fetch)(int64_t element_bytes, Site site);
+  // Fetches what the stream `first`, of elements as wide as the lanes, reaches `second` bytes
+  // later.
+  Routines (*prefetch)(int64_t lane_bytes);
   Routines (*spill)();
   Routines (*reload)();
   // Chooses by the accumulator, between temporaries and splats.

@@ -1,6 +1,9 @@
 // The elementwise machine's loads, stores and control.
+#include <hwy/cache_control.h>
+
 #include "base/dtype.h"
 #include "kernels/cpu/machine.h"
+#include "kernels/cpu/prefetcher.h"
 
 #define HWY_TARGET_INCLUDE "kernels/cpu/machine_transfers.cpp"
 #include "kernels/cpu/per_level.h"
@@ -92,6 +95,24 @@ struct Store {
   Stream<typename Format::D> target;
 };
 
+// Spares reading each line before it is overwritten, if the step covers whole lines.
+template <class Lane>
+struct StorePastCaches {
+  HWY_INLINE explicit StorePastCaches(const Frame& frame)
+      : target(reinterpret_cast<Lane*>(frame.cursors[frame.command->first].row) + frame.column) {}
+  HWY_INLINE Register operator()(Register value, int64_t index) const {
+    auto lanes = reinterpret<Vector<Lane>>(value);
+    if (as_number(target) % kCacheLine == 0) {
+      hn::Stream(lanes, Tag<Lane>(), target + index * kLanes<Lane>);
+    } else {
+      hn::StoreU(lanes, Tag<Lane>(), target + index * kLanes<Lane>);
+    }
+    return value;
+  }
+
+  Lane* target;
+};
+
 template <class T, Site kSite>
 struct Fetch {
   HWY_INLINE explicit Fetch(const Frame& frame)
@@ -103,6 +124,20 @@ struct Fetch {
 
   Source<Tag<T>, kSite> source;
   double* target;
+};
+
+template <class Lane>
+struct Prefetch {
+  HWY_INLINE explicit Prefetch(const Frame& frame)
+      : address(as_number(frame.cursors[frame.command->first].row) + frame.column * sizeof(Lane) +
+                frame.command->second) {}
+  HWY_INLINE Register operator()(Register value, int64_t index) const {
+    int64_t offset = index * kRegisterBytes;
+    if (offset % kCacheLine == 0) prefetch<kToLevel1>(address + offset);
+    return value;
+  }
+
+  uintptr_t address;
 };
 
 struct Spill {
@@ -171,6 +206,13 @@ Routines store(DType dtype, int64_t lane_bytes) {
   return access_in(dtype, Access::kStore, lane_bytes);
 }
 
+Routines store_past_caches(int64_t lane_bytes) {
+  if (lane_bytes == sizeof(double) || kOneLane) {
+    return routines_of<StorePastCaches<double>, Store<Plain<double, uint64_t>>>();
+  }
+  return routines_of<StorePastCaches<float>, Store<Plain<float, Narrow>>>();
+}
+
 template <class T>
 Routines fetch_of(Site site) {
   return site == Site::kSplat ? routines_of<Fetch<T, Site::kSplat>>()
@@ -179,6 +221,11 @@ Routines fetch_of(Site site) {
 
 Routines fetch(int64_t element_bytes, Site site) {
   return element_bytes == sizeof(double) ? fetch_of<double>(site) : fetch_of<float>(site);
+}
+
+Routines prefetching(int64_t lane_bytes) {
+  return lane_bytes == sizeof(uint64_t) ? routines_of<Prefetch<uint64_t>>()
+                                        : routines_of<Prefetch<Narrow>>();
 }
 
 template <class T, Site kIfTrue>
@@ -250,7 +297,10 @@ constexpr Transfers kTransfers = {
     .vector_bytes = kRegisterBytes,
     .load = load,
     .store = store,
+    .store_past_caches = store_past_caches,
+    .fence = hwy::FlushStream,
     .fetch = fetch,
+    .prefetch = prefetching,
     .spill = routines_of<Spill>,
     .reload = routines_of<Load<Plain<double, uint64_t>, Site::kTemporary>>,
     .select = select,

@@ -4,6 +4,7 @@
 
 #include "backend/cpu/loop_runner.h"
 #include "base/error.h"
+#include "base/os.h"
 #include "loop_reference.h"
 #include "plan/packed_cache.h"
 
@@ -291,6 +292,24 @@ TEST_EACH_LEVEL("a loop may keep thousands of values alive") {
   bench.store(total);
   bench.run(level);
   check_stores(bench);
+}
+
+TEST_CASE("a loop too large for every cache stores each element") {
+  for (DType dtype : {kF32, kF64}) {
+    // The arrays end at a page, so one more element leaves them unaligned.
+    int64_t count = 17 * os::level2_cache_bytes() / size_of(dtype);
+    for (int64_t more : {0, 1}) {
+      Column numbers(count + more);
+      std::iota(numbers.begin(), numbers.end(), bits_of(dtype, 1));
+      Bench bench({count + more});
+      uint32_t result = bench.store(bench.apply(kAbs, bench.load(dtype, numbers)));
+      for (Simd level : kLevels) {
+        if (!is_supported(level) || (more == 1 && level != best_level())) continue;
+        bench.run(level, 2);
+        CHECK((bench.read(result) == numbers));
+      }
+    }
+  }
 }
 
 TEST_EACH_LEVEL("an epilogue computes exactly its blocks") {

@@ -65,7 +65,9 @@ class Assembler {
   void cast(DType from, DType to);
   void cast_to_float(DType from, DType to);
   void cast_float_to_integer(DType from, DType to);
+  bool passes_caches(uint32_t cursor) const;
   void store(int32_t value);
+  void prefetch_long_streams();
 
   std::span<const Instruction> code_;
   const Wiring& wiring_;
@@ -332,18 +334,40 @@ void Assembler::cast_float_to_integer(DType from, DType to) {
   if (to != target) emit(conversions_.saturate(to));
 }
 
+bool Assembler::passes_caches(uint32_t cursor) const {
+  return std::ranges::any_of(wiring_.long_streams, [&](const LongStream& stream) {
+    return stream.cursor == cursor && stream.passes_caches && stream.element_bytes == lane_bytes_;
+  });
+}
+
 void Assembler::store(int32_t value) {
   int32_t output = std::exchange(values_[value].first_output, kNone);
   for (; output != kNone; output = next_output_[output]) {
     bring(value);
-    emit(transfers_.store(code_[value].dtype, lane_bytes_),
-         static_cast<uint32_t>(std::ssize(wiring_.loads) + output));
+    auto cursor = static_cast<uint32_t>(std::ssize(wiring_.loads) + output);
+    if (passes_caches(cursor)) {
+      emit(transfers_.store_past_caches(lane_bytes_), cursor);
+      assembly_.needs_fence = true;
+    } else {
+      emit(transfers_.store(code_[value].dtype, lane_bytes_), cursor);
+    }
     consume(value);
+  }
+}
+
+// A step's arithmetic fills the processor's window, so the next step's loads would start late.
+void Assembler::prefetch_long_streams() {
+  // At 20 GB/s, as many as arrive while one line is awaited.
+  constexpr uint32_t kBytesAhead = 2048;
+  for (const LongStream& stream : wiring_.long_streams) {
+    if (stream.element_bytes != lane_bytes_ || passes_caches(stream.cursor)) continue;
+    emit(transfers_.prefetch(lane_bytes_), stream.cursor, kBytesAhead);
   }
 }
 
 Assembly Assembler::finish() {
   survey();
+  prefetch_long_streams();
   for (int32_t index = 0; index < std::ssize(code_); ++index) {
     if (values_[index].is_lazy) continue;
     compute(index);

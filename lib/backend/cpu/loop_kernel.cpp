@@ -1,5 +1,7 @@
 #include "backend/cpu/loop_kernel.h"
 
+#include <algorithm>
+
 #include "backend/cpu/loop_runner.h"
 #include "backend/cpu/pieces.h"
 #include "backend/cpu/reduction_kernel.h"
@@ -27,7 +29,10 @@ class LoopKernel final : public CpuKernel {
   LoopKernel(const Loop& loop, int64_t pitch, Simd level) : runner_(loop, pitch, level) {
     // Pieces that start on a multiple of this never share a cache line of a long row.
     constexpr int64_t kColumnGranule = 128;
+    // Each piece starts and ends by waiting for memory, so a long loop has longer ones.
+    constexpr int64_t kManyPieces = 256;
     int64_t elements = kPieceWork / element_work(loop);
+    elements = std::clamp(element_count(loop.shape) / kManyPieces, elements, 8 * elements);
     int64_t rows = element_count(loop.shape) / pitch;
     int64_t least_rows = has_transposed_load(loop) ? std::min(rows, kTransposedRows) : 1;
     columns_ = Pieces::of_about(elements / least_rows, pitch, kColumnGranule);

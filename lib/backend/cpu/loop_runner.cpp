@@ -10,6 +10,7 @@
 #include "backend/cpu/loop_assembler.h"
 #include "backend/cpu/pieces.h"
 #include "base/heap.h"
+#include "base/os.h"
 #include "kernels/cpu/staging.h"
 
 namespace tenon::cpu {
@@ -124,6 +125,7 @@ struct LoopRunner::State {
   Site connect_load(const Operand& load, bool is_index, Simd level);
   void connect_store(const Store& store, int64_t element_bytes);
   void connect_reductions(const Loop& loop, std::vector<int32_t>& outputs);
+  std::vector<LongStream> long_streams(const Loop& loop) const;
   void lay_out_workspace(const Loop& loop);
 
   std::byte* staging_buffer(std::byte* workspace, size_t index) const {
@@ -149,7 +151,7 @@ struct LoopRunner::State {
   std::vector<Terms> terms;
 
   Assembly assembly;
-  decltype(Transfers::run) run_machine;
+  const Transfers& transfers;
 
   // The workspace holds the cursors, the temporaries, the staging buffers and the terms.
   int64_t temporaries_offset = 0;
@@ -164,7 +166,7 @@ LoopRunner::State::State(const Loop& loop, int64_t loop_pitch, Simd level)
       axes(loop.shape, pitch),
       is_transposed(has_transposed_load(loop)),
       reads_in_place(only_reduces_contiguous_loads(loop)),
-      run_machine(machine_transfers(level).run) {
+      transfers(machine_transfers(level)) {
   std::vector<bool> is_index(loop.loads.size());
   for (const Instruction& instruction : loop.code) {
     if (instruction.opcode == Opcode::kIndex) is_index[instruction.operands[0]] = true;
@@ -183,7 +185,7 @@ LoopRunner::State::State(const Loop& loop, int64_t loop_pitch, Simd level)
   }
   connect_reductions(loop, outputs);
   if (reads_in_place) return;
-  assembly = assemble(loop.code, {sites, outputs, pitch}, level);
+  assembly = assemble(loop.code, {sites, outputs, pitch, long_streams(loop)}, level);
   lay_out_workspace(loop);
 }
 
@@ -234,6 +236,35 @@ void LoopRunner::State::connect_reductions(const Loop& loop, std::vector<int32_t
       outputs.push_back(reduction.value);
     }
   }
+}
+
+// An epilogue has none, since it goes block by block.
+std::vector<LongStream> LoopRunner::State::long_streams(const Loop& loop) const {
+  // With more, what is fetched ahead would crowd the first-level cache.
+  constexpr size_t kMostStreams = 8;
+  // About the size of the last cache, over that of the second.
+  constexpr int64_t kLastCache = 32;
+  const int64_t elements = element_count(loop.shape);
+  const int64_t cache = os::level2_cache_bytes();
+  std::vector<LongStream> streams;
+  int64_t bytes = 0;  // Of one element of each.
+  for (uint32_t cursor = 0; cursor < ports.size() && streams.size() < kMostStreams; ++cursor) {
+    const Port& port = ports[cursor];
+    bool is_store = cursor >= loop.loads.size();
+    bool is_dense =
+        is_store ? loop.stores[cursor - loop.loads.size()].step == 1 : port.column_bytes != 0;
+    bool runs_on = pitch == elements || port.row_bytes == pitch * port.column_bytes;
+    if (anchor_bytes != 0 || !is_dense || !runs_on || elements * port.column_bytes < cache)
+      continue;
+    bool is_aligned =
+        port.offset % kCacheLine == 0 && (pitch == elements || port.row_bytes % kCacheLine == 0);
+    streams.push_back({cursor, port.column_bytes, is_store && is_aligned && !is_transposed});
+    bytes += port.column_bytes;
+  }
+  for (LongStream& stream : streams) {
+    stream.passes_caches = stream.passes_caches && elements > kLastCache * cache / bytes;
+  }
+  return streams;
 }
 
 void LoopRunner::State::lay_out_workspace(const Loop& loop) {
@@ -323,8 +354,9 @@ void LoopRunner::State::run_in_sheet(const Launch& launch, std::byte* workspace,
                              block.columns * store.element_bytes};
   }
 
-  run_machine(assembly.program.data(), cursors, count, workspace + temporaries_offset,
-              assembly.lanes, block.rows, block.columns);
+  transfers.run(assembly.program.data(), cursors, count, workspace + temporaries_offset,
+                assembly.lanes, block.rows, block.columns);
+  if (assembly.needs_fence) transfers.fence();
 
   buffers = staged_loads.size();
   for (const auto& [cursor, element_bytes, step] : staged_stores) {
