@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <new>
 #include <utility>
 
@@ -74,6 +75,17 @@ void* allocate(size_t bytes) noexcept {
 
 void free(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
 
+void spare_the_rest(void* memory, size_t used, size_t bytes) noexcept {
+  size_t last = used / kHugePage * kHugePage;
+  bool is_wasteful = last + kHugePage <= bytes && used - last < kHugePage / 4 * 3;
+  if (is_wasteful) madvise(static_cast<std::byte*>(memory) + last, bytes - last, MADV_NOHUGEPAGE);
+}
+
+void discard(void* memory, size_t bytes) noexcept {
+  if (std::align(kHugePage, kHugePage, memory, bytes) == nullptr) return;
+  madvise(memory, bytes / kHugePage * kHugePage, MADV_DONTNEED);
+}
+
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
   if (pthread_atfork(before, in_parent, in_child) != 0) throw std::bad_alloc();
 }
@@ -128,38 +140,16 @@ std::thread start_thread(std::function<void()> body) {
 
 #if defined(__x86_64__)
 
-// These share the register, and are the caller's to clear.
-constexpr uint32_t kExceptionFlags = 0x3F;
-
-uint64_t float_control() noexcept { return __builtin_ia32_stmxcsr() & ~kExceptionFlags; }
-
 void set_float_control(uint64_t control) noexcept {
   __builtin_ia32_ldmxcsr(static_cast<uint32_t>(control) |
                          (__builtin_ia32_stmxcsr() & kExceptionFlags));
-}
-
-uint64_t standard_float_control(bool flush_subnormals) noexcept {
-  constexpr uint64_t kMaskExceptions = 0x1F80;
-  constexpr uint64_t kFlushInputsAndResults = 0x8040;
-  return kMaskExceptions | (flush_subnormals ? kFlushInputsAndResults : 0);
 }
 
 void relax() noexcept { __builtin_ia32_pause(); }
 
 #else
 
-uint64_t float_control() noexcept {
-  uint64_t control = 0;
-  asm volatile("mrs %0, fpcr" : "=r"(control));
-  return control;
-}
-
 void set_float_control(uint64_t control) noexcept { asm volatile("msr fpcr, %0" ::"r"(control)); }
-
-uint64_t standard_float_control(bool flush_subnormals) noexcept {
-  constexpr uint64_t kFlushToZero = uint64_t{1} << 24;
-  return flush_subnormals ? kFlushToZero : 0;
-}
 
 void relax() noexcept { asm volatile("isb"); }
 

@@ -98,6 +98,9 @@ Buffer* Pool::create(size_t bytes) {
   auto buffer = std::make_unique<Buffer>();
   if (!try_hold(capacity)) return nullptr;
   buffer->data_ = static_cast<std::byte*>(source_.allocate(capacity));
+  if (buffer->data_ != nullptr && source_.on_host) {
+    os::spare_the_rest(buffer->data_, bytes, capacity);
+  }
   buffer->on_host_ = source_.on_host;
   buffer->pool_ = this;
   std::lock_guard guard(lock_);

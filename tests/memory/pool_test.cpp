@@ -1,12 +1,21 @@
 #include "memory/pool.h"
 
 #include <doctest/doctest.h>
+#include <sys/mman.h>
 
 #include "base/error.h"
 #include "base/os.h"
 
 namespace tenon {
 namespace {
+
+constexpr size_t kMebibyte = size_t{1} << 20;
+
+bool is_resident(std::byte* page) {
+  unsigned char state = 0;
+  REQUIRE(mincore(page, 1, &state) == 0);
+  return (state & 1) != 0;
+}
 
 struct CountedPool {
   int64_t held = 0;
@@ -56,6 +65,28 @@ TEST_CASE_FIXTURE(CountedPool, "the memory limit trims before it refuses") {
   CHECK_THROWS_WITH(
       pool->allocate(2048),
       "out of memory: 2048 more bytes are needed, with 3072 in use and a limit of 4096");
+}
+
+// These two are so large that malloc takes fresh pages for them.
+TEST_CASE_FIXTURE(CountedPool, "a huge page does not make the rest of a size class resident") {
+  auto spills_over = [](const Buffer& buffer) {
+    buffer.data()[32 * kMebibyte] = std::byte{1};
+    return is_resident(buffer.data() + 33 * kMebibyte);
+  };
+  Ref<Buffer> control = pool->allocate(40 * kMebibyte);  // An emulator may ignore the advice.
+  madvise(control->data(), control->bytes(), MADV_NOHUGEPAGE);
+  CHECK(spills_over(*pool->allocate(33 * kMebibyte)) == spills_over(*control));
+}
+
+TEST_CASE_FIXTURE(CountedPool, "discarding gives back only the huge pages wholly within a range") {
+  Ref<Buffer> buffer = pool->allocate(40 * kMebibyte);
+  auto at = [&](size_t mebibytes) { return buffer->data() + mebibytes * kMebibyte; };
+  for (size_t place : {1, 2, 3, 4}) *at(place) = std::byte{7};
+  os::discard(at(1), 4 * kMebibyte);
+  CHECK(*at(1) == std::byte{7});
+  CHECK_FALSE(is_resident(at(2)));
+  CHECK_FALSE(is_resident(at(3)));
+  CHECK(*at(4) == std::byte{7});
 }
 
 TEST_CASE_FIXTURE(CountedPool, "a buffer outlives its closed pool") {

@@ -168,10 +168,13 @@ void ConvKernel<Method>::pack_weights(const Launch& launch, std::byte* to) const
 
 template <class Method>
 void ConvKernel<Method>::launch(const Launch& launch) const {
-  auto pack = [&](std::byte* to) { pack_weights(launch, to); };
+  auto pack = [&](std::byte* to) {
+    os::discard(launch.workspace, workspace_bytes);  // The first run's copy, which is now waste.
+    pack_weights(launch, to);
+  };
   Ref<Packing> packing =
       launch.packed.find_or_pack(launch, problem_.weights.slot, cache_key_, workspace_bytes, pack);
-  if (!packing) pack(launch.workspace);
+  if (!packing) pack_weights(launch, launch.workspace);
   const std::byte* weights = packing ? packing->data() : launch.workspace;
   launch.parallel(problem_.groups * columns_.count * boxes_.count(),
                   [&](int64_t piece, int thread) { run_piece(launch, weights, piece, thread); });
