@@ -23,6 +23,12 @@ uint32_t hash_of(const Operation& operation) {
   return static_cast<uint32_t>(hash >> 32);
 }
 
+uint32_t newest_operand(const Operation& operation) {
+  uint32_t newest = 0;
+  for (const Operand& input : operation.inputs) newest = std::max(newest, input.slot);
+  return newest;
+}
+
 bool same_work(const Operation& a, const Operation& b) {
   if (a.primitive != b.primitive || a.inputs != b.inputs || a.after != b.after) return false;
   if (a.primitive == Primitive::kElementwise) {
@@ -44,17 +50,25 @@ Builder::Builder(uint32_t input_count, size_t operation_count) {
   flow.values.resize(input_count, {Value::Kind::kInput, DType::kU8, 0});
 }
 
+// The first place to try follows the newest operand, so operations that come together find theirs
+// together, and in the cache. The later places are scattered.
+template <class Stops>
+size_t Builder::probe(uint32_t hash, uint32_t newest, const Stops& stops) const {
+  for (size_t place = 2 * size_t{newest} + (hash & 1);; place += hash | 1) {
+    place &= known_.size() - 1;
+    if (known_[place].operation == kNone || stops(known_[place])) return place;
+  }
+}
+
 void Builder::make_room_for(size_t operation_count) {
   if (2 * operation_count <= known_.size()) return;
-  std::vector<Known> larger(std::bit_ceil(2 * operation_count));
-  size_t mask = larger.size() - 1;
-  for (const Known& entry : known_) {
+  std::vector<Known> smaller =
+      std::exchange(known_, std::vector<Known>(std::bit_ceil(2 * operation_count)));
+  for (const Known& entry : smaller) {
     if (entry.operation == kNone) continue;
-    size_t place = entry.hash & mask;
-    while (larger[place].operation != kNone) place = (place + 1) & mask;
-    larger[place] = entry;
+    uint32_t newest = newest_operand(flow.operations[entry.operation]);
+    known_[probe(entry.hash, newest, [](const Known&) { return false; })] = entry;
   }
-  known_ = std::move(larger);
 }
 
 Operand Builder::add_value(Value value, const Type& type) {
@@ -63,10 +77,15 @@ Operand Builder::add_value(Value value, const Type& type) {
 }
 
 Operand Builder::add_uniform(Value value) {
-  auto [entry, is_new] = uniforms_.try_emplace(
-      {value.source, value.literal.bits(), value.literal.dtype(), value.dtype}, flow.values.size());
-  if (is_new) flow.values.push_back(value);
-  return layout::whole(entry->second, {value.dtype, {}});
+  if (value.source >= std::ssize(scalars_)) scalars_.resize(value.source + 1);
+  Conversions& conversions = value.kind == Value::Kind::kScalar
+                                 ? scalars_[value.source]
+                                 : literals_[{value.literal.bits(), value.literal.dtype()}];
+  const uint32_t* found = std::ranges::find(conversions, value.dtype,
+                                            [&](uint32_t each) { return flow.values[each].dtype; });
+  if (found != conversions.end()) return layout::whole(*found, {value.dtype, {}});
+  conversions.push_back(flow.values.size());
+  return add_value(value, {value.dtype, {}});
 }
 
 Operand Builder::input(uint32_t index, const Type& type) {
@@ -95,14 +114,14 @@ Operand Builder::empty(const Type& type) {
 uint32_t Builder::add(Operation operation, std::span<const Type> types) {
   make_room_for(flow.operations.size() + 1);
   uint32_t hash = hash_of(operation);
-  size_t mask = known_.size() - 1;
-  size_t place = hash & mask;
-  for (; known_[place].operation != kNone; place = (place + 1) & mask) {
-    if (known_[place].hash != hash) continue;
-    const Operation& earlier = flow.operations[known_[place].operation];
-    if (same_work(earlier, operation) && flow.values[earlier.first_value].dtype == types[0].dtype) {
-      return earlier.first_value;
-    }
+  size_t place = probe(hash, newest_operand(operation), [&](const Known& entry) {
+    if (entry.hash != hash) return false;
+    const Operation& earlier = flow.operations[entry.operation];
+    return same_work(earlier, operation) &&
+           flow.values[earlier.first_value].dtype == types[0].dtype;
+  });
+  if (int32_t earlier = known_[place].operation; earlier != kNone) {
+    return flow.operations[earlier].first_value;
   }
   auto index = static_cast<int32_t>(flow.operations.size());
   operation.first_value = flow.values.size();

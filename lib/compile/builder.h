@@ -2,7 +2,7 @@
 #pragma once
 
 #include <map>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "compile/dataflow.h"
@@ -43,12 +43,19 @@ class Builder {
     int32_t operation = kNone;
   };
 
+  // The values that one scalar or literal has become, each of another type.
+  using Conversions = SmallVector<uint32_t, 2>;
+
+  // The first of an operation's places that is empty, or whose entry `stops` accepts.
+  template <class Stops>
+  size_t probe(uint32_t hash, uint32_t newest, const Stops& stops) const;
   void make_room_for(size_t operation_count);
   Operand add_value(Value value, const Type& type);
   Operand add_uniform(Value value);
 
   std::vector<Known> known_;  // At most half full, and a power of two long.
-  std::map<std::tuple<int32_t, int64_t, DType, DType>, uint32_t> uniforms_;
+  std::vector<Conversions> scalars_;
+  std::map<std::pair<int64_t, DType>, Conversions> literals_;
 };
 
 }  // namespace tenon

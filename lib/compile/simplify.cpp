@@ -47,12 +47,18 @@ class Simplifier {
       : request_(request), backend_(backend), builder_(request.input_count, request.nodes.size()) {}
 
   Dataflow run() && {
+    census_.reserve(request_.nodes.size());
     count_readers();
-    operands_.reserve(census_.count());
+    operands_.reserve(nodes_.size());
     find_slice_updates();
-    for (const Tensor& ordered : request_.ordered) lower(ordered, walk_);
+    int32_t next = 0;
+    auto lower_through = [&](const Tensor& root) {
+      for (int32_t last = census_.number(root.node()); next <= last; ++next) lower(next);
+      return lowered(root);
+    };
+    for (const Tensor& ordered : request_.ordered) lower_through(ordered);
     for (const Request::Result& result : request_.results) {
-      Operand x = lower(result.tensor, walk_);
+      Operand x = lower_through(result.tensor);
       Value::Kind kind = builder_.value_of(x).kind;
       bool in_memory = kind == Value::Kind::kComputed || kind == Value::Kind::kInput;
       if (kind != Value::Kind::kEmpty && !(in_memory && builder_.flow.is_straight(x))) {
@@ -64,6 +70,11 @@ class Simplifier {
   }
 
  private:
+  struct Numbered {
+    Node* node;
+    size_t place = 0;  // Of its outputs in `operands_`, once it is lowered.
+  };
+
   bool needs_inputs(const Node& node) const {
     return request_.first_inputs.find(&node) == NodeIndex::kAbsent && !has_no_elements(node);
   }
@@ -79,10 +90,12 @@ class Simplifier {
           takes_any_order_[input] = true;
         }
       }
+      nodes_.push_back({&node});
       readers_.push_back(0);
       takes_any_order_.push_back(false);
     };
     auto descend = [&](Node& node) { return needs_inputs(node); };
+    for (const Tensor& ordered : request_.ordered) census_.from(ordered.node(), descend, visit);
     for (const Request::Result& result : request_.results) {
       int32_t number = census_.from(result.tensor.node(), descend, visit);
       ++readers_[number];
@@ -103,20 +116,14 @@ class Simplifier {
     }
   }
 
-  bool is_lowered(const Node& node) const { return places_.find(&node) != NodeIndex::kAbsent; }
   const Operand& lowered(const Tensor& tensor) const {
-    return operands_[places_.find(&tensor.node()) + tensor.index()];
+    return operands_[nodes_[census_.number(tensor.node())].place + tensor.index()];
   }
 
-  Operand lower(const Tensor& tensor, Walk& walk) {
-    auto descend = [&](Node& node) { return !is_lowered(node) && needs_inputs(node); };
-    walk.from(tensor.node(), descend, [&](Node& node, std::span<const int32_t>) {
-      if (is_lowered(node)) return;
-      Operands outputs = lower_node(node);
-      places_.insert(&node, static_cast<int32_t>(operands_.size()));
-      for (Operand& output : outputs) operands_.push_back(std::move(output));
-    });
-    return lowered(tensor);
+  void lower(size_t number) {
+    Operands outputs = lower_node(*nodes_[number].node);
+    nodes_[number].place = operands_.size();
+    for (Operand& output : outputs) operands_.push_back(std::move(output));
   }
 
   Operands lower_node(Node& node) {
@@ -133,9 +140,15 @@ class Simplifier {
 
   // For graphs made here, over nodes that are already lowered.
   Operands lower_all(const Tensors& replacements) {
-    Walk walk;
+    auto descend = [&](Node& node) { return needs_inputs(node); };
+    auto visit = [&](Node& node, std::span<const int32_t>) { nodes_.push_back({&node}); };
     Operands outputs;
-    for (const Tensor& tensor : replacements) outputs.push_back(lower(tensor, walk));
+    for (const Tensor& tensor : replacements) {
+      size_t next = nodes_.size();
+      census_.from(tensor.node(), descend, visit);
+      for (size_t end = nodes_.size(); next < end; ++next) lower(next);
+      outputs.push_back(lowered(tensor));
+    }
     made_.append(replacements);
     return outputs;
   }
@@ -191,9 +204,12 @@ class Simplifier {
          node.inputs[0]);
   }
 
+  // Nodes that are made here come after the request's, and their readers are not known.
+  bool was_counted(int32_t number) const { return number < std::ssize(readers_); }
+
   bool has_one_reader(const Node& node) const {
     int32_t number = census_.number(node);
-    return needs_inputs(node) && number != NodeIndex::kAbsent && readers_[number] == 1;
+    return needs_inputs(node) && was_counted(number) && readers_[number] == 1;
   }
 
   // Where no further layer follows, a convolution writes its channels second and saves a copy.
@@ -202,7 +218,7 @@ class Simplifier {
     int32_t number = census_.number(permute);
     size_t rank = permute.type.shape.size();
     return (conv.primitive == Primitive::kConv || conv.primitive == Primitive::kConvInput) &&
-           has_one_reader(conv) && number != NodeIndex::kAbsent && !takes_any_order_[number] &&
+           has_one_reader(conv) && was_counted(number) && !takes_any_order_[number] &&
            permute.get<attr::Permute>().axes == rotation(rank, 1, rank - 1);
   }
 
@@ -317,16 +333,15 @@ class Simplifier {
   const Backend& backend_;
   Builder builder_;
   Walk census_;
-  std::vector<int32_t> readers_;  // By the census's numbers.
+  std::vector<Numbered> nodes_;   // By the census's numbers, which put operands first.
+  std::vector<int32_t> readers_;  // Likewise.
   NodeIndex slice_updates_;       // The input that each is the new value of.
   int32_t last_ordered_ = kNone;
   // Whether it reaches, through elementwise work, anything but a result or a reshape. Those need
   // row-major order.
   std::vector<bool> takes_any_order_;
-  Walk walk_;
-  NodeIndex places_;  // Of each lowered node's outputs in `operands_`.
   std::vector<Operand> operands_;
-  Tensors made_;  // Keeps the addresses in `places_` from being reused.
+  Tensors made_;  // Keeps the addresses in the census from being reused.
 };
 
 }  // namespace

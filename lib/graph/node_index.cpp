@@ -1,23 +1,27 @@
 #include "graph/node_index.h"
 
-#include <algorithm>
-#include <bit>
-
 namespace tenon {
+namespace {
+
+// Smaller tables grow in longer strides, since spare room costs little while it is in the cache.
+constexpr size_t kLargeTable = size_t{1} << 15;
+
+}  // namespace
 
 void NodeIndex::clear() {
   count_ = 0;
   if (++epoch_ == 0) *this = NodeIndex();
 }
 
-void NodeIndex::grow() {
+void NodeIndex::reserve(size_t count) {
+  if (has_room_for(count)) return;
   NodeIndex larger;
-  larger.entries_.resize(std::max<size_t>(4 * entries_.size(), 128));
-  larger.shift_ = 64 - std::countr_zero(larger.entries_.size());
+  size_t size = 128;
+  while (3 * count > 2 * size) size *= size < kLargeTable ? 4 : 2;
+  larger.entries_.resize(size);
   for (const Entry& entry : entries_) {
     if (entry.epoch == epoch_) larger.insert(entry.node, entry.number);
   }
-  larger.count_ = count_;
   *this = std::move(larger);
 }
 

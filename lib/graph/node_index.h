@@ -14,21 +14,18 @@ class NodeIndex {
 
   int32_t find(const void* node) const {
     if (count_ == 0) return kAbsent;
-    for (size_t place = home(node);; place = (place + 1) & (entries_.size() - 1)) {
-      const Entry& entry = entries_[place];
-      if (entry.epoch != epoch_) return kAbsent;
-      if (entry.node == node) return entry.number;
-    }
+    const Entry& entry = entries_[place_of(node)];
+    return entry.epoch == epoch_ ? entry.number : kAbsent;
   }
 
   // The node must be absent.
   void insert(const void* node, int32_t number) {
-    if (2 * ++count_ > entries_.size()) grow();
-    size_t place = home(node);
-    while (entries_[place].epoch == epoch_) place = (place + 1) & (entries_.size() - 1);
-    entries_[place] = {node, number, epoch_};
+    if (!has_room_for(count_ + 1)) reserve(count_ + 1);
+    entries_[place_of(node)] = {node, number, epoch_};
+    ++count_;
   }
 
+  void reserve(size_t count);
   // Takes constant time, and keeps the memory.
   void clear();
 
@@ -39,15 +36,23 @@ class NodeIndex {
     uint32_t epoch;
   };
 
-  size_t home(const void* node) const {
-    return (reinterpret_cast<uintptr_t>(node) * 0x9E3779B97F4A7C15) >> shift_;
+  // Where the node is, or would go. Nodes that were made together lie together and are walked
+  // together, so the first place to try follows the address: a scattered one would miss the cache
+  // in a large graph. The later places are scattered, or runs of full ones would grow long.
+  size_t place_of(const void* node) const {
+    constexpr int kNodeBits = 8;  // A node is a little larger than this, so no two begin alike.
+    auto address = reinterpret_cast<uintptr_t>(node);
+    size_t step = (address * 0x9E3779B97F4A7C15) >> 32 | 1;
+    for (size_t place = address >> kNodeBits;; place += step) {
+      place &= entries_.size() - 1;
+      if (entries_[place].epoch != epoch_ || entries_[place].node == node) return place;
+    }
   }
-  void grow();
+  bool has_room_for(size_t count) const { return 3 * count <= 2 * entries_.size(); }
 
-  std::vector<Entry> entries_;
+  std::vector<Entry> entries_;  // A power of two long.
   size_t count_ = 0;
   uint32_t epoch_ = 1;
-  int shift_ = 0;
 };
 
 }  // namespace tenon

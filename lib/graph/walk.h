@@ -45,6 +45,7 @@ class Walk {
   int32_t number(const Node& node) const { return index_.find(&node); }
   int32_t count() const { return count_; }
 
+  void reserve(size_t nodes) { index_.reserve(nodes); }
   void clear() {
     index_.clear();
     path_.clear();
