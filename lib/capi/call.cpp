@@ -196,8 +196,9 @@ Handle Call::give(Tensor result) {
 }
 
 Handle Call::give_recorded(Tensor result) {
+  if (owner_.root == nullptr) return give(std::move(result));
   limit(result);
-  return give(std::move(result));
+  return add_last_handle(owner_, std::move(result), pins_);
 }
 
 void Call::give(std::span<Tensor> results, std::initializer_list<std::span<Handle>> places) {

@@ -75,7 +75,7 @@ class Call {
 
   // Results. Those of an op are `recorded`, and are computed if they pass the pending limit.
   Handle give(Tensor result);
-  Handle give_recorded(Tensor result);
+  Handle give_recorded(Tensor result);  // Ends the call: its arguments may then be gone.
   void give(std::span<Tensor> results, std::initializer_list<std::span<Handle>> places);
   void give_recorded(std::span<Tensor> results, std::initializer_list<std::span<Handle>> places);
   Handle give(Ref<Variable> result);

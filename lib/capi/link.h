@@ -12,6 +12,7 @@ class Link {
 
   bool empty() const { return next_ == this; }
   Link& front() const { return *next_; }
+  Link& back() const { return *previous_; }
   // Of an element: the one after it, or the head.
   Link& following() const { return *next_; }
 

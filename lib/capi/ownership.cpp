@@ -1,6 +1,7 @@
 #include "capi/ownership.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/os.h"
 #include "capi/permanent.h"
@@ -55,6 +56,13 @@ void attach(Slot& slot, Slot* owner) noexcept {
   if (owner != nullptr) owner->owned.push_front(slot);
 }
 
+// Needs the root's lock. The slot is attached.
+inline Handle publish(Slot& slot, Tensor&& tensor) noexcept {
+  slot.object.emplace<Tensor>(std::move(tensor));
+  slot.scope_in.store(nullptr, std::memory_order_relaxed);
+  return make_handle(slot.state.begin(), slot.index);
+}
+
 // Needs the root's lock.
 void recycle(Root& root, Slot& slot) noexcept {
   --root.slots_in_use;
@@ -71,11 +79,23 @@ void destroy_root(Root* root) noexcept {
   delete root;
 }
 
+void destroy(Slot& slot) noexcept {
+  slot.object = std::monostate();
+  Root* root = slot.root;
+  std::unique_lock guard(root->lock);
+  slot.unlink();
+  recycle(*root, slot);
+  bool was_last = root->slots_in_use == 0 && root->device != nullptr;
+  guard.unlock();
+  if (was_last) destroy_root(root);
+}
+
 // Needs the root's lock. Makes the next dying handles stale, and returns those that no call pins.
+// The oldest go first, so that the last result frees its whole graph in one sweep.
 std::span<Slot*> end_batch(Root& root, std::array<Slot*, kReleaseBatch>& batch) noexcept {
   size_t count = 0;
   for (size_t i = 0; i < batch.size() && !root.dying.empty(); ++i) {
-    auto& slot = static_cast<Slot&>(root.dying.front());
+    auto& slot = static_cast<Slot&>(root.dying.back());
     slot.unlink();
     root.dying.splice(slot.owned);
     if (slot.state.end()) batch[count++] = &slot;
@@ -136,6 +156,16 @@ Slot& detail::claim(Root& root, const Owner& owner) {
   return slot;
 }
 
+Handle add_last_handle(const Owner& owner, Tensor&& result, std::span<Pinned> pins) {
+  Root& root = *owner.root;
+  std::lock_guard guard(root.lock);
+  Handle handle = publish(detail::claim(root, owner), std::move(result));
+  for (Pinned& pin : pins) {
+    if (pin->root == &root && pin->state.try_return_pin()) std::ignore = pin.release();
+  }
+  return handle;
+}
+
 Room::Room(const Owner& owner, size_t count) : owner_(owner) {
   if (count == 0) return;
   try {
@@ -160,9 +190,7 @@ void Room::fill(std::span<Tensor> results, std::span<Handle> handles) noexcept {
   for (size_t i = 0; slots_ != nullptr; ++i) {
     Slot& slot = *std::exchange(slots_, slots_->next);
     attach(slot, owner_.scope);
-    slot.object.emplace<Tensor>(std::move(results[i]));
-    slot.scope_in.store(nullptr, std::memory_order_relaxed);
-    handles[i] = make_handle(slot.state.begin(), slot.index);
+    handles[i] = publish(slot, std::move(results[i]));
   }
 }
 
@@ -187,15 +215,11 @@ void cancel(Slot& scope) noexcept {
   }
 }
 
-void detail::destroy(Slot& slot) noexcept {
-  slot.object = std::monostate();
-  Root* root = slot.root;
-  std::unique_lock guard(root->lock);
-  slot.unlink();
-  recycle(*root, slot);
-  bool was_last = root->slots_in_use == 0 && root->device != nullptr;
+void detail::unpin_ended(Slot& slot) noexcept {
+  std::unique_lock guard(slot.root->lock);
+  bool was_last = slot.state.return_pin();
   guard.unlock();
-  if (was_last) destroy_root(root);
+  if (was_last) destroy(slot);
 }
 
 void release(Handle handle) noexcept {
@@ -204,7 +228,8 @@ void release(Handle handle) noexcept {
   SlotState::Ended ended = slot->state.end_and_pin(generation_of(handle));
   if (ended == SlotState::Ended::kAlready) return;
   if (is_scope(kind_of(slot->object))) release_owned(*slot);
-  if (ended == SlotState::Ended::kAlone || slot->state.unpin()) detail::destroy(*slot);
+  if (ended == SlotState::Ended::kAlone) return destroy(*slot);
+  detail::unpin_ended(*slot);
 }
 
 void release_later(Handle handle) noexcept {

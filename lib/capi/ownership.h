@@ -55,7 +55,7 @@ namespace detail {
 Root& ownerless_root();
 // Needs the root's lock. Throws if the owner has been released.
 Slot& claim(Root& root, const Owner& owner);
-void destroy(Slot& slot) noexcept;
+void unpin_ended(Slot& slot) noexcept;
 
 }  // namespace detail
 
@@ -99,13 +99,17 @@ class Room {
 void cancel(Slot& scope) noexcept;
 
 inline void unpin(Slot& slot) noexcept {
-  if (slot.state.unpin()) detail::destroy(slot);
+  if (!slot.state.try_unpin()) detail::unpin_ended(slot);
 }
 
 struct Unpin {
   void operator()(Slot* slot) const noexcept { unpin(*slot); }
 };
 using Pinned = std::unique_ptr<Slot, Unpin>;
+
+// `add_handle` as the last act of a call with an owner. It also gives up those of the call's `pins`
+// that it can for free, so the device may be gone once it returns.
+Handle add_last_handle(const Owner& owner, Tensor&& result, std::span<Pinned> pins);
 
 // Each does nothing to a number that is not a live handle.
 void release(Handle handle) noexcept;

@@ -26,8 +26,12 @@ constexpr Handle make_handle(uint64_t generation, uint32_t index) {
 constexpr uint64_t generation_of(Handle handle) { return handle >> kIndexBits; }
 constexpr uint32_t index_of(Handle handle) { return handle & ((1U << kIndexBits) - 1); }
 
-// Whether a slot's handle is live, and how many calls are using its object, in one word. The object
-// is destroyed by whoever leaves it neither live nor pinned.
+// Whether a slot's handle is live, and how many calls are using its object. The object is destroyed
+// by whoever leaves it neither live nor pinned.
+//
+// A pin is counted in the word that says whether the handle is live, and that word stands still
+// once it is not. A pin may instead be *returned*, to a second count that the root's lock guards.
+// That takes no atomic instruction, and an op holds the lock anyway to add its result.
 class SlotState {
  public:
   enum class Ended : uint8_t { kAlready, kAlone, kAmongOthers };
@@ -40,41 +44,66 @@ class SlotState {
   // Publishes the slot under its next generation, which it returns.
   uint64_t begin() {
     uint64_t next = generation() + 1;
-    word_.store(next << kGenerationShift | kLive, std::memory_order_release);
+    returned_.store(kFirstCount, std::memory_order_relaxed);
+    word_.store(next << kGenerationShift | kLive | kFirstCount, std::memory_order_release);
     return next;
   }
 
-  bool pin(uint64_t generation) { return add_if_live(generation, 1) != 0; }
-  // Returns whether the caller must destroy the object.
-  bool unpin() { return (word_.fetch_sub(1, std::memory_order_acq_rel) & (kLive | kPins)) == 1; }
+  bool pin(uint64_t generation) { return change_if_live(generation, 1, kLive) != 0; }
+  // Fails if the handle has ended. The pin must then be returned.
+  bool try_unpin() { return change_if_live(generation(), -1, kLive) != 0; }
+
+  // These two need the root's lock. The first fails if the handle has ended, and the second, which
+  // is for one that has, says whether the caller must destroy the object.
+  bool try_return_pin() {
+    if ((word_.load(std::memory_order_relaxed) & kLive) == 0) return false;
+    count_return();
+    return true;
+  }
+  bool return_pin() {
+    count_return();
+    return !is_pinned(word_.load(std::memory_order_acquire));
+  }
 
   // Trades the handle's life for a pin. Nobody else can pin it any more, so a caller who is alone
   // may destroy the object without unpinning it.
   Ended end_and_pin(uint64_t generation) {
-    uint64_t before = add_if_live(generation, 1 - kLive);
+    uint64_t before = change_if_live(generation, 1, 0);
     if (before == 0) return Ended::kAlready;
-    return (before & kPins) == 0 ? Ended::kAlone : Ended::kAmongOthers;
+    return is_pinned(before) ? Ended::kAmongOthers : Ended::kAlone;
   }
-  // Returns whether the caller must destroy the object.
+  // Needs the root's lock. Returns whether the caller must destroy the object.
   bool end() {
-    return (word_.fetch_and(~kLive, std::memory_order_acq_rel) & (kLive | kPins)) == kLive;
+    uint64_t before = word_.fetch_and(~kLive, std::memory_order_acq_rel);
+    return (before & kLive) != 0 && !is_pinned(before);
   }
 
  private:
+  // Both counts wrap at this width, and only their difference means anything.
   static constexpr int kPinBits = 36;
   static constexpr int kGenerationShift = kPinBits + 1;
   static constexpr uint64_t kLive = uint64_t{1} << kPinBits;
   static constexpr uint64_t kPins = kLive - 1;
+  // Wrapping is then an everyday path, and not one that first runs after hours.
+  static constexpr uint64_t kFirstCount = kPins - 1;
 
   static constexpr bool matches(uint64_t word, uint64_t generation) {
     return word >> kPinBits == (generation << 1 | 1);
   }
+  bool is_pinned(uint64_t word) const {
+    return ((word - returned_.load(std::memory_order_acquire)) & kPins) != 0;
+  }
+  void count_return() {
+    returned_.store(returned_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+  }
 
-  // Returns the word as it was, or 0 if that generation is not live.
-  uint64_t add_if_live(uint64_t generation, uint64_t amount) {
+  // Adds `pins`, and makes the live bit `live`. Returns the word as it was, or 0 if that generation
+  // is not live.
+  uint64_t change_if_live(uint64_t generation, int64_t pins, uint64_t live) {
     uint64_t word = word_.load(std::memory_order_relaxed);
     while (matches(word, generation)) {
-      if (word_.compare_exchange_weak(word, word + amount, std::memory_order_acq_rel,
+      uint64_t changed = generation << kGenerationShift | live | ((word + pins) & kPins);
+      if (word_.compare_exchange_weak(word, changed, std::memory_order_acq_rel,
                                       std::memory_order_relaxed)) {
         return word;
       }
@@ -83,6 +112,7 @@ class SlotState {
   }
 
   std::atomic<uint64_t> word_{(kFirstGeneration - 1) << kGenerationShift};
+  std::atomic<uint64_t> returned_{0};
 };
 
 struct Root;

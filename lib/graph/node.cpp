@@ -6,30 +6,26 @@
 namespace tenon {
 namespace {
 
-// Keeps the memory of dead nodes for the next ones, so that a warm run calls no allocator. Nobody
-// waits for it: a thread that finds it busy, or a forked child that finds it stuck, uses the heap.
-class Recycler {
+// The memory of dead nodes.
+class Spares {
  public:
-  void* take() {
-    if (!lock_.try_lock()) return nullptr;
-    Spare* spare = first_;
-    if (spare != nullptr) {
-      first_ = spare->next;
-      --count_;
-    }
-    lock_.unlock();
-    return spare;
-  }
+  int count() const { return count_; }
 
-  bool keep(void* memory) {
-    if (!lock_.try_lock()) return false;
-    bool has_room = count_ < kCapacity;
-    if (has_room) {
-      first_ = new (memory) Spare{first_};
-      ++count_;
-    }
-    lock_.unlock();
-    return has_room;
+  void push(void* memory) {
+    first_ = new (memory) Spare{first_};
+    if (count_++ == 0) last_ = first_;
+  }
+  // Null if there is none.
+  void* pop() {
+    if (count_ == 0) return nullptr;
+    --count_;
+    return std::exchange(first_, first_->next);
+  }
+  // Moves all of `other`, which has some, to the front.
+  void splice(Spares& other) {
+    other.last_->next = std::exchange(first_, other.first_);
+    if (count_ == 0) last_ = other.last_;
+    count_ += std::exchange(other, {}).count_;
   }
 
  private:
@@ -37,6 +33,35 @@ class Recycler {
     Spare* next;
   };
 
+  Spare* first_ = nullptr;
+  Spare* last_ = nullptr;
+  int count_ = 0;
+};
+
+// Keeps the memory of dead nodes for the next ones, so that a warm run calls no allocator. Nobody
+// waits for it: a thread that finds it busy, or a forked child that finds it stuck, uses the heap.
+class Recycler {
+ public:
+  // The most that are given at once, which spreads the cost of the lock thin.
+  static constexpr int kBatch = 64;
+
+  void* take() {
+    if (!lock_.try_lock()) return nullptr;
+    void* memory = spares_.pop();
+    lock_.unlock();
+    return memory;
+  }
+
+  // Keeps or frees all of `dead`.
+  void give(Spares& dead) noexcept {
+    if (lock_.try_lock()) {
+      if (spares_.count() + dead.count() <= kCapacity) spares_.splice(dead);
+      lock_.unlock();
+    }
+    while (void* memory = dead.pop()) ::operator delete(memory);
+  }
+
+ private:
 #if defined(__SANITIZE_ADDRESS__)
   static constexpr int kCapacity = 0;  // Recycling would hide a use after free.
 #else
@@ -44,11 +69,17 @@ class Recycler {
 #endif
 
   SpinLock lock_;
-  Spare* first_ = nullptr;
-  int count_ = 0;
+  Spares spares_;
 };
 
 constinit Recycler recycler;
+
+// Gives up a dying reader's reference, and says whether it was the last. If it is the only one, no
+// other thread can reach the node to add another, except through a variable to its read.
+bool let_go(Node& operand) {
+  return (operand.variable == nullptr && operand.references.count() == 1) ||
+         operand.references.remove();
+}
 
 }  // namespace
 
@@ -57,9 +88,7 @@ void* Node::operator new(size_t bytes) {
   return memory != nullptr ? memory : ::operator new(bytes);
 }
 
-void Node::operator delete(void* memory) noexcept {
-  if (!recycler.keep(memory)) ::operator delete(memory);
-}
+void Node::operator delete(void* memory) noexcept { ::operator delete(memory); }
 
 Node::~Node() {
   delete[] further_types.data();
@@ -67,13 +96,16 @@ Node::~Node() {
 }
 
 void Node::destroy(Node* node) noexcept {
+  Spares dead;
   while (node != nullptr) {
     Node* next = node->next_to_destroy;
     for (Tensor& input : node->inputs) {
       Node* operand = input.node_.leak();
-      if (operand->references.remove()) operand->next_to_destroy = std::exchange(next, operand);
+      if (let_go(*operand)) operand->next_to_destroy = std::exchange(next, operand);
     }
-    delete std::exchange(node, next);
+    node->~Node();
+    dead.push(std::exchange(node, next));
+    if (node == nullptr || dead.count() == Recycler::kBatch) recycler.give(dead);
   }
 }
 

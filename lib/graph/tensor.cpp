@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "graph/elementwise.h"
+
 namespace tenon {
 namespace {
 
@@ -53,35 +55,38 @@ void inherit_storage(Node& node) {
   }
 }
 
-void inherit(Node& node) {
-  bool tracks = passes_gradients(node);
+// `tracks` is `passes_gradients(node)`, and `unbound` says whether it needs a program for its own
+// sake.
+void inherit(Node& node, bool tracks, bool unbound) {
+  bool trainable = false;
+  bool from_variable = false;
   bool watched = false;
   bool unlimited = false;
   bool has_storage = false;
+  uint32_t pending_depth = 0;
   int64_t own_bytes = 0;
-  node.lineage.unbound = node.primitive == Primitive::kPlaceholder ||
-                         is_symbolic(node.type.shape) || is_symbolic(node.attributes);
   for (const Tensor& input : node.inputs) {
     const Node& operand = input.node();
-    node.lineage.trainable |= tracks && operand.lineage.trainable;
-    node.lineage.from_variable |= operand.lineage.from_variable;
-    node.lineage.unbound |= operand.lineage.unbound;
-    watched |= tracks && operand.watched.load(std::memory_order_relaxed);
+    trainable |= operand.lineage.trainable;
+    from_variable |= operand.lineage.from_variable;
+    unbound |= operand.lineage.unbound;
+    watched |= operand.watched.load(std::memory_order_relaxed);
     has_storage |= operand.storage.variable != nullptr;
     if (!operand.is_computed()) {
       unlimited |= operand.unlimited.load(std::memory_order_relaxed);
-      node.pending_depth = std::max(node.pending_depth, operand.pending_depth);
+      pending_depth = std::max(pending_depth, operand.pending_depth);
       node.pending_bytes = std::max(node.pending_bytes, operand.pending_bytes);
     } else if (operand.primitive != Primitive::kRead && !is_view(node.primitive)) {
       own_bytes += static_cast<int64_t>(input.buffer()->bytes());
     }
   }
-  if (node.primitive == Primitive::kDetach) node.lineage.from_variable = false;
-  if (has_storage && !node.lineage.unbound) inherit_storage(node);
-  node.pending_depth += 1;
+  node.lineage = {tracks && trainable, from_variable && node.primitive != Primitive::kDetach,
+                  unbound};
+  if (has_storage && !unbound) inherit_storage(node);
+  node.pending_depth = pending_depth + 1;
   node.pending_bytes = std::min(node.pending_bytes + own_bytes, kMaxTensorBytes);
-  node.watched.store(watched, std::memory_order_relaxed);
-  node.unlimited.store(unlimited || node.lineage.unbound, std::memory_order_relaxed);
+  node.watched.store(tracks && watched, std::memory_order_relaxed);
+  node.unlimited.store(unlimited || unbound, std::memory_order_relaxed);
 }
 
 Tensor finish(Ref<Node> node, Tensors&& inputs) {
@@ -89,7 +94,27 @@ Tensor finish(Ref<Node> node, Tensors&& inputs) {
     validate_shape(node->type_of(index).dtype, node->type_of(index).shape);
   }
   node->inputs = std::move(inputs);
-  inherit(*node);
+  inherit(*node, passes_gradients(*node),
+          node->primitive == Primitive::kPlaceholder || is_symbolic(node->type.shape) ||
+              is_symbolic(node->attributes));
+  return Tensor(std::move(node));
+}
+
+// `model` is an operand's type. So its shape is valid, for elements no wider than its own, and any
+// symbol in it has made that operand unbound.
+template <class... Operands>
+Tensor record_in_place(Opcode opcode, const Type& model, DType operand_dtype, DType dtype,
+                       bool weak, const Operands&... operands) {
+  if (size_of(dtype) > size_of(model.dtype)) validate_shape(dtype, model.shape);
+  auto node = Ref<Node>::adopt(new Node);
+  node->primitive = Primitive::kElementwise;
+  node->opcode = opcode;
+  node->operand_dtype = operand_dtype;
+  node->weak = weak;
+  node->type.dtype = dtype;
+  node->type.shape.append(model.shape);
+  (node->inputs.push_back(operands), ...);
+  inherit(*node, is_differentiable(dtype), /*unbound=*/false);
   return Tensor(std::move(node));
 }
 
@@ -107,7 +132,9 @@ Tensor record_identity(Primitive primitive, const Tensor& x) {
 
 }  // namespace
 
-Tensor::Tensor(Scalar value) : node_(new_node(Primitive::kScalar, {value.dtype(), {}})) {
+Tensor::Tensor(Scalar value) : node_(Ref<Node>::adopt(new Node)) {
+  node_->primitive = Primitive::kScalar;
+  node_->type.dtype = value.dtype();
   node_->scalar = value;
   node_->weak = true;
 }
@@ -137,6 +164,16 @@ Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, 
   node->operand_dtype = operand_dtype;
   node->weak = weak;
   return finish(std::move(node), std::move(operands));
+}
+
+Tensor record_unary(Opcode opcode, const Tensor& x, DType dtype, bool weak) {
+  return record_in_place(opcode, x.type(), dtype, dtype, weak, x);
+}
+
+Tensor record_binary(Opcode opcode, const Tensor& a, const Tensor& b, DType operand_dtype,
+                     DType dtype, bool weak) {
+  const Type& model = a.rank() == 0 ? b.type() : a.type();
+  return record_in_place(opcode, model, operand_dtype, dtype, weak, a, b);
 }
 
 Tensor record_like(const Node& model, Tensors inputs) {

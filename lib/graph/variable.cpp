@@ -11,18 +11,28 @@ void Variable::wait_until_readable(std::unique_lock<std::mutex>& guard) {
   lock_->changed.wait(guard, [&] { return !being_overwritten_; });
 }
 
+// A living read shares the buffer, so no run can be overwriting that.
+inline Tensor Variable::living_read() {
+  std::lock_guard guard(read_lock_);
+  Node* node = read_.load(std::memory_order_relaxed);
+  return node != nullptr && node->references.try_add() ? Tensor(Ref<Node>::adopt(node)) : Tensor();
+}
+
 Tensor Variable::read() {
+  if (Tensor living = living_read()) return living;
   std::unique_lock guard(lock_->mutex);
   wait_until_readable(guard);
-  if (read_ != nullptr && read_->references.try_add()) return Tensor(Ref<Node>::adopt(read_));
+  if (Tensor living = living_read()) return living;
 
   Tensor value = constant(type_, value_);
-  read_ = &value.node();
-  read_->primitive = Primitive::kRead;
-  read_->variable = Ref<Variable>::share(this).leak();
-  read_->lineage.trainable = is_trainable();
-  read_->lineage.from_variable = true;
-  read_->storage = {this, version_, static_cast<int64_t>(value_->bytes())};
+  Node& node = value.node();
+  node.primitive = Primitive::kRead;
+  node.variable = Ref<Variable>::share(this).leak();
+  node.lineage.trainable = is_trainable();
+  node.lineage.from_variable = true;
+  node.storage = {this, version_, static_cast<int64_t>(value_->bytes())};
+  std::lock_guard publishing(read_lock_);
+  read_.store(&node, std::memory_order_relaxed);
   return value;
 }
 
@@ -33,8 +43,10 @@ Ref<Buffer> Variable::snapshot() {
 }
 
 void Variable::forget(const Node& read) noexcept {
-  std::lock_guard guard(lock_->mutex);
-  if (read_ == &read) read_ = nullptr;
+  std::lock_guard guard(read_lock_);
+  if (read_.load(std::memory_order_relaxed) == &read) {
+    read_.store(nullptr, std::memory_order_relaxed);
+  }
 }
 
 }  // namespace tenon

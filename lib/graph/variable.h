@@ -1,11 +1,13 @@
 // A variable: a cell whose value can be replaced. Graphs hold its reads, which never change.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <thread>
 
+#include "base/spin_lock.h"
 #include "graph/tensor.h"
 
 namespace tenon {
@@ -38,6 +40,7 @@ class Variable {
   friend struct Node;
   friend class Transaction;
 
+  Tensor living_read();
   void forget(const Node& read) noexcept;
   void wait_until_readable(std::unique_lock<std::mutex>& guard);
 
@@ -47,9 +50,14 @@ class Variable {
 
   Ref<Buffer> value_;
   uint64_t version_ = 0;     // How often a value has been stored.
-  Node* read_ = nullptr;     // Not owned, or the node would keep the buffer shared for ever.
   std::thread::id updater_;  // Whose turn it is, if anyone's.
   bool being_overwritten_ = false;
+
+  // The read of the present value, if one lives. It is not owned, or it would keep the buffer
+  // shared for ever. Its own lock keeps it from being freed under a reader, and so lets ops find it
+  // without the device's. Setting it takes both, and clearing it either.
+  std::atomic<Node*> read_{nullptr};
+  SpinLock read_lock_;
 };
 
 }  // namespace tenon

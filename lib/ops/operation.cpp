@@ -2,23 +2,13 @@
 
 #include <limits>
 
+#include "graph/elementwise.h"
 #include "ops/elementwise.h"
 
 namespace tenon::ops {
-namespace {
-
-// A braced list would copy each operand twice, and every copy is an atomic operation.
-template <class... Operands>
-Tensors list(const Operands&... operands) {
-  Tensors tensors;
-  (tensors.push_back(operands), ...);
-  return tensors;
-}
-
-}  // namespace
 
 Tensor unary(Opcode opcode, const Tensor& x, DType dtype) {
-  return record_elementwise(opcode, list(x), dtype, {dtype, x.shape()}, x.is_weak());
+  return record_unary(opcode, x, dtype, x.is_weak());
 }
 
 Tensor binary(Opcode opcode, const Tensor& a, const Tensor& b, DType dtype) {
@@ -26,12 +16,13 @@ Tensor binary(Opcode opcode, const Tensor& a, const Tensor& b, DType dtype) {
   if (opcode == Opcode::kComplex) result = promote(dtype, DType::kComplex64);
   bool weak = a.is_weak() && b.is_weak() && opcode != Opcode::kComplex;
   if (a.rank() == 0 || b.rank() == 0 || a.shape() == b.shape()) {
-    const Shape& shape = a.rank() == 0 ? b.shape() : a.shape();
-    return record_elementwise(opcode, list(a, b), dtype, {result, shape}, weak);
+    return record_binary(opcode, a, b, dtype, result, weak);
   }
   Shape shape = broadcast_shape(a, b);
-  return record_elementwise(opcode, list(conform(a, shape), conform(b, shape)), dtype,
-                            {result, shape});
+  Tensors operands;  // A braced list would copy each, which takes atomic instructions.
+  operands.push_back(conform(a, shape));
+  operands.push_back(conform(b, shape));
+  return record_elementwise(opcode, std::move(operands), dtype, {result, shape});
 }
 
 Shape broadcast_shape(const Tensor& a, const Tensor& b) {
@@ -57,7 +48,7 @@ Tensor convert(const Tensor& x, DType dtype, bool weak) {
   if (is_complex(x.dtype())) {
     return dtype == DType::kBool ? logical_or(real(x), imag(x)) : cast(real(x), dtype);
   }
-  return record_elementwise(Opcode::kCast, list(x), dtype, {dtype, x.shape()}, weak);
+  return record_unary(Opcode::kCast, x, dtype, weak);
 }
 
 double largest(DType dtype) {

@@ -40,7 +40,7 @@ class Transaction {
     std::lock_guard guard(lock_.mutex);
     for (size_t i = 0; i < written_.size(); ++i) {
       written_[i]->value_ = value(i);
-      written_[i]->read_ = nullptr;
+      written_[i]->read_.store(nullptr, std::memory_order_relaxed);
       written_[i]->version_ += 1;
     }
     end_turn();

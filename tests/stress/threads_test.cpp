@@ -284,6 +284,37 @@ TEST_CASE_FIXTURE(Counters, "readers never see half of an update") {
   CHECK(torn == 0);
 }
 
+TEST_CASE_FIXTURE(Counters, "an op's later read never sees an earlier update") {
+  int64_t times = length(300, 100'000);
+  std::atomic<int64_t> backwards = 0;
+  on_threads(6, [&](int number) {
+    if (number < 2) return raise(times);
+    for (int64_t i = 0; i < times; ++i) {
+      Within step(cpu);
+      tn_tensor first = tn_read(step, counters[number % 2]);
+      if (value_of(tn_any_all(step, tn_lt(step, counters[1 - number % 2], first))) != 0)
+        ++backwards;
+    }
+  });
+  CHECK(failures == 0);
+  CHECK(backwards == 0);
+}
+
+// A graph with two reads of one variable would not compile.
+TEST_CASE_FIXTURE(OnCpu, "threads that take and drop reads of one version share one") {
+  tn_tensor x = tn_variable(cpu, filled(cpu, {}, 1, TN_I64), 0);
+  int64_t times = length(300, 100'000);
+  std::atomic<int64_t> refused = 0;
+  on_threads(4, [&](int number) {
+    for (int64_t i = 0; i < times; ++i) {
+      Within step(cpu);
+      tn_tensor twice = tn_add(step, x, x);
+      if (number == 0 && code_of(tn_compile(step, nullptr, 0, &twice, 1, 0)) != TN_OK) ++refused;
+    }
+  });
+  CHECK(refused == 0);
+}
+
 TEST_CASE_FIXTURE(OnCpu, "a size from data is taken at the same instant as the rest of its run") {
   tn_tensor size = tn_variable(cpu, filled(cpu, {}, 1), 0);
   tn_tensor input = tn_placeholder(cpu, TN_F32, &kWidth, 1);
