@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # What the parts for the wrappers share. `outside` is a temporary folder, which `go_outside` makes.
+. tools/release.sh
 . tools/simulator.sh
 
 go_outside() {
@@ -16,15 +17,14 @@ use_built_library() {
   export CPATH="$root/include"
 }
 
-# use_installed_library LANGUAGE: installs from a copy of the checkout, of which it then keeps only
-# the wrapper, as $outside/LANGUAGE.
+# use_installed_library LANGUAGE: installs from the source archive, of which it then keeps only the
+# wrapper. The part's `unpack_wrapper` runs in the wrapper's folder, and fills $outside/LANGUAGE.
 use_installed_library() {
   unset CPATH
-  copy_checkout "$outside/checkout" || return
-  "$outside/checkout/dev" install "$outside/prefix" >"$outside/log" 2>&1 ||
-    { cat "$outside/log" && return 1; }
+  unpack_release "$outside/release" && install_release "$outside/release" "$outside/prefix" ||
+    return
   export PKG_CONFIG_PATH="$outside/prefix/lib/pkgconfig" LD_LIBRARY_PATH="$outside/prefix/lib"
-  mv "$outside/checkout/bindings/$1" "$outside/$1" && rm -rf "$outside/checkout"
+  (cd "$outside/release/bindings/$1" && unpack_wrapper) && rm -rf "$outside/release"
 }
 
 # first_program LANGUAGE: the first one in the wrapper's README.

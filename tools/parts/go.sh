@@ -46,6 +46,9 @@ suite_with_race_and_pointer_checks() (
   suite -race -short
 )
 
+# A module needs no packing.
+unpack_wrapper() { cp -R . "$outside/go"; }
+
 # The README's first program, set up as the README says.
 trains_with_an_installed_library() (
   use_installed_library go && mkdir "$outside/first" && cd "$outside/first" &&

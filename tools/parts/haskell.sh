@@ -57,10 +57,15 @@ pinn_is_within_a_hundredth() {
     "$python" -c 'import sys, xml.dom.minidom as xml; xml.parse(sys.argv[1])' "$outside/pinn.svg"
 }
 
+unpack_wrapper() {
+  cabal sdist -v0 --output-directory "$outside/packed" &&
+    unpack "$outside"/packed/tenon-*.tar.gz "$outside/haskell"
+}
+
 # The README's first program, set up as the README says.
 trains_with_an_installed_library() (
-  use_installed_library haskell && use_cabal "$outside/cabal" &&
-    cp -R "$outside/haskell/test/outside" "$outside/first" && cd "$outside/first" &&
+  use_cabal "$outside/cabal" && use_installed_library haskell &&
+    cp -R "$root/bindings/haskell/test/outside" "$outside/first" && cd "$outside/first" &&
     first_program haskell >Main.hs && finds_the_slope cabal run -v0 first
 )
 

@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2046
-# C programs outside the checkout, against an installation whose own checkout is gone.
+# C programs outside the checkout, against an installation from the source archive.
+. tools/release.sh
 
 trains() { "$@" | grep -x 'slope: 3.000'; }
 
@@ -37,11 +38,10 @@ run_test() {
   outside=$(mktemp -d)
   trap 'rm -rf "$outside"' EXIT
   prefix=$outside/prefix
-  copy_checkout "$outside/checkout"
-  copy_checkout "$outside/host/subprojects/tenon"
+  unpack_release "$outside/release" "$outside/host/subprojects/tenon"
   cp tests/abi/out_of_tree/* examples/c/fit_line.c "$outside/host"
-  "$outside/checkout/dev" install "$prefix" >"$outside/log" 2>&1 || { cat "$outside/log" && false; }
-  rm -rf "$outside/checkout"
+  install_release "$outside/release" "$prefix"
+  rm -rf "$outside/release"
 
   cd "$outside/host" || exit
   export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"

@@ -62,16 +62,29 @@ new_project_trains() {
 
 built_its_own_library() { ls target/debug/build/tenon-sys-*/out/tenon/build/libtenon.a; }
 
+# Before 1.90, Cargo packs no crate whose dependency is unpublished.
+cargo_packs_workspaces() { [ "$(cargo --version | cut -d . -f 2)" -ge 90 ]; }
+
+unpack_wrapper() {
+  if ! cargo_packs_workspaces; then
+    say "SKIPPED cargo package: $(cargo --version) is too old, so the crates are copied"
+    mkdir "$outside/rust" && cp -RL tenon tenon-sys "$outside/rust"
+    return
+  fi
+  # The project that uses the crates verifies them.
+  cargo package --quiet --workspace --offline --no-verify --target-dir "$outside/packed" || return
+  for crate in tenon tenon-sys; do
+    unpack "$outside/packed/package/$crate"-[0-9]*.crate "$outside/rust/$crate" || return
+  done
+}
+
 trains_with_an_installed_library() (
-  use_installed_library rust &&
-    new_project_trains installed "path = \"$outside/rust/tenon\"" &&
+  export CARGO_NET_OFFLINE=true
+  use_installed_library rust && mkdir -p "$outside/rust/.cargo" &&
+    echo "patch.crates-io.tenon-sys.path = 'tenon-sys'" >"$outside/rust/.cargo/config.toml" &&
+    new_project_trains rust/installed 'path = "../tenon"' &&
     ! built_its_own_library 2>/dev/null
 )
-
-commit_everything() {
-  git init --quiet && git add --all &&
-    git -c user.name=test -c user.email=test@example.com commit --quiet --message Tenon
-}
 
 # Debian 12's cargo-web 1.96 is at odds with its libgit2, and cannot clone even an empty crate.
 cargo_cannot_clone() (

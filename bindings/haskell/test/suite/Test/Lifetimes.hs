@@ -54,6 +54,12 @@ tests =
     test "garbage is collected before it reaches the memory limit" $ \cpu -> do
       T.setOption cpu T.OptionMemoryLimit 24000000
       churn cpu 100,
+    test "a program's outputs are collected before they reach the memory limit" $ \cpu -> do
+      T.setOption cpu T.OptionMemoryLimit 24000000
+      input <- T.placeholder cpu T.F32 [1048576]
+      program <- T.compile [input] [input + 1] Nothing
+      [x] <- foldM (\inputs _ -> T.run program inputs) [T.zeros cpu [1048576]] [1 .. 100 :: Int]
+      T.amaxAll x `near` [100],
     test "20,000 steps that each make 4 MB stay under 500 MB resident" $ \cpu -> do
       churn cpu 20000
       status <- map words . lines <$> readFile "/proc/self/status"

@@ -2,7 +2,7 @@
 module Test.Training (tests) where
 
 import Control.Concurrent
-import Control.Exception (SomeException, bracket, throwIO, try)
+import Control.Exception (SomeException, bracket, evaluate, throwIO, try)
 import Control.Monad (forM, replicateM_, (>=>))
 import qualified Data.ByteString as Bytes
 import Harness
@@ -45,6 +45,17 @@ tests =
       replicateM_ 50 (T.run step [floats cpu [3] [1, 2, 3]])
       T.readVariable weight >>= (`near` [3])
       throws InvalidArgument "run" (T.run step []),
+    test "a run that fails says why, and leaves no handle" $ \cpu -> do
+      x <- T.placeholder cpu F32 [2]
+      program <- T.compile [x] [x] Nothing
+      wrong <- evaluate (T.ones cpu [3])
+      before <- T.getStat cpu T.StatLiveHandles
+      throws ShapeMismatch "run" (T.run program [wrong])
+      T.collect cpu
+      T.getStat cpu T.StatLiveHandles >>= expect "a handle was left" . (<= before)
+      T.release program
+      throws StaleHandle "run" (T.run program [wrong])
+      T.release x,
     test "a CUDA device fits a line" $ \cpu -> withCuda $ \gpu -> do
       let x = T.copyTo gpu (floats cpu [3, 1] [1, 2, 3])
       slope <- T.newVariable (T.zeros gpu [1, 1])
