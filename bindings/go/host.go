@@ -72,6 +72,11 @@ func ToSlice[T Element](t Operand) ([]T, error) {
 func Item[T Element](t Operand) (T, error) {
 	var element [1]T
 	err := CopyInto(element[:], t)
+	if err != nil {
+		if count, unknown := elementCount(t); unknown == nil && count != 1 {
+			err = failure(ErrShapeMismatch, "item: x must have one element, and has %d", count)
+		}
+	}
 	return element[0], err
 }
 

@@ -57,11 +57,11 @@ func TestHostSizesMustBeExact(t *testing.T) {
 	cpu := open(t)
 	for _, err := range []error{
 		FromSlice(cpu, []int{1, 2, 3}, 2, 2).Err(),
-		errorOf(Item[float32](cpu.Zeros(2))),
 		CopyInto(make([]float32, 3), cpu.Zeros(2)),
 	} {
 		equal(t, errors.As(err, new(*Error)), true)
 	}
+	fails(t, errorOf(Item[float32](cpu.Zeros(2))), ErrShapeMismatch)
 	fails(t, errorOf(ToSlice[float32](cpu.Zeros(1<<50))), ErrOutOfMemory)
 }
 

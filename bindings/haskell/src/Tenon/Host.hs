@@ -20,6 +20,7 @@ module Tenon.Host
 where
 
 import Control.Exception (mask_, throw)
+import Control.Monad (when)
 import Data.Complex (Complex)
 import Data.Proxy (Proxy (..))
 import Data.Vector.Storable (Vector)
@@ -126,13 +127,14 @@ wrapVector device sizes elements = C.purely $ do
 -- As a finalizer with an environment, it is also passed the data, which the C ABI lets it ignore.
 foreign import ccall "&tn_release_later" releaseMapping :: FinalizerEnvPtr () Word8
 
--- | Computes a tensor, and gives a vector over the library's memory. The vector stays valid after
--- the device has closed.
+-- | Computes a tensor, and gives a vector over the library's memory. Nothing is converted, so @a@
+-- must be the elements' type. The vector stays valid after the device has closed.
 viewVector :: forall a. Element a => Tensor -> Vector a
 viewVector x = C.purely $ do
   let wanted = elementType (Proxy :: Proxy a)
-  converted :: Tensor <- C.handle $ C.unowned tn_cast # x # constant wanted
-  withRaw converted $ \raw -> mask_ $ do
+  when (dtype x /= wanted) . failWith TypeMismatch $
+    "viewVector: the elements are " ++ show (dtype x) ++ ", not " ++ show wanted
+  withRaw x $ \raw -> mask_ $ do
     mapping <- tn_map raw
     check mapping
     address <- tn_mapping_data mapping

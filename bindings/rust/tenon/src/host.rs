@@ -110,7 +110,15 @@ impl Tensor {
     pub fn item<T: Element>(&self) -> Result<T> {
         let mut element = std::mem::MaybeUninit::uninit();
         // SAFETY: the library refuses any other size, and on success wrote the element.
-        unsafe { self.write_to(element.as_mut_ptr(), 1).map(|()| element.assume_init()) }
+        let read =
+            unsafe { self.write_to(element.as_mut_ptr(), 1).map(|()| element.assume_init()) };
+        read.map_err(|error| match self.shape() {
+            Ok(shape) if shape.iter().any(|&size| size != 1) => {
+                let message = format!("item: x must have one element, and its shape is {shape:?}");
+                Error::new(Code::ShapeMismatch, message)
+            }
+            _ => error,
+        })
     }
 
     /// [`Tensor::to_vec`] into a slice of exactly the right length.

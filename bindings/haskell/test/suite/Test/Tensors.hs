@@ -45,6 +45,9 @@ buffers =
       let elements = Vector.generate 1000 fromIntegral :: Vector.Vector Float
           view = T.viewVector (T.wrapVector cpu [1000] elements)
       Vector.unsafeWith elements $ \ours -> Vector.unsafeWith view (=== ours),
+    test "a view has the tensor's own type" $ \cpu ->
+      throws TypeMismatch "F32, not F64" $
+        pure (T.viewVector (T.ones cpu [2]) :: Vector.Vector Double),
     test "a tensor passes to another device, by copy or through DLPack" $ \cpu ->
       T.withDevice "cpu" $ \other -> do
         let (x, ten) = (floats cpu [2] [1, 2], T.full other [] 10)

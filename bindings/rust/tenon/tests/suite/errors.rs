@@ -34,7 +34,7 @@ fn a_constructor_fails_at_once() -> Result<()> {
 fn host_sizes_must_be_exact() -> Result<()> {
     let cpu = Device::cpu()?;
     assert!(cpu.tensor_with_shape(&[1, 2, 3], &[2, 2]).check().is_err());
-    assert!(cpu.zeros(&[2]).item::<f32>().is_err());
+    assert_eq!(cpu.zeros(&[2]).item::<f32>().unwrap_err().code(), Code::ShapeMismatch);
     assert!(cpu.zeros(&[2]).copy_into(&mut [0f32; 3]).is_err());
     assert_eq!(cpu.zeros(&[1 << 50]).to_vec::<f32>().unwrap_err().code(), Code::OutOfMemory);
     Ok(())
