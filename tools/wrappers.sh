@@ -35,6 +35,9 @@ first_program() {
 
 finds_the_slope() { "$@" | grep -x 'slope: 3.000'; }
 
+# resumes_training COMMAND...: runs the language's program in tests/compat.
+resumes_training() { "$@" "$root/tests/compat/checkpoint-0.1.safetensors" | grep -x resumed; }
+
 # The checksum and the accuracy are the last two lines.
 demo_matches_c() {
   ours=$(run_demo "$fashion_mnist" | tail -n 2) && theirs=$(./dev demo c | tail -n 2) &&

@@ -49,12 +49,14 @@ suite_with_race_and_pointer_checks() (
 # A module needs no packing.
 unpack_wrapper() { cp -R . "$outside/go"; }
 
-# The README's first program, set up as the README says.
+# The README's first program, set up as the README says, then the one that every release must keep
+# working.
 trains_with_an_installed_library() (
   use_installed_library go && mkdir "$outside/first" && cd "$outside/first" &&
     module=$(go_in ../go list -m) && first_program go >main.go && go mod init first &&
     go mod edit -require "$module@v0.0.0" -replace "$module=$outside/go" &&
-    GOFLAGS='' finds_the_slope go run .
+    export GOFLAGS='' && finds_the_slope go run . &&
+    cp "$root/tests/compat/go/resume.go" main.go && resumes_training go run .
 )
 
 run_test() {

@@ -62,11 +62,13 @@ unpack_wrapper() {
     unpack "$outside"/packed/tenon-*.tar.gz "$outside/haskell"
 }
 
-# The README's first program, set up as the README says.
+# The README's first program, set up as the README says, then the one that every release must keep
+# working.
 trains_with_an_installed_library() (
   use_cabal "$outside/cabal" && use_installed_library haskell &&
     cp -R "$root/bindings/haskell/test/outside" "$outside/first" && cd "$outside/first" &&
-    first_program haskell >Main.hs && finds_the_slope cabal run -v0 first
+    first_program haskell >Main.hs && finds_the_slope cabal run -v0 first &&
+    cp "$root/tests/compat/haskell/Resume.hs" . && resumes_training cabal run -v0 resume
 )
 
 run_test() {

@@ -78,12 +78,14 @@ unpack_wrapper() {
   done
 }
 
+# The README's first program, then the one that every release must keep working.
 trains_with_an_installed_library() (
   export CARGO_NET_OFFLINE=true
   use_installed_library rust && mkdir -p "$outside/rust/.cargo" &&
     echo "patch.crates-io.tenon-sys.path = 'tenon-sys'" >"$outside/rust/.cargo/config.toml" &&
     new_project_trains rust/installed 'path = "../tenon"' &&
-    ! built_its_own_library 2>/dev/null
+    ! built_its_own_library 2>/dev/null && cp "$root/tests/compat/rust/resume.rs" src/main.rs &&
+    resumes_training cargo run --quiet
 )
 
 # Debian 12's cargo-web 1.96 is at odds with its libgit2, and cannot clone even an empty crate.
