@@ -1,13 +1,13 @@
 # shellcheck shell=sh
 # libFuzzer on each target of tests/stress/fuzz, under AddressSanitizer and UndefinedBehaviorSanitizer.
 
-# fuzz TARGET SECONDS: the corpus stays for the next time, and a finding is left beside it.
+# fuzz TARGET SECONDS [OPTION...]: the corpus stays for next time, and a finding is left beside it.
 fuzz() {
-  corpus=$root/build-fuzz/corpus/$1
+  target=$1 corpus=$root/build-fuzz/corpus/$1 seconds=$2 && shift 2
   mkdir -p "$corpus" &&
-    TENON_FUZZ_TARGET=$1 TENON_FUZZ_CORPUS=$corpus build-fuzz/tests/stress/fuzzer "$corpus" \
-      -max_total_time="$2" -timeout=60 -seed="${TENON_SEED:-1}" -artifact_prefix="$corpus-" \
-      -verbosity=0 -print_final_stats=1
+    TENON_FUZZ_TARGET=$target TENON_FUZZ_CORPUS=$corpus build-fuzz/tests/stress/fuzzer "$corpus" \
+      -max_total_time="$seconds" -timeout=60 -seed="${TENON_SEED:-1}" -artifact_prefix="$corpus-" \
+      -verbosity=0 -print_final_stats=1 "$@"
 }
 
 run_stress() {
@@ -24,5 +24,8 @@ run_stress() {
   export ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
   export TENON_LIBRARY="$root/build-fuzz/libtenon.so" TENON_DESCRIPTION="$root/bindings/tenon.json"
   seconds=$(awk "BEGIN { printf \"%d\", 10 + 1190 * $TENON_STRESS }")
-  for target in safetensors npy einsum calls; do step fuzz "$target" "$seconds"; done
+  for target in safetensors npy einsum; do step fuzz "$target" "$seconds"; done
+  # Sequences are long from the start. They reach so much code that weighing each feature's rarity
+  # would take two thirds of the time.
+  step fuzz calls "$seconds" -max_len=256 -len_control=0 -entropic=0
 }
