@@ -256,10 +256,12 @@ void DotKernel::launch(const Launch& launch) const {
     for (int thread = 0; thread < launch.threads; ++thread) staged_block(launch, thread) = -1;
   }
   int64_t bands = schedule_.bands(launch.threads, packed != nullptr);
-  Pieces claims = schedule_.claims(launch.threads);
-  launch.parallel(claims.count, [this, &launch, packed, bands, claims](int64_t claim, int thread) {
-    for (int64_t i = 0; i < claims.size_of(claim); ++i) {
-      run_piece(launch, packed, schedule_.piece_at(claims.first(claim) + i, bands), thread);
+  int64_t runs = schedule_.runs(launch.threads);
+  launch.parallel(runs, [this, &launch, packed, bands, runs](int64_t run, int thread) {
+    int64_t turns = schedule_.pieces();
+    auto start = [&](int64_t index) { return runs == turns ? index : index * turns / runs; };
+    for (int64_t turn = start(run), end = start(run + 1); turn < end; ++turn) {
+      run_piece(launch, packed, schedule_.piece_at(turn, bands), thread);
     }
   });
   if (schedule_.splits.count == 1) return;

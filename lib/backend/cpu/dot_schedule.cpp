@@ -1,6 +1,7 @@
 #include "backend/cpu/dot_schedule.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <utility>
 
@@ -45,9 +46,9 @@ constexpr int64_t kSumsInFlight = 9;
 
 // Reading a vector of the right operand takes as long as this many vector multiply-adds.
 constexpr int64_t kReadWork = 4;
-// Some 30 us on one core. Within that, taking a piece from a slower thread saves less than it
+// Some 40 us on one core. Within that, taking a piece from a slower thread saves less than it
 // costs.
-constexpr double kBriefWork = 150e3;
+constexpr double kBriefWork = 200e3;
 
 // A small result with a long inner sum has too few pieces unless that sum is split.
 constexpr int64_t kLargestSplitResult = 128 * 128;
@@ -184,23 +185,36 @@ Pieces cut_rows(int64_t rows, int64_t parts, int64_t tile_rows) {
   return Pieces::of_at_most(divide_up(rows, round_up(cut.count, kGranule)), rows);
 }
 
-// Columns are cut first, because each thread then needs only its own share of the weights.
+void cut_columns_first(DotSchedule& schedule, const DotProblem& problem, int64_t parts,
+                       int64_t tile_rows) {
+  int64_t column_parts = std::max(schedule.columns.count, divide_up(parts, schedule.rows.count));
+  int64_t most_columns = divide_up(problem.columns, column_parts);
+  int64_t narrowest = round_up(kNarrowestBytes / size_of(problem.dtype), schedule.panel_columns);
+  int64_t granule = most_columns < narrowest ? narrowest : schedule.panel_columns;
+  schedule.columns =
+      Pieces::of_at_most(most_columns, problem.columns, std::min(granule, schedule.columns.size));
+  int64_t row_parts = std::max(schedule.rows.count, parts / schedule.columns.count);
+  schedule.rows = cut_rows(problem.rows, row_parts, tile_rows);
+}
+
+// Columns are cut first, because each thread then needs only its own share of the weights. But a
+// brief product with small weights gains more from rows: they divide more evenly than panels do,
+// and leave the threads no neighbouring lines of the result to contend for.
 void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
                      const MatmulKernels& kernels) {
   double work = work_of(problem, kernels.lanes);
   schedule.is_brief = work < kBriefWork;
   int64_t wanted = product_pieces(work);
   int64_t per_item = divide_up(wanted, problem.items * schedule.splits.count);
-  int64_t column_parts = std::max(schedule.columns.count, divide_up(per_item, schedule.rows.count));
-  int64_t most_columns = divide_up(problem.columns, column_parts);
-  int64_t narrowest = round_up(kNarrowestBytes / size_of(problem.dtype), schedule.panel_columns);
-  int64_t granule = most_columns < narrowest ? narrowest : schedule.panel_columns;
-  schedule.columns =
-      Pieces::of_at_most(most_columns, problem.columns, std::min(granule, schedule.columns.size));
-  schedule.rows =
-      cut_rows(problem.rows, std::max(schedule.rows.count, per_item / schedule.columns.count),
-               kernels.tile_rows);
   int64_t b_bytes = problem.depth * problem.columns * size_of(problem.b.matrix.dtype);
+  if (schedule.is_brief && problem.rows >= 2 * kFewRows &&
+      b_bytes <= os::level2_cache_bytes() / 4) {
+    auto parts = static_cast<uint64_t>(std::min(per_item, problem.rows / kFewRows));
+    int64_t most = divide_up(problem.rows, static_cast<int64_t>(std::bit_floor(parts)));
+    schedule.rows = Pieces::of_at_most(std::min(most, schedule.rows.size), problem.rows);
+  } else {
+    cut_columns_first(schedule, problem, per_item, kernels.tile_rows);
+  }
   schedule.prepacks_b = schedule.packs_b && !schedule.b_stays && schedule.rows.count > 2 &&
                         b_bytes <= kMostPrepackedBytes / problem.items;
   int64_t a_bytes = problem.rows * problem.depth * size_of(problem.dtype);
@@ -278,12 +292,6 @@ DotSchedule::DotSchedule(const DotProblem& problem, const MatmulKernels& kernels
   choose_blocks(*this, problem, kernels.tile_rows);
   cut_for_threads(*this, problem, kernels);
   multiply_halves = half_multiplier(*this, problem, kernels);
-}
-
-Pieces DotSchedule::claims(int threads) const {
-  int64_t turns = pieces();
-  if (!is_brief || turns <= threads) return {turns, 1, turns};
-  return Pieces::of_at_most(divide_up(turns, threads), turns);
 }
 
 int64_t DotSchedule::bands(int threads, bool b_is_packed) const {

@@ -1,6 +1,7 @@
 // How a matrix product is cut up: into pieces for the threads, and blocks for the caches.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -54,8 +55,10 @@ struct DotSchedule {
   // need nothing from another core's cache. No bit depends on the number of bands.
   int64_t bands(int threads, bool b_is_packed) const;
   int64_t piece_at(int64_t turn, int64_t bands) const;
-  // The runs of turns that a thread takes at once.
-  Pieces claims(int threads) const;
+  // How many runs the turns are dealt out in.
+  int64_t runs(int threads) const {
+    return is_brief ? std::min<int64_t>(pieces(), threads) : pieces();
+  }
 
   // These three alone fix the order of summation. A split of the depth is summed by pieces of its
   // own, and the splits are then added in order. So are the blocks within a split.
