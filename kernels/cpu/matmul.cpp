@@ -38,11 +38,12 @@ struct Fetch {
   int64_t step;
 };
 
-// Left to choose among x86's three forms, g++ moves sums between registers, and spills some.
-template <class T>
+// Left to choose among x86's three forms, g++ moves sums between registers, and spills some. But
+// with one vector it has room, and folds each broadcast into its multiply-add.
+template <class T, int kVectors>
 HWY_INLINE void accumulate(Vector<T>& sum, Vector<T> a, Vector<T> b) {
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
-  if constexpr (std::is_same_v<T, float>) {
+  if constexpr (std::is_same_v<T, float> && kVectors > 1) {
     auto raw = sum.raw;
     asm("vfmadd231ps %2, %1, %0" : "+v"(raw) : "v"(a.raw), "v"(b.raw));
     sum = Vector<T>{raw};
@@ -90,21 +91,19 @@ HWY_INLINE void tile_step(Vector<T> (&sums)[kRows][kVectors], const std::byte* c
   for (int r = 0; r < kRows; ++r) {
     Vector<T> a = hn::Set(Tag<T>(), read<T, T>(rows[r] + offset));
 #pragma GCC unroll 4
-    for (int v = 0; v < kVectors; ++v) accumulate<T>(sums[r][v], a, panel[v]);
+    for (int v = 0; v < kVectors; ++v) accumulate<T, kVectors>(sums[r][v], a, panel[v]);
   }
 }
 
 // A dense tile has contiguous rows and a packed panel, and takes this many steps at a time. Its
-// loop has a tenth fewer instructions, which counts when another thread shares the core.
+// loop has a tenth fewer instructions, which counts when another thread shares the core. It also
+// fetches one chunk of its walk each time.
 constexpr int64_t kDenseSteps = 4;
 
 template <class T, class Stored, int kRows, int kVectors, bool kIsDense>
-void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch) {
+void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch,
+                   const volatile Prefetcher::Walk& walk) {
   constexpr int64_t kSteps = kIsDense ? kDenseSteps : 1;
-  Prefetcher::Walk walk;
-  if (kIsDense && product.prefetcher != nullptr) {
-    walk = product.prefetcher->take(product.runs * (product.depth / kSteps));
-  }
   Vector<T> sums[kRows][kVectors];
   const std::byte* rows[kRows];
 #pragma GCC unroll 8
@@ -118,8 +117,7 @@ void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch) 
   const int64_t b_step = kIsDense ? kVectors * kLanes<T> * kSize<Stored> : product.b_step;
   // What is volatile stays in memory, and leaves the general registers to the rows.
   const std::conditional_t<(kRows > 6), volatile int64_t, int64_t> fetch_step = fetch.step;
-  const volatile uintptr_t walk_end = walk.end;
-  const volatile int64_t walk_stride = walk.stride;
+  uintptr_t chunk = walk.address;
   volatile int64_t run = 0;
   do {
     int64_t offset = product.run_offsets[run];
@@ -129,12 +127,12 @@ void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch) 
       tile_step<T, Stored>(sums, rows, offset, b);
     }
     while (b != end) {
-      if (kIsDense && walk.address != walk_end) {
+      if (kIsDense && chunk != walk.end) {
 #pragma GCC unroll 4
         for (int64_t line = 0; line < Prefetcher::kChunk; line += kCacheLine) {
-          prefetch<kToLevel2>(walk.address + line);
+          prefetch<kToLevel2>(chunk + line);
         }
-        walk.address += walk_stride;
+        chunk += walk.stride;
       }
 #pragma GCC unroll 4
       for (int64_t step = 0; step < kSteps; ++step) {
@@ -151,7 +149,8 @@ void multiply_tile(const PanelProduct& product, int64_t first_row, Fetch fetch) 
   store_tile<T>(sums, {to.data + first_row * to.row_stride, to.row_stride, to.accumulate});
 }
 
-using Tile = void (*)(const PanelProduct&, int64_t first_row, Fetch);
+using Tile = void (*)(const PanelProduct&, int64_t first_row, Fetch,
+                      const volatile Prefetcher::Walk&);
 
 // Only the tiles that do most of the work repay a second copy of their code.
 template <class T>
@@ -174,7 +173,8 @@ template <class T, class Stored, bool kIsDense, int... kVectors>
 constexpr std::array kTiles = {tiles_of_width<T, Stored, kVectors, kIsDense>(
     std::make_integer_sequence<int, tile_rows(kVectors)>())...};
 
-HWY_INLINE void multiply_in_tiles(const PanelProduct& product, const Tiles& by_height) {
+HWY_INLINE void multiply_in_tiles(const PanelProduct& product, const Tiles& by_height,
+                                  Prefetcher* prefetcher) {
   static constexpr std::array kTallest = {tile_rows(1), tile_rows(2), tile_rows(3), tile_rows(4)};
   // Tiles of nearly equal height, because a short one cannot hide its loads.
   int64_t tallest = kTallest[product.vectors - 1];
@@ -189,27 +189,33 @@ HWY_INLINE void multiply_in_tiles(const PanelProduct& product, const Tiles& by_h
   int64_t step =
       next.stride != 0 ? next.stride : std::min(kCacheLine, next.bytes / (tiles * steps) + 1);
   int64_t share = next.stride != 0 ? kCacheLine : step * steps;
+  Prefetcher::Walk walk;
   for (int64_t tile = 0, row = 0; tile < tiles; ++tile) {
     Fetch fetch = {as_number(product.b), 0};
     if (tiles > 1 && tile * share < next.bytes) fetch = {as_number(next.data) + tile * share, step};
     int64_t rows = height + (tile < taller ? 1 : 0);
-    by_height[rows - 1](product, row, fetch);
+    if (prefetcher != nullptr)
+      walk = prefetcher->take(product.runs * (product.depth / kDenseSteps));
+    by_height[rows - 1](product, row, fetch, walk);
     row += rows;
   }
 }
 
 template <class T>
 void multiply(const PanelProduct& product) {
-  bool is_dense = product.a_step == kSize<T> && product.b_step == product.vectors * kVectorBytes<T>;
+  bool is_dense = product.a_step == kSize<T> && product.depth >= kDenseSteps &&
+                  product.b_step == product.vectors * kVectorBytes<T>;
   const auto& by_width =
       is_dense ? kTiles<T, T, true, 1, 2, 3, 4> : kTiles<T, T, false, 1, 2, 3, 4>;
-  multiply_in_tiles(product, by_width[product.vectors - 1]);
+  multiply_in_tiles(product, by_width[product.vectors - 1],
+                    is_dense ? product.prefetcher : nullptr);
 }
 
 template <class Stored>
 void multiply_widening(const PanelProduct& product) {
   const auto& by_width = kTiles<float, Stored, true, kPanelVectors, MatmulKernels::kWidestPanel>;
-  multiply_in_tiles(product, by_width[product.vectors == kPanelVectors ? 0 : 1]);
+  multiply_in_tiles(product, by_width[product.vectors == kPanelVectors ? 0 : 1],
+                    product.prefetcher);
 }
 
 // Without vectors, widening takes too long to repeat for each tile.

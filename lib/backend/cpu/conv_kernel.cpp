@@ -196,9 +196,10 @@ void ConvKernel<Method>::run_piece(const Launch& launch, const std::byte* weight
     for_each_run(workspace + sums_at_, box, group * problem_.columns + column, columns, visit);
   };
 
-  // A box touches short runs of many planes or lines, which the processor does not foresee.
+  // A box touches short runs of many planes or lines, which the processor does not foresee. But
+  // tiles of one vector are bound by their own loads.
   Prefetcher prefetcher;
-  if (output_.bytes() >= os::level2_cache_bytes() / 2) {
+  if (output_.bytes() >= os::level2_cache_bytes() / 2 && columns > problem_.kernels.lanes) {
     for_each_output([&](const Block& run) {
       if (prefetcher.is_full()) return;
       output_.foresee(launch, problem_.is_planar ? in_planes(run) : run, prefetcher);
@@ -210,7 +211,7 @@ void ConvKernel<Method>::run_piece(const Launch& launch, const std::byte* weight
   method_.compute({workspace, box.lines * boxes_.whole()[kWidth],
                    weights + weight_offset(group, column),
                    problem_.taps_of(launch, group, 0, column), columns, workspace + sums_at_,
-                   workspace + method_at_, &prefetcher});
+                   workspace + method_at_, prefetcher.is_empty() ? nullptr : &prefetcher});
   for_each_output([&](const Block& run) { deliver_run(launch, workspace, run); });
 }
 

@@ -66,7 +66,7 @@ struct BoxTask {
   int64_t columns;
   std::byte* sums;
   std::byte* workspace;
-  Prefetcher* prefetcher;
+  Prefetcher* prefetcher;  // Or null.
 };
 
 class DirectConv {
