@@ -224,8 +224,8 @@ Routines fetch(int64_t element_bytes, Site site) {
 }
 
 Routines prefetching(int64_t lane_bytes) {
-  return lane_bytes == sizeof(uint64_t) ? routines_of<Prefetch<uint64_t>>()
-                                        : routines_of<Prefetch<Narrow>>();
+  return lane_bytes == sizeof(double) ? routines_of<Prefetch<double>>()
+                                      : routines_of<Prefetch<float>>();
 }
 
 template <class T, Site kIfTrue>
