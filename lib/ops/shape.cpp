@@ -65,6 +65,7 @@ Tensor fit_elements(const Tensor& x, const Shape& old, Shape& shape) {
     return x;
   }
   if (have.is_number() && want.is_number()) {
+    if (old == x.shape()) fail(Code::kShapeMismatch, x, " does not fit the shape ", given);
     fail(Code::kShapeMismatch, "the sizes ", old, " of ", x, " do not fit the shape ", given);
   }
   return require_equal(x, element_count(old), element_count(shape));

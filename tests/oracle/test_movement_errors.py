@@ -17,8 +17,8 @@ ROW_WINDOWS = [[1], [0], [], [], [0], 1]
 
 MISTAKES = {
     "SHAPE_MISMATCH": [
-        ("reshape", [X, [4, 2]], "of f32[2,3] do not fit the shape [4,2]"),
-        ("reshape", [X, [4, -1]], "of f32[2,3] do not fit the shape [4,-1]"),
+        ("reshape", [X, [4, 2]], "f32[2,3] does not fit the shape [4,2]"),
+        ("reshape", [X, [4, -1]], "f32[2,3] does not fit the shape [4,-1]"),
         ("squeeze", [X, [1]], "axis 1 of f32[2,3] does not have size 1"),
         ("broadcast_to", [X, [2, 4]], "f32[2,3] does not broadcast to [2,4]"),
         ("broadcast_to", [X, [3]], "f32[2,3] does not broadcast to [3]"),
