@@ -1601,8 +1601,8 @@ tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, si
 
 /* ==== Norms ====
  *
- * Each normalises `x` over its axes from `first_axis` to the last. `weight` and `bias` have the
- * shape of those axes. The result has x's type, or f32 for bool and integers. */
+ * Each normalises `x` over `axes`, or over those from `first_axis` to the last. `weight` and
+ * `bias` have the shape of those axes. The result has x's type, or f32 for bool and integers. */
 
 /* `(x - mean) / sqrt(variance + epsilon) * weight + bias`, with the uncorrected variance.
  * `weight` and `bias` may be 0, for none. */
@@ -1613,6 +1613,10 @@ tn_tensor tn_layer_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor
  * `weight` may be 0, for none. */
 tn_tensor tn_rms_norm(tn_scope scope, tn_tensor x, tn_tensor weight, int64_t first_axis,
                       double epsilon);
+
+/* `x` divided by its `vector_norm` along `axes`, or by `epsilon` where that is larger. */
+tn_tensor tn_normalize(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, double order,
+                       double epsilon);
 
 /* ==== Layers ====
  *

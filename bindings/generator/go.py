@@ -83,9 +83,9 @@ def _name(method: Method) -> str:
 
 
 def _needs_an_axis(method: Method) -> bool:
-    """Whether it is a reduction, where `x.Sum()` would compile and silently reduce nothing."""
-    names = [each.name for each in method.arguments]
-    return names[:1] == ["axes"] and "keepdims" in names and not method.has_options
+    """Or `x.Sum()` would compile, and silently reduce nothing. The long form takes a slice."""
+    required = [each.name for each in method.required]
+    return required == ["axes"] and bool(method.defaulted) and not method.has_options
 
 
 def _options_name(method: Method) -> str:

@@ -36,3 +36,18 @@ func (t *Tensor) RMSNormWith(weight Operand, firstAxis int, epsilon float64) *Te
 	return c.tensor(C.tn_rms_norm(c.owner(), c.pass(t), c.pass(weight), C.int64_t(firstAxis),
 		C.double(epsilon)))
 }
+
+// Normalize returns t divided by its vector_norm along axes, or by epsilon where that is larger.
+//
+// NormalizeWith overrides order = 2 and epsilon = 1e-12.
+func (t *Tensor) Normalize(axis int, more ...int) *Tensor {
+	return t.NormalizeWith(append([]int{axis}, more...), 2, 1e-12)
+}
+
+// NormalizeWith is Normalize without its defaults.
+func (t *Tensor) NormalizeWith(axes []int, order, epsilon float64) *Tensor {
+	c := begin(t)
+	defer c.end()
+	return c.tensor(C.tn_normalize(c.owner(), c.pass(t), (*C.int64_t)(pointer(axes)),
+		C.size_t(len(axes)), C.double(order), C.double(epsilon)))
+}

@@ -3,11 +3,19 @@
 #include <cmath>
 
 #include "graph/sizes.h"
+#include "ops/elementwise.h"
 #include "ops/operation.h"
+#include "ops/reduce.h"
 #include "ops/shape.h"
 
 namespace tenon::ops {
 namespace {
+
+void require_epsilon(double epsilon) {
+  if (!std::isfinite(epsilon) || epsilon < 0) {
+    fail(Code::kInvalidArgument, "epsilon is ", epsilon, ", but must be finite and not negative");
+  }
+}
 
 // A weight or a bias, as one entry for each element of a row.
 Tensor per_column(const Tensor& parameter, std::string_view name, const Tensor& x,
@@ -26,9 +34,7 @@ Tensor norm(Primitive primitive, const Tensor& x, const Tensor& weight, const Te
             int64_t first_axis, double epsilon) {
   require_real(x, "x");
   first_axis = normalize_axis(first_axis, x.rank());
-  if (!std::isfinite(epsilon) || epsilon < 0) {
-    fail(Code::kInvalidArgument, "epsilon is ", epsilon, ", but must be finite and not negative");
-  }
+  require_epsilon(epsilon);
   DType dtype = floating(x.dtype(), false);
   auto widen = [&](const Tensor& operand) { return convert(operand, compute_type(dtype), false); };
   Tensors inputs = {widen(flatten(x, first_axis)), epsilon};
@@ -54,6 +60,14 @@ Tensor layer_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, int
 
 Tensor rms_norm(const Tensor& x, const Tensor& weight, int64_t first_axis, double epsilon) {
   return norm(Primitive::kRmsNorm, x, weight, {}, first_axis, epsilon);
+}
+
+Tensor normalize(const Tensor& x, const Axes& axes, double order, double epsilon) {
+  require_epsilon(epsilon);
+  auto formula = [&](const Tensor& wide) {
+    return wide / clamp(vector_norm(wide, axes, order, kKeepDims), epsilon, {});
+  };
+  return in_full_precision(formula, x);
 }
 
 }  // namespace tenon::ops

@@ -32,3 +32,15 @@ tn_tensor tn_rms_norm(tn_scope scope, tn_tensor x, tn_tensor weight, int64_t fir
     return call.owned_error();
   }
 }
+
+tn_tensor tn_normalize(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, double order,
+                       double epsilon) {
+  Call call("normalize");
+  try {
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
+    const auto axes_in = checked::per_axis(axes, count, "axes");
+    return call.give_recorded(ops::normalize(x_in, axes_in, order, epsilon));
+  } catch (...) {
+    return call.owned_error();
+  }
+}

@@ -1,4 +1,4 @@
-"""Layer norm and RMS norm."""
+"""Layer norm, RMS norm, and scaling to unit length."""
 
 import numpy as np
 
@@ -16,6 +16,15 @@ def rms_norm(x, weight, first_axis, epsilon):
 def layer_norm(x, weight, bias, first_axis, epsilon):
     centered = x - np.mean(x, tuple(range(first_axis % x.ndim, x.ndim)), keepdims=True)
     return rms_norm(centered, weight, first_axis, epsilon) + (0 if bias is None else bias)
+
+
+def normalize(x, axes, order=2.0, epsilon=1e-12):
+    length = np.sum(np.abs(x) ** order, tuple(axes), keepdims=True) ** (1 / order)
+    return x / np.maximum(length, epsilon)
+
+
+def torch_normalize(x, axes, order=2.0, epsilon=1e-12):
+    return functional.normalize(x, order, axes, epsilon)
 
 
 def torch_layer_norm(x, weight, bias, first_axis, epsilon):
@@ -46,3 +55,10 @@ row(
     numpy=lambda x: Array(rms_norm(x, None, -1, 2.0**-23).astype("f4"), "f32"),
     torch=lambda x: functional.rms_norm(x, x.shape[-1:]),
 )
+
+for arguments in [
+    (data(N, 37), [-1]),
+    (data(N, 4, 5), [1, 2], 1.0),
+    (data(N, 6, 5), [1], 3.0, 3.3),  # An epsilon that is above some of the norms.
+]:
+    row("normalize", *arguments, numpy=normalize, torch=torch_normalize, floating=True)

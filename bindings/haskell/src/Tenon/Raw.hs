@@ -804,6 +804,9 @@ foreign import ccall unsafe tn_layer_norm ::
 foreign import ccall unsafe tn_rms_norm ::
   RawHandle -> RawHandle -> RawHandle -> Int64 -> Double -> IO RawHandle
 
+foreign import ccall unsafe tn_normalize ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Double -> IO RawHandle
+
 -- * Layers
 
 foreign import ccall unsafe tn_batch_norm ::

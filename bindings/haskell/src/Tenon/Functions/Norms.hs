@@ -3,13 +3,15 @@
 
 -- | Norms.
 --
--- Each normalises @x@ over its axes from @firstAxis@ to the last. @weight@ and @bias@ have the
--- shape of those axes. The result has x's type, or f32 for bool and integers.
+-- Each normalises @x@ over @axes@, or over those from @firstAxis@ to the last. @weight@ and
+-- @bias@ have the shape of those axes. The result has x's type, or f32 for bool and integers.
 module Tenon.Functions.Norms
   ( layerNorm,
     layerNormWith,
     rmsNorm,
     rmsNormWith,
+    normalize,
+    normalizeWith,
   )
 where
 
@@ -41,3 +43,16 @@ rmsNorm = rmsNormWith (-1) 1.1920928955078125e-7
 rmsNormWith :: Int -> Double -> Tensor -> Maybe Tensor -> Tensor
 rmsNormWith firstAxis epsilon x weight =
   C.purely . C.handle $ C.unowned tn_rms_norm # x # weight # firstAxis # epsilon
+
+-- | @x@ divided by its 'Tenon.vectorNorm' along @axes@, or by @epsilon@ where that is larger.
+--
+-- > normalize axes x
+normalize :: [Int] -> Tensor -> Tensor
+normalize = normalizeWith 2 1e-12
+
+-- | 'Tenon.normalize' is this with @order = 2@ and @epsilon = 1e-12@.
+--
+-- > normalizeWith order epsilon axes x
+normalizeWith :: Double -> Double -> [Int] -> Tensor -> Tensor
+normalizeWith order epsilon axes x =
+  C.purely . C.handle $ C.unowned tn_normalize # x ## axes # order # epsilon

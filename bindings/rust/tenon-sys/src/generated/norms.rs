@@ -1,7 +1,7 @@
 // Generated from bindings/api; do not edit.
 
-//! Each normalises `x` over its axes from `first_axis` to the last. `weight` and `bias` have the
-//! shape of those axes. The result has x's type, or f32 for bool and integers.
+//! Each normalises `x` over `axes`, or over those from `first_axis` to the last. `weight` and
+//! `bias` have the shape of those axes. The result has x's type, or f32 for bool and integers.
 
 use crate::*;
 
@@ -24,6 +24,16 @@ extern "C" {
         x: tn_tensor,
         weight: tn_tensor,
         first_axis: i64,
+        epsilon: f64,
+    ) -> tn_tensor;
+
+    /// `x` divided by its `vector_norm` along `axes`, or by `epsilon` where that is larger.
+    pub fn tn_normalize(
+        scope: tn_scope,
+        x: tn_tensor,
+        axes: *const i64,
+        count: usize,
+        order: f64,
         epsilon: f64,
     ) -> tn_tensor;
 }

@@ -1,7 +1,7 @@
 // Generated from bindings/api; do not edit.
 
-//! Each normalises `x` over its axes from `first_axis` to the last. `weight` and `bias` have the
-//! shape of those axes. The result has x's type, or f32 for bool and integers.
+//! Each normalises `x` over `axes`, or over those from `first_axis` to the last. `weight` and
+//! `bias` have the shape of those axes. The result has x's type, or f32 for bool and integers.
 
 use crate::support::*;
 
@@ -56,6 +56,22 @@ impl Tensor {
         let owner = Owner::among([self.owner(), weight.owner()]);
         let raw =
             unsafe { sys::tn_rms_norm(owner.raw(), self.raw(), weight.raw(), first_axis, epsilon) };
+        owner.adopt(raw)
+    }
+
+    /// `self` divided by its `vector_norm` along `axes`, or by `epsilon` where that is larger.
+    ///
+    /// [`Tensor::normalize_with`] overrides `order = 2.0`, `epsilon = 1e-12`.
+    pub fn normalize(&self, axes: &[i64]) -> Tensor {
+        self.normalize_with(axes, 2.0, 1e-12)
+    }
+
+    /// [`Tensor::normalize`] without its defaults.
+    pub fn normalize_with(&self, axes: &[i64], order: f64, epsilon: f64) -> Tensor {
+        let owner = self.owner();
+        let raw = unsafe {
+            sys::tn_normalize(owner.raw(), self.raw(), axes.as_ptr(), axes.len(), order, epsilon)
+        };
         owner.adopt(raw)
     }
 }
