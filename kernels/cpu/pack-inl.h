@@ -53,19 +53,21 @@ void pack_elements(Matrix from, int64_t rows, int64_t columns, std::byte* to, in
 struct WholeColumns {
   static constexpr int64_t kQuads = kLanes<float> / 4;
 
-  HWY_INLINE explicit WholeColumns(const Matrix& from) : stride(from.column_stride) {
+  HWY_INLINE explicit WholeColumns(const Matrix& from)
+      : stride(from.column_stride), thrice(opaque(3 * stride)) {
     for (int64_t quad = 0; quad < kQuads; ++quad) quads[quad] = from.at(0, 4 * quad);
   }
   HWY_INLINE void go_down(int64_t bytes) {
     for (const std::byte*& quad : quads) quad = opaque(quad + bytes);
   }
   HWY_INLINE const std::byte* at(int64_t quad, int64_t column) const {
-    return quads[quad] + column * stride;
+    return quads[quad] + (column == 3 ? thrice : column * stride);
   }
   HWY_INLINE static Vector<float> padded(Vector<float> row) { return row; }
 
   const std::byte* quads[kQuads];
   int64_t stride;
+  int64_t thrice;  // x86 scales an index by 2, but not by 3.
 };
 
 // Fewer than that. The last one stands in for those that are missing.
@@ -100,25 +102,26 @@ HWY_INLINE hn::Vec<D> load_quads(D d, const Columns& columns, int64_t column, in
   }
 }
 
-// Four rows at a time, of which the last four may overlap those before. The columns that come next
-// are `ahead` bytes further on.
+// Four rows at a time, of which the last four may overlap those before.
 template <class Stored, class Columns>
-HWY_INLINE void transpose(Columns columns, int64_t rows, int64_t ahead, std::byte* to,
+HWY_INLINE void transpose(Columns columns, int64_t rows, int64_t column_stride, std::byte* to,
                           int64_t to_stride) {
   Tag<float> d;
   auto put = [&](Vector<float> row) HWY_ATTR {
     store<float>(columns.padded(row), to);
     to += to_stride;
   };
+  const int64_t ahead = kLanes<float> * column_stride;
   for (uint64_t turn = 0; rows > 0; rows -= 4, ++turn) {
     if (HWY_UNLIKELY(rows < 4)) {
       columns.go_down((rows - 4) * kSize<Stored>);
       to += (rows - 4) * to_stride;
     }
     // Over four turns, a line of each of the next columns.
+    int64_t next = opaque(ahead + static_cast<int64_t>(turn % 4) * column_stride);
 #pragma GCC unroll 4
     for (int64_t quad = 0; quad < WholeColumns::kQuads; ++quad) {
-      prefetch<kToLevel2>(as_number(columns.at(quad, turn % 4)) + ahead);
+      prefetch<kToLevel2>(as_number(columns.at(quad, 0)) + next);
     }
     auto a = load_quads<Stored>(d, columns, 0);
     auto b = load_quads<Stored>(d, columns, 1);
@@ -138,13 +141,13 @@ HWY_INLINE void transpose(Columns columns, int64_t rows, int64_t ahead, std::byt
 
 template <class Stored>
 void pack_columns(Matrix from, int64_t rows, int64_t columns, std::byte* to, int64_t to_stride) {
-  const int64_t ahead = kLanes<float> * from.column_stride;
   int64_t first = 0;
   for (; first + kLanes<float> <= columns; first += kLanes<float>, to += kVectorBytes<float>) {
-    transpose<Stored>(WholeColumns(from.from(0, first)), rows, ahead, to, to_stride);
+    transpose<Stored>(WholeColumns(from.from(0, first)), rows, from.column_stride, to, to_stride);
   }
   if (first == columns) return;
-  transpose<Stored>(LastColumns(from.from(0, first), columns - first), rows, ahead, to, to_stride);
+  transpose<Stored>(LastColumns(from.from(0, first), columns - first), rows, from.column_stride, to,
+                    to_stride);
 }
 
 #endif
