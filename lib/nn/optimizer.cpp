@@ -142,7 +142,12 @@ std::vector<Update> Optimizer::minimize(Device& device, const Tensor& loss) cons
     require_trainable(*parameter, reads.size());
     reads.push_back(parameter->read());
   }
-  return step(gradients(device, loss, reads));
+  Tensors found = gradients(device, loss, reads);
+  // Every gradient would be zeros, and training would go nowhere in silence.
+  if (!loss.node().lineage.trainable) {
+    fail(Code::kInvalidArgument, "the loss has no history that leads to a trainable variable");
+  }
+  return step(found);
 }
 
 void optimizer_step(const Work& work, const Optimizer& optimizer, TensorSpan gradients,

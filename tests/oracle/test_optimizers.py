@@ -164,6 +164,22 @@ def test_mistakes_are_named_and_change_nothing(tn):
     assert_same_bits(tn.download(variable), array([1, 2], "f32"))
 
 
+def test_minimize_refuses_a_loss_with_no_history(tn):
+    weight = tn.variable(tn.tensor([1, 2]))
+    optimizer = tn.adamw([weight], tn.scalar(0.5), weight_decay=0.5)
+    placeholder = tn.placeholder("f32", [2])
+    [output] = tn.run(tn.compile([], [tn.sum_all(weight)]), [])
+    for loss, updates in [
+        (tn.sum_all(tn.tensor([1, 2])), None),
+        (tn.sum_all(tn.detach(weight)), None),
+        (output, None),
+        (tn.sum_all(tn.mul(placeholder, tn.stop_gradient(weight))), tn.updates_new()),
+    ]:
+        with pytest.raises(TenonError, match="minimize: the loss has no history that leads to a"):
+            tn.minimize(optimizer, loss, updates)
+    assert_same_bits(tn.download(weight), array([1, 2], "f32"))
+
+
 def test_minimize_holds_few_of_a_recurrent_weights_gradients():
     with open_device() as device, Session(device) as fresh:
         weight = fresh.variable(fresh.tensor(np.eye(128)), True)
