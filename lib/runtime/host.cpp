@@ -14,7 +14,13 @@ void check_host_memory(const Type& type, const void* data, size_t bytes) {
   }
   int64_t needed = byte_count(type.dtype, type.shape);
   if (bytes != static_cast<size_t>(needed)) {
-    fail(Code::kInvalidArgument, type, " takes ", needed, " bytes, but bytes is ", bytes);
+    auto size = static_cast<size_t>(size_of(type.dtype));
+    if (bytes % size != 0) {
+      fail(Code::kInvalidArgument, type, " takes ", needed, " bytes, but bytes is ", bytes);
+    }
+    // A wrapper's user counts in elements, and never sees `bytes`.
+    fail(Code::kInvalidArgument, type, " has ", element_count(type.shape), " elements (", needed,
+         " bytes), but the data has ", bytes / size, " (", bytes, " bytes)");
   }
   if (data == nullptr && bytes > 0) fail(Code::kInvalidArgument, "data is null");
 }

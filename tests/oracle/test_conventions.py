@@ -1,6 +1,7 @@
 """The manual's statements about ops, files and callbacks that no row of the table shows."""
 
 import ctypes
+import re
 from math import nan
 
 import pytest
@@ -93,6 +94,16 @@ def test_an_optimizer_decays_a_variable_that_the_loss_does_not_use(tn):
     optimizer = tn.adamw([used, unused], tn.scalar(0.5), weight_decay=0.5)
     tn.minimize(optimizer, tn.sum_all(used))
     assert_allclose(values(tn, unused), [0.75])
+
+
+def test_host_data_of_the_wrong_size_is_counted_in_elements_if_it_can_be(tn):
+    for size, words in [
+        (16, "f64[2,2] has 4 elements (32 bytes), but the data has 2 (16 bytes)"),
+        (40, "f64[2,2] has 4 elements (32 bytes), but the data has 5 (40 bytes)"),
+        (4, "f64[2,2] takes 32 bytes, but bytes is 4"),
+    ]:
+        with pytest.raises(TenonError, match=re.escape(words)):
+            tn.from_host("f64", [2, 2], bytes(size))
 
 
 def test_npy_is_written_in_version_1_and_has_no_bf16(tn, tmp_path):
