@@ -122,12 +122,25 @@ build_libraries() {
   compile libraries
 }
 
-# sources PATTERN...: the project's files that match, committed or not.
-sources() {
+# need_git: comes before `sources`, whose failure a pipe would hide.
+need_git() {
+  need git:git
+  command -v git >/dev/null || die "this needs git, to tell the sources from what was built"
+}
+
+# sources PATTERN...: the project's files that match, committed or not. An unpacked archive has no
+# repository, so there an empty one reads .gitignore.
+sources() (
+  if [ "$(git rev-parse --show-toplevel 2>/dev/null)" != "$(pwd -P)" ]; then
+    GIT_DIR=$(mktemp -d) || exit
+    trap 'rm -rf "$GIT_DIR"' EXIT
+    export GIT_DIR GIT_WORK_TREE=.
+    git init --quiet || exit
+  fi
   git ls-files --cached --others --exclude-standard -- "$@" | while read -r file; do
     if [ -f "$file" ]; then echo "$file"; fi
   done
-}
+)
 
 # step COMMAND...: runs one test program or check, adds its results to the count, and carries on
 # whether or not it failed. tools/count.awk knows each test runner's summary. `set -e` does not
@@ -144,4 +157,11 @@ step() {
 copy_checkout() {
   mkdir -p "$1"
   sources | tar --create --files-from - | tar --extract --directory "$1"
+}
+
+# go_outside: makes $outside, a folder away from the checkout that lasts as long as the part.
+go_outside() {
+  need_git
+  outside=$(mktemp -d)
+  trap 'rm -rf "$outside"' EXIT
 }

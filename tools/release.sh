@@ -24,3 +24,6 @@ unpack() { mkdir -p "$2" && tar --extract --file "$1" --strip-components 1 --dir
 
 # install_release FOLDER PREFIX: installs an unpacked release, and speaks only of a failure.
 install_release() { report=$("$1/dev" install "$2" 2>&1) || { echo "$report" >&2 && return 1; }; }
+
+# finds_the_slope COMMAND...: runs the first program of a guide, which fits a line.
+finds_the_slope() { "$@" | grep -x 'slope: 3.000'; }

@@ -3,16 +3,17 @@
 . tools/release.sh
 . tools/simulator.sh
 
-go_outside() {
-  need git:git
-  outside=$(mktemp -d)
-  trap 'rm -rf "$outside"' EXIT
-}
+# in_wrapper LANGUAGE COMMAND...: runs a command with the functions of that wrapper's part.
+in_wrapper() (
+  # shellcheck disable=SC1090
+  . "tools/parts/$1.sh" && shift && prepare && "$@"
+)
 
-# use_built_library: lets pkg-config and the loader find the library in build/.
+# use_built_library: lets pkg-config and the loader find the libraries in build/.
 use_built_library() {
   build_libraries
-  export PKG_CONFIG_PATH="$root/build/meson-uninstalled" LD_LIBRARY_PATH="$root/build"
+  export PKG_CONFIG_PATH="$root/build/meson-uninstalled"
+  export LD_LIBRARY_PATH="$root/build:$root/build/mpi"
   # Meson leaves the header's folder out of an uninstalled package.
   export CPATH="$root/include"
 }
@@ -32,8 +33,6 @@ first_program() {
   awk -v opening="\`\`\`$1" '/^```/ { inside = $0 == opening && !seen++; next } inside' \
     "$root/bindings/$1/README.md"
 }
-
-finds_the_slope() { "$@" | grep -x 'slope: 3.000'; }
 
 # resumes_training COMMAND...: runs the language's program in tests/compat.
 resumes_training() { "$@" "$root/tests/compat/checkpoint-0.1.safetensors" | grep -x resumed; }

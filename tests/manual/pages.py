@@ -62,9 +62,8 @@ def read(path: Path) -> Page:
 @cache
 def sources(*patterns: str) -> list[str]:
     """The project's files that match, committed or not."""
-    command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--", *patterns]
-    names = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
-    return sorted(name for name in names if (ROOT / name).is_file())
+    command = ["sh", "-c", '. tools/common.sh && sources "$@"', "sh", *patterns]
+    return sorted(subprocess.check_output(command, cwd=ROOT, text=True).splitlines())
 
 
 @cache

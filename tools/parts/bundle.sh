@@ -15,7 +15,8 @@ for spec in filter(None, map(util.find_spec, sys.argv[1:])):
 
 # make_bundle FOLDER: it has the checkout's layout, so everything finds the rest as it does here.
 make_bundle() {
-  need python3-pytest git:git
+  need python3-pytest
+  need_git
   compile bench
   rm -rf "$1" && mkdir -p "$1/packages"
   # shellcheck disable=SC2086
@@ -26,7 +27,7 @@ make_bundle() {
   pytest_packages | xargs cp --dereference --recursive --target-directory "$1/packages"
   find "$1" -name __pycache__ -prune -exec rm -r {} +
   cp tests/cuda/bundle/run.py "$1/"
-  git describe --always --dirty >"$1/REVISION"
+  if [ -e .git ]; then git describe --always --dirty; else echo unknown; fi >"$1/REVISION"
   megabytes=$(du -sm --apparent-size "$1" | cut -f1)
   [ "$megabytes" -lt 47 ] || die "the bundle is $megabytes MiB, and must stay under 50 MB"
 }
@@ -60,8 +61,7 @@ run_check() {
   build_cuda_tests tests/cuda/test-cuda || return 0
   compile simulator
   need_peers
-  outside=$(mktemp -d)
-  trap 'rm -rf "$outside"' EXIT
+  go_outside
   make_bundle "$outside/bundle"
   step rehearse
 }

@@ -2,7 +2,8 @@
 # The layout of C and C++ sources.
 
 clang_format() {
-  need clang-format:clang-format git:git
+  need clang-format:clang-format
+  need_git
   sources '*.c' '*.cpp' '*.h' '*.cu' '*.cuh' | xargs clang-format "$@"
 }
 

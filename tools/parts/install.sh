@@ -2,27 +2,25 @@
 # C programs outside the checkout, against an installation from the source archive.
 . tools/release.sh
 
-trains() { "$@" | grep -x 'slope: 3.000'; }
-
 linked_shared() {
   cc fit_line.c $(pkg-config --cflags --libs tenon) -o shared &&
-    trains env LD_LIBRARY_PATH="$prefix/lib" ./shared
+    finds_the_slope env LD_LIBRARY_PATH="$prefix/lib" ./shared
 }
 
 linked_fully_static() {
   cc -static fit_line.c $(pkg-config --static --cflags --libs tenon) -o static &&
-    ! readelf --dynamic static | grep NEEDED && trains ./static
+    ! readelf --dynamic static | grep NEEDED && finds_the_slope ./static
 }
 
 linked_beside_rival_names() {
   c++ -c rival.cpp &&
     cc -static fit_line.c rival.o $(pkg-config --static --cflags --libs tenon) -o rival &&
-    trains ./rival
+    finds_the_slope ./rival
 }
 
 opened_at_run_time() {
   cc dlopen.c $(pkg-config --cflags tenon) -ldl -o dlopen &&
-    ./dlopen "$prefix/lib/libtenon.so.0" >dlopen.txt && trains cat dlopen.txt
+    ./dlopen "$prefix/lib/libtenon.so.0" >dlopen.txt && finds_the_slope cat dlopen.txt
 }
 
 describes_itself() { cmp "$prefix/share/tenon/tenon.json" "$root/bindings/tenon.json"; }
@@ -30,13 +28,12 @@ describes_itself() { cmp "$prefix/share/tenon/tenon.json" "$root/bindings/tenon.
 built_as_subproject() {
   folder=subprojects/tenon/build
   CXX="$PWD/share_objects.sh c++" meson_setup "$folder" &&
-    ninja -C "$folder" -j "$jobs" >ninja.log && trains "$folder/shared" && trains "$folder/static"
+    ninja -C "$folder" -j "$jobs" >ninja.log &&
+    finds_the_slope "$folder/shared" && finds_the_slope "$folder/static"
 }
 
 run_test() {
-  need git:git
-  outside=$(mktemp -d)
-  trap 'rm -rf "$outside"' EXIT
+  go_outside
   prefix=$outside/prefix
   unpack_release "$outside/release" "$outside/host/subprojects/tenon"
   cp tests/abi/out_of_tree/* examples/c/fit_line.c "$outside/host"

@@ -5,12 +5,6 @@
 # It uses the wrappers' build folders, so it waits for their parts.
 # runs alone
 
-# in_wrapper LANGUAGE COMMAND...: runs a command with the functions of that wrapper's part.
-in_wrapper() (
-  # shellcheck disable=SC1090
-  . "tools/parts/$1.sh" && shift && prepare && "$@"
-)
-
 rustc_flags() {
   in_workspace build --quiet --package tenon >&2 &&
     echo "--extern tenon=$CARGO_TARGET_DIR/debug/libtenon.rlib -L $CARGO_TARGET_DIR/debug/deps"
@@ -22,7 +16,8 @@ ghc_flags() {
 }
 
 run_test() {
-  need python3-pytest git:git
+  need python3-pytest
+  need_git
   MANUAL_RUSTC_FLAGS=$(in_wrapper rust rustc_flags)
   MANUAL_GHC_FLAGS=$(in_wrapper haskell ghc_flags)
   # Shell blocks run with another home folder.

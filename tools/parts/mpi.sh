@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # libtenon-mpi, its wrappers and the example `distributed`. No other part needs MPI.
+. tools/wrappers.sh
 
 # Open MPI wants permission for more ranks than cores, and to run as root. Bound to a core, a rank
 # computes on one thread.
@@ -34,13 +35,6 @@ run_example_distributed() {
   cd "$CALLER" && exec $MPIRUN -n "$ranks" "$root/build/examples/c/$program" \
     "${2:-$fashion_mnist}" "${1:-$program.safetensors}"
 }
-
-# in_wrapper LANGUAGE COMMAND...: runs a command with the functions of that wrapper's part.
-in_wrapper() (
-  # shellcheck disable=SC1090
-  . "tools/parts/$1.sh" && shift && prepare && export LD_LIBRARY_PATH="$root/build:$root/build/mpi" &&
-    "$@"
-)
 
 rust_ranks() {
   in_workspace test --quiet --package tenon --features mpi --test ranks \

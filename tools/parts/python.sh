@@ -3,6 +3,7 @@
 
 run_check() {
   need_python_tools
+  need_git
   step "$python_tools/bin/ruff" format --check
   step "$python_tools/bin/ruff" check
   step type_check
