@@ -18,7 +18,7 @@ using namespace ops;
 Tensor widened(const Tensor& x, double epsilon) {
   require_float(x, "x");
   if (x.rank() < 2) fail(Code::kShapeMismatch, "x is ", x, ", but needs a batch and channels");
-  if (!(epsilon >= 0)) fail(Code::kInvalidArgument, "epsilon is ", epsilon, ", not 0 or more");
+  require_epsilon(epsilon);
   return cast(x, compute_type(x.dtype()));
 }
 

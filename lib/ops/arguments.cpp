@@ -1,6 +1,6 @@
 #include "ops/arguments.h"
 
-#include "graph/sizes.h"
+#include <cmath>
 
 namespace tenon::ops {
 
@@ -21,6 +21,12 @@ void require_between(int64_t value, int64_t least, int64_t most, std::string_vie
 
 void require_float_type(DType dtype) {
   if (!is_float(dtype)) fail(Code::kTypeMismatch, "dtype is ", dtype, ", but must be a float");
+}
+
+void require_epsilon(double epsilon) {
+  if (!std::isfinite(epsilon) || epsilon < 0) {
+    fail(Code::kInvalidArgument, "epsilon is ", epsilon, ", but must be finite and not negative");
+  }
 }
 
 void require_step(int64_t step) {

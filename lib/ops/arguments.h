@@ -5,11 +5,15 @@
 #include <string_view>
 #include <utility>
 
+#include "graph/sizes.h"
 #include "graph/tensor.h"
 
 namespace tenon::ops {
 
 inline constexpr size_t kMostSpatialAxes = 3;
+
+// Whether a > b, of two numbers. False if either is symbolic.
+constexpr bool evidently_above(int64_t a, int64_t b) { return differ(a, b) && a > b; }
 
 // `x`, on condition that `value` is at least `least`.
 Tensor require_at_least(const Tensor& x, int64_t value, int64_t least, std::string_view name);
@@ -19,6 +23,9 @@ void require_between(int64_t value, int64_t least, int64_t most, std::string_vie
 
 // Throws unless the argument `dtype` is a float.
 void require_float_type(DType dtype);
+
+// Throws unless a norm's `epsilon` is finite and not negative.
+void require_epsilon(double epsilon);
 
 // Throws if `step` is symbolic or 0.
 void require_step(int64_t step);

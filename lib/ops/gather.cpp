@@ -113,7 +113,7 @@ Tensor require_room(Tensor x, attr::Gather& windows) {
       x = require_equal(x, std::exchange(size, 1), 1);
       if (is_batch || contains(windows.index_map, axis)) continue;
     }
-    if (differ(size, room) && size > room) {
+    if (evidently_above(size, room)) {
       fail(Code::kShapeMismatch, "a window of size ", size, " does not fit axis ", axis, " of ", x);
     }
     x = require_at_most(x, size, room);

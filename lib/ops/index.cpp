@@ -68,7 +68,7 @@ Tensor require_room(const Tensor& x, const Shape& sizes) {
   Tensor source = strong(x);
   for (size_t axis = 0; axis < x.rank(); ++axis) {
     source = require_at_least(source, sizes[axis], 0, "a size");
-    if (differ(sizes[axis], x.shape()[axis]) && sizes[axis] > x.shape()[axis]) {
+    if (evidently_above(sizes[axis], x.shape()[axis])) {
       fail(Code::kShapeMismatch, "a block of ", sizes, " does not fit inside ", x);
     }
     source = require_at_most(source, sizes[axis], x.shape()[axis]);

@@ -1,8 +1,7 @@
 #include "ops/norm.h"
 
-#include <cmath>
-
 #include "graph/sizes.h"
+#include "ops/arguments.h"
 #include "ops/elementwise.h"
 #include "ops/operation.h"
 #include "ops/reduce.h"
@@ -10,12 +9,6 @@
 
 namespace tenon::ops {
 namespace {
-
-void require_epsilon(double epsilon) {
-  if (!std::isfinite(epsilon) || epsilon < 0) {
-    fail(Code::kInvalidArgument, "epsilon is ", epsilon, ", but must be finite and not negative");
-  }
-}
 
 // A weight or a bias, as one entry for each element of a row.
 Tensor per_column(const Tensor& parameter, std::string_view name, const Tensor& x,

@@ -30,7 +30,7 @@ Tensor resize(const Tensor& x, const Ints& sizes, DType dtype, const Resample& r
     int64_t axis = index + (is_last ? 1 : 2);
     int64_t length = x.shape()[index + 2];
     int64_t size = wanted[index];
-    if (shrinking != (differ(size, length) && size < length)) return;
+    if (shrinking != evidently_above(length, size)) return;
     image = require_at_least(image, length, 1, "the size of a spatial axis");
     image = require_at_least(image, size, 1, "a size");
     if (size != length) image = resample(image, axis, size);
@@ -115,8 +115,7 @@ Tensor resize_linear(const Tensor& x, const Ints& sizes, bool align_corners, boo
     fail(Code::kInvalidArgument, "antialias cannot be combined with align_corners");
   }
   auto resample = [=](const Tensor& image, int64_t axis, int64_t size) {
-    int64_t length = image.shape()[axis];
-    bool grows = differ(size, length) && size > length;
+    bool grows = evidently_above(size, image.shape()[axis]);
     return antialias && !grows ? antialiased_along(image, axis, size)
                                : linear_along(image, axis, size, align_corners);
   };

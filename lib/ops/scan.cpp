@@ -68,7 +68,7 @@ Tensors top_k(const Tensor& x, int64_t k, int64_t axis, bool largest) {
   axis = normalize_axis(axis, x.rank());
   int64_t size = x.shape()[axis];
   Tensor source = require_at_least(x, k, 0, "k");
-  if (differ(k, size) && k > size) {
+  if (evidently_above(k, size)) {
     fail(Code::kShapeMismatch, "k is ", k, ", but axis ", axis, " of ", x, " has size ", size);
   }
   return sort_prefix(require_at_most(source, k, size), axis, largest, k);

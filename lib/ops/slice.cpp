@@ -31,8 +31,6 @@ int64_t from_start(int64_t position, int64_t size) {
   return counts_back ? dims::add(size, position) : position;
 }
 
-bool evidently_above(int64_t a, int64_t b) { return differ(a, b) && a > b; }
-
 // `x`, on condition that [start, start + length) lies inside the axis. None if it evidently does
 // not.
 Tensor require_inside(const Tensor& x, int64_t axis, int64_t start, int64_t length) {

@@ -49,6 +49,7 @@ BAD_ARGUMENTS = [
     ("cross_entropy", [X, LABELS, None, -100, "mean", 1.5], "label_smoothing must be from 0 to 1"),
     ("huber_loss", [X, X, "mean", 0.0], "delta must be above 0"),
     ("normalize", [X, [1], 2.0, -1.0], "epsilon is -1, but must be finite and not negative"),
+    ("group_norm", [X, None, None, 1, float("inf")], "epsilon is inf, but must be finite"),
     ("clip_by_global_norm", [[X], -1.0], "max_norm must be at least 0, but is -1"),
 ]
 BAD_TYPES = [
