@@ -77,11 +77,9 @@ class CudaBackend final : public Backend {
     return cuda::has_kernel(fused, properties());
   }
   bool accepts_strides(const Node& anchor, size_t input, IntSpan strides) const override {
-    return cuda::accepts_strides(anchor, input, strides, properties());
+    return cuda::accepts_strides(anchor, input, strides);
   }
-  bool takes_epilogue(const Node& anchor) const override {
-    return cuda::takes_epilogue(anchor, properties());
-  }
+  bool takes_epilogue(const Node& anchor) const override { return cuda::takes_epilogue(anchor); }
 
   int64_t variant() const override { return 0; }
   std::unique_ptr<Kernel> build(const Group& group, int64_t variant, Plan& plan) override;

@@ -30,8 +30,7 @@ bool has_kernel(const Node& fused, const Properties& properties) {
   }
 }
 
-bool accepts_strides(const Node& anchor, size_t input, IntSpan strides,
-                     const Properties& /*properties*/) {
+bool accepts_strides(const Node& anchor, size_t input, IntSpan strides) {
   switch (anchor.primitive) {
     case Primitive::kConcatenate:
     case Primitive::kPad:
@@ -53,7 +52,7 @@ bool accepts_strides(const Node& anchor, size_t input, IntSpan strides,
   }
 }
 
-bool takes_epilogue(const Node& anchor, const Properties& /*properties*/) {
+bool takes_epilogue(const Node& anchor) {
   return anchor.primitive == Primitive::kDot || is_conv(anchor.primitive);
 }
 

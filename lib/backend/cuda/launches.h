@@ -83,8 +83,8 @@ DeviceCode instance(std::string_view file, std::string_view name, const Argument
 struct Blocks {
   int64_t count;
   int64_t threads = kBlockThreads;  // Whole warps.
-  int64_t shared_bytes = 0;  // How many must fit the registers of one multiprocessor. With 0 the
-                             // assembler chooses, and may
+  int64_t shared_bytes = 0;
+  // How many must fit the registers of one multiprocessor. With 0 the assembler chooses, and may
   // spill a few to fit one more.
   int resident = 1;
 };

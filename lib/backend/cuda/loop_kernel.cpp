@@ -195,12 +195,6 @@ std::unique_ptr<CudaKernel> build_loop(const Group& group, Builder& builder) {
   return launches.finish();
 }
 
-std::unique_ptr<CudaKernel> build_copy(const Operand& to, const Operand& from, Builder& builder) {
-  Launches launches(builder, workspace_end(to));
-  add_copy(launches, to, from);
-  return launches.finish();
-}
-
 std::unique_ptr<CudaKernel> build_epilogue(const Loop& loop, const Operand& anchor,
                                            Builder& builder) {
   Loop plain = loop;

@@ -13,11 +13,9 @@ void add_copy(Launches& launches, const Operand& to, const Operand& from);
 
 KernelBuilder build_loop;
 
-// These two are for a kernel to launch as a part of its own step. Operands may lie in that step's
-// workspace, which must be at least as large as the part's.
-std::unique_ptr<CudaKernel> build_copy(const Operand& to, const Operand& from, Builder& builder);
-// The elements of the loop's kAnchor are read from `anchor`, which is contiguous. It comes last in
-// its step, and may overwrite the workspace past the anchor.
+// For a kernel to launch as the last part of its own step. The elements of the loop's kAnchor are
+// read from `anchor`, which is contiguous and may lie in that step's workspace. The part may
+// overwrite the workspace past the anchor, and the step's must be at least as large as the part's.
 std::unique_ptr<CudaKernel> build_epilogue(const Loop& loop, const Operand& anchor,
                                            Builder& builder);
 
