@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ..methods import MOST_POSITIONAL_DEFAULTS
-from ..model import Argument, Category, Function, Type
+from ..model import Argument, Category, Function, Type, holds_handles
 
 # These are the methods of Num, Fractional and Floating.
 _METHODS = re.compile(r"add|sub|mul|div|neg|abs|sign|reciprocal|pow|sqrt|exp|log|a?(sin|cos|tan)h?")
@@ -44,10 +44,6 @@ def _is_tensor(kind: Type) -> bool:
     return _element(kind).name == "tensor"
 
 
-def _is_handle(kind: Type) -> bool:
-    return _element(kind).category is Category.HANDLE
-
-
 def _is_value(kind: Type) -> bool:
     return _is_tensor(kind) or _element(kind).category in _PLAIN
 
@@ -71,7 +67,7 @@ def _is_pure(function: Function) -> bool:
 
 
 def _takes_device(function: Function) -> bool:
-    placed = any(_is_handle(each.type) and not each.optional for each in function.arguments)
+    placed = any(holds_handles(each) and not each.optional for each in function.arguments)
     needs_one = function.name in _ON_A_DEVICE or not (placed or function.name in _LITERALS)
     return function.has_owner and needs_one
 

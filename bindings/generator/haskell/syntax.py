@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
+from ..methods import float_literal
 from ..model import Argument, Category, Constant, Type, Value
 from ..text import NOTICE, WIDTH, camel_case, pascal_case, wrap
 
@@ -130,7 +131,7 @@ def literal(value: Value | None, kind: Type) -> str:
         return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
     if isinstance(value, float) and not math.isfinite(value):
         return f"{'0' if math.isnan(value) else '1' if value > 0 else '-1'} / 0"
-    return re.sub(r"e([-+])0+", r"e\1", repr(value)).removesuffix(".0")
+    return float_literal(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _code_span(code: str, functions: frozenset[str]) -> str:
