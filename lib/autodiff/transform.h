@@ -15,8 +15,7 @@ class Tape {
     // Each of `wrt` is a watch, a placeholder, or a read that stands for all reads of its variable.
     kHistory,
     // The caller has just recorded `wrt`, and all else beneath the outputs that is not beneath
-    // them.
-    // This needs no lock.
+    // them. This needs no lock.
     kPrivateGraph,
   };
 

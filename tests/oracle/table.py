@@ -98,7 +98,7 @@ class Row:
     numpy: Callable
     # A function, or the name of one in torch.nn.functional or torch; the op's own by default.
     torch: Callable | str | None = ""
-    unlike_torch: tuple = ()  # The types in which docs/ops.md lists a difference.
+    unlike_torch: tuple = ()  # The types in which docs/pytorch.md lists a difference.
     jax: Callable | None = None
     # The types that `data` may have. The op must refuse the rest, unless `refuses` is off.
     types: tuple = ALL
