@@ -90,13 +90,14 @@ void inherit(Node& node, bool tracks, bool unbound) {
 }
 
 Tensor finish(Ref<Node> node, Tensors&& inputs) {
+  bool unbound = node->primitive == Primitive::kPlaceholder || is_symbolic(node->attributes);
   for (size_t index = 0; index < node->output_count(); ++index) {
-    validate_shape(node->type_of(index).dtype, node->type_of(index).shape);
+    const Type& type = node->type_of(index);
+    validate_shape(type.dtype, type.shape);
+    unbound |= is_symbolic(type.shape);
   }
   node->inputs = std::move(inputs);
-  inherit(*node, passes_gradients(*node),
-          node->primitive == Primitive::kPlaceholder || is_symbolic(node->type.shape) ||
-              is_symbolic(node->attributes));
+  inherit(*node, passes_gradients(*node), unbound);
   return Tensor(std::move(node));
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 #include <functional>
 
@@ -170,6 +171,35 @@ TEST_CASE_FIXTURE(Scaling, "a program runs its ordered ops in recording order ev
   for (int run = 0; run < 2; ++run) REQUIRE(tn_run(cpu, program, &input, 1, &total, 1) == 0);
   CHECK(values_of(total) == Floats{7, 14});
   CHECK(ran == Floats{1, 2, 1, 3, 1, 2, 1, 3});
+}
+
+TEST_CASE_FIXTURE(OnCpu,
+                  "an op with constant inputs waits for a program if any output is symbolic") {
+  int64_t size = 0;
+  tn_symbol("size", &size);
+  // It gives a 1, and then `size` of them.
+  auto serve = [](uint64_t symbol, tn_call call) {
+    const int64_t sizes[] = {1, static_cast<int64_t>(symbol)};
+    for (int64_t index = 0; index < 2; ++index) {
+      if (tn_call_role(call) == TN_ROLE_INFER) {
+        tn_call_set_output_type(call, index, TN_F32, &sizes[index], 1);
+      } else {
+        std::fill_n(static_cast<float*>(tn_call_output_data(call, index)),
+                    tn_device_bytes(tn_call_output(0, call, index)) / sizeof(float), 1.0F);
+      }
+    }
+    tn_call_finish(call, nullptr);
+  };
+  tn_custom family = tn_custom_new(cpu, "ones", size, nullptr);
+  for (tn_role role : {TN_ROLE_INFER, TN_ROLE_KERNEL}) tn_custom_set(family, role, serve);
+  tn_tensor ones[2] = {};
+  REQUIRE(message_of(tn_custom_apply(cpu, family, nullptr, 0, nullptr, 0, ones, 2)) == "");
+  tn_tensor x = tn_placeholder(cpu, TN_F32, &size, 1);
+  tn_tensor y = tn_add(cpu, x, tn_neg(cpu, ones[1]));
+  tn_program program = tn_compile(cpu, &x, 1, &y, 1, 0);
+  tn_tensor input = pair(cpu);
+  REQUIRE(message_of(tn_run(cpu, program, &input, 1, &y, 1)) == "");
+  CHECK(values_of(y) == Floats{0, 1});
 }
 
 TEST_CASE_FIXTURE(Scaling,
