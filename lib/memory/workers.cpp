@@ -28,6 +28,9 @@ constexpr auto kSurplusWakeInterval = std::chrono::milliseconds(2);
 // Two cache lines, because processors fetch them in pairs.
 constexpr size_t kApart = 128;
 constexpr int kPieceBits = 26;
+// After a thread fails to start, so many jobs make do without it. The shortage may have passed by
+// then, and a try costs about as much as one small job.
+constexpr int kJobsBetweenTries = 256;
 
 // The pieces left in a lane. It also says which threads may take them, so that a claim made from a
 // stale copy either fails or is a sound claim on the current job.
@@ -129,14 +132,15 @@ struct Workers::State {
 
   // Returns how many of the wanted threads exist, the caller among them.
   int start(int wanted) noexcept {
+    if (started < wanted && jobs_until_next_try > 0 && --jobs_until_next_try > 0) return started;
     try {
-      for (; started < wanted && !exhausted.load(std::memory_order_relaxed); ++started) {
+      for (; started < wanted; ++started) {
         lanes[started] = std::make_unique<Lane>();
         if (started == 0) continue;
         lanes[started]->thread = os::start_thread([this, thread = started] { serve(thread); });
       }
     } catch (const std::exception&) {
-      exhausted.store(true, std::memory_order_relaxed);
+      jobs_until_next_try = kJobsBetweenTries;
     }
     return std::min(started, wanted);
   }
@@ -168,7 +172,6 @@ struct Workers::State {
   const int cpus = std::min(os::usable_cpus(), kMaxThreads);
   std::atomic<int> threads{cpus};
   std::atomic<bool> stopping{false};
-  std::atomic<bool> exhausted{false};  // A thread failed to start.
   std::array<std::unique_ptr<Lane>, kMaxThreads> lanes;
 
   // Of the pieces left to the workers over all jobs, how many they have done.
@@ -178,6 +181,7 @@ struct Workers::State {
   alignas(kApart) SpinLock leading;
   int64_t owed = 0;
   int started = 0;
+  int jobs_until_next_try = 0;
   Clock::time_point next_surplus_wake;
 };
 
@@ -197,7 +201,6 @@ void Workers::set_threads(int count) {
          count);
   }
   state_->threads.store(count, std::memory_order_relaxed);
-  state_->exhausted.store(false, std::memory_order_relaxed);
 }
 
 void Workers::share(int64_t pieces, int threads, const void* context, Call call) {

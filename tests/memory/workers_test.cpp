@@ -118,7 +118,7 @@ TEST_CASE("workers round as their caller does") {
   }
 }
 
-TEST_CASE("a job finishes when no thread can start") {
+TEST_CASE("a job finishes when no thread can start, and later jobs get theirs once one can") {
   pthread_attr_t usual;
   pthread_attr_t impossible;
   pthread_getattr_default_np(&usual);
@@ -131,6 +131,14 @@ TEST_CASE("a job finishes when no thread can start") {
   pthread_setattr_default_np(&usual);
   pthread_attr_destroy(&usual);
   pthread_attr_destroy(&impossible);
+
+  for (int job = 0; job < 1000; ++job) workers.run(2, 2, [](int64_t, int) {});
+  std::atomic<bool> worker_came{false};
+  workers.run(2, 2, [&](int64_t, int thread) {
+    if (thread != 0) worker_came = true;
+    for (int tries = 0; tries < 10'000 && !worker_came; ++tries) usleep(1000);
+  });
+  CHECK(worker_came);
 }
 
 TEST_CASE("a thread count out of range is refused") {
