@@ -5,6 +5,9 @@
 namespace tenon {
 namespace {
 
+// Each new shape makes new kernels. Those past this many share a row, so the table is bounded too.
+constexpr size_t kMostKernels = 4096;
+
 // "12.345", without the locale's help.
 std::string thousandths(int64_t value) {
   return concat(value / 1000, ".", concat(1000 + value % 1000).substr(1));
@@ -32,10 +35,16 @@ void Profile::time(Backend& backend, const Plan& plan, Bindings bindings) {
 void Profile::record(const Plan& plan, Clock::time_point start,
                      const std::vector<int64_t>& nanoseconds) {
   std::lock_guard guard(mutex_);
-  size_t thread = threads_.try_emplace(std::this_thread::get_id(), threads_.size()).first->second;
+  size_t thread = 0;
+  if (events_.size() < kMostEvents) {
+    thread = threads_.try_emplace(std::this_thread::get_id(), threads_.size()).first->second;
+  }
   int64_t now = std::chrono::nanoseconds(start - origin_).count();
   for (size_t step = 0; step < nanoseconds.size(); now += nanoseconds[step++]) {
-    auto& [kernel, total] = *totals_.try_emplace(plan.steps[step].summary).first;
+    const std::string& summary = plan.steps[step].summary;
+    bool has_row = totals_.size() < kMostKernels || totals_.contains(summary);
+    auto& [kernel, total] =
+        *(has_row ? totals_.try_emplace(summary) : totals_.try_emplace("others")).first;
     total.launches += 1;
     total.nanoseconds += nanoseconds[step];
     if (events_.size() < kMostEvents) events_.push_back({&kernel, thread, now, nanoseconds[step]});

@@ -1,6 +1,7 @@
 // What long loops and large inputs cost, in bytes, nodes visited and launches.
 #include <algorithm>
 #include <array>
+#include <sstream>
 
 #include "heap.h"
 #include "scratch.h"
@@ -179,6 +180,26 @@ TEST_CASE_FIXTURE(Serving, "the memory limit covers the pool and every cache") {
   }
   CHECK(code_of(tn_variable(cpu, filled(cpu, {kLimit / 4}, 0), 0)) == TN_OUT_OF_MEMORY);
   serve(0);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "a profile tells 4,096 kernels apart, and counts the others together") {
+  constexpr int64_t kMostKernels = 4096;
+  must(tn_set_option(cpu, TN_OPTION_PROFILE, 1));
+  tn_tensor all = varied(cpu, {kMostKernels + 10}, 0);
+  for (int64_t size = 1; size <= kMostKernels + 10; ++size) {
+    Within scope(cpu);
+    tn_tensor y = tn_neg(scope, tn_narrow(scope, all, 0, 0, size));
+    must(tn_eval(&y, 1));
+  }
+  std::string table = text_of(tn_profile(cpu, cpu, TN_PROFILE_FORMAT_TABLE));
+  CHECK(std::ranges::count(table, '\n') == 1 + kMostKernels + 1);
+  size_t end = table.find("  others\n");
+  REQUIRE(end != std::string::npos);
+  std::istringstream row(table.substr(table.rfind('\n', end)));
+  double microseconds = 0;
+  int64_t launches = 0;
+  row >> microseconds >> launches;
+  CHECK(launches == 10);
 }
 
 TEST_CASE_FIXTURE(OnCpu, "reading a chain backwards or at random costs at most 10 passes") {
