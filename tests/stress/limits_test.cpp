@@ -46,6 +46,45 @@ TEST_CASE_FIXTURE(OnCpu, "a tensor has at most 2^56 bytes") {
   check_refusal(TN_OUT_OF_MEMORY, "72057594037927936", [&] { return tn_eval(&largest, 1); });
 }
 
+TEST_CASE_FIXTURE(OnCpu, "numbers and positions past 32 bits are exact") {
+  constexpr int64_t kFar = int64_t{1} << 32;
+  const int64_t axis = 0;
+  must(tn_set_option(cpu, TN_OPTION_MEMORY_LIMIT, 1 << 24));
+  auto integers = [](tn_tensor x) {
+    Sizes values(std::max<int64_t>(tn_device_bytes(x), 0) / sizeof(int64_t));
+    must(tn_to_host(x, TN_I64, values.data(), values.size() * sizeof(int64_t)));
+    return values;
+  };
+  auto range = [&](int64_t start, int64_t stop, int64_t step) {
+    return tn_arange(cpu, start, stop, step, TN_I64);
+  };
+  auto sliced = [&](tn_tensor x, int64_t start, int64_t stop, int64_t step) {
+    return tn_slice(cpu, x, &start, 1, &stop, 1, &step, 1);
+  };
+  CHECK(integers(range(INT64_MAX - 2, INT64_MAX, 1)) == Sizes{INT64_MAX - 2, INT64_MAX - 1});
+  CHECK(integers(range(0, INT64_MAX, INT64_MAX - 1)) == Sizes{0, INT64_MAX - 1});
+  CHECK(integers(range(0, -2 * kFar, -kFar - 1)) == Sizes{0, -kFar - 1});
+
+  // The remainders by 7 of 2^32, 2^63 - 1 and -2^63 are 4, 0 and 6.
+  tn_tensor seven = range(0, 7, 1);
+  auto rolled = [&](int64_t shift) { return integers(tn_roll(cpu, seven, &shift, 1, &axis, 1)); };
+  CHECK(rolled(kFar) == Sizes{3, 4, 5, 6, 0, 1, 2});
+  CHECK(rolled(INT64_MAX) == Sizes{0, 1, 2, 3, 4, 5, 6});
+  CHECK(rolled(INT64_MIN) == Sizes{1, 2, 3, 4, 5, 6, 0});
+  CHECK(integers(sliced(seven, 2, INT64_MAX, kFar + 1)) == Sizes{2});
+
+  // A view of a range, or of a broadcast, needs no memory for the whole.
+  tn_tensor all = range(0, 4 * kFar, 1);
+  CHECK(integers(tn_select(cpu, all, axis, kFar + 5)) == Sizes{kFar + 5});
+  CHECK(integers(tn_narrow(cpu, all, axis, kFar - 1, 2)) == Sizes{kFar - 1, kFar});
+  CHECK(integers(sliced(all, 1, 3 * kFar, kFar + 1)) == Sizes{1, kFar + 2, 2 * kFar + 3});
+  CHECK(integers(sliced(all, -1, 0, -2 * kFar)) == Sizes{4 * kFar - 1, 2 * kFar - 1});
+  const int64_t tall[] = {kFar + 1, 7};
+  tn_tensor rows = tn_broadcast_to(cpu, seven, tall, 2);
+  CHECK(integers(tn_select(cpu, rows, axis, kFar)) == integers(seven));
+  CHECK(integers(tn_shape_of(cpu, rows, axis)) == Sizes{kFar + 1});
+}
+
 TEST_CASE_FIXTURE(OnCpu,
                   "an array has at most 2^26 entries, einsum 128 operands, and a payload 1 MiB") {
   tn_tensor x = pair(cpu);
@@ -109,6 +148,10 @@ TEST_CASE_FIXTURE(OnCpu, "the limits that can be set start as the manual says") 
   CHECK(tn_get_option(cpu, TN_OPTION_PENDING_BYTES) == 256 << 20);
   CHECK(tn_get_option(cpu, TN_OPTION_CACHE_ENTRIES) == 256);
   CHECK(tn_get_option(cpu, TN_OPTION_CACHE_BYTES) == 256 << 20);
+  CHECK(tn_get_option(cpu, TN_OPTION_PACKED_ENTRIES) == 4096);
+  CHECK(tn_get_option(cpu, TN_OPTION_PACKED_BYTES) == int64_t{4} << 30);
+  CHECK(tn_get_option(cpu, TN_OPTION_CUSTOM_ENTRIES) == 256);
+  CHECK(tn_get_option(cpu, TN_OPTION_CUSTOM_BYTES) == 256 << 20);
   CHECK(tn_get_option(cpu, TN_OPTION_POOL_LIMIT) == 1 << 30);
 }
 
