@@ -152,6 +152,12 @@ TEST_CASE_FIXTURE(WithBystander,
   }
 }
 
+#if defined(__x86_64__)
+#define SIGNAL_HANDLER [[gnu::force_align_arg_pointer]]  // qemu 7.2 gives it a misaligned stack.
+#else
+#define SIGNAL_HANDLER
+#endif
+
 // Ones, whose first reader cancels a scope. A callback could do that too, but a plan that has one
 // overwrites nothing. So their page is unreadable, and the handler of the fault cancels.
 class Tripwire {
@@ -168,16 +174,18 @@ class Tripwire {
   void arm() {
     armed = this;
     struct sigaction action {};
-    action.sa_handler = [](int) {
-      sigaction(SIGSEGV, &armed->usual_, nullptr);
-      mprotect(armed->page_, kBytes, PROT_READ);
-      tn_scope_cancel(armed->victim_);
-    };
+    action.sa_handler = trip;
     sigaction(SIGSEGV, &action, &usual_);
     mprotect(page_, kBytes, PROT_NONE);
   }
 
  private:
+  SIGNAL_HANDLER static void trip(int /*signal*/) {
+    sigaction(SIGSEGV, &armed->usual_, nullptr);
+    mprotect(armed->page_, kBytes, PROT_READ);
+    tn_scope_cancel(armed->victim_);
+  }
+
   static constexpr size_t kBytes = kSize * sizeof(float);
   static inline Tripwire* armed = nullptr;
 
