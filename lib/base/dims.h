@@ -43,7 +43,7 @@ class Sizes {
 
   // The number that `dim` stands for. Throws if it mentions an unbound symbol.
   int64_t resolve(int64_t dim);
-  // "7", or "n + 1 = 8 (n = 7)".
+  // "7", or "(n + 1) = 8 with n = 7".
   std::string explain(int64_t dim);
 
  private:

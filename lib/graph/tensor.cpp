@@ -177,16 +177,6 @@ Tensor record_binary(Opcode opcode, const Tensor& a, const Tensor& b, DType oper
   return record_in_place(opcode, model, operand_dtype, dtype, weak, a, b);
 }
 
-Tensor record_like(const Node& model, Tensors inputs) {
-  Ref<Node> node = new_node(model.primitive, Type(model.type));
-  node->opcode = model.opcode;
-  node->operand_dtype = model.operand_dtype;
-  node->weak = model.weak;
-  node->attributes = model.attributes;
-  set_further_types(*node, model.further_types);
-  return finish(std::move(node), std::move(inputs));
-}
-
 Tensor constant(Type type, Ref<Buffer> buffer) {
   Ref<Node> node = new_node(Primitive::kConstant, std::move(type));
   node->buffers.push_back(std::move(buffer));

@@ -154,9 +154,6 @@ Tensors record_outputs(Primitive primitive, Tensors inputs, std::span<const Type
 Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, Type type,
                           bool weak = false);
 
-// A node like `model` over other inputs.
-Tensor record_like(const Node& model, Tensors inputs);
-
 Tensor constant(Type type, Ref<Buffer> buffer);
 Tensor placeholder(Type type);
 // A dimension as a weak i64: a scalar, or kDimValue if it is symbolic.

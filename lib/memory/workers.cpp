@@ -195,12 +195,12 @@ Workers::~Workers() {
 
 int Workers::threads() const { return state_->threads.load(std::memory_order_relaxed); }
 
-void Workers::set_threads(int count) {
+void Workers::set_threads(int64_t count) {
   if (count < 1 || count > kMaxThreads) {
     fail(Code::kInvalidArgument, "the thread count must be from 1 to ", kMaxThreads, ", not ",
          count);
   }
-  state_->threads.store(count, std::memory_order_relaxed);
+  state_->threads.store(static_cast<int>(count), std::memory_order_relaxed);
 }
 
 void Workers::share(int64_t pieces, int threads, const void* context, Call call) {

@@ -18,7 +18,7 @@ class Workers {
 
   // The most threads that share one job, the caller among them.
   int threads() const;
-  void set_threads(int count);
+  void set_threads(int64_t count);
 
   // Calls `task(piece, thread)` for each piece in [0, pieces), and returns when all are done.
   // Calls that overlap in time differ in `thread`, which is below `threads`. Workers compute in

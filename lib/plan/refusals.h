@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "base/error.h"
-#include "memory/workers.h"
 
 namespace tenon {
 
@@ -22,14 +21,6 @@ struct IndexError {
   fail(Code::kIndexOutOfRange, "index ", bad.index, " is out of range for ",
        bad.window == 1 ? "" : concat("a window of ", bad.window, " in "), "axis ", bad.axis,
        " of size ", bad.size);
-}
-
-inline int checked_thread_count(int64_t value) {
-  if (value < 1 || value > Workers::kMaxThreads) {
-    fail(Code::kInvalidArgument, "value is ", value, ", but the thread count must be from 1 to ",
-         Workers::kMaxThreads);
-  }
-  return static_cast<int>(value);
 }
 
 // `meaning` is such as "flushing subnormals".

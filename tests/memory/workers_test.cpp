@@ -146,6 +146,7 @@ TEST_CASE("a thread count out of range is refused") {
   workers.set_threads(7);
   CHECK_THROWS_AS(workers.set_threads(0), Error);
   CHECK_THROWS_AS(workers.set_threads(Workers::kMaxThreads + 1), Error);
+  CHECK_THROWS_AS(workers.set_threads((int64_t{1} << 32) + 2), Error);
   CHECK(workers.threads() == 7);
 }
 

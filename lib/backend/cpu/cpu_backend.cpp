@@ -242,7 +242,7 @@ void CpuBackend::set_level(int64_t value) {
 bool CpuBackend::set_option(Option option, int64_t value) {
   switch (option) {
     case Option::kThreads:
-      workers_.set_threads(checked_thread_count(value));
+      workers_.set_threads(value);
       return true;
     case Option::kSimd:
       set_level(value);

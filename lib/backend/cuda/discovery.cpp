@@ -72,7 +72,6 @@ Gpu find_gpu(const Driver& driver, int ordinal) {
       .shared_bytes_per_block = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
       .shared_bytes_per_multiprocessor =
           attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
-      .level2_cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
       .memory_bytes = static_cast<int64_t>(memory_bytes),
   };
   if (properties.capability < kOldestCapability) {

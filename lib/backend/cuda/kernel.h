@@ -76,6 +76,11 @@ struct Argument {
   size_t bytes;
 };
 
+// What a device function takes as its bytes. A list of arguments is not itself one.
+template <class T>
+concept PlainValue =
+    std::is_trivially_copyable_v<T> && !std::is_convertible_v<const T&, std::span<const Argument>>;
+
 struct Session;
 
 // One step's view of a run. Its work goes to a stream, and may be recorded and replayed: so it must
@@ -95,14 +100,8 @@ class Launch {
   // Each argument has exactly its parameter's size. A grid of no blocks does nothing, and one that
   // is past a limit of the device throws.
   void run(Function function, const Grid& grid, std::span<const Argument> arguments) const;
-  template <class... Values>
-  requires(
-      ... &&
-      (std::is_trivially_copyable_v<Values> &&
-       !std::is_convertible_v<const Values&,
-                              std::span<const Argument>>)) void run(Function function,
-                                                                    const Grid& grid,
-                                                                    const Values&... values) const {
+  template <PlainValue... Values>
+  void run(Function function, const Grid& grid, const Values&... values) const {
     std::array<Argument, sizeof...(Values)> arguments = {Argument{&values, sizeof(values)}...};
     run(function, grid, std::span<const Argument>(arguments));
   }

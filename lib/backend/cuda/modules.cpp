@@ -7,7 +7,6 @@
 #include "backend/cuda/batch.h"
 #include "backend/cuda/disk_cache.h"
 #include "base/error.h"
-#include "plan/refusals.h"
 
 namespace tenon::cuda {
 
@@ -182,7 +181,7 @@ void Modules::set_folder(const std::string& path) {
 
 bool Modules::set_option(Option option, int64_t value) {
   if (option == Option::kThreads) {
-    workers_.set_threads(checked_thread_count(value));
+    workers_.set_threads(value);
     return true;
   }
   if (option != Option::kModuleEntries && option != Option::kModuleBytes) return false;

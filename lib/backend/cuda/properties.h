@@ -13,7 +13,6 @@ struct Properties {
   int threads_per_multiprocessor = 0;
   int64_t shared_bytes_per_block = 0;  // Static and dynamic together.
   int64_t shared_bytes_per_multiprocessor = 0;
-  int64_t level2_cache_bytes = 0;
   int64_t memory_bytes = 0;
 };
 
