@@ -21,9 +21,13 @@ in_embed() { need golang-golang-x-text-dev >&2 && go_in examples/go/embed "$@"; 
 
 run_example_embed() {
   model=sentence-transformers/all-MiniLM-L6-v2
-  if [ $# -gt 1 ] && [ "$1" = --model ]; then model=$2 && shift 2; fi
+  case ${1:-} in
+    -h | --help) echo "usage: ./dev example embed [--model FOLDER_OR_NAME] [--port N]" && return ;;
+    --model) [ $# -gt 1 ] || die "--model takes a folder or a name" && model=$2 && shift 2 ;;
+  esac
   folder=$(fetch_model "$model" config.json sentence_bert_config.json vocab.txt model.safetensors)
   prepare
+  say "building the service with Go"
   in_embed build -o "$root/build/embed"
   exec build/embed "$folder" "$@"
 }
