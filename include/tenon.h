@@ -1189,7 +1189,7 @@ tn_tensor tn_flatten(tn_scope scope, tn_tensor x, int64_t first_axis, int64_t la
 tn_tensor tn_unflatten(tn_scope scope, tn_tensor x, int64_t axis, const int64_t* sizes,
                        size_t count);
 
-/* Drops `axes`, each of which must have size 1. */
+/* Drops `axes`, each of which must have size 1. No axes drop nothing, whatever the sizes. */
 tn_tensor tn_squeeze(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count);
 
 /* Inserts an axis of size 1, which is the result's `axis`. */

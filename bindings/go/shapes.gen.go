@@ -36,7 +36,7 @@ func (t *Tensor) Unflatten(axis int, sizes ...int) *Tensor {
 		(*C.int64_t)(pointer(sizes)), C.size_t(len(sizes))))
 }
 
-// Squeeze drops axes, each of which must have size 1.
+// Squeeze drops axes, each of which must have size 1. No axes drop nothing, whatever the sizes.
 func (t *Tensor) Squeeze(axes ...int) *Tensor {
 	c := begin(t)
 	defer c.end()

@@ -61,7 +61,7 @@ flattenWith firstAxis lastAxis x =
 unflatten :: Int -> [Int] -> Tensor -> Tensor
 unflatten axis sizes x = C.purely . C.handle $ C.unowned tn_unflatten # x # axis ## sizes
 
--- | Drops @axes@, each of which must have size 1.
+-- | Drops @axes@, each of which must have size 1. No axes drop nothing, whatever the sizes.
 --
 -- > squeeze axes x
 squeeze :: [Int] -> Tensor -> Tensor

@@ -21,7 +21,7 @@ extern "C" {
         count: usize,
     ) -> tn_tensor;
 
-    /// Drops `axes`, each of which must have size 1.
+    /// Drops `axes`, each of which must have size 1. No axes drop nothing, whatever the sizes.
     pub fn tn_squeeze(scope: tn_scope, x: tn_tensor, axes: *const i64, count: usize) -> tn_tensor;
 
     /// Inserts an axis of size 1, which is the result's `axis`.

@@ -35,7 +35,7 @@ impl Tensor {
         owner.adopt(raw)
     }
 
-    /// Drops `axes`, each of which must have size 1.
+    /// Drops `axes`, each of which must have size 1. No axes drop nothing, whatever the sizes.
     pub fn squeeze(&self, axes: &[i64]) -> Tensor {
         let owner = self.owner();
         owner.adopt(unsafe { sys::tn_squeeze(owner.raw(), self.raw(), axes.as_ptr(), axes.len()) })
