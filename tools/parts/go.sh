@@ -22,7 +22,7 @@ in_embed() { need golang-golang-x-text-dev >&2 && go_in examples/go/embed "$@"; 
 run_example_embed() {
   model=sentence-transformers/all-MiniLM-L6-v2
   case ${1:-} in
-    -h | --help) echo "usage: ./dev example embed [--model FOLDER_OR_NAME] [--port N]" && return ;;
+    -h | --help) echo "usage: ./dev example embed [--model NAME_OR_FOLDER] [--port N]" && return ;;
     --model) [ $# -gt 1 ] || die "--model takes a folder or a name" && model=$2 && shift 2 ;;
   esac
   folder=$(fetch_model "$model" config.json sentence_bert_config.json vocab.txt model.safetensors)
