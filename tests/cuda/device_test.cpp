@@ -179,6 +179,18 @@ TEST_CASE_FIXTURE(OnCuda, "a finalizer after close is harmless, even with work s
   CHECK(tn_error_code(result) == TN_STALE_HANDLE);
 }
 
+TEST_CASE("a new device has the manual's defaults, and holds little memory" * only_simulated()) {
+  constexpr int64_t kMebibyte = 1 << 20;
+  SimulatedGpus one_gibibyte("90:132:1073741824");
+  OnCuda device;
+  CHECK(tn_get_option(device.gpu, TN_OPTION_POOL_LIMIT) == 512 * kMebibyte);
+  CHECK(tn_get_option(device.gpu, TN_OPTION_MODULE_ENTRIES) == 4096);
+  CHECK(tn_get_option(device.gpu, TN_OPTION_MODULE_BYTES) == 256 * kMebibyte);
+  CHECK(tn_get_option(device.gpu, TN_OPTION_REPLAY) == 1);
+  CHECK(simulated("allocated_bytes") / kMebibyte == 2);
+  CHECK(simulated("pinned_bytes") / kMebibyte == 6);
+}
+
 TEST_CASE_FIXTURE(OnCuda, "a GPU's options keep their values, and refuse what makes no sense") {
   for (tn_option option : {TN_OPTION_THREADS, TN_OPTION_REPLAY, TN_OPTION_MODULE_ENTRIES,
                            TN_OPTION_MODULE_BYTES, TN_OPTION_PACKED_ENTRIES}) {

@@ -128,9 +128,18 @@ TEST_CASE_FIXTURE(Exactly, "a small or thin product is one launch, with any epil
   check_gradients(linear, layer(TN_F16, TN_F16, 5, 64));
 }
 
-TEST_CASE_FIXTURE(Exactly, "a long sum goes to cuBLASLt, however few its results") {
-  check_value(matmul, {{{20000}}, {{20000}}});
-  check_launched("", {kCublas});
+TEST_CASE_FIXTURE(Exactly, "cuBLASLt takes over just past each limit of our own kernel") {
+  auto check_kernel = [&](int64_t rows, int64_t depth, int64_t columns, const std::string& name) {
+    Sizes shape = {rows, depth, columns};
+    CAPTURE(shape);
+    check_value(matmul, {{{rows, depth}}, {{depth, columns}}});
+    check_launched("", {name});
+  };
+  check_kernel(1, 16384, 1, kDirect);
+  check_kernel(1, 16385, 1, kCublas);
+  check_kernel(64, 1024, 64, kDirect);
+  check_kernel(64, 1025, 64, kCublas);
+  check_kernel(5, 1031, 1100, kCublas);  // The case above gives our kernel four such rows.
 }
 
 TEST_CASE_FIXTURE(Exactly, "products of integers wrap, at any size") {

@@ -124,3 +124,11 @@ def test_a_bad_request_is_told_the_form(post, body):
     with pytest.raises(urllib.error.HTTPError) as caught:
         post(body)
     assert caught.value.code == 400 and b'{"texts": [' in caught.value.read()
+
+
+def test_a_request_may_be_16_mebibytes_and_no_more(post):
+    room = 2**24 - len(json.dumps({"texts": [], "padding": ""}))
+    assert post({"texts": [], "padding": "x" * room})["embeddings"] == []
+    with pytest.raises(urllib.error.HTTPError) as caught:
+        post({"texts": [], "padding": "x" * (room + 1)})
+    assert b"too large" in caught.value.read()

@@ -202,6 +202,24 @@ TEST_CASE_FIXTURE(OnCpu, "a profile tells 4,096 kernels apart, and counts the ot
   CHECK(launches == 10);
 }
 
+TEST_CASE_FIXTURE(OnCpu, "a trace keeps the first 2^20 launches, and the table counts them all" *
+                             doctest::skip(kSanitized)) {
+  constexpr int64_t kMostEvents = 1 << 20;
+  tn_tensor x = tn_placeholder(cpu, TN_F32, nullptr, 0);
+  tn_tensor y = tn_neg(cpu, x);
+  tn_program negate = tn_compile(cpu, &x, 1, &y, 1, 0);
+  tn_tensor one = floats(cpu, {}, {1});
+  must(tn_set_option(cpu, TN_OPTION_PROFILE, 1));
+  for (int64_t run = 0; run < kMostEvents + 10; ++run) {
+    must(tn_run(cpu, negate, &one, 1, &y, 1));
+    tn_release(y);
+  }
+  std::string trace = text_of(tn_profile(cpu, cpu, TN_PROFILE_FORMAT_CHROME_TRACE));
+  CHECK(std::ranges::count(trace, '\n') == 1 + kMostEvents + 1);
+  std::string table = text_of(tn_profile(cpu, cpu, TN_PROFILE_FORMAT_TABLE));
+  CHECK(table.find(" " + std::to_string(kMostEvents + 10) + " ") != std::string::npos);
+}
+
 TEST_CASE_FIXTURE(OnCpu, "reading a chain backwards or at random costs at most 10 passes") {
   int64_t count = length(500, 20'000);
   must(tn_set_option(cpu, TN_OPTION_PENDING_NODES, count));

@@ -32,6 +32,13 @@ built_as_subproject() {
     finds_the_slope "$folder/shared" && finds_the_slope "$folder/static"
 }
 
+# compiles_with LEVEL FILE: the subproject's build gives that file that level of optimisation.
+compiles_with() {
+  grep "\"command\": .* -c [^ ]*/$2\"" subprojects/tenon/build/compile_commands.json | grep -q -- " $1 "
+}
+
+optimised_in_a_debug_parent() { compiles_with -O0 fit_line.c && compiles_with -O3 workers.cpp; }
+
 run_test() {
   go_outside
   prefix=$outside/prefix
@@ -49,4 +56,5 @@ run_test() {
   step describes_itself
   rm -rf "$prefix"
   step built_as_subproject
+  step optimised_in_a_debug_parent
 }

@@ -32,8 +32,9 @@ const char* simulator_take_findings(void);
 const char* simulator_take_launches(void);
 
 // A counter, by name; -1 if there is none of that name.
-//   Live now:     "allocations", "allocated_bytes", "pinned_allocations", "modules", "streams",
-//                 "events", "graphs" (executable ones too), "contexts", "pending" (queued work)
+//   Live now:     "allocations", "allocated_bytes", "pinned_allocations", "pinned_bytes",
+//                 "modules", "streams", "events", "graphs" (executable ones too), "contexts",
+//                 "pending" (queued work)
 //   Since reset:  "launches", "graph_launches", "module_loads", "copies", "synchronizations",
 //                 "instructions" (each counted once for a warp)
 int64_t simulator_count(const char* name);

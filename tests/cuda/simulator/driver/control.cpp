@@ -15,14 +15,16 @@ const char* take(std::string& lines) {
 std::map<std::string, int64_t> all_counters() {
   const Driver& state = driver();
   std::map<std::string, int64_t> counters = state.counters;
-  for (const char* name : {"allocations", "pinned_allocations", "modules", "streams", "events",
-                           "graphs", "pending", "launches", "graph_launches", "module_loads",
-                           "copies", "synchronizations", "instructions"}) {
+  for (const char* name : {"allocations", "pinned_allocations", "pinned_bytes", "modules",
+                           "streams", "events", "graphs", "pending", "launches", "graph_launches",
+                           "module_loads", "copies", "synchronizations", "instructions"}) {
     counters.try_emplace(name, 0);
   }
   for (const auto& [handle, object] : state.objects) ++counters[object->kind];
   for (const auto& [address, region] : state.regions) {
-    if (!region.is_freed) ++counters[region.is_pinned ? "pinned_allocations" : "allocations"];
+    if (region.is_freed) continue;
+    ++counters[region.is_pinned ? "pinned_allocations" : "allocations"];
+    if (region.is_pinned) counters["pinned_bytes"] += static_cast<int64_t>(region.bytes);
   }
   for (const Context& context : state.contexts) {
     counters["contexts"] += context.retains;
