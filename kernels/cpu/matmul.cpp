@@ -238,7 +238,8 @@ HWY_INLINE void inner_product_tile(const Matrix& a, const Matrix& b, int64_t dep
 #pragma GCC unroll 4
     for (int c = 0; c < kColumns; ++c) {
       const std::byte* column = b.data + c * b.column_stride + k * kSize<Stored>;
-      prefetch<kToLevel1>(as_number(column) + kColumns * b.column_stride);
+      // The first-level cache has too few misses in flight to keep main memory busy.
+      prefetch<kToLevel2>(as_number(column) + kColumns * b.column_stride);
       Vector<T> weights = load_b(column);
 #pragma GCC unroll 2
       for (int r = 0; r < kRows; ++r) {
