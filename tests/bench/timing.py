@@ -48,7 +48,8 @@ def read_results(path):
 def relative_error(outputs, expected):
     if [output.size for output in outputs] != [output.size for output in expected]:
         return np.inf
-    return np.max([np.abs(a - b).max() / np.abs(b).max() for a, b in zip(outputs, expected)])
+    errors = [np.abs(a - b).max() / np.abs(b).max() for a, b in zip(outputs, expected)]
+    return np.max(errors, initial=0)  # A row that only records has no outputs.
 
 
 class Trial:

@@ -5,7 +5,7 @@ run_test() {
   need python3-numpy python3-pytest
   configure tests
   compile bench
-  step "$python" -m pytest --quiet -p no:cacheprovider tests/bench/test_counts.py
+  step "$python" -m pytest --quiet -p no:cacheprovider tests/bench
 }
 
 run_bench() {
