@@ -83,8 +83,9 @@ install_peers() {
   fi
 }
 
+# Meson looks for ccache only as it sets a folder up, and several tests build the library again.
 need_compiler() {
-  need cc:gcc c++:g++ meson:meson ninja:ninja-build pkg-config:pkg-config \
+  need cc:gcc c++:g++ ccache:ccache meson:meson ninja:ninja-build pkg-config:pkg-config \
     libhwy-dev libxxhash-dev nlohmann-json3-dev
 }
 need_for_examples() { need zlib1g-dev libstb-dev libcjson-dev; }
