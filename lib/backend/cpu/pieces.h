@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/multiples.h"
+
 namespace tenon::cpu {
 
-constexpr int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }
-constexpr int64_t round_up(int64_t count, int64_t size) { return divide_up(count, size) * size; }
 constexpr int64_t whole_lines(int64_t bytes) { return round_up(bytes, 64); }
 // As a stride, this spreads rows over all of a cache's sets.
 constexpr int64_t odd_lines(int64_t bytes) { return whole_lines(bytes) | whole_lines(1); }

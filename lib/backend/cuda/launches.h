@@ -14,6 +14,7 @@
 
 #include "backend/cuda/kernel.h"
 #include "base/error.h"
+#include "base/multiples.h"
 #include "kernels/cuda/geometry.h"
 
 namespace tenon::cuda {
@@ -88,8 +89,6 @@ struct Blocks {
   // spill a few to fit one more.
   int resident = 1;
 };
-
-constexpr int64_t divide_up(int64_t count, int64_t size) { return (count + size - 1) / size; }
 
 // The least power of 2 that covers `count`, or else `most`.
 int64_t covering(int64_t count, int64_t most);
