@@ -60,7 +60,7 @@ struct Frame {
   const Cursor* cursors;
   std::byte* temporaries;
   int64_t column;
-  int64_t count;  // The lanes that hold elements, in the form of one vector.
+  int64_t count;  // In a short form, the elements left from the start of its last vector.
   int64_t vectors;
 
   HWY_INLINE double* temporary(uint32_t offset) const {
@@ -82,22 +82,26 @@ class Stream {
  public:
   HWY_INLINE Stream(const Frame& frame, uint32_t cursor)
       : elements_(reinterpret_cast<hn::TFromD<D>*>(frame.cursors[cursor].row) + frame.column),
-        count_(frame.vectors == 1 && kCount > 1 ? frame.count : kCount) {}
+        last_(frame.vectors - 1),
+        count_(is_short_form(frame.vectors) && kCount > 1 ? frame.count : kCount) {}
 
   HWY_INLINE hn::Vec<D> load(int64_t index) const {
-    if (count_ < kCount) return load_first(D(), elements_, count_);
+    if (is_partial(index)) return load_first(D(), elements_ + index * kCount, count_);
     return hn::LoadU(D(), elements_ + index * kCount);
   }
 
   HWY_INLINE void store(hn::Vec<D> vector, int64_t index) const {
-    if (count_ < kCount) return store_first(vector, D(), elements_, count_);
+    if (is_partial(index)) return store_first(vector, D(), elements_ + index * kCount, count_);
     hn::StoreU(vector, D(), elements_ + index * kCount);
   }
 
  private:
   static constexpr int64_t kCount = hn::MaxLanes(D());
 
+  HWY_INLINE bool is_partial(int64_t index) const { return index == last_ && count_ < kCount; }
+
   hn::TFromD<D>* elements_;
+  int64_t last_;
   int64_t count_;
 };
 
@@ -176,12 +180,13 @@ auto erase_type(std::index_sequence<kIndex...> /*indices*/) {
   return reinterpret_cast<void (*)()>(&perform<Action, kIndex...>);
 }
 
-// The form of one vector may have an action of its own.
-template <class Action, class SingleAction = Action>
+// The short forms may have an action of their own.
+template <class Action, class ShortAction = Action>
 Routines routines_of() {
   return {{erase_type<Action>(std::make_index_sequence<kForms[0]>()),
            erase_type<Action>(std::make_index_sequence<kForms[1]>()),
-           erase_type<SingleAction>(std::make_index_sequence<kForms[2]>())}};
+           erase_type<ShortAction>(std::make_index_sequence<kForms[2]>()),
+           erase_type<ShortAction>(std::make_index_sequence<kForms[3]>())}};
 }
 
 template <class V, auto kFunction>

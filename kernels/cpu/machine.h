@@ -16,8 +16,11 @@
 namespace tenon::cpu {
 
 // The accumulator's sizes, in vectors. Eight is as many as a call passes in registers, and hides
-// the jumps behind the arithmetic. The last form also takes part of a vector.
-inline constexpr std::array<int64_t, 3> kForms = {8, 4, 1};
+// the jumps behind the arithmetic.
+inline constexpr std::array<int64_t, 4> kForms = {8, 4, 2, 1};
+
+// The short forms end a row, so their last vector may be only partly filled.
+constexpr bool is_short_form(int64_t vectors) { return vectors <= 2; }
 
 // One operation's code, for each form. Empty if the machine has no such operation.
 struct Routines {

@@ -54,8 +54,8 @@ Routines rare() {
   return routines_of<Looped<V, kFunction>>();
 }
 
-// What networks spend their time in stays in registers. In f64 only a lone vector does, since it
-// has nothing to overlap with the trip through memory.
+// What networks spend their time in stays in registers. In f64 only the short forms do, since
+// they have too little to overlap with the trip through memory.
 template <class V, auto kFunction>
 Routines common() {
   if constexpr (kOneLane) {

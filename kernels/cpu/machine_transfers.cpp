@@ -260,7 +260,8 @@ template <bool kGoesOn>
 Routines leaving() {
   return {{erase_leave<kGoesOn>(std::make_index_sequence<kForms[0]>()),
            erase_leave<kGoesOn>(std::make_index_sequence<kForms[1]>()),
-           erase_leave<kGoesOn>(std::make_index_sequence<kForms[2]>())}};
+           erase_leave<kGoesOn>(std::make_index_sequence<kForms[2]>()),
+           erase_leave<kGoesOn>(std::make_index_sequence<kForms[3]>())}};
 }
 
 template <size_t... kIndex>
@@ -284,8 +285,12 @@ void run(const Command* program, Cursor* cursors, size_t cursor_count, std::byte
       run_once(std::make_index_sequence<kForms[1]>(), program, cursors, temporaries, column, lanes);
       column += kForms[1] * lanes;
     }
-    for (; column < columns; column += lanes) {
-      run_once(std::make_index_sequence<1>(), program, cursors, temporaries, column,
+    for (; columns - column > lanes; column += kForms[2] * lanes) {
+      run_once(std::make_index_sequence<kForms[2]>(), program, cursors, temporaries, column,
+               columns - column - lanes);
+    }
+    if (column < columns) {
+      run_once(std::make_index_sequence<kForms[3]>(), program, cursors, temporaries, column,
                columns - column);
     }
     if (--rows == 0) return;

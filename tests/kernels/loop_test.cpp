@@ -136,7 +136,7 @@ TEST_EACH_LEVEL("each exact operation is right on every pair of edge values") {
 }
 
 TEST_EACH_LEVEL("an operation gives the same wherever its operands lie, in either lane width") {
-  constexpr int64_t kEveryForm = 128 + 64 + 16 + 3;
+  constexpr int64_t kEveryForm = 128 + 64 + 32 + 3;
   Random random(1);
   for (DType dtype : kComputeTypes) {
     for (bool wide : {false, true}) {
@@ -157,6 +157,25 @@ TEST_EACH_LEVEL("an operation gives the same wherever its operands lie, in eithe
         }
       }
       if (wide) widen(bench);
+      bench.run(level);
+      check_stores(bench);
+    }
+  }
+}
+
+TEST_EACH_LEVEL("a row of any length is computed up to its end, and no further") {
+  Random random(8);
+  for (int64_t length = 1; length <= 132; ++length) {
+    for (DType dtype : {kU8, kF16, kF32, kF64}) {
+      Bench bench({length});
+      DType wide = compute_type(dtype);
+      int32_t a = bench.cast(bench.load(dtype, random_values(dtype, length, 0, 9, random)), wide);
+      int32_t b = bench.load(wide, random_values(wide, length, 1, 9, random));
+      int32_t sum = bench.apply(kAdd, a, b);
+      int32_t product = bench.apply(kMul, a, b);
+      int32_t remainder = bench.apply(kRemainder, product, sum);
+      bench.store(bench.cast(bench.apply(kMaximum, remainder, sum), dtype));
+      bench.store(bench.apply(kSub, product, remainder));
       bench.run(level);
       check_stores(bench);
     }

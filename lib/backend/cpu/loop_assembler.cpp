@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/multiples.h"
 
 namespace tenon::cpu {
 namespace {
@@ -97,7 +98,7 @@ Assembler::Assembler(std::span<const Instruction> code, const Wiring& wiring, Si
       values_(code.size()),
       next_output_(wiring.outputs.size()) {
   assembly_.lanes = transfers_.vector_bytes / lane_bytes_;
-  int64_t vectors = std::max<int64_t>(wiring.most_columns / assembly_.lanes, 1);
+  int64_t vectors = std::max<int64_t>(divide_up(wiring.most_columns, assembly_.lanes), 1);
   int64_t largest_form = *std::ranges::find_if(kForms, [&](int64_t k) { return k <= vectors; });
   temporary_size_ = largest_form * transfers_.vector_bytes;
   assembly_.temporary_bytes = temporary_size_;  // The scratch.
