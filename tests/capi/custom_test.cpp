@@ -77,6 +77,23 @@ TEST_CASE_FIXTURE(Scaling, "a custom op computes, and differentiates to any orde
   CHECK(values_of(curvature) == Floats{18, 18});
 }
 
+TEST_CASE_FIXTURE(Scaling, "a callback learns its inputs, its payload and the gradients needed") {
+  tn_custom_set(family, TN_ROLE_REVERSE, [](uint64_t user, tn_call call) {
+    CHECK(tn_call_input_count(call) == 2);
+    CHECK(tn_call_payload_bytes(call) == 4);
+    CHECK(tn_call_needs_gradient(call, 0) == 1);
+    CHECK(tn_call_needs_gradient(call, 1) == 0);
+    CHECK(tn_call_needs_gradient(call, 2) == -1);
+    serve(user, call);
+  });
+  const tn_tensor inputs[] = {tn_variable(cpu, pair(cpu), 1), tn_variable(cpu, pair(cpu), 0)};
+  const float factor = 3;
+  tn_tensor y = 0;
+  REQUIRE(tn_custom_apply(cpu, family, inputs, 2, &factor, sizeof(factor), &y, 1) == 0);
+  REQUIRE(message_of(tn_backward(tn_sum_all(cpu, y))) == "");
+  CHECK(values_of(tn_grad(cpu, inputs[0])) == Floats{3, 3});
+}
+
 TEST_CASE_FIXTURE(Scaling, "payloads never share a plan, even when their hashes collide") {
   capi::Call("test").device(cpu, "cpu").device->plans().hash_mask = 0;
   CHECK(values_of(scale(pair(cpu), 2)) == Floats{2, 4});

@@ -5,6 +5,7 @@ suites += {
     'errors_test.cpp',
     'lifetimes_test.cpp',
     'print_test.cpp',
+    'programs_test.cpp',
     'settings_test.cpp',
     'tensors_test.cpp',
     'threads_test.cpp',

@@ -128,5 +128,11 @@ TEST_CASE_FIXTURE(OnCpu, "a store tells its variables from its other tensors") {
   CHECK(tn_store_has_variable(cpu, "weight") == -1);
 }
 
+TEST_CASE_FIXTURE(OnCpu, "a variable says whether it is trainable") {
+  CHECK(tn_is_trainable(tn_variable(cpu, pair(cpu), 1)) == 1);
+  CHECK(tn_is_trainable(tn_variable(cpu, pair(cpu), 0)) == 0);
+  CHECK(tn_is_trainable(pair(cpu)) == -1);
+}
+
 }  // namespace
 }  // namespace tenon::testing
