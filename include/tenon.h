@@ -266,8 +266,9 @@ enum {
   TN_MATH_TF32 = 1,
 };
 
-/* What runs `conv`. Any but `auto` is a pin, which is met or refused when the result is
- * computed. It does not bind gradients or `conv_transpose`. */
+/* What runs convolutions. `direct` holds on every device, for `conv`, `conv_transpose` and all
+ * their gradients. The other kernels are CUDA's: naming one pins only the forward pass of
+ * `conv`, and the pin is met or refused when the result is computed. */
 typedef int32_t tn_conv_kernel;
 enum {
   /* The planner chooses. */
@@ -280,6 +281,9 @@ enum {
   TN_CONV_KERNEL_FP32_SMALL = 3,
   /* Tenon's fused TF32 kernel, from sm_80 on. */
   TN_CONV_KERNEL_TENSOR_CORE = 4,
+  /* Any kernel without Winograd's transforms, so that a finite input behind a weight of 0 has no
+   * effect. */
+  TN_CONV_KERNEL_DIRECT = 5,
 };
 
 /* A set of vector instructions. */

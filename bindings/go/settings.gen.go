@@ -229,8 +229,9 @@ func (m Math) String() string {
 	return constantName("Math", int(m), mathNames)
 }
 
-// ConvKernel is what runs conv. Any but auto is a pin, which is met or refused when the result is
-// computed. It does not bind gradients or conv_transpose.
+// ConvKernel is what runs convolutions. direct holds on every device, for conv, conv_transpose and
+// all their gradients. The other kernels are CUDA's: naming one pins only the forward pass of conv,
+// and the pin is met or refused when the result is computed.
 type ConvKernel int32
 
 const (
@@ -244,6 +245,9 @@ const (
 	ConvKernelFP32Small ConvKernel = C.TN_CONV_KERNEL_FP32_SMALL
 	// Tenon's fused TF32 kernel, from sm_80 on.
 	ConvKernelTensorCore ConvKernel = C.TN_CONV_KERNEL_TENSOR_CORE
+	// Any kernel without Winograd's transforms, so that a finite input behind a weight of 0 has no
+	// effect.
+	ConvKernelDirect ConvKernel = C.TN_CONV_KERNEL_DIRECT
 )
 
 var convKernelNames = []string{
@@ -252,6 +256,7 @@ var convKernelNames = []string{
 	"fp32",
 	"fp32_small",
 	"tensor_core",
+	"direct",
 }
 
 func (c ConvKernel) String() string {

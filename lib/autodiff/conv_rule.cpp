@@ -8,9 +8,7 @@ Tensors conv_rule(const Reverse& reverse) {
   const Tensor& first = reverse.input(0);
   const Tensor& second = reverse.input(1);
   const Tensor& upstream = reverse.upstream();
-  // A pin is a promise about one layer's forward pass. No pinned kernel computes a gradient.
-  auto conv = reverse.node.get<attr::Conv>();
-  conv.kernel = ConvKernel::kAuto;
+  attr::Conv conv = reverse.node.get<attr::Conv>().adjoint();
   auto gradient = [&](size_t input, Primitive primitive, Tensors operands) {
     if (!reverse.needs(input)) return Tensor();
     Type type = {upstream.dtype(), reverse.input(input).shape()};

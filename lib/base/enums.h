@@ -104,6 +104,7 @@ enum class ConvKernel : int32_t {
   kFp32 = 2,
   kFp32Small = 3,
   kTensorCore = 4,
+  kDirect = 5,
 };
 
 enum class Simd : int32_t {

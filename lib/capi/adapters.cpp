@@ -36,7 +36,7 @@ void set_option(Slot& scope, Option option, int64_t value) {
       return scope.options.set_math(constant_up_to(Math::kTf32, value, "math"));
     case Option::kConvKernel:
       return scope.options.set_conv_kernel(
-          constant_up_to(ConvKernel::kTensorCore, value, "conv_kernel"));
+          constant_up_to(ConvKernel::kDirect, value, "conv_kernel"));
     default:
       if (&scope != scope.root->top) {
         fail(Code::kWrongKind,

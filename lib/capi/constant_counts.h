@@ -26,7 +26,7 @@ constexpr int32_t constant_count(Option) { return 21; }
 constexpr int32_t constant_count(Stat) { return 30; }
 constexpr int32_t constant_count(Cache) { return 4; }
 constexpr int32_t constant_count(Math) { return 2; }
-constexpr int32_t constant_count(ConvKernel) { return 5; }
+constexpr int32_t constant_count(ConvKernel) { return 6; }
 constexpr int32_t constant_count(Simd) { return 4; }
 constexpr int32_t constant_count(DType) { return 15; }
 constexpr int32_t constant_count(Role) { return 4; }

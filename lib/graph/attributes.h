@@ -133,9 +133,19 @@ struct Conv {
   // The resulting x or y has its channels second instead. Only the compiler asks for this.
   bool planar = false;
   Math math = Math::kFp32;
-  ConvKernel kernel = ConvKernel::kAuto;
-  DType bias = DType::kF32;  // Of what the op adds afterwards, which a pin must know even unfused.
-  auto fields() { return std::tie(groups, strides, dilations, low, planar, math, kernel, bias); }
+  ConvKernel algorithm = ConvKernel::kAuto;
+  auto fields() { return std::tie(groups, strides, dilations, low, planar, math, algorithm); }
+
+  // Whether the algorithm is one particular kernel, which the back end runs or refuses.
+  bool names_kernel() const {
+    return algorithm != ConvKernel::kAuto && algorithm != ConvKernel::kDirect;
+  }
+  // For gradients and transposed convolutions. A named kernel serves only the forward pass.
+  Conv adjoint() const {
+    Conv result = *this;
+    if (names_kernel()) result.algorithm = ConvKernel::kAuto;
+    return result;
+  }
 };
 
 // Pools f32 or f64 x[batch, 1 to 3 axes, channels] with kSum or kMax, skipping what lies outside

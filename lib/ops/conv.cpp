@@ -17,7 +17,7 @@ namespace {
 class Layer {
  public:
   Layer(const Tensor& x, const Tensor& weight, const Ints& stride, const Ints& padding,
-        const Ints& dilation, int64_t groups, Math math)
+        const Ints& dilation, int64_t groups, Choices choices)
       : given_(x), weight_(weight) {
     require_float(x, "x");
     require_float(weight, "weight");
@@ -37,15 +37,14 @@ class Layer {
            groups, " groups");
     }
     geometry_.groups = groups;
-    geometry_.math = math;
+    geometry_.math = choices.math;
+    geometry_.algorithm = choices.conv_kernel;
     geometry_.strides = spatial_steps(stride, image_, 1, "stride");
     geometry_.dilations = spatial_steps(dilation, image_, 1, "dilation");
     std::tie(geometry_.low, high_) = spatial_padding(padding, image_);
   }
 
-  Tensor forward(const Tensor& bias, ConvKernel kernel) {
-    geometry_.kernel = kernel;
-    if (bias && kernel != ConvKernel::kAuto) geometry_.bias = bias.dtype();
+  Tensor forward(const Tensor& bias) {
     int64_t outputs = weight_.shape()[0];
     require_channels(dims::mul(weight_.shape()[1], geometry_.groups));
     Ints lengths;
@@ -70,6 +69,7 @@ class Layer {
   }
 
   Tensor transposed(const Tensor& bias, const Ints& output_padding) {
+    geometry_ = geometry_.adjoint();
     require_channels(weight_.shape()[0]);
     Ints extra = spatial_steps(output_padding, image_, 0, "output_padding");
     Ints lengths;
@@ -144,14 +144,13 @@ class Layer {
 
 Tensor conv(const Tensor& x, const Tensor& weight, const Tensor& bias, const Ints& stride,
             const Ints& padding, const Ints& dilation, int64_t groups, Choices choices) {
-  return Layer(x, weight, stride, padding, dilation, groups, choices.math)
-      .forward(bias, choices.conv_kernel);
+  return Layer(x, weight, stride, padding, dilation, groups, choices).forward(bias);
 }
 
 Tensor conv_transpose(const Tensor& x, const Tensor& weight, const Tensor& bias, const Ints& stride,
                       const Ints& padding, const Ints& dilation, int64_t groups,
                       const Ints& output_padding, Choices choices) {
-  return Layer(x, weight, stride, padding, dilation, groups, choices.math)
+  return Layer(x, weight, stride, padding, dilation, groups, choices)
       .transposed(bias, output_padding);
 }
 

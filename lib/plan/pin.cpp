@@ -15,7 +15,7 @@ void refuse_pin(Code code, const Group& conv, std::string_view device, std::stri
   // As the caller gave it, with its channels second.
   Shape image(IntSpan(x.shape).first(x.shape.size() - 1));
   image.insert(1, x.shape.back());
-  fail(code, "the pinned conv_kernel ", kKernels[static_cast<size_t>(layer.kernel)], " ", reason,
+  fail(code, "the pinned conv_kernel ", kKernels[static_cast<size_t>(layer.algorithm)], " ", reason,
        ": x is ", x.dtype, image, ", weight is ", weight.dtype, weight.shape, ", stride ",
        layer.strides, ", batch ", image[0], ", math ", layer.math == Math::kTf32 ? "tf32" : "fp32",
        ", on ", device);

@@ -173,12 +173,19 @@ TEST_CASE_FIXTURE(OnCuda, "a pin is refused for weights that are not f32 and 3x3
     block.groups = 2;
     check_all_refuse(block, TN_PIN_WEIGHTS, needs + "f32[32,16,3,3]");
   }
-  SUBCASE("the bias") {
-    for (tn_dtype dtype : {TN_F16, TN_F64}) {
-      block.bias = zeros(gpu, {32}, dtype);
-      check_all_refuse(block, TN_PIN_WEIGHTS, "needs a bias of f32[outputs]: x is f32[3,32,4,5]");
-    }
-  }
+}
+
+TEST_CASE_FIXTURE(OnCuda, "a pin holds under a bias of another type" * only_simulated()) {
+  auto record = [](tn_device device, tn_conv_kernel kernel) {
+    ConvBlock block(device, kSmall);
+    block.bias = tn_cast(device, block.bias, TN_F16);
+    REQUIRE_EQ(message_of(tn_eval(&block.bias, 1)), "");
+    return block.record(kernel);
+  };
+  tn_tensor y = record(gpu, TN_CONV_KERNEL_FP32_SMALL);
+  CHECK(has(launches_of(y), "tenon_conv_fp32_small\n"));
+  CHECK(
+      ConvError(values_of(y), values_of(record(cpu, TN_CONV_KERNEL_AUTO))).is_within_fp32_bound());
 }
 
 TEST_CASE_FIXTURE(OnCuda, "a pin is refused for a geometry that the kernels lack") {

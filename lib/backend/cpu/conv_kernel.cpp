@@ -64,9 +64,9 @@ Boxes cut_steps(const ConvProblem& problem, const Stepping& stepping, const Piec
 }
 
 template <class Method>
-class ConvKernel final : public CpuKernel {
+class PatchConv final : public CpuKernel {
  public:
-  ConvKernel(const Group& group, const ConvProblem& problem, const Stepping& stepping, Simd level);
+  PatchConv(const Group& group, const ConvProblem& problem, const Stepping& stepping, Simd level);
 
   size_t retained_bytes() const override {
     return heap_block(sizeof(*this)) + patches_.heap_bytes() + method_.heap_bytes() +
@@ -111,8 +111,8 @@ class ConvKernel final : public CpuKernel {
 constexpr int64_t kPlanesTogether = 16;
 
 template <class Method>
-ConvKernel<Method>::ConvKernel(const Group& group, const ConvProblem& problem,
-                               const Stepping& stepping, Simd level)
+PatchConv<Method>::PatchConv(const Group& group, const ConvProblem& problem,
+                             const Stepping& stepping, Simd level)
     : problem_(problem),
       weight_rows_(Method::weight_rows(problem, stepping)),
       outputs_per_step_(stepping.outputs_per_step),
@@ -146,7 +146,7 @@ ConvKernel<Method>::ConvKernel(const Group& group, const ConvProblem& problem,
 }
 
 template <class Method>
-void ConvKernel<Method>::pack_weights(const Launch& launch, std::byte* to) const {
+void PatchConv<Method>::pack_weights(const Launch& launch, std::byte* to) const {
   int64_t panels = divide_up(problem_.columns, problem_.panel_columns());
   constexpr int64_t kWorkToPackOne = 8;
   Pieces rows = Pieces::by_work(kWorkToPackOne * problem_.taps * problem_.panel_columns(),
@@ -167,7 +167,7 @@ void ConvKernel<Method>::pack_weights(const Launch& launch, std::byte* to) const
 }
 
 template <class Method>
-void ConvKernel<Method>::launch(const Launch& launch) const {
+void PatchConv<Method>::launch(const Launch& launch) const {
   auto pack = [&](std::byte* to) {
     os::discard(launch.workspace, workspace_bytes);  // The first run's copy, which is now waste.
     pack_weights(launch, to);
@@ -181,8 +181,8 @@ void ConvKernel<Method>::launch(const Launch& launch) const {
 }
 
 template <class Method>
-void ConvKernel<Method>::run_piece(const Launch& launch, const std::byte* weights, int64_t piece,
-                                   int thread) const {
+void PatchConv<Method>::run_piece(const Launch& launch, const std::byte* weights, int64_t piece,
+                                  int thread) const {
   std::byte* workspace = launch.thread_workspace(thread);
   Boxes::Part box = boxes_.part(piece % boxes_.count());
   int64_t block = piece / boxes_.count() % columns_.count;
@@ -218,8 +218,8 @@ void ConvKernel<Method>::run_piece(const Launch& launch, const std::byte* weight
 // Finds the longest runs of pixels that are adjacent both among the sums and in the result.
 template <class Method>
 template <class Visit>
-void ConvKernel<Method>::for_each_run(const std::byte* sums, const Boxes::Part& box,
-                                      int64_t channel, int64_t channels, const Visit& visit) const {
+void PatchConv<Method>::for_each_run(const std::byte* sums, const Boxes::Part& box, int64_t channel,
+                                     int64_t channels, const Visit& visit) const {
   const Box& all = problem_.output_sizes;
   Box first = times(box.first, outputs_per_step_);
   Box sizes = times(box.sizes, outputs_per_step_);
@@ -245,14 +245,14 @@ void ConvKernel<Method>::for_each_run(const std::byte* sums, const Boxes::Part& 
 
 // The same elements in a planar result, with no tile.
 template <class Method>
-Block ConvKernel<Method>::in_planes(const Block& run) const {
+Block PatchConv<Method>::in_planes(const Block& run) const {
   return {run.row / image_pixels_ * problem_.groups * problem_.columns + run.column, run.columns,
           run.row % image_pixels_, run.rows};
 }
 
 template <class Method>
-void ConvKernel<Method>::deliver_run(const Launch& launch, std::byte* workspace,
-                                     const Block& run) const {
+void PatchConv<Method>::deliver_run(const Launch& launch, std::byte* workspace,
+                                    const Block& run) const {
   if (!problem_.is_planar) return output_.deliver(launch, workspace + epilogue_at_, run);
   Matrix planes{static_cast<const std::byte*>(run.tile), problem_.dtype, problem_.size,
                 sums_strides_[kWidth]};
@@ -271,19 +271,20 @@ void ConvKernel<Method>::deliver_run(const Launch& launch, std::byte* workspace,
 }  // namespace
 
 std::unique_ptr<CpuKernel> build_conv(const Group& group, Simd simd) {
+  auto conv = unpack<attr::Conv>(group.attributes);
   if (has_empty_input(group)) {
     IntSpan shape = group.results[0].shape;
-    bool is_planar = unpack<attr::Conv>(group.attributes).planar;
-    return build_empty_sums(group, is_planar ? element_count(shape.subspan(2)) : shape.back(),
+    return build_empty_sums(group, conv.planar ? element_count(shape.subspan(2)) : shape.back(),
                             simd);
   }
   ConvProblem problem(group, simd);
   Stepping stepping = stepping_of(group, problem);
-  if (int64_t side = WinogradConv::best_side(problem, stepping); side > 1) {
-    return std::make_unique<ConvKernel<WinogradConv>>(
+  bool is_direct = conv.algorithm == ConvKernel::kDirect;
+  if (int64_t side = is_direct ? 1 : WinogradConv::best_side(problem, stepping); side > 1) {
+    return std::make_unique<PatchConv<WinogradConv>>(
         group, problem, WinogradConv::in_tiles(std::move(stepping), side), simd);
   }
-  return std::make_unique<ConvKernel<DirectConv>>(group, problem, stepping, simd);
+  return std::make_unique<PatchConv<DirectConv>>(group, problem, stepping, simd);
 }
 
 }  // namespace tenon::cpu

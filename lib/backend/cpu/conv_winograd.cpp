@@ -222,6 +222,7 @@ void WinogradConv::redo(const BoxTask& task, const bool* spoiled) const {
 }
 
 bool WinogradWeightSums::suits(const Group& group, const attr::Conv& conv) {
+  if (conv.algorithm == ConvKernel::kDirect) return false;
   const Shape& weight = group.results[0].shape;
   Reaches reaches = forward_reaches(conv, weight);
   Box pixels = Image(group.inputs[1]).sizes;

@@ -176,8 +176,7 @@ class CpuBackend final : public Backend {
   int64_t variant() const override { return static_cast<int64_t>(level_.load()); }
 
   std::unique_ptr<Kernel> build(const Group& group, int64_t variant, Plan& plan) override {
-    if (is_conv(group.primitive) &&
-        unpack<attr::Conv>(group.attributes).kernel != ConvKernel::kAuto) {
+    if (is_conv(group.primitive) && unpack<attr::Conv>(group.attributes).names_kernel()) {
       refuse_pin(Code::kPinDevice, group, description(), "needs a CUDA device");
     }
     std::unique_ptr<CpuKernel> kernel = build_kernel(group, static_cast<Simd>(variant));

@@ -75,13 +75,12 @@ std::optional<Obstacle> find_obstacle(const Group& group, const attr::Conv& conv
   const Operand& x = group.inputs[0];
   const Operand& weight = group.inputs[1];
   auto geometry = [](std::string_view reason) { return Obstacle{Code::kPinGeometry, reason}; };
-  if (conv.kernel == ConvKernel::kTensorCore && properties.capability < 80) {
+  if (conv.algorithm == ConvKernel::kTensorCore && properties.capability < 80) {
     return Obstacle{Code::kPinDevice, "needs sm_80 or later"};
   }
   if (weight.dtype != DType::kF32 || weight.shape != Shape{weight.shape[0], x.shape.back(), 3, 3}) {
     return Obstacle{Code::kPinWeights, "needs a weight of f32[outputs,inputs,3,3]"};
   }
-  if (conv.bias != DType::kF32) return Obstacle{Code::kPinWeights, "needs a bias of f32[outputs]"};
   if (x.dtype != DType::kF32) return geometry("needs an x of f32");
   if (conv.strides != Ints{1, 1} && conv.strides != Ints{2, 2}) {
     return geometry("needs a stride of 1 or of 2 along both axes");
@@ -99,10 +98,7 @@ std::optional<Obstacle> find_obstacle(const Group& group, const attr::Conv& conv
 std::optional<ConvTile> tile_of(const ConvTuning& tuning, const FusedLayer& layer,
                                 const Properties& properties) {
   if (!suits(tuning, layer.stride, layer.channels.outputs)) return std::nullopt;
-  ConvMethod method = ConvMethod::kDirect;
-  if (layer.stride == 1 && layer.channels.inputs >= kFewestWinogradInputs) {
-    method = ConvMethod::kWinograd;
-  }
+  ConvMethod method = layer.takes_winograd ? ConvMethod::kWinograd : ConvMethod::kDirect;
   if (tuning.kernel == ConvKernel::kTensorCore) method = ConvMethod::kTensorCore;
   ConvTile tile = {method,         tuning.stride, tuning.lines, tuning.columns,
                    tuning.outputs, tuning.slices, kPackedInputs};
@@ -156,6 +152,8 @@ FusedLayer::FusedLayer(const Group& group) {
            .x_column = narrow(x.strides, 2),
            .x_channel = narrow(x.strides, 3),
            .relu = 0};
+  takes_winograd = stride == 1 && channels.inputs >= kFewestWinogradInputs &&
+                   conv.algorithm != ConvKernel::kDirect;
 }
 
 int64_t FusedLayer::blocks(const ConvTile& tile) const {
@@ -183,15 +181,16 @@ ConvKernel pin_of(const ConvTuning& tuning) {
 
 std::optional<ConvTile> choose_conv_tile(const Group& group, const Properties& properties) {
   auto conv = unpack<attr::Conv>(group.attributes);
-  if (group.primitive != Primitive::kConv || conv.kernel == ConvKernel::kCudnn) return std::nullopt;
-  bool is_pinned = conv.kernel != ConvKernel::kAuto;
+  if (group.primitive != Primitive::kConv || conv.algorithm == ConvKernel::kCudnn)
+    return std::nullopt;
+  bool is_pinned = conv.names_kernel();
   if (std::optional<Obstacle> obstacle = find_obstacle(group, conv, properties)) {
     if (!is_pinned) return std::nullopt;
     refuse_pin(obstacle->code, group, concat(properties.name, ", sm_", properties.capability),
                obstacle->reason);
   }
   FusedLayer layer(group);
-  if (is_pinned) return cheapest_tile(conv.kernel, layer, properties);
+  if (is_pinned) return cheapest_tile(conv.algorithm, layer, properties);
   if (!prefers_ours(layer.channels, conv.math)) return std::nullopt;
   ConvTile large = cheapest_tile(ConvKernel::kFp32, layer, properties);
   bool fills_the_device = layer.blocks(large) >= 2 * properties.multiprocessors;

@@ -21,6 +21,7 @@ struct FusedLayer {
   int stride;
   ConvChannels channels;
   ConvSizes sizes;
+  bool takes_winograd;
 };
 
 // Nothing means cuDNN. A pin of ours that cannot be met throws one of the three kPin codes.

@@ -216,6 +216,8 @@ class Notes {
   bool suits(const ConvLayer& layer) const {
     bool is_true_fp32 = layer.x.dtype == DType::kF32 && layer.geometry.math == Math::kFp32;
     if (is_true_fp32 && has(CUDNN_NUMERICAL_NOTE_TENSOR_CORE)) return false;
+    bool is_direct = layer.geometry.algorithm == ConvKernel::kDirect;
+    if (is_direct && has(CUDNN_NUMERICAL_NOTE_WINOGRAD)) return false;
     // Transforms of large tiles lose digits, and carry a NaN to outputs that never read it.
     for (auto note :
          {CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC, CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS,

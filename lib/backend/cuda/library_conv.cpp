@@ -105,7 +105,7 @@ std::unique_ptr<CudaKernel> build_library_conv(const Group& group, Builder& buil
   ConvLayer layer(group, kLeastAxes);
   if (auto kernel = is_within_limits(layer) ? build_by_cudnn(group, builder) : nullptr)
     return kernel;
-  if (layer.geometry.kernel == ConvKernel::kCudnn) {
+  if (layer.geometry.algorithm == ConvKernel::kCudnn) {
     const Properties& device = builder.properties;
     refuse_pin(Code::kPinGeometry, group, concat(device.name, ", sm_", device.capability),
                "has no deterministic engine that is accurate enough for this layer");

@@ -214,8 +214,9 @@ data Math
 
 instance NFData Math where rnf = rwhnf
 
--- | What runs @conv@. Any but @auto@ is a pin, which is met or refused when the result is computed.
--- It does not bind gradients or @convTranspose@.
+-- | What runs convolutions. @direct@ holds on every device, for @conv@, @convTranspose@ and all
+-- their gradients. The other kernels are CUDA's: naming one pins only the forward pass of @conv@,
+-- and the pin is met or refused when the result is computed.
 data ConvKernel
   = -- | The planner chooses.
     ConvKernelAuto
@@ -227,6 +228,9 @@ data ConvKernel
     ConvKernelFp32Small
   | -- | Tenon's fused TF32 kernel, from sm_80 on.
     ConvKernelTensorCore
+  | -- | Any kernel without Winograd's transforms, so that a finite input behind a weight of 0 has
+    -- no effect.
+    ConvKernelDirect
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData ConvKernel where rnf = rwhnf

@@ -131,8 +131,9 @@ pub const TN_MATH_FP32: tn_math = 0;
 /// To 10 bits of fraction, where tensor cores make that faster.
 pub const TN_MATH_TF32: tn_math = 1;
 
-/// What runs `conv`. Any but `auto` is a pin, which is met or refused when the result is computed.
-/// It does not bind gradients or `conv_transpose`.
+/// What runs convolutions. `direct` holds on every device, for `conv`, `conv_transpose` and all
+/// their gradients. The other kernels are CUDA's: naming one pins only the forward pass of `conv`,
+/// and the pin is met or refused when the result is computed.
 pub type tn_conv_kernel = i32;
 /// The planner chooses.
 pub const TN_CONV_KERNEL_AUTO: tn_conv_kernel = 0;
@@ -144,6 +145,9 @@ pub const TN_CONV_KERNEL_FP32: tn_conv_kernel = 2;
 pub const TN_CONV_KERNEL_FP32_SMALL: tn_conv_kernel = 3;
 /// Tenon's fused TF32 kernel, from sm_80 on.
 pub const TN_CONV_KERNEL_TENSOR_CORE: tn_conv_kernel = 4;
+/// Any kernel without Winograd's transforms, so that a finite input behind a weight of 0 has no
+/// effect.
+pub const TN_CONV_KERNEL_DIRECT: tn_conv_kernel = 5;
 
 /// A set of vector instructions.
 pub type tn_simd = i32;

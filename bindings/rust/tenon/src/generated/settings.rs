@@ -236,8 +236,9 @@ impl Constant for Math {
     }
 }
 
-/// What runs `conv`. Any but `auto` is a pin, which is met or refused when the result is computed.
-/// It does not bind gradients or `conv_transpose`.
+/// What runs convolutions. `direct` holds on every device, for `conv`, `conv_transpose` and all
+/// their gradients. The other kernels are CUDA's: naming one pins only the forward pass of `conv`,
+/// and the pin is met or refused when the result is computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(i32)]
@@ -252,6 +253,9 @@ pub enum ConvKernel {
     Fp32Small = sys::TN_CONV_KERNEL_FP32_SMALL,
     /// Tenon's fused TF32 kernel, from sm_80 on.
     TensorCore = sys::TN_CONV_KERNEL_TENSOR_CORE,
+    /// Any kernel without Winograd's transforms, so that a finite input behind a weight of 0 has no
+    /// effect.
+    Direct = sys::TN_CONV_KERNEL_DIRECT,
 }
 
 impl Constant for ConvKernel {
@@ -262,6 +266,7 @@ impl Constant for ConvKernel {
             sys::TN_CONV_KERNEL_FP32 => Some(Self::Fp32),
             sys::TN_CONV_KERNEL_FP32_SMALL => Some(Self::Fp32Small),
             sys::TN_CONV_KERNEL_TENSOR_CORE => Some(Self::TensorCore),
+            sys::TN_CONV_KERNEL_DIRECT => Some(Self::Direct),
             _ => None,
         }
     }
