@@ -21,8 +21,8 @@ __device__ inline void keep_first(Pieces& pieces, unsigned long long position, l
 // first step to report, the host hears of the least `position`, which is below 2^40. So a kernel
 // checks every index, whatever `may_store` says, and a scatter stores only in a later launch.
 __device__ inline void report_bad_index(const Guard& guard, unsigned long long position,
-                                        long long index, int axis, long long size,
-                                        long long window) {
+                                        long long index, int axis, long long size, long long window,
+                                        long long label) {
   Failure& failure = *guard.failure;
   unsigned failed = atomicCAS(&failure.step, 0U, guard.step);
   if (failed != 0 && failed != guard.step) return;
@@ -30,6 +30,7 @@ __device__ inline void report_bad_index(const Guard& guard, unsigned long long p
   keep_first(failure.size, position, size);
   keep_first(failure.window, position, window);
   keep_first(failure.axis, position, axis);
+  keep_first(failure.label, position, label);
 }
 
 }  // namespace tenon::cuda

@@ -17,6 +17,7 @@ struct Failure {
   Pieces size;
   Pieces window;
   Pieces axis;
+  Pieces label;
 };
 
 // Tells a kernel whether to store: only while `failure->step` lies in [first, last]. That is

@@ -33,7 +33,7 @@ __device__ inline bool find_window(Offsets& at, const i64* indices, const Compon
     const auto& [offset, stride, size, window, axis] = components.each[which];
     i64 index = indices[at.index + offset];
     if (index < 0 || index > size - window) {
-      report_bad_index(guard, position, index, axis, size, window);
+      report_bad_index(guard, position, index, axis, size, window, components.label);
       return false;
     }
     at.whole += index * stride;

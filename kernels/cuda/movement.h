@@ -56,6 +56,7 @@ struct Components {
     long long axis;
   };
 
+  long long label;  // The host's IndexLabel, which comes back with a bad index.
   long long count;
   Component each[kMostAxes];
 };

@@ -40,18 +40,20 @@ Tensors dynamic_update_slice_rule(const Reverse& reverse) {
   const Tensor& update = reverse.input(1);
   const Tensor& starts = reverse.input(2);
   return {ops::dynamic_update_slice(reverse.upstream(), ops::zeros_like(update), starts),
-          ops::dynamic_slice(reverse.upstream(), starts, update.shape())};
+          ops::dynamic_slice(reverse.upstream(), starts, update.shape(),
+                             IndexLabel::kDynamicUpdateSlice)};
 }
 
 // A node's gather and scatter, at its own indices.
 struct Windows {
-  Tensor gather(const Tensor& x) const { return ops::gather_windows(x, indices, layout); }
+  Tensor gather(const Tensor& x) const { return ops::gather_windows(x, indices, layout, label); }
   Tensor scatter(const Tensor& x, const Tensor& updates, Combiner combiner) const {
-    return ops::scatter_windows(x, indices, updates, layout, combiner);
+    return ops::scatter_windows(x, indices, updates, layout, combiner, label);
   }
 
   const Tensor& indices;
   attr::Gather layout;
+  IndexLabel label;
 };
 
 // Of several updates to one element, only the last counts. Scattering their serial numbers shows
@@ -85,7 +87,7 @@ Tensors extreme_rule(const Reverse& reverse, const Windows& windows) {
 
 Tensors scatter_rule(const Reverse& reverse) {
   auto [combiner, layout] = reverse.node.get<attr::Scatter>();
-  Windows windows{reverse.input(1), layout};
+  Windows windows{reverse.input(1), layout, label_of(reverse.node.attributes)};
   if (combiner == Combiner::kSum)
     return {reverse.upstream(), {}, windows.gather(reverse.upstream())};
   return combiner == Combiner::kReplace ? replace_rule(reverse, windows)
@@ -102,11 +104,13 @@ Tensors index_rule(const Reverse& reverse) {
     case Primitive::kPad:
       return pad_rule(reverse);
     case Primitive::kDynamicSlice:
-      return {ops::dynamic_update_slice(ops::zeros_like(x), reverse.upstream(), reverse.input(1))};
+      return {ops::dynamic_update_slice(ops::zeros_like(x), reverse.upstream(), reverse.input(1),
+                                        IndexLabel::kDynamicSlice)};
     case Primitive::kDynamicUpdateSlice:
       return dynamic_update_slice_rule(reverse);
     case Primitive::kGather: {
-      Windows windows{reverse.input(1), reverse.node.get<attr::Gather>()};
+      Windows windows{reverse.input(1), reverse.node.get<attr::Gather>(),
+                      label_of(reverse.node.attributes)};
       return {windows.scatter(ops::zeros_like(x), reverse.upstream(), Combiner::kSum)};
     }
     default:

@@ -325,7 +325,8 @@ class Simplifier {
     const Type& type = update.inputs[1].type();
     if (element_count(type.shape) == 0) return kNone;
     Operation save{Primitive::kDynamicSlice, {inputs[0], inputs[2]}};
-    save.node = record(save.primitive, {update.inputs[0], update.inputs[2]}, type);
+    save.node =
+        record(save.primitive, {update.inputs[0], update.inputs[2]}, type, update.attributes);
     return builder_.flow.values[builder_.add(std::move(save), {&type, 1})].source;
   }
 

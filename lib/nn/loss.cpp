@@ -82,9 +82,19 @@ struct Classes {
   Tensor weight;
 };
 
+// What the error for a class out of range names, whichever lookup meets it first.
+struct Lookups {
+  IndexLabel scores;
+  IndexLabel weight;
+};
+
+constexpr Lookups kCrossEntropy{IndexLabel::kCrossEntropy, IndexLabel::kCrossEntropyWeight};
+constexpr Lookups kNllLoss{IndexLabel::kNllLoss, IndexLabel::kNllLossWeight};
+
 // The scores are log probabilities.
-Tensor label_loss(const Classes& classes, const Tensor& input, const Tensor& target,
-                  int64_t ignore_index, LossReduction reduction, double smoothing) {
+Tensor label_loss(Lookups lookups, const Classes& classes, const Tensor& input,
+                  const Tensor& target, int64_t ignore_index, LossReduction reduction,
+                  double smoothing) {
   if (!is_integer(target.dtype())) {
     fail(Code::kTypeMismatch, "target must hold integer classes, but is ", target);
   }
@@ -94,9 +104,11 @@ Tensor label_loss(const Classes& classes, const Tensor& input, const Tensor& tar
   Tensor counted = ne(labels, ignore_index);
   labels = where(counted, labels, 0);
 
-  Tensor picked = take_along_axis(classes.scores, unsqueeze(labels, classes.axis), classes.axis);
+  Tensor picked = take_along_axis(classes.scores, unsqueeze(labels, classes.axis), classes.axis,
+                                  lookups.scores);
   Tensor gain = squeeze(picked, Axes{classes.axis});
-  Tensor share = classes.weight ? index_select(classes.weight, labels) : Tensor();
+  Tensor share =
+      classes.weight ? index_select(classes.weight, labels, 0, lookups.weight) : Tensor();
   if (share) gain = gain * share;
   if (smoothing != 0) {
     Tensor everywhere = classes.total(classes.scores);
@@ -127,14 +139,16 @@ Tensor cross_entropy(const Tensor& input, const Tensor& target, const Tensor& we
   classes.scores = log_softmax(classes.scores, classes.axis);
   Tensor loss = is_float(target.dtype())
                     ? probability_loss(classes, input, target, reduction, label_smoothing)
-                    : label_loss(classes, input, target, ignore_index, reduction, label_smoothing);
+                    : label_loss(kCrossEntropy, classes, input, target, ignore_index, reduction,
+                                 label_smoothing);
   return cast(loss, input.dtype());
 }
 
 Tensor nll_loss(const Tensor& input, const Tensor& target, const Tensor& weight,
                 int64_t ignore_index, LossReduction reduction) {
   Classes classes(input, weight);
-  return cast(label_loss(classes, input, target, ignore_index, reduction, 0), input.dtype());
+  return cast(label_loss(kNllLoss, classes, input, target, ignore_index, reduction, 0),
+              input.dtype());
 }
 
 Tensor mse_loss(const Tensor& input, const Tensor& target, LossReduction reduction) {

@@ -101,7 +101,8 @@ Tensor counts_operand(const Tensor& valid_length, const Shape& scores) {
   Shape batch(batch_of(scores));
   Tensor counts = fitted(valid_length, "valid_length", batch, "the batch axes, ");
   // Looking it up among the possible counts makes any other an error at run time.
-  counts = index_select(arange(0, dims::add(scores.back(), 1)), counts);
+  counts =
+      index_select(arange(0, dims::add(scores.back(), 1)), counts, 0, IndexLabel::kValidLength);
   return flatten(broadcast_to(counts, batch));
 }
 

@@ -162,7 +162,7 @@ Tensor gather(const Tensor& x, const Tensor& indices, const Axes& offset_axes,
   Tensor starts = vectors_last(indices, index_vector_axis, windows);
   normalize_operand_axes(windows, x.rank(), starts.rank() - 1, {"offset_axes", "collapsed_axes"});
   Tensor source = require_room(strong(x), windows);
-  return gather_windows(source, match_batches(starts, x, windows), windows);
+  return gather_windows(source, match_batches(starts, x, windows), windows, IndexLabel::kGather);
 }
 
 Tensor scatter(const Tensor& x, const Tensor& indices, const Tensor& updates,
@@ -187,7 +187,8 @@ Tensor scatter(const Tensor& x, const Tensor& indices, const Tensor& updates,
   Tensor fitted = require_shape(updates, shape);
   if (!fitted)
     fail(Code::kShapeMismatch, "updates is ", updates, ", but the indices call for ", shape);
-  return scatter_windows(target, starts, cast(fitted, target.dtype()), windows, combiner_of(mode));
+  return scatter_windows(target, starts, cast(fitted, target.dtype()), windows, combiner_of(mode),
+                         IndexLabel::kScatter);
 }
 
 Shape gathered_shape(const Tensor& indices, const attr::Gather& windows) {
@@ -199,17 +200,18 @@ Shape gathered_shape(const Tensor& indices, const attr::Gather& windows) {
   return shape;
 }
 
-Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather& windows) {
+Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather& windows,
+                      IndexLabel label) {
   return record(Primitive::kGather, {x, indices}, {x.dtype(), gathered_shape(indices, windows)},
-                pack(windows));
+                labelled(pack(windows), label));
 }
 
 Tensor scatter_windows(const Tensor& x, const Tensor& indices, const Tensor& updates,
-                       const attr::Gather& windows, Combiner combiner) {
+                       const attr::Gather& windows, Combiner combiner, IndexLabel label) {
   Tensor checked = require_a_place(indices, x, updates, windows);
   auto scatter_as = [&](DType dtype, const Tensor& target, const Tensor& values) {
     return record(Primitive::kScatter, {cast(target, dtype), checked, cast(values, dtype)},
-                  {dtype, x.shape()}, pack(attr::Scatter{combiner, windows}));
+                  {dtype, x.shape()}, labelled(pack(attr::Scatter{combiner, windows}), label));
   };
   DType dtype = x.dtype();
   if (combiner == Combiner::kReplace) return scatter_as(dtype, x, updates);

@@ -2,6 +2,7 @@
 // indices.
 #pragma once
 
+#include "graph/index_label.h"
 #include "graph/tensor.h"
 #include "ops/enums.h"
 
@@ -18,9 +19,10 @@ Tensor scatter(const Tensor& x, const Tensor& indices, const Tensor& updates,
                ScatterMode mode);
 
 // kGather and kScatter themselves, for callers whose operands are known to fit `windows`.
-Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather& windows);
+Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather& windows,
+                      IndexLabel label);
 Tensor scatter_windows(const Tensor& x, const Tensor& indices, const Tensor& updates,
-                       const attr::Gather& windows, Combiner combiner);
+                       const attr::Gather& windows, Combiner combiner, IndexLabel label);
 
 Shape gathered_shape(const Tensor& indices, const attr::Gather& windows);
 Combiner combiner_of(ScatterMode mode);

@@ -5,6 +5,7 @@
 #include "ops/create.h"
 #include "ops/elementwise.h"
 #include "ops/gather.h"
+#include "ops/reduce.h"
 #include "ops/shape.h"
 
 namespace tenon::ops {
@@ -78,9 +79,9 @@ Tensor require_room(const Tensor& x, const Shape& sizes) {
 
 }  // namespace
 
-Tensor index_select(const Tensor& x, const Tensor& indices, int64_t axis) {
+Tensor index_select(const Tensor& x, const Tensor& indices, int64_t axis, IndexLabel label) {
   axis = normalize_axis(axis, x.rank());
-  return gather_windows(x, index_vectors(indices), slices_across(x, indices, axis));
+  return gather_windows(x, index_vectors(indices), slices_across(x, indices, axis), label);
 }
 
 Tensor index_add(const Tensor& x, const Tensor& indices, const Tensor& source, int64_t axis) {
@@ -88,7 +89,7 @@ Tensor index_add(const Tensor& x, const Tensor& indices, const Tensor& source, i
   attr::Gather windows = slices_across(x, indices, axis);
   Tensor vectors = index_vectors(indices);
   Tensor updates = full(gathered_shape(vectors, windows), source, x.dtype());
-  return scatter_windows(x, vectors, updates, windows, Combiner::kSum);
+  return scatter_windows(x, vectors, updates, windows, Combiner::kSum, IndexLabel::kIndexAdd);
 }
 
 Tensor embedding(const Tensor& weight, const Tensor& indices, int64_t padding_index) {
@@ -96,49 +97,64 @@ Tensor embedding(const Tensor& weight, const Tensor& indices, int64_t padding_in
   int64_t rows = weight.shape()[0];
   require_between(padding_index, -1, dims::is_symbolic(rows) ? INT64_MAX : rows - 1,
                   "padding_index");
-  Tensor chosen = index_select(weight, indices);
+  Tensor chosen = index_select(weight, indices, 0, IndexLabel::kEmbedding);
   if (padding_index < 0) return chosen;
   return where(eq(index_vectors(indices), padding_index), stop_gradient(chosen), chosen);
 }
 
-Tensor take_along_axis(const Tensor& x, const Tensor& indices, int64_t axis) {
+Tensor take_along_axis(const Tensor& x, const Tensor& indices, int64_t axis, IndexLabel label) {
   axis = normalize_axis(axis, x.rank());
   Shape shared = shared_sizes(x, indices, axis);
   Tensor spread = broadcast_to(as_indices(indices), except_along(shared, indices, axis));
   return gather_windows(broadcast_to(x, except_along(shared, x, axis)), index_vectors(spread),
-                        elements_along(x, axis));
+                        elements_along(x, axis), label);
 }
 
 Tensor put_along_axis(const Tensor& x, const Tensor& indices, const Tensor& values, int64_t axis,
-                      ScatterMode mode) {
+                      ScatterMode mode, IndexLabel label) {
   axis = normalize_axis(axis, x.rank());
   shared_sizes(x, indices, axis);
   Tensor spread = broadcast_to(as_indices(indices), except_along(x.shape(), indices, axis));
   return scatter_windows(x, index_vectors(spread), full(spread.shape(), values, x.dtype()),
-                         elements_along(x, axis), combiner_of(mode));
+                         elements_along(x, axis), combiner_of(mode), label);
 }
 
 Tensor one_hot(const Tensor& indices, int64_t classes, DType dtype) {
   Tensor positions = require_at_least(index_vectors(indices), classes, 1, "classes");
   Shape shape = positions.shape();
   shape.back() = classes;
-  return put_along_axis(zeros(shape, dtype), positions, 1, -1);
+  return put_along_axis(zeros(shape, dtype), positions, 1, -1, ScatterMode::kSet,
+                        IndexLabel::kOneHot);
 }
 
-Tensor dynamic_slice(const Tensor& x, const Tensor& starts, const Ints& sizes) {
+Tensor dynamic_slice(const Tensor& x, const Tensor& starts, const Ints& sizes, IndexLabel label) {
   require_one_for_each_axis(sizes, x, "sizes");
   Tensor source = require_room(x, sizes);
   return record(Primitive::kDynamicSlice, {source, checked_starts(starts, x)},
-                {source.dtype(), sizes});
+                {source.dtype(), sizes}, labelled({}, label));
 }
 
-Tensor dynamic_update_slice(const Tensor& x, const Tensor& update, const Tensor& starts) {
+Tensor dynamic_update_slice(const Tensor& x, const Tensor& update, const Tensor& starts,
+                            IndexLabel label) {
   if (update.rank() != x.rank()) {
     fail(Code::kShapeMismatch, "the ranks differ: x is ", x, ", update is ", update);
   }
   Tensor target = require_room(x, update.shape());
   return record(Primitive::kDynamicUpdateSlice,
-                {target, cast(update, target.dtype()), checked_starts(starts, x)}, target.type());
+                {target, cast(update, target.dtype()), checked_starts(starts, x)}, target.type(),
+                labelled({}, label));
+}
+
+// The fault is an index into a table of one entry, so every back end reports it, and undoes the
+// run, as it does for any bad index.
+Tensor require_no_fault(const Tensor& x, const Tensor& is_nan, const Tensor& is_too_low,
+                        const Tensor& is_too_high, IndexLabel label) {
+  auto number = [](ValueFault fault) { return literal(static_cast<int64_t>(fault)); };
+  Tensor fault =
+      where(any_all(is_too_high), number(ValueFault::kTooHigh), number(ValueFault::kNone));
+  fault = where(any_all(is_too_low), number(ValueFault::kTooLow), fault);
+  fault = where(any_all(is_nan), number(ValueFault::kNan), fault);
+  return where(index_select(ones({1}, DType::kBool), fault, 0, label), x, zeros_like(x));
 }
 
 }  // namespace tenon::ops

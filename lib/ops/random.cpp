@@ -1,12 +1,14 @@
 #include "ops/random.h"
 
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "graph/sizes.h"
 #include "ops/arguments.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
+#include "ops/index.h"
 #include "ops/promotion.h"
 #include "ops/reduce.h"
 #include "ops/scan.h"
@@ -103,7 +105,16 @@ Tensor random_integers(const Tensor& key, const Shape& shape, int64_t low, int64
 Tensor random_bernoulli(const Tensor& key, const Tensor& probability, const Shape& shape) {
   require_real(probability, "probability");
   DType dtype = settled_type(probability) == DType::kF64 ? DType::kF64 : DType::kF32;
-  return lt(random_uniform(key, shape, dtype), full(shape, probability, dtype));
+  Tensor drawn = lt(random_uniform(key, shape, dtype), full(shape, probability, dtype));
+  if (probability.node().primitive != Primitive::kScalar) {
+    return require_no_fault(drawn, isnan(probability), lt(probability, 0), gt(probability, 1),
+                            IndexLabel::kBernoulli);
+  }
+  // A number is checked at once, so that dropout costs no check at run time.
+  if (double value = probability.node().scalar.as_double(); !(value >= 0 && value <= 1)) {
+    fail(Code::kInvalidArgument, "probability is ", value, ", but must be from 0 to 1");
+  }
+  return drawn;
 }
 
 Tensor random_permutation(const Tensor& key, int64_t count) {
@@ -116,7 +127,12 @@ Tensor random_categorical(const Tensor& key, const Tensor& logits, int64_t axis)
   DType dtype = compute_type(logits.dtype());
   int bits = significant_bits(dtype) - 1;
   Tensor uniform = fractions(key, logits.shape(), dtype, bits) + std::ldexp(0.5, -bits);
-  return argmax(logits - log(-log(uniform)), axis);
+  Tensor drawn = argmax(logits - log(-log(uniform)), axis);
+  // A row has probabilities only if its largest logit is finite.
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  Tensor peak = amax(stop_gradient(logits), {axis});
+  return require_no_fault(drawn, isnan(peak), eq(peak, -kInfinity), eq(peak, kInfinity),
+                          IndexLabel::kCategorical);
 }
 
 }  // namespace tenon::ops

@@ -25,11 +25,12 @@ Tensor random_normal(const Tensor& key, const Shape& shape, DType dtype = DType:
 // In [low, high).
 Tensor random_integers(const Tensor& key, const Shape& shape, int64_t low, int64_t high,
                        DType dtype = DType::kI64);
-// True with `probability`, which broadcasts to `shape`.
+// True with `probability`, which broadcasts to `shape`. It is an error unless it is from 0 to 1.
 Tensor random_bernoulli(const Tensor& key, const Tensor& probability, const Shape& shape);
 // The i64 numbers below `count`, shuffled.
 Tensor random_permutation(const Tensor& key, int64_t count);
 // i64 indices along an axis, which the result lacks, drawn with probabilities softmax(logits).
+// NaN, +inf and a row that is all -inf fail the evaluation.
 Tensor random_categorical(const Tensor& key, const Tensor& logits, int64_t axis = -1);
 
 }  // namespace tenon::ops

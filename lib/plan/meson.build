@@ -5,4 +5,5 @@ sources += files(
   'pin.cpp',
   'packed_cache.cpp',
   'plan.cpp',
+  'refusals.cpp',
 )

@@ -75,16 +75,17 @@ std::vector<Transfer> transfers_of(const Group& group) {
 Indexing indexing_of(const Group& group) {
   const std::vector<Operand>& inputs = group.inputs;
   const Operand& result = group.results[0];
+  IndexLabel label = label_of(group.attributes);
   switch (group.primitive) {
     case Primitive::kGather:
-      return {inputs[0], result, inputs[1], unpack<attr::Gather>(group.attributes)};
+      return {inputs[0], result, inputs[1], unpack<attr::Gather>(group.attributes), label};
     case Primitive::kDynamicSlice:
-      return {inputs[0], result, inputs[1], one_window(result.shape)};
+      return {inputs[0], result, inputs[1], one_window(result.shape), label};
     case Primitive::kDynamicUpdateSlice:
-      return {result, inputs[1], inputs[2], one_window(inputs[1].shape)};
+      return {result, inputs[1], inputs[2], one_window(inputs[1].shape), label};
     default:
       auto [combiner, windows] = unpack<attr::Scatter>(group.attributes);
-      return {result, inputs[2], inputs[1], windows, combiner};
+      return {result, inputs[2], inputs[1], windows, label, combiner};
   }
 }
 

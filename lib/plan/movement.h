@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "graph/index_label.h"
 #include "plan/group.h"
 
 namespace tenon {
@@ -25,6 +26,7 @@ struct Indexing {
   Operand parts;  // The windows: a gather's result, or a scatter's updates.
   Operand indices;
   attr::Gather windows;
+  IndexLabel label;
   Combiner combiner = Combiner::kReplace;
 };
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/error.h"
+#include "graph/index_label.h"
 
 namespace tenon {
 
@@ -13,15 +14,13 @@ struct IndexError {
   int64_t window;
   int64_t axis;
   int64_t size;
+  IndexLabel label;
 
   bool operator==(const IndexError&) const = default;
 };
 
-[[noreturn]] inline void refuse_index(const IndexError& bad) {
-  fail(Code::kIndexOutOfRange, "index ", bad.index, " is out of range for ",
-       bad.window == 1 ? "" : concat("a window of ", bad.window, " in "), "axis ", bad.axis,
-       " of size ", bad.size);
-}
+// Throws the error, in the terms of the op that was recorded.
+[[noreturn]] void refuse_index(const IndexError& bad);
 
 // `meaning` is such as "flushing subnormals".
 inline bool checked_switch(int64_t value, const char* meaning) {

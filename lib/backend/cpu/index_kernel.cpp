@@ -18,8 +18,8 @@ namespace {
 class Locator {
  public:
   explicit Locator(const Indexing& indexing)
-      : indices_(indexing.indices), axes_(indexing.windows.index_map) {
-    const auto& [x, parts, indices, windows, combiner] = indexing;
+      : indices_(indexing.indices), axes_(indexing.windows.index_map), label_(indexing.label) {
+    const auto& [x, parts, indices, windows, label, combiner] = indexing;
     size_t rank = indices.shape.size() - 1;
     Strides batch_strides(rank, 0);
     for (size_t pair = 0; pair < windows.index_batch_axes.size(); ++pair) {
@@ -59,7 +59,7 @@ class Locator {
   [[noreturn]] void report(const BadIndex& bad) const {
     int64_t size = sizes_[bad.component];
     int64_t window = size - components_[bad.component].count + 1;
-    refuse_index({bad.index, window, axes_[bad.component], size});
+    refuse_index({bad.index, window, axes_[bad.component], size, label_});
   }
 
   Place indices_;
@@ -67,6 +67,7 @@ class Locator {
   SmallVector<Component, 2> components_;
   Axes axes_;
   Shape sizes_;
+  IndexLabel label_;
 };
 
 // Each axis of the parts, as a level that reads the whole through the table of starts.

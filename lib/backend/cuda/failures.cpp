@@ -97,7 +97,8 @@ std::optional<IndexError> Failures::settle() {
   if (uint64_t sound = last_sound_run(); sound < issued_) {
     Failure failure{};
     staging_.download(&failure, address_of(record()), sizeof(failure));
-    error = {join(failure.index), join(failure.window), join(failure.axis), join(failure.size)};
+    error = {join(failure.index), join(failure.window), join(failure.axis), join(failure.size),
+             static_cast<IndexLabel>(join(failure.label))};
     for (auto& [address, origin] : origins_) {
       if (origin.run > sound && !origin.falls_back) origin.spoiled_by = error;
     }

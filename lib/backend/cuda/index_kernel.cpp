@@ -15,6 +15,7 @@ constexpr std::string_view kFile = "movement.cuh";
 
 Components components_of(const Indexing& indexing) {
   Components components{};
+  components.label = static_cast<int64_t>(indexing.label);
   for (int64_t axis : indexing.windows.index_map) {
     int64_t size = indexing.whole.shape[axis];
     int64_t window = indexing.windows.slice_sizes[axis];

@@ -1,0 +1,72 @@
+#include "plan/refusals.h"
+
+#include <string_view>
+
+namespace tenon {
+namespace {
+
+// The names are those of the C functions and their arguments.
+[[noreturn]] void refuse_position(const IndexError& bad, std::string_view op,
+                                  std::string_view indices, std::string_view indexed) {
+  fail(Code::kIndexOutOfRange, op, ": bad ", indices, " for ", indexed, ": index ", bad.index,
+       " is out of range for ", bad.window == 1 ? "" : concat("a window of ", bad.window, " in "),
+       "axis ", bad.axis, " of size ", bad.size);
+}
+
+[[noreturn]] void refuse_probability(ValueFault fault) {
+  std::string_view found = fault == ValueFault::kTooLow ? "a value below 0" : "a value above 1";
+  fail(Code::kInvalidArgument, "random_bernoulli: probability holds ",
+       fault == ValueFault::kNan ? "NaN" : found, ", but must be from 0 to 1");
+}
+
+[[noreturn]] void refuse_logits(ValueFault fault) {
+  std::string_view found = fault == ValueFault::kTooLow ? "a row that is all -inf" : "+inf";
+  fail(Code::kInvalidArgument, "random_categorical: logits holds ",
+       fault == ValueFault::kNan ? "NaN" : found, ", which gives no probabilities");
+}
+
+}  // namespace
+
+void refuse_index(const IndexError& bad) {
+  using enum IndexLabel;
+  switch (bad.label) {
+    case kIndexSelect:
+      refuse_position(bad, "index_select", "indices", "x");
+    case kIndexAdd:
+      refuse_position(bad, "index_add", "indices", "x");
+    case kEmbedding:
+      refuse_position(bad, "embedding", "indices", "weight");
+    case kTakeAlongAxis:
+      refuse_position(bad, "take_along_axis", "indices", "x");
+    case kPutAlongAxis:
+      refuse_position(bad, "put_along_axis", "indices", "x");
+    case kOneHot:
+      refuse_position(bad, "one_hot", "indices", "classes");
+    case kDynamicSlice:
+      refuse_position(bad, "dynamic_slice", "starts", "x");
+    case kDynamicUpdateSlice:
+      refuse_position(bad, "dynamic_update_slice", "starts", "x");
+    case kGather:
+      refuse_position(bad, "gather", "indices", "x");
+    case kScatter:
+      refuse_position(bad, "scatter", "indices", "x");
+    case kCrossEntropy:
+      refuse_position(bad, "cross_entropy", "target", "input");
+    case kCrossEntropyWeight:
+      refuse_position(bad, "cross_entropy", "target", "weight");
+    case kNllLoss:
+      refuse_position(bad, "nll_loss", "target", "input");
+    case kNllLossWeight:
+      refuse_position(bad, "nll_loss", "target", "weight");
+    case kValidLength:
+      fail(Code::kIndexOutOfRange, "attention: bad valid_length for key: length ", bad.index,
+           " is out of range for ", bad.size - 1, " keys");
+    case kBernoulli:
+      refuse_probability(static_cast<ValueFault>(bad.index));
+    case kCategorical:
+      refuse_logits(static_cast<ValueFault>(bad.index));
+  }
+  fail(Code::kInternal, "an index error has an unknown label");
+}
+
+}  // namespace tenon
