@@ -21,7 +21,9 @@ endif
 executable(
   'classify',
   'classify.c',
+  'config.c',
+  'image.c',
   'labels.c',
-  dependencies: [dependency('libcjson'), dependency('stb'), tenon_dep],
+  dependencies: [dependency('libcjson'), dependency('stb'), libm, tenon_dep],
 )
 executable('fit_line', 'fit_line.c', dependencies: tenon_dep)

@@ -35,14 +35,21 @@ def resnet18(x):
     return F.linear(x.mean((2, 3)), WEIGHTS["fc.weight"], WEIGHTS["fc.bias"])
 
 
-def expected_logits(pixels):
-    height, width = pixels.shape[:2]
-    side = min(height, width) - min(height, width) // 20
-    square = pixels[(height - side) // 2 :][:side, (width - side) // 2 :][:, :side]
-    x = torch.tensor(square).expand(-1, -1, 3).permute(2, 0, 1)[None] / 255
-    x = F.interpolate(x, 224, mode="area" if side > 224 else "bilinear")
-    mean, deviation = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
-    return resnet18((x - mean) / deviation)
+def expected_logits(
+    pixels,
+    side=224,
+    kept=0.95,
+    mode="bicubic",
+    mean=(0.485, 0.456, 0.406),
+    std=(0.229, 0.224, 0.225),
+):
+    """After torchvision's Resize and CenterCrop. Like Pillow, it clamps after each axis."""
+    x = torch.tensor(pixels).expand(-1, -1, 3).permute(2, 0, 1)[None] / 255
+    height, width = (size * int(side / kept) // min(x.shape[2:]) for size in x.shape[2:])
+    for size in (x.shape[2], width), (height, width):
+        x = F.interpolate(x, size, mode=mode, antialias=True).clamp(0, 1)
+    x = x.narrow(2, round((height - side) / 2), side).narrow(3, round((width - side) / 2), side)
+    return resnet18((x - torch.tensor(mean)[:, None, None]) / torch.tensor(std)[:, None, None])
 
 
 def rings(height, width, channels=3):
@@ -152,8 +159,9 @@ def test_a_missing_file_is_named(image):
     [
         (lambda weights: weights.pop("layer3.0.bn2.bias"), "layer3.0.bn2.bias"),
         (lambda weights: weights.update({"layer1.0.conv3.weight": torch.ones(1)}), "bottleneck"),
+        (lambda weights: weights.update({"layer1.0.se.fc1.weight": torch.ones(1)}), "se.fc1"),
     ],
-    ids=["incomplete", "resnet-50"],
+    ids=["incomplete", "resnet-50", "se-resnet"],
 )
 def test_weights_of_another_network_are_refused(image, change, message):
     weights = dict(WEIGHTS)
@@ -170,3 +178,57 @@ def test_labels_that_do_not_fit_are_refused(image, text, message):
     labels = image.with_name("config.json")
     labels.write_text(text)
     assert message in error(image, labels=labels)
+
+
+def configured(folder, **settings):
+    """The folder, made into the same network with these settings in its config.json."""
+    (folder / "model.safetensors").symlink_to(RESNET / "model.safetensors")
+    config = json.loads((RESNET / "config.json").read_text())
+    config["pretrained_cfg"] |= settings.pop("pretrained_cfg", {})
+    (folder / "config.json").write_text(json.dumps(config | settings))
+    return folder
+
+
+NAMES = [f"n{index}" for index in range(1000)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "prefix"),
+    [
+        ({"label_names": NAMES}, "n"),
+        ({"label_names": dict(enumerate(NAMES))}, "n"),
+        ({"pretrained_cfg": {"label_names": NAMES}}, "n"),
+        ({"label_names": NAMES, "label_descriptions": {n: f"an {n}" for n in NAMES}}, "an n"),
+    ],
+    ids=["list", "map", "nested", "described"],
+)
+def test_a_model_names_its_own_classes(image, settings, prefix):
+    likeliest = expected_logits(rings(300, 451)).argmax()
+    printed = classify(image, model=configured(image.parent, **settings)).stdout
+    assert printed.splitlines()[0].endswith(f"%  {prefix}{likeliest}")
+
+
+def test_the_image_is_prepared_as_the_model_says(image):
+    colours = {"mean": [0.5, 0.4, 0.3], "std": [0.5, 0.6, 0.7]}
+    settings = {"input_size": [3, 96, 96], "crop_pct": 0.7, "interpolation": "bilinear", **colours}
+    model, logits = configured(image.parent, pretrained_cfg=settings), image.with_name("logits.npy")
+    assert classify(image, logits, model=model).returncode == 0
+    expected = expected_logits(rings(300, 451), 96, 0.7, "bilinear", **colours)
+    np.testing.assert_allclose(np.load(logits), expected, rtol=0, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("settings", "name"),
+    [
+        ({"architecture": "resnetblur18"}, "architecture"),
+        ({"global_pool": "max"}, "global_pool"),
+        ({"model_args": {"drop_rate": 0.1, "act_layer": "silu"}}, "act_layer"),
+        ({"label_names": ["cat", "dog"]}, "label_names"),
+        ({"pretrained_cfg": {"crop_mode": "squash"}}, "crop_mode"),
+        ({"pretrained_cfg": {"input_size": [1, 224, 224]}}, "input_size"),
+        ({"pretrained_cfg": {"interpolation": "lanczos"}}, "interpolation"),
+        ({"pretrained_cfg": {"std": [1, 0, 1]}}, "std"),
+    ],
+)
+def test_a_setting_that_is_not_run_is_refused_by_name(image, settings, name):
+    assert f"config.json: {name} " in error(image, model=configured(image.parent, **settings))

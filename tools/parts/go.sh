@@ -25,7 +25,7 @@ run_example_embed() {
     -h | --help) echo "usage: ./dev example embed [--model NAME_OR_FOLDER] [--port N]" && return ;;
     --model) [ $# -gt 1 ] || die "--model takes a folder or a name" && model=$2 && shift 2 ;;
   esac
-  folder=$(fetch_model "$model" config.json sentence_bert_config.json vocab.txt model.safetensors)
+  folder=$(fetch_bert "$model")
   prepare
   say "building the service with Go"
   in_embed build -o "$root/build/embed"

@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # The examples `generate` and `embed`, beside Transformers on the same weights.
+. tools/wrappers.sh
 . tools/models.sh
 
 # It adds to the peers, so a part that waits for those also waits for this.
@@ -13,10 +14,11 @@ install_transformers() {
 
 run_check() {
   need_transformers
-  GPT2=$(fetch_model openai-community/gpt2 \
-    config.json vocab.json merges.txt tokenizer.json model.safetensors)
-  MINILM=$(fetch_model sentence-transformers/all-MiniLM-L6-v2 \
-    config.json sentence_bert_config.json vocab.txt tokenizer.json model.safetensors)
+  GPT2=$(fetch_gpt2 openai-community/gpt2)
+  MINILM=$(fetch_bert sentence-transformers/all-MiniLM-L6-v2)
+  in_wrapper rust in_generate build --quiet
+  in_wrapper go in_embed build -o "$root/build/embed"
   export GPT2 MINILM
-  step "$peers/bin/python" -m pytest --quiet -p no:cacheprovider tests/models/test_language.py
+  step "$peers/bin/python" -m pytest --quiet -p no:cacheprovider tests/models \
+    --ignore tests/models/test_classify.py
 }

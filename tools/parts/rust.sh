@@ -45,7 +45,7 @@ run_example_generate() {
   model=openai-community/gpt2
   if [ $# -gt 1 ] && [ "$1" = --model ]; then model=$2 && shift 2; fi
   [ $# -gt 0 ] || die "usage: ./dev example generate [--model NAME_OR_FOLDER] [OPTION...] PROMPT"
-  folder=$(fetch_model "$model" config.json vocab.json merges.txt model.safetensors)
+  folder=$(fetch_gpt2 "$model")
   prepare
   in_generate build --quiet
   exec "$CARGO_TARGET_DIR/debug/generate" "$folder" "$@"

@@ -9,9 +9,9 @@ build_example() {
   compile "examples/c/$1"
 }
 
-# labels_for FOLDER: a config.json that names the classes. timm's do not, and mean ImageNet's.
+# labels_for FOLDER: a config.json that names the classes. One that does not means ImageNet's.
 labels_for() {
-  if grep -qs '"id2label"' "$1/config.json"; then
+  if grep -qsE '"(id2label|label_names|labels)": *[[{]' "$1/config.json"; then
     echo "$1/config.json"
   else
     imagenet=$(fetch_model microsoft/resnet-50 config.json) && echo "$imagenet/config.json"
@@ -20,7 +20,7 @@ labels_for() {
 
 run_example_classify() {
   [ $# -eq 1 ] || [ $# -eq 2 ] || die "usage: ./dev example classify IMAGE [MODEL]"
-  model=$(fetch_model "${2:-$resnet}" model.safetensors)
+  model=$(fetch_resnet "${2:-$resnet}")
   labels=$(labels_for "$model")
   build_example classify
   cd "$CALLER" && exec "$root/build/examples/c/classify" "$1" "$model" "$labels"
@@ -45,7 +45,7 @@ run_check() {
   need_peers
   build_example classify
   build_example cnn
-  RESNET=$(fetch_model "$resnet" model.safetensors)
+  RESNET=$(fetch_resnet "$resnet")
   LABELS=$(labels_for "$RESNET")
   export RESNET LABELS
   step "$peers/bin/python" -m pytest --quiet -p no:cacheprovider tests/models/test_classify.py

@@ -42,7 +42,7 @@ type reply struct {
 }
 
 type service struct {
-	tokenizer tokenizer
+	tokenizer *tokenizer
 	model     *model
 }
 

@@ -1,62 +1,55 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"example.com/tenon"
 )
 
-// config is what matters here of a model's two files of settings.
-type config struct {
-	Type       string  `json:"model_type"`
-	Activation string  `json:"hidden_act"`
-	Layers     int     `json:"num_hidden_layers"`
-	Heads      int     `json:"num_attention_heads"`
-	Width      int     `json:"hidden_size"`
-	Epsilon    float64 `json:"layer_norm_eps"`
-	MaxLength  int     `json:"max_seq_length"`
-}
-
-// model is a BERT encoder whose outputs are averaged over each text and scaled to length 1. One
-// program serves every batch size and length, and goroutines may run it at once.
+// model is a BERT encoder whose outputs are pooled over each text. One program serves every batch
+// size and length, and goroutines may run it at once.
 type model struct {
 	config
 	device  *tenon.Device
 	weights *tenon.Store
+	prefix  string // A checkpoint with a task's head puts this before every name.
 	program *tenon.Program
 }
 
 // loadModel ends the process if it fails.
 func loadModel(device *tenon.Device, folder string) *model {
-	m := &model{device: device}
-	for _, name := range []string{"config.json", "sentence_bert_config.json"} {
-		if err := json.Unmarshal(must(os.ReadFile(filepath.Join(folder, name))), &m.config); err != nil {
-			check(fmt.Errorf("%s: %w", name, err))
-		}
+	m := &model{config: must(loadConfig(folder)), device: device}
+	m.weights = must(tenon.LoadStore(device, folder))
+	if !must(m.weights.Has("embeddings.word_embeddings.weight")) {
+		m.prefix = "bert."
 	}
-	if m.Type != "bert" || m.Activation != "gelu" || m.Heads < 1 || m.MaxLength < 2 {
-		check(fmt.Errorf("%s does not hold a BERT model for sentences", folder))
-	}
-	m.weights = must(tenon.LoadStore(device, filepath.Join(folder, "model.safetensors")))
 
 	batch, length := must(tenon.Symbol("batch")), must(tenon.Symbol("length"))
 	ids, counts := device.Placeholder(tenon.I64, batch, length), device.Placeholder(tenon.I64, batch)
 	positions := device.Arange(0, length)
-	x := m.weight("embeddings.word_embeddings.weight").Embedding(ids).
+	// Weights may be halves. Each op promotes them, so all that follows is in f32.
+	x := m.weight("embeddings.word_embeddings.weight").Embedding(ids).Cast(tenon.F32).
 		Add(m.weight("embeddings.token_type_embeddings.weight").Select(0, 0)).
 		Add(m.weight("embeddings.position_embeddings.weight").Embedding(positions))
 	x = m.norm(x, "embeddings")
 	for i := 0; i < m.Layers; i++ {
 		x = m.layer(x, counts, fmt.Sprintf("encoder.layer.%d.", i))
 	}
-	isText := positions.Lt(counts.Unsqueeze(1)) // The rest of each row is padding.
-	total := x.Mul(isText.Unsqueeze(2)).Sum(1)
-	unit := total.Div(total.VectorNorm(1).Unsqueeze(1))
-	m.program = must(tenon.Compile([]*tenon.Tensor{ids, counts}, []*tenon.Tensor{unit}, nil))
+	vectors := m.pool(encoded{x, positions.Unsqueeze(1), counts.Unsqueeze(1).Unsqueeze(2)})
+	m.program = must(tenon.Compile([]*tenon.Tensor{ids, counts}, []*tenon.Tensor{vectors}, nil))
 	return m
+}
+
+func (m *model) pool(texts encoded) *tenon.Tensor {
+	var parts []*tenon.Tensor
+	for _, pool := range m.Poolings {
+		parts = append(parts, pool(texts))
+	}
+	vectors := tenon.ConcatenateWith(parts, 1)
+	if m.Normalizes {
+		return vectors.Normalize(1)
+	}
+	return vectors
 }
 
 func (m *model) layer(x, counts *tenon.Tensor, prefix string) *tenon.Tensor {
@@ -66,7 +59,7 @@ func (m *model) layer(x, counts *tenon.Tensor, prefix string) *tenon.Tensor {
 	}
 	attended := heads("query").Attention(heads("key"), heads("value"), nil, counts, nil)
 	x = m.residual(x, attended.TransposeWith(1, 2).FlattenWith(2, 3), prefix+"attention.output")
-	return m.residual(x, m.linear(x, prefix+"intermediate.dense").Gelu(), prefix+"output")
+	return m.residual(x, m.Activation(m.linear(x, prefix+"intermediate.dense")), prefix+"output")
 }
 
 func (m *model) residual(x, change *tenon.Tensor, name string) *tenon.Tensor {
@@ -78,11 +71,14 @@ func (m *model) linear(x *tenon.Tensor, name string) *tenon.Tensor {
 }
 
 func (m *model) norm(x *tenon.Tensor, name string) *tenon.Tensor {
-	weight, bias := m.weight(name+".LayerNorm.weight"), m.weight(name+".LayerNorm.bias")
-	return x.LayerNormWith(weight, bias, -1, m.Epsilon)
+	weight, bias := name+".LayerNorm.weight", name+".LayerNorm.bias"
+	if gamma := name + ".LayerNorm.gamma"; must(m.weights.Has(m.prefix + gamma)) {
+		weight, bias = gamma, name+".LayerNorm.beta" // As in Google's own checkpoints.
+	}
+	return x.LayerNormWith(m.weight(weight), m.weight(bias), -1, m.Epsilon)
 }
 
-func (m *model) weight(name string) *tenon.Tensor { return must(m.weights.Get(name)) }
+func (m *model) weight(name string) *tenon.Tensor { return must(m.weights.Get(m.prefix + name)) }
 
 // embed gives a vector for each row of token ids.
 func (m *model) embed(rows [][]int) (vectors [][]float32, err error) {
@@ -105,8 +101,8 @@ func (m *model) embed(rows [][]int) (vectors [][]float32, err error) {
 		return nil, err
 	}
 	flat, err := tenon.ToSlice[float32](outputs[0])
-	for ; len(flat) > 0; flat = flat[m.Width:] {
-		vectors = append(vectors, flat[:m.Width])
+	for size := m.Width * len(m.Poolings); len(flat) > 0; flat = flat[size:] {
+		vectors = append(vectors, flat[:size])
 	}
 	return vectors, err
 }

@@ -1,21 +1,12 @@
 package main
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
-
-// A word of more characters than this is unknown, whatever its pieces.
-const longestWord = 100
-
-var specialToken = regexp.MustCompile(`\[(CLS|SEP|PAD|UNK|MASK)\]`)
 
 // The ideographs that BERT takes for a word each.
 var ideographs = &unicode.RangeTable{
@@ -31,74 +22,127 @@ var ideographs = &unicode.RangeTable{
 	},
 }
 
-// tokenizer is uncased BERT's WordPiece. It maps each piece to its id, and a piece that continues a
-// word starts with ##.
-type tokenizer map[string]int
+// tokenizer is BERT's WordPiece.
+type tokenizer struct {
+	ids         map[string]int
+	prefix      string // Of a piece that continues a word.
+	longestWord int    // A word of more characters is unknown, whatever its pieces.
 
-func loadTokenizer(folder string) (tokenizer, error) {
-	text, err := os.ReadFile(filepath.Join(folder, "vocab.txt"))
-	if err != nil {
-		return nil, err
+	opening, closing, unknown               int
+	lowers, stripsAccents, splitsIdeographs bool
+	// The tokens that are cut out of a text before it is normalized, and those cut out after.
+	verbatim, normalized addedTokens
+}
+
+// addedTokens are never split into pieces.
+type addedTokens struct {
+	ids     map[string]int
+	starts  [256]bool // Whether any starts with a byte.
+	longest int
+}
+
+func (a *addedTokens) add(text string, id int) {
+	if text == "" {
+		return
 	}
-	t := tokenizer{}
-	for id, piece := range strings.Split(string(text), "\n") {
-		t[strings.TrimSuffix(piece, "\r")] = id
+	if a.ids == nil {
+		a.ids = map[string]int{}
 	}
-	for _, name := range []string{"[CLS]", "[SEP]", "[UNK]"} {
-		if _, found := t[name]; !found {
-			return nil, fmt.Errorf("vocab.txt has no %s", name)
+	a.ids[text], a.starts[text[0]] = id, true
+	if len(text) > a.longest {
+		a.longest = len(text)
+	}
+}
+
+// match is the length of the longest token that text starts with, or 0.
+func (a *addedTokens) match(text string) int {
+	for length := a.longest; length > 0 && a.starts[text[0]]; length-- {
+		if length > len(text) {
+			continue
+		}
+		if _, found := a.ids[text[:length]]; found {
+			return length
 		}
 	}
-	if _, found := t["The"]; found {
-		return nil, fmt.Errorf("vocab.txt has capitals, but only uncased models will do")
+	return 0
+}
+
+// encode gives the ids of the tokens in text, and those that plain gives for the text between them.
+func (a *addedTokens) encode(text string, plain func(string) []int) (ids []int) {
+	for at := 0; at < len(text); {
+		if length := a.match(text[at:]); length > 0 {
+			ids = append(append(ids, plain(text[:at])...), a.ids[text[at:at+length]])
+			text, at = text[at+length:], 0
+		} else {
+			at++
+		}
 	}
-	return t, nil
+	return append(ids, plain(text)...)
 }
 
 // encode gives the ids of text, between [CLS] and [SEP].
-func (t tokenizer) encode(text string) []int {
-	ids := []int{t["[CLS]"]}
-	specials := append(specialToken.FindAllString(text, -1), "[SEP]")
-	for i, plain := range specialToken.Split(text, -1) {
-		for _, word := range words(plain) {
-			ids = append(ids, t.pieces(word)...)
+func (t *tokenizer) encode(text string) []int {
+	ids := t.verbatim.encode(text, func(plain string) []int {
+		return t.normalized.encode(t.normalize(plain), t.encodeWords)
+	})
+	return append(append([]int{t.opening}, ids...), t.closing)
+}
+
+// normalize drops invisible characters. As the settings say, it also drops case and accents, and
+// puts spaces around ideographs.
+func (t *tokenizer) normalize(text string) string {
+	if t.stripsAccents {
+		text = norm.NFD.String(text)
+	}
+	var clean strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '\t' || r == '\n' || r == '\r' || unicode.Is(unicode.Z, r):
+			clean.WriteByte(' ')
+		case r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co):
+		case t.stripsAccents && unicode.Is(unicode.Mn, r):
+		case t.splitsIdeographs && unicode.Is(ideographs, r):
+			clean.WriteString(" " + string(r) + " ")
+		case t.lowers && r == 'İ': // The one letter whose lower case is two characters.
+			clean.WriteString("i\u0307")
+		case t.lowers:
+			clean.WriteRune(unicode.ToLower(r))
+		default:
+			clean.WriteRune(r)
 		}
-		ids = append(ids, t[specials[i]])
+	}
+	return clean.String()
+}
+
+// encodeWords splits at spaces and around punctuation.
+func (t *tokenizer) encodeWords(text string) (ids []int) {
+	var spaced strings.Builder
+	for _, r := range text {
+		if unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r) {
+			spaced.WriteString(" " + string(r) + " ")
+		} else {
+			spaced.WriteRune(r)
+		}
+	}
+	for _, word := range strings.Fields(spaced.String()) {
+		ids = append(ids, t.pieces(word)...)
 	}
 	return ids
 }
 
-// words splits at spaces and around punctuation and ideographs. It drops case, accents and
-// invisible characters.
-func words(text string) []string {
-	var spaced strings.Builder
-	for _, r := range norm.NFD.String(text) {
-		switch {
-		case r == '\t' || r == '\n' || r == '\r':
-			spaced.WriteByte(' ')
-		case r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Mn):
-		case unicode.In(r, unicode.P, ideographs) || r < utf8.RuneSelf && unicode.IsSymbol(r):
-			spaced.WriteString(" " + string(r) + " ")
-		default:
-			spaced.WriteRune(unicode.ToLower(r))
-		}
-	}
-	return strings.Fields(spaced.String())
-}
-
 // pieces covers a word from the left, each time with the longest piece that fits.
-func (t tokenizer) pieces(word string) (ids []int) {
-	unknown := []int{t["[UNK]"]}
-	if utf8.RuneCountInString(word) > longestWord {
+func (t *tokenizer) pieces(word string) (ids []int) {
+	unknown := []int{t.unknown}
+	if utf8.RuneCountInString(word) > t.longestWord {
 		return unknown
 	}
 	for prefix, end := "", len(word); word != ""; {
 		if end == 0 {
 			return unknown
 		}
-		if id, found := t[prefix+word[:end]]; found {
+		if id, found := t.ids[prefix+word[:end]]; found {
 			ids = append(ids, id)
-			prefix, word, end = "##", word[end:], len(word)-end
+			prefix, word, end = t.prefix, word[end:], len(word)-end
 		} else {
 			end--
 		}

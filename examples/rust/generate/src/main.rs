@@ -2,9 +2,13 @@
 
 #![forbid(unsafe_code)]
 
+mod config;
 mod model;
 mod options;
+mod sampler;
+mod settings;
 mod tokenizer;
+mod vocabulary;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -13,6 +17,7 @@ use std::time::Instant;
 
 use model::Model;
 use options::Options;
+use sampler::Sampler;
 use tenon::{Device, Stat};
 use tokenizer::Tokenizer;
 
@@ -24,6 +29,9 @@ fn read(folder: &Path, name: &str) -> Result<String> {
 }
 
 fn generate(options: &Options) -> Result<()> {
+    let cpu = Device::cpu()?;
+    let model = Model::load(&cpu, &options.folder)?;
+    let sampler = Sampler::load(&options.folder, options.temperature)?;
     let tokenizer = Tokenizer::load(&options.folder)?;
     let mut unshown = Vec::new();
     let mut show = |token: i64| {
@@ -37,13 +45,12 @@ fn generate(options: &Options) -> Result<()> {
     };
     let prompt = tokenizer.encode(&options.prompt)?;
     // With no prompt, the model starts a new document.
-    let (&last, earlier) = prompt.split_last().unwrap_or((&tokenizer.end_of_text, &[]));
+    let known = if prompt.is_empty() { sampler.start.as_slice() } else { &prompt };
+    let (&last, earlier) = known.split_last().ok_or("with no bos_token_id, a prompt is needed")?;
 
-    let cpu = Device::cpu()?;
-    let model = Model::load(&cpu, &options.folder)?;
     let capacity = earlier.len() as i64 + i64::from(options.tokens);
-    if capacity > model.context {
-        let (given, wanted, most) = (prompt.len(), options.tokens, model.context);
+    if capacity > model.config.context {
+        let (given, wanted, most) = (prompt.len(), options.tokens, model.config.context);
         Err(format!("{given} tokens of prompt and {wanted} more exceed the context of {most}"))?;
     }
     let cache = model.new_cache(&cpu, capacity)?;
@@ -52,7 +59,7 @@ fn generate(options: &Options) -> Result<()> {
     }
     prompt.iter().try_for_each(|&token| show(token))?;
 
-    let step = model.compile_step(&cpu, &cache, options.temperature, options.seed)?;
+    let step = model.compile_step(&cpu, &cache, &sampler, options.seed)?;
     let (mut token, mut count, mut plans_at_first) = (last, 0, 0);
     let start = Instant::now();
     while count < options.tokens {
@@ -61,7 +68,7 @@ fn generate(options: &Options) -> Result<()> {
         if count == 1 {
             plans_at_first = cpu.get_stat(Stat::CacheMisses)?;
         }
-        if token == tokenizer.end_of_text {
+        if sampler.stops.contains(&token) {
             break;
         }
         show(token)?;

@@ -2,18 +2,17 @@
 
 use std::path::Path;
 
-use serde_json::Value;
 use tenon::{AttentionOptions, DType, Device, Program, Store, Tensor, Updates, Variable};
 
-use crate::{read, Result};
+use crate::config::Config;
+use crate::sampler::Sampler;
+use crate::Result;
+
+/// The output layer's weights. A model that ties them to its embeddings need not store them.
+const HEAD: &str = "lm_head.weight";
 
 pub struct Model {
-    /// The most tokens that it can attend to.
-    pub context: i64,
-    layers: i64,
-    heads: i64,
-    width: i64,
-    epsilon: f64,
+    pub config: Config,
     weights: Store,
     /// Some checkpoints put this before every name.
     prefix: &'static str,
@@ -28,33 +27,23 @@ pub struct Cache {
 
 impl Model {
     pub fn load(device: &Device, folder: &Path) -> Result<Self> {
-        let config: Value = serde_json::from_str(&read(folder, "config.json")?)
-            .map_err(|error| format!("config.json: {error}"))?;
-        if config["model_type"] != "gpt2" || config["activation_function"] != "gelu_new" {
-            Err("config.json does not describe a GPT-2 model")?;
+        let config = Config::load(folder)?;
+        let weights = Store::load(device, folder)?;
+        let prefix = if weights.has("wte.weight")? { "" } else { "transformer." };
+        if !config.tied && !weights.has(HEAD)? {
+            Err(format!("config.json: tie_word_embeddings is false, but there is no {HEAD}"))?;
         }
-        let size = |name: &str| {
-            let size = config[name].as_i64().filter(|&size| size > 0);
-            size.ok_or_else(|| format!("config.json needs a positive {name}"))
-        };
-        let weights = Store::load(device, folder.join("model.safetensors"))?;
-        Ok(Self {
-            context: size("n_positions")?,
-            layers: size("n_layer")?,
-            heads: size("n_head")?,
-            width: size("n_embd")?,
-            epsilon: config["layer_norm_epsilon"].as_f64().unwrap_or(1e-5),
-            prefix: if weights.has("wte.weight")? { "" } else { "transformer." },
-            weights,
-        })
+        Ok(Self { config, weights, prefix })
     }
 
     pub fn new_cache(&self, device: &Device, capacity: i64) -> Result<Cache> {
-        let shape = [self.heads, capacity, self.width / self.heads];
+        let shape = [self.config.heads, capacity, self.config.width / self.config.heads];
         let empty = || Variable::new_with(device.zeros(&shape), false);
         Ok(Cache {
             length: Variable::new_with(device.zeros_with(&[], DType::I64), false)?,
-            layers: (0..self.layers).map(|_| Ok([empty()?, empty()?])).collect::<Result<_>>()?,
+            layers: (0..self.config.layers)
+                .map(|_| Ok([empty()?, empty()?]))
+                .collect::<Result<_>>()?,
         })
     }
 
@@ -65,25 +54,24 @@ impl Model {
         Ok(updates.apply()?)
     }
 
-    /// A program that takes one token, adds it to the cache, and gives the next one. A temperature
-    /// of 0 always chooses the likeliest.
+    /// A program that takes one token, adds it to the cache, and gives the next one.
     pub fn compile_step(
         &self,
         device: &Device,
         cache: &Cache,
-        temperature: f64,
+        sampler: &Sampler,
         seed: i64,
     ) -> Result<Program> {
         let updates = Updates::new(device)?;
         let token = device.placeholder(DType::I64, &[1]);
         let hidden = self.forward(device, cache, &token, &updates)?;
-        let logits = hidden.linear(self.weight("wte.weight")?, None);
-        let next = if temperature > 0.0 {
-            let key = device.random_key(seed).random_fold_in(&cache.length);
-            key.random_categorical(logits / temperature)
+        let head = if self.weights.has(HEAD)? {
+            self.weights.get(HEAD)?
         } else {
-            logits.argmax()
+            self.weight("wte.weight")?
         };
+        let key = device.random_key(seed).random_fold_in(&cache.length);
+        let next = sampler.choose(&hidden.linear(head, None), &key)?;
         Ok(Program::compile(&[token], &[next], Some(&updates))?)
     }
 
@@ -102,25 +90,26 @@ impl Model {
         let length = &cache.length + count;
         updates.add(&cache.length, &length)?;
 
-        let mut x = self.weight("wte.weight")?.embedding(tokens)
+        // Weights may be halves. Each op promotes them, so all that follows is in f32.
+        let mut x = self.weight("wte.weight")?.embedding(tokens).cast(DType::F32)
             + self.weight("wpe.weight")?.embedding(positions);
         for (layer, [old_keys, old_values]) in cache.layers.iter().enumerate() {
             let name = |part: &str| format!("h.{layer}.{part}");
             let projected = self.dense(&self.norm(&x, &name("ln_1"))?, &name("attn.c_attn"))?;
             // Queries, keys and values, each `[heads, count, size]`.
-            let parts = projected.unflatten(1, &[3, self.heads, -1]).permute(&[1, 2, 0, 3]);
+            let parts = projected.unflatten(1, &[3, self.config.heads, -1]).permute(&[1, 2, 0, 3]);
             let keys = old_keys.dynamic_update_slice(parts.select(0, 1), &start);
             let values = old_values.dynamic_update_slice(parts.select(0, 2), &start);
             updates.add(old_keys, &keys)?;
             updates.add(old_values, &values)?;
-            let causal = AttentionOptions::default().causal(true);
+            let causal = AttentionOptions::default().causal(true).scale(self.config.scale(layer));
             let heads =
                 parts.select(0, 0).attention_with(keys, values, None, &length, None, causal);
-            let joined = heads.transpose_with(0, 1).reshape(&[count, self.width]);
+            let joined = heads.transpose_with(0, 1).reshape(&[count, self.config.width]);
             x = self.dense(&joined, &name("attn.c_proj"))? + x;
 
             let wide = self.dense(&self.norm(&x, &name("ln_2"))?, &name("mlp.c_fc"))?;
-            x = self.dense(&wide.gelu_tanh(), &name("mlp.c_proj"))? + x;
+            x = self.dense(&(self.config.activation)(&wide), &name("mlp.c_proj"))? + x;
         }
         self.norm(&x, "ln_f")
     }
@@ -141,6 +130,6 @@ impl Model {
 
     fn norm(&self, x: &Tensor, layer: &str) -> Result<Tensor> {
         let (weight, bias) = self.weight_and_bias(layer)?;
-        Ok(x.layer_norm_with(weight, bias, -1, self.epsilon))
+        Ok(x.layer_norm_with(weight, bias, -1, self.config.epsilon))
     }
 }

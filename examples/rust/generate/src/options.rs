@@ -7,7 +7,7 @@ use crate::Result;
 
 const USAGE: &str = "the arguments after the model are [OPTION...] PROMPT
   --tokens N       how many tokens to add, at most (100)
-  --temperature T  0 always takes the likeliest token, and 1 samples from the model as it is (0.7)
+  --temperature T  0 always takes the likeliest token, and 1 leaves the chances as they are (0.7)
   --seed N         the same seed gives the same text (0)
   --ids            prints the tokens' numbers in place of text";
 

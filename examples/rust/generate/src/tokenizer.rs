@@ -1,25 +1,28 @@
 //! GPT-2's byte-level byte-pair encoding.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
 
 use fancy_regex::Regex;
 
-use crate::{read, Result};
+use crate::vocabulary::Vocabulary;
+use crate::Result;
 
 /// No token crosses from one of these pieces of the text to the next.
 const PIECE: &str = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+";
-const END_OF_TEXT: &str = "<|endoftext|>";
 
 type Bytes = Vec<u8>;
 
 pub struct Tokenizer {
-    pub end_of_text: i64,
     piece: Regex,
     ids: HashMap<Bytes, i64>,
     tokens: HashMap<i64, Bytes>,
     /// The pairs of tokens that merge. The lowest rank goes first.
     ranks: HashMap<(Bytes, Bytes), usize>,
+    added: HashMap<String, i64>,
+    adds_prefix_space: bool,
+    frame: [Vec<i64>; 2],
 }
 
 /// The files spell a visible byte as itself, and the others as the characters from U+0100 on.
@@ -37,33 +40,33 @@ impl Tokenizer {
                 spelling.chars().map(|c| alphabet.get(&c).copied()).collect();
             bytes.ok_or_else(|| format!("{spelling:?} is not a byte-level token"))
         };
-        let vocabulary: HashMap<String, i64> = serde_json::from_str(&read(folder, "vocab.json")?)
-            .map_err(|error| format!("vocab.json: {error}"))?;
+        let Vocabulary { ids: spelled, merges, added, adds_prefix_space, frame } =
+            Vocabulary::load(folder)?;
         let (mut ids, mut tokens, mut ranks) = (HashMap::new(), HashMap::new(), HashMap::new());
-        for (spelling, &id) in &vocabulary {
-            ids.insert(bytes(spelling)?, id);
-            tokens.insert(id, bytes(spelling)?);
+        for (spelling, id) in spelled {
+            let token = match bytes(&spelling) {
+                Err(_) if added.contains_key(&spelling) => continue,
+                token => token?,
+            };
+            ids.insert(token.clone(), id);
+            tokens.insert(id, token);
         }
-        let merges = read(folder, "merges.txt")?;
-        for (rank, line) in merges.lines().filter(|line| !line.starts_with("#version")).enumerate()
-        {
-            let (left, right) = line.split_once(' ').ok_or("a line of merges.txt is not a pair")?;
+        tokens.extend(added.iter().map(|(text, &id)| (id, text.clone().into_bytes())));
+        for (rank, (left, right)) in merges.iter().enumerate() {
             ranks.insert((bytes(left)?, bytes(right)?), rank);
         }
-        let end_of_text = *vocabulary.get(END_OF_TEXT).ok_or("vocab.json has no end of text")?;
-        Ok(Self { end_of_text, piece: Regex::new(PIECE)?, ids, tokens, ranks })
+        Ok(Self { piece: Regex::new(PIECE)?, ids, tokens, ranks, added, adds_prefix_space, frame })
     }
 
-    pub fn encode(&self, text: &str) -> Result<Vec<i64>> {
-        let mut ids = Vec::new();
-        for (index, document) in text.split(END_OF_TEXT).enumerate() {
-            ids.extend((index > 0).then_some(self.end_of_text));
-            for piece in self.piece.find_iter(document) {
-                for token in self.merge(piece?.as_str()) {
-                    ids.push(*self.ids.get(&token).ok_or("vocab.json lacks a merged token")?);
-                }
-            }
+    pub fn encode(&self, mut text: &str) -> Result<Vec<i64>> {
+        let [mut ids, closing] = self.frame.clone();
+        while let Some((start, token, id)) = self.find_added(text) {
+            self.encode_plain(&text[..start], &mut ids)?;
+            ids.push(id);
+            text = &text[start + token.len()..];
         }
+        self.encode_plain(text, &mut ids)?;
+        ids.extend(closing);
         Ok(ids)
     }
 
@@ -74,6 +77,26 @@ impl Tokenizer {
             Err(error) if error.error_len().is_none() => String::new(),
             _ => String::from_utf8_lossy(&std::mem::take(pending)).into_owned(),
         }
+    }
+
+    /// Where the first added token starts, with its text and its id. Of several there, the longest.
+    fn find_added(&self, text: &str) -> Option<(usize, &str, i64)> {
+        let tokens = self.added.iter().filter(|(token, _)| !token.is_empty());
+        let found = tokens.filter_map(|(token, &id)| Some((text.find(token)?, token.as_str(), id)));
+        found.min_by_key(|&(start, token, _)| (start, Reverse(token.len())))
+    }
+
+    fn encode_plain(&self, text: &str, ids: &mut Vec<i64>) -> Result<()> {
+        let lacks_space = self.adds_prefix_space && !text.is_empty() && !text.starts_with(' ');
+        for piece in self.piece.find_iter(&format!("{}{text}", if lacks_space { " " } else { "" }))
+        {
+            for token in self.merge(piece?.as_str()) {
+                ids.push(
+                    *self.ids.get(&token).ok_or("the vocabulary lacks a token of the prompt")?,
+                );
+            }
+        }
+        Ok(())
     }
 
     fn merge(&self, piece: &str) -> Vec<Bytes> {
