@@ -1,4 +1,4 @@
-"""The C program of release 0.1 still works, and the check notices each kind of break."""
+"""The C program of release 0.1 still works, and a break passes only with its upgrade step."""
 
 import json
 import shutil
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.compat import abi
+from tools.compat import abi, promises
 from tools.compat.__main__ import BASELINE, main
 
 ROOT = Path(__file__).parents[2]
@@ -46,18 +46,25 @@ class Tree:
 
     def __init__(self, root, capsys):
         self.root, self._capsys = root, capsys
-        for folder in ("include", "tools", BASELINE):
+        for folder in ("include", "tools", "tests/compat"):
             shutil.copytree(ROOT / folder, root / folder)
         for file in ("dev", "meson_options.txt", "lib/capi/exports.map", JSON, MPI_JSON):
             (root / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / file, root / file)
         (root / "build").mkdir()
+        # The tests start from a release, whatever the checkout has broken since its own.
+        (root / BASELINE / "promises.txt").write_text("\n".join(promises.current(root)))
 
     def edit(self, file, old, new, line=""):
         """Replaces the first `old` that follows the text `line`."""
-        text = (self.root / file).read_text()
+        text = (self.root / file).read_bytes().decode("latin-1")
         at = text.index(old, text.index(line))
-        (self.root / file).write_text(text[:at] + new + text[at + len(old) :])
+        (self.root / file).write_text(text[:at] + new + text[at + len(old) :], "latin-1")
+
+    def log(self, *steps, release="Unreleased", heading="Upgrading"):
+        items = "".join(f"- {step}\n" for step in steps)
+        text = f"## {release}\n\n### {heading}\n\n{items}\n## 0.1\n\nThe first release.\n"
+        (self.root / "CHANGELOG.md").write_text("# Changelog\n\n" + text)
 
     def build(self):
         stub = abi.build_stub(self.root, "tenon", self.root / "build")
@@ -75,6 +82,10 @@ def tree(tmp_path, capsys):
     return Tree(tmp_path, capsys)
 
 
+def step_for(name):
+    return f"`{name}` has changed. Call it in the\n  new way."
+
+
 @pytest.mark.parametrize(
     ("file", "line", "old", "new", "complaint"),
     [
@@ -86,25 +97,84 @@ def tree(tmp_path, capsys):
         (HEADER, "", "int32_t tn_dtype;", "int64_t tn_dtype;", "'typedef tn_dtype'"),
         (MPI_HEADER, "", "tn_mpi_rank(", "tn_mpi_place(", "[D] 'function int64_t tn_mpi_rank("),
         ("lib/capi/exports.map", "", "TENON_0", "TENON_1", "{tn_abs@@TENON_0}"),
-        (JSON, '"TN_F32"', "11", "15", "constant TN_F32 has changed"),
-        (JSON, "", '"TN_STALE_HANDLE"', '"TN_STALE"', "constant TN_STALE_HANDLE is gone"),
-        (JSON, '"tn_release"', '"blocking": true', '"blocking": false', "tn_release has changed"),
-        (JSON, '"tn_relu"', '"blocking": false', '"blocking": true', "tn_relu has changed"),
-        (JSON, '"tn_softmax"', '"default": -1', '"default": 0', "tn_softmax has changed"),
-        (JSON, '"tn_cumsum"', '"int64"', '"int64", "default": 0', "tn_cumsum has changed"),
-        (JSON, '"tn_linear"', ', "optional": true', "", "tn_linear has changed"),
-        (JSON, '"tn_sum"', '"keepdims"', '"keep"', "tn_sum has changed"),
-        (JSON, '"tn_map"', '"owner": "caller"', '"owner": "borrowed"', "tn_map has changed"),
-        (MPI_JSON, '"TN_MPI_MEAN"', "1", "4", "constant TN_MPI_MEAN has changed"),
-        ("dev", "usage:", "  install ", "  deploy ", "command install is gone"),
-        ("tools/parts/c.sh", "", "run_demo()", "run_show()", "command demo c is gone"),
-        ("meson_options.txt", "", "'toolkit'", "'cuda_root'", "option toolkit is gone"),
+        (JSON, '"tn_relu"', '"tn_tensor"', '"tn_store"', "tn_relu has changed"),
+        (JSON, "", '"tn_relu"', '"tn_rectify"', "tn_relu is gone"),
+        (
+            f"tests/compat/{CHECKPOINT.name}",
+            "",
+            "exp_avg",
+            "average",
+            "0.1.safetensors has changed",
+        ),
     ],
 )
-def test_a_break_is_reported(tree, file, line, old, new, complaint):
+def test_no_step_excuses_a_changed_signature_or_stored_file(tree, file, line, old, new, complaint):
     tree.edit(file, old, new, line)
     tree.build()
-    assert complaint in tree.complaints()
+    names = ["tn_relu", "tn_softmax", "tn_rank", "tn_destroy", "tn_call_set_state", "tn_dtype"]
+    tree.log(*map(step_for, [*names, "tn_mpi_rank", CHECKPOINT.name]))
+    complaints = tree.complaints()
+    assert complaint in complaints
+    assert "No release may do this" in complaints
+
+
+# By the name that an upgrade step must have: an edit, and what is said of it.
+BREAKS = {
+    "TN_F32": (JSON, '"TN_F32"', "11", "15", "constant TN_F32 has changed"),
+    "TN_STALE_HANDLE": (JSON, "", '"TN_STALE_HANDLE"', '"TN_STALE"', "TN_STALE_HANDLE is gone"),
+    "tn_release": (JSON, '"tn_release"', 'king": true', 'king": false', "tn_release has changed"),
+    "tn_relu": (JSON, '"tn_relu"', 'king": false', 'king": true', "tn_relu has changed"),
+    "tn_softmax": (JSON, '"tn_softmax"', '"default": -1', '"default": 0', "tn_softmax has changed"),
+    "tn_cumsum": (JSON, '"tn_cumsum"', '"int64"', '"int64", "default": 0', "tn_cumsum has changed"),
+    "tn_linear": (JSON, '"tn_linear"', ', "optional": true', "", "tn_linear has changed"),
+    "tn_sum": (JSON, '"tn_sum"', '"keepdims"', '"keep"', "tn_sum has changed"),
+    "tn_map": (JSON, '"tn_map"', '"owner": "caller"', '"owner": "borrowed"', "tn_map has changed"),
+    "TN_MPI_MEAN": (MPI_JSON, '"TN_MPI_MEAN"', "1", "4", "constant TN_MPI_MEAN has changed"),
+    "./dev install": ("dev", "usage:", "  install ", "  deploy ", "command install is gone"),
+    "./dev demo c": ("tools/parts/c.sh", "", "run_demo()", "run_show()", "command demo c is gone"),
+    "-Dtoolkit": ("meson_options.txt", "", "'toolkit'", "'cuda_root'", "option toolkit is gone"),
+    "Go": ("tests/compat/go/resume.go", "", "func main", "func start", "program Go has changed"),
+}
+
+
+def test_each_other_break_passes_only_with_its_own_step(tree):
+    for file, line, old, new, _ in BREAKS.values():
+        tree.edit(file, old, new, line)
+    tree.build()
+    names = list(BREAKS)
+    for given in names[::2], names[1::2], names:
+        tree.log(*map(step_for, given))
+        complaints = tree.complaints()
+        for name, (*_, complaint) in BREAKS.items():
+            assert (complaint in complaints) == (name not in given)
+            assert (f"a step that names {name}," in complaints) == (name not in given)
+    assert complaints == ""
+
+
+@pytest.mark.parametrize(
+    ("step", "place"),
+    [
+        (step_for("tn_sum"), {"release": "0.2"}),
+        (step_for("tn_sum"), {"heading": "Fixed"}),
+        (step_for("tn_sum_all"), {}),
+        ("`tn_sum`", {}),
+    ],
+    ids=["an earlier release", "no upgrade step", "another function", "a name alone"],
+)
+def test_a_mention_is_not_a_step(tree, step, place):
+    tree.edit(JSON, '"keepdims"', '"keep"', line='"tn_sum"')
+    tree.build()
+    tree.log(step, **place)
+    assert "a step that names tn_sum," in tree.complaints()
+
+
+def test_a_released_break_needs_no_further_step(tree):
+    tree.edit(JSON, '"keepdims"', '"keep"', line='"tn_sum"')
+    tree.build()
+    tree.log(step_for("tn_sum"))
+    assert tree.complaints("--freeze") == ""
+    tree.log(step_for("tn_sum"), release="0.2")
+    assert tree.complaints() == ""
 
 
 def test_the_library_must_have_the_headers_functions_and_its_soname(tree):

@@ -1,27 +1,40 @@
-"""Reports what has changed since the baseline, apart from additions."""
+"""Reports each break since the last release, unless the changelog gives its upgrade step."""
 
 import argparse
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import abi, promises
+from . import abi, changelog, promises
+from .promises import Break
 
 BASELINE = "tests/compat/baseline"
 # The second is built only where there is MPI.
 LIBRARIES = {"tenon": "build/libtenon.so", "tenon-mpi": "build/mpi/libtenon-mpi.so"}
 
 
-def breaks(root: Path, stubs: dict[str, Path]) -> list[str]:
+def breaks(root: Path, stubs: dict[str, Path]) -> list[Break]:
     """All that a program written against the baseline could notice."""
     promised = (root / BASELINE / "promises.txt").read_text().splitlines()
-    found = promises.broken(promised, promises.current(root))
+    found = list(promises.broken(promised, promises.current(root)))
     for library, stub in stubs.items():
-        found += abi.changes(root / BASELINE / f"lib{library}.abi", stub)
+        found += map(Break, abi.changes(root / BASELINE / f"lib{library}.abi", stub))
         built = root / LIBRARIES[library]
         if library == "tenon" or built.exists():
-            found += abi.differences(stub, built)
+            found += map(Break, abi.differences(stub, built))
     return found
+
+
+def complaints(root: Path, stubs: dict[str, Path]) -> Iterator[str]:
+    """The breaks that may not be released, each with what it would take."""
+    steps = changelog.upgrade_steps(root)
+    for each in breaks(root, stubs):
+        if each.name is None:
+            yield f"{each.report}\n  No release may do this."
+        elif not any(changelog.covers(step, each.name) for step in steps):
+            where = 'under "Upgrading" in the unreleased section of CHANGELOG.md'
+            yield f"{each.report}\n  This needs a step that names {each.name}, {where}."
 
 
 def freeze(root: Path, stubs: dict[str, Path]) -> None:
@@ -35,13 +48,15 @@ def freeze(root: Path, stubs: dict[str, Path]) -> None:
 def main(root: Path, arguments: list[str]) -> int:
     """Returns the exit status."""
     parser = argparse.ArgumentParser(prog="python3 -m tools.compat", description=__doc__)
-    parser.add_argument("--freeze", action="store_true", help="if nothing has, add the additions")
+    parser.add_argument(
+        "--freeze", action="store_true", help="if there is none, renew the baseline"
+    )
     is_freezing = parser.parse_args(arguments).freeze
     with TemporaryDirectory() as folder:
         stubs = {library: abi.build_stub(root, library, Path(folder)) for library in LIBRARIES}
         is_first = is_freezing and not (root / BASELINE).exists()
-        if found := [] if is_first else breaks(root, stubs):
-            print(*found, "A release allows only additions: see docs/compatibility.md.", sep="\n")
+        if found := [] if is_first else list(complaints(root, stubs)):
+            print(*found, "See docs/compatibility.md.", sep="\n")
             return 1
         if is_freezing:
             freeze(root, stubs)

@@ -9,7 +9,7 @@ prepare() {
 run_test() {
   need python3-pytest
   prepare
-  step "$python" -m pytest --quiet -p no:cacheprovider tests/compat/test_compat.py
+  step "$python" -m pytest --quiet -p no:cacheprovider tests/compat
 }
 
 run_check() {
