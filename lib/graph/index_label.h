@@ -28,6 +28,7 @@ enum class IndexLabel : uint8_t {
   // The index of these is a ValueFault, into an axis of size 1.
   kBernoulli,
   kCategorical,
+  kNarrowing,  // Of an operand of rank 0 to an integer type.
 };
 
 // What is wrong with the values of an operand.

@@ -3,6 +3,7 @@
 
 #include "ops/complex.h"
 #include "ops/elementwise.h"
+#include "ops/integers.h"
 #include "ops/operation.h"
 
 namespace tenon::ops {
@@ -28,6 +29,12 @@ DType number_type(const Tensor& a, const Tensor& b, DType dtype) {
   return dtype;
 }
 
+// For an op whose result would be wrong, and not merely wrapped, if a number wrapped first.
+Tensor checked_binary(Opcode opcode, const Tensor& a, const Tensor& b, DType dtype) {
+  if (!is_integer(dtype)) return binary(opcode, a, b, dtype);
+  return binary(opcode, require_held(a, dtype), require_held(b, dtype), dtype);
+}
+
 Tensor rounding(Opcode opcode, const Tensor& x) {
   require_real(x, "x");
   return is_float(x.dtype()) ? unary(opcode, x, x.dtype()) : x;
@@ -36,6 +43,14 @@ Tensor rounding(Opcode opcode, const Tensor& x) {
 // Unlike `maximum`, this gives `x` the whole gradient where it equals the bound.
 Tensor limit(const Tensor& x, const Tensor& bound, const Tensor& is_past) {
   return where(is_float(bound.dtype()) ? logical_or(is_past, isnan(bound)) : is_past, bound, x);
+}
+
+Tensor raised_to(const Tensor& x, const Tensor& min) {
+  return limit(x, as_lower_bound(min, real_result_type(x, min)), lt(x, min));
+}
+
+Tensor lowered_to(const Tensor& x, const Tensor& max) {
+  return limit(x, as_upper_bound(max, real_result_type(x, max)), gt(x, max));
 }
 
 }  // namespace
@@ -70,11 +85,11 @@ Tensor div(const Tensor& a, const Tensor& b) {
 }
 
 Tensor floor_divide(const Tensor& a, const Tensor& b) {
-  return binary(Opcode::kFloorDivide, a, b, number_type(a, b, real_result_type(a, b)));
+  return checked_binary(Opcode::kFloorDivide, a, b, number_type(a, b, real_result_type(a, b)));
 }
 
 Tensor remainder(const Tensor& a, const Tensor& b) {
-  return binary(Opcode::kRemainder, a, b, number_type(a, b, real_result_type(a, b)));
+  return checked_binary(Opcode::kRemainder, a, b, number_type(a, b, real_result_type(a, b)));
 }
 
 Tensor fmod(const Tensor& a, const Tensor& b) {
@@ -92,7 +107,7 @@ Tensor fmod(const Tensor& a, const Tensor& b) {
 Tensor pow(const Tensor& base, const Tensor& exponent) {
   DType dtype = number_type(base, exponent, result_type(base, exponent));
   if (is_complex(dtype)) return on_parts(parts::pow, base, exponent, dtype);
-  return binary(Opcode::kPow, base, exponent, dtype);
+  return checked_binary(Opcode::kPow, base, exponent, dtype);
 }
 
 Tensor neg(const Tensor& x) {
@@ -112,7 +127,8 @@ Tensor sign(const Tensor& x) {
     return where(zero, 0, x / where(zero, 1, abs(x)));
   }
   if (x.dtype() == DType::kBool) return x;
-  return where(gt(x, 0), 1, where(lt(x, 0), -1, stop_gradient(x)));
+  Tensor rest = stop_gradient(x);
+  return where(gt(x, 0), 1, info(x.dtype()).is_signed ? where(lt(x, 0), -1, rest) : rest);
 }
 
 Tensor copysign(const Tensor& magnitude, const Tensor& sign) {
@@ -125,17 +141,21 @@ Tensor square(const Tensor& x) { return x * x; }
 Tensor reciprocal(const Tensor& x) { return 1 / x; }
 
 Tensor maximum(const Tensor& a, const Tensor& b) {
-  return binary(Opcode::kMaximum, a, b, real_result_type(a, b));
+  DType dtype = real_result_type(a, b);
+  return checked_binary(Opcode::kMaximum, as_lower_bound(a, dtype), as_lower_bound(b, dtype),
+                        dtype);
 }
 
 Tensor minimum(const Tensor& a, const Tensor& b) {
-  return binary(Opcode::kMinimum, a, b, real_result_type(a, b));
+  DType dtype = real_result_type(a, b);
+  return checked_binary(Opcode::kMinimum, as_upper_bound(a, dtype), as_upper_bound(b, dtype),
+                        dtype);
 }
 
 Tensor clamp(const Tensor& x, const Tensor& min, const Tensor& max) {
   if (!min && !max) fail(Code::kInvalidArgument, "min and max are both absent");
-  Tensor raised = min ? limit(x, min, lt(x, min)) : x;
-  return max ? limit(raised, max, gt(raised, max)) : raised;
+  Tensor raised = min ? raised_to(x, min) : x;
+  return max ? lowered_to(raised, max) : raised;
 }
 
 // Measuring from the nearer end makes both ends exact.

@@ -6,6 +6,7 @@
 #include "ops/arguments.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
+#include "ops/integers.h"
 #include "ops/promotion.h"
 #include "ops/shape.h"
 
@@ -83,7 +84,7 @@ Tensor stack(TensorSpan parts, int64_t axis) {
   if (std::ranges::all_of(parts, &Tensor::is_weak) && is_float(dtype)) dtype = DType::kF32;
   Tensors layers;
   for (size_t index = 0; index < parts.size(); ++index) {
-    layers.push_back(unsqueeze(cast(match_first(parts, index, /*free_axis=*/-1), dtype), axis));
+    layers.push_back(unsqueeze(coerce(match_first(parts, index, /*free_axis=*/-1), dtype), axis));
   }
   return concatenate(layers, axis);
 }

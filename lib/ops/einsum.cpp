@@ -147,7 +147,9 @@ class Einsum {
 
   // Takes the diagonal of a repeated label, and drops an axis of size 1 that would be stretched.
   void simplify(Term& term, DType dtype) {
-    term.tensor = cast(term.tensor, dtype);
+    // A factor of rank 0 may be wider than a half result.
+    bool stays_wide = is_half(dtype) && term.tensor.rank() == 0;
+    term.tensor = cast(term.tensor, stays_wide ? DType::kF32 : dtype);
     for (int64_t axis = std::ssize(term.labels); axis-- > 0;) {
       char label = term.labels[axis];
       if (int64_t first = axis_of(term.labels, label); first != axis) {

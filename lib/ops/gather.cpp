@@ -5,6 +5,7 @@
 #include "graph/sizes.h"
 #include "ops/arguments.h"
 #include "ops/elementwise.h"
+#include "ops/integers.h"
 #include "ops/promotion.h"
 #include "ops/shape.h"
 
@@ -187,8 +188,12 @@ Tensor scatter(const Tensor& x, const Tensor& indices, const Tensor& updates,
   Tensor fitted = require_shape(updates, shape);
   if (!fitted)
     fail(Code::kShapeMismatch, "updates is ", updates, ", but the indices call for ", shape);
-  return scatter_windows(target, starts, cast(fitted, target.dtype()), windows, combiner_of(mode),
-                         IndexLabel::kScatter);
+  return scatter_windows(target, starts, coerce(fitted, update_type(target, fitted)), windows,
+                         combiner_of(mode), IndexLabel::kScatter);
+}
+
+DType update_type(const Tensor& x, const Tensor& updates) {
+  return is_half(x.dtype()) && updates.dtype() != x.dtype() ? DType::kF32 : x.dtype();
 }
 
 Shape gathered_shape(const Tensor& indices, const attr::Gather& windows) {

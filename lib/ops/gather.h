@@ -29,4 +29,8 @@ Combiner combiner_of(ScatterMode mode);
 // `indices`, which must be integers, as i64. `name` goes into the error.
 Tensor as_indices(const Tensor& indices, std::string_view name = "indices");
 
+// The type that a scatter into `x` takes `updates` as: x's, unless a half would round them before
+// they are combined.
+DType update_type(const Tensor& x, const Tensor& updates);
+
 }  // namespace tenon::ops

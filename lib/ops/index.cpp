@@ -5,6 +5,7 @@
 #include "ops/create.h"
 #include "ops/elementwise.h"
 #include "ops/gather.h"
+#include "ops/integers.h"
 #include "ops/reduce.h"
 #include "ops/shape.h"
 
@@ -88,7 +89,7 @@ Tensor index_add(const Tensor& x, const Tensor& indices, const Tensor& source, i
   axis = normalize_axis(axis, x.rank());
   attr::Gather windows = slices_across(x, indices, axis);
   Tensor vectors = index_vectors(indices);
-  Tensor updates = full(gathered_shape(vectors, windows), source, x.dtype());
+  Tensor updates = full(gathered_shape(vectors, windows), source, update_type(x, source));
   return scatter_windows(x, vectors, updates, windows, Combiner::kSum, IndexLabel::kIndexAdd);
 }
 
@@ -115,7 +116,8 @@ Tensor put_along_axis(const Tensor& x, const Tensor& indices, const Tensor& valu
   axis = normalize_axis(axis, x.rank());
   shared_sizes(x, indices, axis);
   Tensor spread = broadcast_to(as_indices(indices), except_along(x.shape(), indices, axis));
-  return scatter_windows(x, index_vectors(spread), full(spread.shape(), values, x.dtype()),
+  return scatter_windows(x, index_vectors(spread),
+                         full(spread.shape(), values, update_type(x, values)),
                          elements_along(x, axis), combiner_of(mode), label);
 }
 
@@ -141,7 +143,7 @@ Tensor dynamic_update_slice(const Tensor& x, const Tensor& update, const Tensor&
   }
   Tensor target = require_room(x, update.shape());
   return record(Primitive::kDynamicUpdateSlice,
-                {target, cast(update, target.dtype()), checked_starts(starts, x)}, target.type(),
+                {target, coerce(update, target.dtype()), checked_starts(starts, x)}, target.type(),
                 labelled({}, label));
 }
 

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "ops/elementwise.h"
+#include "ops/integers.h"
 #include "ops/operation.h"
 
 namespace tenon::ops {
@@ -9,12 +10,27 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-// A weak integer must not wrap into a narrow type. A weak float must round to a half, so that a
-// tensor equals the number that it was filled with.
+// No type holds both a u64 and a negative number, so the sign is tested apart.
+Tensor compare_with_u64(Opcode opcode, const Tensor& a, const Tensor& b) {
+  bool other_is_first = b.dtype() == DType::kU64;
+  const Tensor& other = other_is_first ? a : b;
+  Tensor as_unsigned = binary(opcode, a, b, DType::kU64);
+  if (surely_holds(DType::kU64, other)) return as_unsigned;
+  bool if_negative = opcode == Opcode::kNotEqual || (opcode != Opcode::kEqual && other_is_first);
+  return if_negative ? logical_or(lt(other, 0), as_unsigned)
+                     : logical_and(ge(other, 0), as_unsigned);
+}
+
+// Integers compare exactly. A weak float must round to a half, so that a tensor equals the number
+// that it was filled with.
 Tensor compare(Opcode opcode, const Tensor& a, const Tensor& b, DType dtype) {
-  if (a.is_weak() == b.is_weak()) return binary(opcode, a, b, dtype);
-  if (is_half(dtype)) return binary(opcode, cast(a, dtype), cast(b, dtype), dtype);
-  return binary(opcode, a, b, is_integer(dtype) ? accumulator_type(dtype) : dtype);
+  if (is_integer(dtype) && (a.dtype() == DType::kU64 || b.dtype() == DType::kU64)) {
+    return compare_with_u64(opcode, a, b);
+  }
+  if (is_half(dtype) && a.is_weak() != b.is_weak()) {
+    return binary(opcode, cast(a, dtype), cast(b, dtype), dtype);
+  }
+  return binary(opcode, a, b, dtype);
 }
 
 // Greater-than is less-than with the operands exchanged, but errors name them in the given order.
@@ -45,7 +61,7 @@ Tensor bitwise(Opcode opcode, const Tensor& a, const Tensor& b) {
     fail(Code::kTypeMismatch, "the operands must be integers", shifts ? "" : " or bool",
          ", but are ", a, " and ", b);
   }
-  return binary(opcode, a, b, dtype);
+  return binary(opcode, shifts ? require_held(a, dtype) : a, b, dtype);
 }
 
 }  // namespace
@@ -83,10 +99,10 @@ Tensor where(const Tensor& condition, const Tensor& a, const Tensor& b) {
   }
   bool weak = a.is_weak() && b.is_weak();
   if (weak && !condition.is_weak()) dtype = promote(settled_type(a), settled_type(b));
-  return record_elementwise(
-      Opcode::kSelect,
-      {conform(testable(condition), *shape), conform(a, *shape), conform(b, *shape)}, dtype,
-      {dtype, *shape}, weak && condition.is_weak());
+  auto branch = [&](const Tensor& x) { return conform(require_held(x, dtype), *shape); };
+  return record_elementwise(Opcode::kSelect,
+                            {conform(testable(condition), *shape), branch(a), branch(b)}, dtype,
+                            {dtype, *shape}, weak && condition.is_weak());
 }
 
 Tensor isnan(const Tensor& x) { return ne(x, x); }

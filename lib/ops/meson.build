@@ -14,6 +14,7 @@ sources += files(
   'einsum.cpp',
   'gather.cpp',
   'index.cpp',
+  'integers.cpp',
   'logic.cpp',
   'norm.cpp',
   'operation.cpp',

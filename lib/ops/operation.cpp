@@ -1,13 +1,57 @@
 #include "ops/operation.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "graph/elementwise.h"
 #include "ops/elementwise.h"
+#include "ops/integers.h"
 
 namespace tenon::ops {
+namespace {
+
+// Whether wrapping the operands gives the same integer as wrapping the result.
+bool is_modular(Opcode opcode) {
+  return opcode == Opcode::kAdd || opcode == Opcode::kSub || opcode == Opcode::kMul ||
+         opcode == Opcode::kAnd || opcode == Opcode::kOr || opcode == Opcode::kXor;
+}
+
+// The type that an op of `dtype` converts its operands to. It is wider if one of them would lose
+// its value on the way, so that only the result is rounded or wrapped.
+DType operand_type(Opcode opcode, const Tensor& a, const Tensor& b, DType dtype) {
+  bool is_exact = true;
+  if (is_half(dtype) && !is_comparison(opcode)) {
+    is_exact = (a.is_weak() || a.dtype() == dtype) && (b.is_weak() || b.dtype() == dtype);
+  } else if (is_integer(dtype) && !is_modular(opcode)) {
+    is_exact = surely_holds(dtype, a) && surely_holds(dtype, b);
+  }
+  return is_exact ? dtype : accumulator_type(dtype);
+}
+
+// Simple arithmetic on known integers gives a known one, which an op can check against its type.
+// None for any other.
+Tensor folded(Opcode opcode, const Tensor& a, const Tensor& b) {
+  std::optional<int64_t> first = known_integer(a);
+  std::optional<int64_t> second = known_integer(b);
+  if (!first || !second) return {};
+  auto left = static_cast<uint64_t>(*first);
+  auto right = static_cast<uint64_t>(*second);
+  // clang-format off
+  switch (opcode) {
+    case Opcode::kAdd: return static_cast<int64_t>(left + right);
+    case Opcode::kSub: return static_cast<int64_t>(left - right);
+    case Opcode::kMul: return static_cast<int64_t>(left * right);
+    case Opcode::kMaximum: return std::max(*first, *second);
+    case Opcode::kMinimum: return std::min(*first, *second);
+    default: return {};
+  }
+  // clang-format on
+}
+
+}  // namespace
 
 Tensor unary(Opcode opcode, const Tensor& x, DType dtype) {
+  if (opcode == Opcode::kNeg && known_integer(x)) return folded(Opcode::kSub, 0, x);
   return record_unary(opcode, x, dtype, x.is_weak());
 }
 
@@ -15,14 +59,18 @@ Tensor binary(Opcode opcode, const Tensor& a, const Tensor& b, DType dtype) {
   DType result = is_comparison(opcode) ? DType::kBool : dtype;
   if (opcode == Opcode::kComplex) result = promote(dtype, DType::kComplex64);
   bool weak = a.is_weak() && b.is_weak() && opcode != Opcode::kComplex;
+  if (weak && dtype == DType::kI64) {
+    if (Tensor number = folded(opcode, a, b)) return number;
+  }
+  DType operand_dtype = operand_type(opcode, a, b, dtype);
   if (a.rank() == 0 || b.rank() == 0 || a.shape() == b.shape()) {
-    return record_binary(opcode, a, b, dtype, result, weak);
+    return record_binary(opcode, a, b, operand_dtype, result, weak);
   }
   Shape shape = broadcast_shape(a, b);
   Tensors operands;  // A braced list would copy each, which takes atomic instructions.
   operands.push_back(conform(a, shape));
   operands.push_back(conform(b, shape));
-  return record_elementwise(opcode, std::move(operands), dtype, {result, shape});
+  return record_elementwise(opcode, std::move(operands), operand_dtype, {result, shape});
 }
 
 Shape broadcast_shape(const Tensor& a, const Tensor& b) {

@@ -9,7 +9,7 @@
 
 namespace tenon::ops {
 
-// One node, on operands of real types that it converts to `dtype`. It is weak if they all are.
+// One node of `dtype`, on operands of any real types. It is weak if they all are.
 Tensor unary(Opcode opcode, const Tensor& x, DType dtype);
 Tensor binary(Opcode opcode, const Tensor& a, const Tensor& b, DType dtype);
 

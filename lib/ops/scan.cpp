@@ -52,8 +52,10 @@ Tensor linear_recurrence(const Tensor& x, const Tensor& factors, int64_t axis) {
   std::optional<Shape> shape = broadcast_shapes(x.shape(), factors.shape());
   if (!shape)
     fail(Code::kShapeMismatch, "x is ", x, " and factors is ", factors, ", which do not broadcast");
-  for (Tensor& operand : operands) operand = broadcast_to(cast(operand, dtype), *shape);
-  return scan(Combiner::kSum, std::move(operands), axis);
+  DType wide = accumulator_type(dtype);
+  for (Tensor& operand : operands) operand = broadcast_to(cast(operand, wide), *shape);
+  Tensor totals = scan(Combiner::kSum, std::move(operands), axis);
+  return is_half(dtype) ? cast(totals, dtype) : totals;
 }
 
 Tensor sort(const Tensor& x, int64_t axis, bool descending) {

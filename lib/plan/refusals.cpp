@@ -65,6 +65,9 @@ void refuse_index(const IndexError& bad) {
       refuse_probability(static_cast<ValueFault>(bad.index));
     case kCategorical:
       refuse_logits(static_cast<ValueFault>(bad.index));
+    case kNarrowing:
+      fail(Code::kInvalidArgument,
+           "an operand of rank 0 is outside the range of its op's integer type: use a wider type");
   }
   fail(Code::kInternal, "an index error has an unknown label");
 }

@@ -1,7 +1,7 @@
 #include "runtime/stage.h"
 
 #include "graph/sizes.h"
-#include "ops/elementwise.h"
+#include "ops/integers.h"
 #include "runtime/evaluate.h"
 #include "runtime/plan_cache.h"
 
@@ -107,7 +107,7 @@ void Stage::bind_inputs(const Work& work, Frame& frame, TensorSpan inputs) const
     if (input == FrozenGraph::kUnused) continue;
     frame.input(input) = inputs[i].dtype() == type.dtype
                              ? buffer_of(work, inputs[i])
-                             : buffer_of(work, ops::cast(inputs[i], type.dtype));
+                             : buffer_of(work, ops::coerce(inputs[i], type.dtype));
   }
 }
 
