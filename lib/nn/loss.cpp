@@ -1,9 +1,12 @@
 #include "nn/loss.h"
 
+#include <algorithm>
+
 #include "graph/sizes.h"
 #include "ops/activation.h"
 #include "ops/elementwise.h"
 #include "ops/index.h"
+#include "ops/integers.h"
 #include "ops/operation.h"
 #include "ops/reduce.h"
 #include "ops/shape.h"
@@ -28,6 +31,10 @@ Tensor shaped(const Tensor& x, std::string_view name, const Shape& shape, const 
   return checked;
 }
 
+Tensor shaped_target(const Tensor& target, const Tensor& input) {
+  return target.is_weak() ? target : shaped(target, "target", input.shape(), input);
+}
+
 Tensor weighted(const Tensor& x, const Tensor& weight, std::string_view name) {
   if (!weight) return x;
   require_real(weight, name);
@@ -44,7 +51,19 @@ Tensor pointwise(const Tensor& input, const Tensor& target, LossReduction reduct
   require_real(target, "target");
   return in_full_precision(
       [&](const Tensor& x, const Tensor& y) { return combine(formula(x, y), reduction); }, input,
-      target.is_weak() ? target : shaped(target, "target", input.shape(), input));
+      shaped_target(target, input));
+}
+
+// A loss of input - target alone. Integers are subtracted before they are rounded.
+template <class Formula>
+Tensor of_misses(const Tensor& input, const Tensor& target, LossReduction reduction,
+                 Formula formula) {
+  auto of_pair = [&](const Tensor& x, const Tensor& y) { return formula(x - y); };
+  bool are_whole = is_integer(input.dtype()) && is_integer(target.dtype());
+  if (!are_whole || !(is_wide_integer(input) || is_wide_integer(target))) {
+    return pointwise(input, target, reduction, of_pair);
+  }
+  return combine(formula(rounded_difference(input, shaped_target(target, input))), reduction);
 }
 
 // Half the square of a miss below `bend`, and a straight line from there on.
@@ -53,10 +72,20 @@ Tensor huber(const Tensor& miss, double bend) {
   return bounded * (miss - 0.5 * bounded);
 }
 
-// PyTorch's floor, which keeps the loss of a certain and wrong prediction finite.
-Tensor bounded_log(const Tensor& x) {
+// The least probability whose reciprocal `dtype` holds, with room for weights and a loss scale.
+double least_divisor(DType dtype) {
+  if (dtype == DType::kF16) return 0x1p-14;
+  return dtype == DType::kF64 ? 0x1p-900 : 0x1p-100;
+}
+
+// PyTorch's floor keeps the loss of a certain and wrong prediction finite. The slope, which would
+// overflow sooner, grows no further below `least`.
+Tensor bounded_log(const Tensor& x, double least) {
   Tensor zero = eq(x, 0);
-  return where(zero, -100, maximum(log(where(zero, 1, x)), -100));
+  Tensor is_steep = lt(x, least);
+  Tensor fixed = stop_gradient(x);
+  Tensor logarithm = log(where(is_steep, where(zero, 1, fixed), x));
+  return where(zero, -100, maximum(logarithm + where(is_steep, x - fixed, 0) / least, -100));
 }
 
 // Scores along a class axis, and the weight of each class.
@@ -152,34 +181,34 @@ Tensor nll_loss(const Tensor& input, const Tensor& target, const Tensor& weight,
 }
 
 Tensor mse_loss(const Tensor& input, const Tensor& target, LossReduction reduction) {
-  return pointwise(input, target, reduction,
-                   [](const Tensor& x, const Tensor& y) { return square(x - y); });
+  return of_misses(input, target, reduction, square);
 }
 
 Tensor l1_loss(const Tensor& input, const Tensor& target, LossReduction reduction) {
-  return pointwise(input, target, reduction,
-                   [](const Tensor& x, const Tensor& y) { return abs(x - y); });
+  return of_misses(input, target, reduction, ops::abs);
 }
 
 Tensor smooth_l1_loss(const Tensor& input, const Tensor& target, LossReduction reduction,
                       double beta) {
   if (!(beta >= 0)) fail(Code::kInvalidArgument, "beta must be at least 0, but is ", beta);
   if (beta == 0) return l1_loss(input, target, reduction);
-  return pointwise(input, target, reduction,
-                   [&](const Tensor& x, const Tensor& y) { return huber(x - y, beta) / beta; });
+  return of_misses(input, target, reduction,
+                   [&](const Tensor& miss) { return huber(miss, beta) / beta; });
 }
 
 Tensor huber_loss(const Tensor& input, const Tensor& target, LossReduction reduction,
                   double delta) {
   if (!(delta > 0)) fail(Code::kInvalidArgument, "delta must be above 0, but is ", delta);
-  return pointwise(input, target, reduction,
-                   [&](const Tensor& x, const Tensor& y) { return huber(x - y, delta); });
+  return of_misses(input, target, reduction,
+                   [&](const Tensor& miss) { return huber(miss, delta); });
 }
 
 Tensor binary_cross_entropy(const Tensor& input, const Tensor& target, const Tensor& weight,
                             LossReduction reduction) {
   return pointwise(input, target, reduction, [&](const Tensor& x, const Tensor& y) {
-    return weighted((y - 1) * bounded_log(1 - x) - y * bounded_log(x), weight, "weight");
+    double least = std::max(least_divisor(input.dtype()), least_divisor(x.dtype()));
+    return weighted((y - 1) * bounded_log(1 - x, least) - y * bounded_log(x, least), weight,
+                    "weight");
   });
 }
 

@@ -1,6 +1,6 @@
 #include "ops/complex.h"
 
-#include <limits>
+#include <numbers>
 
 #include "ops/create.h"
 #include "ops/elementwise.h"
@@ -30,8 +30,7 @@ Tensor conj(const Tensor& x) { return is_complex(x.dtype()) ? complex(real(x), -
 // The angle of 0 gets a gradient of 0, and that of -0.0 is 0 unless it is complex.
 Tensor angle(const Tensor& x) {
   if (!is_complex(x.dtype())) return atan2(0, stop_gradient(x) + 0);
-  Tensor re = real(x);
-  return atan2(imag(x), where(eq(x, 0), unit_sign(re) * largest(re.dtype()), re));
+  return atan2(imag(x), real(x));
 }
 
 namespace parts {
@@ -44,8 +43,12 @@ struct Scaled {
   Tensor scale;
 };
 
+Tensor larger_size(const Complex& z) {
+  return stop_gradient(maximum(ops::abs(z.re), ops::abs(z.im)));
+}
+
 Scaled rescale(const Complex& z) {
-  Tensor scale = stop_gradient(maximum(ops::abs(z.re), ops::abs(z.im)));
+  Tensor scale = larger_size(z);
   Tensor zero = eq(scale, 0);
   Tensor divisor = where(zero, 1, minimum(scale, largest(scale.dtype())));
   auto shrink = [&](const Tensor& x) { return where(isinf(x), unit_sign(x), x / divisor); };
@@ -89,18 +92,29 @@ Complex operator/(const Complex& a, const Complex& b) {
   return {product.re / scale, product.im / scale};
 }
 
+// A gradient is multiplied by the scale before it is divided by it, so the scale keeps clear of the
+// ends of the range. Infinite parts take a sum of their own, whose gradient is the limit.
 Tensor abs(const Complex& z) {
-  auto [unit, scale] = rescale(z);
-  return where(logical_or(isinf(z.re), isinf(z.im)), std::numeric_limits<double>::infinity(),
-               scale * ops::sqrt(squared_abs(unit)));
+  Tensor size = larger_size(z);
+  double reach = size.dtype() == DType::kF64 ? 0x1p900 : 0x1p90;
+  Tensor scale = clamp(size, 1 / reach, reach);
+  Tensor is_infinite = logical_or(isinf(z.re), isinf(z.im));
+  Tensor is_special = logical_or(is_infinite, eq(size, 0));
+  Complex unit = choose(is_special, {1, 0}, {z.re / scale, z.im / scale});
+
+  auto if_infinite = [](const Tensor& x) { return where(isinf(x), x * unit_sign(x), 0); };
+  Tensor total = if_infinite(z.re) + if_infinite(z.im);
+  Tensor limit = where(logical_and(isinf(z.re), isinf(z.im)), total / std::numbers::sqrt2, total);
+  return where(is_special, limit, scale * ops::sqrt(squared_abs(unit)));
 }
 
 // The larger part comes from a sum with no cancellation, and the smaller from the larger.
 Complex sqrt(const Complex& z) {
-  Tensor larger = ops::sqrt(0.5 * (z.re * unit_sign(z.re)) + 0.5 * abs(z));
+  Tensor is_left = lt(z.re, 0);
+  Tensor larger = ops::sqrt(0.5 * where(is_left, -z.re, z.re) + abs({0.5 * z.re, 0.5 * z.im}));
   Tensor smaller = z.im / where(logical_or(eq(larger, 0), isinf(z.im)), 1, 2 * larger);
   Tensor side = unit_sign(z.im);
-  return choose(lt(z.re, 0), {smaller * side, larger * side}, {larger, smaller});
+  return choose(is_left, {smaller * side, larger * side}, {larger, smaller});
 }
 
 Complex exp(const Complex& z) {

@@ -36,15 +36,22 @@ Tensor logarithm(const Tensor& x, double base) {
   return in_full_precision(formula, x);
 }
 
+// expm1(x / 2). Below -40 that is -1 even in f64, and is held flat, or its slope of 0 would meet
+// the infinite gradient of an overflow.
+Tensor half_expm1(const Tensor& x) {
+  Tensor half = 0.5 * x;
+  return expm1(where(lt(half, -40), -40, half));
+}
+
 // From the half angle, so that these overflow only when their results do.
 Tensor real_sinh(const Tensor& x) {
-  Tensor up = expm1(0.5 * x);
-  Tensor down = expm1(-0.5 * x);
+  Tensor up = half_expm1(x);
+  Tensor down = half_expm1(-x);
   return (up - down) * (0.5 * (up + down) + 1);
 }
 
 Tensor real_cosh(const Tensor& x) {
-  Tensor gap = expm1(0.5 * x) - expm1(-0.5 * x);
+  Tensor gap = half_expm1(x) - half_expm1(-x);
   return 1 + 0.5 * gap * gap;
 }
 
