@@ -8,8 +8,24 @@
 namespace tenon::io {
 namespace {
 
+// Unlike printf, to_chars ignores the locale.
+std::string write(double value, std::chars_format notation, int decimals) {
+  if (std::isnan(value)) return "nan";
+  std::array<char, 48> digits{};
+  char* end = std::to_chars(digits.begin(), digits.end(), value, notation, decimals).ptr;
+  return {digits.data(), end};
+}
+
+double as_written(double value, std::chars_format notation, int decimals) {
+  std::string numeral = write(value, notation, decimals);
+  std::from_chars(numeral.data(), numeral.data() + numeral.size(), value);
+  return value;
+}
+
 // NumPy's thresholds, but for the ratio: at its 1e3, most random matrices would be scientific.
-std::chars_format notation_for(std::span<const double> values) {
+// Small numbers are scientific too if their leading zeros would crowd out their digits.
+std::chars_format notation_for(std::span<const double> values, int precision) {
+  using enum std::chars_format;
   double smallest = INFINITY;
   double largest = 0;
   for (double value : values) {
@@ -17,16 +33,13 @@ std::chars_format notation_for(std::span<const double> values) {
     smallest = std::min(smallest, std::abs(value));
     largest = std::max(largest, std::abs(value));
   }
-  bool scientific = largest >= 1e8 || smallest < 1e-4 || largest / smallest > 1e6;
-  return scientific ? std::chars_format::scientific : std::chars_format::fixed;
-}
-
-// Unlike printf, to_chars ignores the locale.
-std::string write(double value, std::chars_format notation, int decimals) {
-  if (std::isnan(value)) return "nan";
-  std::array<char, 48> digits{};
-  char* end = std::to_chars(digits.begin(), digits.end(), value, notation, decimals).ptr;
-  return {digits.data(), end};
+  if (largest >= 1e8 || smallest < 1e-4 || largest / smallest > 1e6) return scientific;
+  double small = largest < 1e-2 ? 1e-2 : 1e-3;
+  auto loses_digits = [&](double value) {
+    return std::abs(value) < small &&
+           as_written(value, fixed, precision) != as_written(value, scientific, precision);
+  };
+  return std::ranges::any_of(values, loses_digits) ? scientific : fixed;
 }
 
 int needed_decimals(std::string_view numeral) {
@@ -38,7 +51,7 @@ int needed_decimals(std::string_view numeral) {
 }  // namespace
 
 std::vector<std::string> write_floats(std::span<const double> values, int precision) {
-  std::chars_format notation = notation_for(values);
+  std::chars_format notation = notation_for(values, precision);
   int decimals = std::min(precision, 1);
   for (double value : values) {
     decimals = std::max(decimals, needed_decimals(write(value, notation, precision)));

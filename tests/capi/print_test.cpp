@@ -30,6 +30,13 @@ TEST_CASE_FIXTURE(OnCpu, "floats line up, with the fewest decimals that they nee
   CHECK(print(floats(cpu, {2}, {1.5e-7, 3e38})) == "f32[2]\n[1.5e-07, 3.0e+38]");
 }
 
+TEST_CASE_FIXTURE(OnCpu, "small floats show their significant digits") {
+  CHECK(print(tn_scalar(cpu, 0.00012345678)) == "f64[] 1.2346e-04");
+  CHECK(print(tn_scalar(cpu, 0.00012345678), 12) == "f64[] 0.00012345678");
+  CHECK(print(floats(cpu, {2}, {1, 0.00045678})) == "f32[2]\n[1.0000e+00, 4.5678e-04]");
+  CHECK(print(floats(cpu, {2}, {0.001, 0.0025})) == "f32[2]\n[0.0010, 0.0025]");
+}
+
 TEST_CASE_FIXTURE(OnCpu, "each category of element has its notation") {
   uint64_t largest = UINT64_MAX;
   CHECK(print(tn_from_host(cpu, TN_U64, nullptr, 0, &largest, 8)) == "u64[] 18446744073709551615");
