@@ -131,27 +131,107 @@ struct Normalized {
   int64_t ahead;
 };
 
+// x * shrink - estimate - miss, which is a deviation from the mean in a unit that suits the row.
+template <class T, bool kSquared>
+struct Deviations {
+  template <class Span>
+  HWY_INLINE Vector<T> operator()(const Span& span) const {
+    Vector<T> shrunk = hn::Mul(span.load(from), splat<Vector<T>>(shrink));
+    Vector<T> rough = hn::Sub(shrunk, splat<Vector<T>>(estimate));
+    Vector<T> result = hn::Sub(rough, splat<Vector<T>>(miss));
+    return kSquared ? square(result) : result;
+  }
+
+  const T* from;
+  T shrink;
+  T estimate = 0;
+  T miss = 0;
+};
+
+template <class T>
+struct Sizes {
+  template <class Span>
+  HWY_INLINE Vector<T> operator()(const Span& span) const {
+    return hn::Abs(span.load(from));
+  }
+
+  const T* from;
+};
+
+template <class T, class Terms>
+HWY_INLINE T mean_of(const Terms& terms, int64_t length) {
+  return blocked_sum<T>(terms, length) / static_cast<T>(length);
+}
+
+template <class T>
+struct Statistics {
+  T mean;
+  T scale;
+};
+
+// Whether plain sums gave a row's moments: no square overflowed, too few vanished to matter, and
+// the rounding of the mean is small beside the deviations.
+template <class T>
+HWY_INLINE bool is_ordinary(T mean, T variance, T epsilon) {
+  using Limits = std::numeric_limits<T>;
+  T total = variance + epsilon;
+  return total >= Limits::min() / Limits::epsilon() && total <= Limits::max() &&
+         mean * mean / 256 <= variance;
+}
+
+// Any other row is scaled by a power of 2, and its mean is corrected by that of what is left.
+template <class T>
+HWY_NOINLINE Statistics<T> norm_with_care(T* to, const T* from, int64_t length, const Norm& norm) {
+  using V = Vector<T>;
+  using Limits = std::numeric_limits<T>;
+  auto epsilon = static_cast<T>(norm.epsilon);
+  T peak = std::max(fold<Peak, T>(Sizes<T>{from}, 0, length), std::sqrt(epsilon));
+  int most = Limits::max_exponent - 2;
+  Deviations<T, false> deviations{from,
+                                  std::ldexp(T{1}, -std::clamp(std::ilogb(peak), -most, most))};
+  auto& [row, shrink, estimate, miss] = deviations;
+  if (norm.means != nullptr) {
+    estimate = mean_of<T>(deviations, length);
+    miss = mean_of<T>(deviations, length);
+  }
+  T variance = mean_of<T>(Deviations<T, true>{row, shrink, estimate, miss}, length);
+  T total = variance + epsilon * shrink * shrink;
+  // In the unit of a huge row of equal values, even epsilon vanishes.
+  bool is_flat = total < Limits::min();
+  T factor = 1 / std::sqrt(is_flat ? epsilon : total);
+
+  store_row(to, deviations, length);
+  store_row(
+      to,
+      Normalized<T>{splat<V>(0), splat<V>(factor), to, reinterpret_cast<const T*>(norm.weight),
+                    reinterpret_cast<const T*>(norm.bias), 0},
+      length);
+  return {(estimate + miss) / shrink, is_flat ? factor : factor * shrink};
+}
+
 // The variance has a pass of its own: from the sum of squares, a large mean would cancel it.
 template <class T>
 void norm(const Rows& rows, const Norm& norm) {
   using V = Vector<T>;
   int64_t length = rows.length;
+  auto epsilon = static_cast<T>(norm.epsilon);
   T* to = reinterpret_cast<T*>(rows.to);
   const T* from = reinterpret_cast<const T*>(rows.from);
   for (int64_t row = 0; row < rows.count; ++row, to += length, from += length) {
-    T mean = 0;
-    if (norm.means != nullptr) {
-      mean = blocked_sum<T>(Elements<T>{from}, length) / static_cast<T>(length);
-      reinterpret_cast<T*>(norm.means)[row] = mean;
+    T mean = norm.means != nullptr ? mean_of<T>(Elements<T>{from}, length) : 0;
+    T variance = mean_of<T>(SquaredDeviations<T>{splat<V>(mean), from}, length);
+    Statistics<T> found = {mean, 1 / std::sqrt(variance + epsilon)};
+    if (is_ordinary(mean, variance, epsilon)) {
+      store_row(to,
+                Normalized<T>{splat<V>(mean), splat<V>(found.scale), from,
+                              reinterpret_cast<const T*>(norm.weight),
+                              reinterpret_cast<const T*>(norm.bias), next_row(rows, row)},
+                length);
+    } else {
+      found = norm_with_care(to, from, length, norm);
     }
-    T squares = blocked_sum<T>(SquaredDeviations<T>{splat<V>(mean), from}, length);
-    T scale = 1 / std::sqrt(squares / static_cast<T>(length) + static_cast<T>(norm.epsilon));
-    reinterpret_cast<T*>(norm.scales)[row] = scale;
-    store_row(to,
-              Normalized<T>{splat<V>(mean), splat<V>(scale), from,
-                            reinterpret_cast<const T*>(norm.weight),
-                            reinterpret_cast<const T*>(norm.bias), next_row(rows, row)},
-              length);
+    reinterpret_cast<T*>(norm.scales)[row] = found.scale;
+    if (norm.means != nullptr) reinterpret_cast<T*>(norm.means)[row] = found.mean;
   }
 }
 

@@ -28,6 +28,11 @@ class HeldRow {
   __device__ bool is_held() const { return length_ <= kVectors * kWidth * team_; }
   __device__ bool leads() const { return (threadIdx.x & (team_ - 1)) == 0; }
 
+  // Whether any thread that must reduce in step with this one says so.
+  __device__ bool any_in_step(bool says) const {
+    return team_ <= kWarpThreads ? __any_sync(kWholeWarp, says) : __syncthreads_or(says);
+  }
+
   // Combines term(element) over the row, for the whole team. If the row is held, `term` may change
   // what later passes see.
   template <class Combiner, class Term>
@@ -90,13 +95,16 @@ __device__ Lanes<T, kWidth> each_lane(Lanes<T, kWidth> values, const Change& cha
   return values;
 }
 
+// A maximum that misses NaN, which reaches every result through a sum anyway.
+struct Peak : combiner::max {
+  template <class T>
+  __device__ static T combine(T a, T b) {
+    return fmax(a, b);
+  }
+};
+
 template <class T, int kWidth, bool kAligned, bool kLogarithm>
 struct Softmax {
-  // A maximum that misses NaN, which reaches every result through the sum anyway.
-  struct Peak : combiner::max {
-    __device__ static T combine(T a, T b) { return fmax(a, b); }
-  };
-
   __device__ void run() const {
     HeldRow<T, kWidth, kAligned> row(x, rows);
     T peak = row.template reduce<Peak>([](T value) { return value; });
@@ -123,18 +131,69 @@ struct Softmax {
 // The variance has a pass of its own: from the sum of squares, a large mean would cancel it.
 template <class T, int kWidth, bool kAligned>
 struct Norm {
-  __device__ void run() const {
-    HeldRow<T, kWidth, kAligned> row(x, rows);
-    auto length = static_cast<T>(rows.length);
-    T mean = 0;
+  using Row = HeldRow<T, kWidth, kAligned>;
+
+  static constexpr bool kIsF32 = sizeof(T) == 4;
+  static constexpr int kMostExponent = kIsF32 ? 126 : 1022;
+  // Beside a variance above this, the squares that vanish do not matter.
+  static constexpr T kLeastVariance = kIsF32 ? 0x1p-103 : 0x1p-970;
+
+  // A row's result is deviation(x) * factor.
+  struct Moments {
+    __device__ T deviation(T value) const { return value * shrink - estimate - miss; }
+
+    T shrink = 1;
+    T estimate = 0;  // Of the mean.
+    T miss = 0;
+    T factor;
+    T scale;
+  };
+
+  template <class Term>
+  __device__ T mean_of(Row& row, const Term& term) const {
+    return row.template reduce<combiner::sum>(term) / static_cast<T>(rows.length);
+  }
+
+  // Scales the row by a power of 2, and corrects its mean by that of what is left.
+  __device__ Moments careful_moments(Row& row, T least) const {
+    T peak = fmax(row.template reduce<Peak>([](T value) { return fabs(value); }), sqrt(least));
+    Moments moments;
+    moments.shrink = ldexp(T{1}, -max(-kMostExponent, min(ilogb(peak), kMostExponent)));
+    auto deviation = [&](T value) { return moments.deviation(value); };
     if (means != nullptr) {
-      mean = row.template reduce<combiner::sum>([](T value) { return value; }) / length;
+      moments.estimate = mean_of(row, deviation);
+      moments.miss = mean_of(row, deviation);
     }
-    T squares = row.template reduce<combiner::sum>(
-        [&](T value) { return (value - mean) * (value - mean); });
-    T scale = 1 / sqrt(squares / length + static_cast<T>(*epsilon));
+    T variance = mean_of(row, [&](T value) { return deviation(value) * deviation(value); });
+    T total = variance + least * moments.shrink * moments.shrink;
+    // In the unit of a huge row of equal values, even epsilon vanishes.
+    bool is_flat = total < kLeastVariance;
+    moments.factor = 1 / sqrt(is_flat ? least : total);
+    moments.scale = is_flat ? moments.factor : moments.factor * moments.shrink;
+    return moments;
+  }
+
+  // Plain sums serve unless a square overflows, too many vanish, or the rounding of the mean is
+  // large beside the deviations.
+  __device__ Moments moments_of(Row& row) const {
+    auto least = static_cast<T>(*epsilon);
+    T mean = means != nullptr ? mean_of(row, [](T value) { return value; }) : 0;
+    T variance = mean_of(row, [&](T value) { return (value - mean) * (value - mean); });
+    T total = variance + least;
+    T scale = 1 / sqrt(total);
+    Moments plain = {1, mean, 0, scale, scale};
+    bool is_ordinary = total >= kLeastVariance && scale > 0 && mean * mean / 256 <= variance;
+    if (!row.any_in_step(!is_ordinary)) return plain;
+    Moments careful = careful_moments(row, least);
+    return is_ordinary ? plain : careful;
+  }
+
+  __device__ void run() const {
+    Row row(x, rows);
+    Moments moments = moments_of(row);
     row.write(result, [&](auto values, int column) {
-      values = each_lane(values, [&](T value, int) { return (value - mean) * scale; });
+      values = each_lane(values,
+                         [&](T value, int) { return moments.deviation(value) * moments.factor; });
       if (weight != nullptr) {
         auto factors = row.fetch(weight + column);
         values = each_lane(values, [&](T value, int lane) { return value * factors[lane]; });
@@ -144,8 +203,8 @@ struct Norm {
       return each_lane(values, [&](T value, int lane) { return value + terms[lane]; });
     });
     if (!row.leads() || row.index() >= rows.count) return;
-    scales[row.index()] = scale;
-    if (means != nullptr) means[row.index()] = mean;
+    scales[row.index()] = moments.scale;
+    if (means != nullptr) means[row.index()] = (moments.estimate + moments.miss) / moments.shrink;
   }
 
   T* result;

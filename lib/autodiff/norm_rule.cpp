@@ -26,7 +26,7 @@ Tensors norm_rule(const Reverse& reverse) {
     if (has_weight) gradients.push_back(g * standard);
     if (has_bias) gradients.push_back(g);
   }
-  if (const Tensor& g = reverse.upstream(1)) add_to_x(standard * (-g * square(scale) / length));
+  if (const Tensor& g = reverse.upstream(1)) add_to_x(standard * (-g * scale * scale / length));
   if (is_centered && reverse.upstream(2)) {
     add_to_x(broadcast_to(reverse.upstream(2) / length, x.shape()));
   }

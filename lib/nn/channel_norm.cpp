@@ -8,6 +8,7 @@
 #include "ops/promotion.h"
 #include "ops/reduce.h"
 #include "ops/shape.h"
+#include "ops/statistics.h"
 
 namespace tenon::nn {
 namespace {
@@ -39,30 +40,6 @@ Tensor on_channels(const Tensor& vector, const Tensor& x) {
   shape[0] = x.shape()[1];
   return reshape(vector, shape);
 }
-
-// The moments are taken about a first estimate of the mean. Any estimate gives the same function,
-// so it needs no gradient, and that saves the backward pass a sum over x.
-class Moments {
- public:
-  Moments(const Tensor& x, const Axes& axes, bool keepdims)
-      : estimate_(stop_gradient(mean(x, axes, keepdims))),
-        centered_(x - estimate_),
-        miss_(mean(centered_, axes, keepdims)),
-        variance_(clamp(mean(square(centered_), axes, keepdims) - square(miss_), 0, {})) {}
-
-  Tensor average() const { return estimate_ + miss_; }
-  const Tensor& variance() const { return variance_; }
-  // (x - mean) * scale + shift, where `shift` may be none.
-  Tensor standardized(const Tensor& scale, const Tensor& shift) const {
-    return centered_ * scale + (shift ? shift - miss_ * scale : -miss_ * scale);
-  }
-
- private:
-  Tensor estimate_;
-  Tensor centered_;
-  Tensor miss_;
-  Tensor variance_;
-};
 
 Update moved_towards(const Ref<Variable>& running, const Tensor& target, const Tensor& x,
                      double momentum, std::string_view name) {
@@ -99,10 +76,8 @@ Tensor batch_norm_train(const Tensor& x, const Ref<Variable>& running_mean,
   axes.pop_back();
   int64_t count = element_count(IntSpan(samples.shape()).first(axes.size()));
   Moments moments(require_at_least(samples, count, 2, "the count of values in a channel"), axes,
-                  /*keepdims=*/false);
-  Tensor scale = rsqrt(moments.variance() + epsilon);
-  if (weight) scale = scale * per_channel(weight, x, "weight");
-  Tensor y = moments.standardized(scale, per_channel(bias, x, "bias"));
+                  epsilon, /*keepdims=*/false);
+  Tensor y = moments.standardized(per_channel(weight, x, "weight"), per_channel(bias, x, "bias"));
   y = move_axis(cast(y, x.dtype()), -1, 1);
 
   std::vector<Update> moves;
@@ -126,8 +101,8 @@ Tensor group_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, int
     fail(Code::kShapeMismatch, "the channels of ", x, " do not divide into ", groups, " groups");
   }
   Tensor grouped = unflatten(wide, 1, {groups, dims::floor_divide(channels, groups)});
-  Moments moments(grouped, IntSpan(all_axes(grouped)).subspan(2), kKeepDims);
-  Tensor y = reshape(moments.standardized(rsqrt(moments.variance() + epsilon), {}), x.shape());
+  Moments moments(grouped, IntSpan(all_axes(grouped)).subspan(2), epsilon, kKeepDims);
+  Tensor y = reshape(moments.standardized(), x.shape());
   if (weight) y = y * on_channels(per_channel(weight, x, "weight"), x);
   if (bias) y = y + on_channels(per_channel(bias, x, "bias"), x);
   return cast(y, x.dtype());

@@ -4,6 +4,7 @@
 
 #include "ops/elementwise.h"
 #include "ops/operation.h"
+#include "ops/statistics.h"
 
 namespace tenon::ops {
 namespace {
@@ -22,8 +23,9 @@ Tensor exponential_linear(const Tensor& x, double scale, double alpha, double in
 
 Tensor normalize_along(Primitive primitive, const Tensor& x, int64_t axis) {
   attr::Along along{normalize_axis(axis, x.rank())};
-  return real_function(
-      x, [&](const Tensor& wide) { return record(primitive, {wide}, wide.type(), pack(along)); });
+  return real_function(with_exact_differences(x, {along.axis}), [&](const Tensor& wide) {
+    return record(primitive, {wide}, wide.type(), pack(along));
+  });
 }
 
 }  // namespace
@@ -66,8 +68,11 @@ Tensor gelu_tanh(const Tensor& x) {
 }
 
 Tensor sigmoid(const Tensor& x) {
-  if (is_complex(x.dtype())) return 1 / (1 + exp(-x));
-  return unary(Opcode::kSigmoid, x, floating(x.dtype(), x.is_weak()));
+  if (!is_complex(x.dtype())) return unary(Opcode::kSigmoid, x, floating(x.dtype(), x.is_weak()));
+  // Of exp(x) and exp(-x), this takes the one that cannot overflow.
+  Tensor is_left = lt(real(x), 0);
+  Tensor small = exp(where(is_left, x, -x));
+  return where(is_left, small, 1) / (1 + small);
 }
 
 Tensor log_sigmoid(const Tensor& x) {

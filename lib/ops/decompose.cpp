@@ -3,6 +3,7 @@
 #include "ops/attention_definition.h"
 #include "ops/elementwise.h"
 #include "ops/reduce.h"
+#include "ops/statistics.h"
 
 namespace tenon::ops {
 namespace {
@@ -22,17 +23,24 @@ Tensor spell_log_softmax(const Tensor& x, int64_t axis) {
   return shifted - log(sum(exp(shifted), {axis}, kKeepDims));
 }
 
-Tensors spell_rms_norm(const Tensor& x, TensorSpan inputs, attr::Affine affine) {
-  Tensor scale = rsqrt(mean(square(x), {-1}, kKeepDims) + inputs[1]);
-  Tensor result = affine.has_weight ? x * scale * inputs[2] : x * scale;
-  return {affine.has_bias ? result + inputs.back() : result, scale};
+Tensor with_affine(const Tensor& standard, TensorSpan inputs, attr::Affine affine) {
+  Tensor result = affine.has_weight ? standard * inputs[2] : standard;
+  return affine.has_bias ? result + inputs.back() : result;
+}
+
+Tensors spell_rms_norm(TensorSpan inputs, attr::Affine affine) {
+  const Tensor& epsilon = inputs[1];
+  Tensor peak = reduce(abs(inputs[0]), Combiner::kMax, {-1}, kKeepDims);
+  Tensor shrink = 1 / unit_for(maximum(peak, sqrt(epsilon)));
+  Tensor x = inputs[0] * shrink;
+  Tensor scale = rsqrt(mean(square(x), {-1}, kKeepDims) + epsilon * shrink * shrink);
+  return {with_affine(x * scale, inputs, affine), scale * shrink};
 }
 
 Tensors spell_layer_norm(TensorSpan inputs, attr::Affine affine) {
-  Tensor center = mean(inputs[0], {-1}, kKeepDims);
-  Tensors outputs = spell_rms_norm(inputs[0] - center, inputs, affine);
-  outputs.push_back(center);
-  return outputs;
+  Moments moments(inputs[0], {-1}, inputs[1], kKeepDims);
+  return {with_affine(moments.standardized(), inputs, affine), moments.inverse_deviation(),
+          moments.average()};
 }
 
 }  // namespace
@@ -46,7 +54,7 @@ Tensors decompose(const Node& fused, TensorSpan inputs) {
     case Primitive::kLayerNorm:
       return spell_layer_norm(inputs, fused.get<attr::Affine>());
     case Primitive::kRmsNorm:
-      return spell_rms_norm(inputs[0], inputs, fused.get<attr::Affine>());
+      return spell_rms_norm(inputs, fused.get<attr::Affine>());
     case Primitive::kAttention:
       return spell_attention({inputs, fused.get<attr::Attention>()});
     case Primitive::kAttentionGradient:

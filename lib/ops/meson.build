@@ -27,5 +27,6 @@ sources += files(
   'scan.cpp',
   'shape.cpp',
   'slice.cpp',
+  'statistics.cpp',
   'transcendental.cpp',
 )

@@ -4,8 +4,8 @@
 #include "ops/arguments.h"
 #include "ops/elementwise.h"
 #include "ops/operation.h"
-#include "ops/reduce.h"
 #include "ops/shape.h"
+#include "ops/statistics.h"
 
 namespace tenon::ops {
 namespace {
@@ -30,7 +30,9 @@ Tensor norm(Primitive primitive, const Tensor& x, const Tensor& weight, const Te
   require_epsilon(epsilon);
   DType dtype = floating(x.dtype(), false);
   auto widen = [&](const Tensor& operand) { return convert(operand, compute_type(dtype), false); };
-  Tensors inputs = {widen(flatten(x, first_axis)), epsilon};
+  Tensor rows = flatten(x, first_axis);
+  if (primitive == Primitive::kLayerNorm) rows = with_exact_differences(rows, {-1});
+  Tensors inputs = {widen(rows), epsilon};
   if (weight) inputs.push_back(widen(per_column(weight, "weight", x, first_axis)));
   if (bias) inputs.push_back(widen(per_column(bias, "bias", x, first_axis)));
 
@@ -58,7 +60,9 @@ Tensor rms_norm(const Tensor& x, const Tensor& weight, int64_t first_axis, doubl
 Tensor normalize(const Tensor& x, const Axes& axes, double order, double epsilon) {
   require_epsilon(epsilon);
   auto formula = [&](const Tensor& wide) {
-    return wide / clamp(vector_norm(wide, axes, order, kKeepDims), epsilon, {});
+    auto [length, unit] = length_of(wide, axes, order);
+    Tensor is_short = lt(length * unit, epsilon);
+    return wide / where(is_short, 1, unit) / where(is_short, epsilon, length);
   };
   return in_full_precision(formula, x);
 }

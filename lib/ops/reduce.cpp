@@ -1,13 +1,14 @@
 #include "ops/reduce.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "graph/sizes.h"
 #include "ops/elementwise.h"
+#include "ops/integers.h"
 #include "ops/operation.h"
 #include "ops/shape.h"
+#include "ops/statistics.h"
 
 namespace tenon::ops {
 namespace {
@@ -104,22 +105,35 @@ Tensor complex_prod(const Tensor& x, const Axes& axes, bool keepdims) {
   return complex(length * cos(turn), length * sin(turn)) * where(eq(zeros, 0), 1, lone_zero);
 }
 
-Tensor squared_abs(const Tensor& x) {
-  return is_complex(x.dtype()) ? square(real(x)) + square(imag(x)) : square(x);
-}
-
-// A root of a length, whose gradient at 0 is 0 and not infinite.
-template <class Root>
-Tensor guarded(Root root, const Tensor& x) {
-  Tensor zero = eq(x, 0);
-  return where(zero, 0, root(where(zero, 1, x)));
-}
-
 // Calls `formula` as `in_full_precision` does, for a result that is real even if `x` is not.
 template <class Formula>
 Tensor statistic(const Tensor& x, Formula formula) {
   DType dtype = floating(x.dtype(), x.is_weak());
   return as(formula(as(x, compute_type(dtype))), real_type(dtype));
+}
+
+// A result that has kept its reduced axes, in the shape that `keepdims` asks for.
+Tensor dropped_unless(bool keepdims, const Tensor& result, const Axes& axes) {
+  if (keepdims) return result;
+  Shape shape = result.shape();
+  Axes sorted = sorted_axes(result, axes);
+  for (size_t i = sorted.size(); i-- > 0;) shape.erase(sorted[i]);
+  return restate(result, shape);
+}
+
+// `measure` is the variance or the deviation, and `join` combines those of a complex number's
+// parts.
+Tensor spread(Tensor (Moments::*measure)(const Tensor&) const,
+              Tensor (*join)(const Tensor&, const Tensor&), const Tensor& x, const Axes& axes,
+              double correction, bool keepdims) {
+  return statistic(with_exact_differences(x, axes), [&](const Tensor& wide) {
+    Tensor factor = count(wide, axes) / maximum(count(wide, axes) - correction, 0);
+    auto of = [&](const Tensor& part) {
+      return (Moments(part, axes, 0, kKeepDims).*measure)(factor);
+    };
+    Tensor result = is_complex(wide.dtype()) ? join(of(real(wide)), of(imag(wide))) : of(wide);
+    return dropped_unless(keepdims, result, axes);
+  });
 }
 
 }  // namespace
@@ -147,10 +161,16 @@ Tensor sum(const Tensor& x, const Axes& axes, bool keepdims) {
                 keepdims);
 }
 
+// Floats are multiplied in f64. Near 1 the roundings of f32 all lean one way, and add up.
 Tensor prod(const Tensor& x, const Axes& axes, bool keepdims) {
-  if (is_complex(x.dtype())) return axes.empty() ? x : complex_prod(x, axes, keepdims);
-  return reduce(is_float(x.dtype()) ? x : as(x, accumulator_type(x.dtype())), Combiner::kProd, axes,
-                keepdims);
+  if (!is_differentiable(x.dtype())) {
+    return reduce(as(x, accumulator_type(x.dtype())), Combiner::kProd, axes, keepdims);
+  }
+  if (axes.empty()) return x;
+  Tensor wide = cast(x, promote(x.dtype(), DType::kF64));
+  return cast(is_complex(x.dtype()) ? complex_prod(wide, axes, keepdims)
+                                    : reduce(wide, Combiner::kProd, axes, keepdims),
+              x.dtype());
 }
 
 Tensor amax(const Tensor& x, const Axes& axes, bool keepdims) {
@@ -171,6 +191,7 @@ Tensor all(const Tensor& x, const Axes& axes, bool keepdims) {
 }
 
 Tensor mean(const Tensor& x, const Axes& axes, bool keepdims) {
+  if (is_wide_integer(x)) return cast(mean(cast(x, DType::kF64), axes, keepdims), DType::kF32);
   return in_full_precision(
       [&](const Tensor& wide) { return sum(wide, axes, keepdims) / count(wide, axes); }, x);
 }
@@ -186,29 +207,18 @@ Tensor logsumexp(const Tensor& x, const Axes& axes, bool keepdims) {
 }
 
 Tensor var(const Tensor& x, const Axes& axes, double correction, bool keepdims) {
-  return statistic(x, [&](const Tensor& wide) {
-    Tensor squares = sum(squared_abs(wide - mean(wide, axes, kKeepDims)), axes, keepdims);
-    return squares / maximum(count(wide, axes) - correction, 0);
-  });
+  return spread(&Moments::variance, add, x, axes, correction, keepdims);
 }
 
 Tensor std_dev(const Tensor& x, const Axes& axes, double correction, bool keepdims) {
-  return statistic(
-      x, [&](const Tensor& wide) { return guarded(sqrt, var(wide, axes, correction, keepdims)); });
+  return spread(&Moments::deviation, hypot, x, axes, correction, keepdims);
 }
 
 Tensor vector_norm(const Tensor& x, const Axes& axes, double order, bool keepdims) {
-  if (std::isnan(order)) fail(Code::kInvalidArgument, "order must be a number, but is ", order);
   return statistic(x, [&](const Tensor& wide) {
-    if (order == 2) return guarded(sqrt, sum(squared_abs(wide), axes, keepdims));
     if (order == 1) return sum(abs(wide), axes, keepdims);
-    if (order == 0) return sum(ne(wide, 0), axes, keepdims);
-    if (std::isinf(order)) return (order > 0 ? amax : amin)(abs(wide), axes, keepdims);
-    auto raise = [](const Tensor& size, double power) {
-      if (power < 0) return pow(size, power);
-      return guarded([&](const Tensor& positive) { return pow(positive, power); }, size);
-    };
-    return raise(sum(raise(abs(wide), order), axes, keepdims), 1 / order);
+    auto [value, unit] = length_of(wide, axes, order);
+    return dropped_unless(keepdims, value * unit, axes);
   });
 }
 
