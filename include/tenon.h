@@ -864,7 +864,8 @@ tn_tensor tn_zeros(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype d
 /* A tensor of ones. */
 tn_tensor tn_ones(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype dtype);
 
-/* `value`, cast to `dtype` and broadcast to `shape`. */
+/* `value`, cast to `dtype` and broadcast to `shape`. One of rank 0 must be in an integer type's
+ * range. */
 tn_tensor tn_full(tn_scope scope, tn_tensor value, const int64_t* shape, size_t rank,
                   tn_dtype dtype);
 

@@ -35,7 +35,8 @@ func (s *Scope) OnesWith(shape []int, dtype DType) *Tensor {
 		C.tn_dtype(dtype)))
 }
 
-// Full: value, cast to dtype and broadcast to shape.
+// Full: value, cast to dtype and broadcast to shape. One of rank 0 must be in an integer type's
+// range.
 //
 // FullWith overrides dtype = F32.
 func (s *Scope) Full(value Operand, shape ...int) *Tensor {

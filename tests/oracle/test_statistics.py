@@ -64,6 +64,7 @@ def test_norms_do_not_depend_on_the_unit(tn: Session, dtype: str, size: float) -
         assert_allclose(values(tn, result), expected, atol=TOLERANCE[dtype])
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("dtype", "size"), EXTREMES)
 def test_lengths_and_their_gradients_scale(tn: Session, dtype: str, size: float) -> None:
     point = np.array([1, -2, 3, 1]) / 8

@@ -55,7 +55,8 @@ onesWith :: DType -> Device -> [Int] -> Tensor
 onesWith dtype device shape =
   C.purely . C.handle $ C.call tn_ones # device ## shape # C.constant dtype
 
--- | @value@, cast to @dtype@ and broadcast to @shape@.
+-- | @value@, cast to @dtype@ and broadcast to @shape@. One of rank 0 must be in an integer type's
+-- range.
 --
 -- > full device shape value
 full :: Device -> [Int] -> Tensor -> Tensor

@@ -12,7 +12,8 @@ extern "C" {
     /// A tensor of ones.
     pub fn tn_ones(scope: tn_scope, shape: *const i64, rank: usize, dtype: tn_dtype) -> tn_tensor;
 
-    /// `value`, cast to `dtype` and broadcast to `shape`.
+    /// `value`, cast to `dtype` and broadcast to `shape`. One of rank 0 must be in an integer
+    /// type's range.
     pub fn tn_full(
         scope: tn_scope,
         value: tn_tensor,

@@ -33,7 +33,8 @@ impl Scope {
         owner.adopt(unsafe { sys::tn_ones(owner.raw(), shape.as_ptr(), shape.len(), dtype as i32) })
     }
 
-    /// `value`, cast to `dtype` and broadcast to `shape`.
+    /// `value`, cast to `dtype` and broadcast to `shape`. One of rank 0 must be in an integer
+    /// type's range.
     ///
     /// [`Scope::full_with`] overrides `dtype = DType::F32`.
     pub fn full(&self, value: impl Operand, shape: &[i64]) -> Tensor {
