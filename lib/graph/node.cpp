@@ -2,6 +2,7 @@
 #include "base/spin_lock.h"
 #include "graph/tensor.h"
 #include "graph/variable.h"
+#include "graph/weak_node.h"
 
 namespace tenon {
 namespace {
@@ -75,9 +76,11 @@ class Recycler {
 constinit Recycler recycler;
 
 // Gives up a dying reader's reference, and says whether it was the last. If it is the only one, no
-// other thread can reach the node to add another, except through a variable to its read.
+// other thread can reach the node to add another, except through a variable to its read, or through
+// a weak reference.
 bool let_go(Node& operand) {
-  return (operand.variable == nullptr && operand.references.count() == 1) ||
+  return (operand.references.count() == 1 && operand.variable == nullptr &&
+          operand.weak_reference == nullptr) ||
          operand.references.remove();
 }
 
@@ -92,6 +95,7 @@ void Node::operator delete(void* memory) noexcept { ::operator delete(memory); }
 
 Node::~Node() {
   delete[] further_types.data();
+  if (weak_reference != nullptr) Ref<WeakNode>::adopt(weak_reference)->expire();
   if (variable != nullptr) Ref<Variable>::adopt(variable)->forget(*this);
 }
 

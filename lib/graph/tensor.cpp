@@ -60,6 +60,7 @@ void inherit_storage(Node& node) {
 void inherit(Node& node, bool tracks, bool unbound) {
   bool trainable = false;
   bool from_variable = false;
+  bool detached = node.primitive == Primitive::kDetach;
   bool watched = false;
   bool unlimited = false;
   bool has_storage = false;
@@ -69,6 +70,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
     const Node& operand = input.node();
     trainable |= operand.lineage.trainable;
     from_variable |= operand.lineage.from_variable;
+    detached |= operand.lineage.detached;
     unbound |= operand.lineage.unbound;
     watched |= operand.watched.load(std::memory_order_relaxed);
     has_storage |= operand.storage.variable != nullptr;
@@ -81,7 +83,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
     }
   }
   node.lineage = {tracks && trainable, from_variable && node.primitive != Primitive::kDetach,
-                  unbound};
+                  detached, unbound};
   if (has_storage && !unbound) inherit_storage(node);
   node.pending_depth = pending_depth + 1;
   node.pending_bytes = std::min(node.pending_bytes + own_bytes, kMaxTensorBytes);
@@ -198,8 +200,10 @@ Tensor literal(int64_t dim) {
 Tensor stop_gradient(const Tensor& x) { return record_identity(Primitive::kStopGradient, x); }
 
 Tensor detach(const Tensor& x) {
-  if (x.node().is_computed() && !x.is_weak()) return constant(x.type(), x.buffer());
-  return record_identity(Primitive::kDetach, x);
+  if (!x.node().is_computed() || x.is_weak()) return record_identity(Primitive::kDetach, x);
+  Tensor value = constant(x.type(), x.buffer());
+  value.node().lineage.detached = true;
+  return value;
 }
 
 bool passes_gradients(const Node& node) {

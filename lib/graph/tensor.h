@@ -20,6 +20,7 @@ namespace tenon {
 
 struct Node;
 class Variable;
+class WeakNode;
 
 struct Type {
   DType dtype;
@@ -76,6 +77,7 @@ struct Watch {
 struct Lineage {
   bool trainable : 1 = false;      // Tracked through a trainable variable.
   bool from_variable : 1 = false;  // Computed from a variable, with no detach between.
+  bool detached : 1 = false;       // Computed from a result of `detach`.
   bool unbound : 1 = false;        // Needs a placeholder or a symbol, so only a program has it.
 };
 
@@ -132,10 +134,12 @@ struct Node {
   std::atomic<bool> computed{false};
   std::atomic<bool> unlimited{false};   // Exempt from the pending limit, as are its readers.
   uint8_t times_dropped = 0;            // How often it was computed and given no buffer.
+  bool holds_draw = false;              // Compiling computed it, from a draw with a constant key.
   uint32_t pending_depth = 0;           // The longest chain of nodes still to compute.
   int64_t pending_bytes = 0;            // The most buffer bytes that such a chain keeps alive.
   Storage storage;                      // Not among those bytes.
   SmallVector<Ref<Buffer>, 1> buffers;  // One for each output.
+  WeakNode* weak_reference = nullptr;   // If it has one, it holds a reference to that.
   Node* next_to_destroy = nullptr;
 };
 

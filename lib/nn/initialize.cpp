@@ -16,6 +16,12 @@ using namespace ops;
 // Past this many standard deviations, erf is too near 1 to be inverted.
 constexpr double kFarthestTail = 6;
 
+// Weights are drawn once, so a program may hold them as constants.
+Tensor weights_key(const Tensor& key) {
+  const Lineage& lineage = key.node().lineage;
+  return lineage.unbound || lineage.from_variable ? key : detach(key);
+}
+
 Tensor fan(const Shape& shape, bool out) {
   if (shape.size() < 2)
     fail(Code::kShapeMismatch, "shape is ", shape, ", but needs two axes or more");
@@ -30,14 +36,16 @@ Tensor mean_fan(const Shape& shape) { return 0.5 * (fan(shape, false) + fan(shap
 Tensor uniform_for(const Tensor& key, const Shape& shape, double gain, const Tensor& fan,
                    DType dtype) {
   require_float_type(dtype);
-  Tensor symmetric = 2 * random_uniform(key, shape, compute_type(dtype)) - 1;
+  Tensor symmetric = 2 * random_uniform(weights_key(key), shape, compute_type(dtype)) - 1;
   return cast(symmetric * (gain * sqrt(3.0 / fan)), dtype);
 }
 
 Tensor normal_for(const Tensor& key, const Shape& shape, double gain, const Tensor& fan,
                   DType dtype) {
   require_float_type(dtype);
-  return cast(random_normal(key, shape, compute_type(dtype)) * (gain / sqrt(1.0 * fan)), dtype);
+  return cast(
+      random_normal(weights_key(key), shape, compute_type(dtype)) * (gain / sqrt(1.0 * fan)),
+      dtype);
 }
 
 // Winitzki's approximation, good to 0.2%, and then Newton's method.
@@ -85,7 +93,8 @@ Tensor truncated_normal(const Tensor& key, const Shape& shape, double low, doubl
     constexpr double kBelowOne = 1 - 0x1p-50;
     return std::clamp(std::erf(bound / std::numbers::sqrt2), -kBelowOne, kBelowOne);
   };
-  Tensor y = erf_at(low) + random_uniform(key, shape, DType::kF64) * (erf_at(high) - erf_at(low));
+  Tensor y = erf_at(low) +
+             random_uniform(weights_key(key), shape, DType::kF64) * (erf_at(high) - erf_at(low));
   return cast(clamp(std::numbers::sqrt2 * inverse_erf(y), low, high), dtype);
 }
 

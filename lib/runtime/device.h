@@ -9,6 +9,7 @@
 #include "graph/variable.h"
 #include "plan/backend.h"
 #include "runtime/ordered.h"
+#include "runtime/recipes.h"
 #include "runtime/work.h"
 
 namespace tenon {
@@ -47,6 +48,7 @@ class Device {
   // Guards `inputs`, `buffers`, `watch` and `times_dropped` in this device's nodes. It is never
   // held while planning or computing.
   std::mutex graph_lock;
+  Recipes recipes;
 
   OrderedQueue ordered;
 

@@ -50,6 +50,25 @@ void excuse(Node& node, const std::exception& failure) {
   }
 }
 
+void compute_early(const Work& work, const Tensor& result) {
+  Device& device = work.device;
+  Node& node = result.node();
+  Recipes::Limits limits = {device.pending_nodes_limit, device.pending_bytes_limit};
+  std::unique_lock guard(device.graph_lock);
+  bool keeps_recipe = node.lineage.from_variable && !node.lineage.trainable &&
+                      Recipes::is_worth_keeping(node, limits);
+  guard.unlock();
+  if (!keeps_recipe) return compute(work, {&result, 1}, PlanCache::Heat::kCold);
+
+  // A large result would only add to what its recipe keeps, so a later op computes.
+  constexpr int64_t kLargeShare = 16;
+  bool is_large = byte_count(result.dtype(), result.shape()) > limits.bytes / kLargeShare;
+  if (is_large && node.pending_depth <= limits.nodes) return;
+  compute(work, {&result, 1}, PlanCache::Heat::kCold, Evaluation::Purpose::kEarly);
+  guard.lock();
+  device.recipes.trim(node, limits);
+}
+
 }  // namespace
 
 // They are never cancelled: each runs exactly once, whichever call comes to it.
@@ -90,7 +109,7 @@ void limit_pending(const Work& work, const Tensor& result) {
   if (is_view(node.primitive) && node.pending_depth / 2 <= device.pending_nodes_limit) return;
   work.cancellation.check();
   try {
-    compute(work, {&result, 1}, PlanCache::Heat::kCold);
+    compute_early(work, result);
   } catch (const std::exception& failure) {
     work.cancellation.check();
     excuse(node, failure);

@@ -47,7 +47,7 @@ void Evaluation::capture(Device& device, TensorSpan roots, Purpose purpose) {
     return;
   }
   if (times_third_ > 0) keep_checkpoints();
-  ask_for_kept();
+  ask_for_kept(device);
 }
 
 void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
@@ -98,7 +98,7 @@ void Evaluation::keep_checkpoints() {
   }
 }
 
-void Evaluation::ask_for_kept() {
+void Evaluation::ask_for_kept(Device& device) {
   for (int32_t number = 0; number < static_cast<int32_t>(entries_.size()); ++number) {
     if (!entries_[number].pending) continue;
     Node& node = *entries_[number].node;
@@ -107,7 +107,9 @@ void Evaluation::ask_for_kept() {
       continue;
     }
     node.buffers.reserve(node.output_count());
-    kept_.push_back({Ref<Node>::share(&node), is_tracked(node)});
+    bool keeps_recipe = purpose_ == Purpose::kEarly && node.lineage.from_variable;
+    if (keeps_recipe) device.recipes.add(node);
+    kept_.push_back({Ref<Node>::share(&node), keeps_recipe || is_tracked(node)});
     for (uint32_t output = 0; output < node.output_count(); ++output) {
       key.add_result(number, output);
     }
@@ -124,12 +126,12 @@ void Evaluation::commit(Device& device) noexcept {
   if (kept_.empty()) return;
   std::lock_guard guard(device.graph_lock);
   size_t result = 0;
-  for (const auto& [node, tracked] : kept_) {
+  for (const auto& [node, keeps_inputs] : kept_) {
     size_t first = std::exchange(result, result + node->output_count());
     if (node->is_computed()) continue;  // Another thread was quicker.
     for (size_t i = first; i < result; ++i) node->buffers.push_back(frame.result(*plan, i));
     node->computed.store(true, std::memory_order_release);
-    if (!tracked) node->inputs.clear();
+    if (!keeps_inputs) node->inputs.clear();
   }
 }
 

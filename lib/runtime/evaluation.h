@@ -18,8 +18,9 @@ struct Evaluation {
     kValues,
     kBackward,  // Also writes the history beneath computed nodes, for the compiler to
                 // differentiate.
-    kStep,  // A loss, then values that nobody can differentiate, whose history needs no buffers.
-    kPeek,  // Leaves the graph exactly as it is.
+    kStep,   // A loss, then values that nobody can differentiate, whose history needs no buffers.
+    kEarly,  // kValues, and those computed from variables keep their recipes.
+    kPeek,   // Leaves the graph exactly as it is.
   };
 
   // A read of a trainable variable beneath the roots.
@@ -56,12 +57,12 @@ struct Evaluation {
 
   struct Kept {
     Ref<Node> node;
-    bool tracked;
+    bool keeps_inputs;
   };
 
   void visit(Node& node, std::span<const int32_t> inputs);
   void keep_checkpoints();
-  void ask_for_kept();
+  void ask_for_kept(Device& device);
 
   Purpose purpose_ = Purpose::kValues;
   bool keeps_for_history_ = true;

@@ -45,33 +45,55 @@ Tensors ordered_over(Device& device, TensorSpan inputs) {
   return taken;
 }
 
-// Returns the ordered custom ops that it met on the way, in recording order.
-Tensors fold_constants(const Work& work, TensorSpan roots) {
-  Tensors constants;
-  Tensors ordered;
-  auto descend = [](Node& node) {
-    return varies(node) || (!node.is_computed() && !is_worth_folding(node));
+// What a graph has that its program must take care of before it is frozen.
+struct Survey {
+  Tensors constants;  // To compute once.
+  Tensors ordered;    // In recording order.
+  // Those of `constants` that hold a draw whose key is constant and not detached. A draw that the
+  // user has computed is data, and so is one that only goes into another key.
+  Tensors fixed_draws;
+  bool repeats_a_draw = false;
+};
+
+Survey survey(Device& device, TensorSpan roots) {
+  Survey found;
+  std::vector<bool> holds_draw;
+  auto descend = [](Node& node) { return varies(node) || !node.is_computed(); };
+  auto visit = [&](Node& node, std::span<const int32_t> inputs) {
+    bool holds = node.holds_draw;
+    if (node.primitive == Primitive::kRandomBits && !node.is_computed()) {
+      holds = !varies(node) && !node.lineage.detached;
+    } else if (node.primitive != Primitive::kDetach && node.primitive != Primitive::kRandomBits) {
+      holds |= std::ranges::any_of(inputs, [&](int32_t input) { return holds_draw[input]; });
+    }
+    holds_draw.push_back(holds);
   };
-  auto visit = [&](Node& node, std::span<const int32_t>) {
-    if (is_worth_folding(node)) constants.push_back(node.output());
-    if (node.is_ordered()) ordered.push_back(node.output());
-  };
+  Walk draws;
   Walk walk;
-  std::unique_lock guard(work.device.graph_lock);
-  for (const Tensor& root : roots) walk.from(root.node(), descend, visit);
-  guard.unlock();
-  // A constant may be the detached result of an ordered op, which must not overtake earlier ones.
-  if (std::ranges::any_of(constants, [](const Tensor& x) { return x.node().unlimited.load(); })) {
-    work.device.ordered.drain([&](const Tensor& op) {
-      bool is_programs =
-          std::ranges::any_of(ordered, [&](const Tensor& own) { return own.is(op); });
-      // It has left the queue, so nothing may cancel it.
-      if (!is_programs) evaluate_only(work.device, {&op, 1});
-    });
+  auto stops_at_constants = [&](Node& node) { return descend(node) && !is_worth_folding(node); };
+  auto collect = [&](Node& node, std::span<const int32_t>) {
+    if (node.is_ordered()) found.ordered.push_back(node.output());
+    if (!is_worth_folding(node)) return;
+    found.constants.push_back(node.output());
+    if (holds_draw[draws.number(node)]) found.fixed_draws.push_back(node.output());
+  };
+  std::lock_guard guard(device.graph_lock);
+  for (const Tensor& root : roots) {
+    int32_t number = draws.from(root.node(), descend, visit);
+    found.repeats_a_draw |= holds_draw[number];
+    walk.from(root.node(), stops_at_constants, collect);
   }
-  evaluate_only(work, constants);
-  std::ranges::sort(ordered, {}, [](const Tensor& op) { return op.node().scalar.bits(); });
-  return ordered;
+  std::ranges::sort(found.ordered, {}, [](const Tensor& op) { return op.node().scalar.bits(); });
+  return found;
+}
+
+void fold_constants(const Work& work, const Survey& found) {
+  // A constant may be the detached result of an ordered op, which must not overtake earlier ones.
+  auto may_call_back = [](const Tensor& x) { return x.node().unlimited.load(); };
+  if (std::ranges::any_of(found.constants, may_call_back)) run_ordered(work.device);
+  evaluate_only(work, found.constants);
+  std::lock_guard guard(work.device.graph_lock);
+  for (const Tensor& draw : found.fixed_draws) draw.node().holds_draw = true;
 }
 
 class Freezer {
@@ -152,8 +174,9 @@ class Freezer {
   void add_constant(const Node& node) {
     if (node.lineage.from_variable) {
       fail(Code::kInvalidArgument, "the graph holds a value, ", node.type,
-           ", that was computed from a variable and can no longer be recomputed; record it again "
-           "without reading it, or detach it to make it a constant");
+           ", that was computed from a variable and can no longer be recomputed, because it "
+           "was read or its chain passed the pending limits; record it again without reading it, "
+           "raise those limits, or detach it to make it a constant");
     }
     graph.constants.insert(graph.constants.end(), node.buffers.begin(), node.buffers.end());
   }
@@ -172,22 +195,29 @@ Tensor unfreezable_zero() {
 }
 
 FrozenGraph freeze(const Work& work, TensorSpan inputs, TensorSpan outputs,
-                   std::span<const Update> updates) {
+                   std::span<const Update> updates, OrderedQueue::Claim& claim) {
   Freezer freezer(inputs);
   FrozenGraph& graph = freezer.graph;
   Tensors roots = outputs;
   for (const Update& update : updates) roots.push_back(update.value);
   Tensors wanted = roots;
   wanted.append(ordered_over(work, inputs));
-  Tensors ordered = fold_constants(work, wanted);
+  Survey found = survey(work.device, wanted);
+  if (found.repeats_a_draw && !updates.empty()) {
+    fail(Code::kInvalidArgument,
+         "the program has updates, and a random draw, such as dropout's, whose key is constant, so "
+         "every run would draw the same numbers; take the key from a variable with random_next, "
+         "or detach the key if that is meant");
+  }
+  claim.take(found.ordered);
+  fold_constants(work, found);
 
   std::vector<int32_t> numbers;
   std::unique_lock guard(work.device.graph_lock);
-  for (const Tensor& op : ordered) freezer.add(op);
+  for (const Tensor& op : found.ordered) freezer.add(op);
   for (const Tensor& root : roots) numbers.push_back(freezer.add(root));
   guard.unlock();
-  work.device.ordered.remove(ordered);
-  graph.has_ordered_ops = !ordered.empty();
+  graph.has_ordered_ops = !found.ordered.empty();
 
   for (size_t i = 0; i < outputs.size(); ++i) {
     graph.records.add_result(numbers[i], outputs[i].index());

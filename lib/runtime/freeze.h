@@ -36,6 +36,6 @@ Tensor unfreezable_zero();
 
 // Computes the constant parts of the graph, once and for all.
 FrozenGraph freeze(const Work& work, TensorSpan inputs, TensorSpan outputs,
-                   std::span<const Update> updates);
+                   std::span<const Update> updates, OrderedQueue::Claim& claim);
 
 }  // namespace tenon

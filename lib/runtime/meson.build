@@ -12,6 +12,7 @@ sources += files(
   'plan_cache.cpp',
   'profile.cpp',
   'program.cpp',
+  'recipes.cpp',
   'stage.cpp',
   'transaction.cpp',
   'updates.cpp',

@@ -19,13 +19,33 @@ Tensors OrderedQueue::unbound() {
   return ops;
 }
 
-void OrderedQueue::remove(TensorSpan ops) {
-  NodeIndex taken;
-  for (const Tensor& op : ops) taken.insert(&op.node(), 0);
-  auto is_taken = [&](const Tensor& op) { return taken.find(&op.node()) != NodeIndex::kAbsent; };
-  std::lock_guard guard(mutex_);
-  waiting_.remove_if(is_taken);
-  unbound_.remove_if(is_taken);
+void OrderedQueue::Claim::take(TensorSpan ops) {
+  NodeIndex wanted;
+  for (const Tensor& op : ops) wanted.insert(&op.node(), 0);
+  auto move_wanted = [&](std::list<Tensor>& from, std::list<Tensor>& to) {
+    for (auto next = from.begin(); next != from.end();) {
+      auto op = next++;
+      if (wanted.find(&op->node()) != NodeIndex::kAbsent) to.splice(to.end(), from, op);
+    }
+  };
+  std::lock_guard guard(queue_.mutex_);
+  move_wanted(queue_.waiting_, waiting_);
+  move_wanted(queue_.unbound_, unbound_);
+}
+
+void OrderedQueue::Claim::keep() noexcept {
+  waiting_.clear();
+  unbound_.clear();
+}
+
+OrderedQueue::Claim::~Claim() {
+  auto is_earlier = [](const Tensor& a, const Tensor& b) {
+    return a.node().scalar.bits() < b.node().scalar.bits();
+  };
+  std::lock_guard guard(queue_.mutex_);
+  if (!waiting_.empty()) queue_.idle_ = false;
+  queue_.waiting_.merge(waiting_, is_earlier);
+  queue_.unbound_.merge(unbound_, is_earlier);
 }
 
 void OrderedQueue::drain(const std::function<void(const Tensor&)>& run) {

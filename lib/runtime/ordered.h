@@ -14,12 +14,28 @@ namespace tenon {
 
 class OrderedQueue {
  public:
+  // The ops that a program takes over while it is compiled. They return to the queue when this
+  // ends, unless the program has been made and `keep` says so.
+  class Claim {
+   public:
+    explicit Claim(OrderedQueue& queue) : queue_(queue) {}
+    Claim(const Claim&) = delete;
+    Claim& operator=(const Claim&) = delete;
+    ~Claim();
+
+    void take(TensorSpan ops);
+    void keep() noexcept;
+
+   private:
+    OrderedQueue& queue_;
+    std::list<Tensor> waiting_;
+    std::list<Tensor> unbound_;
+  };
+
   // Gives the op its place in recording order.
   void add(const Tensor& op);
   // Those that only a program can run, and that none has taken over.
   Tensors unbound();
-  // For those that a program has taken over.
-  void remove(TensorSpan ops);
 
   bool is_idle() const { return idle_.load(std::memory_order_acquire); }
   // Runs each in turn, or waits for the thread that is doing so. One that throws leaves the queue.

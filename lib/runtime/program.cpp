@@ -38,12 +38,13 @@ void check_count(const char* what, size_t given, size_t expected) {
 
 Program::Program(const Work& work, TensorSpan inputs, TensorSpan outputs,
                  std::span<const Update> updates) {
-  FrozenGraph graph = freeze(work, inputs, outputs, updates);
+  OrderedQueue::Claim claim(work.device.ordered);
+  FrozenGraph graph = freeze(work, inputs, outputs, updates, claim);
   for (const Tensor& binding : std::exchange(graph.sizes_from_data, {})) {
     int64_t symbol = binding.node().get<attr::DimValue>().dim;
     if (std::ranges::find(size_stages_, symbol, &SizeStage::symbol) != size_stages_.end()) continue;
     // An unbound node is never computed, so its inputs stay.
-    FrozenGraph size = freeze(work, inputs, {&binding.node().inputs[1], 1}, {});
+    FrozenGraph size = freeze(work, inputs, {&binding.node().inputs[1], 1}, {}, claim);
     if (size.has_ordered_ops) {
       fail(Code::kUnsupported,
            "the size to truncate to depends on an ordered custom op, which would run twice: once "
@@ -55,6 +56,7 @@ Program::Program(const Work& work, TensorSpan inputs, TensorSpan outputs,
   main_ = std::make_unique<Stage>(std::move(graph));
   bool symbolic = std::ranges::any_of(inputs, [](auto& x) { return is_symbolic(x.shape()); });
   if (!symbolic && size_stages_.empty()) main_->plan(work.device, inputs, {});
+  claim.keep();
 }
 
 Program::Program(const Program& model, std::span<const Ref<Variable>> from,

@@ -259,6 +259,24 @@ TEST_CASE_FIXTURE(Scaling, "a cancelled compile skips no ordered op") {
   CHECK(ran == Floats{1, 2});
 }
 
+TEST_CASE_FIXTURE(Scaling, "a compile that fails leaves each ordered op to run once, in order") {
+  tn_custom_set_ordered(family, 1);
+  int64_t size = 2;
+  tn_tensor x = tn_placeholder(cpu, TN_F32, &size, 1);
+  scale(pair(cpu), 1);
+  tn_tensor length = tn_sum_all(cpu, scale(pair(cpu), 2));
+  scale(pair(cpu), 3);
+  scale(x, 4);
+  tn_tensor prefix = tn_dynamic_truncate(cpu, x, length, 0);
+  CHECK(code_of(tn_compile(cpu, &x, 1, &prefix, 1, 0)) == TN_UNSUPPORTED);
+  REQUIRE(tn_synchronize(cpu) == 0);
+  CHECK(ran == Floats{1, 2, 3});
+
+  tn_tensor input = pair(cpu);
+  REQUIRE(tn_run(cpu, tn_compile(cpu, &x, 1, nullptr, 0, 0), &input, 1, nullptr, 0) == 0);
+  CHECK(ran == Floats{1, 2, 3, 4});
+}
+
 TEST_CASE_FIXTURE(Scaling, "synchronizing runs the ordered ops that wait") {
   tn_custom_set_ordered(family, 1);
   scale(pair(cpu), 2);
