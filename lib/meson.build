@@ -1,14 +1,19 @@
-# From base to capi, a folder includes only those before it.
-subdir('base')
-subdir('memory')
-subdir('graph')
-subdir('ops')
-subdir('autodiff')
-subdir('plan')
-subdir('compile')
-subdir('runtime')
-subdir('io')
-subdir('nn')
-subdir('capi')
+# From base to capi, a folder includes only those before it. Each is compiled as one file, since
+# most of a source's time would go on the same headers and templates.
+sources += files(
+  'base/unity.cpp',
+  'memory/unity.cpp',
+  'graph/unity.cpp',
+  'ops/unity.cpp',
+  'autodiff/unity.cpp',
+  'plan/unity.cpp',
+  'compile/unity.cpp',
+  'runtime/unity.cpp',
+  'io/unity.cpp',
+  'nn/unity.cpp',
+  'capi/unity.cpp',
+  'capi/shims/unity.cpp',
+  'capi/table.cpp',  # Apart, so that a test can link a smaller table in its place.
+)
 subdir('backend/cpu')
 subdir('backend/cuda')

@@ -7,7 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # lib/meson.build lists the folders in order.
-ORDER = re.findall(r"subdir\('(\w+)'\)", (ROOT / "lib/meson.build").read_text())
+ORDER = re.findall(r"'(\w+)/unity.cpp'", (ROOT / "lib/meson.build").read_text())
 BACKEND_MAY_USE = {"base", "memory", "graph", "plan", "kernels"}
 INCLUDE = re.compile(r'\s*#\s*(?:include|define HWY_TARGET_INCLUDE)\s+"([^"]+/[^"]+)"')
 

@@ -157,6 +157,6 @@ def emit(api: Api) -> dict[str, str]:
     """The files to write, by their paths in the repository."""
     families = [each for each in api.families if any(f.has_shim for f in each.functions)]
     files = {f"{FOLDER}/{family.name}.cpp": _file(family) for family in families}
-    names = sorted(f"  '{family.name}.cpp'," for family in families)
-    files[f"{FOLDER}/meson.build"] = join([f"# {NOTICE}", "sources += files(", *names, ")"])
+    includes = sorted(f'#include "{path.removeprefix("lib/")}"' for path in files)
+    files[f"{FOLDER}/unity.cpp"] = join([f"// {NOTICE}", *includes])
     return files

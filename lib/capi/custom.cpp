@@ -104,7 +104,7 @@ size_t call_payload_bytes(CustomCall& call) {
 
 void call_set_output_type(CustomCall& call, int64_t index, DType dtype, IntSpan shape) try {
   auto guard = enter(call, Role::kInfer);
-  call.outputs[checked_index(index, call.outputs, "outputs")] = placeholder({dtype, shape});
+  call.outputs[checked_index(index, call.outputs, "outputs")] = tenon::placeholder({dtype, shape});
 } catch (const std::exception& error) {
   fail_callback(call, "call_set_output_type", error);
 }

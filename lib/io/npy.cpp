@@ -13,7 +13,7 @@ namespace tenon::io {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
-constexpr size_t kMaxHeaderBytes = 1 << 20;
+constexpr size_t kMaxNpyHeaderBytes = 1 << 20;
 // By DType. NumPy has no bf16.
 constexpr std::array<std::string_view, 15> kTypeCodes = {
     "b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "", "f4", "f8", "c8", "c16"};
@@ -117,7 +117,7 @@ Tensor npy_load(Device& device, std::string_view path) {
   source.read(kMagic.size() + 2, &length, length_bytes);
   uint64_t start = kMagic.size() + 2 + length_bytes + length;
   if (start > source.size()) source.refuse("it is cut short, within its header");
-  if (length > kMaxHeaderBytes) source.refuse("its header is past the limit of 1 MiB");
+  if (length > kMaxNpyHeaderBytes) source.refuse("its header is past the limit of 1 MiB");
 
   Header header = HeaderReader(source, source.text(start - length, length)).read();
   Type type = {header.dtype.value(), header.shape.value()};

@@ -32,16 +32,6 @@ constexpr int kPieceBits = 26;
 // then, and a try costs about as much as one small job.
 constexpr int kJobsBetweenTries = 256;
 
-// The pieces left in a lane. It also says which threads may take them, so that a claim made from a
-// stale copy either fails or is a sound claim on the current job.
-struct Unclaimed {
-  uint64_t front : kPieceBits;
-  uint64_t back : kPieceBits;
-  uint64_t threads : 64 - 2 * kPieceBits;
-
-  bool empty() const { return front == back; }
-};
-
 // Spins, and then yields, until `ready` or until kStayAwake has passed. Returns which.
 template <class Ready>
 bool wait_briefly(const Ready& ready) {
@@ -60,6 +50,16 @@ bool wait_briefly(const Ready& ready) {
 }  // namespace
 
 struct Workers::State {
+  // The pieces left in a lane. It also says which threads may take them, so that a claim made from
+  // a stale copy either fails or is a sound claim on the current job.
+  struct Unclaimed {
+    uint64_t front : kPieceBits;
+    uint64_t back : kPieceBits;
+    uint64_t threads : 64 - 2 * kPieceBits;
+
+    bool empty() const { return front == back; }
+  };
+
   struct Job {
     const void* context = nullptr;
     Call call = nullptr;

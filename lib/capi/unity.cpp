@@ -1,0 +1,12 @@
+// This folder's sources, which are compiled as one.
+#include "capi/adapters.cpp"
+#include "capi/call.cpp"
+#include "capi/call_failure.cpp"
+#include "capi/checked.cpp"
+#include "capi/custom.cpp"
+#include "capi/devices.cpp"
+#include "capi/errors.cpp"
+#include "capi/irregular.cpp"
+#include "capi/lifetimes.cpp"
+#include "capi/ownership.cpp"
+#include "capi/zero_copy.cpp"

@@ -1,0 +1,12 @@
+// This folder's sources, which are compiled as one.
+#include "compile/arena.cpp"
+#include "compile/builder.cpp"
+#include "compile/compile.cpp"
+#include "compile/emit.cpp"
+#include "compile/explain.cpp"
+#include "compile/fuse.cpp"
+#include "compile/key.cpp"
+#include "compile/layout.cpp"
+#include "compile/schedule.cpp"
+#include "compile/simplify.cpp"
+#include "compile/slots.cpp"

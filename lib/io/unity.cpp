@@ -1,0 +1,11 @@
+// This folder's sources, which are compiled as one.
+#include "io/borrow.cpp"
+#include "io/dlpack.cpp"
+#include "io/elements.cpp"
+#include "io/file.cpp"
+#include "io/json.cpp"
+#include "io/npy.cpp"
+#include "io/numerals.cpp"
+#include "io/print.cpp"
+#include "io/safetensors.cpp"
+#include "io/store.cpp"

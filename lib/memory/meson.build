@@ -1,6 +1,0 @@
-sources += files(
-  'buffer.cpp',
-  'counted_source.cpp',
-  'pool.cpp',
-  'workers.cpp',
-)

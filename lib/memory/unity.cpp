@@ -1,0 +1,5 @@
+// This folder's sources, which are compiled as one.
+#include "memory/buffer.cpp"
+#include "memory/counted_source.cpp"
+#include "memory/pool.cpp"
+#include "memory/workers.cpp"

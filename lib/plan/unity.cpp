@@ -1,0 +1,8 @@
+// This folder's sources, which are compiled as one.
+#include "plan/custom_group.cpp"
+#include "plan/group.cpp"
+#include "plan/movement.cpp"
+#include "plan/packed_cache.cpp"
+#include "plan/pin.cpp"
+#include "plan/plan.cpp"
+#include "plan/refusals.cpp"
