@@ -47,7 +47,8 @@ func FromSlice[T Element](owner Owner, data []T, shape ...int) *Tensor {
 		C.size_t(len(shape)), pointer(data), C.size_t(len(data)*sizeOf[T]())))
 }
 
-// ToSlice computes the elements, in row-major order, converting them as [Tensor.Cast] does.
+// ToSlice computes the elements, in row-major order, converting them as [Tensor.Cast] does. It
+// fails if one is outside the range of T, or would lose an imaginary part.
 func ToSlice[T Element](t Operand) ([]T, error) {
 	count, err := elementCount(t)
 	if err != nil {

@@ -4,6 +4,7 @@
 
 #include "ops/elementwise.h"
 #include "runtime/evaluate.h"
+#include "runtime/representable.h"
 
 namespace tenon {
 namespace {
@@ -46,6 +47,11 @@ void to_host(const Work& work, const Tensor& tensor, DType dtype, void* data, si
   validate_shape(dtype, tensor.shape());
   check_host_memory({dtype, tensor.shape()}, data, bytes);
   if (dtype != tensor.dtype()) evaluate(work, {&tensor, 1});
+  if (bytes > 0 && !is_always_representable(tensor.dtype(), dtype)) {
+    Ref<Buffer> original = on_host(work.device, buffer_of(work, tensor));
+    auto original_bytes = static_cast<size_t>(byte_count(tensor.dtype(), tensor.shape()));
+    require_representable({original->data(), original_bytes}, tensor.dtype(), dtype);
+  }
   Ref<Buffer> buffer = buffer_of(work, dtype == tensor.dtype() ? tensor : ops::cast(tensor, dtype));
   if (bytes > 0) work.device.backend().download(data, *buffer, bytes);
 }

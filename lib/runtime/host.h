@@ -6,7 +6,8 @@
 
 namespace tenon {
 
-// Both copy, and need `bytes` to be exact. `to_host` converts as a cast does.
+// Both copy, and need `bytes` to be exact. `to_host` converts as a cast does, but writes
+// nothing if an element is not representable in `dtype`.
 Tensor from_host(Device& device, DType dtype, IntSpan shape, const void* data, size_t bytes);
 void to_host(const Work& work, const Tensor& tensor, DType dtype, void* data, size_t bytes);
 

@@ -13,6 +13,7 @@
 #include "runtime/profile.cpp"
 #include "runtime/program.cpp"
 #include "runtime/recipes.cpp"
+#include "runtime/representable.cpp"
 #include "runtime/stage.cpp"
 #include "runtime/transaction.cpp"
 #include "runtime/updates.cpp"

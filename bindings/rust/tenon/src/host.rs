@@ -94,7 +94,8 @@ impl Scope {
 }
 
 impl Tensor {
-    /// Computes the elements, in row-major order, converting them as [`Tensor::cast`] does.
+    /// Computes the elements, in row-major order, converting them as [`Tensor::cast`] does. It
+    /// fails if one is outside the range of `T`, or would lose an imaginary part.
     pub fn to_vec<T: Element>(&self) -> Result<Vec<T>> {
         let count = self.element_count()?;
         let mut elements = reserve(count)?;
