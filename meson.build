@@ -22,6 +22,27 @@ endforeach
 highway = header_libraries[0]
 threads = dependency('threads')
 
+# The part of zlib that inflates becomes one of the library's own objects, so that nothing that uses
+# the library needs zlib. It comes from the system's static library, or else from zlib's sources.
+zlib = dependency('zlib', allow_fallback: false, required: false)
+zlib_folder = zlib.found() ? zlib.get_variable(pkgconfig: 'libdir', default_value: '') : ''
+zlib_archive = zlib_folder / 'libz.a'
+if import('fs').is_file(zlib_archive) and get_option('wrap_mode') != 'forcefallback'
+  inflate = declare_dependency(
+    dependencies: zlib.partial_dependency(compile_args: true, includes: true),
+    sources: custom_target(
+      command: [
+        meson.get_compiler('cpp').cmd_array(),
+        ['-r', '-nostdlib', '-Wl,--undefined=inflate', '@INPUT@', '-o', '@OUTPUT@'],
+      ],
+      input: zlib_archive,
+      output: 'inflate.o',
+    ),
+  )
+else
+  inflate = dependency('zlib_inflate')
+endif
+
 # The CUDA back end needs only the toolkit's headers, since it opens the libraries when it runs.
 cuda_flags = ['-isystem', get_option('toolkit') / 'include']
 has_cuda = not get_option('cuda').disabled()
@@ -76,7 +97,7 @@ core = static_library(
   'tenon-core',
   sources,
   cpp_args: internal_args,
-  dependencies: [header_libraries, threads],
+  dependencies: [header_libraries, inflate, threads],
   gnu_symbol_visibility: 'inlineshidden',
   include_directories: internal_includes,
   link_whole: cuda_backend,

@@ -667,17 +667,19 @@ tn_tensor tn_dynamic_truncate(tn_scope scope, tn_tensor x, tn_tensor size, int64
 
 /* ==== Stores and files ====
  *
- * A store holds tensors and variables by name, and is saved as safetensors. A save writes a
- * temporary file beside the target, syncs and renames, so a kill leaves the old file or the new. */
+ * A store holds tensors and variables by name, and is saved as safetensors. A save writes a new
+ * file, syncs it and only then gives it the target's name, so a kill leaves the old file or the
+ * new. A target that is a link is replaced, and what it led to is left as it was. */
 
 /* An empty store. */
 tn_store tn_store_new(tn_scope scope);
 
-/* Reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has either
- * as `model.safetensors` or `model.safetensors.index.json`. Blocking. */
+/* Reads a safetensors file, a NumPy .npz file, the JSON index of a sharded checkpoint, or a
+ * folder that has `model.safetensors` or `model.safetensors.index.json`. Floats of 8 or 4 bits
+ * become bf16, exactly. Blocking. */
 tn_store tn_store_load(tn_scope scope, const char* path);
 
-/* Copies a store from the contents of a safetensors file. Blocking. */
+/* Copies a store from the contents of a safetensors or .npz file. Blocking. */
 tn_store tn_store_load_memory(tn_scope scope, const void* data, size_t bytes);
 
 /* Writes a safetensors file, with all the variables as they are at one instant. Blocking. */
@@ -725,7 +727,7 @@ int64_t tn_store_metadata_count(tn_store store);
 /* A key of the metadata, counting in sorted order. */
 tn_text tn_store_metadata_key(tn_scope scope, tn_store store, int64_t index);
 
-/* Reads a NumPy .npy file. Blocking. */
+/* Reads a NumPy .npy file, or the first array of several that were saved to one file. Blocking. */
 tn_tensor tn_npy_load(tn_scope scope, const char* path);
 
 /* Writes a NumPy .npy file, which can hold any type but bf16. Blocking. */

@@ -86,9 +86,9 @@ install_peers() {
 # Meson looks for ccache only as it sets a folder up, and several tests build the library again.
 need_compiler() {
   need cc:gcc c++:g++ ccache:ccache meson:meson ninja:ninja-build pkg-config:pkg-config \
-    libhwy-dev libxxhash-dev nlohmann-json3-dev
+    libhwy-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
 }
-need_for_examples() { need zlib1g-dev libstb-dev libcjson-dev; }
+need_for_examples() { need libstb-dev libcjson-dev; }
 need_for_tests() { need doctest-dev libffi-dev; }
 
 # configure [examples] [tests]: sets build/ up, and turns those options on. Both start off, so that

@@ -22,8 +22,9 @@ func NewStore(owner Owner) (*Store, error) {
 	return adopt[Store](&c, C.tn_store_new(c.owner()))
 }
 
-// LoadStore reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has
-// either as model.safetensors or model.safetensors.index.json.
+// LoadStore reads a safetensors file, a NumPy .npz file, the JSON index of a sharded checkpoint, or
+// a folder that has model.safetensors or model.safetensors.index.json. Floats of 8 or 4 bits become
+// bf16, exactly.
 func LoadStore(owner Owner, path string) (*Store, error) {
 	cPath, err := cString("path", path)
 	if err != nil {
@@ -35,7 +36,7 @@ func LoadStore(owner Owner, path string) (*Store, error) {
 	return adopt[Store](&c, C.tn_store_load(c.owner(), cPath))
 }
 
-// LoadStoreMemory copies a store from the contents of a safetensors file.
+// LoadStoreMemory copies a store from the contents of a safetensors or .npz file.
 func LoadStoreMemory(owner Owner, data []byte) (*Store, error) {
 	c := begin(owner)
 	defer c.end()
@@ -186,7 +187,7 @@ func (s *Store) MetadataKey(index int) (string, error) {
 	return c.checkedText(C.tn_store_metadata_key(c.owner(), c.pass(s), C.int64_t(index)))
 }
 
-// NpyLoad reads a NumPy .npy file.
+// NpyLoad reads a NumPy .npy file, or the first array of several that were saved to one file.
 func (s *Scope) NpyLoad(path string) (*Tensor, error) {
 	cPath, err := cString("path", path)
 	if err != nil {

@@ -4,6 +4,7 @@
 #include "base/lru.cpp"
 #include "base/opcode.cpp"
 #include "base/os.cpp"
+#include "base/replacement.cpp"
 #include "base/scalar.cpp"
 #include "base/shape.cpp"
 #include "base/spin_lock.cpp"

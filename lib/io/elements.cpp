@@ -15,15 +15,14 @@ std::optional<uint64_t> checked_bytes(const Type& type) {
 }
 
 // The device's memory comes first, so that its limit refuses a tensor before anything is read.
-Tensor read_elements(Device& device, const Source& source, uint64_t offset, const Type& type,
-                     bool big_endian) {
+Tensor read_elements(Device& device, Stream& stream, const Type& type, bool big_endian) {
   auto bytes = static_cast<size_t>(byte_count(type.dtype, type.shape));
   Ref<Buffer> buffer = device.allocate(static_cast<int64_t>(bytes));
   std::unique_ptr<std::byte[]> staged;
   if (!buffer->is_on_host()) staged = std::make_unique_for_overwrite<std::byte[]>(bytes);
   std::span elements(staged ? staged.get() : buffer->data(), bytes);
 
-  source.read(offset, elements.data(), bytes);
+  stream.read(elements.data(), bytes);
   auto width = static_cast<size_t>(size_of(real_type(type.dtype)));
   for (size_t at = 0; big_endian && at < bytes; at += width) {
     std::ranges::reverse(elements.subspan(at, width));
@@ -42,26 +41,6 @@ void write_elements(Device& device, Replacement& file, const Buffer& buffer, con
   auto staged = std::make_unique_for_overwrite<std::byte[]>(bytes);
   device.backend().download(staged.get(), buffer, bytes);
   file.write(staged.get(), bytes);
-}
-
-void refuse_lookalikes(const Source& source) {
-  std::string start = source.text(0, 256);
-  if (start.empty()) source.refuse("it is empty");
-  if (start.starts_with("version https://git-lfs")) {
-    source.refuse(
-        "it is a Git LFS pointer, and not the file that it points to; run `git lfs pull`");
-  }
-  bool is_pickle = start.size() > 1 && start[0] == '\x80' && start[1] >= 2 && start[1] <= 5;
-  if (is_pickle || start.starts_with("PK\x03\x04")) {
-    source.refuse(
-        "it is a pickle or a zip archive, such as PyTorch's .bin and NumPy's .npz; "
-        "convert it to safetensors");
-  }
-  for (char& letter : start)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  if (start.find("<html") != std::string::npos || start.find("<!doctype") != std::string::npos) {
-    source.refuse("it is an HTML page, perhaps from a download that failed");
-  }
 }
 
 }  // namespace tenon::io

@@ -12,11 +12,7 @@ namespace tenon::io {
 // The bytes that a header's type takes, or nothing if no tensor could have it.
 std::optional<uint64_t> checked_bytes(const Type& type);
 
-Tensor read_elements(Device& device, const Source& source, uint64_t offset, const Type& type,
-                     bool big_endian = false);
+Tensor read_elements(Device& device, Stream& stream, const Type& type, bool big_endian = false);
 void write_elements(Device& device, Replacement& file, const Buffer& buffer, const Type& type);
-
-// Throws if the source starts like something that people mistake for weights.
-void refuse_lookalikes(const Source& source);
 
 }  // namespace tenon::io

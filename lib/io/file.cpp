@@ -6,22 +6,14 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
+#include <climits>
 #include <cstring>
-#include <memory>
 #include <system_error>
 
 namespace tenon::io {
 namespace {
 
 std::string last_error() { return std::generic_category().message(errno); }
-
-// Saving through a symbolic link replaces the file that it names, and keeps the link.
-std::string resolved(const std::string& path) {
-  std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
-  if (!real && errno == ENOMEM) throw std::bad_alloc();
-  return real ? real.get() : path;
-}
 
 }  // namespace
 
@@ -30,7 +22,14 @@ Source::Source(std::string_view path) : Source(nullptr, 0) {
   // Without O_NONBLOCK, opening a pipe would wait for a writer.
   descriptor_ = open(name_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status {};
+  if (descriptor_ < 0 && errno == ENOENT) {
+    if (std::string text = link_text(name_); !text.empty()) {
+      refuse("it is a dangling symbolic link: its target, ", text, ", does not exist");
+    }
+    errno = ENOENT;
+  }
   if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) refuse("cannot open it: ", last_error());
+  if (S_ISDIR(status.st_mode)) refuse("it is a folder, and not a regular file");
   if (!S_ISREG(status.st_mode)) refuse("it is not a regular file");
   size_ = static_cast<uint64_t>(status.st_size);
 }
@@ -61,47 +60,35 @@ std::string Source::text(uint64_t offset, size_t bytes) const {
   return text;
 }
 
-Replacement::Replacement(std::string_view path) : target_(resolved(std::string(path))) {
+void Stream::read(void* to, size_t bytes) {
+  if (bytes > left_) refuse("it is cut short");
+  left_ -= bytes;
+  if (bytes > 0) fetch(static_cast<std::byte*>(to), bytes);
+}
+
+std::string Stream::text(size_t bytes) {
+  std::string text(bytes, '\0');
+  read(text.data(), bytes);
+  return text;
+}
+
+void RangeStream::fetch(std::byte* to, size_t bytes) {
+  source_.read(offset_, to, bytes);
+  offset_ += bytes;
+}
+
+Replacement replace(std::string_view path) {
+  std::string target(path);
   struct stat old {};
-  bool replaces = stat(target_.c_str(), &old) == 0;
-  if (replaces && !S_ISREG(old.st_mode)) {
-    fail(Code::kFileError, target_, ": it is not a regular file");
+  bool replaces = stat(target.c_str(), &old) == 0;
+  std::string link = link_text(target);
+  // A link such as /dev/stdout stands for an open file, and is the system's.
+  if ((replaces && !S_ISREG(old.st_mode)) || link.starts_with("/proc/")) {
+    fail(Code::kFileError, target, ": it is not a regular file");
   }
-  for (int attempt = 0; descriptor_ < 0; ++attempt) {
-    temporary_ = concat(folder_of(target_), ".tenon-", getpid(), "-", attempt, ".tmp");
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                       replaces ? old.st_mode & 0777 : 0666);
-    if (descriptor_ < 0 && errno != EEXIST) refuse("create");
-  }
-  // The umask may have taken away permissions that the old file had.
-  if (replaces) fchmod(descriptor_, old.st_mode & 0777);
-}
-
-Replacement::~Replacement() {
-  if (descriptor_ >= 0) close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
-}
-
-void Replacement::refuse(const char* action) const {
-  fail(Code::kFileError, target_, ": cannot ", action, " it: ", last_error());
-}
-
-void Replacement::write(const void* data, size_t bytes) {
-  for (size_t done = 0; done < bytes;) {
-    ssize_t count = ::write(descriptor_, static_cast<const char*>(data) + done, bytes - done);
-    if (count < 0 && errno != EINTR) refuse("write");
-    done += std::max<ssize_t>(count, 0);
-  }
-}
-
-void Replacement::commit() {
-  std::string folder = folder_of(target_) + ".";
-  if (fsync(descriptor_) != 0 || close(std::exchange(descriptor_, -1)) != 0) refuse("write");
-  if (rename(temporary_.c_str(), target_.c_str()) != 0) refuse("replace");
-  temporary_.clear();
-  // The file is whole either way. This only hurries its name to the disk.
-  descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor_ >= 0) fsync(descriptor_);
+  if (!replaces) return {std::move(target), std::nullopt};
+  // A cache may keep its files read-only, which is no reason to do so with this one.
+  return {std::move(target), (old.st_mode & 0777) | (link.empty() ? 0 : S_IWUSR)};
 }
 
 bool is_folder(const std::string& path) {
@@ -111,8 +98,10 @@ bool is_folder(const std::string& path) {
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
-std::string folder_of(std::string_view path) {
-  return std::string(path.substr(0, path.rfind('/') + 1));
+std::string link_text(const std::string& path) {
+  std::string text(PATH_MAX, '\0');
+  text.resize(std::max<ssize_t>(readlink(path.c_str(), text.data(), text.size()), 0));
+  return text;
 }
 
 }  // namespace tenon::io

@@ -71,10 +71,26 @@ class Events {
 
 }  // namespace
 
+// A binary header may start with a brace too, but has a zero within its first eight bytes.
+bool is_json_object(const Source& source) {
+  std::string start = source.text(0, 256);
+  size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");  // Editors add a byte order mark.
+  return start.size() > 8 && first != std::string::npos && start[first] == '{' &&
+         start.find('\0') == std::string::npos;
+}
+
 void read_json(const Source& source, std::string_view text,
                const std::function<void(JsonPath, const JsonValue&)>& visit) {
   Events events(source, visit);
   Json::sax_parse(text.data(), text.data() + text.size(), &events);
+}
+
+bool is_utf8(std::string_view text) {
+  try {
+    return !Json(text).dump().empty();
+  } catch (const Json::type_error&) {
+    return false;
+  }
 }
 
 std::string quote_json(std::string_view text) {

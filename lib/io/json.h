@@ -23,10 +23,14 @@ struct JsonValue {
 // The names that lead to a value. An array's elements have the empty name.
 using JsonPath = std::span<const std::string>;
 
+// Whether it is text that opens an object.
+bool is_json_object(const Source& source);
+
 // Visits each value, containers before their contents. Mistakes are blamed on `source`.
 void read_json(const Source& source, std::string_view text,
                const std::function<void(JsonPath, const JsonValue&)>& visit);
 
+bool is_utf8(std::string_view text);
 // Throws unless `text` is UTF-8.
 std::string quote_json(std::string_view text);
 

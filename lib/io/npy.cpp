@@ -6,6 +6,8 @@
 #include <numeric>
 
 #include "io/elements.h"
+#include "io/lookalikes.h"
+#include "io/safetensors.h"
 #include "ops/shape.h"
 #include "runtime/evaluate.h"
 
@@ -25,9 +27,20 @@ struct Header {
   bool big_endian = false;
 };
 
+// What a type that is no plain number holds, by the first letter of its code. Otherwise null.
+const char* other_contents(std::string_view code) {
+  if (code.starts_with('O')) return "pickled Python objects";
+  if (code.starts_with('U')) return "strings of text";
+  if (code.starts_with('S')) return "strings of bytes";
+  if (code.starts_with('M')) return "dates and times";
+  if (code.starts_with('m')) return "spans of time";
+  if (code.starts_with('V')) return "raw bytes, which is how NumPy saves bf16 and 8-bit floats";
+  return nullptr;
+}
+
 class HeaderReader {
  public:
-  HeaderReader(const Source& source, std::string_view text) : source_(source), rest_(text) {}
+  HeaderReader(const Stream& stream, std::string_view text) : stream_(stream), rest_(text) {}
 
   Header read() {
     expect("{");
@@ -51,7 +64,7 @@ class HeaderReader {
   }
 
  private:
-  [[noreturn]] void refuse() const { source_.refuse("its npy header is malformed"); }
+  [[noreturn]] void refuse() const { stream_.refuse("its npy header is malformed"); }
 
   bool take(std::string_view token) {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
@@ -71,14 +84,19 @@ class HeaderReader {
   }
 
   void read_type() {
-    if (take("[")) source_.refuse("it holds records with named fields, and not plain numbers");
+    if (take("[")) stream_.refuse("it holds records with named fields, and not plain numbers");
     std::string_view code = quoted();
     header_.big_endian = code.starts_with('>');
     code.remove_prefix(std::min(code.find_first_not_of("<>|="), code.size()));
-    if (code.starts_with('O')) source_.refuse("it holds Python objects, and not plain numbers");
+    if (const char* contents = other_contents(code)) {
+      stream_.refuse("it holds ", contents, " (NumPy's \"", code, "\"), and not plain numbers");
+    }
+    if (code == "f12" || code == "f16" || code == "c24" || code == "c32") {
+      stream_.refuse("it holds long doubles, which Tenon lacks; save it as float64 or complex128");
+    }
     const auto* found = std::ranges::find(kTypeCodes, code);
     if (code.empty() || found == kTypeCodes.end()) {
-      source_.refuse("it has the type \"", code, "\", which Tenon lacks");
+      stream_.refuse("it has NumPy's type \"", code, "\", which Tenon lacks");
     }
     header_.dtype = static_cast<DType>(found - kTypeCodes.begin());
   }
@@ -96,42 +114,62 @@ class HeaderReader {
     }
   }
 
-  const Source& source_;
+  const Stream& stream_;
   std::string_view rest_;
   Header header_;
 };
 
-}  // namespace
-
-Tensor npy_load(Device& device, std::string_view path) {
-  Source source(path);
-  if (source.text(0, kMagic.size()) != kMagic) {
-    refuse_lookalikes(source);
-    source.refuse("it is not an npy file");
+Header read_header(Stream& stream) {
+  if (stream.left() < kMagic.size() || stream.text(kMagic.size()) != kMagic) {
+    stream.refuse("it is not an npy file");
   }
-  uint8_t version = 0;
-  source.read(kMagic.size(), &version, 1);
-  if (version < 1 || version > 3) source.refuse("it has npy version ", version, ", not 1 to 3");
-  uint32_t length = 0;
-  size_t length_bytes = version == 1 ? 2 : 4;
-  source.read(kMagic.size() + 2, &length, length_bytes);
-  uint64_t start = kMagic.size() + 2 + length_bytes + length;
-  if (start > source.size()) source.refuse("it is cut short, within its header");
-  if (length > kMaxNpyHeaderBytes) source.refuse("its header is past the limit of 1 MiB");
+  auto version = stream.number<uint8_t>();
+  if (version < 1 || version > 3) stream.refuse("it has npy version ", version, ", not 1 to 3");
+  stream.number<uint8_t>();  // The minor version.
+  uint32_t length = version == 1 ? stream.number<uint16_t>() : stream.number<uint32_t>();
+  if (length > stream.left()) stream.refuse("it is cut short, within its header");
+  if (length > kMaxNpyHeaderBytes) stream.refuse("its header is past the limit of 1 MiB");
+  return HeaderReader(stream, stream.text(length)).read();
+}
 
-  Header header = HeaderReader(source, source.text(start - length, length)).read();
-  Type type = {header.dtype.value(), header.shape.value()};
-  if (checked_bytes(type) != source.size() - start) {
-    source.refuse("it is cut short or damaged: it holds ", type, " in ", source.size() - start,
-                  " bytes");
-  }
-  if (!header.fortran_order.value())
-    return read_elements(device, source, start, type, header.big_endian);
+Type type_of(const Header& header) { return {header.dtype.value(), header.shape.value()}; }
+
+void require_exact_size(const Stream& stream, const Type& type) {
+  if (checked_bytes(type) == stream.left()) return;
+  stream.refuse("it is cut short or damaged: it holds ", type, " in ", stream.left(), " bytes");
+}
+
+Tensor read_array(Device& device, Stream& stream, const Header& header) {
+  Type type = type_of(header);
+  if (!header.fortran_order.value()) return read_elements(device, stream, type, header.big_endian);
   std::ranges::reverse(type.shape);
   Axes reversed(type.shape.size());
   std::iota(reversed.begin(), reversed.end(), 0);
   std::ranges::reverse(reversed);
-  return ops::permute(read_elements(device, source, start, type, header.big_endian), reversed);
+  return ops::permute(read_elements(device, stream, type, header.big_endian), reversed);
+}
+
+}  // namespace
+
+Tensor read_npy(Device& device, Stream& stream) {
+  Header header = read_header(stream);
+  require_exact_size(stream, type_of(header));
+  return read_array(device, stream, header);
+}
+
+Tensor npy_load(Device& device, std::string_view path) {
+  Source source(path);
+  if (is_safetensors(source)) source.refuse("it is a safetensors file; read it with store_load");
+  if (source.text(0, kMagic.size()) != kMagic) refuse_lookalikes(source);
+  RangeStream stream(source, 0, source.size());
+  Header header = read_header(stream);
+  // Another array may follow. Any other excess means that the header does not tell the truth.
+  uint64_t start = source.size() - stream.left();
+  std::optional<uint64_t> bytes = checked_bytes(type_of(header));
+  if (!bytes || source.text(start + *bytes, kMagic.size()) != kMagic) {
+    require_exact_size(stream, type_of(header));
+  }
+  return read_array(device, stream, header);
 }
 
 void npy_save(const Work& work, const Tensor& x, std::string_view path) {
@@ -149,7 +187,7 @@ void npy_save(const Work& work, const Tensor& x, std::string_view path) {
   header.append(63 - (prefix.size() + sizeof(length) + header.size()) % 64, ' ') += '\n';
   length = static_cast<uint16_t>(header.size());
 
-  Replacement file(path);
+  Replacement file = replace(path);
   file.write(prefix.data(), prefix.size());
   file.write(&length, sizeof(length));
   file.write(header.data(), header.size());

@@ -2,10 +2,11 @@
 #include "io/safetensors.h"
 
 #include <algorithm>
-#include <set>
 
 #include "io/elements.h"
 #include "io/json.h"
+#include "io/lookalikes.h"
+#include "io/narrow_floats.h"
 
 namespace tenon::io {
 namespace {
@@ -24,17 +25,28 @@ struct Record {
   std::optional<DType> dtype = {};
   std::optional<Shape> shape = {};
   Ints range = {};
+  const NarrowFloat* narrow = nullptr;  // How the file holds `dtype`, if not as it is.
 };
+
+void read_type(const Source& source, Record& record, std::string_view name) {
+  const auto* found = std::ranges::find(kTypeNames, name);
+  record.narrow = find_narrow_float(name);
+  if (found == kTypeNames.end() && record.narrow == nullptr) {
+    source.refuse("tensor ", record.name, " has the type \"", name, "\", which Tenon lacks");
+  }
+  record.dtype = record.narrow ? kWidened : static_cast<DType>(found - kTypeNames.begin());
+}
+
+// Nothing if no tensor could have that type.
+std::optional<uint64_t> stored_bytes(const Type& type, const NarrowFloat* narrow) {
+  std::optional<uint64_t> bytes = checked_bytes(type);
+  return bytes && narrow ? packed_bytes(*narrow, element_count(type.shape)) : bytes;
+}
 
 void read_field(const Source& source, Record& record, JsonPath path, const JsonValue& value) {
   const std::string& field = path[1];
   if (field == "dtype") {
-    const auto* found = std::ranges::find(kTypeNames, value.string);
-    if (found == kTypeNames.end()) {
-      source.refuse("tensor ", record.name, " has the type \"", value.string,
-                    "\", which Tenon lacks");
-    }
-    record.dtype = static_cast<DType>(found - kTypeNames.begin());
+    read_type(source, record, value.string);
   } else if (field == "shape" || field == "data_offsets") {
     if (value.kind != (path.size() == 2 ? Kind::kArray : Kind::kSize)) {
       source.refuse("the ", field, " of tensor ", record.name, " is not a list of sizes");
@@ -52,6 +64,7 @@ std::vector<Record> read_header(const Source& source, std::string_view json, Sto
   std::vector<Record> records;
   read_json(source, json, [&](JsonPath path, const JsonValue& value) {
     if (path.size() < 2 && value.kind != Kind::kObject) {
+      if (path.empty()) source.refuse("its header is not a JSON object");
       if (value.kind == Kind::kNull && path[0] == kMetadataName) return;
       source.refuse("the entry for ", path[0], " is not a JSON object");
     }
@@ -69,13 +82,15 @@ std::vector<Record> read_header(const Source& source, std::string_view json, Sto
 
 // All of it is checked against the file's size before anything is allocated.
 void check_layout(const Source& source, std::vector<Record>& records, uint64_t data_bytes) {
-  for (const auto& [name, dtype, shape, range] : records) {
+  for (const auto& [name, dtype, shape, range, narrow] : records) {
     if (!dtype || !shape || range.size() != 2) {
       source.refuse("tensor ", name, " lacks a dtype, a shape or two data_offsets");
     }
     Type type = {*dtype, *shape};
-    if (range[1] < range[0] || checked_bytes(type) != static_cast<uint64_t>(range[1] - range[0])) {
-      source.refuse("tensor ", name, " is ", type, ", which disagrees with its range ", range);
+    if (range[1] < range[0] ||
+        stored_bytes(type, narrow) != static_cast<uint64_t>(range[1] - range[0])) {
+      source.refuse("tensor ", name, " is ", narrow ? concat(narrow->name, *shape) : concat(type),
+                    ", which disagrees with its range ", range);
     }
   }
   std::ranges::stable_sort(records, {}, [](auto& r) { return std::pair(r.range[0], r.range[1]); });
@@ -96,58 +111,26 @@ void check_layout(const Source& source, std::vector<Record>& records, uint64_t d
   }
 }
 
-// A header's length never spells text, since text has no zero bytes.
-bool starts_like_safetensors(const Source& source) {
-  std::string start = source.text(0, 9);
-  return start.size() == 9 && start[7] == '\0' && start[8] == '{';
-}
-
-void load_into(Device& device, const Source& source, Store& store) {
-  if (!starts_like_safetensors(source)) {
-    refuse_lookalikes(source);
-    source.refuse(source.size() < 9 ? "it is cut short, before its header"
-                                    : "it is not a safetensors file");
-  }
+uint64_t header_length(const Source& source) {
+  if (!is_safetensors(source)) refuse_lookalikes(source);
+  if (source.size() < 9) source.refuse("it is cut short, before its header");
   uint64_t length = 0;
   source.read(0, &length, sizeof(length));
-  if (length > kMaxHeaderBytes) {
+  if (length > kMaxHeaderBytes && source.text(7, 2) == std::string_view("\0{", 2)) {
     source.refuse("its header of ", length, " bytes is past the limit of 100 MB");
   }
-  uint64_t start = sizeof(length) + length;
-  if (start > source.size()) source.refuse("it is cut short, within its header");
+  if (!is_safetensors(source)) source.refuse("it is not a safetensors file");
+  if (length > source.size() - sizeof(length)) source.refuse("it is cut short, within its header");
   if (length == 0) source.refuse("its header is empty");
-  std::vector<Record> records = read_header(source, source.text(sizeof(length), length), store);
-  check_layout(source, records, source.size() - start);
-  for (const auto& [name, dtype, shape, range] : records) {
-    if (store.has(name)) source.refuse("tensor ", name, " is also in another shard");
-    store.put({name, read_elements(device, source, start + range[0], {*dtype, *shape})});
-  }
+  return length;
 }
 
-void load_shards(Device& device, const Source& index, const std::string& folder, Store& store) {
-  if (index.size() > kMaxHeaderBytes) index.refuse("the index is past the limit of 100 MB");
-  std::vector<std::pair<std::string, std::string>> homes;
-  read_json(index, index.text(0, index.size()), [&](JsonPath path, const JsonValue& value) {
-    if (path.size() != 2 || path[0] != "weight_map") return;
-    if (value.string.empty() || value.string.find_first_of({"/\0", 2}) != std::string_view::npos) {
-      index.refuse("the shard of tensor ", path[1], " is not the name of a file beside the index");
-    }
-    homes.emplace_back(path[1], value.string);
-  });
-  if (homes.empty())
-    index.refuse("it is JSON with no weight_map, so it is not a checkpoint's index");
-  std::set<std::string_view> loaded;
-  for (const auto& [name, shard] : homes) {
-    if (loaded.insert(shard).second) load_into(device, Source(folder + shard), store);
-    if (!store.has(name)) index.refuse("tensor ", name, " is not in its shard, ", shard);
-  }
-}
-
-std::string file_in(const std::string& folder) {
-  for (const char* name : {"/model.safetensors", "/model.safetensors.index.json"}) {
-    if (exists(folder + name)) return folder + name;
-  }
-  fail(Code::kFileError, folder, ": the folder has no model.safetensors, nor an index of shards");
+Tensor read_tensor(Device& device, const Source& source, uint64_t start, const Record& record) {
+  Type type = {record.dtype.value(), record.shape.value()};
+  RangeStream stored(source, start + record.range[0], record.range[1] - record.range[0]);
+  if (record.narrow == nullptr) return read_elements(device, stored, type);
+  WideningStream widened(*record.narrow, stored);
+  return read_elements(device, widened, type);
 }
 
 std::string metadata_member(const Store::Metadata& metadata) {
@@ -185,26 +168,23 @@ std::string write_header(std::span<const Store::Entry> entries, const Store::Met
 
 }  // namespace
 
-std::unique_ptr<Store> store_load(Device& device, std::string_view path) {
-  std::string file(path);
-  if (is_folder(file)) file = file_in(file);
-  Source source(file);
-  auto store = std::make_unique<Store>();
-  std::string start = source.text(0, 64);
-  size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");  // Editors add a byte order mark.
-  if (first != std::string::npos && start[first] == '{' && start.find('\0') == std::string::npos &&
-      start.size() > 8) {
-    load_shards(device, source, folder_of(file), *store);
-  } else {
-    load_into(device, source, *store);
-  }
-  return store;
+bool is_safetensors(const Source& source) {
+  uint64_t length = 0;
+  if (source.size() <= sizeof(length)) return false;
+  source.read(0, &length, sizeof(length));
+  return length <= kMaxHeaderBytes && source.text(sizeof(length), 1).find_first_of("{ \t\r\n") == 0;
 }
 
-std::unique_ptr<Store> store_load_memory(Device& device, const void* data, size_t bytes) {
-  auto store = std::make_unique<Store>();
-  load_into(device, Source(data, bytes), *store);
-  return store;
+void read_safetensors(Device& device, const Source& source, Store& store,
+                      const std::function<bool(const std::string&)>& is_wanted) {
+  uint64_t length = header_length(source);
+  uint64_t start = sizeof(length) + length;
+  std::vector<Record> records = read_header(source, source.text(sizeof(length), length), store);
+  check_layout(source, records, source.size() - start);
+  for (const Record& record : records) {
+    if (is_wanted && !is_wanted(record.name)) continue;
+    store.put({record.name, read_tensor(device, source, start, record)});
+  }
 }
 
 void store_save(const Work& work, const Store& store, std::string_view path) {
@@ -214,7 +194,7 @@ void store_save(const Work& work, const Store& store, std::string_view path) {
   std::string header = write_header(entries, store.metadata());
   std::vector<Ref<Buffer>> buffers = snapshot(work, entries);
 
-  Replacement file(path);
+  Replacement file = replace(path);
   uint64_t length = header.size();
   file.write(&length, sizeof(length));
   file.write(header.data(), header.size());

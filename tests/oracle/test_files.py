@@ -9,40 +9,9 @@ import pytest
 from examples.python.tenon import TenonError
 
 from .arrays import ALL, array
+from .files import PAIR, PAIR_BYTES, contents, listed, packed, refusal, store_of
 
 NUMBERS = np.arange(6).reshape(2, 3)
-PAIR = {"dtype": "F32", "shape": [2], "data_offsets": [0, 8]}
-PAIR_BYTES = struct.pack("<2f", 1, 2)
-
-
-def packed(header, data=b""):
-    text = header.encode() if isinstance(header, str) else json.dumps(header).encode()
-    return struct.pack("<Q", len(text)) + text + data
-
-
-def contents(tn, store):
-    names = [tn.string(tn.store_name(store, i)) for i in range(tn.store_count(store))]
-    return {name: tn.download(tn.store_get(store, name)) for name in names}
-
-
-def listed(tn, store):
-    return {name: x.values.tolist() for name, x in contents(tn, store).items()}
-
-
-def refusal(tn, load, path, data):
-    path.write_bytes(data)
-    with pytest.raises(TenonError) as caught:
-        load(str(path))
-    assert caught.value.code == tn.FILE_ERROR
-    assert str(path) in caught.value.message
-    return caught.value.message
-
-
-def store_of(tn, **tensors):
-    store = tn.store_new()
-    for name, tensor in tensors.items():
-        tn.store_put(store, name, tensor)
-    return store
 
 
 @pytest.mark.peers
@@ -117,7 +86,7 @@ def test_shards_load_through_their_index_or_their_folder(tn, tmp_path):
         (packed({"w": PAIR | {"shape": [2**62, 4]}}, PAIR_BYTES), "disagrees"),
         (packed({"w": PAIR | {"shape": [-1]}}, PAIR_BYTES), "shape of tensor w"),
         (packed({"w": PAIR | {"shape": [2.9]}}, PAIR_BYTES), "shape of tensor w"),
-        (packed({"w": PAIR | {"dtype": "F8_E4M3"}}, PAIR_BYTES), 'type "F8_E4M3"'),
+        (packed({"w": PAIR | {"dtype": "F6_E2M3"}}, PAIR_BYTES), 'type "F6_E2M3"'),
         (packed({"w": {"dtype": "F32"}}), "tensor w lacks"),
         (packed({"w": 3}), "w is not a JSON object"),
         (packed(f'{{"w":{json.dumps(PAIR)},"w":{json.dumps(PAIR)}}}', PAIR_BYTES), "w twice"),
@@ -149,10 +118,9 @@ def test_a_save_keeps_odd_names_and_takes_variables_as_they_are_then(tn, tmp_pat
     store = store_of(tn, **{name: variable, "before": tn.read(variable)})
     tn.assign(variable, tn.tensor([2.0]))
     (tmp_path / "real").write_bytes(b"old")
-    (tmp_path / "link").symlink_to("real")
-    tn.store_save(store, str(tmp_path / "link"))
+    tn.store_save(store, str(tmp_path / "real"))
     assert listed(tn, tn.store_load(str(tmp_path / "real"))) == {name: [2], "before": [1]}
-    assert sorted(each.name for each in tmp_path.iterdir()) == ["link", "real"]
+    assert [each.name for each in tmp_path.iterdir()] == ["real"]
 
 
 def test_a_failed_save_leaves_the_old_file(tn, tmp_path):

@@ -1,7 +1,9 @@
 // Checkpoints that are cut short, and saves that are killed or run out of disk.
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <utime.h>
 
+#include "file_system.h"
 #include "scratch.h"
 #include "support.h"
 
@@ -36,6 +38,7 @@ struct Replacing : OnCpu {
       setrlimit(RLIMIT_CORE, &no_core);
       setrlimit(RLIMIT_FSIZE, &limit);
       std::signal(SIGXFSZ, on_excess);
+      file_system = childs_file_system;
       return code_of(tn_store_save(checkpoint(tn_device_open("cpu"), 2), path.c_str())) == expected;
     }));
   }
@@ -53,7 +56,10 @@ struct Replacing : OnCpu {
   std::string old_bytes;
   std::string new_bytes;
   Dice dice;
+  FileSystem childs_file_system;
 };
+
+constexpr FileSystem kFileSystems[] = {{}, {.has_unnamed_files = false}, {.has_links = false}};
 
 TEST_CASE_FIXTURE(Replacing, "a checkpoint that is cut at any byte is an error") {
   for (size_t size = new_bytes.size(); size-- > 0;) {
@@ -73,6 +79,8 @@ TEST_CASE_FIXTURE(Replacing, "a name that no C string can hold is refused") {
 }
 
 TEST_CASE_FIXTURE(Replacing, "a disk that fills at any byte leaves the old file and no other") {
+  SUBCASE("with unnamed files") {}
+  SUBCASE("with none") { childs_file_system.has_unnamed_files = false; }
   for (size_t room : cuts()) {
     CAPTURE(room);
     REQUIRE(status_of_saving(room, SIG_IGN, TN_FILE_ERROR) == 0);
@@ -83,15 +91,57 @@ TEST_CASE_FIXTURE(Replacing, "a disk that fills at any byte leaves the old file 
   CHECK((read_file(path) == new_bytes));
 }
 
-TEST_CASE_FIXTURE(Replacing, "a save that dies at any byte leaves the old file") {
+TEST_CASE_FIXTURE(Replacing, "a save that dies at any byte leaves the old file and no other") {
   for (size_t room : cuts()) {
     CAPTURE(room);
     int status = status_of_saving(room, SIG_DFL, TN_OK);
     REQUIRE((WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ));
     REQUIRE((read_file(path) == old_bytes));
+    REQUIRE(scratch.names().size() == 1);
   }
-  must(tn_store_save(checkpoint(cpu, 2), path.c_str()));  // Beside what the dead left.
-  CHECK((read_file(path) == new_bytes));
+}
+
+TEST_CASE_FIXTURE(Replacing, "a save removes the file of one that died with a name for it") {
+  for (const FileSystem& each : kFileSystems) {
+    childs_file_system = each;
+    childs_file_system.before_rename = [] { raise(SIGKILL); };
+    for (int death = 0; death < 2; ++death) {
+      REQUIRE(WIFSIGNALED(status_of_saving(new_bytes.size(), SIG_DFL, TN_OK)));
+      CHECK(scratch.names().size() == 2);
+    }
+    must(tn_npy_save(filled(cpu, {1}, 0), scratch.path("another").c_str()));
+    unlink(scratch.path("another").c_str());
+    CHECK(scratch.names() == std::vector<std::string>{"checkpoint"});
+    CHECK((read_file(path) == old_bytes));
+  }
+}
+
+TEST_CASE_FIXTURE(Replacing, "a save leaves the file of one that is under way") {
+  static std::string other;
+  other = scratch.path("other");
+  for (const FileSystem& each : kFileSystems) {
+    write_file(path, old_bytes);
+    unlink(other.c_str());
+    childs_file_system = each;
+    childs_file_system.before_rename = [] {
+      tn_store_save(tn_store_new(tn_device_open("cpu")), other.c_str());
+    };
+    CHECK(status_of_saving(new_bytes.size(), SIG_DFL, TN_OK) == 0);
+    CHECK((read_file(path) == new_bytes));
+    CHECK(!read_file(other).empty());
+    CHECK(scratch.names().size() == 2);
+  }
+}
+
+TEST_CASE_FIXTURE(Replacing, "a save removes another host's file only once it has lain idle") {
+  const utimbuf long_ago = {1, 1};
+  for (const char* name : {".tenon-1-busy.tmp", ".tenon-1-idle.tmp", ".tenon-notes", "own.tmp"}) {
+    write_file(scratch.path(name), name);
+    if (name != std::string_view(".tenon-1-busy.tmp")) utime(scratch.path(name).c_str(), &long_ago);
+  }
+  must(tn_store_save(checkpoint(cpu, 2), path.c_str()));
+  CHECK(read_file(scratch.path(".tenon-1-idle.tmp")).empty());
+  CHECK(scratch.names().size() == 4);
 }
 
 TEST_CASE_FIXTURE(Replacing, "a kill at any moment of a save leaves the old file or the new") {
@@ -117,6 +167,8 @@ TEST_CASE_FIXTURE(Replacing, "a kill at any moment of a save leaves the old file
     std::string left = read_file(path);
     REQUIRE((left == old_bytes || left == new_bytes));
   }
+  must(tn_store_save(checkpoint(cpu, 2), path.c_str()));
+  CHECK(scratch.names().size() == 1);
 }
 
 TEST_CASE_FIXTURE(Replacing, "a save keeps the file's permissions, whatever the umask") {

@@ -24,6 +24,7 @@ test(
   'endurance',
   executable(
     'test-endurance',
+    'file_system.cpp',
     'files_test.cpp',
     'growth_test.cpp',
     'heap.cpp',
@@ -31,7 +32,7 @@ test(
     'limits_test.cpp',
     'out_of_memory_test.cpp',
     cpp_args: fast_asserts,
-    link_args: '-Wl,--wrap=posix_memalign',
+    link_args: '-Wl,--wrap=posix_memalign,--wrap=open64,--wrap=linkat,--wrap=rename',
     kwargs: stress_settings,
   ),
   depends: tenon_shared,

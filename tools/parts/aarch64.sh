@@ -21,10 +21,17 @@ Libs: $1/usr/lib/aarch64-linux-gnu/libffi_pic.a
 TEXT
 )
 
+# unpack_zlib FOLDER: the target's static zlib, in a folder that `unpack_libffi` has made.
+unpack_zlib() (
+  cd "$1" && apt_for_arm download zlib1g-dev && dpkg-deb --extract zlib1g-dev_*.deb . &&
+    sed "s|^prefix=.*|prefix=$1/usr|" usr/lib/aarch64-linux-gnu/pkgconfig/zlib.pc >zlib.pc
+)
+
 run_stress() {
   need_compiler && need_for_tests
   need aarch64-linux-gnu-g++:g++-aarch64-linux-gnu qemu-aarch64:qemu-user
   [ -f "$cache/aarch64/libffi.pc" ] || unpack_libffi "$cache/aarch64"
+  [ -f "$cache/aarch64/zlib.pc" ] || unpack_zlib "$cache/aarch64"
   [ -f build-aarch64/build.ninja ] || meson_setup build-aarch64 --cross-file tools/aarch64.ini \
     -Dpkg_config_path="$cache/aarch64" -Dexamples=false -Dcuda=disabled -Dmpi=disabled
   test_emulated build-aarch64 base memory kernels runtime capi abi races endurance handles inputs

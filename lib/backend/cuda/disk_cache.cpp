@@ -16,6 +16,7 @@
 #include <xxhash.h>
 
 #include "base/error.h"
+#include "base/replacement.h"
 
 namespace tenon::cuda {
 namespace {
@@ -92,12 +93,13 @@ std::optional<std::string> DiskCache::read(std::string_view source) const {
 void DiskCache::write(std::string_view source, std::string_view image) const {
   std::string name = name_of(source);
   std::string entry = concat(checksum(name, image), image);
-  std::string target = folder_ + name;
-  std::string temporary = folder_ + ".tenon-XXXXXX";
-  Descriptor file(mkostemp(temporary.data(), O_CLOEXEC));
-  if (file.number < 0) return;
-  bool whole = ::write(file.number, entry.data(), entry.size()) == std::ssize(entry);
-  if (!whole || rename(temporary.c_str(), target.c_str()) != 0) unlink(temporary.c_str());
+  try {
+    Replacement file(folder_ + name, 0600);
+    file.write(entry.data(), entry.size());
+    file.commit_unsynced();
+  } catch (const Error&) {
+    return;  // The module is compiled again next time.
+  }
 }
 
 }  // namespace tenon::cuda

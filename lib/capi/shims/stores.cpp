@@ -2,6 +2,7 @@
 // clang-format off
 #include "capi/call.h"
 #include "capi/checked.h"
+#include "io/checkpoint.h"
 #include "io/npy.h"
 #include "io/safetensors.h"
 #include "io/store.h"

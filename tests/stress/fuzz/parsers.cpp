@@ -1,10 +1,11 @@
-// The targets that parse: safetensors, npy and einsum.
+// The targets that parse: safetensors, npy, npz and einsum.
 #include <set>
 #include <utility>
 
 #include "../scratch.h"
 #include "targets.h"
 #include "tenon.h"
+#include "zip_writer.h"
 
 namespace tenon::testing {
 namespace {
@@ -64,6 +65,19 @@ size_t read_through(const Trial& trial, tn_tensor x) {
   return tn_device_bytes(x);
 }
 
+size_t read_store_through(const Trial& trial, tn_store store) {
+  size_t bytes = 0;
+  for (int64_t i = 0; i < tn_store_count(store); ++i) {
+    std::string name = text_of(tn_store_name(trial.scope, store, i));
+    bytes += read_through(trial, tn_store_get(trial.scope, store, name.c_str()));
+  }
+  for (int64_t i = 0; i < tn_store_metadata_count(store); ++i) {
+    std::string key = text_of(tn_store_metadata_key(trial.scope, store, i));
+    text_of(tn_store_metadata(trial.scope, store, key.c_str()));
+  }
+  return bytes;
+}
+
 std::vector<std::string> safetensors_seeds() {
   Trial trial;
   std::vector<std::string> seeds;
@@ -80,8 +94,11 @@ std::vector<std::string> safetensors_seeds() {
     expect_success(tn_store_put(store, std::to_string(dtype).c_str(), trial.sample_of(dtype)));
   }
   save();
+  const std::string narrow = R"( {"a":{"dtype":"F8_E4M3","shape":[2],"data_offsets":[0,2]},)"
+                             R"("b":{"dtype":"F4","shape":[2],"data_offsets":[2,3]}})";
+  seeds.push_back(static_cast<char>(narrow.size()) + std::string(7, '\0') + narrow + "123");
   // An index, whose one shard `load_safetensors` provides.
-  seeds.emplace_back(R"({"metadata": {"total_size": 24}, "weight_map": {"weight": "input.0"}})");
+  seeds.emplace_back(R"({"metadata": {"total_size": 24}, "weight_map": {"weight": "./input.0"}})");
   return seeds;
 }
 
@@ -98,16 +115,8 @@ bool load_safetensors(std::string_view input) {
     store = tn_store_load(trial.scope, Trial::path().c_str());
     if (!accepted(store, {TN_FILE_ERROR})) return false;
   }
-  size_t bytes = 0;
-  for (int64_t i = 0; i < tn_store_count(store); ++i) {
-    std::string name = text_of(tn_store_name(trial.scope, store, i));
-    bytes += read_through(trial, tn_store_get(trial.scope, store, name.c_str()));
-  }
-  for (int64_t i = 0; i < tn_store_metadata_count(store); ++i) {
-    std::string key = text_of(tn_store_metadata_key(trial.scope, store, i));
-    text_of(tn_store_metadata(trial.scope, store, key.c_str()));
-  }
-  expect(bytes < available, "the tensors have more bytes than their file");
+  // A float of 4 bits becomes one of 16.
+  expect(read_store_through(trial, store) < 4 * available, "the tensors outgrow their file");
   return true;
 }
 
@@ -133,6 +142,28 @@ bool load_npy(std::string_view input) {
   tn_tensor x = tn_npy_load(trial.scope, Trial::path().c_str());
   if (!accepted(x, {TN_FILE_ERROR})) return false;
   expect(read_through(trial, x) < input.size(), "the tensor has more bytes than its file");
+  return true;
+}
+
+std::vector<std::string> npz_seeds() {
+  const std::vector<std::string> arrays = npy_seeds();
+  std::vector<std::string> seeds = {write_zip({}, {})};
+  for (bool deflated : {false, true}) {
+    for (bool zip64 : {false, true}) {
+      seeds.push_back(write_zip({{"a.npy", arrays[5]}, {"notes", "text"}, {"b.npy", arrays.back()}},
+                                {deflated, zip64}));
+    }
+  }
+  return seeds;
+}
+
+bool load_npz(std::string_view input) {
+  constexpr size_t kMostRatio = 1032;  // Deflate's.
+  Trial trial;
+  tn_store store = tn_store_load_memory(trial.scope, input.data(), input.size());
+  if (!accepted(store, {TN_FILE_ERROR})) return false;
+  expect(read_store_through(trial, store) < kMostRatio * input.size(),
+         "the tensors have more bytes than their archive could");
   return true;
 }
 
@@ -186,6 +217,7 @@ bool contract(std::string_view input) {
 
 const FuzzTarget kSafetensors = {"safetensors", safetensors_seeds, load_safetensors};
 const FuzzTarget kNpy = {"npy", npy_seeds, load_npy};
+const FuzzTarget kNpz = {"npz", npz_seeds, load_npz};
 const FuzzTarget kEinsum = {"einsum", einsum_seeds, contract};
 
 }  // namespace tenon::testing

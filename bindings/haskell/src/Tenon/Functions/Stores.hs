@@ -3,8 +3,9 @@
 
 -- | Stores and files.
 --
--- A store holds tensors and variables by name, and is saved as safetensors. A save writes a
--- temporary file beside the target, syncs and renames, so a kill leaves the old file or the new.
+-- A store holds tensors and variables by name, and is saved as safetensors. A save writes a new
+-- file, syncs it and only then gives it the target's name, so a kill leaves the old file or the
+-- new. A target that is a link is replaced, and what it led to is left as it was.
 module Tenon.Functions.Stores
   ( newStore,
     storeLoad,
@@ -37,14 +38,15 @@ import Tenon.Internal.Vocabulary
 newStore :: Device -> IO Store
 newStore device = C.handle $ C.call tn_store_new # device
 
--- | Reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has either
--- as @model.safetensors@ or @model.safetensors.index.json@.
+-- | Reads a safetensors file, a NumPy .npz file, the JSON index of a sharded checkpoint, or a
+-- folder that has @model.safetensors@ or @model.safetensors.index.json@. Floats of 8 or 4 bits
+-- become bf16, exactly.
 --
 -- > storeLoad device path
 storeLoad :: Device -> String -> IO Store
 storeLoad device path = C.handle $ C.call tn_store_load # device # path
 
--- | Copies a store from the contents of a safetensors file.
+-- | Copies a store from the contents of a safetensors or .npz file.
 --
 -- > storeLoadMemory device data'
 storeLoadMemory :: Device -> ByteString -> IO Store
@@ -140,7 +142,7 @@ storeMetadataCount store =
 storeMetadataKey :: Store -> Int -> IO String
 storeMetadataKey store index = C.text $ C.unowned tn_store_metadata_key # store # index
 
--- | Reads a NumPy .npy file.
+-- | Reads a NumPy .npy file, or the first array of several that were saved to one file.
 --
 -- > npyLoad device path
 npyLoad :: Device -> String -> IO Tensor

@@ -1,7 +1,8 @@
 // Generated from bindings/api; do not edit.
 
-//! A store holds tensors and variables by name, and is saved as safetensors. A save writes a
-//! temporary file beside the target, syncs and renames, so a kill leaves the old file or the new.
+//! A store holds tensors and variables by name, and is saved as safetensors. A save writes a new
+//! file, syncs it and only then gives it the target's name, so a kill leaves the old file or the
+//! new. A target that is a link is replaced, and what it led to is left as it was.
 
 use crate::*;
 
@@ -12,11 +13,12 @@ extern "C" {
     /// An empty store.
     pub fn tn_store_new(scope: tn_scope) -> tn_store;
 
-    /// Reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has
-    /// either as `model.safetensors` or `model.safetensors.index.json`. Blocking.
+    /// Reads a safetensors file, a NumPy .npz file, the JSON index of a sharded checkpoint, or a
+    /// folder that has `model.safetensors` or `model.safetensors.index.json`. Floats of 8 or 4 bits
+    /// become bf16, exactly. Blocking.
     pub fn tn_store_load(scope: tn_scope, path: *const c_char) -> tn_store;
 
-    /// Copies a store from the contents of a safetensors file. Blocking.
+    /// Copies a store from the contents of a safetensors or .npz file. Blocking.
     pub fn tn_store_load_memory(scope: tn_scope, data: *const c_void, bytes: usize) -> tn_store;
 
     /// Writes a safetensors file, with all the variables as they are at one instant. Blocking.
@@ -72,7 +74,8 @@ extern "C" {
     /// A key of the metadata, counting in sorted order.
     pub fn tn_store_metadata_key(scope: tn_scope, store: tn_store, index: i64) -> tn_text;
 
-    /// Reads a NumPy .npy file. Blocking.
+    /// Reads a NumPy .npy file, or the first array of several that were saved to one file.
+    /// Blocking.
     pub fn tn_npy_load(scope: tn_scope, path: *const c_char) -> tn_tensor;
 
     /// Writes a NumPy .npy file, which can hold any type but bf16. Blocking.

@@ -1,7 +1,8 @@
 // Generated from bindings/api; do not edit.
 
-//! A store holds tensors and variables by name, and is saved as safetensors. A save writes a
-//! temporary file beside the target, syncs and renames, so a kill leaves the old file or the new.
+//! A store holds tensors and variables by name, and is saved as safetensors. A save writes a new
+//! file, syncs it and only then gives it the target's name, so a kill leaves the old file or the
+//! new. A target that is a link is replaced, and what it led to is left as it was.
 
 use crate::support::*;
 
@@ -26,15 +27,16 @@ impl Store {
         owner.try_adopt(unsafe { sys::tn_store_new(owner.raw()) })
     }
 
-    /// Reads a safetensors file, the JSON index of a sharded checkpoint, or a folder that has
-    /// either as `model.safetensors` or `model.safetensors.index.json`.
+    /// Reads a safetensors file, a NumPy .npz file, the JSON index of a sharded checkpoint, or a
+    /// folder that has `model.safetensors` or `model.safetensors.index.json`. Floats of 8 or 4 bits
+    /// become bf16, exactly.
     pub fn load(scope: &Scope, path: impl AsRef<Path>) -> Result<Store> {
         let path = c_path("path", path)?;
         let owner = scope.owning();
         owner.try_adopt(unsafe { sys::tn_store_load(owner.raw(), path.as_ptr()) })
     }
 
-    /// Copies a store from the contents of a safetensors file.
+    /// Copies a store from the contents of a safetensors or .npz file.
     pub fn load_memory(scope: &Scope, data: &[u8]) -> Result<Store> {
         let owner = scope.owning();
         let raw =
@@ -136,7 +138,7 @@ impl Store {
 }
 
 impl Scope {
-    /// Reads a NumPy .npy file.
+    /// Reads a NumPy .npy file, or the first array of several that were saved to one file.
     pub fn npy_load(&self, path: impl AsRef<Path>) -> Result<Tensor> {
         let path = c_path("path", path)?;
         let owner = self.owning();
