@@ -19,6 +19,7 @@
 extern "C" {
 #endif
 
+struct DLManagedTensor;
 struct DLManagedTensorVersioned;
 
 /* What `tn_version` gives for the library that came with this header. */
@@ -488,8 +489,9 @@ tn_error tn_synchronize(tn_device device);
 tn_tensor tn_from_host(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank,
                        const void* data, size_t bytes);
 
-/* Computes a tensor and copies it out, converting as `cast` does. The size must be exact.
- * Blocking. */
+/* Computes a tensor and copies it out, converting as `cast` does. The size must be exact. It
+ * fails, and writes nothing, if an element is outside the range of `dtype` or would lose an
+ * imaginary part. Blocking. */
 tn_error tn_to_host(tn_tensor x, tn_dtype dtype, void* data, size_t bytes);
 
 /* A weak float, which takes the other operand's type if that is a float too. With no owner it
@@ -760,8 +762,17 @@ tn_error tn_to_dlpack(tn_tensor x, struct DLManagedTensorVersioned** managed);
 
 /* Imports a tensor with any strides, from host memory or from the owner's GPU. There, it must be
  * ready for CUDA's default stream. The library calls its deleter exactly once, even if this call
- * fails. Blocking. */
+ * fails. Only a struct whose major version is not 1 is refused untouched, and stays the
+ * caller's. Blocking. */
 tn_tensor tn_from_dlpack(tn_scope scope, struct DLManagedTensorVersioned* managed);
+
+/* `to_dlpack` for a receiver that takes DLPack's older struct, as JAX does. That struct has no
+ * mark for read-only memory, but the receiver must still not write it. Blocking. */
+tn_error tn_to_dlpack_unversioned(tn_tensor x, struct DLManagedTensor** managed);
+
+/* `from_dlpack` for DLPack's older struct, which JAX gives, and which Python keeps in a capsule
+ * named `dltensor`. A versioned struct is refused untouched, and stays the caller's. Blocking. */
+tn_tensor tn_from_dlpack_unversioned(tn_scope scope, struct DLManagedTensor* managed);
 
 /* ==== Custom ops ====
  *

@@ -106,7 +106,7 @@ def _header(name: str, introduction: str, includes: list[str], lines: list[str])
 def emit(api: Api) -> dict[str, str]:
     """The files to write, by their paths in the repository."""
     major, minor, patch = api.version
-    lines = ["struct DLManagedTensorVersioned;", ""]
+    lines = ["struct DLManagedTensor;", "struct DLManagedTensorVersioned;", ""]
     lines += ["/* What `tn_version` gives for the library that came with this header. */"]
     lines += [f"#define TN_VERSION 0x{major:02x}{minor:02x}{patch:02x}", ""]
     for category in (Category.HANDLE, Category.ENUM, Category.CALLBACK):

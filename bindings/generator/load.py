@@ -40,6 +40,7 @@ _BUILT_IN = (
     Type("pointer", Category.POINTER, "const void*"),
     Type("mutable_pointer", Category.POINTER, "void*"),
     Type("dlpack", Category.POINTER, "struct DLManagedTensorVersioned*"),
+    Type("dlpack_unversioned", Category.POINTER, "struct DLManagedTensor*"),
     Type("void", Category.VOID, "void"),
 )
 _ARRAY_ELEMENTS = ("int64", "double", "tensor", "variable")

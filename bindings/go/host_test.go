@@ -112,4 +112,7 @@ func TestDLPackSharesATensorWithAnotherDeviceAfterItsOwnHasClosed(t *testing.T) 
 	equal(t, address(imported) == original, true)
 	holds[float32](t, imported.Add(second.Ones(2)), 2, 3, 4, 5)
 	fails(t, FromDLPack(second, nil).Err(), ErrInvalidArgument)
+	unversioned := must(imported.ToDLPackUnversioned())
+	fails(t, FromDLPack(second, unversioned).Err(), ErrUnsupported)
+	equal(t, address(FromDLPackUnversioned(second, unversioned)) == original, true)
 }

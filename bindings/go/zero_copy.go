@@ -76,10 +76,32 @@ func (t *Tensor) ToDLPack() (unsafe.Pointer, error) {
 
 // FromDLPack imports a DLManagedTensorVersioned with any strides, from host memory or from the
 // owner's GPU. Neither it nor its elements may be in Go's memory. The library calls its deleter
-// exactly once, even if this fails.
+// exactly once, even if this fails. Only a struct whose major version is not 1 is refused
+// untouched, and stays the caller's.
 func FromDLPack(owner Owner, managed unsafe.Pointer) *Tensor {
 	c := begin(owner)
 	defer c.end()
 	c.computes = true
 	return c.tensor(C.tn_from_dlpack(c.owner(), (*C.struct_DLManagedTensorVersioned)(managed)))
+}
+
+// ToDLPackUnversioned is [Tensor.ToDLPack] for a receiver that takes DLPack's older struct,
+// DLManagedTensor, as JAX does.
+func (t *Tensor) ToDLPackUnversioned() (unsafe.Pointer, error) {
+	c := begin(t)
+	defer c.end()
+	c.computes = true
+	var managed *C.struct_DLManagedTensor
+	if err := status(C.tn_to_dlpack_unversioned(c.pass(t), &managed)); err != nil {
+		return nil, err
+	}
+	return unsafe.Pointer(managed), nil
+}
+
+// FromDLPackUnversioned is [FromDLPack] for DLPack's older struct, DLManagedTensor, which JAX gives.
+func FromDLPackUnversioned(owner Owner, managed unsafe.Pointer) *Tensor {
+	c := begin(owner)
+	defer c.end()
+	c.computes = true
+	return c.tensor(C.tn_from_dlpack_unversioned(c.owner(), (*C.struct_DLManagedTensor)(managed)))
 }

@@ -11,6 +11,22 @@
 using namespace tenon;
 using namespace tenon::capi;
 
+namespace {
+
+template <class Managed>
+tn_tensor import_managed(const char* name, tn_scope scope, Managed* managed) {
+  BlockingCall call(name);
+  try {
+    io::ManagedTensor managed_in(managed);
+    call.own(scope);
+    return call.give(io::from_dlpack(call.device(), managed_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+}  // namespace
+
 tn_tensor tn_wrap(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank,
                   const void* data, size_t bytes, uint64_t user, tn_destroy destroy) {
   BlockingCall call("wrap");
@@ -27,14 +43,11 @@ tn_tensor tn_wrap(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t r
 }
 
 tn_tensor tn_from_dlpack(tn_scope scope, DLManagedTensorVersioned* managed) {
-  BlockingCall call("from_dlpack");
-  try {
-    io::ManagedTensor managed_in(managed);
-    call.own(scope);
-    return call.give(io::from_dlpack(call.device(), std::move(managed_in)));
-  } catch (...) {
-    return call.owned_error();
-  }
+  return import_managed("from_dlpack", scope, managed);
+}
+
+tn_tensor tn_from_dlpack_unversioned(tn_scope scope, DLManagedTensor* managed) {
+  return import_managed("from_dlpack_unversioned", scope, managed);
 }
 
 tn_mapping tn_map(tn_tensor x) {

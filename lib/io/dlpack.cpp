@@ -1,5 +1,7 @@
 #include "io/dlpack.h"
 
+#include <cstring>
+
 #include "io/borrow.h"
 #include "io/dlpack_layout.h"
 #include "ops/elementwise.h"
@@ -10,8 +12,9 @@ namespace {
 
 using dlpack::TypeCode;
 
+template <class Managed>
 struct Export {
-  DLManagedTensorVersioned managed;
+  Managed managed;
   Ref<Buffer> buffer;
   Shape shape;
   Strides strides;
@@ -33,12 +36,7 @@ DType dtype_of(dlpack::ElementType type) {
        " with ", type.bits, " bits and ", type.lanes, " lanes");
 }
 
-Type checked_type(const DLManagedTensorVersioned& managed) {
-  if (managed.major_version != dlpack::kMajorVersion) {
-    fail(Code::kUnsupported, "the tensor has DLPack's major version ", managed.major_version,
-         ", not ", dlpack::kMajorVersion);
-  }
-  const dlpack::View& view = managed.view;
+Type checked_type(const dlpack::View& view) {
   if (view.rank < 0 || view.rank > static_cast<int32_t>(kMaxRank)) {
     fail(Code::kLimitExceeded, "the rank is ", view.rank, ", not from 0 to ", kMaxRank);
   }
@@ -91,66 +89,109 @@ Strides strides_of(const dlpack::View& view, const Shape& shape) {
   return strides;
 }
 
-Releaser releaser_of(DLManagedTensorVersioned* managed) {
+template <class Managed>
+Releaser releaser_of(Managed* managed) {
   auto release = [](uint64_t user) {
-    CallDeleter()(std::bit_cast<DLManagedTensorVersioned*>(user));
+    auto* released = std::bit_cast<Managed*>(user);
+    if (released->deleter != nullptr) released->deleter(released);
   };
   return {release, std::bit_cast<uint64_t>(managed)};
 }
 
+// The major version of a versioned struct. In the other it is half of an address.
+std::optional<uint32_t> first_word(const void* managed) {
+  if (managed == nullptr) return std::nullopt;
+  uint32_t word = 0;
+  std::memcpy(&word, managed, sizeof(word));
+  return word;
+}
+
 // Elements that lie side by side, as a tensor of that shape.
 Tensor take_elements(Device& device, const Type& type, const std::byte* data,
-                     ManagedTensor managed) {
+                     ManagedTensor& managed) {
   int64_t bytes = byte_count(type.dtype, type.shape);
-  if (managed->view.device_type != dlpack::DeviceType::kCuda) {
-    return wrap(device, type.dtype, type.shape,
-                borrow(data, bytes, releaser_of(managed.release())));
+  if (managed.view().device_type != dlpack::DeviceType::kCuda) {
+    return wrap(device, type.dtype, type.shape, borrow(data, bytes, managed.release()));
   }
-  Ref<Buffer> memory = device.backend().borrow(data, bytes, releaser_of(managed.get()));
-  static_cast<void>(managed.release());
+  Ref<Buffer> memory = device.backend().borrow(data, bytes, managed.releaser());
+  managed.release();
   if (type.dtype != DType::kBool) return constant(type, std::move(memory));
   // Kernels count on a bool being 0 or 1, and the host cannot look.
   return ops::cast(constant({DType::kU8, type.shape}, std::move(memory)), DType::kBool);
 }
 
-}  // namespace
-
-void CallDeleter::operator()(DLManagedTensorVersioned* managed) const noexcept {
-  if (managed->deleter != nullptr) managed->deleter(managed);
-}
-
-DLManagedTensorVersioned* to_dlpack(const Work& work, const Tensor& x) {
+template <class Managed>
+Managed* export_as(const Work& work, const Tensor& x) {
   Ref<Buffer> buffer = finished_buffer(work, x);
   Place place = work.device.backend().place();
   Strides strides = contiguous_strides(x.shape());
-  auto* exported = new Export{{}, std::move(buffer), x.shape(), std::move(strides)};
-  exported->managed = {
-      .major_version = dlpack::kMajorVersion,
-      .minor_version = 0,
-      .context = exported,
-      .deleter = [](DLManagedTensorVersioned* self) { delete static_cast<Export*>(self->context); },
-      .flags = dlpack::kReadOnly,
-      .view = {.data = exported->buffer->data(),
-               .device_type =
-                   place.is_host() ? dlpack::DeviceType::kCpu : dlpack::DeviceType::kCuda,
-               .device_id = place.ordinal,
-               .rank = static_cast<int32_t>(x.rank()),
-               .type = element_type(x.dtype()),
-               .shape = exported->shape.data(),
-               .strides = exported->strides.data(),
-               .byte_offset = 0},
+  auto* exported = new Export<Managed>{{}, std::move(buffer), x.shape(), std::move(strides)};
+  Managed& managed = exported->managed;
+  managed.context = exported;
+  managed.deleter = [](Managed* self) { delete static_cast<Export<Managed>*>(self->context); };
+  managed.view = {
+      .data = exported->buffer->data(),
+      .device_type = place.is_host() ? dlpack::DeviceType::kCpu : dlpack::DeviceType::kCuda,
+      .device_id = place.ordinal,
+      .rank = static_cast<int32_t>(x.rank()),
+      .type = element_type(x.dtype()),
+      .shape = exported->shape.data(),
+      .strides = exported->strides.data(),
+      .byte_offset = 0,
   };
-  return &exported->managed;
+  return &managed;
 }
 
-Tensor from_dlpack(Device& device, ManagedTensor managed) {
-  if (!managed) fail(Code::kInvalidArgument, "managed is a null pointer");
-  Type type = checked_type(*managed);
-  check_place(managed->view, device.backend().place());
+}  // namespace
+
+ManagedTensor::ManagedTensor(DLManagedTensorVersioned* managed) noexcept
+    : version_(first_word(managed)) {
+  if (version_ != dlpack::kMajorVersion) return;
+  view_ = &managed->view;
+  releaser_ = releaser_of(managed);
+}
+
+ManagedTensor::ManagedTensor(DLManagedTensor* managed) noexcept : version_(first_word(managed)) {
+  if (!version_ || version_ == dlpack::kMajorVersion) return;
+  view_ = &managed->view;
+  releaser_ = releaser_of(managed);
+}
+
+ManagedTensor::~ManagedTensor() {
+  if (releaser_.callback != nullptr) releaser_.callback(releaser_.user);
+}
+
+const dlpack::View& ManagedTensor::view() const {
+  if (view_ != nullptr) return *view_;
+  if (!version_) fail(Code::kInvalidArgument, "managed is a null pointer");
+  if (version_ == dlpack::kMajorVersion) {
+    fail(Code::kUnsupported,
+         "managed is a DLManagedTensorVersioned, and is left untouched; give it to from_dlpack");
+  }
+  fail(Code::kUnsupported, "the tensor has DLPack's major version ", *version_, ", not ",
+       dlpack::kMajorVersion,
+       ", and is left untouched; if it is a DLManagedTensor, such as JAX's, give it to "
+       "from_dlpack_unversioned");
+}
+
+DLManagedTensorVersioned* to_dlpack(const Work& work, const Tensor& x) {
+  auto* managed = export_as<DLManagedTensorVersioned>(work, x);
+  managed->major_version = dlpack::kMajorVersion;
+  managed->flags = dlpack::kReadOnly;
+  return managed;
+}
+
+DLManagedTensor* to_dlpack_unversioned(const Work& work, const Tensor& x) {
+  return export_as<DLManagedTensor>(work, x);
+}
+
+Tensor from_dlpack(Device& device, ManagedTensor& managed) {
+  const dlpack::View& view = managed.view();
+  Type type = checked_type(view);
+  check_place(view, device.backend().place());
   if (element_count(type.shape) == 0) {
     return wrap(device, type.dtype, type.shape, borrow(nullptr, 0, {}));
   }
-  const dlpack::View& view = managed->view;
   if (view.data == nullptr) fail(Code::kInvalidArgument, "the data of ", type, " is null");
 
   Strides strides = strides_of(view, type.shape);
@@ -158,9 +199,9 @@ Tensor from_dlpack(Device& device, ManagedTensor managed) {
   int64_t size = size_of(type.dtype);
   const auto* lowest = static_cast<std::byte*>(view.data) + view.byte_offset - reach.before * size;
   if (strides == contiguous_strides(type.shape)) {
-    return take_elements(device, type, lowest, std::move(managed));
+    return take_elements(device, type, lowest, managed);
   }
-  Tensor elements = take_elements(device, {type.dtype, {reach.count}}, lowest, std::move(managed));
+  Tensor elements = take_elements(device, {type.dtype, {reach.count}}, lowest, managed);
   return record(Primitive::kStrided, {elements}, type, pack(attr::Strided{reach.before, strides}));
 }
 

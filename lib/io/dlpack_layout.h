@@ -1,4 +1,4 @@
-// The layout of DLPack's versioned tensor, as version 1 of its specification defines it.
+// The layouts of DLPack's two managed tensors, as version 1 of its specification defines them.
 #pragma once
 
 #include <cstdint>
@@ -39,7 +39,6 @@ struct View {
 
 }  // namespace tenon::dlpack
 
-// The members up to `deleter` keep their places in every major version.
 struct DLManagedTensorVersioned {
   uint32_t major_version;
   uint32_t minor_version;
@@ -50,3 +49,12 @@ struct DLManagedTensorVersioned {
 };
 
 static_assert(sizeof(DLManagedTensorVersioned) == 80);
+
+// The older struct, which has neither a version nor flags.
+struct DLManagedTensor {
+  tenon::dlpack::View view;
+  void* context;
+  void (*deleter)(DLManagedTensor* self);
+};
+
+static_assert(sizeof(DLManagedTensor) == 64);

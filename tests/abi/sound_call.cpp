@@ -74,8 +74,8 @@ SoundCall::SoundCall(const ForeignLibrary& library, const Json& function, Word d
 SoundCall::~SoundCall() {
   callbacks_.clear();
   if (!file_.empty()) unlink(file_.c_str());
-  if (exported_ != nullptr && *exported_ != 0) call("from_dlpack", {scope_, *exported_});
-  if (not_yet_imported_ != 0) call("from_dlpack", {scope_, not_yet_imported_});
+  if (exported_ != nullptr && *exported_ != 0) call("from_" + dlpack_, {scope_, *exported_});
+  if (not_yet_imported_ != 0) call("from_" + dlpack_, {scope_, not_yet_imported_});
   for (Word handle : unowned_) call("release", {handle});
   call("release", {shares_device_ ? scope_ : device_});
 }
@@ -173,8 +173,9 @@ Word SoundCall::make(const std::string& type, const Json& example) {
 Word SoundCall::make_value(const std::string& type, const Json& example) {
   if (library_.is_handle(type)) return make(type, example);
   if (library_.is_enum(type)) return example.is_null() ? 0 : library_.constant(type, example);
-  if (type == "dlpack") {
-    call("to_dlpack", {make("tensor"), address(&not_yet_imported_)});
+  if (type.starts_with("dlpack")) {
+    dlpack_ = type;
+    call("to_" + dlpack_, {make("tensor"), address(&not_yet_imported_)});
     return not_yet_imported_;
   }
   if (example.is_null())
@@ -235,7 +236,10 @@ void SoundCall::add_output(const Json& parameter) {
   std::span<Word> output = allocate(counts_[parameter["name"]] = count);
   arguments_.push_back(address(output.data()));
   if (library_.is_handle(parameter["type"])) outputs_.push_back(output);
-  if (parameter["type"] == "dlpack") exported_ = output.data();
+  if (std::string type = parameter["type"]; type.starts_with("dlpack")) {
+    dlpack_ = type;
+    exported_ = output.data();
+  }
 }
 
 }  // namespace tenon::testing

@@ -72,6 +72,7 @@ class SoundCall {
   std::vector<Place> places_;
   std::vector<Value> values_;
   std::vector<std::span<Word>> outputs_;
+  std::string dlpack_;  // The type of the two below, which ends the names of its functions.
   Word* exported_ = nullptr;
   Word not_yet_imported_ = 0;  // A DLPack argument is ours to free until the call takes it.
 };

@@ -141,7 +141,6 @@ TEST_CASE_FIXTURE(Lender, "an import follows its strides") {
 TEST_CASE_FIXTURE(Lender, "an import that is refused is handed back") {
   tn_code expected = TN_UNSUPPORTED;
   lend({2}, {1});
-  SUBCASE("another major version") { managed.major_version = 2; }
   SUBCASE("an unknown element type") { managed.view.type.lanes = 4; }
   SUBCASE("memory on a GPU") {
     managed.view.device_type = static_cast<dlpack::DeviceType>(2);
@@ -157,6 +156,36 @@ TEST_CASE_FIXTURE(Lender, "an import that is refused is handed back") {
   }
   CHECK(code_of(tn_from_dlpack(cpu, &managed)) == expected);
   CHECK(returns == 1);
+}
+
+TEST_CASE_FIXTURE(Lender, "a struct of an unknown layout is refused untouched") {
+  lend({2}, {1});
+  CHECK(code_of(tn_from_dlpack_unversioned(cpu, std::bit_cast<DLManagedTensor*>(&managed))) ==
+        TN_UNSUPPORTED);
+  for (uint32_t version : {0, 2}) {
+    managed.major_version = version;
+    CHECK(code_of(tn_from_dlpack(cpu, &managed)) == TN_UNSUPPORTED);
+    CHECK(code_of(tn_from_dlpack(1, &managed)) == TN_INVALID_HANDLE);
+  }
+  tn_collect(cpu);
+  CHECK(returns == 0);
+}
+
+TEST_CASE_FIXTURE(Lender, "the unversioned struct is handed back once, however its import ends") {
+  DLManagedTensor older = {
+      .view = lend({3}, {-2}, 5)->view, .context = &returns, .deleter = [](DLManagedTensor* self) {
+        ++*static_cast<int*>(self->context);
+      }};
+  tn_tensor x = tn_from_dlpack_unversioned(cpu, &older);
+  CHECK(returns == 0);
+  CHECK(values_of(x) == Floats{5, 3, 1});
+  tn_release(x);
+  CHECK(returns == 1);
+  CHECK(code_of(tn_from_dlpack_unversioned(1, &older)) == TN_INVALID_HANDLE);
+  older.view.type.lanes = 4;
+  CHECK(code_of(tn_from_dlpack_unversioned(cpu, &older)) == TN_UNSUPPORTED);
+  CHECK(returns == 3);
+  CHECK(code_of(tn_from_dlpack_unversioned(cpu, nullptr)) == TN_INVALID_ARGUMENT);
 }
 
 }  // namespace

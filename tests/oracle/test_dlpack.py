@@ -1,14 +1,17 @@
-"""NumPy and PyTorch take Tenon's tensors through DLPack, and the reverse, with no copy."""
+"""NumPy, PyTorch and JAX take Tenon's tensors through DLPack, and the reverse, with no copy."""
 
 import ctypes
 import gc
 import weakref
+from typing import Any
 
 import numpy as np
 import pytest
 
+from examples.python.tenon import TenonError
+
 from .arrays import ALL, array
-from .peers import from_torch, to_torch, torch
+from .peers import from_torch, jax, to_torch, torch
 from .session import Session, open_device
 
 # The versioned struct came with NumPy 2.1, which the peers' environment has.
@@ -16,6 +19,8 @@ pytestmark = pytest.mark.peers
 
 CAPSULE = b"dltensor_versioned"
 USED_CAPSULE = b"used_dltensor_versioned"
+UNVERSIONED_CAPSULE = b"dltensor"
+USED_UNVERSIONED_CAPSULE = b"used_dltensor"
 HOST = (1, 0)
 
 
@@ -50,6 +55,21 @@ def imported(tn, foreign):
     managed = open_capsule(capsule, CAPSULE)
     rename_capsule(capsule, USED_CAPSULE)
     return tn.from_dlpack(managed)
+
+
+class ExportedUnversioned(Exported):
+    def __init__(self, tn: Session, tensor: int) -> None:
+        self.export = lambda: tn.to_dlpack_unversioned(tensor)
+
+    def __dlpack__(self, **_: object) -> object:
+        return new_capsule(self.export(), UNVERSIONED_CAPSULE, None)
+
+
+def imported_unversioned(tn: Session, foreign: Any) -> int:
+    capsule = foreign.__dlpack__()
+    managed = open_capsule(capsule, UNVERSIONED_CAPSULE)
+    rename_capsule(capsule, USED_UNVERSIONED_CAPSULE)
+    return tn.from_dlpack_unversioned(managed)
 
 
 def address(tn, tensor):
@@ -134,3 +154,37 @@ def test_an_import_keeps_its_array_until_it_is_released(tn):
     assert witness() is not None
     tn.release(ours)
     assert witness() is None
+
+
+@pytest.mark.parametrize("dtype", ALL)
+def test_jax_and_tenon_share_memory(tn: Session, dtype: str) -> None:
+    jax.config.update("jax_enable_x64", True)
+    x = sample(dtype)
+    ours = tn.upload(x)
+    theirs = jax.dlpack.from_dlpack(ExportedUnversioned(tn, ours))
+    assert theirs.unsafe_buffer_pointer() == address(tn, ours)
+    assert theirs.tolist() == x.values.tolist()
+
+    theirs = jax.numpy.array(theirs, copy=True)
+    ours = imported_unversioned(tn, theirs)
+    assert address(tn, ours) == theirs.unsafe_buffer_pointer()
+    del theirs
+    assert_same(tn.download(ours), x)
+
+
+@pytest.mark.parametrize("library", [np, torch], ids=["numpy", "pytorch"])
+def test_the_unversioned_struct_goes_both_ways(tn: Session, library: Any) -> None:
+    x = sample("f32")
+    theirs = library.from_dlpack(ExportedUnversioned(tn, tn.upload(x)))
+    assert theirs.tolist() == x.values.tolist()
+    ours = imported_unversioned(tn, (-theirs).T)
+    assert_same(tn.download(ours), array(-x.values.T, "f32"))
+
+
+def test_jaxs_struct_is_refused_untouched_as_a_versioned_one(tn: Session) -> None:
+    capsule = jax.numpy.arange(3).__dlpack__()
+    managed = open_capsule(capsule, UNVERSIONED_CAPSULE)
+    with pytest.raises(TenonError, match="give it to from_dlpack_unversioned"):
+        tn.from_dlpack(managed)
+    rename_capsule(capsule, USED_UNVERSIONED_CAPSULE)
+    assert tn.download(tn.from_dlpack_unversioned(managed)).values.tolist() == [0, 1, 2]

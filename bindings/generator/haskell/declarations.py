@@ -32,6 +32,9 @@ type RawHandle = Word64
 -- | DLPack's structure of this name.
 data DLManagedTensorVersioned
 
+-- | DLPack's older structure, which has no version.
+data DLManagedTensor
+
 -- | The number of a constant, such as 'Tenon.F32'.
 constant :: Enum a => a -> Int32
 constant = fromIntegral . fromEnum

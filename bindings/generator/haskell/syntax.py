@@ -16,8 +16,8 @@ _KEYWORDS = re.compile(
 )
 # What the hand-written modules export from Tenon.
 _TAKEN = re.compile(
-    r"(close|open|with)Device|(from|to)(DLPack|List|Vector)|(view|wrap)Vector|grads?|item|dtype"
-    r"|valueAndGrads?|pullback|pushforward|elementType|withRaw"
+    r"(close|open|with)Device|(from|to)(DLPack(Unversioned)?|List|Vector)|(view|wrap)Vector|grads?"
+    r"|item|dtype|valueAndGrads?|pullback|pushforward|elementType|withRaw"
 )
 _RENAMED = {"grad": "gradOf", "read": "readVariable", "variable": "newVariable"}
 
@@ -88,7 +88,8 @@ def raw_type(kind: Type) -> str:
         case Category.ARRAY | Category.BYTES:
             return f"Ptr {raw_type(kind.element) if kind.element else 'Word8'}"
         case Category.POINTER:
-            return "Ptr DLManagedTensorVersioned" if kind.name == "dlpack" else "Ptr ()"
+            struct = re.fullmatch(r"struct (\w+)\*", kind.c_name)
+            return f"Ptr {struct[1] if struct else '()'}"
         case Category.CALLBACK:
             return f"FunPtr {type_name(kind)}"
         case Category.VOID:

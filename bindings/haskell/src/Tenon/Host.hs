@@ -2,7 +2,8 @@
 {-# LANGUAGE ScopedTypeVariables #-}
 
 -- | Tensors to and from Haskell's own data. Elements are in row-major order, and reading converts
--- them as 'Tenon.cast' does.
+-- them as 'Tenon.cast' does, but throws if one is outside the new type's range, or would lose an
+-- imaginary part.
 module Tenon.Host
   ( Element (elementType),
     fromList,
@@ -16,6 +17,8 @@ module Tenon.Host
     viewVector,
     toDLPack,
     fromDLPack,
+    toDLPackUnversioned,
+    fromDLPackUnversioned,
   )
 where
 
@@ -145,6 +148,16 @@ viewVector x = C.purely $ do
 toDLPack :: Tensor -> IO (Ptr DLManagedTensorVersioned)
 toDLPack x = C.output $ C.call tn_to_dlpack # x
 
--- | Imports a tensor in host memory. The library calls its deleter once, even on failure.
+-- | Imports a tensor in host memory. The library calls its deleter once, even on failure. Only a
+-- structure whose major version is not 1 is refused untouched, and stays the caller's.
 fromDLPack :: Device -> Ptr DLManagedTensorVersioned -> IO Tensor
 fromDLPack device managed = C.handle $ C.call tn_from_dlpack # device # managed
+
+-- | 'toDLPack' for a receiver that takes DLPack's older structure, as JAX does.
+toDLPackUnversioned :: Tensor -> IO (Ptr DLManagedTensor)
+toDLPackUnversioned x = C.output $ C.call tn_to_dlpack_unversioned # x
+
+-- | 'fromDLPack' for DLPack's older structure, which JAX gives.
+fromDLPackUnversioned :: Device -> Ptr DLManagedTensor -> IO Tensor
+fromDLPackUnversioned device managed =
+  C.handle $ C.call tn_from_dlpack_unversioned # device # managed

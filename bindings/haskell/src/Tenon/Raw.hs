@@ -14,6 +14,9 @@ type RawHandle = Word64
 -- | DLPack's structure of this name.
 data DLManagedTensorVersioned
 
+-- | DLPack's older structure, which has no version.
+data DLManagedTensor
+
 -- | The number of a constant, such as 'Tenon.F32'.
 constant :: Enum a => a -> Int32
 constant = fromIntegral . fromEnum
@@ -245,6 +248,12 @@ foreign import ccall safe tn_to_dlpack ::
 
 foreign import ccall safe tn_from_dlpack ::
   RawHandle -> Ptr DLManagedTensorVersioned -> IO RawHandle
+
+foreign import ccall safe tn_to_dlpack_unversioned ::
+  RawHandle -> Ptr (Ptr DLManagedTensor) -> IO RawHandle
+
+foreign import ccall safe tn_from_dlpack_unversioned ::
+  RawHandle -> Ptr DLManagedTensor -> IO RawHandle
 
 -- * Custom ops
 

@@ -13,3 +13,9 @@ pub use std::os::raw::{c_char, c_void};
 pub struct DLManagedTensorVersioned {
     _opaque: [u8; 0],
 }
+
+/// DLPack's older tensor, which has no version.
+#[repr(C)]
+pub struct DLManagedTensor {
+    _opaque: [u8; 0],
+}

@@ -75,7 +75,8 @@ impl Tensor {
     }
 
     /// Imports a tensor with any strides, from host memory or from the scope's GPU. The library
-    /// calls its deleter exactly once, on some thread, even if this fails.
+    /// calls its deleter exactly once, on some thread, even if this fails. Only a struct whose
+    /// major version is not 1 is refused untouched, and stays the caller's.
     ///
     /// # Safety
     ///
@@ -83,6 +84,26 @@ impl Tensor {
     /// elements until the deleter is called.
     pub unsafe fn from_dlpack(scope: &Scope, managed: *mut sys::DLManagedTensorVersioned) -> Self {
         scope.owning().adopt(sys::tn_from_dlpack(scope.raw(), managed))
+    }
+
+    /// [`Tensor::to_dlpack`] for a receiver that takes DLPack's older struct, as JAX does.
+    pub fn to_dlpack_unversioned(&self) -> Result<*mut sys::DLManagedTensor> {
+        let mut managed = ptr::null_mut();
+        status(unsafe { sys::tn_to_dlpack_unversioned(self.raw(), &mut managed) })?;
+        Ok(managed)
+    }
+
+    /// [`Tensor::from_dlpack`] for DLPack's older struct, which JAX gives.
+    ///
+    /// # Safety
+    ///
+    /// `managed` is the caller's to give away, and is a valid `DLManagedTensor`. Nothing writes its
+    /// elements until the deleter is called.
+    pub unsafe fn from_dlpack_unversioned(
+        scope: &Scope,
+        managed: *mut sys::DLManagedTensor,
+    ) -> Self {
+        scope.owning().adopt(sys::tn_from_dlpack_unversioned(scope.raw(), managed))
     }
 }
 

@@ -54,7 +54,9 @@ buffers =
         throws WrongDevice "copy_to" (pure (x + ten))
         T.copyTo other x + ten `near` [11, 12]
         imported <- T.fromDLPack other =<< T.toDLPack x
-        imported + ten `near` [11, 12],
+        imported + ten `near` [11, 12]
+        unversioned <- T.fromDLPackUnversioned other =<< T.toDLPackUnversioned x
+        unversioned + ten `near` [11, 12],
     test "show gives the library's text" $ \cpu -> do
       let x = floats cpu [2, 2] [1.5, 2, 3, 4]
       T.toText x >>= (=== show x)

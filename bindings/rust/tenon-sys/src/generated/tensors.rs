@@ -42,8 +42,9 @@ extern "C" {
         bytes: usize,
     ) -> tn_tensor;
 
-    /// Computes a tensor and copies it out, converting as `cast` does. The size must be exact.
-    /// Blocking.
+    /// Computes a tensor and copies it out, converting as `cast` does. The size must be exact. It
+    /// fails, and writes nothing, if an element is outside the range of `dtype` or would lose an
+    /// imaginary part. Blocking.
     pub fn tn_to_host(x: tn_tensor, dtype: tn_dtype, data: *mut c_void, bytes: usize) -> tn_error;
 
     /// A weak float, which takes the other operand's type if that is a float too. With no owner it

@@ -44,6 +44,16 @@ extern "C" {
 
     /// Imports a tensor with any strides, from host memory or from the owner's GPU. There, it must
     /// be ready for CUDA's default stream. The library calls its deleter exactly once, even if this
-    /// call fails. Blocking.
+    /// call fails. Only a struct whose major version is not 1 is refused untouched, and stays the
+    /// caller's. Blocking.
     pub fn tn_from_dlpack(scope: tn_scope, managed: *mut DLManagedTensorVersioned) -> tn_tensor;
+
+    /// `to_dlpack` for a receiver that takes DLPack's older struct, as JAX does. That struct has no
+    /// mark for read-only memory, but the receiver must still not write it. Blocking.
+    pub fn tn_to_dlpack_unversioned(x: tn_tensor, managed: *mut *mut DLManagedTensor) -> tn_error;
+
+    /// `from_dlpack` for DLPack's older struct, which JAX gives, and which Python keeps in a
+    /// capsule named `dltensor`. A versioned struct is refused untouched, and stays the caller's.
+    /// Blocking.
+    pub fn tn_from_dlpack_unversioned(scope: tn_scope, managed: *mut DLManagedTensor) -> tn_tensor;
 }

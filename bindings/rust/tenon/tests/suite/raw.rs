@@ -8,6 +8,8 @@ fn dlpack_shares_a_tensor_with_another_device_after_its_own_has_closed() -> Resu
     drop(first);
     assert_eq!(x.to_dlpack().unwrap_err().code(), Code::StaleHandle);
     let imported = unsafe { Tensor::from_dlpack(&second, managed) };
+    let managed = imported.to_dlpack_unversioned()?;
+    let imported = unsafe { Tensor::from_dlpack_unversioned(&second, managed) };
     assert_eq!(imported.map::<f32>()?.as_ptr(), address);
     assert_eq!((imported + second.ones(&[2])).to_vec::<f32>()?, [2.0, 3.0, 4.0, 5.0]);
     Ok(())
