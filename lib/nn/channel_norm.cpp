@@ -41,11 +41,31 @@ Tensor on_channels(const Tensor& vector, const Tensor& x) {
   return reshape(vector, shape);
 }
 
-Update moved_towards(const Ref<Variable>& running, const Tensor& target, const Tensor& x,
-                     double momentum, std::string_view name) {
-  Tensor old = per_channel(running->read(), x, name);
-  Tensor moved = (1 - momentum) * old + momentum * stop_gradient(target);
-  return {running, cast(require_size(moved, 0, running->type().shape[0]), running->type().dtype)};
+// `value`, or `otherwise` if the batch has no values in a channel. Its moments are then NaN.
+Tensor unless_empty(int64_t count, const Tensor& value, const Tensor& otherwise) {
+  if (count != 0 && !dims::is_symbolic(count)) return value;
+  return where(eq(dim_value(count), 0), otherwise, value);
+}
+
+// One value has no unbiased variance. No values give an empty result, as in PyTorch.
+Tensor require_spread(const Tensor& samples, int64_t count) {
+  if (dims::is_symbolic(count)) {
+    return require_at_most(samples, dims::mul(2, dims::min(count, 1)), count);
+  }
+  if (count == 0) return samples;
+  return require_at_least(samples, count, 2, "the count of values in a channel");
+}
+
+// `target` is the batch's statistic, of `count` values.
+Advance moving_towards(const Ref<Variable>& running, const Tensor& target, int64_t count,
+                       double momentum) {
+  return [=, target = stop_gradient(target)](const State& before) {
+    const Type& type = running->type();
+    Tensor old = before(running);
+    Tensor moved = (1 - momentum) * cast(old, target.dtype()) +
+                   momentum * require_size(target, 0, type.shape[0]);
+    return std::vector<Update>{{running, unless_empty(count, cast(moved, type.dtype), old)}};
+  };
 }
 
 }  // namespace
@@ -69,26 +89,30 @@ Tensor batch_norm_train(const Tensor& x, const Ref<Variable>& running_mean,
   if ((running_mean || running_variance) && updates == nullptr) {
     fail(Code::kInvalidArgument, "running statistics are given, but no updates to add them to");
   }
+  if (running_mean && running_mean == running_variance) {
+    fail(Code::kInvalidArgument, "running_mean and running_variance are the same variable");
+  }
+  if (running_mean) per_channel(running_mean->read(), x, "running_mean");
+  if (running_variance) per_channel(running_variance->read(), x, "running_variance");
   if (!(momentum >= 0 && momentum <= 1)) {
     fail(Code::kInvalidArgument, "momentum is ", momentum, ", but must be from 0 to 1");
   }
   Axes axes = all_axes(samples);
   axes.pop_back();
   int64_t count = element_count(IntSpan(samples.shape()).first(axes.size()));
-  Moments moments(require_at_least(samples, count, 2, "the count of values in a channel"), axes,
-                  epsilon, /*keepdims=*/false);
-  Tensor y = moments.standardized(per_channel(weight, x, "weight"), per_channel(bias, x, "bias"));
+  Moments moments(require_spread(samples, count), axes, epsilon, /*keepdims=*/false);
+  // Selecting keeps an empty batch's NaN out of the weight's gradient.
+  Tensor scale = weight ? unless_empty(count, per_channel(weight, x, "weight"), 0) : Tensor();
+  Tensor y = moments.standardized(scale, per_channel(bias, x, "bias"));
   y = move_axis(cast(y, x.dtype()), -1, 1);
 
-  std::vector<Update> moves;
   if (running_mean) {
-    moves.push_back(moved_towards(running_mean, moments.average(), x, momentum, "running_mean"));
+    updates->advance(moving_towards(running_mean, moments.average(), count, momentum));
   }
   if (running_variance) {
     Tensor unbiased = moments.variance() * dim_value(count) / (dim_value(count) - 1);
-    moves.push_back(moved_towards(running_variance, unbiased, x, momentum, "running_variance"));
+    updates->advance(moving_towards(running_variance, unbiased, count, momentum));
   }
-  if (!moves.empty()) updates->add(moves);
   return y;
 }
 

@@ -12,7 +12,7 @@ Tensor batch_norm(const Tensor& x, const Tensor& mean, const Tensor& variance, c
                   const Tensor& bias, double epsilon);
 
 // With the batch's own statistics. Each running statistic that is given moves towards the batch's
-// by the fraction `momentum`, through `updates`.
+// by the fraction `momentum`, through `updates`. An empty batch moves neither.
 Tensor batch_norm_train(const Tensor& x, const Ref<Variable>& running_mean,
                         const Ref<Variable>& running_variance, const Tensor& weight,
                         const Tensor& bias, Updates* updates, double momentum, double epsilon);

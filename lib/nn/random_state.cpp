@@ -5,10 +5,9 @@
 namespace tenon::nn {
 
 Tensor random_next(const Ref<Variable>& state, Updates& updates) {
-  Tensor key = state->read();
-  Update advance{state, ops::random_advance(key)};
-  updates.add({&advance, 1});
-  return key;
+  return updates.advance([state](const State& before) {
+    return std::vector<Update>{{state, ops::random_advance(before(state))}};
+  })[0];
 }
 
 }  // namespace tenon::nn

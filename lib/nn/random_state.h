@@ -6,7 +6,8 @@
 
 namespace tenon::nn {
 
-// The key that `state` holds now. Applying `updates` advances it.
+// The key that `state` holds, after any change that `updates` has for it. Applying them advances
+// it.
 Tensor random_next(const Ref<Variable>& state, Updates& updates);
 
 }  // namespace tenon::nn

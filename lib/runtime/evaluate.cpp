@@ -86,7 +86,6 @@ void evaluate_only(const Work& work, TensorSpan tensors) {
 }
 
 void evaluate_step(const Work& work, const Tensor& loss, TensorSpan values) {
-  run_ordered(work.device);
   Tensors roots = {loss};
   roots.append(values);
   compute(work, roots, PlanCache::Heat::kHot, Evaluation::Purpose::kStep);

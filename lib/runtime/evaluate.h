@@ -11,8 +11,8 @@ void evaluate(const Work& work, TensorSpan tensors);
 // The two halves of that: the ordered custom ops recorded so far, and then the tensors.
 void run_ordered(Device& device);
 void evaluate_only(const Work& work, TensorSpan tensors);
-// `evaluate` for a loss and the step that its gradients give. Only the loss can be differentiated
-// later, so the gradients' own products get no buffers.
+// `evaluate_only` for a loss and the step that its gradients give. Only the loss can be
+// differentiated later, so the gradients' own products get no buffers.
 void evaluate_step(const Work& work, const Tensor& loss, TensorSpan values);
 // Evaluates one tensor, of any kind, and gives its elements.
 Ref<Buffer> buffer_of(const Work& work, const Tensor& tensor);

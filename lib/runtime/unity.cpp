@@ -1,6 +1,7 @@
 // This folder's sources, which are compiled as one.
 #include "runtime/data_sizes.cpp"
 #include "runtime/device.cpp"
+#include "runtime/draft.cpp"
 #include "runtime/evaluate.cpp"
 #include "runtime/evaluation.cpp"
 #include "runtime/frame.cpp"

@@ -1,7 +1,7 @@
 #include "runtime/updates.h"
 
-#include "graph/sizes.h"
-#include "ops/create.h"
+#include <optional>
+
 #include "runtime/evaluate.h"
 #include "runtime/host.h"
 #include "runtime/transaction.h"
@@ -9,40 +9,61 @@
 namespace tenon {
 namespace {
 
-// `value` as exactly the variable's type.
-Tensor conform(const Variable& variable, const Tensor& value) {
-  const Type& type = variable.type();
-  if (value.is_weak() && category(value.dtype()) <= category(type.dtype)) {
-    return ops::full(type.shape, value, type.dtype);
+std::vector<Ref<Variable>> variables_of(const Draft& draft) {
+  std::vector<Ref<Variable>> variables;
+  variables.reserve(draft.updates().size());
+  for (const Update& update : draft.updates()) variables.push_back(update.variable);
+  return variables;
+}
+
+Tensors values_of(const Draft& draft) {
+  Tensors values;
+  for (const Update& update : draft.updates()) values.push_back(update.value);
+  return values;
+}
+
+// `compute` evaluates the values that it is given, and runs no ordered op. Those run first, since
+// waiting for another thread's with the variables held could deadlock.
+template <class Compute>
+void store(const Work& work, const Draft& draft, const Compute& compute) {
+  run_ordered(work.device);
+  std::vector<Ref<Variable>> variables = variables_of(draft);
+  std::optional<Transaction> transaction;
+  std::optional<Draft> redrafted;
+  // Values that build on no variable can be computed while others update.
+  if (draft.builds_on_variables()) {
+    transaction.emplace(*work.device.variable_lock(), variables);
+    if (!draft.is_current()) redrafted.emplace().append(draft);
   }
-  Tensor shaped = require_shape(value, type.shape);
-  if (!shaped || value.dtype() != type.dtype) {
-    fail(value.dtype() == type.dtype ? Code::kShapeMismatch : Code::kTypeMismatch,
-         "the variable is ", type, ", but the value is ", value);
+  Tensors values = values_of(redrafted ? *redrafted : draft);
+  compute(values);
+
+  SmallVector<Ref<Buffer>, 16> buffers;
+  for (const Tensor& value : values) {
+    buffers.push_back(resident(work.device, value.buffer()));
+    work.device.backend().confirm(*buffers.back());
   }
-  return shaped;
+  if (!transaction) transaction.emplace(*work.device.variable_lock(), variables);
+  transaction->commit([&](size_t i) { return std::move(buffers[i]); });
+}
+
+void apply(const Work& work, const Draft& draft, TensorSpan also) {
+  store(work, draft, [&](Tensors values) {
+    values.append(also);
+    evaluate_only(work, values);
+  });
 }
 
 }  // namespace
 
 void Updates::add(std::span<const Update> updates) {
   std::lock_guard guard(mutex_);
-  size_t before = updates_.size();
-  try {
-    for (const Update& update : updates) {
-      if (members_.contains(update.variable.get())) {
-        fail(Code::kInvalidArgument, "the variable ", update.variable->type(),
-             " already has a new value in this set of updates");
-      }
-      updates_.push_back({update.variable, conform(*update.variable, update.value)});
-      members_.insert(update.variable.get());
-    }
-  } catch (...) {
-    for (; updates_.size() > before; updates_.pop_back()) {
-      members_.erase(updates_.back().variable.get());
-    }
-    throw;
-  }
+  draft_.add(updates);
+}
+
+Tensors Updates::advance(Advance advance) {
+  std::lock_guard guard(mutex_);
+  return draft_.advance(std::move(advance));
 }
 
 void Updates::spoil(std::exception_ptr cause) noexcept {
@@ -53,14 +74,23 @@ void Updates::spoil(std::exception_ptr cause) noexcept {
 std::vector<Update> Updates::list() const {
   std::lock_guard guard(mutex_);
   if (spoiled_) std::rethrow_exception(spoiled_);
-  return updates_;
+  return draft_.updates();
 }
 
-std::vector<Update> Updates::take() {
+Draft Updates::take() {
   std::lock_guard guard(mutex_);
   if (spoiled_) std::rethrow_exception(spoiled_);
-  members_.clear();
-  return std::exchange(updates_, {});
+  return std::exchange(draft_, {});
+}
+
+void Updates::put_back(Draft taken) noexcept {
+  std::lock_guard guard(mutex_);
+  try {
+    taken.append(draft_);
+    draft_ = std::move(taken);
+  } catch (...) {
+    if (!spoiled_) spoiled_ = std::current_exception();  // Better than losing them in silence.
+  }
 }
 
 Ref<Variable> make_variable(const Work& work, const Tensor& initial, bool trainable) {
@@ -72,35 +102,27 @@ Ref<Variable> make_variable(const Work& work, const Tensor& initial, bool traina
       new Variable(work.device.variable_lock(), initial.type(), std::move(value), trainable));
 }
 
-// The values were recorded from earlier reads, so only the stores need a turn.
 void apply(const Work& work, std::span<const Update> updates, TensorSpan also) {
-  std::vector<Ref<Variable>> variables;
-  Tensors values;
-  for (const Update& update : updates) {
-    variables.push_back(update.variable);
-    values.push_back(conform(*update.variable, update.value));
-  }
-  values.append(also);
-  evaluate(work, values);
-  SmallVector<Ref<Buffer>, 16> buffers;
-  for (size_t i = 0; i < variables.size(); ++i) buffers.push_back(sound_buffer(work, values[i]));
-  Transaction(*work.device.variable_lock(), variables).commit([&](size_t i) {
-    return std::move(buffers[i]);
-  });
+  Draft draft;
+  draft.add(updates);
+  apply(work, draft, also);
 }
 
 void apply(const Work& work, Updates& updates, TensorSpan also) {
-  std::vector<Update> taken = updates.take();
+  Draft taken = updates.take();
   try {
     apply(work, taken, also);
   } catch (...) {
-    try {
-      updates.add(taken);
-    } catch (...) {
-      updates.spoil(std::current_exception());  // Better than losing them in silence.
-    }
+    updates.put_back(std::move(taken));
     throw;
   }
+}
+
+void apply_step(const Work& work, Advance step, const Tensor& loss) {
+  Draft draft;
+  draft.advance(std::move(step));
+  if (!loss) return apply(work, draft, {});
+  store(work, draft, [&](TensorSpan values) { evaluate_step(work, loss, values); });
 }
 
 void assign(const Work& work, const Ref<Variable>& variable, const Tensor& value) {

@@ -3,35 +3,31 @@
 
 #include <exception>
 #include <mutex>
-#include <unordered_set>
 #include <vector>
 
 #include "graph/variable.h"
 #include "runtime/device.h"
+#include "runtime/draft.h"
 
 namespace tenon {
 
-struct Update {
-  Ref<Variable> variable;
-  Tensor value;
-};
-
-// A set of (variable, new value) pairs, each variable at most once. Threads may share it.
+// A draft that threads may share.
 class Updates {
  public:
-  // Adds all or none. A value has its variable's shape and type, or is a weak scalar.
   void add(std::span<const Update> updates);
+  Tensors advance(Advance advance);
   // Makes `list` and `take` throw `cause` from now on, unless they already throw something else.
   void spoil(std::exception_ptr cause) noexcept;
 
   std::vector<Update> list() const;
-  // The same as `list`, leaving the set empty.
-  std::vector<Update> take();
+  // Leaves the set empty.
+  Draft take();
+  // Undoes that. What has been added meanwhile comes after.
+  void put_back(Draft taken) noexcept;
 
  private:
   mutable std::mutex mutex_;
-  std::vector<Update> updates_;
-  std::unordered_set<const Variable*> members_;
+  Draft draft_;
   std::exception_ptr spoiled_;
 };
 
@@ -40,8 +36,11 @@ Ref<Variable> make_variable(const Work& work, const Tensor& initial, bool traina
 
 // Computes the values and `also` in one plan, then stores every value, or on failure none.
 void apply(const Work& work, std::span<const Update> updates, TensorSpan also = {});
-// The same, emptying the set unless it fails.
+// The same, emptying the set unless it fails. Each advance starts from the variables as they are
+// now, so it loses no store that was made since it was recorded.
 void apply(const Work& work, Updates& updates, TensorSpan also = {});
+// Makes one advance at once. `loss`, which may be none, is computed in the same plan.
+void apply_step(const Work& work, Advance step, const Tensor& loss);
 void assign(const Work& work, const Ref<Variable>& variable, const Tensor& value);
 
 }  // namespace tenon
