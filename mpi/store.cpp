@@ -98,6 +98,14 @@ Contents room_for(const std::string& listing) {
   return contents;
 }
 
+bool has_variables(tn_scope scope, tn_store store) {
+  for (int64_t i = 0; i < tn_store_count(store); ++i) {
+    std::string name = text_of(checked(tn_store_name(scope, store, i)));
+    if (tn_store_has_variable(store, name.c_str()) == 1) return true;
+  }
+  return false;
+}
+
 // The variables come first, since they alone can refuse what arrived.
 void write(tn_scope scope, Contents& contents, tn_store store) {
   tn_store arrived = tn_store_new(scope);
@@ -107,7 +115,7 @@ void write(tn_scope scope, Contents& contents, tn_store store) {
                          taken.size()));
     check(tn_store_put(arrived, name.c_str(), x));
   }
-  check(tn_store_restore(store, arrived));
+  if (has_variables(scope, store)) check(tn_store_restore(store, arrived));
   for (const auto& [name, type, data] : contents.entries) {
     if (tn_store_has_variable(store, name.c_str()) == 1) continue;
     check(tn_store_put(store, name.c_str(), tn_store_get(scope, arrived, name.c_str())));

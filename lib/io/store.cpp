@@ -1,13 +1,16 @@
 #include "io/store.h"
 
 #include "io/json.h"
-#include "ops/elementwise.h"
 #include "runtime/evaluate.h"
 #include "runtime/transaction.h"
-#include "runtime/updates.h"
 
 namespace tenon::io {
 namespace {
+
+// Format 2 is format 1, which has no such keys, with the names of the optimizers' variables.
+constexpr std::string_view kFormatKey = "__tenon__.format";
+constexpr std::string_view kFormat = "2";
+constexpr std::string_view kOwnerKeyPrefix = "__tenon__.owner.";
 
 size_t checked_index(int64_t index, size_t count, const char* what) {
   if (index < 0 || static_cast<size_t>(index) >= count) {
@@ -21,13 +24,6 @@ std::string checked_name(std::string_view name) {
   quote_json(name);
   if (name == "__metadata__") fail(Code::kInvalidArgument, "files reserve the name ", name);
   return std::string(name);
-}
-
-// A float checkpoint may fill a variable of another precision. Nothing else converts.
-bool fits(const Type& saved, const Type& variable) {
-  bool converts =
-      is_differentiable(saved.dtype) && category(saved.dtype) == category(variable.dtype);
-  return saved.shape == variable.shape && (saved.dtype == variable.dtype || converts);
 }
 
 }  // namespace
@@ -70,16 +66,61 @@ std::vector<Store::Entry> Store::entries() const {
   return entries_;
 }
 
+void Store::merge(const Store& other, std::string_view prefix) {
+  std::vector<Entry> arrivals = other.entries();
+  for (Entry& entry : arrivals) {
+    entry.name = checked_name(concat(prefix, entry.name));
+    entry.owner.prefix_length += prefix.size();
+  }
+  std::unique_lock theirs(other.mutex_);
+  Metadata owner_names = other.loaded_owner_names_;
+  theirs.unlock();
+
+  for (Entry& entry : arrivals) put(std::move(entry));
+  std::lock_guard guard(mutex_);
+  for (const auto& [place, name] : owner_names) {
+    loaded_owner_names_.insert_or_assign(concat(prefix, place), concat(prefix, name));
+  }
+}
+
+Store::Metadata Store::owner_names() const {
+  std::lock_guard guard(mutex_);
+  Metadata found = loaded_owner_names_;
+  VariableNames names = variable_names(entries_);
+  for (const Entry& entry : entries_) {
+    const auto& [variables, position, prefix_length] = entry.owner;
+    if (!position) continue;
+    std::string place = concat(entry.name.substr(0, prefix_length), *position);
+    found.erase(place);
+    auto named = names.find((*variables)[*position].get());
+    if (named != names.end()) found.emplace(std::move(place), named->second.front());
+  }
+  return found;
+}
+
 void Store::set_metadata(std::string_view key, std::string_view value) {
   quote_json(key);
   quote_json(value);
   std::lock_guard guard(mutex_);
-  metadata_.insert_or_assign(std::string(key), std::string(value));
+  if (key == kFormatKey) {
+    if (value == kFormat) return;
+    fail(Code::kUnsupported, "the checkpoint has format ", value, ", and this release reads 1 and ",
+         kFormat);
+  } else if (key.starts_with(kOwnerKeyPrefix)) {
+    key.remove_prefix(kOwnerKeyPrefix.size());
+    loaded_owner_names_.insert_or_assign(std::string(key), std::string(value));
+  } else {
+    metadata_.insert_or_assign(std::string(key), std::string(value));
+  }
 }
 
 Store::Metadata Store::metadata() const {
+  Metadata all;
+  for (const auto& [place, name] : owner_names()) all.emplace(concat(kOwnerKeyPrefix, place), name);
+  if (!all.empty()) all.emplace(kFormatKey, kFormat);
   std::lock_guard guard(mutex_);
-  return metadata_;
+  all.insert(metadata_.begin(), metadata_.end());
+  return all;
 }
 
 size_t Store::metadata_count() const {
@@ -115,28 +156,13 @@ void store_put_variable(Store& store, std::string_view name, const Ref<Variable>
   store.put({checked_name(name), {}, variable});
 }
 
-void store_merge(Store& store, const Store& other, std::string_view prefix) {
-  for (Store::Entry& entry : other.entries()) {
-    entry.name = checked_name(concat(prefix, entry.name));
-    store.put(std::move(entry));
+VariableNames variable_names(std::span<const Store::Entry> entries) {
+  VariableNames names;
+  for (const Store::Entry& entry : entries) {
+    const Variable* variable = entry.variable ? entry.variable.get() : entry.tensor.node().variable;
+    if (variable != nullptr) names[variable].push_back(entry.name);
   }
-}
-
-void store_restore(const Work& work, const Store& store, const Store& checkpoint) {
-  std::vector<Update> updates;
-  std::string faults;
-  for (const auto& [name, tensor, variable] : store.entries()) {
-    if (!variable) continue;
-    Tensor saved = checkpoint.has(name) ? checkpoint.get(name).value() : Tensor();
-    if (saved && fits(saved.type(), variable->type())) {
-      updates.push_back({variable, ops::cast(saved, variable->type().dtype)});
-      continue;
-    }
-    faults += concat(faults.empty() ? "" : "; ", name,
-                     saved ? concat(" is ", saved, ", not ", variable->type()) : " is missing");
-  }
-  if (!faults.empty()) fail(Code::kShapeMismatch, "the checkpoint does not fit: ", faults);
-  tenon::apply(work, updates);
+  return names;
 }
 
 std::vector<Ref<Buffer>> snapshot(const Work& work, std::span<const Store::Entry> entries) {

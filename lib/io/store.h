@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -15,6 +16,15 @@ namespace tenon::io {
 
 class Store {
  public:
+  // What an entry of an optimizer's state belongs to.
+  struct Owner {
+    // The optimizer's variables. Null for any other entry.
+    std::shared_ptr<const std::vector<Ref<Variable>>> variables;
+    // One of them, and the entry is named as "optimizer.0.exp_avg" is. With none, the entry is a
+    // vector with a count for each.
+    std::optional<size_t> position = {};
+    size_t prefix_length = 0;  // Of "optimizer.".
+  };
   // Has a tensor or a variable.
   struct Entry {
     Tensor value() const { return variable ? variable->read() : tensor; }
@@ -22,6 +32,7 @@ class Store {
     std::string name;
     Tensor tensor;
     Ref<Variable> variable = {};
+    Owner owner = {};
   };
   using Metadata = std::map<std::string, std::string, std::less<>>;
 
@@ -35,8 +46,16 @@ class Store {
   // In the order that they were put.
   std::vector<Entry> entries() const;
 
+  // Puts each of another store's entries, with `prefix` before its name.
+  void merge(const Store& other, std::string_view prefix);
+  // From a position in an optimizer, such as "optimizer.0", to the name of the variable there. A
+  // variable that the store does not name is left out, as all are in a file of format 1.
+  Metadata owner_names() const;
+
+  // These two also take and give the keys that record the format and `owner_names` in a file.
   void set_metadata(std::string_view key, std::string_view value);
   Metadata metadata() const;
+  // The rest know only the user's keys.
   size_t metadata_count() const;
   // In sorted order.
   std::string metadata_key(int64_t index) const;
@@ -48,6 +67,7 @@ class Store {
   std::vector<Entry> entries_;
   std::unordered_map<std::string, size_t> positions_;
   Metadata metadata_;
+  Metadata loaded_owner_names_;
   mutable std::vector<const std::string*> metadata_keys_;  // Listed when one is first asked for.
 };
 
@@ -64,7 +84,9 @@ inline bool store_has_variable(const Store& store, std::string_view name) {
 }
 inline size_t store_count(const Store& store) { return store.count(); }
 inline std::string store_name(const Store& store, int64_t index) { return store.name(index); }
-void store_merge(Store& store, const Store& other, std::string_view prefix);
+inline void store_merge(Store& store, const Store& other, std::string_view prefix) {
+  store.merge(other, prefix);
+}
 inline void store_set_metadata(Store& store, std::string_view key, std::string_view value) {
   store.set_metadata(key, value);
 }
@@ -75,8 +97,13 @@ inline size_t store_metadata_count(const Store& store) { return store.metadata_c
 inline std::string store_metadata_key(const Store& store, int64_t index) {
   return store.metadata_key(index);
 }
-// Assigns to each variable of `store` its namesake in `checkpoint`, or on failure to none.
+// Assigns to each variable of `store` its namesake in `checkpoint`, or on failure to none. An
+// optimizer's state goes by the name of the variable that it belongs to.
 void store_restore(const Work& work, const Store& store, const Store& checkpoint);
+
+// Each variable's names among `entries`, in their order. A read of it also names it.
+using VariableNames = std::unordered_map<const Variable*, std::vector<std::string>>;
+VariableNames variable_names(std::span<const Store::Entry> entries);
 
 // Each entry's elements, with all the variables taken at one instant.
 std::vector<Ref<Buffer>> snapshot(const Work& work, std::span<const Store::Entry> entries);

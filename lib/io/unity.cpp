@@ -11,6 +11,7 @@
 #include "io/npz.cpp"
 #include "io/numerals.cpp"
 #include "io/print.cpp"
+#include "io/restore.cpp"
 #include "io/safetensors.cpp"
 #include "io/shards.cpp"
 #include "io/store.cpp"
