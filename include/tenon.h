@@ -603,8 +603,8 @@ tn_updates tn_updates_new(tn_scope scope);
  * no longer be applied. */
 tn_error tn_updates_add(tn_updates updates, tn_tensor variable, tn_tensor value);
 
-/* Computes the new values from the old state, and the tensors in `also`, in one plan. Then it
- * stores every value and empties the set, or on failure stores none. Blocking. */
+/* Computes the new values, and the tensors in `also`, in one plan. Then it stores every value
+ * and empties the set, or on failure stores none. Blocking. */
 tn_error tn_apply(tn_updates updates, const tn_tensor* also, size_t count);
 
 /* A tensor with no value, which stands for an input of a program. Its shape may be symbolic. */
@@ -713,8 +713,8 @@ tn_text tn_store_name(tn_scope scope, tn_store store, int64_t index);
 tn_error tn_store_merge(tn_store store, tn_store other, const char* prefix);
 
 /* Assigns to each variable of a store the tensor of its name in `checkpoint`, converting floats
- * to its precision. If any are missing or do not fit, the error lists them all and nothing
- * changes. Blocking. */
+ * to its precision. If any are missing, do not fit or would overflow, the error lists them all
+ * and nothing changes. A store with no variables is refused. Blocking. */
 tn_error tn_store_restore(tn_store store, tn_store checkpoint);
 
 /* Sets a piece of text that is saved with the tensors. */
@@ -915,7 +915,7 @@ tn_tensor tn_random_key(tn_scope scope, int64_t seed);
 tn_tensor tn_random_advance(tn_scope scope, tn_tensor key);
 
 /* The key that `state` holds. Adds the next key to `updates`, so that a program draws afresh on
- * each run. For several draws in one step, split the result. */
+ * each run. Each further call with the same `updates` gives the key after. */
 tn_tensor tn_random_next(tn_scope scope, tn_tensor state, tn_updates updates);
 
 /* `count` new keys, as the rows of a matrix. */
@@ -1648,8 +1648,8 @@ tn_tensor tn_batch_norm(tn_scope scope, tn_tensor x, tn_tensor mean, tn_tensor v
 
 /* Normalises each channel with the batch's own mean and variance. Each running statistic that is
  * given moves towards the batch's by the fraction `momentum`, when `updates` is applied; the
- * running variance is unbiased. `running_mean`, `running_variance`, `weight`, `bias` and
- * `updates` may be 0, for none. */
+ * running variance is unbiased. An empty batch moves neither. `running_mean`,
+ * `running_variance`, `weight`, `bias` and `updates` may be 0, for none. */
 tn_tensor tn_batch_norm_train(tn_scope scope, tn_tensor x, tn_tensor running_mean,
                               tn_tensor running_variance, tn_tensor weight, tn_tensor bias,
                               tn_updates updates, double momentum, double epsilon);
@@ -1770,7 +1770,8 @@ tn_tensor tn_kl_div(tn_scope scope, tn_tensor input, tn_tensor target, tn_loss_r
 /* ==== Optimizers ====
  *
  * An optimizer updates variables from their gradients, by PyTorch's formulas. Its state exists
- * from its creation. Its `rate` has rank 0; if that is a variable, each step reads it afresh. */
+ * from its creation. Its `rate` has rank 0; each step computes it afresh from any variables that
+ * it comes from. A step leaves alone a variable that has no gradient. */
 
 /* Stochastic gradient descent, with optional momentum. Blocking. */
 tn_optimizer tn_sgd(tn_scope scope, const tn_tensor* variables, size_t count, tn_tensor rate,
@@ -1797,11 +1798,12 @@ tn_error tn_optimizer_step(tn_optimizer optimizer, const tn_tensor* gradients, s
                            tn_updates updates);
 
 /* `optimizer_step` with the gradients of `loss`. It leaves alone those that `backward` has added
- * up. `updates` may be 0, for none. Blocking. */
+ * up. A second step from one loss is refused. `updates` may be 0, for none. Blocking. */
 tn_error tn_minimize(tn_optimizer optimizer, tn_tensor loss, tn_updates updates);
 
 /* An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
- * Saved and restored with the parameters, they let training resume exactly. */
+ * Saved and restored with the parameters, they let training resume exactly. In one store with
+ * them, each parameter's state is restored by the parameter's name. */
 tn_store tn_optimizer_state(tn_scope scope, tn_optimizer optimizer);
 
 /* The `vector_norm` of all the tensors' elements together. Halves give f32. */

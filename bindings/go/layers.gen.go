@@ -23,8 +23,8 @@ func (t *Tensor) BatchNormWith(mean, variance, weight, bias Operand, epsilon flo
 
 // BatchNormTrain normalises each channel with the batch's own mean and variance. Each running
 // statistic that is given moves towards the batch's by the fraction momentum, when updates is
-// applied; the running variance is unbiased. Pass nil for no runningMean or runningVariance or
-// weight or bias or updates.
+// applied; the running variance is unbiased. An empty batch moves neither. Pass nil for no
+// runningMean or runningVariance or weight or bias or updates.
 //
 // BatchNormTrainWith overrides momentum = 0.1 and epsilon = 1e-5.
 func (t *Tensor) BatchNormTrain(runningMean, runningVariance *Variable, weight, bias Operand,

@@ -128,7 +128,7 @@ func (o *Optimizer) StepWith(gradients []*Tensor, updates *Updates) error {
 }
 
 // Minimize does optimizer_step with the gradients of loss. It leaves alone those that backward has
-// added up. Pass nil for no updates.
+// added up. A second step from one loss is refused. Pass nil for no updates.
 func (o *Optimizer) Minimize(loss Operand, updates *Updates) error {
 	c := begin(o, loss, updates)
 	defer c.end()
@@ -137,7 +137,8 @@ func (o *Optimizer) Minimize(loss Operand, updates *Updates) error {
 }
 
 // State returns an optimizer's own variables: "step", and names such as "0.exp_avg" for its first
-// parameter. Saved and restored with the parameters, they let training resume exactly.
+// parameter. Saved and restored with the parameters, they let training resume exactly. In one store
+// with them, each parameter's state is restored by the parameter's name.
 func (o *Optimizer) State() (*Store, error) {
 	c := begin(o)
 	defer c.end()

@@ -50,8 +50,8 @@ func (u *Updates) Add(variable *Variable, value Operand) error {
 	return status(C.tn_updates_add(c.pass(u), c.pass(variable), c.pass(value)))
 }
 
-// Apply computes the new values from the old state, and the tensors in also, in one plan. Then it
-// stores every value and empties the set, or on failure stores none.
+// Apply computes the new values, and the tensors in also, in one plan. Then it stores every value
+// and empties the set, or on failure stores none.
 //
 // ApplyWith overrides also = nil.
 func (u *Updates) Apply() error {

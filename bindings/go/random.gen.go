@@ -20,7 +20,7 @@ func (t *Tensor) RandomAdvance() *Tensor {
 }
 
 // RandomNext returns the key that v holds. Adds the next key to updates, so that a program draws
-// afresh on each run. For several draws in one step, split the result.
+// afresh on each run. Each further call with the same updates gives the key after.
 func (v *Variable) RandomNext(updates *Updates) *Tensor {
 	c := begin(v, updates)
 	defer c.end()

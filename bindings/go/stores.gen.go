@@ -138,8 +138,8 @@ func (s *Store) Merge(other *Store, prefix string) error {
 }
 
 // Restore assigns to each variable of a store the tensor of its name in checkpoint, converting
-// floats to its precision. If any are missing or do not fit, the error lists them all and nothing
-// changes.
+// floats to its precision. If any are missing, do not fit or would overflow, the error lists them
+// all and nothing changes. A store with no variables is refused.
 func (s *Store) Restore(checkpoint *Store) error {
 	c := begin(s, checkpoint)
 	defer c.end()

@@ -122,6 +122,15 @@ Tensors Tape::pull_back(TensorSpan cotangents) const {
   return results;
 }
 
+std::vector<bool> Tape::reached() const {
+  std::vector<bool> reached(wrt_.size());
+  for (const Entry& entry : entries_) {
+    if (entry.wrt != kOffTape) reached[entry.wrt] = true;
+  }
+  for (size_t i = 0; i < reached.size(); ++i) reached[i] = reached[first_alike_[i]];
+  return reached;
+}
+
 void Tape::pull_back_through(const Entry& entry, std::vector<Tensor>& gradients) const {
   Node& node = *entry.node;
   TensorSpan upstreams = TensorSpan(gradients).subspan(entry.first_place, node.output_count());

@@ -23,6 +23,8 @@ class Tape {
 
   // Given the outputs' gradients, those of `wrt`: zeros for one that no output depends on.
   Tensors pull_back(TensorSpan cotangents) const;
+  // For each of `wrt`, whether any output depends on it.
+  std::vector<bool> reached() const;
 
  private:
   static constexpr int32_t kOffTape = -1;

@@ -117,6 +117,7 @@ struct Node {
   Primitive primitive = Primitive::kConstant;
   Opcode opcode = Opcode::kCast;  // Of kElementwise.
   bool weak = false;
+  bool is_absent_gradient = false;  // See runtime/gradients.h.
   Lineage lineage;
   DType operand_dtype = DType::kBool;  // What kElementwise converts its operands to.
   Type type{};
@@ -128,6 +129,7 @@ struct Node {
 
   // See history.h.
   std::atomic<bool> watched{false};  // A watch tracks it, or did when it was last looked at.
+  bool stepped_from = false;         // See nn/used_loss.h. Under the graph lock.
   Ref<Watch> watch;  // A kWatch node's own; for others, the last one found beneath them.
 
   // Evaluation.

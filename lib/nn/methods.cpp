@@ -1,4 +1,7 @@
 // The optimizers' formulas. Whatever is the same for all elements is worked out once, in f64.
+//
+// A step size is the left operand of its product. Plans follow the order of operands, so it is then
+// ready before the backward pass, and no gradient waits in memory for it.
 #include "nn/optimizer.h"
 #include "ops/elementwise.h"
 
@@ -6,6 +9,7 @@ namespace tenon::nn {
 namespace {
 
 using Entry = Optimizer::Entry;
+using Method = Optimizer::Method;
 using Step = Optimizer::Step;
 
 void require_not_negative(double value, std::string_view name) {
@@ -35,7 +39,7 @@ Tensor kept_normal(const Tensor& momentum) {
 
 }  // namespace
 
-std::unique_ptr<Optimizer> sgd(const Work& work, Variables variables, const Tensor& rate,
+std::shared_ptr<Optimizer> sgd(const Work& work, Variables variables, const Tensor& rate,
                                double momentum, double dampening, double weight_decay,
                                bool nesterov) {
   require_not_negative(momentum, "momentum");
@@ -47,26 +51,28 @@ std::unique_ptr<Optimizer> sgd(const Work& work, Variables variables, const Tens
   }
   std::vector<std::string> names;
   if (momentum != 0) names.emplace_back("momentum_buffer");
+  bool dampens = momentum != 0 && dampening != 0;
 
-  auto method = [=](const Step& step) {
+  auto formula = [=](const Step& step) {
     Tensor step_size = ops::cast(step.rate, step.dtype);
     // The first gradient enters the buffer whole.
-    Tensor admitted = ops::cast(1 - ops::minimum(step.number - 1, 1) * dampening, step.dtype);
+    Tensor admitted;
+    if (dampens) admitted = ops::cast(1 - ops::minimum(step.number - 1, 1) * dampening, step.dtype);
     return [=](Entry& entry) {
       Tensor direction = decayed_gradient(entry, weight_decay);
       if (momentum != 0) {
         Tensor& buffer = entry.state[0];
-        buffer =
-            kept_normal(buffer * momentum + (dampening == 0 ? direction : direction * admitted));
+        buffer = kept_normal(buffer * momentum +
+                             (dampens ? direction * entry.own(admitted) : direction));
         direction = nesterov ? direction + buffer * momentum : buffer;
       }
-      entry.value = entry.value - direction * step_size;
+      entry.value = entry.value - entry.own(step_size) * direction;
     };
   };
-  return std::make_unique<Optimizer>(work, variables, rate, names, method);
+  return std::make_shared<Optimizer>(work, variables, rate, Method{names, dampens, formula});
 }
 
-std::unique_ptr<Optimizer> adam(const Work& work, Variables variables, const Tensor& rate,
+std::shared_ptr<Optimizer> adam(const Work& work, Variables variables, const Tensor& rate,
                                 double beta1, double beta2, double epsilon, double weight_decay,
                                 bool amsgrad, bool decoupled_weight_decay) {
   require_fraction(beta1, "beta1");
@@ -78,7 +84,7 @@ std::unique_ptr<Optimizer> adam(const Work& work, Variables variables, const Ten
   double coupled_decay = decoupled_weight_decay ? 0 : weight_decay;
   double decoupled_decay = decoupled_weight_decay ? weight_decay : 0;
 
-  auto method = [=](const Step& step) {
+  auto formula = [=](const Step& step) {
     // Both bias corrections move into the scalars, which leaves one division for each element.
     Tensor correction = ops::sqrt(1 - ops::pow(beta2, step.number));
     Tensor step_size =
@@ -91,20 +97,22 @@ std::unique_ptr<Optimizer> adam(const Work& work, Variables variables, const Ten
       state[0] = kept_normal(moving_average(state[0], gradient, beta1));
       state[1] = moving_average(state[1], gradient * gradient, beta2);
       if (amsgrad) state[2] = ops::maximum(state[2], state[1]);
-      Tensor change = state[0] / (ops::sqrt(state.back()) + floor) * step_size;
-      entry.value = (decoupled_decay == 0 ? entry.value : entry.value * kept) - change;
+      Tensor change =
+          entry.own(step_size) * (state[0] / (ops::sqrt(state.back()) + entry.own(floor)));
+      entry.value = (decoupled_decay == 0 ? entry.value : entry.value * entry.own(kept)) - change;
     };
   };
-  return std::make_unique<Optimizer>(work, variables, rate, names, method);
+  return std::make_shared<Optimizer>(work, variables, rate,
+                                     Method{names, /*uses_number=*/true, formula});
 }
 
-std::unique_ptr<Optimizer> adamw(const Work& work, Variables variables, const Tensor& rate,
+std::shared_ptr<Optimizer> adamw(const Work& work, Variables variables, const Tensor& rate,
                                  double beta1, double beta2, double epsilon, double weight_decay) {
   return adam(work, variables, rate, beta1, beta2, epsilon, weight_decay, /*amsgrad=*/false,
               /*decoupled_weight_decay=*/true);
 }
 
-std::unique_ptr<Optimizer> rmsprop(const Work& work, Variables variables, const Tensor& rate,
+std::shared_ptr<Optimizer> rmsprop(const Work& work, Variables variables, const Tensor& rate,
                                    double alpha, double epsilon, double weight_decay,
                                    double momentum, bool centered) {
   require_fraction(alpha, "alpha");
@@ -115,21 +123,23 @@ std::unique_ptr<Optimizer> rmsprop(const Work& work, Variables variables, const 
   if (centered) names.emplace_back("grad_avg");
   if (momentum != 0) names.emplace_back("momentum_buffer");
 
-  auto method = [=](const Step& step) {
+  auto formula = [=](const Step& step) {
     Tensor step_size = ops::cast(step.rate, step.dtype);
     return [=](Entry& entry) {
       Tensor gradient = decayed_gradient(entry, weight_decay);
       Tensors& state = entry.state;
       state[0] = moving_average(state[0], gradient * gradient, alpha);
       if (centered) state[1] = moving_average(state[1], gradient, alpha);
-      Tensor spread = centered ? state[0] - state[1] * state[1] : state[0];
+      // Where the gradient hardly varies, rounding can take the difference below 0.
+      Tensor spread = centered ? ops::maximum(state[0] - state[1] * state[1], 0) : state[0];
       Tensor direction = gradient / (ops::sqrt(spread) + epsilon);
       if (momentum != 0)
         direction = state.back() = kept_normal(state.back() * momentum + direction);
       entry.value = entry.value - direction * step_size;
     };
   };
-  return std::make_unique<Optimizer>(work, variables, rate, names, method);
+  return std::make_shared<Optimizer>(work, variables, rate,
+                                     Method{names, /*uses_number=*/false, formula});
 }
 
 }  // namespace tenon::nn

@@ -1,13 +1,17 @@
 // What all optimizers share: checking and reading the variables, and listing their new values.
 #include "nn/optimizer.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "graph/history.h"
+#include "nn/used_loss.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
-#include "runtime/evaluate.h"
+#include "ops/shape.h"
+#include "runtime/freeze.h"
 #include "runtime/gradients.h"
+#include "runtime/host.h"
 
 namespace tenon::nn {
 namespace {
@@ -27,14 +31,45 @@ void check_parameters(Variables parameters) {
   }
 }
 
-void require_trainable(const Variable& variable, size_t index) {
-  if (!variable.is_trainable()) {
+Replay replay_of_rate(Device& device, const Tensor& rate) {
+  if (rate.rank() != 0 || is_complex(rate.dtype())) {
+    fail(Code::kInvalidArgument, "rate must be real and of rank 0, but is ", rate);
+  }
+  std::lock_guard guard(device.graph_lock);
+  return {rate, "rate"};
+}
+
+// As f64. Converting after the broadcast puts the conversion in the loop that reads it.
+Tensor spread_rate(const Tensor& rate, const Shape& shape) {
+  if (rate.is_weak() || shape.empty()) return ops::full(shape, rate, DType::kF64);
+  return ops::cast(ops::broadcast_to(rate, shape), DType::kF64);
+}
+
+void require_trainable(Variables parameters) {
+  for (size_t index = 0; index < parameters.size(); ++index) {
+    if (parameters[index]->is_trainable()) continue;
     fail(Code::kInvalidArgument, "variable ", index, " is not trainable, so it has no gradient");
   }
 }
 
+void check_gradients(TensorSpan gradients, Variables parameters) {
+  if (gradients.size() != parameters.size()) {
+    fail(Code::kInvalidArgument, "there are ", gradients.size(), " gradients for ",
+         parameters.size(), " variables");
+  }
+  for (size_t index = 0; index < gradients.size(); ++index) {
+    const Tensor& gradient = gradients[index];
+    const Type& type = parameters[index]->type();
+    bool same_shape = gradient.shape() == type.shape;
+    if (!same_shape || category(gradient.dtype()) != category(type.dtype)) {
+      fail(same_shape ? Code::kTypeMismatch : Code::kShapeMismatch, "gradient ", index, " is ",
+           gradient, ", but its variable is ", type);
+    }
+  }
+}
+
 Optimizer::Entry part_of(const Optimizer::Entry& entry, Tensor (*part)(const Tensor&)) {
-  Optimizer::Entry result{part(entry.value), part(entry.gradient), {}};
+  Optimizer::Entry result{entry.position, part(entry.value), part(entry.gradient), {}};
   for (const Tensor& state : entry.state) result.state.push_back(part(state));
   return result;
 }
@@ -51,120 +86,155 @@ void take_step(const Optimizer::Formula& formula, Optimizer::Entry& entry) {
   }
 }
 
+// A loss is computed along with its step, so that reading it afterwards repeats no work.
+void add_or_apply(const Work& work, Advance step, Updates* updates, const Tensor& loss) {
+  if (updates != nullptr) {
+    updates->advance(std::move(step));
+  } else {
+    apply_step(work, std::move(step), loss);
+  }
+}
+
 }  // namespace
 
-Optimizer::Optimizer(const Work& work, Variables parameters, const Tensor& rate,
-                     std::vector<std::string> state_names, Method method)
-    : parameters_(parameters.begin(), parameters.end()),
-      state_names_(std::move(state_names)),
+Tensor Optimizer::Entry::own(const Tensor& coefficient) const {
+  if (coefficient.rank() == 0) return coefficient;
+  return ops::select(coefficient, 0, static_cast<int64_t>(position));
+}
+
+Optimizer::Optimizer(const Work& work, Variables parameters, const Tensor& rate, Method method)
+    : parameters_(
+          std::make_shared<std::vector<Ref<Variable>>>(parameters.begin(), parameters.end())),
+      rate_(replay_of_rate(work.device, rate)),
       method_(std::move(method)) {
   check_parameters(parameters);
-  if (rate.rank() != 0 || is_complex(rate.dtype())) {
-    fail(Code::kInvalidArgument, "rate must be real and of rank 0, but is ", rate);
+  auto zeros = [&](const Shape& shape, DType dtype) {
+    return make_variable(work, ops::zeros(shape, dtype), /*trainable=*/false);
+  };
+  steps_taken_ = zeros({}, DType::kI64);
+  if (method_.uses_number) {
+    steps_skipped_ = zeros({std::ssize(parameters)}, DType::kI64);
+    none_skipped_ = steps_skipped_->snapshot();
   }
-  if (rate.node().primitive == Primitive::kRead) {
-    variable_rate_ = Ref<Variable>::share(rate.node().variable);
-  } else {
-    constant_rate_ = rate;
-  }
-
-  steps_taken_ = make_variable(work, ops::zeros({}, DType::kI64), false);
   for (const Ref<Variable>& parameter : parameters) {
     const Type& type = parameter->type();
-    for (size_t part = 0; part < state_names_.size(); ++part) {
-      state_.push_back(
-          make_variable(work, ops::zeros(type.shape, compute_type(type.dtype)), false));
+    for (size_t part = 0; part < method_.state_names.size(); ++part) {
+      state_.push_back(zeros(type.shape, compute_type(type.dtype)));
     }
   }
+}
+
+std::span<const Ref<Variable>> Optimizer::state_of(size_t parameter) const {
+  size_t parts = method_.state_names.size();
+  return std::span(state_).subspan(parameter * parts, parts);
 }
 
 std::unique_ptr<io::Store> Optimizer::state() const {
   auto store = std::make_unique<io::Store>();
   store->put({"step", {}, steps_taken_});
-  size_t parts = state_names_.size();
-  for (size_t i = 0; i < state_.size(); ++i) {
-    store->put({concat(i / parts, ".", state_names_[i % parts]), {}, state_[i]});
+  if (steps_skipped_) store->put({"skipped_steps", {}, steps_skipped_, {parameters_}});
+  for (size_t position = 0; position < parameters_->size(); ++position) {
+    for (size_t part = 0; part < method_.state_names.size(); ++part) {
+      store->put({concat(position, ".", method_.state_names[part]),
+                  {},
+                  state_of(position)[part],
+                  {parameters_, position}});
+    }
   }
   return store;
 }
 
-Optimizer::Entry Optimizer::entry(size_t parameter, TensorSpan gradients) const {
-  Variable& variable = *parameters_[parameter];
-  if (gradients.empty()) require_trainable(variable, parameter);
-  Tensor gradient = gradients.empty() ? accumulated_gradient(variable) : gradients[parameter];
-  const Type& type = variable.type();
-  bool same_shape = gradient.shape() == type.shape;
-  if (!same_shape || category(gradient.dtype()) != category(type.dtype)) {
-    fail(same_shape ? Code::kTypeMismatch : Code::kShapeMismatch, "gradient ", parameter, " is ",
-         gradient, ", but its variable is ", type);
+Advance Optimizer::step(Device& device, TensorSpan gradients, bool at_once) const {
+  check_gradients(gradients, parameters());
+  Inputs inputs{gradients, without_history(rate_.record()), 1, {}, at_once};
+  std::vector<int64_t> skips;
+  for (const Tensor& gradient : gradients) {
+    const Node& node = gradient.node();
+    skips.push_back(node.is_absent_gradient ? 1 : 0);
+    // That `backward` has added nothing so far is no more a program's to freeze than a total is.
+    if (node.is_absent_gradient && node.lineage.from_variable) {
+      inputs.increment = unfreezable_zero() + 1;
+    }
   }
-
-  auto prepare = [&](const Tensor& x) {
-    return ops::cast(without_history(x), compute_type(type.dtype));
+  if (steps_skipped_ && std::ranges::count(skips, 1) > 0) {
+    inputs.skips = from_host(device, DType::kI64, steps_skipped_->type().shape, skips.data(),
+                             std::span(skips).size_bytes());
+  }
+  return [self = shared_from_this(), inputs = std::move(inputs)](const State& before) {
+    return self->record(inputs, before);
   };
-  Entry result{prepare(variable.read()), prepare(gradient), {}};
-  for (size_t part = 0; part < state_names_.size(); ++part) {
-    result.state.push_back(state_[parameter * state_names_.size() + part]->read());
-  }
-  return result;
 }
 
-std::vector<Update> Optimizer::step(TensorSpan gradients) const {
-  if (!gradients.empty() && gradients.size() != parameters_.size()) {
-    fail(Code::kInvalidArgument, "there are ", gradients.size(), " gradients for ",
-         parameters_.size(), " variables");
-  }
-  Tensor number = steps_taken_->read() + 1;
-  Tensor rate = without_history(variable_rate_ ? variable_rate_->read() : constant_rate_);
+// The vector starts from the old count, so that its loop waits for no other.
+Tensor Optimizer::number(const Inputs& inputs, const State& before,
+                         const Tensor& steps_after) const {
+  if (!steps_skipped_) return {};
+  Tensor skipped = before(steps_skipped_);
+  bool are_alike = inputs.at_once && skipped.buffer() == none_skipped_;
+  return ops::cast(are_alike ? steps_after : before(steps_taken_) - skipped + 1, DType::kF64);
+}
+
+std::vector<Update> Optimizer::record(const Inputs& inputs, const State& before) const {
+  std::vector<Update> updates = {{steps_taken_, before(steps_taken_) + inputs.increment}};
+  if (inputs.skips) updates.push_back({steps_skipped_, before(steps_skipped_) + inputs.skips});
+  Tensor numbers = number(inputs, before, updates[0].value);
+  Tensor rate = spread_rate(inputs.rate, numbers ? numbers.shape() : Shape());
   Formula for_f32;
   Formula for_f64;
 
-  std::vector<Update> updates = {{steps_taken_, number}};
-  auto state = state_.begin();
-  for (size_t index = 0; index < parameters_.size(); ++index) {
-    Entry next = entry(index, gradients);
-    DType dtype = real_type(next.value.dtype());
+  for (size_t position = 0; position < parameters_->size(); ++position) {
+    const Tensor& gradient = inputs.gradients[position];
+    if (gradient.node().is_absent_gradient) continue;
+    const Ref<Variable>& parameter = parameters()[position];
+    DType stored = parameter->type().dtype;
+    auto widen = [&](const Tensor& x) {
+      return ops::cast(without_history(x), compute_type(stored));
+    };
+    Entry entry{position, widen(before(parameter)), widen(gradient), {}};
+    for (const Ref<Variable>& part : state_of(position)) entry.state.push_back(before(part));
+
+    DType dtype = real_type(entry.value.dtype());
     Formula& formula = dtype == DType::kF32 ? for_f32 : for_f64;
-    if (!formula) {
-      formula = method_({ops::cast(rate, DType::kF64), ops::cast(number, DType::kF64), dtype});
+    if (!formula) formula = method_.formula({rate, numbers, dtype});
+    take_step(formula, entry);
+
+    updates.push_back({parameter, ops::cast(entry.value, stored)});
+    for (size_t part = 0; part < entry.state.size(); ++part) {
+      updates.push_back({state_of(position)[part], entry.state[part]});
     }
-    take_step(formula, next);
-    updates.push_back(
-        {parameters_[index], ops::cast(next.value, parameters_[index]->type().dtype)});
-    for (const Tensor& value : next.state) updates.push_back({*state++, value});
   }
   return updates;
 }
 
-std::vector<Update> Optimizer::minimize(Device& device, const Tensor& loss) const {
-  Tensors reads;
-  for (const Ref<Variable>& parameter : parameters_) {
-    require_trainable(*parameter, reads.size());
-    reads.push_back(parameter->read());
+void optimizer_step(const Work& work, const Optimizer& optimizer, TensorSpan gradients,
+                    Updates* updates) {
+  Tensors totals;
+  if (gradients.empty()) {
+    require_trainable(optimizer.parameters());
+    for (const Ref<Variable>& parameter : optimizer.parameters()) {
+      totals.push_back(accumulated_gradient(*parameter));
+    }
+    gradients = totals;
   }
-  Tensors found = gradients(device, loss, reads);
-  // Every gradient would be zeros, and training would go nowhere in silence.
+  add_or_apply(work, optimizer.step(work.device, gradients, updates == nullptr), updates, {});
+}
+
+void minimize(const Work& work, const Optimizer& optimizer, const Tensor& loss, Updates* updates) {
+  require_trainable(optimizer.parameters());
+  Tensors reads;
+  for (const Ref<Variable>& parameter : optimizer.parameters()) reads.push_back(parameter->read());
+  Tensors found = gradients(work.device, loss, reads);
+  // No variable would have a gradient, and training would go nowhere in silence.
   if (!loss.node().lineage.trainable) {
     fail(Code::kInvalidArgument, "the loss has no history that leads to a trainable variable");
   }
-  return step(found);
-}
-
-void optimizer_step(const Work& work, const Optimizer& optimizer, TensorSpan gradients,
-                    Updates* updates) {
-  std::vector<Update> step = optimizer.step(gradients);
-  if (updates != nullptr) return updates->add(step);
-  tenon::apply(work, step);
-}
-
-// The loss is computed along with the step, so that reading it afterwards repeats no work.
-void minimize(const Work& work, const Optimizer& optimizer, const Tensor& loss, Updates* updates) {
-  std::vector<Update> step = optimizer.minimize(work.device, loss);
-  if (updates != nullptr) return updates->add(step);
-  Tensors values;
-  for (const Update& update : step) values.push_back(update.value);
-  evaluate_step(work, loss, values);
-  tenon::apply(work, step);
+  auto checked_step =
+      [step = optimizer.step(work.device, found, updates == nullptr),
+       used = UsedLoss(work.device, loss, optimizer.parameters())](const State& before) {
+        used.refuse_repeat(before);
+        return step(before);
+      };
+  add_or_apply(work, std::move(checked_step), updates, loss);
 }
 
 }  // namespace tenon::nn

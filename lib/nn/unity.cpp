@@ -7,3 +7,4 @@
 #include "nn/optimizer.cpp"
 #include "nn/random_state.cpp"
 #include "nn/rotary.cpp"
+#include "nn/used_loss.cpp"

@@ -49,11 +49,22 @@ Tensors conform(TensorSpan given, const char* name, TensorSpan models, const cha
   return conformed;
 }
 
+Tensor absent_gradient(const Type& type, const Tensor& zero) {
+  Tensor zeros = ops::full(type.shape, zero, type.dtype);
+  zeros.node().is_absent_gradient = true;
+  return zeros;
+}
+
 Tensors pull_back(Device& device, TensorSpan outputs, TensorSpan cotangents, TensorSpan wrt) {
   std::unique_lock guard(device.graph_lock);
   Tape tape(outputs, wrt);
   guard.unlock();
-  return tape.pull_back(cotangents);
+  Tensors results = tape.pull_back(cotangents);
+  std::vector<bool> reached = tape.reached();
+  for (size_t i = 0; i < wrt.size(); ++i) {
+    if (!reached[i]) results[i] = absent_gradient(wrt[i].type(), 0);
+  }
+  return results;
 }
 
 // The gradient cells of the variables that a backward pass reaches, and each one's reads.
@@ -131,7 +142,7 @@ Tensor accumulated_gradient(Variable& variable) {
     fail(Code::kInvalidArgument, "the variable ", type, " is not trainable, so it has no gradient");
   }
   Ref<Buffer> total = variable.gradient().snapshot();
-  if (!total) return ops::full(type.shape, unfreezable_zero(), type.dtype);
+  if (!total) return absent_gradient(type, unfreezable_zero());
   Tensor gradient = constant(type, std::move(total));
   gradient.node().lineage.from_variable = true;  // No program may freeze it in silence.
   return gradient;

@@ -39,7 +39,7 @@ batchNormWith epsilon x mean variance weight bias =
 
 -- | Normalises each channel with the batch's own mean and variance. Each running statistic that is
 -- given moves towards the batch's by the fraction @momentum@, when @updates@ is applied; the
--- running variance is unbiased.
+-- running variance is unbiased. An empty batch moves neither.
 --
 -- > batchNormTrain x runningMean runningVariance weight bias updates
 batchNormTrain ::

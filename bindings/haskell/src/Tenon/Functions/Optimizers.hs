@@ -4,7 +4,8 @@
 -- | Optimizers.
 --
 -- An optimizer updates variables from their gradients, by PyTorch's formulas. Its state exists
--- from its creation. Its @rate@ has rank 0; if that is a variable, each step reads it afresh.
+-- from its creation. Its @rate@ has rank 0; each step computes it afresh from any variables that
+-- it comes from. A step leaves alone a variable that has no gradient.
 module Tenon.Functions.Optimizers
   ( sgd,
     sgdWith,
@@ -194,14 +195,15 @@ optimizerStepWith gradients optimizer updates =
   C.status $ C.call tn_optimizer_step # optimizer ## gradients # updates
 
 -- | 'Tenon.optimizerStep' with the gradients of @loss@. It leaves alone those that 'Tenon.backward'
--- has added up.
+-- has added up. A second step from one loss is refused.
 --
 -- > minimize optimizer loss updates
 minimize :: Optimizer -> Tensor -> Maybe Updates -> IO ()
 minimize optimizer loss updates = C.status $ C.call tn_minimize # optimizer # loss # updates
 
 -- | An optimizer's own variables: \"step\", and names such as \"0.exp_avg\" for its first
--- parameter. Saved and restored with the parameters, they let training resume exactly.
+-- parameter. Saved and restored with the parameters, they let training resume exactly. In one
+-- store with them, each parameter's state is restored by the parameter's name.
 --
 -- > optimizerState optimizer
 optimizerState :: Optimizer -> IO Store

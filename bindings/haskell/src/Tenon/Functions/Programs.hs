@@ -34,8 +34,8 @@ newUpdates device = C.handle $ C.call tn_updates_new # device
 updatesAdd :: Updates -> Variable -> Tensor -> IO ()
 updatesAdd updates variable value = C.status $ C.call tn_updates_add # updates # variable # value
 
--- | Computes the new values from the old state, and the tensors in @also@, in one plan. Then it
--- stores every value and empties the set, or on failure stores none.
+-- | Computes the new values, and the tensors in @also@, in one plan. Then it stores every value and
+-- empties the set, or on failure stores none.
 --
 -- > apply updates
 apply :: Updates -> IO ()

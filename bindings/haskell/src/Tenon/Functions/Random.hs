@@ -42,7 +42,7 @@ randomAdvance :: Tensor -> Tensor
 randomAdvance key = C.purely . C.handle $ C.unowned tn_random_advance # key
 
 -- | The key that @state@ holds. Adds the next key to @updates@, so that a program draws afresh on
--- each run. For several draws in one step, split the result.
+-- each run. Each further call with the same @updates@ gives the key after.
 --
 -- > randomNext state updates
 randomNext :: Variable -> Updates -> IO Tensor

@@ -110,8 +110,8 @@ storeMerge :: Store -> Store -> String -> IO ()
 storeMerge store other prefix = C.status $ C.call tn_store_merge # store # other # prefix
 
 -- | Assigns to each variable of a store the tensor of its name in @checkpoint@, converting floats
--- to its precision. If any are missing or do not fit, the error lists them all and nothing
--- changes.
+-- to its precision. If any are missing, do not fit or would overflow, the error lists them all
+-- and nothing changes. A store with no variables is refused.
 --
 -- > storeRestore store checkpoint
 storeRestore :: Store -> Store -> IO ()

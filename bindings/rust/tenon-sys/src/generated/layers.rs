@@ -20,8 +20,8 @@ extern "C" {
 
     /// Normalises each channel with the batch's own mean and variance. Each running statistic that
     /// is given moves towards the batch's by the fraction `momentum`, when `updates` is applied;
-    /// the running variance is unbiased. `running_mean`, `running_variance`, `weight`, `bias` and
-    /// `updates` may be 0, for none.
+    /// the running variance is unbiased. An empty batch moves neither. `running_mean`,
+    /// `running_variance`, `weight`, `bias` and `updates` may be 0, for none.
     pub fn tn_batch_norm_train(
         scope: tn_scope,
         x: tn_tensor,

@@ -1,7 +1,8 @@
 // Generated from bindings/api; do not edit.
 
 //! An optimizer updates variables from their gradients, by PyTorch's formulas. Its state exists
-//! from its creation. Its `rate` has rank 0; if that is a variable, each step reads it afresh.
+//! from its creation. Its `rate` has rank 0; each step computes it afresh from any variables that
+//! it comes from. A step leaves alone a variable that has no gradient.
 
 use crate::*;
 
@@ -68,11 +69,12 @@ extern "C" {
     ) -> tn_error;
 
     /// `optimizer_step` with the gradients of `loss`. It leaves alone those that `backward` has
-    /// added up. `updates` may be 0, for none. Blocking.
+    /// added up. A second step from one loss is refused. `updates` may be 0, for none. Blocking.
     pub fn tn_minimize(optimizer: tn_optimizer, loss: tn_tensor, updates: tn_updates) -> tn_error;
 
     /// An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
-    /// Saved and restored with the parameters, they let training resume exactly.
+    /// Saved and restored with the parameters, they let training resume exactly. In one store with
+    /// them, each parameter's state is restored by the parameter's name.
     pub fn tn_optimizer_state(scope: tn_scope, optimizer: tn_optimizer) -> tn_store;
 
     /// The `vector_norm` of all the tensors' elements together. Halves give f32.

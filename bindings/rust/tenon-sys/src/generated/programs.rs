@@ -22,8 +22,8 @@ extern "C" {
     /// no longer be applied.
     pub fn tn_updates_add(updates: tn_updates, variable: tn_tensor, value: tn_tensor) -> tn_error;
 
-    /// Computes the new values from the old state, and the tensors in `also`, in one plan. Then it
-    /// stores every value and empties the set, or on failure stores none. Blocking.
+    /// Computes the new values, and the tensors in `also`, in one plan. Then it stores every value
+    /// and empties the set, or on failure stores none. Blocking.
     pub fn tn_apply(updates: tn_updates, also: *const tn_tensor, count: usize) -> tn_error;
 
     /// A tensor with no value, which stands for an input of a program. Its shape may be symbolic.

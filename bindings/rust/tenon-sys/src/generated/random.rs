@@ -13,7 +13,7 @@ extern "C" {
     pub fn tn_random_advance(scope: tn_scope, key: tn_tensor) -> tn_tensor;
 
     /// The key that `state` holds. Adds the next key to `updates`, so that a program draws afresh
-    /// on each run. For several draws in one step, split the result.
+    /// on each run. Each further call with the same `updates` gives the key after.
     pub fn tn_random_next(scope: tn_scope, state: tn_tensor, updates: tn_updates) -> tn_tensor;
 
     /// `count` new keys, as the rows of a matrix.

@@ -54,8 +54,8 @@ extern "C" {
     pub fn tn_store_merge(store: tn_store, other: tn_store, prefix: *const c_char) -> tn_error;
 
     /// Assigns to each variable of a store the tensor of its name in `checkpoint`, converting
-    /// floats to its precision. If any are missing or do not fit, the error lists them all and
-    /// nothing changes. Blocking.
+    /// floats to its precision. If any are missing, do not fit or would overflow, the error lists
+    /// them all and nothing changes. A store with no variables is refused. Blocking.
     pub fn tn_store_restore(store: tn_store, checkpoint: tn_store) -> tn_error;
 
     /// Sets a piece of text that is saved with the tensors.

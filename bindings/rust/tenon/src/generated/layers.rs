@@ -55,7 +55,7 @@ impl Tensor {
 
     /// Normalises each channel with the batch's own mean and variance. Each running statistic that
     /// is given moves towards the batch's by the fraction `momentum`, when `updates` is applied;
-    /// the running variance is unbiased.
+    /// the running variance is unbiased. An empty batch moves neither.
     ///
     /// [`Tensor::batch_norm_train_with`] overrides `momentum = 0.1`, `epsilon = 1e-5`.
     pub fn batch_norm_train(

@@ -1,7 +1,8 @@
 // Generated from bindings/api; do not edit.
 
 //! An optimizer updates variables from their gradients, by PyTorch's formulas. Its state exists
-//! from its creation. Its `rate` has rank 0; if that is a variable, each step reads it afresh.
+//! from its creation. Its `rate` has rank 0; each step computes it afresh from any variables that
+//! it comes from. A step leaves alone a variable that has no gradient.
 
 use crate::support::*;
 
@@ -404,14 +405,15 @@ impl Optimizer {
     }
 
     /// `optimizer_step` with the gradients of `loss`. It leaves alone those that `backward` has
-    /// added up.
+    /// added up. A second step from one loss is refused.
     pub fn minimize(&self, loss: impl Operand, updates: Option<&Updates>) -> Result<()> {
         let loss = loss.operand();
         status(unsafe { sys::tn_minimize(self.raw(), loss.raw(), updates.raw()) })
     }
 
     /// An optimizer's own variables: "step", and names such as "0.exp_avg" for its first parameter.
-    /// Saved and restored with the parameters, they let training resume exactly.
+    /// Saved and restored with the parameters, they let training resume exactly. In one store with
+    /// them, each parameter's state is restored by the parameter's name.
     pub fn state(&self) -> Result<Store> {
         let owner = self.owner();
         owner.try_adopt(unsafe { sys::tn_optimizer_state(owner.raw(), self.raw()) })

@@ -61,8 +61,8 @@ impl Updates {
         status(unsafe { sys::tn_updates_add(self.raw(), variable.raw(), value.raw()) })
     }
 
-    /// Computes the new values from the old state, and the tensors in `also`, in one plan. Then it
-    /// stores every value and empties the set, or on failure stores none.
+    /// Computes the new values, and the tensors in `also`, in one plan. Then it stores every value
+    /// and empties the set, or on failure stores none.
     ///
     /// [`Updates::apply_with`] overrides `also = NO_TENSORS`.
     pub fn apply(&self) -> Result<()> {

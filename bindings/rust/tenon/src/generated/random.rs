@@ -160,7 +160,7 @@ impl Tensor {
 
 impl Variable {
     /// The key that `self` holds. Adds the next key to `updates`, so that a program draws afresh on
-    /// each run. For several draws in one step, split the result.
+    /// each run. Each further call with the same `updates` gives the key after.
     pub fn random_next(&self, updates: &Updates) -> Tensor {
         let owner = Owner::among([self.owner(), updates.owner()]);
         owner.adopt(unsafe { sys::tn_random_next(owner.raw(), self.raw(), updates.raw()) })

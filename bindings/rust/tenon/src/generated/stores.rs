@@ -104,8 +104,8 @@ impl Store {
     }
 
     /// Assigns to each variable of a store the tensor of its name in `checkpoint`, converting
-    /// floats to its precision. If any are missing or do not fit, the error lists them all and
-    /// nothing changes.
+    /// floats to its precision. If any are missing, do not fit or would overflow, the error lists
+    /// them all and nothing changes. A store with no variables is refused.
     pub fn restore(&self, checkpoint: &Store) -> Result<()> {
         status(unsafe { sys::tn_store_restore(self.raw(), checkpoint.raw()) })
     }
