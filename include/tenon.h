@@ -332,6 +332,30 @@ enum {
   TN_ROLE_REVERSE = 2,
   /* Makes the kernel's state for a payload and a set of types. */
   TN_ROLE_PREPARE = 3,
+  /* Makes an ordered family joint: hears how calls end, and may fail them. */
+  TN_ROLE_SETTLE = 4,
+};
+
+/* Why a joint family's settle callback runs. Its payload is the message of a failure, or is
+ * empty. If the callback fails where the call had not, the call fails and changes no variable. */
+typedef int32_t tn_occasion;
+enum {
+  /* This is another callback. */
+  TN_OCCASION_NONE = 0,
+  /* A program that holds joint ops is about to run them. */
+  TN_OCCASION_START = 1,
+  /* A run of such a program has failed, or is about to store its updates. */
+  TN_OCCASION_RUN = 2,
+  /* Another call has failed or is about to store values that depend on a joint op. */
+  TN_OCCASION_UPDATE = 3,
+  /* Any other call that has run a joint op is ending. */
+  TN_OCCASION_READ = 4,
+  /* Outside a program, the next joint op has failed or could not be reached. */
+  TN_OCCASION_OP = 5,
+  /* A later op goes with the failure that follows. The payload and the inputs are that op's. */
+  TN_OCCASION_DROPPED = 6,
+  /* Some call on the device has given an error since the last joint op was recorded. */
+  TN_OCCASION_ERROR = 7,
 };
 
 /* How a plan is written. */
@@ -800,6 +824,9 @@ tn_error tn_custom_apply(tn_scope scope, tn_custom family, const tn_tensor* inpu
 
 /* Which callback this is, so that one function can serve them all. */
 tn_role tn_call_role(tn_call call);
+
+/* For the settle callback: why it runs. */
+tn_occasion tn_call_occasion(tn_call call);
 
 /* How many inputs the op has. */
 int64_t tn_call_input_count(tn_call call);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "mpi/abi.h"
+#include "mpi/agreement.h"
 #include "mpi/kernel.h"
 #include "mpi/request.h"
 #include "mpi/world.h"
@@ -22,7 +23,7 @@ class Families {
     if (tn_custom known = find(device)) return known;
     // These calls may run callbacks, so the lock is not held.
     Owned family(tn_custom_new(device, "mpi", 0, nullptr));
-    for (tn_role role : {TN_ROLE_INFER, TN_ROLE_KERNEL, TN_ROLE_REVERSE}) {
+    for (tn_role role : {TN_ROLE_INFER, TN_ROLE_KERNEL, TN_ROLE_REVERSE, TN_ROLE_SETTLE}) {
       check(tn_custom_set(family, role, serve));
     }
     check(tn_custom_set_ordered(family, 1));
@@ -61,6 +62,11 @@ Families& families() {
 
 Tensors apply(tn_scope scope, const Payload& payload, std::span<const tn_tensor> inputs) {
   rank_count();  // Without MPI, the mistake should show where the op is recorded.
+  if (is_behind()) {
+    std::vector<Type> types;
+    for (tn_tensor input : inputs) types.push_back(Type::of(input));
+    refuse_if_lost(intent_of(payload, types));
+  }
   Tensors outputs(inputs.size());
   std::vector<char> bytes = payload.bytes();
   check(tn_custom_apply(scope, families().of(tn_device_of(scope)), inputs.data(), inputs.size(),
@@ -182,11 +188,31 @@ void reverse(tn_scope scope, tn_call call) {
   }
 }
 
+void hear(tn_scope scope, tn_call call) {
+  tn_occasion occasion = tn_call_occasion(call);
+  if (occasion == TN_OCCASION_DROPPED) {
+    return note_dropped(intent_of(Payload::of(call), input_types(scope, call)));
+  }
+  const auto* message = static_cast<const char*>(tn_call_payload(call));
+  settle(occasion, {message, message + tn_call_payload_bytes(call)});
+}
+
 void serve(uint64_t /*user*/, tn_call call) {
   try {
     Owned scope(tn_scope_open(tn_device_of(call)));
-    tn_role role = tn_call_role(call);
-    (role == TN_ROLE_INFER ? infer : role == TN_ROLE_KERNEL ? run_kernel : reverse)(scope, call);
+    switch (tn_call_role(call)) {
+      case TN_ROLE_INFER:
+        infer(scope, call);
+        break;
+      case TN_ROLE_KERNEL:
+        run_kernel(scope, call);
+        break;
+      case TN_ROLE_REVERSE:
+        reverse(scope, call);
+        break;
+      default:
+        hear(scope, call);
+    }
     tn_call_finish(call, nullptr);
   } catch (const std::exception& failure) {
     tn_call_finish(call, failure.what());

@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "mpi/abi.h"
+#include "mpi/agreement.h"
 #include "mpi/collectives.h"
+#include "mpi/disagreement.h"
 #include "mpi/store.h"
 #include "mpi/world.h"
 
@@ -36,6 +38,22 @@ tn_error attempt(const char* function, const auto& work) noexcept {
   }
 }
 
+// `present_error` for a collective that could not be recorded, which the other ranks would wait
+// for.
+tn_error refuse_collective(const char* function) noexcept {
+  tn_error error = present_error(function);
+  try {
+    throw;
+  } catch (const Lost&) {
+    return error;
+  } catch (...) {
+    // Earlier collectives keep their place in the order, and `error` is the one to give.
+    tn_release(attempt(function, run_recorded));
+    tn_release(attempt(function, [&] { forfeit(tn_error_message(error)); }));
+    return error;
+  }
+}
+
 tn_scope owner_of(tn_scope scope, tn_handle operand) {
   return scope != 0 ? scope : tn_device_of(operand);
 }
@@ -60,7 +78,7 @@ tn_tensor record(const char* function, const auto& op, tn_scope scope, tn_tensor
     require_tensor(x, "x");
     return tn_keep(scope, op(open_scratch(scope, x), x, attributes...));
   } catch (...) {
-    tn_error error = present_error(function);
+    tn_error error = refuse_collective(function);
     tn_tensor owned = tn_keep(owner_of(scope, x), error);
     tn_release(error);
     return owned;
@@ -82,7 +100,7 @@ tn_error tn_mpi_init(void) { return attempt("mpi_init", join); }
 tn_error tn_mpi_finalize(void) {
   return attempt("mpi_finalize", [] {
     run_recorded();
-    leave();
+    agree(write_intent("finalize", {})).leave();
   });
 }
 
@@ -111,10 +129,8 @@ tn_error tn_mpi_average_gradients(tn_scope scope, const tn_tensor* gradients, si
                                   tn_tensor* averages) {
   constexpr size_t kMostHandles = size_t{1} << 26;
   if (count == 0) return 0;
-  if (count > kMostHandles) {
-    return tn_error_new(TN_LIMIT_EXCEEDED, "mpi_average_gradients: count passes 2^26 handles");
-  }
   try {
+    if (count > kMostHandles) throw Failure(TN_LIMIT_EXCEEDED, "count passes 2^26 handles");
     if (gradients == nullptr) throw Failure(TN_INVALID_ARGUMENT, "gradients is null");
     if (averages == nullptr) throw Failure(TN_INVALID_ARGUMENT, "averages is null");
     for (size_t i = 0; i < count; ++i) {
@@ -125,8 +141,9 @@ tn_error tn_mpi_average_gradients(tn_scope scope, const tn_tensor* gradients, si
     std::ranges::transform(results, averages, [&](tn_tensor x) { return tn_keep(scope, x); });
     return 0;
   } catch (...) {
+    tn_error error = refuse_collective("mpi_average_gradients");
+    if (count > kMostHandles) return error;
     tn_scope owner = owner_of(scope, gradients != nullptr ? gradients[0] : 0);
-    tn_error error = present_error("mpi_average_gradients");
     if (averages != nullptr)
       std::generate_n(averages, count, [&] { return tn_keep(owner, error); });
     return error;

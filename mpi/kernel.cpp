@@ -5,7 +5,8 @@
 #include <cstring>
 
 #include "mpi/abi.h"
-#include "mpi/request.h"
+#include "mpi/agreement.h"
+#include "mpi/disagreement.h"
 #include "mpi/world.h"
 
 namespace tenon::mpi {
@@ -38,14 +39,14 @@ std::string describe(const Request& request, size_t operands) {
   return {};
 }
 
-Exchange agree(const Payload& payload, std::span<const Operand> operands) {
-  std::vector<std::string> types;
-  for (size_t i = 0; i < operands.size(); ++i) {
+std::vector<std::string> describe_operands(const Payload& payload, std::span<const Type> types) {
+  std::vector<std::string> texts;
+  for (size_t i = 0; i < types.size(); ++i) {
     bool is_list = payload.request.action == Action::kAverage;
     std::string name = is_list ? "gradients[" + std::to_string(i) + "]" : "x";
-    types.push_back(name + " is " + Type{payload.dtypes[i], operands[i].type.shape}.text());
+    texts.push_back(name + " is " + Type{payload.dtypes[i], types[i].shape}.text());
   }
-  return Exchange(describe(payload.request, operands.size()), types);
+  return texts;
 }
 
 // The operands of one type, taken as one long array, a bucket at a time.
@@ -157,16 +158,29 @@ int64_t share_of_axis(const Type& whole, int axis) {
   return size;
 }
 
+std::vector<Type> input_types(tn_scope scope, tn_call call) {
+  std::vector<Type> types;
+  for (int64_t i = 0; i < tn_call_input_count(call); ++i) {
+    types.push_back(Type::of(tn_call_input(scope, call, i)));
+  }
+  return types;
+}
+
+std::string intent_of(const Payload& payload, std::span<const Type> types) {
+  return write_intent(describe(payload.request, types.size()), describe_operands(payload, types));
+}
+
 void run_kernel(tn_scope scope, tn_call call) {
   Payload payload = Payload::of(call);
   const Request& request = payload.request;
+  const std::vector<Type> types = input_types(scope, call);
   std::vector<Operand> operands;
   for (int64_t i = 0; i < std::ssize(payload.dtypes); ++i) {
-    operands.push_back({Type::of(tn_call_input(scope, call, i)),
-                        static_cast<const std::byte*>(tn_call_input_data(call, i)),
+    operands.push_back({types[i], static_cast<const std::byte*>(tn_call_input_data(call, i)),
                         static_cast<std::byte*>(tn_call_output_data(call, i))});
   }
-  Exchange exchange = agree(payload, operands);
+  Exchange exchange =
+      agree_in_kernel(describe(request, types.size()), describe_operands(payload, types));
   switch (request.action) {
     case Action::kAllReduce:
     case Action::kAverage:

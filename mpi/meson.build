@@ -2,6 +2,7 @@
 mpi_core = static_library(
   'tenon-mpi-core',
   'abi.cpp',
+  'agreement.cpp',
   'collectives.cpp',
   'disagreement.cpp',
   'exports.cpp',

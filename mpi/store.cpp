@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "mpi/abi.h"
+#include "mpi/agreement.h"
 #include "mpi/collectives.h"
+#include "mpi/disagreement.h"
 #include "mpi/world.h"
 
 namespace tenon::mpi {
@@ -35,7 +37,7 @@ Exchange after_all_have_done(const std::string& action, const auto& work) {
     code = TN_OUT_OF_MEMORY;
     message = "out of memory";
   }
-  Exchange exchange(action);
+  Exchange exchange = agree(write_intent(action, {}));
   exchange.confirm(code, message);
   return exchange;
 }
@@ -128,15 +130,16 @@ void write(tn_scope scope, Contents& contents, tn_store store) {
 }  // namespace
 
 void broadcast_store(tn_store store, int64_t root) {
-  const int from = checked_root(root);
-  const bool sends = own_rank() == from;
-  const std::string action = "broadcast_store from rank " + std::to_string(from);
-  run_recorded();  // Earlier collectives keep their place in the order.
+  const auto from = static_cast<int>(root);
+  const bool sends = own_rank() == root;
+  const std::string action = "broadcast_store from rank " + std::to_string(root);
 
   std::optional<Owned> scope;
   Contents contents;
   std::string listing;
   after_all_have_done(action, [&] {
+    run_recorded();  // Earlier collectives keep their place in the order.
+    checked_root(root);
     if (tn_kind_of(checked(store)) != TN_KIND_STORE)
       throw Failure(TN_WRONG_KIND, "store is not a store");
     scope.emplace(tn_scope_open(tn_device_of(store)));

@@ -11,6 +11,7 @@
 
 #include "mpi/abi.h"
 #include "mpi/disagreement.h"
+#include "mpi/signals.h"
 
 namespace tenon::mpi {
 namespace {
@@ -102,42 +103,13 @@ Arithmetic arithmetic_for(tn_dtype dtype, tn_mpi_combiner combiner) {
   return {bytes == 4 ? MPI_INT32_T : MPI_INT64_T, bytes, operation};
 }
 
-// FNV-1a, which gives the same on every machine.
-int64_t fingerprint(const std::string& text) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (char each : text) hash = (hash ^ static_cast<uint8_t>(each)) * 0x100000001b3;
-  return static_cast<int64_t>(hash);
-}
-
-// Of what the ranks give, the largest and the smallest.
-std::array<int64_t, 2> extremes(int64_t own) {
-  std::array<int64_t, 2> both = {own, ~own};
-  call(MPI_Allreduce(MPI_IN_PLACE, both.data(), 2, MPI_INT64_T, MPI_MAX, world().ranks));
-  return {both[0], ~both[1]};
-}
-
-std::vector<std::string> gather_texts(const std::string& own) {
-  std::vector<int>& counts = world().counts;
-  std::vector<int>& offsets = world().offsets;
-  auto length = static_cast<int>(std::min<int64_t>(std::ssize(own), INT32_MAX / world().size));
-  call(MPI_Allgather(&length, 1, MPI_INT, counts.data(), 1, MPI_INT, world().ranks));
-  std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), 0);
-  std::string all(offsets.back() + counts.back(), '\0');
-  call(MPI_Allgatherv(own.data(), length, MPI_CHAR, all.data(), counts.data(), offsets.data(),
-                      MPI_CHAR, world().ranks));
-  std::vector<std::string> texts(counts.size());
-  for (size_t rank = 0; rank < texts.size(); ++rank) {
-    texts[rank] = all.substr(offsets[rank], counts[rank]);
-  }
-  return texts;
-}
-
 }  // namespace
 
 void join() {
   World& all = world();
   std::lock_guard guard(all.turn);
   if (all.rank >= 0) return;
+  HostSignals kept;
   all.buckets = std::make_unique_for_overwrite<std::byte[]>(2 * kBucketBytes);
   int level = MPI_THREAD_SINGLE;
   if (!holds(MPI_Initialized)) {
@@ -164,8 +136,8 @@ void join() {
   all.rank = rank;
 }
 
-void leave() {
-  Exchange together("finalize");
+void Exchange::leave() {
+  HostSignals kept;
   World& all = world();
   all.rank = -1;
   all.size = -1;
@@ -176,22 +148,40 @@ void leave() {
   if (all.started_mpi) call(MPI_Finalize());
 }
 
+bool has_joined() { return world().rank >= 0; }
 int own_rank() { return joined(world().rank); }
 int rank_count() { return joined(world().size); }
 
-// Ranks that agree, as they nearly always do, send only a fingerprint.
-Exchange::Exchange(const std::string& action, std::span<const std::string> operands)
-    : turn_(world().turn) {
+Exchange::Exchange() : turn_(world().turn) {
   joined(world().rank);
   require_running();
-  std::string intent = write_intent(action, operands);
-  auto [largest, smallest] = extremes(fingerprint(intent));
-  if (largest != smallest) throw Failure(TN_SHAPE_MISMATCH, disagreement(gather_texts(intent)));
+}
+
+void Exchange::keep_largest(std::span<int64_t> words) {
+  call(MPI_Allreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_INT64_T,
+                     MPI_MAX, world().ranks));
+}
+
+std::vector<std::string> Exchange::gather(const std::string& own) {
+  std::vector<int>& counts = world().counts;
+  std::vector<int>& offsets = world().offsets;
+  auto length = static_cast<int>(std::min<int64_t>(std::ssize(own), INT32_MAX / world().size));
+  call(MPI_Allgather(&length, 1, MPI_INT, counts.data(), 1, MPI_INT, world().ranks));
+  std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), 0);
+  std::string all(offsets.back() + counts.back(), '\0');
+  call(MPI_Allgatherv(own.data(), length, MPI_CHAR, all.data(), counts.data(), offsets.data(),
+                      MPI_CHAR, world().ranks));
+  std::vector<std::string> texts(counts.size());
+  for (size_t rank = 0; rank < texts.size(); ++rank) {
+    texts[rank] = all.substr(offsets[rank], counts[rank]);
+  }
+  return texts;
 }
 
 void Exchange::confirm(tn_code code, const std::string& failure) {
-  auto worst = static_cast<tn_code>(extremes(code)[0]);
-  if (worst != TN_OK) throw Failure(worst, by_ranks(gather_texts(failure)));
+  int64_t worst = code;
+  keep_largest({&worst, 1});
+  if (worst != TN_OK) throw Failure(static_cast<tn_code>(worst), by_ranks(gather(failure)));
 }
 
 void Exchange::broadcast(std::span<std::byte> data, int root) {

@@ -13,8 +13,7 @@ namespace tenon::mpi {
 
 // Starts MPI, or joins a host that has. Joining again does nothing.
 void join();
-// Waits for every rank to leave too. It ends MPI only if `join` started it.
-void leave();
+bool has_joined();
 
 // Both throw unless this process has joined.
 int own_rank();
@@ -24,13 +23,19 @@ int rank_count();
 // count within an int.
 inline constexpr int64_t kBucketBytes = int64_t{16} << 20;
 
-// One step that all the ranks take together. A process takes one at a time.
+// The right to talk to the other ranks, which one thread has at a time.
 class Exchange {
  public:
-  // Returns once every rank has said that it means to do `action` on `operands`. If any says
-  // otherwise, it throws on all of them, with what each said.
-  explicit Exchange(const std::string& action, std::span<const std::string> operands = {});
+  // It sends nothing. See agreement.h for one that all the ranks are known to be in.
+  Exchange();
 
+  // Ends MPI only if `join` started it.
+  void leave();
+
+  // Replaces each word with the largest that any rank gives.
+  void keep_largest(std::span<int64_t> words);
+  // Every rank's text.
+  std::vector<std::string> gather(const std::string& own);
   // Throws on every rank if any gives a failure.
   void confirm(tn_code code, const std::string& failure);
 

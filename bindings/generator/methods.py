@@ -11,7 +11,7 @@ MOST_POSITIONAL_DEFAULTS = 2
 # The kinds of handle whose types each wrapper writes by hand.
 CORE_KINDS = ("handle", "scope", "device", "error", "text", "tensor", "variable")
 # The enumerations that only the raw functions take or give.
-RAW_ENUMS = ("kind", "role")
+RAW_ENUMS = ("kind", "role", "occasion")
 
 
 class Home(enum.Enum):

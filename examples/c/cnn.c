@@ -113,7 +113,8 @@ static tn_tensor logits(tn_scope s, const Network* network, tn_tensor images, tn
   }
   x = tn_flatten(s, x, 1, -1);
   if (training) {
-    x = tn_dropout(s, x, tn_random_next(s, network->dropout_key, training), kDropout, NULL, 0);
+    tn_tensor step_key = tn_random_next(s, network->dropout_key, training);
+    x = tn_dropout(s, x, team_own_key(s, step_key), kDropout, NULL, 0);
   }
   return tn_linear(s, x, network->weight, network->bias);
 }

@@ -14,6 +14,8 @@ int team_takes(int64_t turn);
 
 // This process's equal share of a batch.
 tn_tensor team_share(tn_scope s, tn_tensor batch);
+// A key of this process's own, from one that they all have.
+tn_tensor team_own_key(tn_scope s, tn_tensor key);
 // Adds to `updates` a step that lowers the mean of every process's loss, and returns that mean.
 tn_tensor team_minimize(tn_scope s, tn_optimizer optimizer, tn_tensor loss,
                         const tn_tensor* variables, size_t count, tn_updates updates);

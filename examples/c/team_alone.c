@@ -9,6 +9,8 @@ int team_takes(int64_t turn) { return (void)turn, 1; }
 
 tn_tensor team_share(tn_scope s, tn_tensor batch) { return tn_keep(s, batch); }
 
+tn_tensor team_own_key(tn_scope s, tn_tensor key) { return tn_keep(s, key); }
+
 tn_tensor team_minimize(tn_scope s, tn_optimizer optimizer, tn_tensor loss,
                         const tn_tensor* variables, size_t count, tn_updates updates) {
   (void)variables, (void)count;

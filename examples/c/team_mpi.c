@@ -20,6 +20,10 @@ tn_tensor team_share(tn_scope s, tn_tensor batch) {
   return tn_narrow(s, batch, 0, tn_mpi_rank() * share, share);
 }
 
+tn_tensor team_own_key(tn_scope s, tn_tensor key) {
+  return tn_random_fold_in(s, key, tn_scalar_int(s, tn_mpi_rank()));
+}
+
 tn_tensor team_minimize(tn_scope s, tn_optimizer optimizer, tn_tensor loss,
                         const tn_tensor* variables, size_t count, tn_updates updates) {
   // The loss travels behind the gradients, so that the ranks meet once a step.

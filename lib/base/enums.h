@@ -137,6 +137,18 @@ enum class Role : int32_t {
   kKernel = 1,
   kReverse = 2,
   kPrepare = 3,
+  kSettle = 4,
+};
+
+enum class Occasion : int32_t {
+  kNone = 0,
+  kStart = 1,
+  kRun = 2,
+  kUpdate = 3,
+  kRead = 4,
+  kOp = 5,
+  kDropped = 6,
+  kError = 7,
 };
 
 enum class PlanFormat : int32_t {

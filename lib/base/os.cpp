@@ -1,11 +1,9 @@
 #include "base/os.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -88,13 +86,6 @@ void discard(void* memory, size_t bytes) noexcept {
 
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
   if (pthread_atfork(before, in_parent, in_child) != 0) throw std::bad_alloc();
-}
-
-int usable_cpus() {
-  std::array<cpu_set_t, 8> allowed{};  // One set holds only 1,024 CPUs.
-  bool known = sched_getaffinity(0, sizeof(allowed), allowed.data()) == 0;
-  int cpus = known ? CPU_COUNT_S(sizeof(allowed), allowed.data()) : 1;
-  return std::min(cpus, cpu_quota("").value_or(cpus));
 }
 
 std::optional<int> cpu_quota(const std::string& root) {

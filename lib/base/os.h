@@ -23,8 +23,6 @@ void discard(void* memory, size_t bytes) noexcept;
 // Registers handlers that run before a fork, and after it in the parent and in the child.
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)());
 
-// The CPUs that the process may use, by its affinity and its cgroup quota. At least 1.
-int usable_cpus();
 // The cgroup quota in whole CPUs, rounded up, as the /proc and /sys under `root` give it.
 std::optional<int> cpu_quota(const std::string& root);
 

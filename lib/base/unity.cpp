@@ -1,4 +1,5 @@
 // This folder's sources, which are compiled as one.
+#include "base/affinity.cpp"
 #include "base/dims.cpp"
 #include "base/error.cpp"
 #include "base/lru.cpp"

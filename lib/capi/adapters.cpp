@@ -6,6 +6,7 @@
 #include "runtime/evaluate.h"
 #include "runtime/gradients.h"
 #include "runtime/profile.h"
+#include "runtime/vote.h"
 
 namespace tenon::capi {
 namespace {
@@ -76,8 +77,12 @@ void set_cache_folder(const Root& root, std::string_view folder) {
 }
 
 void synchronize(const Root& root) {
-  run_ordered(*root.device);
-  root.device->backend().synchronize();
+  Device& device = *root.device;
+  with_vote(device, Occasion::kRead, [&](const Work&) {
+    run_ordered(device);
+    device.voters.tell_errors();
+    device.backend().synchronize();
+  });
 }
 
 std::string profile(const Root& root, ProfileFormat format) {

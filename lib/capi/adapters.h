@@ -44,9 +44,5 @@ inline std::shared_ptr<Program> program_rebind(const Program& program,
 }
 inline size_t program_input_count(const Program& program) { return program.input_count(); }
 inline size_t program_output_count(const Program& program) { return program.output_count(); }
-inline void run(const Work& work, const Program& program, TensorSpan inputs,
-                std::span<Tensor> outputs) {
-  program.run(work, inputs, outputs);
-}
 
 }  // namespace tenon::capi

@@ -95,6 +95,9 @@ const std::shared_ptr<Error>& Call::cause() noexcept {
   } catch (const std::bad_alloc&) {
     cause_ = nullptr;
   }
+  if (cause_ && owner_.root != nullptr && device().voters.any()) {
+    device().voters.note_error(cause_, device().ordered.next_place());
+  }
   return cause_;
 }
 

@@ -15,6 +15,7 @@ enum class ConvKernel : int32_t;
 enum class Simd : int32_t;
 enum class DType : int32_t;
 enum class Role : int32_t;
+enum class Occasion : int32_t;
 enum class PlanFormat : int32_t;
 enum class ProfileFormat : int32_t;
 enum class ScatterMode : int32_t;
@@ -29,7 +30,8 @@ constexpr int32_t constant_count(Math) { return 2; }
 constexpr int32_t constant_count(ConvKernel) { return 6; }
 constexpr int32_t constant_count(Simd) { return 4; }
 constexpr int32_t constant_count(DType) { return 15; }
-constexpr int32_t constant_count(Role) { return 4; }
+constexpr int32_t constant_count(Role) { return 5; }
+constexpr int32_t constant_count(Occasion) { return 8; }
 constexpr int32_t constant_count(PlanFormat) { return 2; }
 constexpr int32_t constant_count(ProfileFormat) { return 2; }
 constexpr int32_t constant_count(ScatterMode) { return 4; }

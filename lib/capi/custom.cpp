@@ -178,6 +178,7 @@ tn_error tn_custom_apply(tn_scope scope, tn_custom family, const tn_tensor* inpu
     const auto outputs_out = checked::array(outputs, output_count, "outputs");
     Tensors results = CustomFamily::apply(
         family_in.token, inputs_in, {static_cast<const std::byte*>(payload), bytes}, output_count);
+    if (results[0].node().is_joint()) call.device().voters.enrol(results[0]);
     if (results[0].node().is_ordered()) call.device().ordered.add(results[0]);
     call.give(results, {outputs_out});
     return 0;

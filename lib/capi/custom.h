@@ -16,6 +16,7 @@ void custom_set(const Custom& custom, Role role, void (*callback)(uint64_t user,
 void custom_set_ordered(const Custom& custom, bool ordered);
 
 inline Role call_role(const CustomCall& call) { return call.role; }
+inline Occasion call_occasion(const CustomCall& call) { return call.occasion; }
 size_t call_input_count(CustomCall& call);
 size_t call_output_count(CustomCall& call);
 Tensor call_input(CustomCall& call, int64_t index);

@@ -3,10 +3,50 @@
 #include "capi/checked.h"
 #include "io/store.h"
 #include "runtime/host.h"
+#include "runtime/program.h"
 #include "tenon.h"
 
 using namespace tenon;
 using namespace tenon::capi;
+
+namespace {
+
+// A call of its own finds the program, since the run's may have failed at its owner.
+void forfeit_run(tn_program program, tn_error cause) noexcept try {
+  Call call("run");
+  const auto& program_in = call.object<Program>(program, "program");
+  program_in.forfeit_run(call.device(),
+                         Error(static_cast<Code>(tn_error_code(cause)), tn_error_message(cause)));
+} catch (...) {
+  return;  // With no program, nobody can be waiting for it.
+}
+
+}  // namespace
+
+// Other processes may take part in the run, and must hear even of a bad argument.
+tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, size_t input_count,
+                tn_tensor* outputs, size_t output_count) {
+  BlockingCall call("run");
+  bool has_begun = false;
+  try {
+    call.own(scope, History::kKeep);
+    const auto& program_in = call.object<Program>(program, "program");
+    const auto inputs_in = call.tensors(inputs, input_count, "inputs");
+    const auto outputs_out = checked::array(outputs, output_count, "outputs");
+    TensorList results(output_count);
+    Room room(call.required_owner(), output_count);
+    Work work = call.work();
+    has_begun = true;
+    program_in.run(work, inputs_in, results);
+    room.fill(results, outputs_out);
+    return 0;
+  } catch (...) {
+    call.fill_with_errors(outputs, output_count);
+    tn_error error = call.error();
+    if (!has_begun) forfeit_run(program, error);
+    return error;
+  }
+}
 
 // The operand may belong to another device than the owner, so a call of its own holds it.
 tn_tensor tn_copy_to(tn_scope scope, tn_tensor x) {

@@ -215,10 +215,11 @@ struct Attention {
 // The payload goes four bytes to a word, so that no word can pass for a symbolic dimension.
 struct Custom {
   bool ordered;
+  bool joint;
   int64_t family;
   int64_t payload_bytes;
   Ints payload;
-  auto fields() { return std::tie(ordered, family, payload_bytes, payload); }
+  auto fields() { return std::tie(ordered, joint, family, payload_bytes, payload); }
 };
 
 template <class Field>

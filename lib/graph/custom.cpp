@@ -31,7 +31,8 @@ std::vector<std::byte> payload_of(const attr::Custom& attributes) {
 }  // namespace
 
 std::string_view name(Role role) {
-  constexpr std::array<std::string_view, 4> kNames = {"infer", "kernel", "reverse", "prepare"};
+  constexpr std::array<std::string_view, 5> kNames = {"infer", "kernel", "reverse", "prepare",
+                                                      "settle"};
   return kNames[static_cast<size_t>(role)];
 }
 
@@ -115,10 +116,14 @@ Tensors CustomFamily::apply(const Tensor& token, TensorSpan inputs,
       if (family.callbacks_[static_cast<size_t>(role)]) continue;
       fail(Code::kInvalidArgument, family.name_, " has no ", name(role), " callback");
     }
+    if (family.callbacks_[static_cast<size_t>(Role::kSettle)] && !family.ordered_) {
+      fail(Code::kInvalidArgument, family.name_, " has a settle callback, but is not ordered");
+    }
     family.applied_ = true;
   }
+  bool joint = static_cast<bool>(family.callbacks_[static_cast<size_t>(Role::kSettle)]);
   Attributes attributes = pack(attr::Custom{
-      family.ordered_, family.id_, static_cast<int64_t>(payload.size()), to_words(payload)});
+      family.ordered_, joint, family.id_, static_cast<int64_t>(payload.size()), to_words(payload)});
   auto call = std::make_shared<CustomCall>(Role::kInfer);
   call->inputs = inputs;
   call->outputs.resize(output_count);
@@ -138,7 +143,28 @@ Tensors CustomFamily::apply(const Tensor& token, TensorSpan inputs,
   Node& node = outputs[0].node();
   node.unlimited = true;                          // Ops must not run callbacks.
   node.lineage.from_variable |= family.ordered_;  // Like a read, it is repeated by every run.
+  node.lineage.joint |= joint;
   return outputs;
+}
+
+void CustomFamily::settle(Occasion occasion, std::string_view failure) {
+  auto call = std::make_shared<CustomCall>(Role::kSettle);
+  call->occasion = occasion;
+  std::span payload = std::as_bytes(std::span(failure));
+  invoke(call, pack(attr::Custom{true, true, id_, std::ssize(payload), to_words(payload)}));
+}
+
+// The op is never computed, so it keeps its inputs.
+void CustomFamily::report_dropped(const Tensor& op) noexcept try {
+  const Node& node = op.node();
+  auto call = std::make_shared<CustomCall>(Role::kSettle);
+  call->occasion = Occasion::kDropped;
+  for (const Tensor& input : TensorSpan(node.inputs).subspan(1)) {
+    call->inputs.push_back(placeholder(input.type()));
+  }
+  of(node.inputs[0]).invoke(call, node.attributes);
+} catch (const std::exception&) {
+  return;  // The failure that dropped it is the one to give.
 }
 
 std::vector<int64_t> CustomFamily::signature(const CustomCall& call,

@@ -25,6 +25,7 @@ struct CustomCall {
   explicit CustomCall(Role role) : role(role) {}
 
   const Role role;
+  Occasion occasion = Occasion::kNone;  // For kSettle.
   std::vector<std::byte> payload;
   Tensors inputs;   // For kKernel and kPrepare, placeholders that give only the types.
   Tensors outputs;  // The same, which kInfer sets.
@@ -63,6 +64,10 @@ class CustomFamily {
   // Runs a callback with no lock held, and throws unless it reports success.
   void invoke(const std::shared_ptr<CustomCall>& call, const Attributes& attributes);
 
+  // Of a joint family, which is an ordered one with a settle callback: these run that callback.
+  void settle(Occasion occasion, std::string_view failure);
+  static void report_dropped(const Tensor& op) noexcept;
+
  private:
   struct Activity;
 
@@ -79,7 +84,7 @@ class CustomFamily {
   std::mutex mutex_;
   bool applied_ = false;  // From then on, the next two are constant.
   bool ordered_ = false;
-  std::array<Callback, 4> callbacks_;
+  std::array<Callback, 5> callbacks_;
   std::vector<const Activity*> activities_;
 };
 

@@ -61,6 +61,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
   bool trainable = false;
   bool from_variable = false;
   bool detached = node.primitive == Primitive::kDetach;
+  bool joint = false;
   bool watched = false;
   bool unlimited = false;
   bool has_storage = false;
@@ -72,6 +73,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
     from_variable |= operand.lineage.from_variable;
     detached |= operand.lineage.detached;
     unbound |= operand.lineage.unbound;
+    joint |= operand.lineage.joint;
     watched |= operand.watched.load(std::memory_order_relaxed);
     has_storage |= operand.storage.variable != nullptr;
     if (!operand.is_computed()) {
@@ -83,7 +85,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
     }
   }
   node.lineage = {tracks && trainable, from_variable && node.primitive != Primitive::kDetach,
-                  detached, unbound};
+                  detached, unbound, joint};
   if (has_storage && !unbound) inherit_storage(node);
   node.pending_depth = pending_depth + 1;
   node.pending_bytes = std::min(node.pending_bytes + own_bytes, kMaxTensorBytes);
@@ -203,6 +205,7 @@ Tensor detach(const Tensor& x) {
   if (!x.node().is_computed() || x.is_weak()) return record_identity(Primitive::kDetach, x);
   Tensor value = constant(x.type(), x.buffer());
   value.node().lineage.detached = true;
+  value.node().lineage.joint = x.node().lineage.joint;
   return value;
 }
 

@@ -79,6 +79,7 @@ struct Lineage {
   bool from_variable : 1 = false;  // Computed from a variable, with no detach between.
   bool detached : 1 = false;       // Computed from a result of `detach`.
   bool unbound : 1 = false;        // Needs a placeholder or a symbol, so only a program has it.
+  bool joint : 1 = false;          // Computed from an op that other processes take part in.
 };
 
 // The variables' values, and the history, that a chain keeps alive. They cost nothing while they
@@ -103,6 +104,7 @@ struct Node {
   static void operator delete(void* memory) noexcept;
 
   bool is_ordered() const { return primitive == Primitive::kCustom && attributes[0] != 0; }
+  bool is_joint() const { return primitive == Primitive::kCustom && attributes[1] != 0; }
   bool is_computed() const { return computed.load(std::memory_order_acquire); }
   Tensor output(uint32_t index = 0) { return Tensor(Ref<Node>::share(this), index); }
   size_t output_count() const { return 1 + further_types.size(); }
@@ -135,6 +137,7 @@ struct Node {
   // Evaluation.
   std::atomic<bool> computed{false};
   std::atomic<bool> unlimited{false};   // Exempt from the pending limit, as are its readers.
+  std::atomic<bool> abandoned{false};   // An ordered op whose step has failed, and that never runs.
   uint8_t times_dropped = 0;            // How often it was computed and given no buffer.
   bool holds_draw = false;              // Compiling computed it, from a draw with a constant key.
   uint32_t pending_depth = 0;           // The longest chain of nodes still to compute.

@@ -28,6 +28,7 @@ class Buffer {
   std::byte* data() const { return data_; }
   size_t bytes() const { return bytes_; }
   bool is_borrowed() const { return pool_ == nullptr; }
+  bool is_from(const Pool* pool) const { return pool_ != nullptr && pool_ == pool; }
   // Whether the processor can read `data`.
   bool is_on_host() const { return on_host_; }
 
@@ -40,7 +41,7 @@ class Buffer {
   RefCount references;
 
   // What the back end has made from the contents, such as packed weights, and how often it has
-  // seen them. The back end guards both while the buffer is shared.
+  // seen them. Only the back end whose pool it is from may touch them, under its own lock.
   std::shared_ptr<void> derived;
   std::atomic<uint32_t> unchanged_reads{0};
 

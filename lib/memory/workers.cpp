@@ -12,6 +12,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/affinity.h"
 #include "base/error.h"
 #include "base/os.h"
 #include "base/spin_lock.h"
@@ -138,6 +139,7 @@ struct Workers::State {
         lanes[started] = std::make_unique<Lane>();
         if (started == 0) continue;
         lanes[started]->thread = os::start_thread([this, thread = started] { serve(thread); });
+        allowed.give_to(lanes[started]->thread);
       }
     } catch (const std::exception&) {
       jobs_until_next_try = kJobsBetweenTries;
@@ -169,7 +171,8 @@ struct Workers::State {
     while (!wait_briefly(complete)) std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
 
-  const int cpus = std::min(os::usable_cpus(), kMaxThreads);
+  const os::CpuSet allowed = os::CpuSet::of_process();
+  const int cpus = std::min(allowed.usable_count(), kMaxThreads);
   std::atomic<int> threads{cpus};
   std::atomic<bool> stopping{false};
   std::array<std::unique_ptr<Lane>, kMaxThreads> lanes;

@@ -10,7 +10,8 @@ class Workers {
  public:
   static constexpr int kMaxThreads = 1024;
 
-  // Starts with as many threads as the process has CPUs to use.
+  // Starts with as many threads as the process has CPUs to use. They may run on all of those,
+  // whichever thread comes to start them.
   Workers();
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/os.h"
 #include "base/spin_lock.h"
 
 namespace tenon {
@@ -57,6 +56,7 @@ struct PackedCache::State {
     newest = packing;
   }
 
+  const Pool* pool = nullptr;
   Pool::Source source;
   SpinLock lock;  // Also guards each buffer's `derived`.
   Packing* oldest = nullptr;
@@ -99,9 +99,10 @@ void Packing::destroy(Packing* packing) noexcept {
   delete packing;
 }
 
-PackedCache::PackedCache() : PackedCache({os::allocate, os::free}) {}
+PackedCache::PackedCache() : state_(std::make_shared<State>()) {}
 
-PackedCache::PackedCache(Pool::Source source) : state_(std::make_shared<State>()) {
+PackedCache::PackedCache(const Pool& pool, Pool::Source source) : PackedCache() {
+  state_->pool = &pool;
   state_->source = std::move(source);
 }
 
@@ -114,7 +115,7 @@ bool PackedCache::is_overwritten(const Plan& plan, uint32_t slot) {
 
 Ref<Packing> PackedCache::find(Buffer& buffer, const PackingKey& key) noexcept {
   std::lock_guard lock(state_->lock);
-  const Attachment* attachment = buffer.is_borrowed() ? nullptr : Attachment::of(buffer);
+  const Attachment* attachment = buffer.is_from(state_->pool) ? Attachment::of(buffer) : nullptr;
   Packing* packing = attachment != nullptr ? attachment->find(key) : nullptr;
   if (packing == nullptr) {
     state_->misses += 1;
@@ -127,7 +128,7 @@ Ref<Packing> PackedCache::find(Buffer& buffer, const PackingKey& key) noexcept {
 }
 
 Ref<Packing> PackedCache::admit(Buffer& buffer, const PackingKey& key, int64_t bytes) noexcept {
-  if (buffer.is_borrowed()) return {};
+  if (!buffer.is_from(state_->pool)) return {};
   uint32_t kind = uint32_t{1} << key.kind;
   if ((buffer.unchanged_reads.fetch_or(kind, std::memory_order_relaxed) & kind) == 0) return {};
   {

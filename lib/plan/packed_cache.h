@@ -52,8 +52,10 @@ class PackedCache {
   static constexpr int64_t kDefaultEntryLimit = 4096;
   static constexpr int64_t kDefaultByteLimit = int64_t{4} << 30;
 
-  PackedCache();  // On the host.
-  explicit PackedCache(Pool::Source source);
+  PackedCache();  // It keeps nothing.
+  // It keeps packings of the buffers of `pool` alone, in memory from `source`. Any other buffer is
+  // borrowed, and may change, or is a scalar that other devices' caches would share.
+  PackedCache(const Pool& pool, Pool::Source source);
   PackedCache(const PackedCache&) = delete;
   PackedCache& operator=(const PackedCache&) = delete;
   ~PackedCache();
@@ -89,7 +91,7 @@ class PackedCache {
   struct Attachment;
 
   static bool is_overwritten(const Plan& plan, uint32_t slot);
-  // Uninitialised room. Null if the contents are new, borrowed or too large, or memory is short.
+  // Uninitialised room. Null if the contents are new, foreign or too large, or memory is short.
   Ref<Packing> admit(Buffer& buffer, const PackingKey& key, int64_t bytes) noexcept;
   void keep(Buffer& buffer, const Ref<Packing>& packing) noexcept;
 

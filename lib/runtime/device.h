@@ -10,6 +10,7 @@
 #include "plan/backend.h"
 #include "runtime/ordered.h"
 #include "runtime/recipes.h"
+#include "runtime/voters.h"
 #include "runtime/work.h"
 
 namespace tenon {
@@ -51,6 +52,7 @@ class Device {
   Recipes recipes;
 
   OrderedQueue ordered;
+  Voters voters;
 
   std::atomic<bool> fusion{true};
   std::atomic<bool> profiling{false};

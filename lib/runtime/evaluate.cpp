@@ -4,6 +4,7 @@
 
 #include "runtime/evaluation.h"
 #include "runtime/host.h"
+#include "runtime/vote.h"
 
 namespace tenon {
 namespace {
@@ -72,13 +73,25 @@ void compute_early(const Work& work, const Tensor& result) {
 }  // namespace
 
 // They are never cancelled: each runs exactly once, whichever call comes to it.
-void run_ordered(Device& device) {
-  device.ordered.drain([&](const Tensor& tensor) { evaluate_only(device, {&tensor, 1}); });
+void run_ordered(Device& device, Occasion occasion) {
+  device.ordered.drain([&](const Tensor& op) {
+    bool is_joint = op.node().is_joint();
+    try {
+      if (is_joint) device.voters.tell_errors(static_cast<int64_t>(op.node().scalar.bits()));
+      evaluate_only(device, {&op, 1});
+    } catch (...) {
+      abandon_joint_ops(device, op, occasion);
+      throw;
+    }
+    if (is_joint) device.voters.is_vote_owed = true;
+  });
 }
 
 void evaluate(const Work& work, TensorSpan tensors) {
-  if (!work.device.ordered.is_idle()) run_ordered(work.device);
-  evaluate_only(work, tensors);
+  with_vote(work, Occasion::kRead, [&](const Work& voting) {
+    if (!work.device.ordered.is_idle()) run_ordered(work.device);
+    evaluate_only(voting, tensors);
+  });
 }
 
 void evaluate_only(const Work& work, TensorSpan tensors) {

@@ -9,7 +9,8 @@ namespace tenon {
 // Gives each tensor but a plain scalar a buffer, in one plan. On failure nothing changes.
 void evaluate(const Work& work, TensorSpan tensors);
 // The two halves of that: the ordered custom ops recorded so far, and then the tensors.
-void run_ordered(Device& device);
+// A joint family hears of a failure among those ops under `occasion`.
+void run_ordered(Device& device, Occasion occasion = Occasion::kOp);
 void evaluate_only(const Work& work, TensorSpan tensors);
 // `evaluate_only` for a loss and the step that its gradients give. Only the loss can be
 // differentiated later, so the gradients' own products get no buffers.

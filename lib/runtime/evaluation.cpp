@@ -64,6 +64,7 @@ void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
     }
     return;
   }
+  if (node.is_ordered() && node.abandoned) throw AbandonedOp();
   if (purpose_ == Purpose::kPeek) return;
 
   bool for_history =

@@ -139,6 +139,7 @@ class Freezer {
       if (node.primitive == Primitive::kScalar) add_scalar(node);
       if (node.primitive == Primitive::kBindSize) graph.sizes_from_data.push_back(node.output());
     }
+    graph.has_joint_ops |= !given && node.is_joint();
     graph.records.add_node(node, inputs, given);
   }
 

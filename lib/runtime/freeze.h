@@ -28,6 +28,7 @@ struct FrozenGraph {
   std::vector<Type> output_types;
   Tensors sizes_from_data;  // Its kBindSize nodes, operands first.
   bool has_ordered_ops = false;
+  bool has_joint_ops = false;
 };
 
 // A zero to put beneath what took something from a variable when it was recorded, and holds no read

@@ -1,5 +1,7 @@
 #include "runtime/ordered.h"
 
+#include <algorithm>
+
 #include "graph/node_index.h"
 
 namespace tenon {
@@ -46,6 +48,24 @@ OrderedQueue::Claim::~Claim() {
   if (!waiting_.empty()) queue_.idle_ = false;
   queue_.waiting_.merge(waiting_, is_earlier);
   queue_.unbound_.merge(unbound_, is_earlier);
+}
+
+int64_t OrderedQueue::next_place() {
+  std::lock_guard guard(mutex_);
+  return recorded_;
+}
+
+std::list<Tensor> OrderedQueue::take_joint(bool anyway) {
+  std::list<Tensor> taken;
+  std::lock_guard guard(mutex_);
+  if (!anyway && std::ranges::none_of(waiting_, [](auto& op) { return op.node().is_joint(); })) {
+    return taken;
+  }
+  for (auto next = waiting_.begin(); next != waiting_.end();) {
+    auto op = next++;
+    if (op->node().lineage.joint) taken.splice(taken.end(), waiting_, op);
+  }
+  return taken;
 }
 
 void OrderedQueue::drain(const std::function<void(const Tensor&)>& run) {

@@ -37,6 +37,10 @@ class OrderedQueue {
   // Those that only a program can run, and that none has taken over.
   Tensors unbound();
 
+  int64_t next_place();
+  // Takes out the waiting ops that are joint or depend on one, if any is joint or `anyway` is set.
+  std::list<Tensor> take_joint(bool anyway);
+
   bool is_idle() const { return idle_.load(std::memory_order_acquire); }
   // Runs each in turn, or waits for the thread that is doing so. One that throws leaves the queue.
   // Inside one of their callbacks it does nothing.

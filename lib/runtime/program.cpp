@@ -6,6 +6,7 @@
 #include "runtime/data_sizes.h"
 #include "runtime/evaluate.h"
 #include "runtime/stage.h"
+#include "runtime/vote.h"
 
 namespace tenon {
 namespace {
@@ -32,6 +33,13 @@ std::unordered_set<const Variable*> variables_of(const FrozenGraph& graph) {
 void check_count(const char* what, size_t given, size_t expected) {
   if (given == expected) return;
   fail(Code::kInvalidArgument, "the program has ", expected, " ", what, ", but was given ", given);
+}
+
+// The joint ops that were recorded outside the program come first.
+void start_joint_run(Device& device) {
+  run_ordered(device, Occasion::kRun);
+  device.voters.tell_errors();
+  device.voters.settle(Occasion::kStart);
 }
 
 }  // namespace
@@ -105,6 +113,25 @@ SmallVector<SymbolSize, 2> Program::compute_sizes(const Work& work, TensorSpan i
 }
 
 void Program::run(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const {
+  const FrozenGraph& graph = main_->graph();
+  Occasion occasion = graph.written.empty() ? Occasion::kRead : storing(inputs);
+  with_vote(work, graph.has_joint_ops ? Occasion::kRun : occasion, [&](const Work& voting) {
+    if (graph.has_joint_ops) start_joint_run(work.device);
+    run_stages(voting, inputs, outputs);
+  });
+}
+
+void Program::forfeit_run(Device& device, const Error& cause) const noexcept try {
+  if (!main_->graph().has_joint_ops) return;
+  with_vote(device, Occasion::kRun, [&](const Work&) {
+    start_joint_run(device);
+    throw Error(cause);
+  });
+} catch (const std::exception&) {
+  return;  // The caller has the cause to give.
+}
+
+void Program::run_stages(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const {
   check_count("outputs", outputs.size(), output_count());
   check_count("inputs", inputs.size(), input_count());
   if (size_stages_.empty()) return main_->run(work, inputs, {}, outputs);

@@ -29,6 +29,8 @@ class Program {
 
   // Threads may run one program at the same time. Throws if either count is wrong.
   void run(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const;
+  // For a run that failed before it came to `run`, and that other processes may be waiting for.
+  void forfeit_run(Device& device, const Error& cause) const noexcept;
   // The key of the plan that a run with these inputs would use.
   std::vector<int64_t> key(const Work& work, TensorSpan inputs) const;
 
@@ -39,6 +41,7 @@ class Program {
     std::unique_ptr<Stage> stage;
   };
 
+  void run_stages(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const;
   SmallVector<SymbolSize, 2> compute_sizes(const Work& work, TensorSpan inputs,
                                            Transaction& transaction) const;
 

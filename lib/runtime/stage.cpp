@@ -4,6 +4,7 @@
 #include "ops/integers.h"
 #include "runtime/evaluate.h"
 #include "runtime/plan_cache.h"
+#include "runtime/vote.h"
 
 namespace tenon {
 namespace {
@@ -132,10 +133,17 @@ void Stage::run(const Work& work, TensorSpan inputs, Given given, std::span<Tens
   std::optional<Transaction> own;
   if (transaction == nullptr)
     transaction = &own.emplace(*work.device.variable_lock(), graph_.written);
+  // A vote may yet fail the run, and a variable whose buffer is shared is not overwritten.
+  bool votes = work.vote != nullptr && !graph_.written.empty() && work.vote->is_due();
+  std::vector<Ref<Buffer>> old_values;
+  if (votes) {
+    for (const Ref<Variable>& variable : graph_.written) old_values.push_back(variable->snapshot());
+  }
   transaction->read(graph_.reads, plan, frame);
   frame.run(work, plan);
   if (!graph_.written.empty()) {
     frame.confirm_results(work.device, plan, outputs.size());
+    if (work.vote != nullptr) work.vote->pass();
     transaction->commit([&](size_t i) { return frame.result(plan, outputs.size() + i); });
   }
   for (size_t i = 0; i < outputs.size(); ++i) outputs[i].node().buffers[0] = frame.result(plan, i);

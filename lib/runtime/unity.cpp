@@ -18,3 +18,5 @@
 #include "runtime/stage.cpp"
 #include "runtime/transaction.cpp"
 #include "runtime/updates.cpp"
+#include "runtime/vote.cpp"
+#include "runtime/voters.cpp"

@@ -5,6 +5,7 @@
 #include "runtime/evaluate.h"
 #include "runtime/host.h"
 #include "runtime/transaction.h"
+#include "runtime/vote.h"
 
 namespace tenon {
 namespace {
@@ -26,31 +27,35 @@ Tensors values_of(const Draft& draft) {
 // waiting for another thread's with the variables held could deadlock.
 template <class Compute>
 void store(const Work& work, const Draft& draft, const Compute& compute) {
-  run_ordered(work.device);
   std::vector<Ref<Variable>> variables = variables_of(draft);
+  Tensors values = values_of(draft);
   std::optional<Transaction> transaction;
-  std::optional<Draft> redrafted;
-  // Values that build on no variable can be computed while others update.
-  if (draft.builds_on_variables()) {
-    transaction.emplace(*work.device.variable_lock(), variables);
-    if (!draft.is_current()) redrafted.emplace().append(draft);
-  }
-  Tensors values = values_of(redrafted ? *redrafted : draft);
-  compute(values);
-
   SmallVector<Ref<Buffer>, 16> buffers;
-  for (const Tensor& value : values) {
-    buffers.push_back(resident(work.device, value.buffer()));
-    work.device.backend().confirm(*buffers.back());
-  }
+  with_vote(work, storing(values), [&](const Work& voting) {
+    run_ordered(work.device);
+    // Values that build on no variable can be computed while others update.
+    if (draft.builds_on_variables()) {
+      transaction.emplace(*work.device.variable_lock(), variables);
+      if (!draft.is_current()) {
+        Draft redrafted;
+        redrafted.append(draft);
+        values = values_of(redrafted);
+      }
+    }
+    compute(voting, values);
+    for (const Tensor& value : values) {
+      buffers.push_back(resident(work.device, value.buffer()));
+      work.device.backend().confirm(*buffers.back());
+    }
+  });
   if (!transaction) transaction.emplace(*work.device.variable_lock(), variables);
   transaction->commit([&](size_t i) { return std::move(buffers[i]); });
 }
 
 void apply(const Work& work, const Draft& draft, TensorSpan also) {
-  store(work, draft, [&](Tensors values) {
+  store(work, draft, [&](const Work& voting, Tensors values) {
     values.append(also);
-    evaluate_only(work, values);
+    evaluate_only(voting, values);
   });
 }
 
@@ -122,7 +127,8 @@ void apply_step(const Work& work, Advance step, const Tensor& loss) {
   Draft draft;
   draft.advance(std::move(step));
   if (!loss) return apply(work, draft, {});
-  store(work, draft, [&](TensorSpan values) { evaluate_step(work, loss, values); });
+  store(work, draft,
+        [&](const Work& voting, TensorSpan values) { evaluate_step(voting, loss, values); });
 }
 
 void assign(const Work& work, const Ref<Variable>& variable, const Tensor& value) {

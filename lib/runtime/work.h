@@ -6,6 +6,7 @@
 namespace tenon {
 
 class Device;
+class Vote;
 
 struct Work {
   Work(Device& device) : device(device) {}  // Nothing cancels it.
@@ -14,6 +15,7 @@ struct Work {
 
   Device& device;
   Cancellation cancellation;
+  Vote* vote = nullptr;  // If the call may end in one.
 };
 
 }  // namespace tenon

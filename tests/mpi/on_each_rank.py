@@ -1,7 +1,6 @@
 """Tests that every rank of a job runs together. test_jobs.py starts the job."""
 
 import gzip
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,67 +8,11 @@ import pytest
 
 from examples.python.tenon import TenonError
 from tests.demo.files import FASHION_MNIST
-from tests.oracle.arrays import ALL, COMPLEX, FLOATS, INTEGERS, NUMPY, array
-from tests.oracle.session import Session
+from tests.oracle.arrays import ALL, COMPLEX, FLOATS, INTEGERS, NUMPY
 
-from .library import library
+from .rank import same
 
 BUCKET_FLOATS = 4 << 20
-
-
-class Rank(Session):
-    """A scope that also knows the companion's functions, and its place in the job."""
-
-    def __init__(self, device):
-        super().__init__(device)
-        self.me, self.count = self.mpi_rank(), self.mpi_size()
-
-    def __getattr__(self, name):
-        if not name.startswith("mpi_"):
-            return super().__getattr__(name)
-        roles = [each["role"] for each in library().functions[name]["parameters"]]
-        function = getattr(library(), name)
-        return partial(function, self.scope) if "owner" in roles else function
-
-    def draw(self, *shape, dtype="f32"):
-        """Every rank's array, stacked, and this one's tensor. Their sums are exact."""
-        random = np.random.default_rng(len(shape))
-        values = random.integers(0, 2 if dtype == "bool" else 20, (self.count, *shape))
-        values = values * (1 + 2j) if dtype in COMPLEX else values
-        return array(values, dtype).values, self.tensor(values[self.me], dtype)
-
-    def values(self, tensor):
-        return self.download(tensor).values
-
-    def variable_of(self, values):
-        return self.variable(self.tensor(values), True)
-
-
-@pytest.fixture(scope="session")
-def device():
-    library().mpi_init()
-    opened = library().device_open("cpu")
-    library().set_option(opened, "threads", 1)
-    yield opened
-    library().mpi_finalize()
-
-
-@pytest.fixture
-def tn(device):
-    with Rank(device) as rank:
-        yield rank
-
-
-@pytest.fixture
-def several(tn):
-    if tn.count == 1:
-        pytest.skip("one rank always agrees with itself")
-    return tn
-
-
-def same(got, expected):
-    np.testing.assert_array_equal(got, expected)
-
 
 COMBINERS = {"sum": np.sum, "max": np.max, "min": np.min}
 

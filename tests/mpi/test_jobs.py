@@ -13,11 +13,13 @@ import pytest
 
 from tests.demo.files import FASHION_MNIST, epochs_done, write_slice
 
+from . import two_networks
 from .library import ROOT
 
 MPIRUN = shlex.split(os.environ["MPIRUN"])
 EXAMPLES = ROOT / "build/examples/c"
 LOOPBACK_ONLY = shlex.split("--mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo")
+WITH_UCX = shlex.split("--mca pml ^cm")  # In place of Debian's setting, which leaves UCX out.
 PATIENCE = 900  # Seconds, after which a job is taken to hang.
 
 
@@ -31,14 +33,60 @@ def run(command):
     return result.stdout.splitlines()
 
 
-@pytest.mark.parametrize(
-    ("ranks", "module"),
-    [(1, "on_each_rank"), (2, "on_each_rank"), (4, "on_each_rank"), (2, "inside_a_host")],
-)
-def test_every_rank_passes(ranks, module):
-    tests = ["-m", "pytest", "-qx", "-p", "no:cacheprovider", f"tests/mpi/{module}.py"]
-    output = "\n".join(run(job(ranks, sys.executable, *tests)))
-    assert len(re.findall(r"\d+ passed", output)) == ranks
+def suite(*modules):
+    files = [f"tests/mpi/{module}.py" for module in modules]
+    return [sys.executable, "-m", "pytest", "-qx", "-p", "no:cacheprovider", *files]
+
+
+def passes(command):
+    return len(re.findall(r"\d+ passed", "\n".join(run(command))))
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 4])
+def test_every_rank_passes(ranks):
+    assert passes(job(ranks, *suite("failing_ranks", "on_each_rank"))) == ranks
+
+
+def test_every_rank_passes_inside_a_host():
+    assert passes(job(2, *suite("inside_a_host"))) == 2
+
+
+def test_failures_reach_every_rank_over_loopback():
+    assert passes(job(2, *LOOPBACK_ONLY, *suite("failing_ranks"))) == 2
+
+
+def test_failures_reach_every_rank_across_two_networks():
+    if reason := two_networks.why_impossible():
+        pytest.skip(f"this machine cannot join two network namespaces: {reason}")
+    assert passes(two_networks.around(MPIRUN, ["-n", "2", *suite("failing_ranks")])) == 2
+
+
+def test_joining_keeps_the_hosts_signal_handlers():
+    program = """
+import ctypes, faulthandler, signal
+from tests.mpi.library import library
+
+def handlers():
+    actions = [ctypes.create_string_buffer(256) for _ in range(5)]
+    for name, action in zip(("SEGV", "BUS", "ILL", "FPE", "INT"), actions):
+        assert ctypes.CDLL(None).sigaction(getattr(signal, "SIG" + name), None, action) == 0
+    return [(each.raw[:8], each.raw[136:140]) for each in actions]  # The handler and the flags.
+
+faulthandler.enable()
+own = handlers()
+for step in (library().mpi_init, library().mpi_finalize):
+    step()
+    print(handlers() == own)
+"""
+    assert run(job(1, *WITH_UCX, sys.executable, "-c", program)) == ["True", "True"]
+
+
+def test_each_rank_of_an_example_gets_a_dropout_key_of_its_own(tmp_path):
+    libraries = [ROOT / "build/libtenon.so", ROOT / "build/mpi/libtenon-mpi.so"]
+    sources = ["tests/mpi/own_key.c", "examples/c/team_mpi.c", "-Iinclude", "-Iexamples/c"]
+    paths = [f"-Wl,-rpath,{each.parent}" for each in libraries]
+    run(["cc", *sources, *libraries, *paths, "-o", tmp_path / "own_key"])
+    assert len(set(run(job(2, tmp_path / "own_key")))) == 2
 
 
 @pytest.mark.parametrize(("ranks", "options"), [(2, LOOPBACK_ONLY), (4, [])], ids=["2, TCP", "4"])

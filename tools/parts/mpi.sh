@@ -41,7 +41,8 @@ rust_ranks() {
     --config "target.'cfg(unix)'.runner = '$MPIRUN -n 2'"
 }
 
-go_ranks() { go_in bindings/go/mpi test -count 1 -exec "$MPIRUN -n 2"; }
+# Debian's own choice of transports leaves out UCX, whose signal handlers Go must survive.
+go_ranks() { go_in bindings/go/mpi test -count 1 -exec "$MPIRUN --mca pml ^cm -n 2"; }
 
 haskell_ranks() {
   cp build/meson-uninstalled/tenon-mpi-uninstalled.pc "$CABAL_DIR/tenon-mpi.pc"

@@ -3,7 +3,8 @@
 // Package mpi is the optional library libtenon-mpi, for training on several machines. Its
 // collectives are ordered ops: every rank records the same ones in the same order, and each runs at
 // the device's next evaluation, or at every run of its program. Their gradients are those of the
-// sum of all the ranks' losses.
+// sum of all the ranks' losses. A failure on one rank, or an error given to a collective, fails
+// that step on all.
 package mpi
 
 // #include <tenon_mpi.h>

@@ -20,12 +20,20 @@ func succeed(err error) {
 	}
 }
 
+func recoversFromNil(pointer *int) (recovered bool) {
+	defer func() { recovered = recover() != nil }()
+	return *pointer < 0
+}
+
 // It is for mpirun to start, and is one function since a process joins MPI once.
 func TestRanksThatEachHoldOnePointFitOneLine(t *testing.T) {
 	if _, err := mpi.Rank(); !errors.Is(err, tenon.ErrInvalidArgument) {
 		t.Errorf("Rank before Init gave %v", err)
 	}
 	succeed(mpi.Init())
+	if !recoversFromNil(nil) {
+		t.Error("a nil dereference did not panic")
+	}
 	rank, size := must(mpi.Rank()), must(mpi.Size())
 	cpu := must(tenon.Open("cpu"))
 	defer cpu.Close()

@@ -201,7 +201,7 @@ class CpuBackend final : public Backend {
 
   Pool::Owner pool_ = Pool::open_on_host();
   Workers workers_;
-  PackedCache packed_{counted_against(*pool_, {os::allocate, os::free})};
+  PackedCache packed_{*pool_, counted_against(*pool_, {os::allocate, os::free})};
   std::atomic<Simd> level_{best_level()};
   std::atomic<bool> flush_subnormals_{false};
 };

@@ -50,7 +50,7 @@ class CudaBackend final : public Backend {
         ordinal_(ordinal),
         modules_(context),
         pool_(Pool::open(tensor_memory(context))),
-        packed_(counted_against(*pool_, device_memory(context))),
+        packed_(*pool_, counted_against(*pool_, device_memory(context))),
         queue_(*context) {
     // Mapping memory is far slower here than on the host, and arenas are larger.
     pool_->set_retain_limit(properties().memory_bytes / 2);

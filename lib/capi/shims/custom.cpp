@@ -42,6 +42,16 @@ tn_role tn_call_role(tn_call call_handle) {
   }
 }
 
+tn_occasion tn_call_occasion(tn_call call_handle) {
+  Call call("call_occasion");
+  try {
+    auto& call_in = call.object<CustomCall>(call_handle, "call");
+    return static_cast<tn_occasion>(capi::call_occasion(call_in));
+  } catch (...) {
+    return -1;
+  }
+}
+
 int64_t tn_call_input_count(tn_call call_handle) {
   Call call("call_input_count");
   try {

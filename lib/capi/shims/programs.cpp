@@ -93,25 +93,6 @@ int64_t tn_program_output_count(tn_program program) {
   }
 }
 
-tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, size_t input_count,
-                tn_tensor* outputs, size_t output_count) {
-  BlockingCall call("run");
-  try {
-    call.own(scope, History::kKeep);
-    auto& program_in = call.object<Program>(program, "program");
-    const auto inputs_in = call.tensors(inputs, input_count, "inputs");
-    const auto outputs_out = checked::array(outputs, output_count, "outputs");
-    TensorList results(output_count);
-    Room room(call.required_owner(), output_count);
-    capi::run(call.work(), program_in, inputs_in, results);
-    room.fill(results, outputs_out);
-    return 0;
-  } catch (...) {
-    call.fill_with_errors(outputs, output_count);
-    return call.error();
-  }
-}
-
 tn_program tn_program_rebind(tn_scope scope, tn_program program, const tn_tensor* variables,
                              size_t variable_count, const tn_tensor* replacements,
                              size_t replacement_count) {

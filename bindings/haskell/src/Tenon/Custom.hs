@@ -180,6 +180,7 @@ serve context description = do
       C.status $ C.call setState # context
     RoleKernel -> runKernel context inputs
     RoleReverse -> forM_ (reverseRule description) (runRule context inputs)
+    RoleSettle -> pure ()
 
 runKernel :: Context -> [Tensor] -> IO ()
 runKernel context inputs = do

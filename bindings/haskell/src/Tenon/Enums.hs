@@ -281,9 +281,34 @@ data Role
     RoleReverse
   | -- | Makes the kernel's state for a payload and a set of types.
     RolePrepare
+  | -- | Makes an ordered family joint: hears how calls end, and may fail them.
+    RoleSettle
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData Role where rnf = rwhnf
+
+-- | Why a joint family's settle callback runs. Its payload is the message of a failure, or is
+-- empty. If the callback fails where the call had not, the call fails and changes no variable.
+data Occasion
+  = -- | This is another callback.
+    OccasionNone
+  | -- | A program that holds joint ops is about to run them.
+    OccasionStart
+  | -- | A run of such a program has failed, or is about to store its updates.
+    OccasionRun
+  | -- | Another call has failed or is about to store values that depend on a joint op.
+    OccasionUpdate
+  | -- | Any other call that has run a joint op is ending.
+    OccasionRead
+  | -- | Outside a program, the next joint op has failed or could not be reached.
+    OccasionOp
+  | -- | A later op goes with the failure that follows. The payload and the inputs are that op's.
+    OccasionDropped
+  | -- | Some call on the device has given an error since the last joint op was recorded.
+    OccasionError
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Occasion where rnf = rwhnf
 
 -- | How a plan is written.
 data PlanFormat

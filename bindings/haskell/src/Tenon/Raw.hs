@@ -270,6 +270,8 @@ foreign import ccall safe tn_custom_apply ::
 
 foreign import ccall unsafe tn_call_role :: RawHandle -> IO Int32
 
+foreign import ccall unsafe tn_call_occasion :: RawHandle -> IO Int32
+
 foreign import ccall unsafe tn_call_input_count :: RawHandle -> IO Int64
 
 foreign import ccall unsafe tn_call_output_count :: RawHandle -> IO Int64

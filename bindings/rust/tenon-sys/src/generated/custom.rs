@@ -21,6 +21,28 @@ pub const TN_ROLE_KERNEL: tn_role = 1;
 pub const TN_ROLE_REVERSE: tn_role = 2;
 /// Makes the kernel's state for a payload and a set of types.
 pub const TN_ROLE_PREPARE: tn_role = 3;
+/// Makes an ordered family joint: hears how calls end, and may fail them.
+pub const TN_ROLE_SETTLE: tn_role = 4;
+
+/// Why a joint family's settle callback runs. Its payload is the message of a failure, or is empty.
+/// If the callback fails where the call had not, the call fails and changes no variable.
+pub type tn_occasion = i32;
+/// This is another callback.
+pub const TN_OCCASION_NONE: tn_occasion = 0;
+/// A program that holds joint ops is about to run them.
+pub const TN_OCCASION_START: tn_occasion = 1;
+/// A run of such a program has failed, or is about to store its updates.
+pub const TN_OCCASION_RUN: tn_occasion = 2;
+/// Another call has failed or is about to store values that depend on a joint op.
+pub const TN_OCCASION_UPDATE: tn_occasion = 3;
+/// Any other call that has run a joint op is ending.
+pub const TN_OCCASION_READ: tn_occasion = 4;
+/// Outside a program, the next joint op has failed or could not be reached.
+pub const TN_OCCASION_OP: tn_occasion = 5;
+/// A later op goes with the failure that follows. The payload and the inputs are that op's.
+pub const TN_OCCASION_DROPPED: tn_occasion = 6;
+/// Some call on the device has given an error since the last joint op was recorded.
+pub const TN_OCCASION_ERROR: tn_occasion = 7;
 
 /// One of a family's callbacks.
 pub type tn_callback = Option<unsafe extern "C" fn(user: u64, call: tn_call)>;
@@ -60,6 +82,9 @@ extern "C" {
 
     /// Which callback this is, so that one function can serve them all.
     pub fn tn_call_role(call: tn_call) -> tn_role;
+
+    /// For the settle callback: why it runs.
+    pub fn tn_call_occasion(call: tn_call) -> tn_occasion;
 
     /// How many inputs the op has.
     pub fn tn_call_input_count(call: tn_call) -> i64;

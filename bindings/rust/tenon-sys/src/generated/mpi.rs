@@ -3,7 +3,7 @@
 //! The optional library libtenon-mpi, for training on several machines. Its collectives are ordered
 //! ops: every rank records the same ones in the same order, and each runs at the device's next
 //! evaluation, or at every run of its program. Their gradients are those of the sum of all the
-//! ranks' losses.
+//! ranks' losses. A failure on one rank, or an error given to a collective, fails that step on all.
 
 use crate::*;
 
