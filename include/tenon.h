@@ -177,6 +177,8 @@ enum {
   TN_OPTION_MODULE_BYTES = 19,
   /* 1, or 0 never to replay a plan as a CUDA graph. */
   TN_OPTION_REPLAY = 20,
+  /* 1, or 0 to leave long chains to `eval_overdue`. */
+  TN_OPTION_OPS_COMPUTE = 21,
 };
 
 /* A counter of a device. */
@@ -548,6 +550,15 @@ int32_t tn_is_weak(tn_tensor x);
 /* Computes tensors, in one plan. Blocking. */
 tn_error tn_eval(const tn_tensor* tensors, size_t count);
 
+/* Whether a tensor's pending chain has passed the limits at which an op computes its result. It
+ * gives 1 or 0, or -1 on failure. */
+int32_t tn_is_overdue(tn_tensor x);
+
+/* Computes a tensor if `is_overdue`, as its op does unless the option `ops_compute` is 0. A
+ * binding whose quick calls must never compute sets that, and calls this. A failure to compute
+ * is left for whoever reads the value. Blocking. */
+tn_error tn_eval_overdue(tn_tensor x);
+
 /* Computes a tensor and copies it to the owner's device, where it has no history. Blocking. */
 tn_tensor tn_copy_to(tn_scope scope, tn_tensor x);
 
@@ -660,7 +671,9 @@ tn_program tn_program_rebind(tn_scope scope, tn_program program, const tn_tensor
 /* ==== Symbolic sizes ====
  *
  * A dimension is an integer: a size, or the number of an expression over named symbols. Shapes,
- * slice bounds and pad widths accept both, and a program binds the symbols each time it runs. */
+ * slice bounds and pad widths accept both, and a program binds the symbols each time it runs.
+ * Such a number is only a name: integer arithmetic on it gives a value that every function
+ * refuses. */
 
 /* The dimension that stands for `name`. One name is one symbol, on every device. */
 tn_error tn_symbol(const char* name, int64_t* dim);
@@ -683,8 +696,11 @@ tn_error tn_dim_min(int64_t a, int64_t b, int64_t* dim);
 /* The larger of two dimensions. */
 tn_error tn_dim_max(int64_t a, int64_t b, int64_t* dim);
 
-/* A dimension as a weak integer scalar. */
+/* A dimension as a weak integer scalar. With no owner it belongs to no device, and works on any. */
 tn_tensor tn_dim_value(tn_scope scope, int64_t dim);
+
+/* A dimension for people to read, such as `(length + 1)`. */
+tn_text tn_dim_to_text(tn_scope scope, int64_t dim);
 
 /* The prefix of `x` along `axis` whose length is the scalar `size`, rounded and clamped. NaN is
  * an error. The size is computed now or, if only a program can know it, first at each run, and
@@ -816,6 +832,11 @@ tn_error tn_custom_set(tn_custom family, tn_role role, tn_callback callback);
  * at every run of a program that holds them. They are never merged, dropped or computed again. */
 tn_error tn_custom_set_ordered(tn_custom family, int32_t ordered);
 
+/* Lets up to 64 equal callbacks of a family be in progress on one thread, where a second is
+ * otherwise refused as recursion. It is for languages that run several threads of their own on
+ * one of the system's. */
+tn_error tn_custom_set_reentrant(tn_custom family, int32_t reentrant);
+
 /* Records an op, and runs the infer callback. The payload is copied, and is at most 1 MiB.
  * `scope` may be 0, for none. Blocking. */
 tn_error tn_custom_apply(tn_scope scope, tn_custom family, const tn_tensor* inputs,
@@ -874,6 +895,11 @@ int32_t tn_call_needs_gradient(tn_call call, int64_t index);
 
 /* For the reverse callback: gives an input a gradient of its shape. Without one, it is zero. */
 tn_error tn_call_set_gradient(tn_call call, int64_t index, tn_tensor gradient);
+
+/* Makes the present thread part of a callback until the call finishes. The library then treats
+ * its calls as the callback's own, and never makes them wait for the call that the callback runs
+ * in. */
+tn_error tn_call_join(tn_call call);
 
 /* Ends a callback's work: with null for success, or with a message. It fails all the same if
  * setting one of its results did. */

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import conventions
+from .methods import MOST_POSITIONAL_DEFAULTS
 from .model import (
     Api,
     Argument,
@@ -99,7 +100,7 @@ def _value(table: Table, key: str, kind: Type, where: str) -> Value | None:
 
 
 def _argument(table: Table, types: Types, where: str) -> Argument:
-    _check_keys(table, where, "name type", "optional default example out spoils")
+    _check_keys(table, where, "name type", "optional default example out spoils symbolic")
     name = table["name"]
     where = f"{where}, argument {name}"
     kind = _find_type(table["type"], types, where)
@@ -108,6 +109,8 @@ def _argument(table: Table, types: Types, where: str) -> Argument:
     _require(has_length or "out" not in table, where, "this is not an array")
     _require(may_be_absent or "optional" not in table, where, "give it a default, not `optional`")
     _require(not may_be_absent or "default" not in table, where, "make it `optional` instead")
+    is_int64 = (kind.element or kind).name == "int64"
+    _require(is_int64 or "symbolic" not in table, where, "only an int64 can be symbolic")
     return Argument(
         name=name,
         type=kind,
@@ -116,18 +119,19 @@ def _argument(table: Table, types: Types, where: str) -> Argument:
         example=_value(table, "example", kind, where),
         out=table.get("out", False),
         spoils=table.get("spoils", kind.name == "updates"),
+        symbolic=table.get("symbolic", False),
     )
 
 
 def _output(table: Table, arguments: tuple[Argument, ...], types: Types, where: str) -> Output:
-    _check_keys(table, where, "name", "type count count_query")
+    _check_keys(table, where, "name", "type count count_query symbolic")
     counts = {each.name: each for each in arguments if each.length or each.type.name == "int64"}
     count = counts.get(table.get("count", ""))
     _require(count or "count" not in table, where, "`count` names no array or int64 argument")
     kind = _find_type(table.get("type", "tensor"), types, where)
     query = table.get("count_query", "")
     length = conventions.count_of(table["name"]) if query else ""
-    return Output(table["name"], kind, count, query, length)
+    return Output(table["name"], kind, count, query, length, table.get("symbolic", False))
 
 
 def _check_function(function: Function, where: str) -> None:
@@ -141,6 +145,9 @@ def _check_function(function: Function, where: str) -> None:
         fills_handles = each.out and holds_handles(each)
         _require(not (fills_handles and function.wrapped), where, "give handles through `outputs`")
     _require(function.has_owner or not function.takes_choices, where, "`choices` needs an owner")
+    defaulted = [each for each in function.arguments if each.default is not None]
+    in_structure = len(defaulted) > MOST_POSITIONAL_DEFAULTS and any(x.symbolic for x in defaulted)
+    _require(not in_structure, where, "a structure of options cannot hold a symbolic argument")
     if function.outputs:
         _require(function.returns.name == "error", where, "it has both `returns` and `outputs`")
     if len(function.outputs) > 1:

@@ -30,6 +30,7 @@ def _parameter(parameter: Parameter) -> Json:
     else:
         details = {"count": source.count and source.count.name}
         details["count_query"] = source.count_query or None
+    details["symbolic"] = source.symbolic or None
     present = {key: value for key, value in details.items() if value is not None}
     return entry | {"type": source.type.name} | present
 

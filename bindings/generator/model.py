@@ -73,6 +73,7 @@ class Argument:
     out: bool = False
     length: str = ""  # The C name of the count of an array or bytes. See conventions.py.
     spoils: bool = False
+    symbolic: bool = False  # Whether it holds dimensions, and not only plain numbers.
 
 
 def holds_handles(argument: Argument) -> bool:
@@ -89,6 +90,7 @@ class Output:
     count: Argument | None = None  # An array or an int64 that says how many there are.
     count_query: str = ""  # Or the function that says so, given the first argument.
     length: str = ""  # The C name of the count that goes with `count_query`.
+    symbolic: bool = False
 
     @property
     def is_array(self) -> bool:

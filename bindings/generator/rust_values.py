@@ -37,6 +37,8 @@ def owned_type(kind: Type) -> str:
 def parameter_type(argument: Argument, lifetime: str = "") -> str:
     """The type of an argument."""
     kind = argument.type
+    if argument.symbolic:
+        return "&(impl Dims + ?Sized)" if kind.element else "impl Into<Dim>"
     borrow = f"&{lifetime}{'mut ' if argument.out else ''}"
     if kind.element is not None:
         element = owned_type(kind.element)
@@ -83,6 +85,8 @@ def preparation(argument: Argument, source: str) -> str:
     kind = argument.type
     if kind.element is not None and kind.element.category is Category.HANDLE:
         return f"List::{kind.element.name}s({source})"
+    if argument.symbolic:
+        return f"{source}.raw_dims()" if kind.element else f"{source}.into().raw()"
     if kind.name == "tensor":
         return f"{source}.{'optional_operand' if argument.optional else 'operand'}()"
     if kind.category is Category.STRING:

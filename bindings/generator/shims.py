@@ -40,6 +40,16 @@ def _conversion(function: Function, argument: Argument) -> tuple[str, str] | Non
     return None
 
 
+def _symbol_check(argument: Argument) -> list[str]:
+    """The statement that refuses a symbol, or arithmetic on one, where that would be misread."""
+    kind = argument.type
+    if (kind.element or kind).name not in ("int64", "double") or argument.out:
+        return []
+    check = "dimension" if argument.symbolic else "number"
+    source = f"{argument.name}_in" if kind.element else argument.name
+    return [f'checked::{check}{"s" if kind.element else ""}({source}, "{argument.name}");']
+
+
 def _convert(function: Function, argument: Argument) -> tuple[list[str], list[str]]:
     """The statements that check an argument, and the expressions that pass it on."""
     name = argument.name
@@ -124,7 +134,7 @@ def _shim(function: Function) -> Iterator[str]:
     values = [where] if function.takes_device else []
     for argument in function.arguments:
         checks, expressions = _convert(function, argument)
-        statements += checks
+        statements += checks + _symbol_check(argument)
         values += expressions
     if function.takes_choices:
         values.append("call.choices()")

@@ -70,6 +70,8 @@ func (c *call) pass(argument holder) C.tn_handle {
 		scalar = C.tn_scalar(0, C.double(argument))
 	case Int:
 		scalar = C.tn_scalar_int(0, C.int64_t(argument))
+	case Dim:
+		scalar = C.tn_dim_value(0, C.int64_t(argument.number))
 	default:
 		return handleOf(argument)
 	}

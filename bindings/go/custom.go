@@ -9,14 +9,15 @@ extern void tenonForget(uint64_t user);
 import "C"
 
 import (
-	"errors"
 	"fmt"
+	"runtime"
 	"runtime/cgo"
 	"strings"
 )
 
-// CustomOp defines an op by Go functions, which run on whichever goroutines call into the library.
-// An error or a panic in one reaches the caller as [ErrCallbackFailed].
+// CustomOp defines an op by Go functions, each of which runs on a goroutine of its own while the
+// caller waits. An error, a panic or [runtime.Goexit] in one reaches the caller as
+// [ErrCallbackFailed].
 type CustomOp struct {
 	Name string
 	// Infer gives each output's type and shape.
@@ -113,30 +114,54 @@ func (op *Custom) record(inputs []*Tensor, payload []byte, outputs []C.tn_tensor
 //export tenonForget
 func tenonForget(user C.uint64_t) { cgo.Handle(user).Delete() }
 
+// tenonDispatch leaves the work to another goroutine. Nothing can stop runtime.Goexit, which on
+// this one would abandon the library's frames, with the locks that they hold.
+//
 //export tenonDispatch
 func tenonDispatch(user C.uint64_t, handle C.tn_call) {
-	op := cgo.Handle(user).Value().(*registration)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		// The library knows its callers by their threads.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		cgo.Handle(user).Value().(*registration).serve(handle)
+	}()
+	<-done
+}
+
+// serve finishes the call however the user's function ends. Even an error's text is taken under
+// its guard, for that is the user's code too.
+func (op *registration) serve(handle C.tn_call) {
 	device := &Scope{object: object{handle: op.heap.device}, heap: op.heap}
 	call := &Call{handle, device.NewScope()}
 	defer call.scope.Close()
 
-	var message *C.char
+	// Before Go 1.21, recover cannot tell panic(nil) from no panic.
+	message := cMessage("runtime.Goexit, or panic: <nil>")
+	defer func() {
+		if cause := recover(); cause != nil {
+			message = cMessage(fmt.Sprintf("panic: %v", cause))
+		}
+		C.tn_call_finish(handle, message)
+	}()
 	if err := op.run(call); err != nil {
-		message, _ = cString("message", strings.ReplaceAll(err.Error(), "\x00", " "))
+		message = cMessage(err.Error())
+	} else {
+		message = nil
 	}
-	C.tn_call_finish(handle, message)
 }
 
-// run lets no panic out, since one would unwind through the library. Even an error's text is taken
-// here, for that is the user's code too.
-func (op *registration) run(call *Call) (err error) {
-	// Before Go 1.21, recover cannot tell panic(nil) from no panic.
-	returned := false
-	defer func() {
-		if cause := recover(); !returned {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
+func cMessage(text string) *C.char {
+	message, _ := cString("message", strings.ReplaceAll(text, "\x00", " "))
+	return message
+}
+
+func (op *registration) run(call *Call) error {
+	err := status(C.tn_call_join(call.handle))
+	if err != nil {
+		return err
+	}
 	switch C.tn_call_role(call.handle) {
 	case C.TN_ROLE_INFER:
 		err = call.setTypes(op.Infer(call))
@@ -147,9 +172,5 @@ func (op *registration) run(call *Call) (err error) {
 	case C.TN_ROLE_PREPARE:
 		err = call.setState(op.Prepare(call))
 	}
-	if err != nil {
-		err = errors.New(err.Error())
-	}
-	returned = true
 	return err
 }

@@ -109,3 +109,54 @@ func TestAnOrderedOpRunsAlthoughNothingReadsIt(t *testing.T) {
 	succeeds(t, Eval(cpu.Ones(2).Exp()))
 	equal(t, runs, 1)
 }
+
+func TestGoexitInAKernelFailsOnlyThatRun(t *testing.T) {
+	cpu := open(t)
+	exits, op := true, scaleOp
+	op.Ordered = true
+	op.Kernel = func(call *Call) error {
+		if exits {
+			runtime.Goexit()
+		}
+		return scaleOp.Kernel(call)
+	}
+	w := must(NewVariable(FromSlice(cpu, []float64{1, 2})))
+	updates := must(NewUpdates(cpu))
+	doubled := must(must(cpu.Register(op)).Apply([]*Tensor{w.Tensor}, []byte{2}, 1))[0]
+	succeeds(t, updates.Add(w, doubled))
+	step := must(Compile(nil, nil, updates))
+
+	outcome := make(chan error, 1)
+	go func() {
+		defer close(outcome)
+		outcome <- errorOf(step.Run())
+	}()
+	err := <-outcome
+	if !errors.Is(err, ErrCallbackFailed) || !strings.Contains(err.Error(), "Goexit") {
+		t.Fatalf("got the error %v, want one that names Goexit", err)
+	}
+	exits = false
+	succeeds(t, errorOf(step.Run()))
+	holds[float64](t, w, 2, 4)
+}
+
+func TestAKernelMayComputeButNeverWaitsForItsOwnCall(t *testing.T) {
+	cpu := open(t)
+	w := must(NewVariable(FromSlice(cpu, []float64{1, 2})))
+	op := scaleOp
+	op.Ordered = true
+	op.Kernel = func(call *Call) error {
+		holds[float64](t, w.Neg(), -1, -2)
+		fails(t, w.Assign(w.Neg()), ErrInvalidArgument)
+		return scaleOp.Kernel(call)
+	}
+	updates := must(NewUpdates(cpu))
+	doubled := must(must(cpu.Register(op)).Apply([]*Tensor{w.Tensor}, []byte{2}, 1))[0]
+	succeeds(t, updates.Add(w, doubled))
+	succeeds(t, errorOf(must(Compile(nil, nil, updates)).Run()))
+	holds[float64](t, w, 2, 4)
+
+	op.Kernel = func(*Call) error { return Eval(w.Neg()) }
+	must(cpu.Register(op)).Call(w.Tensor)
+	succeeds(t, cpu.Synchronize())
+}

@@ -79,7 +79,8 @@ func DimMax(a, b int) (int, error) {
 	return int(dim), nil
 }
 
-// DimValue returns a dimension as a weak integer scalar.
+// DimValue returns a dimension as a weak integer scalar. With no owner it belongs to no device, and
+// works on any.
 func (s *Scope) DimValue(dim int) *Tensor {
 	c := begin(s)
 	defer c.end()

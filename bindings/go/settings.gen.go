@@ -51,6 +51,8 @@ const (
 	OptionModuleBytes Option = C.TN_OPTION_MODULE_BYTES
 	// 1, or 0 never to replay a plan as a CUDA graph.
 	OptionReplay Option = C.TN_OPTION_REPLAY
+	// 1, or 0 to leave long chains to eval_overdue.
+	OptionOpsCompute Option = C.TN_OPTION_OPS_COMPUTE
 )
 
 var optionNames = []string{
@@ -75,6 +77,7 @@ var optionNames = []string{
 	"module_entries",
 	"module_bytes",
 	"replay",
+	"ops_compute",
 }
 
 func (o Option) String() string {

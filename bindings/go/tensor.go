@@ -10,7 +10,8 @@ type Tensor struct{ object }
 // is recorded.
 type Variable struct{ *Tensor }
 
-// Operand is what an op takes for a tensor: a [*Tensor], a [*Variable], a [Float] or an [Int].
+// Operand is what an op takes for a tensor: a [*Tensor], a [*Variable], a [Float], an [Int] or a
+// [Dim].
 type Operand interface {
 	holder
 	operand()
@@ -105,7 +106,7 @@ func (t *Tensor) ElementCount() (int, error) { return elementCount(t) }
 // Shape returns the size of each axis. It fails if one is symbolic.
 func (t *Tensor) Shape() ([]int, error) { return t.sizes(false) }
 
-// Dims returns the dimension of each axis, which may be symbolic.
+// Dims returns the number of each axis's dimension, which may be symbolic: see [Dim].
 func (t *Tensor) Dims() ([]int, error) { return t.sizes(true) }
 
 func (t *Tensor) sizes(symbolic bool) ([]int, error) {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <map>
 #include <mutex>
+#include <random>
 #include <tuple>
 #include <unordered_set>
 #include <variant>
@@ -55,32 +57,86 @@ class Table {
 
   int64_t intern(Expression expression, bool distinct = false) {
     std::lock_guard lock(table_mutex);
-    int64_t id = kLastId - static_cast<int64_t>(by_id_.size());
-    if (distinct) expression.left = id;
+    if (distinct) expression.left = std::ssize(ids_) + 1;
     if (auto found = ids_.find(expression); found != ids_.end()) return found->second;
-    if (by_id_.size() == kMaxExpressions) {
+    if (ids_.size() == kMaxExpressions) {
       fail(Code::kLimitExceeded, "more than ", kMaxExpressions, " dimension expressions");
     }
-    if (by_id_.size() == by_id_.capacity()) by_id_.reserve(2 * by_id_.size() + 16);
-    by_id_.push_back(&ids_.emplace(std::move(expression), id).first->first);
+    bool is_named = expression.kind == Kind::kSymbol && !distinct;
+    int64_t id = unused_id();
+    auto entry = ids_.emplace(std::move(expression), id).first;
+    try {
+      by_id_.emplace(id, &entry->first);
+      if (is_named) named_.push_back(id);
+    } catch (...) {
+      by_id_.erase(id);
+      ids_.erase(entry);
+      throw;
+    }
     return id;
   }
 
-  const Expression& find(int64_t id) {
+  const Expression* find(int64_t id) {
     std::lock_guard lock(table_mutex);
-    auto index = static_cast<size_t>(kLastId - id);
-    if (index >= by_id_.size()) {
-      fail(Code::kInvalidArgument, id, " is neither a size nor a symbolic dimension");
-    }
-    return *by_id_[index];
+    auto found = by_id_.find(id);
+    return found != by_id_.end() ? found->second : nullptr;
+  }
+
+  // The first named symbol that `matches`, which is also given a test for ids.
+  template <class Matches>
+  std::optional<int64_t> find_named(const Matches& matches) {
+    std::lock_guard lock(table_mutex);
+    auto is_id = [&](uint64_t bits) { return by_id_.contains(static_cast<int64_t>(bits)); };
+    auto found = std::ranges::find_if(named_, [&](int64_t id) { return matches(id, is_id); });
+    return found != named_.end() ? std::optional(*found) : std::nullopt;
   }
 
  private:
+  // Odd, and between -2^47 and -2^46. So the sum or difference of two ids is no id, and nor is a
+  // multiple or a fraction of one.
+  int64_t unused_id() {
+    constexpr uint64_t kLeast = uint64_t{1} << 46;
+    while (true) {
+      int64_t id = -static_cast<int64_t>(kLeast | random_() % kLeast | 1U);
+      if (!by_id_.contains(id)) return id;
+    }
+  }
+
   std::map<Expression, int64_t> ids_;
-  std::vector<const Expression*> by_id_;
+  std::unordered_map<int64_t, const Expression*> by_id_;
+  std::vector<int64_t> named_;
+  std::mt19937_64 random_;  // NOLINT(cert-msc*): ids are the same in every run.
 };
 
-const Expression& find(int64_t id) { return Table::instance().find(id); }
+const Expression& find(int64_t id) {
+  const Expression* expression = Table::instance().find(id);
+  if (expression == nullptr) {
+    fail(Code::kInvalidArgument, id, " is neither a size nor a symbolic dimension");
+  }
+  return *expression;
+}
+
+uint64_t magnitude(int64_t number) {
+  return number < 0 ? -static_cast<uint64_t>(number) : static_cast<uint64_t>(number);
+}
+
+// Whether `large` is `small` times a factor of up to 2^14, give or take an offset. A larger factor
+// leaves less room for the offset, so that few numbers qualify.
+bool is_near_multiple(uint64_t large, uint64_t small) {
+  constexpr uint64_t kMostFactor = 1U << 14U;
+  constexpr uint64_t kMostOffset = 1U << 20U;
+  uint64_t factor = (large + small / 2) / small;
+  if (factor == 0 || factor > kMostFactor) return false;
+  uint64_t multiple = factor * small;
+  return std::max(large, multiple) - std::min(large, multiple) <= kMostOffset / factor;
+}
+
+// Modulo 2^64, by Newton's method. An odd number is its own inverse in the last 3 bits.
+uint64_t inverse(uint64_t odd) {
+  uint64_t result = odd;
+  for (int bits = 3; bits < 64; bits *= 2) result *= 2 - odd * result;
+  return result;
+}
 
 int64_t fold(Kind kind, int64_t a, int64_t b) {
   int64_t result = 0;
@@ -124,6 +180,32 @@ bool is_symbol(int64_t dim) { return is_symbolic(dim) && find(dim).kind == Kind:
 
 void validate(int64_t dim) {
   if (is_symbolic(dim)) find(dim);
+}
+
+bool is_id(int64_t number) {
+  return is_symbolic(number) && Table::instance().find(number) != nullptr;
+}
+
+std::optional<int64_t> symbol_behind(int64_t number) {
+  uint64_t size = magnitude(number);
+  if (size < kLeastSuspect) return std::nullopt;
+  if (size <= -kFirstId && is_id(-static_cast<int64_t>(size))) return -static_cast<int64_t>(size);
+  return Table::instance().find_named([&](int64_t symbol, const auto& is_id) {
+    auto bits = static_cast<uint64_t>(number);
+    auto id = static_cast<uint64_t>(symbol);
+    return is_near_multiple(size, -id) || (number < 0 && is_near_multiple(-id, size)) ||
+           is_id(bits - id) || is_id(bits + id) || is_id(id - bits) || is_id(bits * inverse(id));
+  });
+}
+
+std::optional<int64_t> symbol_behind(double number) {
+  if (double size = std::abs(number); size >= kLeastSuspect && size < 0x1p63) {
+    if (auto symbol = symbol_behind(static_cast<int64_t>(number))) return symbol;
+  }
+  return Table::instance().find_named([&](int64_t symbol, const auto& /*is_id*/) {
+    auto rounded = static_cast<float>(symbol);
+    return number == rounded || number == 1 / rounded || number == 1 / static_cast<double>(symbol);
+  });
 }
 
 // Only identity elements and 0 * n are folded. Without them no op could hand a symbol through.

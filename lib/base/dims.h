@@ -1,8 +1,10 @@
 // Dimensions. A dimension is an int64_t: a plain number, or the id of an interned expression over
-// named symbols. Arithmetic folds numbers, checks for overflow, and otherwise interns.
+// named symbols. Arithmetic folds numbers, checks for overflow, and otherwise interns. Ids are
+// scattered, so that a caller's integer arithmetic on one gives no other.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -23,6 +25,16 @@ int64_t fresh_symbol(std::string_view name);
 bool is_symbol(int64_t dim);
 // Throws if `dim` lies among the ids and names no expression.
 void validate(int64_t dim);
+// Whether `number` is the id of an expression.
+bool is_id(int64_t number);
+
+// No id, and nothing that `symbol_behind` recognises, is nearer to 0 than this.
+inline constexpr int64_t kLeastSuspect = int64_t{1} << 32;
+// The dimension that `number` evidently came from: by a cast, an offset, a small factor or divisor,
+// or a sum, difference or product with another. A number of any other origin is taken for one with
+// odds below 2^-24 for each named symbol.
+std::optional<int64_t> symbol_behind(int64_t number);
+std::optional<int64_t> symbol_behind(double number);
 
 int64_t add(int64_t a, int64_t b);
 int64_t sub(int64_t a, int64_t b);

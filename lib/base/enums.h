@@ -51,6 +51,7 @@ enum class Option : int32_t {
   kModuleEntries = 18,
   kModuleBytes = 19,
   kReplay = 20,
+  kOpsCompute = 21,
 };
 
 enum class Stat : int32_t {

@@ -1,5 +1,6 @@
 // This folder's sources, which are compiled as one.
 #include "base/affinity.cpp"
+#include "base/caller.cpp"
 #include "base/dims.cpp"
 #include "base/error.cpp"
 #include "base/lru.cpp"

@@ -13,7 +13,7 @@ namespace {
 // Devices share a tensor that belongs to none, so it must be a value that no evaluation changes.
 Tensor shareable(Tensor result) {
   const Node& node = result.node();
-  if (node.primitive == Primitive::kScalar) return result;
+  if (node.primitive == Primitive::kScalar || node.primitive == Primitive::kDimValue) return result;
   if (result.rank() > 0 || node.lineage.unbound || node.watched) {
     fail(Code::kInvalidArgument, "the result ", result,
          " needs a device, but the scope is 0 and no operand belongs to one");
@@ -186,7 +186,7 @@ inline void Call::limit(const Tensor& result) const {
   const Node& node = result.node();
   if (node.pending_depth >= device.pending_nodes_limit.load(std::memory_order_relaxed) ||
       node.pending_bytes >= device.pending_bytes_limit.load(std::memory_order_relaxed)) {
-    limit_pending(work(), result);
+    if (device.ops_compute.load(std::memory_order_relaxed)) limit_pending(work(), result);
   }
 }
 

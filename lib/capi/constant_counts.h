@@ -23,7 +23,7 @@ enum class LossReduction : int32_t;
 
 constexpr int32_t constant_count(Kind) { return 14; }
 constexpr int32_t constant_count(Code) { return 21; }
-constexpr int32_t constant_count(Option) { return 21; }
+constexpr int32_t constant_count(Option) { return 22; }
 constexpr int32_t constant_count(Stat) { return 30; }
 constexpr int32_t constant_count(Cache) { return 4; }
 constexpr int32_t constant_count(Math) { return 2; }

@@ -70,6 +70,10 @@ void custom_set_ordered(const Custom& custom, bool ordered) {
   CustomFamily::of(custom.token).set_ordered(ordered);
 }
 
+void custom_set_reentrant(const Custom& custom, bool reentrant) {
+  CustomFamily::of(custom.token).set_reentrant(reentrant);
+}
+
 size_t call_input_count(CustomCall& call) {
   auto guard = enter(call);
   return call.inputs.size();
@@ -147,6 +151,11 @@ void call_set_gradient(CustomCall& call, int64_t index, const Tensor& gradient) 
   fail_callback(call, "call_set_gradient", error);
 }
 
+void call_join(CustomCall& call) {
+  auto guard = enter(call);
+  call.joined.emplace_back(call.caller);
+}
+
 }  // namespace tenon::capi
 
 using namespace tenon;
@@ -214,6 +223,7 @@ void tn_call_finish(tn_call call_handle, const char* failure) {
     auto guard = enter(call_in);
     if (failure != nullptr) call_in.failure = failure;
     call_in.finished = true;
+    call_in.joined.clear();
   } catch (...) {
     return;  // The callback is then reported as not having finished.
   }

@@ -14,6 +14,7 @@ struct Custom {
 
 void custom_set(const Custom& custom, Role role, void (*callback)(uint64_t user, Handle call));
 void custom_set_ordered(const Custom& custom, bool ordered);
+void custom_set_reentrant(const Custom& custom, bool reentrant);
 
 inline Role call_role(const CustomCall& call) { return call.role; }
 inline Occasion call_occasion(const CustomCall& call) { return call.occasion; }
@@ -30,5 +31,6 @@ uint64_t call_state(CustomCall& call);
 Tensor call_upstream(CustomCall& call, int64_t index);
 bool call_needs_gradient(CustomCall& call, int64_t index);
 void call_set_gradient(CustomCall& call, int64_t index, const Tensor& gradient);
+void call_join(CustomCall& call);
 
 }  // namespace tenon::capi

@@ -1,5 +1,6 @@
 #include "graph/custom.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -7,6 +8,7 @@ namespace tenon {
 namespace {
 
 constexpr size_t kBytesPerWord = sizeof(uint32_t);
+constexpr int kMostNested = 64;  // Equal callbacks of a reentrant family, for one caller.
 
 Ints to_words(std::span<const std::byte> payload) {
   Ints words;
@@ -41,11 +43,13 @@ struct CustomFamily::Activity {
   Activity(CustomFamily& family, Role role, std::vector<int64_t> signature)
       : family(family), role(role), signature(std::move(signature)) {
     std::lock_guard guard(family.mutex_);
-    for (const Activity* other : family.activities_) {
-      if (other->thread == thread && other->role == role && other->signature == this->signature) {
-        fail(Code::kInvalidArgument, "the ", name(role), " callback of ", family.name_,
-             " re-entered the op that it is part of");
-      }
+    auto is_equal = [&](const Activity* other) {
+      return other->caller == caller && other->role == role && other->signature == this->signature;
+    };
+    if (std::ranges::count_if(family.activities_, is_equal) >=
+        (family.reentrant_ ? kMostNested : 1)) {
+      fail(Code::kInvalidArgument, "the ", name(role), " callback of ", family.name_,
+           " re-entered the op that it is part of");
     }
     family.activities_.push_back(this);
   }
@@ -59,7 +63,7 @@ struct CustomFamily::Activity {
   CustomFamily& family;
   Role role;
   std::vector<int64_t> signature;
-  std::thread::id thread = std::this_thread::get_id();
+  std::thread::id caller = caller_id();
 };
 
 CustomFamily::CustomFamily(std::string name, std::shared_ptr<PreparedCache> cache,
@@ -100,6 +104,12 @@ void CustomFamily::set_ordered(bool ordered) {
   std::lock_guard guard(mutex_);
   refuse_if_applied();
   ordered_ = ordered;
+}
+
+void CustomFamily::set_reentrant(bool reentrant) {
+  std::lock_guard guard(mutex_);
+  refuse_if_applied();
+  reentrant_ = reentrant;
 }
 
 Tensors CustomFamily::apply(const Tensor& token, TensorSpan inputs,
@@ -209,6 +219,7 @@ void CustomFamily::invoke(const std::shared_ptr<CustomCall>& call, const Attribu
   callback(call);
 
   std::lock_guard guard(call->mutex);
+  call->joined.clear();
   if (!std::exchange(call->finished, true)) {
     fail(Code::kCallbackFailed, "the ", role, " callback of ", name_,
          " returned without finishing");

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/caller.h"
 #include "graph/prepared_cache.h"
 #include "graph/tensor.h"
 
@@ -25,6 +27,7 @@ struct CustomCall {
   explicit CustomCall(Role role) : role(role) {}
 
   const Role role;
+  const std::thread::id caller = caller_id();
   Occasion occasion = Occasion::kNone;  // For kSettle.
   std::vector<std::byte> payload;
   Tensors inputs;   // For kKernel and kPrepare, placeholders that give only the types.
@@ -39,6 +42,7 @@ struct CustomCall {
   std::mutex mutex;
   bool finished = false;
   std::optional<std::string> failure;
+  std::list<Delegation> joined;  // The threads that act for `caller` until the call finishes.
 };
 
 class CustomFamily {
@@ -55,6 +59,7 @@ class CustomFamily {
   // These throw once the family has been applied.
   void set(Role role, Callback callback);
   void set_ordered(bool ordered);
+  void set_reentrant(bool reentrant);
 
   // Infers the outputs' types and records a node.
   static Tensors apply(const Tensor& token, TensorSpan inputs, std::span<const std::byte> payload,
@@ -82,8 +87,9 @@ class CustomFamily {
   const Ref<Buffer> keeper_;
 
   std::mutex mutex_;
-  bool applied_ = false;  // From then on, the next two are constant.
+  bool applied_ = false;  // From then on, the next three are constant.
   bool ordered_ = false;
+  bool reentrant_ = false;
   std::array<Callback, 5> callbacks_;
   std::vector<const Activity*> activities_;
 };

@@ -42,6 +42,9 @@ void Device::set_option(Option option, int64_t value) {
       return;
     case Option::kPoolLimit:
       return backend_->pool().set_retain_limit(value);
+    case Option::kOpsCompute:
+      ops_compute = value != 0;
+      return;
     case Option::kPendingNodes:
       pending_nodes_limit = value;
       return;
@@ -72,6 +75,8 @@ int64_t Device::option(Option option) const {
       return backend_->pool().memory_limit();
     case Option::kPoolLimit:
       return backend_->pool().retain_limit();
+    case Option::kOpsCompute:
+      return ops_compute ? 1 : 0;
     case Option::kPendingNodes:
       return pending_nodes_limit;
     case Option::kPendingBytes:

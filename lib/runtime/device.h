@@ -56,6 +56,7 @@ class Device {
 
   std::atomic<bool> fusion{true};
   std::atomic<bool> profiling{false};
+  std::atomic<bool> ops_compute{true};
   std::atomic<int64_t> pending_nodes_limit{4096};
   std::atomic<int64_t> pending_bytes_limit{int64_t{256} << 20};
 

@@ -110,21 +110,24 @@ Ref<Buffer> buffer_of(const Work& work, const Tensor& tensor) {
   return resident(work.device, tensor.buffer());
 }
 
-void limit_pending(const Work& work, const Tensor& result) {
-  Device& device = work.device;
-  Node& node = result.node();
+bool is_overdue(const Device& device, const Tensor& result) {
+  const Node& node = result.node();
   bool within = node.pending_depth <= device.pending_nodes_limit.load(std::memory_order_relaxed) &&
                 node.pending_bytes <= device.pending_bytes_limit.load(std::memory_order_relaxed);
-  if (within || is_settled(result) || node.unlimited.load(std::memory_order_relaxed)) return;
+  if (within || is_settled(result) || node.unlimited.load(std::memory_order_relaxed)) return false;
   // A buffer could be far larger than a view's operand. The view's reader computes instead, unless
   // the chain is all views.
-  if (is_view(node.primitive) && node.pending_depth / 2 <= device.pending_nodes_limit) return;
+  return !is_view(node.primitive) || node.pending_depth / 2 > device.pending_nodes_limit;
+}
+
+void limit_pending(const Work& work, const Tensor& result) {
+  if (!is_overdue(work.device, result)) return;
   work.cancellation.check();
   try {
     compute_early(work, result);
   } catch (const std::exception& failure) {
     work.cancellation.check();
-    excuse(node, failure);
+    excuse(result.node(), failure);
   }
 }
 

@@ -18,8 +18,10 @@ void evaluate_step(const Work& work, const Tensor& loss, TensorSpan values);
 // Evaluates one tensor, of any kind, and gives its elements.
 Ref<Buffer> buffer_of(const Work& work, const Tensor& tensor);
 
-// Computes an op's result if its pending chain has passed the device's limits. A failure is left
-// for whoever reads the value, but a cancellation throws, or the chain would grow without bound.
+// Whether an op's result should be computed now, since its pending chain has passed the limits.
+bool is_overdue(const Device& device, const Tensor& result);
+// Computes it if so. A failure is left for whoever reads the value, but a cancellation throws, or
+// the chain would grow without bound.
 void limit_pending(const Work& work, const Tensor& result);
 
 // The value of a rank-0 tensor that belongs to no device, as a scalar or a constant. Devices can

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/caller.h"
 #include "graph/node_index.h"
 
 namespace tenon {
@@ -71,9 +72,9 @@ std::list<Tensor> OrderedQueue::take_joint(bool anyway) {
 void OrderedQueue::drain(const std::function<void(const Tensor&)>& run) {
   if (is_idle()) return;
   std::unique_lock guard(mutex_);
-  if (drainer_ == std::this_thread::get_id()) return;
+  if (drainer_ == caller_id()) return;
   drained_.wait(guard, [&] { return drainer_ == std::thread::id(); });
-  drainer_ = std::this_thread::get_id();
+  drainer_ = caller_id();
   std::exception_ptr failure;
   while (!waiting_.empty() && !failure) {
     Tensor op = std::move(waiting_.front());

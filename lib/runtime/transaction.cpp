@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "base/caller.h"
+
 namespace tenon {
 
 Transaction::Transaction(VariableLock& lock, std::span<const Ref<Variable>> written)
     : lock_(lock), written_(written) {
   if (written.empty()) return;
-  std::thread::id self = std::this_thread::get_id();
+  std::thread::id self = caller_id();
   auto is_free = [&](const Ref<Variable>& variable) {
     if (variable->updater_ == self) {
       fail(Code::kInvalidArgument, "a callback tried to update the variable ", variable->type(),

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <thread>
 
 #include "capi/call.h"
 #include "runtime/device.h"
@@ -152,6 +153,31 @@ TEST_CASE_FIXTURE(Scaling, "a callback may compute, but not re-enter what it is 
   };
   REQUIRE(message_of(tn_run(cpu, step, nullptr, 0, nullptr, 0)) == "");
   CHECK(codes == std::vector<tn_code>(3, TN_INVALID_ARGUMENT));
+  CHECK(values_of(w) == Floats{2, 4});
+}
+
+TEST_CASE_FIXTURE(Scaling, "a reentrant family's kernels nest, to a depth of 64") {
+  REQUIRE(tn_custom_set_reentrant(family, 1) == 0);
+  std::string refusal;
+  in_kernel = [&](tn_call) { refusal += evaluation_error(scale(pair(cpu), 2)); };
+  CHECK(values_of(scale(pair(cpu), 2)) == Floats{2, 4});
+  CHECK(ran.size() == 64);
+  CHECK(refusal == "eval: the kernel callback of scale re-entered the op that it is part of");
+}
+
+TEST_CASE_FIXTURE(Scaling, "a thread that joins a callback never waits for the callback's caller") {
+  tn_tensor w = tn_variable(cpu, pair(cpu), 0);
+  tn_updates updates = tn_updates_new(cpu);
+  tn_updates_add(updates, w, scale(w, 2));
+  tn_program step = tn_compile(cpu, nullptr, 0, nullptr, 0, updates);
+  std::vector<tn_code> codes;
+  in_kernel = [&](tn_call call) {
+    std::thread([&] {
+      codes = {code_of(tn_call_join(call)), code_of(tn_assign(w, pair(cpu)))};
+    }).join();
+  };
+  REQUIRE(message_of(tn_run(cpu, step, nullptr, 0, nullptr, 0)) == "");
+  CHECK(codes == std::vector<tn_code>{TN_OK, TN_INVALID_ARGUMENT});
   CHECK(values_of(w) == Floats{2, 4});
 }
 

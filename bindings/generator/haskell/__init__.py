@@ -14,6 +14,7 @@ def emit(api: Api) -> dict[str, str]:
         "Tenon.Enums": declarations.enums(api),
         "Tenon.Handles": declarations.handles(api),
         "Tenon.Functions": package.index(list(families)),
+        "Tenon.F64": functions.f64(api),
         **families,
         **{functions.companion_name(each): functions.companion(each) for each in api.companions},
     }

@@ -17,6 +17,9 @@ _DISTINCT = frozenset({"placeholder"})
 # These are in Tenon.Program, for speed, and in Tenon.Interrupt, which has the only scopes.
 _BY_HAND = frozenset({"run", "scope_cancel"})
 
+# Calls that take one of these may update variables, and so may `backward`.
+_STATEFUL = frozenset({"variable", "updates", "optimizer", "program", "store"})
+
 _PLAIN = (Category.NUMBER, Category.BOOL, Category.ENUM, Category.STRING, Category.BYTES)
 
 
@@ -70,6 +73,31 @@ def _takes_device(function: Function) -> bool:
     placed = any(holds_handles(each) and not each.optional for each in function.arguments)
     needs_one = function.name in _ON_A_DEVICE or not (placed or function.name in _LITERALS)
     return function.has_owner and needs_one
+
+
+def _argument_kinds(function: Function) -> set[str]:
+    return {_element(each.type).name for each in function.arguments}
+
+
+def gives_tensors(function: Function) -> bool:
+    """Whether its results are tensors."""
+    return any(map(_is_tensor, [function.returns, *(each.type for each in function.outputs)]))
+
+
+def may_wait(function: Function) -> bool:
+    """Whether it blocks, or reads a variable, which waits for an update in place."""
+    reads_state = gives_tensors(function) and bool(_argument_kinds(function) & _STATEFUL)
+    return function.blocking or reads_state
+
+
+def admission(function: Function) -> str:
+    """The function of Tenon.Internal.Nesting that admits a call, if it may run a custom op."""
+    kinds = _argument_kinds(function)
+    if not function.blocking:
+        return ""
+    if kinds & _STATEFUL or function.name == "backward":
+        return "updating"
+    return "reading" if "tensor" in kinds or function.name == "synchronize" else ""
 
 
 def is_generated(function: Function) -> bool:

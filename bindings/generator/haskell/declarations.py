@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..model import Api, Category, Family, Function, Output, Parameter, Role, Type
 from ..text import join
+from .binding import may_wait
 from .syntax import (
     HEADING,
     SPECIAL_HANDLES,
@@ -18,8 +19,9 @@ from .syntax import (
 _RAW = f"""\
 {HEADING}
 
--- | The C functions as they are, for what "Tenon" does not offer. Those that block are imported
--- @safe@: they may call back, and must not hold up other threads.
+-- | The C functions as they are, for what "Tenon" does not offer. Those that may wait are
+-- imported @safe@: they may call back, and must not hold up other threads. An op is @unsafe@, so
+-- 'Tenon.openDevice' keeps it from computing: call 'tn_eval_overdue' as a long chain grows.
 module Tenon.Raw (module Tenon.Raw, Kind (..), Role (..)) where
 
 import Foreign (FunPtr, Int32, Int64, Ptr, Word32, Word64, Word8)
@@ -87,7 +89,7 @@ def _callback(kind: Type) -> list[str]:
 
 
 def _import(function: Function) -> list[str]:
-    head = f"foreign import ccall {'safe' if function.blocking else 'unsafe'} {function.c_name}"
+    head = f"foreign import ccall {'safe' if may_wait(function) else 'unsafe'} {function.c_name}"
     types = [*_parameter_types(function.parameters), f"IO {atom(raw_type(function.returns))}"]
     return [*signature(head, types), ""]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..model import Api, Argument, Category, Family, Function, Output, Type
-from ..text import WIDTH, camel_case, join, pascal_case
+from ..text import WIDTH, camel_case, join, pascal_case, spaced
 from . import declarations
-from .binding import Binding, bind, is_generated
+from .binding import Binding, admission, bind, gives_tensors, is_generated
 from .syntax import (
     HEADING,
     argument_type,
@@ -23,6 +23,7 @@ from .syntax import (
 
 _MODULE = """\
 {heading}
+{{-# LANGUAGE MonoLocalBinds #-}}
 {{-# LANGUAGE NoImplicitPrelude #-}}
 
 {doc}
@@ -35,6 +36,7 @@ import Tenon.Internal.Vocabulary
 """
 _COMPANION = """\
 {heading}
+{{-# LANGUAGE MonoLocalBinds #-}}
 {{-# LANGUAGE NoImplicitPrelude #-}}
 
 {doc}
@@ -47,6 +49,26 @@ import Foreign.C (CSize (..))
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
 import Prelude (Bounded, Enum, Eq, Ord, Show)
+"""
+_F64 = """\
+{heading}
+{{-# LANGUAGE MonoLocalBinds #-}}
+{{-# LANGUAGE NoImplicitPrelude #-}}
+
+-- | All of "Tenon", with 'F64' wherever that has 'F32' for a default. Import it in its place:
+--
+-- > import qualified Tenon.F64 as T
+module Tenon.F64
+  ( module Tenon,
+    {names},
+  )
+where
+
+import Tenon hiding
+  ( {names},
+  )
+import qualified Tenon as F32
+import Tenon.Internal.Vocabulary
 """
 # The names that a function's body binds for itself.
 _LOCALS = frozenset({"device", "options", "place", "total"})
@@ -91,14 +113,47 @@ def _result_type(kind: Type) -> str:
     return "Int" if _is_integer(kind) else value_type(kind)
 
 
+def _size_variable(function: Function, argument: Argument) -> str:
+    """The type variable of a symbolic argument. Arithmetic has one for its operands and result."""
+    return "size" if any(each.symbolic for each in function.outputs) else identifier(argument.name)
+
+
+def _output_type(function: Function, output: Output) -> str:
+    if output.symbolic:
+        return "size" if any(each.symbolic for each in function.arguments) else "Dim"
+    return f"[{_result_type(output.type)}]" if output.is_array else _result_type(output.type)
+
+
 def _result(binding: Binding) -> str:
     function = binding.function
-    types = [
-        f"[{_result_type(each.type)}]" if each.is_array else _result_type(each.type)
-        for each in function.outputs
-    ] or [_result_type(function.returns)]
+    types = [_output_type(function, each) for each in function.outputs]
+    types = types or [_result_type(function.returns)]
     result = types[0] if len(types) == 1 else f"({', '.join(types)})"
     return result if binding.is_pure else f"IO {atom(result)}"
+
+
+def _signature(binding: Binding, name: str, with_options: bool = False) -> list[str]:
+    function = binding.function
+    variables: dict[str, None] = {}
+
+    def type_of(argument: Argument) -> str:
+        if not argument.symbolic:
+            return argument_type(argument)
+        variable = _size_variable(function, argument)
+        variables[variable] = None
+        return f"[{variable}]" if argument.type.element else variable
+
+    types = []
+    if with_options and binding.has_record:
+        types = [f"{pascal_case(function.name)}Options"]
+    elif with_options:
+        types = [type_of(each) for each in binding.options]
+    types += ["Device"] * binding.takes_device + [type_of(each) for each in binding.required]
+    types.append(_result(binding))
+    if variables:
+        context = ", ".join(f"Size {each}" for each in variables)
+        types[0] = f"{context if len(variables) == 1 else f'({context})'} => {types[0]}"
+    return signature(name, types)
 
 
 def _value(binding: Binding, argument: Argument, names: _Names) -> str:
@@ -118,6 +173,8 @@ def _call(binding: Binding, names: _Names) -> list[str]:
         value = _value(binding, argument, names)
         if argument.type.category is Category.ENUM:
             value = f"C.constant {atom(value)}"
+        elif argument.symbolic:
+            value = f"C.dimension{'s' if argument.length else ''} {value}"
         pieces.append(f"{'##' if argument.length else '#'} {value}")
     return pieces
 
@@ -127,10 +184,14 @@ def _receiver(binding: Binding, names: _Names) -> str:
     function, kind = binding.function, binding.function.returns
     if function.outputs:
         kind = function.outputs[0].type
+        if function.outputs[0].symbolic:
+            return "C.dimensionOutput"
         if kind.category in (Category.BOOL, Category.ENUM):
             return "C.enumOutput"
         return "C.integerOutput" if _is_integer(kind) else "C.output"
     match kind.category:
+        case Category.HANDLE if gives_tensors(function) and not function.takes_device:
+            return "C.recorded"
         case Category.HANDLE:
             return {"error": "C.status", "text": "C.text"}.get(kind.name, "C.handle")
         case Category.STRING:
@@ -152,6 +213,8 @@ def _gives_handles(function: Function) -> bool:
 def _statements(binding: Binding, names: _Names) -> list[list[str]]:
     """The pieces of each statement of a call that writes handles through pointers."""
     outputs, call = binding.function.outputs, _call(binding, names)
+    if admit := admission(binding.function):
+        call.insert(0, f"C.{admit} $")
     first = outputs[0]
     if first.count is not None:
         count = atom(_value(binding, first.count, names))
@@ -189,6 +252,8 @@ def _statement(pieces: list[str]) -> list[str]:
 def _body(binding: Binding, left: str, names: _Names) -> list[str]:
     if not _gives_handles(binding.function):
         receiver = f"{'C.purely . ' if binding.is_pure else ''}{_receiver(binding, names)}"
+        if admit := admission(binding.function):
+            receiver += f" . C.{admit}"
         return _equation(left, [f"{receiver} $", *_call(binding, names)])
     statements = _statements(binding, names)
     if len(statements) == 1:
@@ -216,29 +281,33 @@ def _record(binding: Binding, name: str, names: _Names) -> Iterator[str]:
     yield ""
 
 
+def _default(option: Argument) -> str:
+    """A default as an argument."""
+    value = literal(option.default, option.type)
+    return f"({value} :: {argument_type(option)})" if option.symbolic else atom(value)
+
+
 def _definitions(binding: Binding, names: _Names) -> Iterator[str]:
     function = binding.function
     name = function_name(function.name)
     full_name = _long_name(function)
     words = ["device"] * binding.takes_device + [names.local(each) for each in binding.required]
-    types = ["Device"] * binding.takes_device + [argument_type(each) for each in binding.required]
-    types.append(_result(binding))
 
     local_names = frozenset(each.name for each in function.parameters)
     yield from haddock(function.doc, functions=names.functions - local_names)
     yield "--"
     yield from fill([name, *words], "-- > ", "  ")
-    yield from signature(name, types)
+    yield from _signature(binding, name)
     if binding.has_record:
         yield f"{name} = {full_name} {camel_case(function.name)}Options"
         yield ""
         yield from _record(binding, full_name, names)
         yield f"-- | '{name}', with options."
         words = ["options", *words]
-        yield from signature(full_name, [f"{pascal_case(function.name)}Options", *types])
+        yield from _signature(binding, full_name, with_options=True)
     elif binding.options:
         defaults = [literal(each.default, each.type) for each in binding.options]
-        yield f"{name} = {' '.join([full_name, *map(atom, defaults)])}"
+        yield f"{name} = {' '.join([full_name, *map(_default, binding.options)])}"
         yield ""
         options = [names.local(each) for each in binding.options]
         chosen = " and ".join(f"`{a} = {b}`" for a, b in zip(options, defaults, strict=True))
@@ -246,7 +315,7 @@ def _definitions(binding: Binding, names: _Names) -> Iterator[str]:
         words = [*options, *words]
         yield "--"
         yield from fill([full_name, *words], "-- > ", "  ")
-        yield from signature(full_name, [*map(argument_type, binding.options), *types])
+        yield from _signature(binding, full_name, with_options=True)
     yield from _body(binding, " ".join([full_name if binding.options else name, *words]), names)
     yield ""
 
@@ -301,6 +370,37 @@ def companion(family: Family) -> str:
         exports=_exports(family, frozenset(), types),
     )
     return join([head, *declarations.of_companion(family), *_bodies(family, frozenset())])
+
+
+def _in_f64(binding: Binding, functions: frozenset[str]) -> dict[str, list[str]]:
+    """The definitions, by name, that change a function's default type from f32 to f64."""
+    function = binding.function
+    dtype = next((x for x in binding.options if (x.type.name, x.default) == ("dtype", "f32")), None)
+    if dtype is None:
+        return {}
+    name, options = function_name(function.name), f"{camel_case(function.name)}Options"
+    head = [f"-- | 'F32.{name}', giving 'F64'.", *_signature(binding, name)]
+    if not binding.has_record:
+        defaults = ("F64" if each is dtype else _default(each) for each in binding.options)
+        return {name: [*head, f"{name} = {_long_name(function)} {' '.join(defaults)}"]}
+    changed = f"F32.{options} {{{_field(function, dtype, functions)} = F64}}"
+    return {
+        name: [*head, f"{name} = {_long_name(function)} {options}"],
+        options: [
+            f"-- | 'F32.{options}', with 'F64'.",
+            f"{options} :: {pascal_case(function.name)}Options",
+            f"{options} = {changed}",
+        ],
+    }
+
+
+def f64(api: Api) -> str:
+    """The module Tenon.F64."""
+    generated = list(filter(is_generated, api.functions))
+    functions = frozenset(each.name for each in generated)
+    definitions = dict(item for x in generated for item in _in_f64(bind(x), functions).items())
+    head = _F64.format(heading=HEADING, names=",\n    ".join(definitions))
+    return join([head, *spaced(definitions.values())])
 
 
 def modules(api: Api) -> dict[str, str]:

@@ -38,6 +38,7 @@ library
   exposed-modules:
     Tenon
     Tenon.Custom
+    Tenon.F64
     Tenon.Operators
     Tenon.Raw
     Tenon.Typed
@@ -53,8 +54,11 @@ library
     Tenon.Internal.Call
     Tenon.Internal.Collector
     Tenon.Internal.Device
+    Tenon.Internal.Dim
     Tenon.Internal.Error
     Tenon.Internal.Handle
+    Tenon.Internal.Nesting
+    Tenon.Internal.Size
     Tenon.Internal.Tensor
     Tenon.Internal.Vocabulary
     Tenon.Interrupt
@@ -70,10 +74,12 @@ library suite
   other-modules:
     Harness
     Test.Custom
+    Test.Dims
     Test.Gradients
     Test.IllTyped
     Test.Lifetimes
     Test.Tensors
+    Test.Threads
     Test.Training
     Test.Typed
 

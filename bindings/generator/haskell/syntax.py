@@ -17,7 +17,7 @@ _KEYWORDS = re.compile(
 # What the hand-written modules export from Tenon.
 _TAKEN = re.compile(
     r"(close|open|with)Device|(from|to)(DLPack(Unversioned)?|List|Vector)|(view|wrap)Vector|grads?"
-    r"|item|dtype|valueAndGrads?|pullback|pushforward|elementType|withRaw"
+    r"|item|dtype|valueAndGrads?|pullback|pushforward|elementType|withRaw|fromDim"
 )
 _RENAMED = {"grad": "gradOf", "read": "readVariable", "variable": "newVariable"}
 

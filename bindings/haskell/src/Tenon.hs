@@ -6,7 +6,8 @@
 -- > import qualified Tenon as T
 -- > import Tenon.Operators
 --
--- Arithmetic and the functions of 'Floating' need no import. "Tenon.Typed" adds shapes to types.
+-- Arithmetic and the functions of 'Floating' need no import. "Tenon.Typed" adds shapes to types,
+-- and "Tenon.F64" is this module with 'F64' for the default type.
 --
 -- * A function that only records is pure, and takes its tensors last. One that touches state is in
 --   'IO'.
@@ -27,11 +28,16 @@ module Tenon
     Tensor,
     rank,
     shape,
-    dims,
     dtype,
     copyTo,
     module Tenon.Host,
     module Tenon.Operators,
+
+    -- * Symbolic sizes
+    Dim,
+    Size,
+    dims,
+    fromDim,
 
     -- * Derivatives
     module Tenon.Grad,
@@ -60,8 +66,10 @@ import Tenon.Grad
 import Tenon.Handles
 import Tenon.Host
 import Tenon.Internal.Device
+import Tenon.Internal.Dim
 import Tenon.Internal.Error
 import Tenon.Internal.Handle
+import Tenon.Internal.Size
 import Tenon.Internal.Tensor
 import Tenon.Interrupt
 import Tenon.Operators

@@ -32,6 +32,7 @@ tn_tensor tn_leaky_relu(tn_scope scope, tn_tensor x, double negative_slope) {
   Call call("leaky_relu");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(negative_slope, "negative_slope");
     return call.give_recorded(ops::leaky_relu(x_in, negative_slope));
   } catch (...) {
     return call.owned_error();
@@ -42,6 +43,7 @@ tn_tensor tn_elu(tn_scope scope, tn_tensor x, double alpha) {
   Call call("elu");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(alpha, "alpha");
     return call.give_recorded(ops::elu(x_in, alpha));
   } catch (...) {
     return call.owned_error();
@@ -62,6 +64,7 @@ tn_tensor tn_celu(tn_scope scope, tn_tensor x, double alpha) {
   Call call("celu");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(alpha, "alpha");
     return call.give_recorded(ops::celu(x_in, alpha));
   } catch (...) {
     return call.owned_error();
@@ -132,6 +135,8 @@ tn_tensor tn_softplus(tn_scope scope, tn_tensor x, double beta, double threshold
   Call call("softplus");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(beta, "beta");
+    checked::number(threshold, "threshold");
     return call.give_recorded(ops::softplus(x_in, beta, threshold));
   } catch (...) {
     return call.owned_error();
@@ -152,6 +157,8 @@ tn_tensor tn_hardtanh(tn_scope scope, tn_tensor x, double min, double max) {
   Call call("hardtanh");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(min, "min");
+    checked::number(max, "max");
     return call.give_recorded(ops::hardtanh(x_in, min, max));
   } catch (...) {
     return call.owned_error();
@@ -182,6 +189,7 @@ tn_tensor tn_softmax(tn_scope scope, tn_tensor x, int64_t axis) {
   Call call("softmax");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::softmax(x_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -192,6 +200,7 @@ tn_tensor tn_log_softmax(tn_scope scope, tn_tensor x, int64_t axis) {
   Call call("log_softmax");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::log_softmax(x_in, axis));
   } catch (...) {
     return call.owned_error();

@@ -13,6 +13,7 @@ tn_tensor tn_concatenate(tn_scope scope, const tn_tensor* parts, size_t count, i
   try {
     call.own(scope);
     const auto parts_in = call.tensors(parts, count, "parts");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::concatenate(parts_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -24,6 +25,7 @@ tn_tensor tn_stack(tn_scope scope, const tn_tensor* parts, size_t count, int64_t
   try {
     call.own(scope);
     const auto parts_in = call.tensors(parts, count, "parts");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::stack(parts_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -35,6 +37,7 @@ tn_tensor tn_tile(tn_scope scope, tn_tensor x, const int64_t* repeats, size_t co
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto repeats_in = checked::per_axis(repeats, count, "repeats");
+    checked::dimensions(repeats_in, "repeats");
     return call.give_recorded(ops::tile(x_in, repeats_in));
   } catch (...) {
     return call.owned_error();
@@ -45,6 +48,8 @@ tn_tensor tn_repeat_interleave(tn_scope scope, tn_tensor x, int64_t repeats, int
   Call call("repeat_interleave");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::dimension(repeats, "repeats");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::repeat_interleave(x_in, repeats, axis));
   } catch (...) {
     return call.owned_error();
@@ -57,7 +62,9 @@ tn_tensor tn_roll(tn_scope scope, tn_tensor x, const int64_t* shifts, size_t shi
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto shifts_in = checked::per_axis(shifts, shift_count, "shifts");
+    checked::dimensions(shifts_in, "shifts");
     const auto axes_in = checked::per_axis(axes, axis_count, "axes");
+    checked::numbers(axes_in, "axes");
     return call.give_recorded(ops::roll(x_in, shifts_in, axes_in));
   } catch (...) {
     return call.owned_error();
@@ -72,8 +79,11 @@ tn_tensor tn_pad(tn_scope scope, tn_tensor x, tn_tensor value, const int64_t* lo
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& value_in = call.optional_tensor(value, "value");
     const auto low_in = checked::per_axis(low, low_count, "low");
+    checked::dimensions(low_in, "low");
     const auto high_in = checked::per_axis(high, high_count, "high");
+    checked::dimensions(high_in, "high");
     const auto interior_in = checked::per_axis(interior, interior_count, "interior");
+    checked::dimensions(interior_in, "interior");
     return call.give_recorded(ops::pad(x_in, value_in, low_in, high_in, interior_in));
   } catch (...) {
     return call.owned_error();
@@ -86,7 +96,9 @@ tn_tensor tn_pad_reflect(tn_scope scope, tn_tensor x, const int64_t* low, size_t
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto low_in = checked::per_axis(low, low_count, "low");
+    checked::dimensions(low_in, "low");
     const auto high_in = checked::per_axis(high, high_count, "high");
+    checked::dimensions(high_in, "high");
     return call.give_recorded(ops::pad_reflect(x_in, low_in, high_in));
   } catch (...) {
     return call.owned_error();
@@ -99,7 +111,9 @@ tn_tensor tn_pad_edge(tn_scope scope, tn_tensor x, const int64_t* low, size_t lo
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto low_in = checked::per_axis(low, low_count, "low");
+    checked::dimensions(low_in, "low");
     const auto high_in = checked::per_axis(high, high_count, "high");
+    checked::dimensions(high_in, "high");
     return call.give_recorded(ops::pad_edge(x_in, low_in, high_in));
   } catch (...) {
     return call.owned_error();
@@ -111,6 +125,7 @@ tn_tensor tn_pad_to_match(tn_scope scope, tn_tensor x, tn_tensor reference, int6
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& reference_in = call.tensor(reference, "reference");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::pad_to_match(x_in, reference_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -121,6 +136,7 @@ tn_tensor tn_tril(tn_scope scope, tn_tensor x, int64_t offset) {
   Call call("tril");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::dimension(offset, "offset");
     return call.give_recorded(ops::tril(x_in, offset));
   } catch (...) {
     return call.owned_error();
@@ -131,6 +147,7 @@ tn_tensor tn_triu(tn_scope scope, tn_tensor x, int64_t offset) {
   Call call("triu");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::dimension(offset, "offset");
     return call.give_recorded(ops::triu(x_in, offset));
   } catch (...) {
     return call.owned_error();
@@ -141,6 +158,8 @@ tn_tensor tn_embed_diag(tn_scope scope, tn_tensor x, int64_t axis_a, int64_t axi
   Call call("embed_diag");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis_a, "axis_a");
+    checked::number(axis_b, "axis_b");
     return call.give_recorded(ops::embed_diag(x_in, axis_a, axis_b));
   } catch (...) {
     return call.owned_error();

@@ -19,6 +19,8 @@ tn_tensor tn_attention(tn_scope scope, tn_tensor query, tn_tensor key, tn_tensor
     const auto& mask_in = call.optional_tensor(mask, "mask");
     const auto& valid_length_in = call.optional_tensor(valid_length, "valid_length");
     const auto& dropout_key_in = call.optional_tensor(dropout_key, "dropout_key");
+    checked::number(scale, "scale");
+    checked::number(dropout_probability, "dropout_probability");
     return call.give_recorded(ops::attention(query_in, key_in, value_in, mask_in, valid_length_in,
                                              dropout_key_in, causal != 0, scale,
                                              dropout_probability, call.choices()));

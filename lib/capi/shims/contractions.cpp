@@ -41,9 +41,13 @@ tn_tensor tn_dot_general(tn_scope scope, tn_tensor a, tn_tensor b, const int64_t
     const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     const auto a_contracting_in = checked::per_axis(a_contracting, a_contracting_count, "a_contracting");
+    checked::numbers(a_contracting_in, "a_contracting");
     const auto b_contracting_in = checked::per_axis(b_contracting, b_contracting_count, "b_contracting");
+    checked::numbers(b_contracting_in, "b_contracting");
     const auto a_batch_in = checked::per_axis(a_batch, a_batch_count, "a_batch");
+    checked::numbers(a_batch_in, "a_batch");
     const auto b_batch_in = checked::per_axis(b_batch, b_batch_count, "b_batch");
+    checked::numbers(b_batch_in, "b_batch");
     return call.give_recorded(ops::dot_general(a_in, b_in, a_contracting_in, b_contracting_in,
                                                a_batch_in, b_batch_in, conjugate_a != 0,
                                                conjugate_b != 0, call.choices()));

@@ -14,6 +14,7 @@ tn_tensor tn_zeros(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype d
   try {
     call.own(scope);
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::zeros(shape_in, dtype_in));
   } catch (...) {
@@ -26,6 +27,7 @@ tn_tensor tn_ones(tn_scope scope, const int64_t* shape, size_t rank, tn_dtype dt
   try {
     call.own(scope);
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::ones(shape_in, dtype_in));
   } catch (...) {
@@ -39,6 +41,7 @@ tn_tensor tn_full(tn_scope scope, tn_tensor value, const int64_t* shape, size_t 
   try {
     const auto& value_in = call.own_and_tensor(scope, value, "value");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::full_of(value_in, shape_in, dtype_in));
   } catch (...) {
@@ -81,6 +84,9 @@ tn_tensor tn_arange(tn_scope scope, int64_t start, int64_t stop, int64_t step, t
   Call call("arange");
   try {
     call.own(scope);
+    checked::dimension(start, "start");
+    checked::dimension(stop, "stop");
+    checked::number(step, "step");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::arange(start, stop, step, dtype_in));
   } catch (...) {
@@ -92,6 +98,9 @@ tn_tensor tn_arange_float(tn_scope scope, double start, double stop, double step
   Call call("arange_float");
   try {
     call.own(scope);
+    checked::number(start, "start");
+    checked::number(stop, "stop");
+    checked::number(step, "step");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::arange_float(start, stop, step, dtype_in));
   } catch (...) {
@@ -103,6 +112,9 @@ tn_tensor tn_linspace(tn_scope scope, double start, double stop, int64_t count, 
   Call call("linspace");
   try {
     call.own(scope);
+    checked::number(start, "start");
+    checked::number(stop, "stop");
+    checked::dimension(count, "count");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::linspace(start, stop, count, dtype_in));
   } catch (...) {
@@ -114,6 +126,8 @@ tn_tensor tn_eye(tn_scope scope, int64_t rows, int64_t columns, tn_dtype dtype) 
   Call call("eye");
   try {
     call.own(scope);
+    checked::dimension(rows, "rows");
+    checked::dimension(columns, "columns");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::eye(rows, columns, dtype_in));
   } catch (...) {

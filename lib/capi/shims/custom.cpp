@@ -32,6 +32,17 @@ tn_error tn_custom_set_ordered(tn_custom family, int32_t ordered) {
   }
 }
 
+tn_error tn_custom_set_reentrant(tn_custom family, int32_t reentrant) {
+  Call call("custom_set_reentrant");
+  try {
+    auto& family_in = call.object<capi::Custom>(family, "family");
+    capi::custom_set_reentrant(family_in, reentrant != 0);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
 tn_role tn_call_role(tn_call call_handle) {
   Call call("call_role");
   try {
@@ -77,6 +88,7 @@ tn_tensor tn_call_input(tn_scope scope, tn_call call_handle, int64_t index) {
   try {
     call.own(scope);
     auto& call_in = call.object<CustomCall>(call_handle, "call");
+    checked::number(index, "index");
     return call.give_recorded(capi::call_input(call_in, index));
   } catch (...) {
     return call.owned_error();
@@ -88,6 +100,7 @@ tn_tensor tn_call_output(tn_scope scope, tn_call call_handle, int64_t index) {
   try {
     call.own(scope);
     auto& call_in = call.object<CustomCall>(call_handle, "call");
+    checked::number(index, "index");
     return call.give_recorded(capi::call_output(call_in, index));
   } catch (...) {
     return call.owned_error();
@@ -119,8 +132,10 @@ tn_error tn_call_set_output_type(tn_call call_handle, int64_t index, tn_dtype dt
   Call call("call_set_output_type");
   try {
     auto& call_in = call.object<CustomCall>(call_handle, "call");
+    checked::number(index, "index");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
     capi::call_set_output_type(call_in, index, dtype_in, shape_in);
     return 0;
   } catch (...) {
@@ -132,6 +147,7 @@ const void* tn_call_input_data(tn_call call_handle, int64_t index) {
   Call call("call_input_data");
   try {
     auto& call_in = call.object<CustomCall>(call_handle, "call");
+    checked::number(index, "index");
     return static_cast<const void*>(capi::call_input_data(call_in, index));
   } catch (...) {
     return nullptr;
@@ -142,6 +158,7 @@ void* tn_call_output_data(tn_call call_handle, int64_t index) {
   Call call("call_output_data");
   try {
     auto& call_in = call.object<CustomCall>(call_handle, "call");
+    checked::number(index, "index");
     return static_cast<void*>(capi::call_output_data(call_in, index));
   } catch (...) {
     return nullptr;
@@ -163,6 +180,7 @@ tn_tensor tn_call_upstream(tn_scope scope, tn_call call_handle, int64_t index) {
   try {
     call.own(scope);
     auto& call_in = call.object<CustomCall>(call_handle, "call");
+    checked::number(index, "index");
     return call.give_recorded(capi::call_upstream(call_in, index));
   } catch (...) {
     return call.owned_error();
@@ -173,6 +191,7 @@ int32_t tn_call_needs_gradient(tn_call call_handle, int64_t index) {
   Call call("call_needs_gradient");
   try {
     auto& call_in = call.object<CustomCall>(call_handle, "call");
+    checked::number(index, "index");
     return static_cast<int32_t>(capi::call_needs_gradient(call_in, index));
   } catch (...) {
     return -1;
@@ -183,8 +202,20 @@ tn_error tn_call_set_gradient(tn_call call_handle, int64_t index, tn_tensor grad
   Call call("call_set_gradient");
   try {
     auto& call_in = call.object<CustomCall>(call_handle, "call");
+    checked::number(index, "index");
     const auto& gradient_in = call.tensor(gradient, "gradient");
     capi::call_set_gradient(call_in, index, gradient_in);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_error tn_call_join(tn_call call_handle) {
+  Call call("call_join");
+  try {
+    auto& call_in = call.object<CustomCall>(call_handle, "call");
+    capi::call_join(call_in);
     return 0;
   } catch (...) {
     return call.error();

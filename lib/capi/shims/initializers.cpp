@@ -15,6 +15,8 @@ tn_tensor tn_kaiming_uniform(tn_scope scope, tn_tensor key, const int64_t* shape
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
+    checked::number(gain, "gain");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::kaiming_uniform(key_in, shape_in, gain, fan_out != 0, dtype_in));
   } catch (...) {
@@ -28,6 +30,8 @@ tn_tensor tn_kaiming_normal(tn_scope scope, tn_tensor key, const int64_t* shape,
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
+    checked::number(gain, "gain");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::kaiming_normal(key_in, shape_in, gain, fan_out != 0, dtype_in));
   } catch (...) {
@@ -41,6 +45,8 @@ tn_tensor tn_xavier_uniform(tn_scope scope, tn_tensor key, const int64_t* shape,
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
+    checked::number(gain, "gain");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::xavier_uniform(key_in, shape_in, gain, dtype_in));
   } catch (...) {
@@ -54,6 +60,8 @@ tn_tensor tn_xavier_normal(tn_scope scope, tn_tensor key, const int64_t* shape, 
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
+    checked::number(gain, "gain");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::xavier_normal(key_in, shape_in, gain, dtype_in));
   } catch (...) {
@@ -67,6 +75,9 @@ tn_tensor tn_truncated_normal(tn_scope scope, tn_tensor key, const int64_t* shap
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
+    checked::number(low, "low");
+    checked::number(high, "high");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::truncated_normal(key_in, shape_in, low, high, dtype_in));
   } catch (...) {

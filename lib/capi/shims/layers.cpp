@@ -20,6 +20,7 @@ tn_tensor tn_batch_norm(tn_scope scope, tn_tensor x, tn_tensor mean, tn_tensor v
     const auto& variance_in = call.tensor(variance, "variance");
     const auto& weight_in = call.optional_tensor(weight, "weight");
     const auto& bias_in = call.optional_tensor(bias, "bias");
+    checked::number(epsilon, "epsilon");
     return call.give_recorded(nn::batch_norm(x_in, mean_in, variance_in, weight_in, bias_in,
                                              epsilon));
   } catch (...) {
@@ -38,6 +39,8 @@ tn_tensor tn_batch_norm_train(tn_scope scope, tn_tensor x, tn_tensor running_mea
     const auto& weight_in = call.optional_tensor(weight, "weight");
     const auto& bias_in = call.optional_tensor(bias, "bias");
     auto* updates_in = call.optional_object<Updates>(updates, "updates");
+    checked::number(momentum, "momentum");
+    checked::number(epsilon, "epsilon");
     return call.give_recorded(nn::batch_norm_train(x_in, running_mean_in, running_variance_in,
                                                    weight_in, bias_in, updates_in, momentum,
                                                    epsilon));
@@ -54,6 +57,8 @@ tn_tensor tn_group_norm(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& weight_in = call.optional_tensor(weight, "weight");
     const auto& bias_in = call.optional_tensor(bias, "bias");
+    checked::number(groups, "groups");
+    checked::number(epsilon, "epsilon");
     return call.give_recorded(nn::group_norm(x_in, weight_in, bias_in, groups, epsilon));
   } catch (...) {
     return call.owned_error();
@@ -66,7 +71,9 @@ tn_tensor tn_dropout(tn_scope scope, tn_tensor x, tn_tensor key, double probabil
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& key_in = call.tensor(key, "key");
+    checked::number(probability, "probability");
     const auto shared_axes_in = checked::per_axis(shared_axes, count, "shared_axes");
+    checked::numbers(shared_axes_in, "shared_axes");
     return call.give_recorded(ops::dropout(x_in, key_in, probability, shared_axes_in));
   } catch (...) {
     return call.owned_error();
@@ -78,6 +85,8 @@ tn_tensor tn_rotary_angles(tn_scope scope, tn_tensor positions, int64_t size, do
   Call call("rotary_angles");
   try {
     const auto& positions_in = call.own_and_tensor(scope, positions, "positions");
+    checked::number(size, "size");
+    checked::number(base, "base");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(nn::rotary_angles(positions_in, size, base, dtype_in));
   } catch (...) {

@@ -17,7 +17,9 @@ tn_tensor tn_cross_entropy(tn_scope scope, tn_tensor input, tn_tensor target, tn
     const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto& weight_in = call.optional_tensor(weight, "weight");
+    checked::number(ignore_index, "ignore_index");
     const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
+    checked::number(label_smoothing, "label_smoothing");
     return call.give_recorded(nn::cross_entropy(input_in, target_in, weight_in, ignore_index,
                                                 reduction_in, label_smoothing));
   } catch (...) {
@@ -32,6 +34,7 @@ tn_tensor tn_nll_loss(tn_scope scope, tn_tensor input, tn_tensor target, tn_tens
     const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto& weight_in = call.optional_tensor(weight, "weight");
+    checked::number(ignore_index, "ignore_index");
     const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
     return call.give_recorded(nn::nll_loss(input_in, target_in, weight_in, ignore_index,
                                            reduction_in));
@@ -73,6 +76,7 @@ tn_tensor tn_smooth_l1_loss(tn_scope scope, tn_tensor input, tn_tensor target,
     const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
+    checked::number(beta, "beta");
     return call.give_recorded(nn::smooth_l1_loss(input_in, target_in, reduction_in, beta));
   } catch (...) {
     return call.owned_error();
@@ -86,6 +90,7 @@ tn_tensor tn_huber_loss(tn_scope scope, tn_tensor input, tn_tensor target,
     const auto& input_in = call.own_and_tensor(scope, input, "input");
     const auto& target_in = call.tensor(target, "target");
     const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
+    checked::number(delta, "delta");
     return call.give_recorded(nn::huber_loss(input_in, target_in, reduction_in, delta));
   } catch (...) {
     return call.owned_error();

@@ -16,6 +16,9 @@ tn_optimizer tn_sgd(tn_scope scope, const tn_tensor* variables, size_t count, tn
     call.own(scope, History::kKeep);
     const auto variables_in = call.variables(variables, count, "variables");
     const auto& rate_in = call.tensor(rate, "rate");
+    checked::number(momentum, "momentum");
+    checked::number(dampening, "dampening");
+    checked::number(weight_decay, "weight_decay");
     return call.give(nn::sgd(call.work(), variables_in, rate_in, momentum, dampening, weight_decay,
                              nesterov != 0));
   } catch (...) {
@@ -31,6 +34,10 @@ tn_optimizer tn_adam(tn_scope scope, const tn_tensor* variables, size_t count, t
     call.own(scope, History::kKeep);
     const auto variables_in = call.variables(variables, count, "variables");
     const auto& rate_in = call.tensor(rate, "rate");
+    checked::number(beta1, "beta1");
+    checked::number(beta2, "beta2");
+    checked::number(epsilon, "epsilon");
+    checked::number(weight_decay, "weight_decay");
     return call.give(nn::adam(call.work(), variables_in, rate_in, beta1, beta2, epsilon,
                               weight_decay, amsgrad != 0, decoupled_weight_decay != 0));
   } catch (...) {
@@ -45,6 +52,10 @@ tn_optimizer tn_adamw(tn_scope scope, const tn_tensor* variables, size_t count, 
     call.own(scope, History::kKeep);
     const auto variables_in = call.variables(variables, count, "variables");
     const auto& rate_in = call.tensor(rate, "rate");
+    checked::number(beta1, "beta1");
+    checked::number(beta2, "beta2");
+    checked::number(epsilon, "epsilon");
+    checked::number(weight_decay, "weight_decay");
     return call.give(nn::adamw(call.work(), variables_in, rate_in, beta1, beta2, epsilon,
                                weight_decay));
   } catch (...) {
@@ -60,6 +71,10 @@ tn_optimizer tn_rmsprop(tn_scope scope, const tn_tensor* variables, size_t count
     call.own(scope, History::kKeep);
     const auto variables_in = call.variables(variables, count, "variables");
     const auto& rate_in = call.tensor(rate, "rate");
+    checked::number(alpha, "alpha");
+    checked::number(epsilon, "epsilon");
+    checked::number(weight_decay, "weight_decay");
+    checked::number(momentum, "momentum");
     return call.give(nn::rmsprop(call.work(), variables_in, rate_in, alpha, epsilon, weight_decay,
                                  momentum, centered != 0));
   } catch (...) {
@@ -112,6 +127,7 @@ tn_tensor tn_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count,
   try {
     call.own(scope);
     const auto tensors_in = call.tensors(tensors, count, "tensors");
+    checked::number(order, "order");
     return call.give_recorded(nn::global_norm(tensors_in, order));
   } catch (...) {
     return call.owned_error();
@@ -124,6 +140,8 @@ tn_error tn_clip_by_global_norm(tn_scope scope, const tn_tensor* tensors, size_t
   try {
     call.own(scope);
     const auto tensors_in = call.tensors(tensors, count, "tensors");
+    checked::number(max_norm, "max_norm");
+    checked::number(order, "order");
     const auto clipped_out = checked::array(clipped, count, "clipped");
     auto results = nn::clip_by_global_norm(tensors_in, max_norm, order);
     call.give_recorded(results, {clipped_out});

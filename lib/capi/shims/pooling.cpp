@@ -17,9 +17,13 @@ tn_tensor tn_max_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto window_in = checked::per_axis(window, window_count, "window");
+    checked::numbers(window_in, "window");
     const auto stride_in = checked::per_axis(stride, stride_count, "stride");
+    checked::numbers(stride_in, "stride");
     const auto padding_in = checked::per_axis(padding, padding_count, "padding");
+    checked::numbers(padding_in, "padding");
     const auto dilation_in = checked::per_axis(dilation, dilation_count, "dilation");
+    checked::numbers(dilation_in, "dilation");
     return call.give_recorded(ops::max_pool(x_in, window_in, stride_in, padding_in, dilation_in,
                                             ceil_mode != 0));
   } catch (...) {
@@ -35,8 +39,12 @@ tn_tensor tn_avg_pool(tn_scope scope, tn_tensor x, const int64_t* window, size_t
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto window_in = checked::per_axis(window, window_count, "window");
+    checked::numbers(window_in, "window");
     const auto stride_in = checked::per_axis(stride, stride_count, "stride");
+    checked::numbers(stride_in, "stride");
     const auto padding_in = checked::per_axis(padding, padding_count, "padding");
+    checked::numbers(padding_in, "padding");
+    checked::number(divisor, "divisor");
     return call.give_recorded(ops::avg_pool(x_in, window_in, stride_in, padding_in, ceil_mode != 0,
                                             count_include_pad != 0, divisor));
   } catch (...) {
@@ -49,6 +57,7 @@ tn_tensor tn_adaptive_max_pool(tn_scope scope, tn_tensor x, const int64_t* sizes
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto sizes_in = checked::per_axis(sizes, count, "sizes");
+    checked::dimensions(sizes_in, "sizes");
     return call.give_recorded(ops::adaptive_max_pool(x_in, sizes_in));
   } catch (...) {
     return call.owned_error();
@@ -60,6 +69,7 @@ tn_tensor tn_adaptive_avg_pool(tn_scope scope, tn_tensor x, const int64_t* sizes
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto sizes_in = checked::per_axis(sizes, count, "sizes");
+    checked::dimensions(sizes_in, "sizes");
     return call.give_recorded(ops::adaptive_avg_pool(x_in, sizes_in));
   } catch (...) {
     return call.owned_error();
@@ -72,6 +82,7 @@ tn_tensor tn_resize_nearest(tn_scope scope, tn_tensor x, const int64_t* sizes, s
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto sizes_in = checked::per_axis(sizes, count, "sizes");
+    checked::dimensions(sizes_in, "sizes");
     return call.give_recorded(ops::resize_nearest(x_in, sizes_in, centered != 0));
   } catch (...) {
     return call.owned_error();
@@ -84,6 +95,7 @@ tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, si
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto sizes_in = checked::per_axis(sizes, count, "sizes");
+    checked::dimensions(sizes_in, "sizes");
     return call.give_recorded(ops::resize_linear(x_in, sizes_in, align_corners != 0,
                                                  antialias != 0));
   } catch (...) {

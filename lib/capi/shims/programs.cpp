@@ -53,6 +53,7 @@ tn_tensor tn_placeholder(tn_scope scope, tn_dtype dtype, const int64_t* shape, s
     call.own(scope);
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
     return call.give_recorded(capi::placeholder(dtype_in, shape_in));
   } catch (...) {
     return call.owned_error();

@@ -14,6 +14,7 @@ tn_tensor tn_random_key(tn_scope scope, int64_t seed) {
   Call call("random_key");
   try {
     call.own(scope);
+    checked::number(seed, "seed");
     return call.give_recorded(ops::random_key(seed));
   } catch (...) {
     return call.owned_error();
@@ -47,6 +48,7 @@ tn_tensor tn_random_split(tn_scope scope, tn_tensor key, int64_t count) {
   Call call("random_split");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
+    checked::dimension(count, "count");
     return call.give_recorded(ops::random_split(key_in, count));
   } catch (...) {
     return call.owned_error();
@@ -70,6 +72,7 @@ tn_tensor tn_random_bits(tn_scope scope, tn_tensor key, const int64_t* shape, si
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::random_bits(key_in, shape_in, dtype_in));
   } catch (...) {
@@ -83,6 +86,7 @@ tn_tensor tn_random_uniform(tn_scope scope, tn_tensor key, const int64_t* shape,
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::random_uniform(key_in, shape_in, dtype_in));
   } catch (...) {
@@ -96,6 +100,7 @@ tn_tensor tn_random_normal(tn_scope scope, tn_tensor key, const int64_t* shape, 
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::random_normal(key_in, shape_in, dtype_in));
   } catch (...) {
@@ -109,6 +114,9 @@ tn_tensor tn_random_integers(tn_scope scope, tn_tensor key, const int64_t* shape
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
+    checked::number(low, "low");
+    checked::number(high, "high");
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     return call.give_recorded(ops::random_integers(key_in, shape_in, low, high, dtype_in));
   } catch (...) {
@@ -123,6 +131,7 @@ tn_tensor tn_random_bernoulli(tn_scope scope, tn_tensor key, tn_tensor probabili
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto& probability_in = call.tensor(probability, "probability");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
     return call.give_recorded(ops::random_bernoulli(key_in, probability_in, shape_in));
   } catch (...) {
     return call.owned_error();
@@ -133,6 +142,7 @@ tn_tensor tn_random_permutation(tn_scope scope, tn_tensor key, int64_t count) {
   Call call("random_permutation");
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
+    checked::dimension(count, "count");
     return call.give_recorded(ops::random_permutation(key_in, count));
   } catch (...) {
     return call.owned_error();
@@ -144,6 +154,7 @@ tn_tensor tn_random_categorical(tn_scope scope, tn_tensor key, tn_tensor logits,
   try {
     const auto& key_in = call.own_and_tensor(scope, key, "key");
     const auto& logits_in = call.tensor(logits, "logits");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::random_categorical(key_in, logits_in, axis));
   } catch (...) {
     return call.owned_error();

@@ -13,6 +13,7 @@ tn_tensor tn_sum(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
     return call.give_recorded(ops::sum(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -35,6 +36,7 @@ tn_tensor tn_prod(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
     return call.give_recorded(ops::prod(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -57,6 +59,7 @@ tn_tensor tn_mean(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
     return call.give_recorded(ops::mean(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -79,6 +82,7 @@ tn_tensor tn_amax(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
     return call.give_recorded(ops::amax(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -101,6 +105,7 @@ tn_tensor tn_amin(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
     return call.give_recorded(ops::amin(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -122,6 +127,7 @@ tn_tensor tn_any(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
     return call.give_recorded(ops::any(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -143,6 +149,7 @@ tn_tensor tn_all(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
     return call.give_recorded(ops::all(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -165,6 +172,7 @@ tn_tensor tn_logsumexp(tn_scope scope, tn_tensor x, const int64_t* axes, size_t 
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
     return call.give_recorded(ops::logsumexp(x_in, axes_in, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -177,6 +185,8 @@ tn_tensor tn_var(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
+    checked::number(correction, "correction");
     return call.give_recorded(ops::var(x_in, axes_in, correction, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -189,6 +199,8 @@ tn_tensor tn_std(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count,
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
+    checked::number(correction, "correction");
     return call.give_recorded(ops::std_dev(x_in, axes_in, correction, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -201,6 +213,8 @@ tn_tensor tn_vector_norm(tn_scope scope, tn_tensor x, const int64_t* axes, size_
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto axes_in = checked::per_axis(axes, count, "axes");
+    checked::numbers(axes_in, "axes");
+    checked::number(order, "order");
     return call.give_recorded(ops::vector_norm(x_in, axes_in, order, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -211,6 +225,7 @@ tn_tensor tn_argmax(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims)
   Call call("argmax");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::argmax(x_in, axis, keepdims != 0));
   } catch (...) {
     return call.owned_error();
@@ -221,6 +236,7 @@ tn_tensor tn_argmin(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims)
   Call call("argmin");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::argmin(x_in, axis, keepdims != 0));
   } catch (...) {
     return call.owned_error();

@@ -12,6 +12,7 @@ tn_tensor tn_cumsum(tn_scope scope, tn_tensor x, int64_t axis) {
   Call call("cumsum");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::cumsum(x_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -22,6 +23,7 @@ tn_tensor tn_cumprod(tn_scope scope, tn_tensor x, int64_t axis) {
   Call call("cumprod");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::cumprod(x_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -33,6 +35,7 @@ tn_tensor tn_linear_recurrence(tn_scope scope, tn_tensor x, tn_tensor factors, i
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     const auto& factors_in = call.tensor(factors, "factors");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::linear_recurrence(x_in, factors_in, axis));
   } catch (...) {
     return call.owned_error();
@@ -43,6 +46,7 @@ tn_tensor tn_sort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descending)
   Call call("sort");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::sort(x_in, axis, descending != 0));
   } catch (...) {
     return call.owned_error();
@@ -53,6 +57,7 @@ tn_tensor tn_argsort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descendi
   Call call("argsort");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
     return call.give_recorded(ops::argsort(x_in, axis, descending != 0));
   } catch (...) {
     return call.owned_error();
@@ -64,6 +69,8 @@ tn_error tn_top_k(tn_scope scope, tn_tensor x, int64_t k, int64_t axis, int32_t 
   Call call("top_k");
   try {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::dimension(k, "k");
+    checked::number(axis, "axis");
     const auto values_out = checked::array(values, 1, "values");
     const auto indices_out = checked::array(indices, 1, "indices");
     auto results = ops::top_k(x_in, k, axis, largest != 0);

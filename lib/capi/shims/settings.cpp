@@ -46,6 +46,7 @@ tn_error tn_set_option(tn_scope scope, tn_option option, int64_t value) {
   try {
     auto& scope_in = call.scope(scope, "scope");
     const auto option_in = checked::constant<Option>(option, "option");
+    checked::number(value, "value");
     capi::set_option(scope_in, option_in, value);
     return 0;
   } catch (...) {

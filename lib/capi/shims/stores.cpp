@@ -117,6 +117,7 @@ tn_text tn_store_name(tn_scope scope, tn_store store, int64_t index) {
   try {
     call.own(scope, History::kKeep);
     auto& store_in = call.object<io::Store>(store, "store");
+    checked::number(index, "index");
     return call.give(io::store_name(store_in, index));
   } catch (...) {
     return call.owned_error();
@@ -188,6 +189,7 @@ tn_text tn_store_metadata_key(tn_scope scope, tn_store store, int64_t index) {
   try {
     call.own(scope, History::kKeep);
     auto& store_in = call.object<io::Store>(store, "store");
+    checked::number(index, "index");
     return call.give(io::store_metadata_key(store_in, index));
   } catch (...) {
     return call.owned_error();

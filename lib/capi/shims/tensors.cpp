@@ -19,6 +19,7 @@ tn_tensor tn_from_host(tn_scope scope, tn_dtype dtype, const int64_t* shape, siz
     call.own(scope);
     const auto dtype_in = checked::constant<DType>(dtype, "dtype");
     const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::numbers(shape_in, "shape");
     checked::pointer(data, bytes, "data");
     return call.give(tenon::from_host(call.work(), dtype_in, shape_in, data, bytes));
   } catch (...) {
@@ -43,6 +44,7 @@ tn_tensor tn_scalar(tn_scope scope, double value) {
   Call call("scalar");
   try {
     call.own(scope);
+    checked::number(value, "value");
     return call.give_recorded(Tensor(value));
   } catch (...) {
     return call.owned_error();
@@ -53,6 +55,7 @@ tn_tensor tn_scalar_int(tn_scope scope, int64_t value) {
   Call call("scalar_int");
   try {
     call.own(scope);
+    checked::number(value, "value");
     return call.give_recorded(Tensor(value));
   } catch (...) {
     return call.owned_error();
@@ -134,11 +137,34 @@ tn_error tn_eval(const tn_tensor* tensors, size_t count) {
   }
 }
 
+int32_t tn_is_overdue(tn_tensor x) {
+  Call call("is_overdue");
+  try {
+    const auto& x_in = call.tensor(x, "x");
+    return static_cast<int32_t>(tenon::is_overdue(call.device(), x_in));
+  } catch (...) {
+    return -1;
+  }
+}
+
+tn_error tn_eval_overdue(tn_tensor x) {
+  BlockingCall call("eval_overdue");
+  try {
+    const auto& x_in = call.tensor(x, "x");
+    tenon::limit_pending(call.work(), x_in);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
 tn_text tn_to_text(tn_scope scope, tn_tensor x, int64_t precision, int64_t max_elements) {
   BlockingCall call("to_text");
   try {
     call.own(scope, History::kKeep);
     const auto& x_in = call.tensor(x, "x");
+    checked::number(precision, "precision");
+    checked::number(max_elements, "max_elements");
     return call.give(io::to_text(call.work(), x_in, precision, max_elements));
   } catch (...) {
     return call.owned_error();

@@ -39,6 +39,7 @@ module Tenon.Custom
   )
 where
 
+import Control.Concurrent (rtsSupportsBoundThreads)
 import Control.DeepSeq (force)
 import Control.Exception
 import Control.Monad (forM, forM_, unless, when)
@@ -55,10 +56,12 @@ import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Device (Device)
 import Tenon.Internal.Error
 import Tenon.Internal.Handle
+import Tenon.Internal.Nesting (allowFor, asCallback)
 import Tenon.Internal.Tensor
 import Tenon.Raw
 
--- | The type and shape of a tensor. Only 'infer' may see symbolic sizes.
+-- | The type and shape of a tensor. Only 'infer' may see the numbers of symbolic sizes, which
+-- 'Tenon.dimAdd' and its kin combine.
 data Spec = Spec {specType :: !DType, specShape :: ![Int]}
   deriving stock (Eq, Show)
 
@@ -124,6 +127,8 @@ register device description = do
   forM_ ([RoleInfer, RolePrepare, RoleKernel] ++ [RoleReverse | isJust (reverseRule description)]) $
     \role -> C.status $ C.call tn_custom_set # family # constant role # entry
   C.status $ C.call tn_custom_set_ordered # family # ordered description
+  C.status $ C.call tn_custom_set_reentrant # family # not rtsSupportsBoundThreads
+  allowFor (ordered description)
   pure (Custom description family)
 
 -- | Records an op whose kernel has no effects.
@@ -134,19 +139,19 @@ apply custom payload = C.purely . perform custom payload
 perform :: Custom -> Payload -> [Tensor] -> IO [Tensor]
 perform (Custom description family) payload inputs =
   C.handles count $ \place ->
-    C.unowned tn_custom_apply # family ## inputs ## payload # place 0 # C.size count
+    C.reading $ C.unowned tn_custom_apply # family ## inputs ## payload # place 0 # C.size count
   where
     count = length (infer description payload (map specOf inputs))
 
 specOf :: Tensor -> Spec
-specOf x = Spec (dtype x) (dims x)
+specOf x = Spec (dtype x) (C.dimensions (dims x))
 
 foreign import ccall "wrapper" makeCallback :: Callback -> IO (FunPtr Callback)
 
 -- | The one callback, for every role of every op. An exception that left it would end the process.
 entry :: FunPtr Callback
 entry = C.purely . makeCallback $ \user raw -> do
-  outcome <- try (borrow raw >>= \context -> kept user >>= serve context)
+  outcome <- try . asCallback $ borrow raw >>= \context -> kept user >>= serve context
   case outcome of
     Right () -> tn_call_finish raw nullPtr
     Left failure -> describe failure >>= (`withUtf8` tn_call_finish raw)

@@ -119,6 +119,8 @@ data Option
     OptionModuleBytes
   | -- | 1, or 0 never to replay a plan as a CUDA graph.
     OptionReplay
+  | -- | 1, or 0 to leave long chains to @evalOverdue@.
+    OptionOpsCompute
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData Option where rnf = rwhnf

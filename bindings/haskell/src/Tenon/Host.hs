@@ -103,9 +103,9 @@ toList = Vector.toList . toVector
 toVector :: forall a. Element a => Tensor -> Vector a
 toVector x = C.purely $ do
   -- Computing comes first: the library reports a size that cannot be had, and Haskell would abort.
-  C.status $ C.call tn_eval ## [x]
+  C.status . C.reading $ C.call tn_eval ## [x]
   bytes <- Mutable.unsafeNew (product (shape x) * elementBytes element)
-  C.status $ C.call tn_to_host # x # constant (elementType element) ## bytes
+  C.status . C.reading $ C.call tn_to_host # x # constant (elementType element) ## bytes
   fromBytes <$> Vector.unsafeFreeze bytes
   where
     element = Proxy :: Proxy a
@@ -137,8 +137,8 @@ viewVector x = C.purely $ do
   let wanted = elementType (Proxy :: Proxy a)
   when (dtype x /= wanted) . failWith TypeMismatch $
     "viewVector: the elements are " ++ show (dtype x) ++ ", not " ++ show wanted
-  withRaw x $ \raw -> mask_ $ do
-    mapping <- tn_map raw
+  mask_ $ do
+    mapping <- C.plain . C.reading $ C.call tn_map # x
     check mapping
     address <- tn_mapping_data mapping
     start <- newForeignPtrEnv releaseMapping (rawToPtr mapping) (castPtr address)
@@ -146,7 +146,7 @@ viewVector x = C.purely $ do
 
 -- | Computes a tensor and exports it, read-only, until the receiver calls its deleter.
 toDLPack :: Tensor -> IO (Ptr DLManagedTensorVersioned)
-toDLPack x = C.output $ C.call tn_to_dlpack # x
+toDLPack x = alloca $ \place -> C.status (C.reading (C.call tn_to_dlpack # x # place)) >> peek place
 
 -- | Imports a tensor in host memory. The library calls its deleter once, even on failure. Only a
 -- structure whose major version is not 1 is refused untouched, and stays the caller's.

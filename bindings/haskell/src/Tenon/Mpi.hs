@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | MPI.
@@ -105,7 +106,8 @@ allReduce = allReduceWith Sum
 --
 -- > allReduceWith combiner x
 allReduceWith :: Combiner -> Tensor -> IO Tensor
-allReduceWith combiner x = C.handle $ C.unowned tn_mpi_all_reduce # x # C.constant combiner
+allReduceWith combiner x =
+  C.recorded . C.reading $ C.unowned tn_mpi_all_reduce # x # C.constant combiner
 
 -- | The @x@ of the rank @root@. The others give one of the same type and shape.
 --
@@ -117,7 +119,7 @@ broadcast = broadcastWith 0
 --
 -- > broadcastWith root x
 broadcastWith :: Int -> Tensor -> IO Tensor
-broadcastWith root x = C.handle $ C.unowned tn_mpi_broadcast # x # root
+broadcastWith root x = C.recorded . C.reading $ C.unowned tn_mpi_broadcast # x # root
 
 -- | Concatenates every rank's @x@ along @axis@, in the order of the ranks.
 --
@@ -129,7 +131,7 @@ allGather = allGatherWith 0
 --
 -- > allGatherWith axis x
 allGatherWith :: Int -> Tensor -> IO Tensor
-allGatherWith axis x = C.handle $ C.unowned tn_mpi_all_gather # x # axis
+allGatherWith axis x = C.recorded . C.reading $ C.unowned tn_mpi_all_gather # x # axis
 
 -- | Combines every rank's @x@, and gives each rank its own equal part along @axis@.
 --
@@ -142,15 +144,15 @@ reduceScatter = reduceScatterWith 0 Sum
 -- > reduceScatterWith axis combiner x
 reduceScatterWith :: Int -> Combiner -> Tensor -> IO Tensor
 reduceScatterWith axis combiner x =
-  C.handle $ C.unowned tn_mpi_reduce_scatter # x # axis # C.constant combiner
+  C.recorded . C.reading $ C.unowned tn_mpi_reduce_scatter # x # axis # C.constant combiner
 
 -- | The mean of each gradient over the ranks, as one collective that sends a few large buckets.
 --
 -- > averageGradients gradients
 averageGradients :: [Tensor] -> IO [Tensor]
 averageGradients gradients =
-  C.handles (C.length gradients) $ \place -> C.unowned tn_mpi_average_gradients ## gradients
-    # place 0
+  C.handles (C.length gradients) $ \place -> C.reading $ C.unowned tn_mpi_average_gradients
+    ## gradients # place 0
 
 -- | Gives a store the tensors and metadata that it has on the rank @root@, at once. Its variables
 -- are assigned, as by a restore. If that fails on any rank, it fails on all.
@@ -163,4 +165,4 @@ broadcastStore = broadcastStoreWith 0
 --
 -- > broadcastStoreWith root store
 broadcastStoreWith :: Int -> Store -> IO ()
-broadcastStoreWith root store = C.status $ C.call tn_mpi_broadcast_store # store # root
+broadcastStoreWith root store = C.status . C.updating $ C.call tn_mpi_broadcast_store # store # root

@@ -5,7 +5,7 @@ module Tenon.Program (run) where
 import Control.Exception (mask_)
 import Foreign
 import Tenon.Handles (Program)
-import Tenon.Internal.Call (adoptAll)
+import Tenon.Internal.Call (adoptAll, call, plain, updating)
 import Tenon.Internal.Collector (afterCall)
 import Tenon.Internal.Handle
 import Tenon.Internal.Tensor (Tensor)
@@ -22,7 +22,9 @@ run program inputs = do
     pokeArray operands (map unsafeRaw inputs)
     let results = operands `advancePtr` given
     mask_ $ do
-      outcome <- tn_run 0 (unsafeRaw program) operands (count given) results (count wanted)
+      outcome <-
+        plain . updating . call $
+          tn_run 0 (unsafeRaw program) operands (count given) results (count wanted)
       touch program >> mapM_ touch inputs
       adoptAll wanted results outcome
   outputs <$ afterCall

@@ -1,7 +1,8 @@
 -- Generated from bindings/api; do not edit.
 
--- | The C functions as they are, for what "Tenon" does not offer. Those that block are imported
--- @safe@: they may call back, and must not hold up other threads.
+-- | The C functions as they are, for what "Tenon" does not offer. Those that may wait are
+-- imported @safe@: they may call back, and must not hold up other threads. An op is @unsafe@, so
+-- 'Tenon.openDevice' keeps it from computing: call 'tn_eval_overdue' as a long chain grows.
 module Tenon.Raw (module Tenon.Raw, Kind (..), Role (..)) where
 
 import Foreign (FunPtr, Int32, Int64, Ptr, Word32, Word64, Word8)
@@ -106,6 +107,10 @@ foreign import ccall unsafe tn_is_weak :: RawHandle -> IO Int32
 
 foreign import ccall safe tn_eval :: Ptr RawHandle -> CSize -> IO RawHandle
 
+foreign import ccall unsafe tn_is_overdue :: RawHandle -> IO Int32
+
+foreign import ccall safe tn_eval_overdue :: RawHandle -> IO RawHandle
+
 foreign import ccall safe tn_copy_to :: RawHandle -> RawHandle -> IO RawHandle
 
 foreign import ccall safe tn_to_text :: RawHandle -> RawHandle -> Int64 -> Int64 -> IO RawHandle
@@ -116,13 +121,13 @@ foreign import ccall safe tn_variable :: RawHandle -> RawHandle -> Int32 -> IO R
 
 foreign import ccall unsafe tn_is_trainable :: RawHandle -> IO Int32
 
-foreign import ccall unsafe tn_read :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall safe tn_read :: RawHandle -> RawHandle -> IO RawHandle
 
 foreign import ccall safe tn_assign :: RawHandle -> RawHandle -> IO RawHandle
 
 foreign import ccall safe tn_backward :: RawHandle -> IO RawHandle
 
-foreign import ccall unsafe tn_grad :: RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall safe tn_grad :: RawHandle -> RawHandle -> IO RawHandle
 
 foreign import ccall safe tn_zero_grad :: Ptr RawHandle -> CSize -> IO RawHandle
 
@@ -187,6 +192,8 @@ foreign import ccall unsafe tn_dim_max :: Int64 -> Int64 -> Ptr Int64 -> IO RawH
 
 foreign import ccall unsafe tn_dim_value :: RawHandle -> Int64 -> IO RawHandle
 
+foreign import ccall unsafe tn_dim_to_text :: RawHandle -> Int64 -> IO RawHandle
+
 foreign import ccall safe tn_dynamic_truncate ::
   RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
@@ -205,7 +212,7 @@ foreign import ccall unsafe tn_store_put :: RawHandle -> CString -> RawHandle ->
 foreign import ccall unsafe tn_store_put_variable ::
   RawHandle -> CString -> RawHandle -> IO RawHandle
 
-foreign import ccall unsafe tn_store_get :: RawHandle -> RawHandle -> CString -> IO RawHandle
+foreign import ccall safe tn_store_get :: RawHandle -> RawHandle -> CString -> IO RawHandle
 
 foreign import ccall unsafe tn_store_has :: RawHandle -> CString -> IO Int32
 
@@ -264,6 +271,8 @@ foreign import ccall unsafe tn_custom_set :: RawHandle -> Int32 -> FunPtr Callba
 
 foreign import ccall unsafe tn_custom_set_ordered :: RawHandle -> Int32 -> IO RawHandle
 
+foreign import ccall unsafe tn_custom_set_reentrant :: RawHandle -> Int32 -> IO RawHandle
+
 foreign import ccall safe tn_custom_apply ::
   RawHandle -> RawHandle -> Ptr RawHandle -> CSize -> Ptr Word8 -> CSize -> Ptr RawHandle ->
   CSize -> IO RawHandle
@@ -301,6 +310,8 @@ foreign import ccall unsafe tn_call_upstream :: RawHandle -> RawHandle -> Int64 
 foreign import ccall unsafe tn_call_needs_gradient :: RawHandle -> Int64 -> IO Int32
 
 foreign import ccall unsafe tn_call_set_gradient :: RawHandle -> Int64 -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_call_join :: RawHandle -> IO RawHandle
 
 foreign import ccall unsafe tn_call_finish :: RawHandle -> CString -> IO ()
 
@@ -345,7 +356,7 @@ foreign import ccall unsafe tn_random_key :: RawHandle -> Int64 -> IO RawHandle
 
 foreign import ccall unsafe tn_random_advance :: RawHandle -> RawHandle -> IO RawHandle
 
-foreign import ccall unsafe tn_random_next :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+foreign import ccall safe tn_random_next :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
 
 foreign import ccall unsafe tn_random_split :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
@@ -824,7 +835,7 @@ foreign import ccall unsafe tn_batch_norm ::
   RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> Double ->
   IO RawHandle
 
-foreign import ccall unsafe tn_batch_norm_train ::
+foreign import ccall safe tn_batch_norm_train ::
   RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle ->
   Double -> Double -> IO RawHandle
 

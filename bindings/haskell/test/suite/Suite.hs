@@ -3,9 +3,11 @@ module Suite (main) where
 
 import Harness (runTests)
 import qualified Test.Custom
+import qualified Test.Dims
 import qualified Test.Gradients
 import qualified Test.Lifetimes
 import qualified Test.Tensors
+import qualified Test.Threads
 import qualified Test.Training
 import qualified Test.Typed
 
@@ -13,9 +15,11 @@ main :: IO ()
 main =
   runTests . concat $
     [ Test.Tensors.tests,
+      Test.Dims.tests,
       Test.Gradients.tests,
       Test.Training.tests,
       Test.Typed.tests,
+      Test.Threads.tests,
       Test.Custom.tests,
       Test.Lifetimes.tests
     ]

@@ -4,6 +4,7 @@
 mod call;
 mod custom;
 mod device;
+mod dim;
 mod error;
 // The description decides how many arguments a function has, and what their defaults are.
 #[allow(clippy::too_many_arguments, clippy::derivable_impls, clippy::approx_constant)]
@@ -19,6 +20,7 @@ mod zero_copy;
 pub use call::{Call, Output};
 pub use custom::{Custom, CustomOp, Outcome};
 pub use device::{version, Device, Scope};
+pub use dim::{Dim, Dims};
 pub use error::{Error, Result};
 pub use generated::*;
 pub use grad::{grad, value_and_grad};

@@ -5,7 +5,7 @@ use std::ops;
 
 use crate::support::*;
 
-/// What an op takes for a tensor: a tensor, a variable, a number, or a reference to one.
+/// What an op takes for a tensor: a tensor, a variable, a number, a [`Dim`], or a reference to one.
 ///
 /// A number is weak: it takes the other operand's type.
 pub trait Operand {
@@ -28,6 +28,12 @@ impl Operand for Tensor {
 impl Operand for Variable {
     fn operand(&self) -> Cow<'_, Tensor> {
         Cow::Borrowed(self)
+    }
+}
+
+impl Operand for Dim {
+    fn operand(&self) -> Cow<'_, Tensor> {
+        Cow::Owned(Owner::OPERANDS.adopt(unsafe { sys::tn_dim_value(0, self.raw()) }))
     }
 }
 
@@ -66,7 +72,7 @@ macro_rules! binary {
     ($name:ident::$method:ident, $assign:ident::$assign_method:ident, $op:ident) => {
         binary!(@any $name::$method, $op: Tensor, &Tensor, &Variable);
         // With one type of each category on the left, `(2.0 * x).relu()` needs no annotation.
-        binary!(@number $name::$method, $op: f64, i64);
+        binary!(@number $name::$method, $op: f64, i64, Dim);
 
         /// Makes the name stand for the result. Clones keep the old value.
         impl<T: Operand> ops::$assign<T> for Tensor {

@@ -46,7 +46,18 @@ impl Tensor {
         sizes(self.raw(), sys::tn_shape)
     }
 
-    /// The dimension of each axis, which may be symbolic.
+    /// The dimension of one axis, which may be symbolic. A negative axis counts from the end.
+    pub fn dim(&self, axis: i64) -> Result<Dim> {
+        let dims = self.dims()?;
+        let rank = dims.len() as i64;
+        if !(-rank..rank).contains(&axis) {
+            let message = format!("dim: axis {axis} is out of range for rank {rank}");
+            return Err(Error::new(Code::InvalidArgument, message));
+        }
+        Ok(dims[axis.rem_euclid(rank) as usize].into())
+    }
+
+    /// The [raw number](Dim::raw) of each axis's dimension, which may be symbolic.
     pub fn dims(&self) -> Result<Vec<i64>> {
         sizes(self.raw(), sys::tn_dims)
     }
@@ -99,7 +110,10 @@ impl fmt::Display for Tensor {
 impl fmt::Debug for Tensor {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.dtype(), self.dims()) {
-            (Ok(dtype), Ok(dims)) => write!(formatter, "Tensor({dtype:?}, {dims:?})"),
+            (Ok(dtype), Ok(dims)) => {
+                let dims: Vec<_> = dims.into_iter().map(Dim::from).collect();
+                write!(formatter, "Tensor({dtype:?}, {dims:?})")
+            }
             (_, Err(error)) | (Err(error), _) => write!(formatter, "Tensor({error:?})"),
         }
     }

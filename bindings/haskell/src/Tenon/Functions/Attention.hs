@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Attention.
@@ -52,6 +53,6 @@ attentionWith ::
   AttentionOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor ->
   Tensor
 attentionWith options query key value mask validLength dropoutKey =
-  C.purely . C.handle $ C.unowned tn_attention # query # key # value # mask # validLength
+  C.purely . C.recorded $ C.unowned tn_attention # query # key # value # mask # validLength
     # dropoutKey # attentionCausal options # attentionScale options
     # attentionDropoutProbability options

@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Contractions.
@@ -27,14 +28,14 @@ import Tenon.Internal.Vocabulary
 --
 -- > matmul a b
 matmul :: Tensor -> Tensor -> Tensor
-matmul a b = C.purely . C.handle $ C.unowned tn_matmul # a # b
+matmul a b = C.purely . C.recorded $ C.unowned tn_matmul # a # b
 
 -- | @x@, of shape @[..., in]@, times the transpose of @weight@, of shape @[out, in]@, plus any
 -- @bias@, of shape @[out]@.
 --
 -- > linear x weight bias
 linear :: Tensor -> Tensor -> Maybe Tensor -> Tensor
-linear x weight bias = C.purely . C.handle $ C.unowned tn_linear # x # weight # bias
+linear x weight bias = C.purely . C.recorded $ C.unowned tn_linear # x # weight # bias
 
 -- | StableHLO's general product. The result has the batch axes, then the other axes of @a@, then
 -- those of @b@. Either side can be conjugated, with no copy.
@@ -63,7 +64,7 @@ dotGeneralOptions = DotGeneralOptions [] [] False False
 -- | 'dotGeneral', with options.
 dotGeneralWith :: DotGeneralOptions -> [Int] -> [Int] -> Tensor -> Tensor -> Tensor
 dotGeneralWith options aContracting bContracting a b =
-  C.purely . C.handle $ C.unowned tn_dot_general # a # b ## aContracting ## bContracting
+  C.purely . C.recorded $ C.unowned tn_dot_general # a # b ## aContracting ## bContracting
     ## dotGeneralABatch options ## dotGeneralBBatch options # dotGeneralConjugateA options
     # dotGeneralConjugateB options
 
@@ -72,4 +73,4 @@ dotGeneralWith options aContracting bContracting a b =
 --
 -- > einsum equation operands
 einsum :: String -> [Tensor] -> Tensor
-einsum equation operands = C.purely . C.handle $ C.unowned tn_einsum ## operands # equation
+einsum equation operands = C.purely . C.recorded $ C.unowned tn_einsum ## operands # equation

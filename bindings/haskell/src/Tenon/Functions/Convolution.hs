@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Convolution.
@@ -57,7 +58,7 @@ convOptions = ConvOptions [1] [0] [1] 1
 -- | 'conv', with options.
 convWith :: ConvOptions -> Tensor -> Tensor -> Maybe Tensor -> Tensor
 convWith options x weight bias =
-  C.purely . C.handle $ C.unowned tn_conv # x # weight # bias ## convStride options
+  C.purely . C.recorded $ C.unowned tn_conv # x # weight # bias ## convStride options
     ## convPadding options ## convDilation options # convGroups options
 
 -- | The adjoint of 'Tenon.conv' with @weight[channels, outputs \/ groups, taps...]@, plus
@@ -89,6 +90,6 @@ convTransposeOptions = ConvTransposeOptions [1] [0] [1] 1 [0]
 -- | 'convTranspose', with options.
 convTransposeWith :: ConvTransposeOptions -> Tensor -> Tensor -> Maybe Tensor -> Tensor
 convTransposeWith options x weight bias =
-  C.purely . C.handle $ C.unowned tn_conv_transpose # x # weight # bias
+  C.purely . C.recorded $ C.unowned tn_conv_transpose # x # weight # bias
     ## convTransposeStride options ## convTransposePadding options ## convTransposeDilation options
     # convTransposeGroups options ## convTransposeOutputPadding options

@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Variables and gradients.
@@ -37,7 +38,8 @@ newVariable = newVariableWith True
 --
 -- > newVariableWith trainable initial
 newVariableWith :: Bool -> Tensor -> IO Variable
-newVariableWith trainable initial = C.handle $ C.unowned tn_variable # initial # trainable
+newVariableWith trainable initial =
+  C.handle . C.reading $ C.unowned tn_variable # initial # trainable
 
 -- | Whether a variable has a gradient.
 --
@@ -49,38 +51,38 @@ isTrainable variable = C.bool "is_trainable" (Just variable) $ C.call tn_is_trai
 --
 -- > readVariable variable
 readVariable :: Variable -> IO Tensor
-readVariable variable = C.handle $ C.unowned tn_read # variable
+readVariable variable = C.recorded $ C.unowned tn_read # variable
 
 -- | Computes @value@ and stores it. It has the variable's shape and type, or is a weak scalar.
 --
 -- > assign variable value
 assign :: Variable -> Tensor -> IO ()
-assign variable value = C.status $ C.call tn_assign # variable # value
+assign variable value = C.status . C.updating $ C.call tn_assign # variable # value
 
 -- | Computes @loss@, and adds its gradient to that of each trainable variable beneath it.
 --
 -- > backward loss
 backward :: Tensor -> IO ()
-backward loss = C.status $ C.call tn_backward # loss
+backward loss = C.status . C.updating $ C.call tn_backward # loss
 
 -- | What 'Tenon.backward' has added up for a trainable variable since 'Tenon.zeroGrad'.
 --
 -- > gradOf variable
 gradOf :: Variable -> IO Tensor
-gradOf variable = C.handle $ C.unowned tn_grad # variable
+gradOf variable = C.recorded $ C.unowned tn_grad # variable
 
 -- | Sets the variables' gradients to zero.
 --
 -- > zeroGrad variables
 zeroGrad :: [Variable] -> IO ()
-zeroGrad variables = C.status $ C.call tn_zero_grad ## variables
+zeroGrad variables = C.status . C.updating $ C.call tn_zero_grad ## variables
 
 -- | The same value under a new watch, so that results keep their history and can be differentiated
 -- by it.
 --
 -- > watch x
 watch :: Tensor -> IO Tensor
-watch x = C.handle $ C.unowned tn_watch # x
+watch x = C.recorded $ C.unowned tn_watch # x
 
 -- | Ends a watch. Results then keep history only for other watches and for trainable variables.
 --
@@ -94,7 +96,7 @@ unwatch watched = C.status $ C.call tn_unwatch # watched
 -- > gradients loss wrt
 gradients :: Tensor -> [Tensor] -> IO [Tensor]
 gradients loss wrt =
-  C.handles (C.length wrt) $ \place -> C.unowned tn_gradients # loss ## wrt # place 0
+  C.handles (C.length wrt) $ \place -> C.reading $ C.unowned tn_gradients # loss ## wrt # place 0
 
 -- | Reverse mode: for each of @wrt@, the gradient that it gets when each output has the matching
 -- cotangent.
@@ -102,23 +104,25 @@ gradients loss wrt =
 -- > vjp outputs cotangents wrt
 vjp :: [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 vjp outputs cotangents wrt =
-  C.handles (C.length wrt) $ \place -> C.unowned tn_vjp ## outputs ## cotangents ## wrt # place 0
+  C.handles (C.length wrt) $ \place -> C.reading $ C.unowned tn_vjp ## outputs ## cotangents ## wrt
+    # place 0
 
 -- | Forward mode: how each output changes when each of @wrt@ moves along the matching tangent.
 --
 -- > jvp outputs wrt tangents
 jvp :: [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 jvp outputs wrt tangents =
-  C.handles (C.length outputs) $ \place -> C.unowned tn_jvp ## outputs ## wrt ## tangents # place 0
+  C.handles (C.length outputs) $ \place -> C.reading $ C.unowned tn_jvp ## outputs ## wrt
+    ## tangents # place 0
 
 -- | The same value, through which no gradient passes.
 --
 -- > stopGradient x
 stopGradient :: Tensor -> Tensor
-stopGradient x = C.purely . C.handle $ C.unowned tn_stop_gradient # x
+stopGradient x = C.purely . C.recorded $ C.unowned tn_stop_gradient # x
 
 -- | The same value, through which no gradient passes, and which programs treat as a constant.
 --
 -- > detach x
 detach :: Tensor -> Tensor
-detach x = C.purely . C.handle $ C.unowned tn_detach # x
+detach x = C.purely . C.recorded $ C.unowned tn_detach # x

@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Indexing.
@@ -41,7 +42,7 @@ indexSelect = indexSelectWith 0
 -- > indexSelectWith axis x indices
 indexSelectWith :: Int -> Tensor -> Tensor -> Tensor
 indexSelectWith axis x indices =
-  C.purely . C.handle $ C.unowned tn_index_select # x # indices # axis
+  C.purely . C.recorded $ C.unowned tn_index_select # x # indices # axis
 
 -- | @x@ with @source@ added to the slices that 'Tenon.indexSelect' would choose. @source@
 -- broadcasts to their shape.
@@ -55,7 +56,7 @@ indexAdd = indexAddWith 0
 -- > indexAddWith axis x indices source
 indexAddWith :: Int -> Tensor -> Tensor -> Tensor -> Tensor
 indexAddWith axis x indices source =
-  C.purely . C.handle $ C.unowned tn_index_add # x # indices # source # axis
+  C.purely . C.recorded $ C.unowned tn_index_add # x # indices # source # axis
 
 -- | The rows of @weight@ at @indices@. The row @paddingIndex@ gets no gradient; -1 means none.
 --
@@ -68,7 +69,7 @@ embedding = embeddingWith (-1)
 -- > embeddingWith paddingIndex weight indices
 embeddingWith :: Int -> Tensor -> Tensor -> Tensor
 embeddingWith paddingIndex weight indices =
-  C.purely . C.handle $ C.unowned tn_embedding # weight # indices # paddingIndex
+  C.purely . C.recorded $ C.unowned tn_embedding # weight # indices # paddingIndex
 
 -- | One element along @axis@ for each index. @indices@ has the rank of @x@, and the two broadcast
 -- on the other axes.
@@ -76,7 +77,7 @@ embeddingWith paddingIndex weight indices =
 -- > takeAlongAxis axis x indices
 takeAlongAxis :: Int -> Tensor -> Tensor -> Tensor
 takeAlongAxis axis x indices =
-  C.purely . C.handle $ C.unowned tn_take_along_axis # x # indices # axis
+  C.purely . C.recorded $ C.unowned tn_take_along_axis # x # indices # axis
 
 -- | @x@ with @values@ written where 'Tenon.takeAlongAxis' would read. @values@ broadcasts to the
 -- indices.
@@ -90,34 +91,36 @@ putAlongAxis = putAlongAxisWith ScatterSet
 -- > putAlongAxisWith mode axis x indices values
 putAlongAxisWith :: ScatterMode -> Int -> Tensor -> Tensor -> Tensor -> Tensor
 putAlongAxisWith mode axis x indices values =
-  C.purely . C.handle $ C.unowned tn_put_along_axis # x # indices # values # axis # C.constant mode
+  C.purely . C.recorded $ C.unowned tn_put_along_axis # x # indices # values # axis
+    # C.constant mode
 
 -- | Adds a last axis of @classes@ elements, which are 1 at each index and 0 elsewhere.
 --
 -- > oneHot classes indices
-oneHot :: Int -> Tensor -> Tensor
+oneHot :: Size classes => classes -> Tensor -> Tensor
 oneHot = oneHotWith I64
 
 -- | 'Tenon.oneHot' is this with @dtype = I64@.
 --
 -- > oneHotWith dtype classes indices
-oneHotWith :: DType -> Int -> Tensor -> Tensor
+oneHotWith :: Size classes => DType -> classes -> Tensor -> Tensor
 oneHotWith dtype classes indices =
-  C.purely . C.handle $ C.unowned tn_one_hot # indices # classes # C.constant dtype
+  C.purely . C.recorded $ C.unowned tn_one_hot # indices # C.dimension classes # C.constant dtype
 
 -- | The block of the given sizes that begins at @starts@, a vector with an entry for each axis.
 -- Other starts use the same plan.
 --
 -- > dynamicSlice sizes x starts
-dynamicSlice :: [Int] -> Tensor -> Tensor -> Tensor
-dynamicSlice sizes x starts = C.purely . C.handle $ C.unowned tn_dynamic_slice # x # starts ## sizes
+dynamicSlice :: Size sizes => [sizes] -> Tensor -> Tensor -> Tensor
+dynamicSlice sizes x starts =
+  C.purely . C.recorded $ C.unowned tn_dynamic_slice # x # starts ## C.dimensions sizes
 
 -- | @x@ with @update@ written into the block that begins at @starts@.
 --
 -- > dynamicUpdateSlice x update starts
 dynamicUpdateSlice :: Tensor -> Tensor -> Tensor -> Tensor
 dynamicUpdateSlice x update starts =
-  C.purely . C.handle $ C.unowned tn_dynamic_update_slice # x # update # starts
+  C.purely . C.recorded $ C.unowned tn_dynamic_update_slice # x # update # starts
 
 -- | StableHLO's 'Tenon.gather': a window of @sliceSizes@ at each index vector. The lists are its
 -- @offsetDims@, @collapsedSliceDims@, @operandBatchingDims@, @startIndicesBatchingDims@ and
@@ -125,11 +128,13 @@ dynamicUpdateSlice x update starts =
 --
 -- > gather offsetAxes collapsedAxes operandBatchAxes indexBatchAxes indexMap indexVectorAxis
 -- >   sliceSizes x indices
-gather :: [Int] -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> [Int] -> Tensor -> Tensor -> Tensor
+gather ::
+  Size sliceSizes => [Int] -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> [sliceSizes] -> Tensor ->
+  Tensor -> Tensor
 gather offsetAxes collapsedAxes operandBatchAxes indexBatchAxes indexMap indexVectorAxis sliceSizes
   x indices =
-  C.purely . C.handle $ C.unowned tn_gather # x # indices ## offsetAxes ## collapsedAxes
-    ## operandBatchAxes ## indexBatchAxes ## indexMap # indexVectorAxis ## sliceSizes
+  C.purely . C.recorded $ C.unowned tn_gather # x # indices ## offsetAxes ## collapsedAxes
+    ## operandBatchAxes ## indexBatchAxes ## indexMap # indexVectorAxis ## C.dimensions sliceSizes
 
 -- | StableHLO's 'Tenon.scatter': @x@ with a window of @updates@ written at each index vector. The
 -- lists are its @updateWindowDims@, @insertedWindowDims@, @inputBatchingDims@,
@@ -149,5 +154,5 @@ scatterWith ::
   Tensor
 scatterWith mode windowAxes insertedAxes operandBatchAxes indexBatchAxes indexMap indexVectorAxis x
   indices updates =
-  C.purely . C.handle $ C.unowned tn_scatter # x # indices # updates ## windowAxes ## insertedAxes
+  C.purely . C.recorded $ C.unowned tn_scatter # x # indices # updates ## windowAxes ## insertedAxes
     ## operandBatchAxes ## indexBatchAxes ## indexMap # indexVectorAxis # C.constant mode

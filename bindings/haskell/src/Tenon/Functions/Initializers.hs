@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Initialisers.
@@ -41,7 +42,7 @@ import Tenon.Internal.Vocabulary
 -- fan-out. The default gain suits 'Tenon.relu'.
 --
 -- > kaimingUniform shape key
-kaimingUniform :: [Int] -> Tensor -> Tensor
+kaimingUniform :: Size shape => [shape] -> Tensor -> Tensor
 kaimingUniform = kaimingUniformWith kaimingUniformOptions
 
 -- | What 'kaimingUniformWith' lets you choose.
@@ -60,15 +61,16 @@ kaimingUniformOptions :: KaimingUniformOptions
 kaimingUniformOptions = KaimingUniformOptions 1.4142135623730951 False F32
 
 -- | 'kaimingUniform', with options.
-kaimingUniformWith :: KaimingUniformOptions -> [Int] -> Tensor -> Tensor
+kaimingUniformWith :: Size shape => KaimingUniformOptions -> [shape] -> Tensor -> Tensor
 kaimingUniformWith options shape key =
-  C.purely . C.handle $ C.unowned tn_kaiming_uniform # key ## shape # kaimingUniformGain options
-    # kaimingUniformFanOut options # C.constant (kaimingUniformDtype options)
+  C.purely . C.recorded $ C.unowned tn_kaiming_uniform # key ## C.dimensions shape
+    # kaimingUniformGain options # kaimingUniformFanOut options
+    # C.constant (kaimingUniformDtype options)
 
 -- | The same as 'Tenon.kaimingUniform', but normally distributed.
 --
 -- > kaimingNormal shape key
-kaimingNormal :: [Int] -> Tensor -> Tensor
+kaimingNormal :: Size shape => [shape] -> Tensor -> Tensor
 kaimingNormal = kaimingNormalWith kaimingNormalOptions
 
 -- | What 'kaimingNormalWith' lets you choose.
@@ -87,41 +89,44 @@ kaimingNormalOptions :: KaimingNormalOptions
 kaimingNormalOptions = KaimingNormalOptions 1.4142135623730951 False F32
 
 -- | 'kaimingNormal', with options.
-kaimingNormalWith :: KaimingNormalOptions -> [Int] -> Tensor -> Tensor
+kaimingNormalWith :: Size shape => KaimingNormalOptions -> [shape] -> Tensor -> Tensor
 kaimingNormalWith options shape key =
-  C.purely . C.handle $ C.unowned tn_kaiming_normal # key ## shape # kaimingNormalGain options
-    # kaimingNormalFanOut options # C.constant (kaimingNormalDtype options)
+  C.purely . C.recorded $ C.unowned tn_kaiming_normal # key ## C.dimensions shape
+    # kaimingNormalGain options # kaimingNormalFanOut options
+    # C.constant (kaimingNormalDtype options)
 
 -- | Uniform values with a standard deviation of @gain@ over the root of the mean of the two fans.
 --
 -- > xavierUniform shape key
-xavierUniform :: [Int] -> Tensor -> Tensor
+xavierUniform :: Size shape => [shape] -> Tensor -> Tensor
 xavierUniform = xavierUniformWith 1 F32
 
 -- | 'Tenon.xavierUniform' is this with @gain = 1@ and @dtype = F32@.
 --
 -- > xavierUniformWith gain dtype shape key
-xavierUniformWith :: Double -> DType -> [Int] -> Tensor -> Tensor
+xavierUniformWith :: Size shape => Double -> DType -> [shape] -> Tensor -> Tensor
 xavierUniformWith gain dtype shape key =
-  C.purely . C.handle $ C.unowned tn_xavier_uniform # key ## shape # gain # C.constant dtype
+  C.purely . C.recorded $ C.unowned tn_xavier_uniform # key ## C.dimensions shape # gain
+    # C.constant dtype
 
 -- | The same as 'Tenon.xavierUniform', but normally distributed.
 --
 -- > xavierNormal shape key
-xavierNormal :: [Int] -> Tensor -> Tensor
+xavierNormal :: Size shape => [shape] -> Tensor -> Tensor
 xavierNormal = xavierNormalWith 1 F32
 
 -- | 'Tenon.xavierNormal' is this with @gain = 1@ and @dtype = F32@.
 --
 -- > xavierNormalWith gain dtype shape key
-xavierNormalWith :: Double -> DType -> [Int] -> Tensor -> Tensor
+xavierNormalWith :: Size shape => Double -> DType -> [shape] -> Tensor -> Tensor
 xavierNormalWith gain dtype shape key =
-  C.purely . C.handle $ C.unowned tn_xavier_normal # key ## shape # gain # C.constant dtype
+  C.purely . C.recorded $ C.unowned tn_xavier_normal # key ## C.dimensions shape # gain
+    # C.constant dtype
 
 -- | Standard normal values, given that they lie between @low@ and @high@.
 --
 -- > truncatedNormal shape key
-truncatedNormal :: [Int] -> Tensor -> Tensor
+truncatedNormal :: Size shape => [shape] -> Tensor -> Tensor
 truncatedNormal = truncatedNormalWith truncatedNormalOptions
 
 -- | What 'truncatedNormalWith' lets you choose.
@@ -140,7 +145,8 @@ truncatedNormalOptions :: TruncatedNormalOptions
 truncatedNormalOptions = TruncatedNormalOptions (-2) 2 F32
 
 -- | 'truncatedNormal', with options.
-truncatedNormalWith :: TruncatedNormalOptions -> [Int] -> Tensor -> Tensor
+truncatedNormalWith :: Size shape => TruncatedNormalOptions -> [shape] -> Tensor -> Tensor
 truncatedNormalWith options shape key =
-  C.purely . C.handle $ C.unowned tn_truncated_normal # key ## shape # truncatedNormalLow options
-    # truncatedNormalHigh options # C.constant (truncatedNormalDtype options)
+  C.purely . C.recorded $ C.unowned tn_truncated_normal # key ## C.dimensions shape
+    # truncatedNormalLow options # truncatedNormalHigh options
+    # C.constant (truncatedNormalDtype options)

@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Seeing what runs.
@@ -27,7 +28,8 @@ explain = explainWith PlanFormatText
 --
 -- > explainWith format tensors
 explainWith :: PlanFormat -> [Tensor] -> IO String
-explainWith format tensors = C.text $ C.unowned tn_explain ## tensors # C.constant format
+explainWith format tensors =
+  C.text . C.reading $ C.unowned tn_explain ## tensors # C.constant format
 
 -- | The plan that a program runs for inputs of these shapes.
 --
@@ -40,7 +42,7 @@ programExplain = programExplainWith PlanFormatText
 -- > programExplainWith format program inputs
 programExplainWith :: PlanFormat -> Program -> [Tensor] -> IO String
 programExplainWith format program inputs =
-  C.text $ C.unowned tn_program_explain # program ## inputs # C.constant format
+  C.text . C.updating $ C.unowned tn_program_explain # program ## inputs # C.constant format
 
 -- | The time that each kernel has taken since the 'Tenon.profile' option was last turned on.
 --

@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Layers.
@@ -35,7 +36,7 @@ batchNorm = batchNormWith 1e-5
 -- > batchNormWith epsilon x mean variance weight bias
 batchNormWith :: Double -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
 batchNormWith epsilon x mean variance weight bias =
-  C.purely . C.handle $ C.unowned tn_batch_norm # x # mean # variance # weight # bias # epsilon
+  C.purely . C.recorded $ C.unowned tn_batch_norm # x # mean # variance # weight # bias # epsilon
 
 -- | Normalises each channel with the batch's own mean and variance. Each running statistic that is
 -- given moves towards the batch's by the fraction @momentum@, when @updates@ is applied; the
@@ -54,7 +55,7 @@ batchNormTrainWith ::
   Double -> Double -> Tensor -> Maybe Variable -> Maybe Variable -> Maybe Tensor -> Maybe Tensor ->
   Maybe Updates -> IO Tensor
 batchNormTrainWith momentum epsilon x runningMean runningVariance weight bias updates =
-  C.handle $ C.unowned tn_batch_norm_train # x # runningMean # runningVariance # weight # bias
+  C.recorded $ C.unowned tn_batch_norm_train # x # runningMean # runningVariance # weight # bias
     # updates # momentum # epsilon
 
 -- | Normalises each of @groups@ groups of channels, in each item of the batch.
@@ -68,7 +69,7 @@ groupNorm = groupNormWith 1e-5
 -- > groupNormWith epsilon groups x weight bias
 groupNormWith :: Double -> Int -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
 groupNormWith epsilon groups x weight bias =
-  C.purely . C.handle $ C.unowned tn_group_norm # x # weight # bias # groups # epsilon
+  C.purely . C.recorded $ C.unowned tn_group_norm # x # weight # bias # groups # epsilon
 
 -- | Zeroes each element with @probability@, and scales the rest to keep the mean. Elements along
 -- @sharedAxes@ are dropped together. In a program, take the key from 'Tenon.randomNext'.
@@ -82,7 +83,7 @@ dropout = dropoutWith 0.5 []
 -- > dropoutWith probability sharedAxes x key
 dropoutWith :: Double -> [Int] -> Tensor -> Tensor -> Tensor
 dropoutWith probability sharedAxes x key =
-  C.purely . C.handle $ C.unowned tn_dropout # x # key # probability ## sharedAxes
+  C.purely . C.recorded $ C.unowned tn_dropout # x # key # probability ## sharedAxes
 
 -- | The angles for 'Tenon.rotaryEmbedding', along a new last axis of @size \/ 2@: entry @i@ is the
 -- position times @base@ to the power @-2 * i \/ size@.
@@ -96,7 +97,7 @@ rotaryAngles = rotaryAnglesWith 10000 F32
 -- > rotaryAnglesWith base dtype size positions
 rotaryAnglesWith :: Double -> DType -> Int -> Tensor -> Tensor
 rotaryAnglesWith base dtype size positions =
-  C.purely . C.handle $ C.unowned tn_rotary_angles # positions # size # base # C.constant dtype
+  C.purely . C.recorded $ C.unowned tn_rotary_angles # positions # size # base # C.constant dtype
 
 -- | Turns pairs of elements of the last axis of @x@ by @angles@, which broadcast to @x@ with that
 -- axis halved. A pair is adjacent if @interleaved@, and otherwise half the axis apart.
@@ -110,4 +111,4 @@ rotaryEmbedding = rotaryEmbeddingWith False
 -- > rotaryEmbeddingWith interleaved x angles
 rotaryEmbeddingWith :: Bool -> Tensor -> Tensor -> Tensor
 rotaryEmbeddingWith interleaved x angles =
-  C.purely . C.handle $ C.unowned tn_rotary_embedding # x # angles # interleaved
+  C.purely . C.recorded $ C.unowned tn_rotary_embedding # x # angles # interleaved

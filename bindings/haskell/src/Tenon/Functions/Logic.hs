@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Comparisons and logic.
@@ -37,125 +38,125 @@ import Tenon.Internal.Vocabulary
 --
 -- > eq a b
 eq :: Tensor -> Tensor -> Tensor
-eq a b = C.purely . C.handle $ C.unowned tn_eq # a # b
+eq a b = C.purely . C.recorded $ C.unowned tn_eq # a # b
 
 -- | Whether @a@ differs from @b@.
 --
 -- > ne a b
 ne :: Tensor -> Tensor -> Tensor
-ne a b = C.purely . C.handle $ C.unowned tn_ne # a # b
+ne a b = C.purely . C.recorded $ C.unowned tn_ne # a # b
 
 -- | Whether @a@ is less than @b@.
 --
 -- > lt a b
 lt :: Tensor -> Tensor -> Tensor
-lt a b = C.purely . C.handle $ C.unowned tn_lt # a # b
+lt a b = C.purely . C.recorded $ C.unowned tn_lt # a # b
 
 -- | Whether @a@ is at most @b@.
 --
 -- > le a b
 le :: Tensor -> Tensor -> Tensor
-le a b = C.purely . C.handle $ C.unowned tn_le # a # b
+le a b = C.purely . C.recorded $ C.unowned tn_le # a # b
 
 -- | Whether @a@ is greater than @b@.
 --
 -- > gt a b
 gt :: Tensor -> Tensor -> Tensor
-gt a b = C.purely . C.handle $ C.unowned tn_gt # a # b
+gt a b = C.purely . C.recorded $ C.unowned tn_gt # a # b
 
 -- | Whether @a@ is at least @b@.
 --
 -- > ge a b
 ge :: Tensor -> Tensor -> Tensor
-ge a b = C.purely . C.handle $ C.unowned tn_ge # a # b
+ge a b = C.purely . C.recorded $ C.unowned tn_ge # a # b
 
 -- | @a@ where @condition@ is true, and @b@ elsewhere.
 --
 -- > where' condition a b
 where' :: Tensor -> Tensor -> Tensor -> Tensor
-where' condition a b = C.purely . C.handle $ C.unowned tn_where # condition # a # b
+where' condition a b = C.purely . C.recorded $ C.unowned tn_where # condition # a # b
 
 -- | Whether @x@, or either of its parts, is NaN.
 --
 -- > isnan x
 isnan :: Tensor -> Tensor
-isnan x = C.purely . C.handle $ C.unowned tn_isnan # x
+isnan x = C.purely . C.recorded $ C.unowned tn_isnan # x
 
 -- | Whether @x@, or either of its parts, is infinite.
 --
 -- > isinf x
 isinf :: Tensor -> Tensor
-isinf x = C.purely . C.handle $ C.unowned tn_isinf # x
+isinf x = C.purely . C.recorded $ C.unowned tn_isinf # x
 
 -- | Whether @x@ is neither infinite nor NaN.
 --
 -- > isfinite x
 isfinite :: Tensor -> Tensor
-isfinite x = C.purely . C.handle $ C.unowned tn_isfinite # x
+isfinite x = C.purely . C.recorded $ C.unowned tn_isfinite # x
 
 -- | Whether @x@ has its sign bit set, as -0.0 does.
 --
 -- > signbit x
 signbit :: Tensor -> Tensor
-signbit x = C.purely . C.handle $ C.unowned tn_signbit # x
+signbit x = C.purely . C.recorded $ C.unowned tn_signbit # x
 
 -- | Whether @x@ is false.
 --
 -- > logicalNot x
 logicalNot :: Tensor -> Tensor
-logicalNot x = C.purely . C.handle $ C.unowned tn_logical_not # x
+logicalNot x = C.purely . C.recorded $ C.unowned tn_logical_not # x
 
 -- | Whether both are true.
 --
 -- > logicalAnd a b
 logicalAnd :: Tensor -> Tensor -> Tensor
-logicalAnd a b = C.purely . C.handle $ C.unowned tn_logical_and # a # b
+logicalAnd a b = C.purely . C.recorded $ C.unowned tn_logical_and # a # b
 
 -- | Whether either is true.
 --
 -- > logicalOr a b
 logicalOr :: Tensor -> Tensor -> Tensor
-logicalOr a b = C.purely . C.handle $ C.unowned tn_logical_or # a # b
+logicalOr a b = C.purely . C.recorded $ C.unowned tn_logical_or # a # b
 
 -- | Whether exactly one is true.
 --
 -- > logicalXor a b
 logicalXor :: Tensor -> Tensor -> Tensor
-logicalXor a b = C.purely . C.handle $ C.unowned tn_logical_xor # a # b
+logicalXor a b = C.purely . C.recorded $ C.unowned tn_logical_xor # a # b
 
 -- | @x@ with every bit flipped.
 --
 -- > bitwiseNot x
 bitwiseNot :: Tensor -> Tensor
-bitwiseNot x = C.purely . C.handle $ C.unowned tn_bitwise_not # x
+bitwiseNot x = C.purely . C.recorded $ C.unowned tn_bitwise_not # x
 
 -- | The bits that both have.
 --
 -- > bitwiseAnd a b
 bitwiseAnd :: Tensor -> Tensor -> Tensor
-bitwiseAnd a b = C.purely . C.handle $ C.unowned tn_bitwise_and # a # b
+bitwiseAnd a b = C.purely . C.recorded $ C.unowned tn_bitwise_and # a # b
 
 -- | The bits that either has.
 --
 -- > bitwiseOr a b
 bitwiseOr :: Tensor -> Tensor -> Tensor
-bitwiseOr a b = C.purely . C.handle $ C.unowned tn_bitwise_or # a # b
+bitwiseOr a b = C.purely . C.recorded $ C.unowned tn_bitwise_or # a # b
 
 -- | The bits that exactly one has.
 --
 -- > bitwiseXor a b
 bitwiseXor :: Tensor -> Tensor -> Tensor
-bitwiseXor a b = C.purely . C.handle $ C.unowned tn_bitwise_xor # a # b
+bitwiseXor a b = C.purely . C.recorded $ C.unowned tn_bitwise_xor # a # b
 
 -- | @a@ shifted left by @b@ bits. A count that is negative or past the width shifts every bit out.
 --
 -- > bitwiseLeftShift a b
 bitwiseLeftShift :: Tensor -> Tensor -> Tensor
-bitwiseLeftShift a b = C.purely . C.handle $ C.unowned tn_bitwise_left_shift # a # b
+bitwiseLeftShift a b = C.purely . C.recorded $ C.unowned tn_bitwise_left_shift # a # b
 
 -- | @a@ shifted right by @b@ bits, keeping its sign. A count that is negative or past the width
 -- shifts every bit out.
 --
 -- > bitwiseRightShift a b
 bitwiseRightShift :: Tensor -> Tensor -> Tensor
-bitwiseRightShift a b = C.purely . C.handle $ C.unowned tn_bitwise_right_shift # a # b
+bitwiseRightShift a b = C.purely . C.recorded $ C.unowned tn_bitwise_right_shift # a # b

@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Losses.
@@ -62,7 +63,7 @@ crossEntropyOptions = CrossEntropyOptions (-100) ReductionMean 0
 -- | 'crossEntropy', with options.
 crossEntropyWith :: CrossEntropyOptions -> Tensor -> Tensor -> Maybe Tensor -> Tensor
 crossEntropyWith options input target weight =
-  C.purely . C.handle $ C.unowned tn_cross_entropy # input # target # weight
+  C.purely . C.recorded $ C.unowned tn_cross_entropy # input # target # weight
     # crossEntropyIgnoreIndex options # C.constant (crossEntropyReduction options)
     # crossEntropyLabelSmoothing options
 
@@ -78,7 +79,7 @@ nllLoss = nllLossWith (-100) ReductionMean
 -- > nllLossWith ignoreIndex reduction input target weight
 nllLossWith :: Int -> LossReduction -> Tensor -> Tensor -> Maybe Tensor -> Tensor
 nllLossWith ignoreIndex reduction input target weight =
-  C.purely . C.handle $ C.unowned tn_nll_loss # input # target # weight # ignoreIndex
+  C.purely . C.recorded $ C.unowned tn_nll_loss # input # target # weight # ignoreIndex
     # C.constant reduction
 
 -- | The squared difference from @target@, which has the shape of @input@.
@@ -92,7 +93,7 @@ mseLoss = mseLossWith ReductionMean
 -- > mseLossWith reduction input target
 mseLossWith :: LossReduction -> Tensor -> Tensor -> Tensor
 mseLossWith reduction input target =
-  C.purely . C.handle $ C.unowned tn_mse_loss # input # target # C.constant reduction
+  C.purely . C.recorded $ C.unowned tn_mse_loss # input # target # C.constant reduction
 
 -- | The absolute difference from @target@, which has the shape of @input@.
 --
@@ -105,7 +106,7 @@ l1Loss = l1LossWith ReductionMean
 -- > l1LossWith reduction input target
 l1LossWith :: LossReduction -> Tensor -> Tensor -> Tensor
 l1LossWith reduction input target =
-  C.purely . C.handle $ C.unowned tn_l1_loss # input # target # C.constant reduction
+  C.purely . C.recorded $ C.unowned tn_l1_loss # input # target # C.constant reduction
 
 -- | 'Tenon.huberLoss' with @beta@ as its delta, divided by @beta@. At 0 it is 'Tenon.l1Loss'.
 --
@@ -118,7 +119,7 @@ smoothL1Loss = smoothL1LossWith ReductionMean 1
 -- > smoothL1LossWith reduction beta input target
 smoothL1LossWith :: LossReduction -> Double -> Tensor -> Tensor -> Tensor
 smoothL1LossWith reduction beta input target =
-  C.purely . C.handle $ C.unowned tn_smooth_l1_loss # input # target # C.constant reduction # beta
+  C.purely . C.recorded $ C.unowned tn_smooth_l1_loss # input # target # C.constant reduction # beta
 
 -- | Half the squared difference while that is within @delta@, and a straight line beyond.
 --
@@ -131,7 +132,7 @@ huberLoss = huberLossWith ReductionMean 1
 -- > huberLossWith reduction delta input target
 huberLossWith :: LossReduction -> Double -> Tensor -> Tensor -> Tensor
 huberLossWith reduction delta input target =
-  C.purely . C.handle $ C.unowned tn_huber_loss # input # target # C.constant reduction # delta
+  C.purely . C.recorded $ C.unowned tn_huber_loss # input # target # C.constant reduction # delta
 
 -- | The cross-entropy of the probabilities in @input@ against those in @target@, times any
 -- @weight@. Each logarithm is at least -100.
@@ -145,7 +146,7 @@ binaryCrossEntropy = binaryCrossEntropyWith ReductionMean
 -- > binaryCrossEntropyWith reduction input target weight
 binaryCrossEntropyWith :: LossReduction -> Tensor -> Tensor -> Maybe Tensor -> Tensor
 binaryCrossEntropyWith reduction input target weight =
-  C.purely . C.handle $ C.unowned tn_binary_cross_entropy # input # target # weight
+  C.purely . C.recorded $ C.unowned tn_binary_cross_entropy # input # target # weight
     # C.constant reduction
 
 -- | 'Tenon.binaryCrossEntropy' of @sigmoid(input)@, computed without overflow. @positiveWeight@
@@ -161,7 +162,7 @@ binaryCrossEntropyWithLogits = binaryCrossEntropyWithLogitsWith ReductionMean
 binaryCrossEntropyWithLogitsWith ::
   LossReduction -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
 binaryCrossEntropyWithLogitsWith reduction input target weight positiveWeight =
-  C.purely . C.handle $ C.unowned tn_binary_cross_entropy_with_logits # input # target # weight
+  C.purely . C.recorded $ C.unowned tn_binary_cross_entropy_with_logits # input # target # weight
     # positiveWeight # C.constant reduction
 
 -- | @target * (log(target) - input)@, where @input@ holds log probabilities. With @logTarget@, so
@@ -176,4 +177,4 @@ klDiv = klDivWith ReductionMean False
 -- > klDivWith reduction logTarget input target
 klDivWith :: LossReduction -> Bool -> Tensor -> Tensor -> Tensor
 klDivWith reduction logTarget input target =
-  C.purely . C.handle $ C.unowned tn_kl_div # input # target # C.constant reduction # logTarget
+  C.purely . C.recorded $ C.unowned tn_kl_div # input # target # C.constant reduction # logTarget

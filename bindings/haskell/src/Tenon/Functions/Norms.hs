@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Norms.
@@ -29,7 +30,7 @@ layerNorm = layerNormWith (-1) 1e-5
 -- > layerNormWith firstAxis epsilon x weight bias
 layerNormWith :: Int -> Double -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
 layerNormWith firstAxis epsilon x weight bias =
-  C.purely . C.handle $ C.unowned tn_layer_norm # x # weight # bias # firstAxis # epsilon
+  C.purely . C.recorded $ C.unowned tn_layer_norm # x # weight # bias # firstAxis # epsilon
 
 -- | @x \/ sqrt(mean(square(x)) + epsilon) * weight@. The default @epsilon@ is that of f32, 2^-23.
 --
@@ -42,7 +43,7 @@ rmsNorm = rmsNormWith (-1) 1.1920928955078125e-7
 -- > rmsNormWith firstAxis epsilon x weight
 rmsNormWith :: Int -> Double -> Tensor -> Maybe Tensor -> Tensor
 rmsNormWith firstAxis epsilon x weight =
-  C.purely . C.handle $ C.unowned tn_rms_norm # x # weight # firstAxis # epsilon
+  C.purely . C.recorded $ C.unowned tn_rms_norm # x # weight # firstAxis # epsilon
 
 -- | @x@ divided by its 'Tenon.vectorNorm' along @axes@, or by @epsilon@ where that is larger.
 --
@@ -55,4 +56,4 @@ normalize = normalizeWith 2 1e-12
 -- > normalizeWith order epsilon axes x
 normalizeWith :: Double -> Double -> [Int] -> Tensor -> Tensor
 normalizeWith order epsilon axes x =
-  C.purely . C.handle $ C.unowned tn_normalize # x ## axes # order # epsilon
+  C.purely . C.recorded $ C.unowned tn_normalize # x ## axes # order # epsilon

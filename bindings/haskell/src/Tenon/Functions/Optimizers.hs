@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Optimizers.
@@ -82,8 +83,8 @@ sgdOptions = SgdOptions 0 0 0 False
 -- | 'sgd', with options.
 sgdWith :: SgdOptions -> [Variable] -> Tensor -> IO Optimizer
 sgdWith options variables rate =
-  C.handle $ C.unowned tn_sgd ## variables # rate # sgdMomentum options # sgdDampening options
-    # sgdWeightDecay options # sgdNesterov options
+  C.handle . C.updating $ C.unowned tn_sgd ## variables # rate # sgdMomentum options
+    # sgdDampening options # sgdWeightDecay options # sgdNesterov options
 
 -- | Adam. The weight decay joins the gradient, unless it is decoupled as in 'Tenon.adamw'.
 --
@@ -115,8 +116,8 @@ adamOptions = AdamOptions 0.9 0.999 1e-8 0 False False
 -- | 'adam', with options.
 adamWith :: AdamOptions -> [Variable] -> Tensor -> IO Optimizer
 adamWith options variables rate =
-  C.handle $ C.unowned tn_adam ## variables # rate # adamBeta1 options # adamBeta2 options
-    # adamEpsilon options # adamWeightDecay options # adamAmsgrad options
+  C.handle . C.updating $ C.unowned tn_adam ## variables # rate # adamBeta1 options
+    # adamBeta2 options # adamEpsilon options # adamWeightDecay options # adamAmsgrad options
     # adamDecoupledWeightDecay options
 
 -- | Adam, with weight decay that shrinks the variables directly.
@@ -145,8 +146,8 @@ adamwOptions = AdamwOptions 0.9 0.999 1e-8 0.01
 -- | 'adamw', with options.
 adamwWith :: AdamwOptions -> [Variable] -> Tensor -> IO Optimizer
 adamwWith options variables rate =
-  C.handle $ C.unowned tn_adamw ## variables # rate # adamwBeta1 options # adamwBeta2 options
-    # adamwEpsilon options # adamwWeightDecay options
+  C.handle . C.updating $ C.unowned tn_adamw ## variables # rate # adamwBeta1 options
+    # adamwBeta2 options # adamwEpsilon options # adamwWeightDecay options
 
 -- | RMSprop, which divides the gradient by its recent root mean square.
 --
@@ -176,7 +177,7 @@ rmspropOptions = RmspropOptions 0.99 1e-8 0 0 False
 -- | 'rmsprop', with options.
 rmspropWith :: RmspropOptions -> [Variable] -> Tensor -> IO Optimizer
 rmspropWith options variables rate =
-  C.handle $ C.unowned tn_rmsprop ## variables # rate # rmspropAlpha options
+  C.handle . C.updating $ C.unowned tn_rmsprop ## variables # rate # rmspropAlpha options
     # rmspropEpsilon options # rmspropWeightDecay options # rmspropMomentum options
     # rmspropCentered options
 
@@ -192,14 +193,15 @@ optimizerStep = optimizerStepWith []
 -- > optimizerStepWith gradients optimizer updates
 optimizerStepWith :: [Tensor] -> Optimizer -> Maybe Updates -> IO ()
 optimizerStepWith gradients optimizer updates =
-  C.status $ C.call tn_optimizer_step # optimizer ## gradients # updates
+  C.status . C.updating $ C.call tn_optimizer_step # optimizer ## gradients # updates
 
 -- | 'Tenon.optimizerStep' with the gradients of @loss@. It leaves alone those that 'Tenon.backward'
 -- has added up. A second step from one loss is refused.
 --
 -- > minimize optimizer loss updates
 minimize :: Optimizer -> Tensor -> Maybe Updates -> IO ()
-minimize optimizer loss updates = C.status $ C.call tn_minimize # optimizer # loss # updates
+minimize optimizer loss updates =
+  C.status . C.updating $ C.call tn_minimize # optimizer # loss # updates
 
 -- | An optimizer's own variables: \"step\", and names such as \"0.exp_avg\" for its first
 -- parameter. Saved and restored with the parameters, they let training resume exactly. In one
@@ -219,7 +221,7 @@ globalNorm = globalNormWith 2
 --
 -- > globalNormWith order tensors
 globalNormWith :: Double -> [Tensor] -> Tensor
-globalNormWith order tensors = C.purely . C.handle $ C.unowned tn_global_norm ## tensors # order
+globalNormWith order tensors = C.purely . C.recorded $ C.unowned tn_global_norm ## tensors # order
 
 -- | The tensors, all scaled by one factor of at most 1 so that their 'Tenon.globalNorm' is within
 -- @maxNorm@.

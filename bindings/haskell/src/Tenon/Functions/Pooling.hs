@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Pooling and resizing.
@@ -63,7 +64,7 @@ maxPoolOptions = MaxPoolOptions [] [0] [1] False
 -- | 'maxPool', with options.
 maxPoolWith :: MaxPoolOptions -> [Int] -> Tensor -> Tensor
 maxPoolWith options window x =
-  C.purely . C.handle $ C.unowned tn_max_pool # x ## window ## maxPoolStride options
+  C.purely . C.recorded $ C.unowned tn_max_pool # x ## window ## maxPoolStride options
     ## maxPoolPadding options ## maxPoolDilation options # maxPoolCeilMode options
 
 -- | The mean of each window, in which padding counts as zeros if @countIncludePad@ is set. A
@@ -95,47 +96,50 @@ avgPoolOptions = AvgPoolOptions [] [0] False True 0
 -- | 'avgPool', with options.
 avgPoolWith :: AvgPoolOptions -> [Int] -> Tensor -> Tensor
 avgPoolWith options window x =
-  C.purely . C.handle $ C.unowned tn_avg_pool # x ## window ## avgPoolStride options
+  C.purely . C.recorded $ C.unowned tn_avg_pool # x ## window ## avgPoolStride options
     ## avgPoolPadding options # avgPoolCeilMode options # avgPoolCountIncludePad options
     # avgPoolDivisor options
 
 -- | 'Tenon.maxPool', with windows chosen so that the spatial axes come out with @sizes@.
 --
 -- > adaptiveMaxPool sizes x
-adaptiveMaxPool :: [Int] -> Tensor -> Tensor
-adaptiveMaxPool sizes x = C.purely . C.handle $ C.unowned tn_adaptive_max_pool # x ## sizes
+adaptiveMaxPool :: Size sizes => [sizes] -> Tensor -> Tensor
+adaptiveMaxPool sizes x =
+  C.purely . C.recorded $ C.unowned tn_adaptive_max_pool # x ## C.dimensions sizes
 
 -- | 'Tenon.avgPool', with windows chosen so that the spatial axes come out with @sizes@.
 --
 -- > adaptiveAvgPool sizes x
-adaptiveAvgPool :: [Int] -> Tensor -> Tensor
-adaptiveAvgPool sizes x = C.purely . C.handle $ C.unowned tn_adaptive_avg_pool # x ## sizes
+adaptiveAvgPool :: Size sizes => [sizes] -> Tensor -> Tensor
+adaptiveAvgPool sizes x =
+  C.purely . C.recorded $ C.unowned tn_adaptive_avg_pool # x ## C.dimensions sizes
 
 -- | Resamples the spatial axes to @sizes@. Element @i@ comes from @floor(i * scale)@, or with
 -- @centered@ from @floor((i + 0.5) * scale)@, which is PyTorch's @nearest-exact@.
 --
 -- > resizeNearest sizes x
-resizeNearest :: [Int] -> Tensor -> Tensor
+resizeNearest :: Size sizes => [sizes] -> Tensor -> Tensor
 resizeNearest = resizeNearestWith False
 
 -- | 'Tenon.resizeNearest' is this with @centered = False@.
 --
 -- > resizeNearestWith centered sizes x
-resizeNearestWith :: Bool -> [Int] -> Tensor -> Tensor
+resizeNearestWith :: Size sizes => Bool -> [sizes] -> Tensor -> Tensor
 resizeNearestWith centered sizes x =
-  C.purely . C.handle $ C.unowned tn_resize_nearest # x ## sizes # centered
+  C.purely . C.recorded $ C.unowned tn_resize_nearest # x ## C.dimensions sizes # centered
 
 -- | Resamples the spatial axes to @sizes@, linearly along each: bilinearly for images. With
 -- @alignCorners@, the first and last elements keep their places. With @antialias@ instead,
 -- shrinking averages over the whole distance between results, so that no element is skipped.
 --
 -- > resizeLinear sizes x
-resizeLinear :: [Int] -> Tensor -> Tensor
+resizeLinear :: Size sizes => [sizes] -> Tensor -> Tensor
 resizeLinear = resizeLinearWith False False
 
 -- | 'Tenon.resizeLinear' is this with @alignCorners = False@ and @antialias = False@.
 --
 -- > resizeLinearWith alignCorners antialias sizes x
-resizeLinearWith :: Bool -> Bool -> [Int] -> Tensor -> Tensor
+resizeLinearWith :: Size sizes => Bool -> Bool -> [sizes] -> Tensor -> Tensor
 resizeLinearWith alignCorners antialias sizes x =
-  C.purely . C.handle $ C.unowned tn_resize_linear # x ## sizes # alignCorners # antialias
+  C.purely . C.recorded $ C.unowned tn_resize_linear # x ## C.dimensions sizes # alignCorners
+    # antialias

@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Updates and programs.
@@ -45,21 +46,22 @@ apply = applyWith []
 --
 -- > applyWith also updates
 applyWith :: [Tensor] -> Updates -> IO ()
-applyWith also updates = C.status $ C.call tn_apply # updates ## also
+applyWith also updates = C.status . C.updating $ C.call tn_apply # updates ## also
 
 -- | A tensor with no value, which stands for an input of a program. Its shape may be symbolic.
 --
 -- > placeholder device dtype shape
-placeholder :: Device -> DType -> [Int] -> IO Tensor
+placeholder :: Size shape => Device -> DType -> [shape] -> IO Tensor
 placeholder device dtype shape =
-  C.handle $ C.call tn_placeholder # device # C.constant dtype ## shape
+  C.recorded $ C.call tn_placeholder # device # C.constant dtype ## C.dimensions shape
 
 -- | Freezes the graph between the placeholders in @inputs@ and the @outputs@, with any updates.
 -- Each run reads the variables afresh, and all else is constant.
 --
 -- > compile inputs outputs updates
 compile :: [Tensor] -> [Tensor] -> Maybe Updates -> IO Program
-compile inputs outputs updates = C.handle $ C.unowned tn_compile ## inputs ## outputs # updates
+compile inputs outputs updates =
+  C.handle . C.updating $ C.unowned tn_compile ## inputs ## outputs # updates
 
 -- | How many inputs a run takes.
 --

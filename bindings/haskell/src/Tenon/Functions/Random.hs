@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Random numbers.
@@ -33,98 +34,100 @@ import Tenon.Internal.Vocabulary
 --
 -- > randomKey device seed
 randomKey :: Device -> Int -> Tensor
-randomKey device seed = C.purely . C.handle $ C.call tn_random_key # device # seed
+randomKey device seed = C.purely . C.recorded $ C.call tn_random_key # device # seed
 
 -- | The next key in a sequence.
 --
 -- > randomAdvance key
 randomAdvance :: Tensor -> Tensor
-randomAdvance key = C.purely . C.handle $ C.unowned tn_random_advance # key
+randomAdvance key = C.purely . C.recorded $ C.unowned tn_random_advance # key
 
 -- | The key that @state@ holds. Adds the next key to @updates@, so that a program draws afresh on
 -- each run. Each further call with the same @updates@ gives the key after.
 --
 -- > randomNext state updates
 randomNext :: Variable -> Updates -> IO Tensor
-randomNext state updates = C.handle $ C.unowned tn_random_next # state # updates
+randomNext state updates = C.recorded $ C.unowned tn_random_next # state # updates
 
 -- | @count@ new keys, as the rows of a matrix.
 --
 -- > randomSplit count key
-randomSplit :: Int -> Tensor -> Tensor
-randomSplit count key = C.purely . C.handle $ C.unowned tn_random_split # key # count
+randomSplit :: Size count => count -> Tensor -> Tensor
+randomSplit count key = C.purely . C.recorded $ C.unowned tn_random_split # key # C.dimension count
 
 -- | A new key for each value of @data@, an integer of rank 0.
 --
 -- > randomFoldIn key data'
 randomFoldIn :: Tensor -> Tensor -> Tensor
-randomFoldIn key data' = C.purely . C.handle $ C.unowned tn_random_fold_in # key # data'
+randomFoldIn key data' = C.purely . C.recorded $ C.unowned tn_random_fold_in # key # data'
 
 -- | Integers whose bits are all random.
 --
 -- > randomBits shape key
-randomBits :: [Int] -> Tensor -> Tensor
+randomBits :: Size shape => [shape] -> Tensor -> Tensor
 randomBits = randomBitsWith U32
 
 -- | 'Tenon.randomBits' is this with @dtype = U32@.
 --
 -- > randomBitsWith dtype shape key
-randomBitsWith :: DType -> [Int] -> Tensor -> Tensor
+randomBitsWith :: Size shape => DType -> [shape] -> Tensor -> Tensor
 randomBitsWith dtype shape key =
-  C.purely . C.handle $ C.unowned tn_random_bits # key ## shape # C.constant dtype
+  C.purely . C.recorded $ C.unowned tn_random_bits # key ## C.dimensions shape # C.constant dtype
 
 -- | Floats from 0 up to, but not including, 1.
 --
 -- > randomUniform shape key
-randomUniform :: [Int] -> Tensor -> Tensor
+randomUniform :: Size shape => [shape] -> Tensor -> Tensor
 randomUniform = randomUniformWith F32
 
 -- | 'Tenon.randomUniform' is this with @dtype = F32@.
 --
 -- > randomUniformWith dtype shape key
-randomUniformWith :: DType -> [Int] -> Tensor -> Tensor
+randomUniformWith :: Size shape => DType -> [shape] -> Tensor -> Tensor
 randomUniformWith dtype shape key =
-  C.purely . C.handle $ C.unowned tn_random_uniform # key ## shape # C.constant dtype
+  C.purely . C.recorded $ C.unowned tn_random_uniform # key ## C.dimensions shape # C.constant dtype
 
 -- | Normally distributed floats, with mean 0 and variance 1.
 --
 -- > randomNormal shape key
-randomNormal :: [Int] -> Tensor -> Tensor
+randomNormal :: Size shape => [shape] -> Tensor -> Tensor
 randomNormal = randomNormalWith F32
 
 -- | 'Tenon.randomNormal' is this with @dtype = F32@.
 --
 -- > randomNormalWith dtype shape key
-randomNormalWith :: DType -> [Int] -> Tensor -> Tensor
+randomNormalWith :: Size shape => DType -> [shape] -> Tensor -> Tensor
 randomNormalWith dtype shape key =
-  C.purely . C.handle $ C.unowned tn_random_normal # key ## shape # C.constant dtype
+  C.purely . C.recorded $ C.unowned tn_random_normal # key ## C.dimensions shape # C.constant dtype
 
 -- | Integers from @low@ up to, but not including, @high@. Each is 64 random bits modulo the range,
 -- so no probability is off by more than 2^-64.
 --
 -- > randomIntegers shape low high key
-randomIntegers :: [Int] -> Int -> Int -> Tensor -> Tensor
+randomIntegers :: Size shape => [shape] -> Int -> Int -> Tensor -> Tensor
 randomIntegers = randomIntegersWith I64
 
 -- | 'Tenon.randomIntegers' is this with @dtype = I64@.
 --
 -- > randomIntegersWith dtype shape low high key
-randomIntegersWith :: DType -> [Int] -> Int -> Int -> Tensor -> Tensor
+randomIntegersWith :: Size shape => DType -> [shape] -> Int -> Int -> Tensor -> Tensor
 randomIntegersWith dtype shape low high key =
-  C.purely . C.handle $ C.unowned tn_random_integers # key ## shape # low # high # C.constant dtype
+  C.purely . C.recorded $ C.unowned tn_random_integers # key ## C.dimensions shape # low # high
+    # C.constant dtype
 
 -- | Bools that are true with @probability@, which broadcasts to @shape@.
 --
 -- > randomBernoulli shape key probability
-randomBernoulli :: [Int] -> Tensor -> Tensor -> Tensor
+randomBernoulli :: Size shape => [shape] -> Tensor -> Tensor -> Tensor
 randomBernoulli shape key probability =
-  C.purely . C.handle $ C.unowned tn_random_bernoulli # key # probability ## shape
+  C.purely . C.recorded $ C.unowned tn_random_bernoulli # key # probability ## C.dimensions shape
 
 -- | The i64 numbers below @count@, shuffled.
 --
 -- > randomPermutation count key
-randomPermutation :: Int -> Tensor -> Tensor
-randomPermutation count key = C.purely . C.handle $ C.unowned tn_random_permutation # key # count
+randomPermutation :: Size count => count -> Tensor -> Tensor
+randomPermutation count key =
+  C.purely . C.recorded $ C.unowned tn_random_permutation # key # C.dimension count
 
 -- | i64 indices along @axis@, which the result lacks, drawn with the probabilities
 -- @softmax(logits)@.
@@ -138,4 +141,4 @@ randomCategorical = randomCategoricalWith (-1)
 -- > randomCategoricalWith axis key logits
 randomCategoricalWith :: Int -> Tensor -> Tensor -> Tensor
 randomCategoricalWith axis key logits =
-  C.purely . C.handle $ C.unowned tn_random_categorical # key # logits # axis
+  C.purely . C.recorded $ C.unowned tn_random_categorical # key # logits # axis

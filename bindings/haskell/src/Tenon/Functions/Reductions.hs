@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Reductions.
@@ -55,13 +56,13 @@ sum = sumWith False
 --
 -- > sumWith keepdims axes x
 sumWith :: Bool -> [Int] -> Tensor -> Tensor
-sumWith keepdims axes x = C.purely . C.handle $ C.unowned tn_sum # x ## axes # keepdims
+sumWith keepdims axes x = C.purely . C.recorded $ C.unowned tn_sum # x ## axes # keepdims
 
 -- | The 'Tenon.sum' of all the elements.
 --
 -- > sumAll x
 sumAll :: Tensor -> Tensor
-sumAll x = C.purely . C.handle $ C.unowned tn_sum_all # x
+sumAll x = C.purely . C.recorded $ C.unowned tn_sum_all # x
 
 -- | The product along @axes@. Bool and integers give i64, but u64 stays.
 --
@@ -73,13 +74,13 @@ prod = prodWith False
 --
 -- > prodWith keepdims axes x
 prodWith :: Bool -> [Int] -> Tensor -> Tensor
-prodWith keepdims axes x = C.purely . C.handle $ C.unowned tn_prod # x ## axes # keepdims
+prodWith keepdims axes x = C.purely . C.recorded $ C.unowned tn_prod # x ## axes # keepdims
 
 -- | The 'Tenon.prod' of all the elements.
 --
 -- > prodAll x
 prodAll :: Tensor -> Tensor
-prodAll x = C.purely . C.handle $ C.unowned tn_prod_all # x
+prodAll x = C.purely . C.recorded $ C.unowned tn_prod_all # x
 
 -- | The mean along @axes@. Bool and integers give f32.
 --
@@ -91,13 +92,13 @@ mean = meanWith False
 --
 -- > meanWith keepdims axes x
 meanWith :: Bool -> [Int] -> Tensor -> Tensor
-meanWith keepdims axes x = C.purely . C.handle $ C.unowned tn_mean # x ## axes # keepdims
+meanWith keepdims axes x = C.purely . C.recorded $ C.unowned tn_mean # x ## axes # keepdims
 
 -- | The 'Tenon.mean' of all the elements.
 --
 -- > meanAll x
 meanAll :: Tensor -> Tensor
-meanAll x = C.purely . C.handle $ C.unowned tn_mean_all # x
+meanAll x = C.purely . C.recorded $ C.unowned tn_mean_all # x
 
 -- | The largest element along @axes@, or NaN if there is one. Ties share the gradient.
 --
@@ -109,13 +110,13 @@ amax = amaxWith False
 --
 -- > amaxWith keepdims axes x
 amaxWith :: Bool -> [Int] -> Tensor -> Tensor
-amaxWith keepdims axes x = C.purely . C.handle $ C.unowned tn_amax # x ## axes # keepdims
+amaxWith keepdims axes x = C.purely . C.recorded $ C.unowned tn_amax # x ## axes # keepdims
 
 -- | The 'Tenon.amax' of all the elements.
 --
 -- > amaxAll x
 amaxAll :: Tensor -> Tensor
-amaxAll x = C.purely . C.handle $ C.unowned tn_amax_all # x
+amaxAll x = C.purely . C.recorded $ C.unowned tn_amax_all # x
 
 -- | The smallest element along @axes@, or NaN if there is one. Ties share the gradient.
 --
@@ -127,13 +128,13 @@ amin = aminWith False
 --
 -- > aminWith keepdims axes x
 aminWith :: Bool -> [Int] -> Tensor -> Tensor
-aminWith keepdims axes x = C.purely . C.handle $ C.unowned tn_amin # x ## axes # keepdims
+aminWith keepdims axes x = C.purely . C.recorded $ C.unowned tn_amin # x ## axes # keepdims
 
 -- | The 'Tenon.amin' of all the elements.
 --
 -- > aminAll x
 aminAll :: Tensor -> Tensor
-aminAll x = C.purely . C.handle $ C.unowned tn_amin_all # x
+aminAll x = C.purely . C.recorded $ C.unowned tn_amin_all # x
 
 -- | Whether any element along @axes@ is true.
 --
@@ -145,13 +146,13 @@ any = anyWith False
 --
 -- > anyWith keepdims axes x
 anyWith :: Bool -> [Int] -> Tensor -> Tensor
-anyWith keepdims axes x = C.purely . C.handle $ C.unowned tn_any # x ## axes # keepdims
+anyWith keepdims axes x = C.purely . C.recorded $ C.unowned tn_any # x ## axes # keepdims
 
 -- | Whether any element at all is true.
 --
 -- > anyAll x
 anyAll :: Tensor -> Tensor
-anyAll x = C.purely . C.handle $ C.unowned tn_any_all # x
+anyAll x = C.purely . C.recorded $ C.unowned tn_any_all # x
 
 -- | Whether every element along @axes@ is true.
 --
@@ -163,13 +164,13 @@ all = allWith False
 --
 -- > allWith keepdims axes x
 allWith :: Bool -> [Int] -> Tensor -> Tensor
-allWith keepdims axes x = C.purely . C.handle $ C.unowned tn_all # x ## axes # keepdims
+allWith keepdims axes x = C.purely . C.recorded $ C.unowned tn_all # x ## axes # keepdims
 
 -- | Whether every element of the tensor is true.
 --
 -- > allAll x
 allAll :: Tensor -> Tensor
-allAll x = C.purely . C.handle $ C.unowned tn_all_all # x
+allAll x = C.purely . C.recorded $ C.unowned tn_all_all # x
 
 -- | @log(sum(exp(x)))@ along @axes@, computed without overflow.
 --
@@ -181,7 +182,8 @@ logsumexp = logsumexpWith False
 --
 -- > logsumexpWith keepdims axes x
 logsumexpWith :: Bool -> [Int] -> Tensor -> Tensor
-logsumexpWith keepdims axes x = C.purely . C.handle $ C.unowned tn_logsumexp # x ## axes # keepdims
+logsumexpWith keepdims axes x =
+  C.purely . C.recorded $ C.unowned tn_logsumexp # x ## axes # keepdims
 
 -- | The sum of squared distances from the mean along @axes@, divided by their count less
 -- @correction@.
@@ -195,7 +197,7 @@ var = varWith 1 False
 -- > varWith correction keepdims axes x
 varWith :: Double -> Bool -> [Int] -> Tensor -> Tensor
 varWith correction keepdims axes x =
-  C.purely . C.handle $ C.unowned tn_var # x ## axes # correction # keepdims
+  C.purely . C.recorded $ C.unowned tn_var # x ## axes # correction # keepdims
 
 -- | The square root of 'Tenon.var'.
 --
@@ -208,7 +210,7 @@ std = stdWith 1 False
 -- > stdWith correction keepdims axes x
 stdWith :: Double -> Bool -> [Int] -> Tensor -> Tensor
 stdWith correction keepdims axes x =
-  C.purely . C.handle $ C.unowned tn_std # x ## axes # correction # keepdims
+  C.purely . C.recorded $ C.unowned tn_std # x ## axes # correction # keepdims
 
 -- | @sum(abs(x) ^ order) ^ (1 \/ order)@ along @axes@. An infinite order gives an extreme
 -- magnitude, and 0 counts the elements that are not 0.
@@ -222,7 +224,7 @@ vectorNorm = vectorNormWith 2 False
 -- > vectorNormWith order keepdims axes x
 vectorNormWith :: Double -> Bool -> [Int] -> Tensor -> Tensor
 vectorNormWith order keepdims axes x =
-  C.purely . C.handle $ C.unowned tn_vector_norm # x ## axes # order # keepdims
+  C.purely . C.recorded $ C.unowned tn_vector_norm # x ## axes # order # keepdims
 
 -- | The i64 index of the first largest element along @axis@, or of the first NaN.
 --
@@ -234,7 +236,7 @@ argmax = argmaxWith (-1) False
 --
 -- > argmaxWith axis keepdims x
 argmaxWith :: Int -> Bool -> Tensor -> Tensor
-argmaxWith axis keepdims x = C.purely . C.handle $ C.unowned tn_argmax # x # axis # keepdims
+argmaxWith axis keepdims x = C.purely . C.recorded $ C.unowned tn_argmax # x # axis # keepdims
 
 -- | The i64 index of the first smallest element along @axis@, or of the first NaN.
 --
@@ -246,4 +248,4 @@ argmin = argminWith (-1) False
 --
 -- > argminWith axis keepdims x
 argminWith :: Int -> Bool -> Tensor -> Tensor
-argminWith axis keepdims x = C.purely . C.handle $ C.unowned tn_argmin # x # axis # keepdims
+argminWith axis keepdims x = C.purely . C.recorded $ C.unowned tn_argmin # x # axis # keepdims

@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Scans and sorts.
@@ -25,20 +26,20 @@ import Tenon.Internal.Vocabulary
 --
 -- > cumsum axis x
 cumsum :: Int -> Tensor -> Tensor
-cumsum axis x = C.purely . C.handle $ C.unowned tn_cumsum # x # axis
+cumsum axis x = C.purely . C.recorded $ C.unowned tn_cumsum # x # axis
 
 -- | The running product along @axis@.
 --
 -- > cumprod axis x
 cumprod :: Int -> Tensor -> Tensor
-cumprod axis x = C.purely . C.handle $ C.unowned tn_cumprod # x # axis
+cumprod axis x = C.purely . C.recorded $ C.unowned tn_cumprod # x # axis
 
 -- | @y[i] = factors[i] * y[i - 1] + x[i]@ along @axis@, from @y[0] = x[0]@. The operands broadcast.
 --
 -- > linearRecurrence axis x factors
 linearRecurrence :: Int -> Tensor -> Tensor -> Tensor
 linearRecurrence axis x factors =
-  C.purely . C.handle $ C.unowned tn_linear_recurrence # x # factors # axis
+  C.purely . C.recorded $ C.unowned tn_linear_recurrence # x # factors # axis
 
 -- | The elements along @axis@, in order.
 --
@@ -50,7 +51,7 @@ sort = sortWith (-1) False
 --
 -- > sortWith axis descending x
 sortWith :: Int -> Bool -> Tensor -> Tensor
-sortWith axis descending x = C.purely . C.handle $ C.unowned tn_sort # x # axis # descending
+sortWith axis descending x = C.purely . C.recorded $ C.unowned tn_sort # x # axis # descending
 
 -- | The i64 indices that would sort @x@ along @axis@.
 --
@@ -62,19 +63,19 @@ argsort = argsortWith (-1) False
 --
 -- > argsortWith axis descending x
 argsortWith :: Int -> Bool -> Tensor -> Tensor
-argsortWith axis descending x = C.purely . C.handle $ C.unowned tn_argsort # x # axis # descending
+argsortWith axis descending x = C.purely . C.recorded $ C.unowned tn_argsort # x # axis # descending
 
 -- | The @k@ largest or smallest elements along @axis@, in order, and their i64 indices.
 --
 -- > topK k x
-topK :: Int -> Tensor -> (Tensor, Tensor)
+topK :: Size k => k -> Tensor -> (Tensor, Tensor)
 topK = topKWith (-1) True
 
 -- | 'Tenon.topK' is this with @axis = -1@ and @largest = True@.
 --
 -- > topKWith axis largest k x
-topKWith :: Int -> Bool -> Int -> Tensor -> (Tensor, Tensor)
+topKWith :: Size k => Int -> Bool -> k -> Tensor -> (Tensor, Tensor)
 topKWith axis largest k x = C.purely $ do
   [values, indices] <- C.handles 2 $ \place ->
-    C.unowned tn_top_k # x # k # axis # largest # place 0 # place 1
+    C.unowned tn_top_k # x # C.dimension k # axis # largest # place 0 # place 1
   C.pure (values, indices)

@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Settings and counters.
@@ -85,4 +86,4 @@ trim device = C.status $ C.call tn_trim # device
 --
 -- > synchronize device
 synchronize :: Device -> IO ()
-synchronize device = C.status $ C.call tn_synchronize # device
+synchronize device = C.status . C.reading $ C.call tn_synchronize # device

@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Views.
@@ -39,8 +40,8 @@ import Tenon.Internal.Vocabulary
 -- worked out from the rest.
 --
 -- > reshape shape x
-reshape :: [Int] -> Tensor -> Tensor
-reshape shape x = C.purely . C.handle $ C.unowned tn_reshape # x ## shape
+reshape :: Size shape => [shape] -> Tensor -> Tensor
+reshape shape x = C.purely . C.recorded $ C.unowned tn_reshape # x ## C.dimensions shape
 
 -- | Merges the axes from @firstAxis@ to @lastAxis@, both included.
 --
@@ -53,31 +54,32 @@ flatten = flattenWith 0 (-1)
 -- > flattenWith firstAxis lastAxis x
 flattenWith :: Int -> Int -> Tensor -> Tensor
 flattenWith firstAxis lastAxis x =
-  C.purely . C.handle $ C.unowned tn_flatten # x # firstAxis # lastAxis
+  C.purely . C.recorded $ C.unowned tn_flatten # x # firstAxis # lastAxis
 
 -- | Splits @axis@ into axes of the given sizes, of which one may be -1.
 --
 -- > unflatten axis sizes x
-unflatten :: Int -> [Int] -> Tensor -> Tensor
-unflatten axis sizes x = C.purely . C.handle $ C.unowned tn_unflatten # x # axis ## sizes
+unflatten :: Size sizes => Int -> [sizes] -> Tensor -> Tensor
+unflatten axis sizes x =
+  C.purely . C.recorded $ C.unowned tn_unflatten # x # axis ## C.dimensions sizes
 
 -- | Drops @axes@, each of which must have size 1. No axes drop nothing, whatever the sizes.
 --
 -- > squeeze axes x
 squeeze :: [Int] -> Tensor -> Tensor
-squeeze axes x = C.purely . C.handle $ C.unowned tn_squeeze # x ## axes
+squeeze axes x = C.purely . C.recorded $ C.unowned tn_squeeze # x ## axes
 
 -- | Inserts an axis of size 1, which is the result's @axis@.
 --
 -- > unsqueeze axis x
 unsqueeze :: Int -> Tensor -> Tensor
-unsqueeze axis x = C.purely . C.handle $ C.unowned tn_unsqueeze # x # axis
+unsqueeze axis x = C.purely . C.recorded $ C.unowned tn_unsqueeze # x # axis
 
 -- | Reorders the axes: the result's axis @i@ is axis @axes[i]@ of @x@.
 --
 -- > permute axes x
 permute :: [Int] -> Tensor -> Tensor
-permute axes x = C.purely . C.handle $ C.unowned tn_permute # x ## axes
+permute axes x = C.purely . C.recorded $ C.unowned tn_permute # x ## axes
 
 -- | Swaps @axisA@ and @axisB@.
 --
@@ -89,90 +91,94 @@ transpose = transposeWith (-2) (-1)
 --
 -- > transposeWith axisA axisB x
 transposeWith :: Int -> Int -> Tensor -> Tensor
-transposeWith axisA axisB x = C.purely . C.handle $ C.unowned tn_transpose # x # axisA # axisB
+transposeWith axisA axisB x = C.purely . C.recorded $ C.unowned tn_transpose # x # axisA # axisB
 
 -- | Moves one axis, and keeps the others in their order.
 --
 -- > moveAxis source destination x
 moveAxis :: Int -> Int -> Tensor -> Tensor
 moveAxis source destination x =
-  C.purely . C.handle $ C.unowned tn_move_axis # x # source # destination
+  C.purely . C.recorded $ C.unowned tn_move_axis # x # source # destination
 
 -- | Stretches @x@ to @shape@, by NumPy's rules.
 --
 -- > broadcastTo shape x
-broadcastTo :: [Int] -> Tensor -> Tensor
-broadcastTo shape x = C.purely . C.handle $ C.unowned tn_broadcast_to # x ## shape
+broadcastTo :: Size shape => [shape] -> Tensor -> Tensor
+broadcastTo shape x = C.purely . C.recorded $ C.unowned tn_broadcast_to # x ## C.dimensions shape
 
 -- | Stretches @x@ to @shape@. Its axis @i@ becomes the result's axis @axes[i]@, and has that size
 -- or size 1.
 --
 -- > broadcastInDim shape axes x
-broadcastInDim :: [Int] -> [Int] -> Tensor -> Tensor
+broadcastInDim :: Size shape => [shape] -> [Int] -> Tensor -> Tensor
 broadcastInDim shape axes x =
-  C.purely . C.handle $ C.unowned tn_broadcast_in_dim # x ## shape ## axes
+  C.purely . C.recorded $ C.unowned tn_broadcast_in_dim # x ## C.dimensions shape ## axes
 
 -- | Python's @start:stop:step@ on each leading axis. A negative bound counts from the end, bounds
 -- are clamped, and a step may be negative. No steps means steps of 1. A symbolic bound must not
 -- be negative.
 --
 -- > slice starts stops x
-slice :: [Int] -> [Int] -> Tensor -> Tensor
+slice :: (Size starts, Size stops) => [starts] -> [stops] -> Tensor -> Tensor
 slice = sliceWith []
 
 -- | 'Tenon.slice' is this with @steps = []@.
 --
 -- > sliceWith steps starts stops x
-sliceWith :: [Int] -> [Int] -> [Int] -> Tensor -> Tensor
+sliceWith :: (Size starts, Size stops) => [Int] -> [starts] -> [stops] -> Tensor -> Tensor
 sliceWith steps starts stops x =
-  C.purely . C.handle $ C.unowned tn_slice # x ## starts ## stops ## steps
+  C.purely . C.recorded $ C.unowned tn_slice # x ## C.dimensions starts ## C.dimensions stops
+    ## steps
 
 -- | The same as 'Tenon.slice', along one axis.
 --
 -- > sliceAxis axis start stop x
-sliceAxis :: Int -> Int -> Int -> Tensor -> Tensor
+sliceAxis :: (Size start, Size stop) => Int -> start -> stop -> Tensor -> Tensor
 sliceAxis = sliceAxisWith 1
 
 -- | 'Tenon.sliceAxis' is this with @step = 1@.
 --
 -- > sliceAxisWith step axis start stop x
-sliceAxisWith :: Int -> Int -> Int -> Int -> Tensor -> Tensor
+sliceAxisWith :: (Size start, Size stop) => Int -> Int -> start -> stop -> Tensor -> Tensor
 sliceAxisWith step axis start stop x =
-  C.purely . C.handle $ C.unowned tn_slice_axis # x # axis # start # stop # step
+  C.purely . C.recorded $ C.unowned tn_slice_axis # x # axis # C.dimension start # C.dimension stop
+    # step
 
 -- | Exactly @length@ elements along @axis@, from @start@, which counts from the end if it is
 -- negative. It is an error if they do not all exist.
 --
 -- > narrow axis start length x
-narrow :: Int -> Int -> Int -> Tensor -> Tensor
-narrow axis start length x = C.purely . C.handle $ C.unowned tn_narrow # x # axis # start # length
+narrow :: (Size start, Size length) => Int -> start -> length -> Tensor -> Tensor
+narrow axis start length x =
+  C.purely . C.recorded $ C.unowned tn_narrow # x # axis # C.dimension start # C.dimension length
 
 -- | The elements at @index@ along @axis@, which the result lacks. A negative index counts from the
 -- end.
 --
 -- > select axis index x
-select :: Int -> Int -> Tensor -> Tensor
-select axis index x = C.purely . C.handle $ C.unowned tn_select # x # axis # index
+select :: Size index => Int -> index -> Tensor -> Tensor
+select axis index x = C.purely . C.recorded $ C.unowned tn_select # x # axis # C.dimension index
 
 -- | Cuts @x@ along @axis@ into consecutive parts of the given sizes. One size may be -1, for the
 -- rest.
 --
 -- > split sizes x
-split :: [Int] -> Tensor -> [Tensor]
+split :: Size sizes => [sizes] -> Tensor -> [Tensor]
 split = splitWith 0
 
 -- | 'Tenon.split' is this with @axis = 0@.
 --
 -- > splitWith axis sizes x
-splitWith :: Int -> [Int] -> Tensor -> [Tensor]
+splitWith :: Size sizes => Int -> [sizes] -> Tensor -> [Tensor]
 splitWith axis sizes x =
-  C.purely . C.handles (C.length sizes) $ \place -> C.unowned tn_split # x ## sizes # axis # place 0
+  C.purely . C.handles (C.length sizes) $ \place -> C.unowned tn_split # x ## C.dimensions sizes
+    # axis # place 0
 
 -- | Reverses the order of the elements along each of @axes@.
 --
 -- > reverse axes x
 reverse :: [Int] -> Tensor -> Tensor
-reverse axes x = C.purely . C.handle $ C.unowned tn_reverse # x ## axes
+reverse axes x = C.purely . C.recorded $ C.unowned tn_reverse # x ## axes
 
 -- | The diagonal of @axisA@ and @axisB@, which have one size. It stays at @axisA@, and @axisB@ is
 -- dropped.
@@ -185,10 +191,11 @@ extractDiag = extractDiagWith (-2) (-1)
 --
 -- > extractDiagWith axisA axisB x
 extractDiagWith :: Int -> Int -> Tensor -> Tensor
-extractDiagWith axisA axisB x = C.purely . C.handle $ C.unowned tn_extract_diag # x # axisA # axisB
+extractDiagWith axisA axisB x =
+  C.purely . C.recorded $ C.unowned tn_extract_diag # x # axisA # axisB
 
 -- | The size of @axis@, as a weak integer scalar.
 --
 -- > shapeOf axis x
 shapeOf :: Int -> Tensor -> Tensor
-shapeOf axis x = C.purely . C.handle $ C.unowned tn_shape_of # x # axis
+shapeOf axis x = C.purely . C.recorded $ C.unowned tn_shape_of # x # axis

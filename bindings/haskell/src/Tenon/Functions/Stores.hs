@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Stores and files.
@@ -56,7 +57,7 @@ storeLoadMemory device data' = C.handle $ C.call tn_store_load_memory # device #
 --
 -- > storeSave store path
 storeSave :: Store -> String -> IO ()
-storeSave store path = C.status $ C.call tn_store_save # store # path
+storeSave store path = C.status . C.updating $ C.call tn_store_save # store # path
 
 -- | Adds a tensor, or replaces the one of that name. A variable is put as 'Tenon.storePutVariable'
 -- puts it; to keep the value that it has now, put a read of it.
@@ -76,7 +77,7 @@ storePutVariable store name variable =
 --
 -- > storeGet store name
 storeGet :: Store -> String -> IO Tensor
-storeGet store name = C.handle $ C.unowned tn_store_get # store # name
+storeGet store name = C.recorded $ C.unowned tn_store_get # store # name
 
 -- | Whether a store has a tensor of that name.
 --
@@ -115,7 +116,7 @@ storeMerge store other prefix = C.status $ C.call tn_store_merge # store # other
 --
 -- > storeRestore store checkpoint
 storeRestore :: Store -> Store -> IO ()
-storeRestore store checkpoint = C.status $ C.call tn_store_restore # store # checkpoint
+storeRestore store checkpoint = C.status . C.updating $ C.call tn_store_restore # store # checkpoint
 
 -- | Sets a piece of text that is saved with the tensors.
 --
@@ -152,4 +153,4 @@ npyLoad device path = C.handle $ C.call tn_npy_load # device # path
 --
 -- > npySave x path
 npySave :: Tensor -> String -> IO ()
-npySave x path = C.status $ C.call tn_npy_save # x # path
+npySave x path = C.status . C.reading $ C.call tn_npy_save # x # path

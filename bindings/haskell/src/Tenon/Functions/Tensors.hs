@@ -1,4 +1,5 @@
 -- Generated from bindings/api; do not edit.
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE NoImplicitPrelude #-}
 
 -- | Tensors.
@@ -23,14 +24,14 @@ import Tenon.Internal.Vocabulary
 --
 -- > scalar value
 scalar :: Double -> Tensor
-scalar value = C.purely . C.handle $ C.unowned tn_scalar # value
+scalar value = C.purely . C.recorded $ C.unowned tn_scalar # value
 
 -- | A weak integer, which takes the other operand's type unless that is bool. With no owner it
 -- belongs to no device, and works on any.
 --
 -- > scalarInt value
 scalarInt :: Int -> Tensor
-scalarInt value = C.purely . C.handle $ C.unowned tn_scalar_int # value
+scalarInt value = C.purely . C.recorded $ C.unowned tn_scalar_int # value
 
 -- | The bytes that the elements occupy once computed: 16 for a 2x2 f32.
 --
@@ -48,7 +49,7 @@ isWeak x = C.purely . C.bool "is_weak" (Just x) $ C.call tn_is_weak # x
 --
 -- > eval tensors
 eval :: [Tensor] -> IO ()
-eval tensors = C.status $ C.call tn_eval ## tensors
+eval tensors = C.status . C.reading $ C.call tn_eval ## tensors
 
 -- | Computes a tensor, and writes its type and elements for people to read. Floats get at most
 -- @precision@ decimals, and a tensor of more than @maxElements@ is shown by its edges. One that
@@ -62,4 +63,5 @@ toText = toTextWith 4 1000
 --
 -- > toTextWith precision maxElements x
 toTextWith :: Int -> Int -> Tensor -> IO String
-toTextWith precision maxElements x = C.text $ C.unowned tn_to_text # x # precision # maxElements
+toTextWith precision maxElements x =
+  C.text . C.reading $ C.unowned tn_to_text # x # precision # maxElements

@@ -1,3 +1,4 @@
+{-# LANGUAGE MonoLocalBinds #-}
 {-# LANGUAGE ScopedTypeVariables #-}
 
 -- | Makes a call, and turns what it gives into a Haskell value or an exception. Generated code
@@ -7,9 +8,14 @@ module Tenon.Internal.Call
     unowned,
     purely,
     constant,
+    dimension,
+    dimensions,
+    reading,
+    updating,
 
     -- * Results
     handle,
+    recorded,
     text,
     status,
     plain,
@@ -22,6 +28,7 @@ module Tenon.Internal.Call
     -- * Outputs
     output,
     integerOutput,
+    dimensionOutput,
     enumOutput,
     handles,
     adoptAll,
@@ -41,6 +48,8 @@ import Tenon.Internal.Argument
 import Tenon.Internal.Collector (afterCall)
 import Tenon.Internal.Error
 import Tenon.Internal.Handle
+import Tenon.Internal.Nesting (reading, updating)
+import Tenon.Internal.Size
 import Tenon.Raw
 
 -- | Starts a call whose results go to the device of its operands.
@@ -52,6 +61,12 @@ purely :: IO a -> a
 purely = unsafePerformIO
 {-# NOINLINE purely #-}
 
+dimension :: Size a => a -> Int
+dimension = toNumber
+
+dimensions :: Size a => [a] -> [Int]
+dimensions = map toNumber
+
 -- No asynchronous exception may come between a call and the adoption of what it gave.
 finish :: (c -> IO a) -> Call (IO c) -> IO a
 finish receive (Call lend) = lend (\made -> mask_ (made >>= receive)) <* afterCall
@@ -59,6 +74,18 @@ finish receive (Call lend) = lend (\made -> mask_ (made >>= receive)) <* afterCa
 handle :: Object a => Call (IO RawHandle) -> IO a
 handle = finish (\raw -> check raw >> adopt raw)
 {-# NOINLINE handle #-}
+
+-- | For an op.
+recorded :: Object a => Call (IO RawHandle) -> IO a
+recorded op = handle op >>= \result -> result <$ limitPending result
+{-# NOINLINE recorded #-}
+
+-- Ops are @unsafe@ calls, which are quick but hold up every collection. So they never compute, and
+-- a chain that has grown too long is computed here, by a @safe@ one.
+limitPending :: Object a => a -> IO ()
+limitPending result = do
+  overdue <- tn_is_overdue (unsafeRaw result) <* touch result
+  when (overdue == 1) . status $ call tn_eval_overdue # toHandle result
 
 text :: Call (IO RawHandle) -> IO String
 text = finish (\raw -> check raw >> readText raw <* tn_release_later raw)
@@ -121,18 +148,22 @@ output function = alloca $ \place -> status (function # place) >> peek place
 integerOutput :: (Integral c, Storable c) => Call (Ptr c -> IO RawHandle) -> IO Int
 integerOutput = fmap fromIntegral . output
 
+dimensionOutput :: Size a => Call (Ptr Int64 -> IO RawHandle) -> IO a
+dimensionOutput = fmap fromNumber . integerOutput
+
 -- | For a constant or a 'Bool'.
 enumOutput :: (Bounded e, Enum e) => Call (Ptr Int32 -> IO RawHandle) -> IO e
 enumOutput function = integerOutput function >>= known
 
--- | For a function that writes so many handles. It is lent the place of each, by position.
+-- | For a function that writes so many tensors. It is lent the place of each, by position.
 handles :: Object a => Int -> ((Int -> Ptr RawHandle) -> Call (IO RawHandle)) -> IO [a]
 handles wanted function = do
   when (count > mostHandles) $
     failWith LimitExceeded (show count ++ " results are more than there can be handles")
   allocaArray count $ \places -> do
     fillBytes places 0 (count * sizeOf (0 :: RawHandle))
-    finish (adoptAll count places) (function (advancePtr places))
+    results <- finish (adoptAll count places) (function (advancePtr places))
+    results <$ mapM_ limitPending results
   where
     count = max 0 wanted
     mostHandles = bit 26

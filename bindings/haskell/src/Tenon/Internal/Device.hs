@@ -11,6 +11,7 @@ import Control.Exception (bracket, evaluate, mask_)
 import Control.Monad ((>=>))
 import Data.Bits (shiftR, (.&.))
 import Data.Version (Version, makeVersion)
+import Tenon.Enums (Option (OptionOpsCompute))
 import Tenon.Internal.Argument
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Collector
@@ -34,6 +35,7 @@ openDevice :: String -> IO Device
 openDevice name = mask_ $ do
   raw <- withUtf8 name tn_device_open
   check raw
+  tn_set_option raw (constant OptionOpsCompute) 0 >>= check
   watchDevice raw
   borrow raw
 

@@ -4,7 +4,7 @@
 {-# LANGUAGE TypeSynonymInstances #-}
 
 -- | The tensor type, its instances, and what can be asked of one without computing it.
-module Tenon.Internal.Tensor (Tensor, rank, shape, dims, dtype, copyTo) where
+module Tenon.Internal.Tensor (Tensor, rank, shape, dims, fromDim, dtype, copyTo) where
 
 import Control.DeepSeq (NFData)
 import Data.Bits (toIntegralSized)
@@ -15,8 +15,10 @@ import Tenon.Enums (Code (InvalidArgument), DType)
 import Tenon.Internal.Argument
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Device (Device)
+import Tenon.Internal.Dim (Dim)
 import Tenon.Internal.Error (failWith)
 import Tenon.Internal.Handle
+import Tenon.Internal.Size
 import Tenon.Raw
 
 -- | An immutable array. Forcing one records its op and checks shapes and types; the elements are
@@ -29,7 +31,7 @@ newtype Tensor = Tensor Handle
 
 -- | Computes the tensor, and prints it as 'Tenon.toText' does.
 instance Show Tensor where
-  show x = C.purely . C.text $ C.unowned tn_to_text # x # precision # maxElements
+  show x = C.purely . C.text . C.reading $ C.unowned tn_to_text # x # precision # maxElements
     where
       (precision, maxElements) = (4, 1000) :: (Int, Int)
 
@@ -74,11 +76,11 @@ fromDouble :: Double -> Tensor
 fromDouble value = C.purely . C.handle $ C.unowned tn_scalar # value
 
 unary :: (RawHandle -> RawHandle -> IO RawHandle) -> Tensor -> Tensor
-unary op x = C.purely . C.handle $ C.unowned op # x
+unary op x = C.purely . C.recorded $ C.unowned op # x
 {-# NOINLINE unary #-}
 
 binary :: (RawHandle -> RawHandle -> RawHandle -> IO RawHandle) -> Tensor -> Tensor -> Tensor
-binary op a b = C.purely . C.handle $ C.unowned op # a # b
+binary op a b = C.purely . C.recorded $ C.unowned op # a # b
 {-# NOINLINE binary #-}
 
 -- | The number of axes.
@@ -90,8 +92,12 @@ shape :: Tensor -> [Int]
 shape = perAxis tn_shape
 
 -- | The dimension of each axis, which may be symbolic.
-dims :: Tensor -> [Int]
-dims = perAxis tn_dims
+dims :: Tensor -> [Dim]
+dims = map fromNumber . perAxis tn_dims
+
+-- | A dimension as a weak integer, which like a literal is on no device: @x \/ fromDim length@.
+fromDim :: Dim -> Tensor
+fromDim dim = C.purely . C.handle $ C.unowned tn_dim_value # toNumber dim
 
 perAxis :: (RawHandle -> Ptr Int64 -> CSize -> IO RawHandle) -> Tensor -> [Int]
 perAxis query x = C.purely . allocaArray count $ \values -> do
@@ -106,4 +112,4 @@ dtype x = C.purely . C.enum "dtype" (Just x) $ C.call tn_dtype_of # x
 
 -- | Computes a tensor and copies it to a device, where it has no history.
 copyTo :: Device -> Tensor -> Tensor
-copyTo device x = C.purely . C.handle $ C.call tn_copy_to # device # x
+copyTo device x = C.purely . C.handle . C.reading $ C.call tn_copy_to # device # x

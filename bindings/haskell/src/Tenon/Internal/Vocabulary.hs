@@ -5,7 +5,9 @@ module Tenon.Internal.Vocabulary
     module Tenon.Handles,
     module Tenon.Raw,
     Device,
+    Dim,
     Handle,
+    Size,
     Tensor,
     Bool (..),
     ByteString,
@@ -38,6 +40,8 @@ import Tenon.Enums
 import Tenon.Handles
 import Tenon.Internal.Argument ((#), (##))
 import Tenon.Internal.Device (Device)
+import Tenon.Internal.Dim (Dim)
 import Tenon.Internal.Handle (Handle)
+import Tenon.Internal.Size (Size)
 import Tenon.Internal.Tensor (Tensor)
 import Tenon.Raw hiding (constant)

@@ -11,6 +11,7 @@ import Harness
 import Numeric (expm1, log1p)
 import Tenon (Code (..), DType (..), Device, Element)
 import qualified Tenon as T
+import qualified Tenon.F64 as F64
 import Tenon.Operators
 
 tests :: [Test]
@@ -148,6 +149,12 @@ errors =
     test "a query that fails says why" $ \cpu -> do
       x <- T.placeholder cpu F32 [T.symbol "rows"]
       throws InvalidArgument "rows" (pure (T.deviceBytes x)),
+    test "Tenon.F64 makes f64, and no literal is rounded on the way" $ \cpu -> do
+      T.toList (doubles cpu [1] [1] + 0.1 * F64.ones cpu [1]) === [1.1 :: Double]
+      T.toList (F64.full cpu [1] (pi / sqrt 3)) === [pi / sqrt 3 :: Double]
+      let key = F64.randomKey cpu 0
+          made = [F64.eye cpu 1 1, F64.randomNormal [1] key, F64.kaimingUniform [1, 1] key]
+      map T.dtype made === replicate 3 F64,
     test "a literal must fit in 64 bits" $ \cpu ->
       throws InvalidArgument "does not fit" (pure (T.ones cpu [1] + 18446744073709551617)),
     test "strings are UTF-8, and have no zero" $ \_ -> do

@@ -67,6 +67,11 @@ extern "C" {
     /// again.
     pub fn tn_custom_set_ordered(family: tn_custom, ordered: i32) -> tn_error;
 
+    /// Lets up to 64 equal callbacks of a family be in progress on one thread, where a second is
+    /// otherwise refused as recursion. It is for languages that run several threads of their own on
+    /// one of the system's.
+    pub fn tn_custom_set_reentrant(family: tn_custom, reentrant: i32) -> tn_error;
+
     /// Records an op, and runs the infer callback. The payload is copied, and is at most 1 MiB.
     /// `scope` may be 0, for none. Blocking.
     pub fn tn_custom_apply(
@@ -143,6 +148,11 @@ extern "C" {
 
     /// For the reverse callback: gives an input a gradient of its shape. Without one, it is zero.
     pub fn tn_call_set_gradient(call: tn_call, index: i64, gradient: tn_tensor) -> tn_error;
+
+    /// Makes the present thread part of a callback until the call finishes. The library then treats
+    /// its calls as the callback's own, and never makes them wait for the call that the callback
+    /// runs in.
+    pub fn tn_call_join(call: tn_call) -> tn_error;
 
     /// Ends a callback's work: with null for success, or with a message. It fails all the same if
     /// setting one of its results did.

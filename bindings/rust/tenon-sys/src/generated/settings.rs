@@ -48,6 +48,8 @@ pub const TN_OPTION_MODULE_ENTRIES: tn_option = 18;
 pub const TN_OPTION_MODULE_BYTES: tn_option = 19;
 /// 1, or 0 never to replay a plan as a CUDA graph.
 pub const TN_OPTION_REPLAY: tn_option = 20;
+/// 1, or 0 to leave long chains to `eval_overdue`.
+pub const TN_OPTION_OPS_COMPUTE: tn_option = 21;
 
 /// A counter of a device.
 pub type tn_stat = i32;

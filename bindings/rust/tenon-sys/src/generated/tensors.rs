@@ -77,6 +77,15 @@ extern "C" {
     /// Computes tensors, in one plan. Blocking.
     pub fn tn_eval(tensors: *const tn_tensor, count: usize) -> tn_error;
 
+    /// Whether a tensor's pending chain has passed the limits at which an op computes its result.
+    /// It gives 1 or 0, or -1 on failure.
+    pub fn tn_is_overdue(x: tn_tensor) -> i32;
+
+    /// Computes a tensor if `is_overdue`, as its op does unless the option `ops_compute` is 0. A
+    /// binding whose quick calls must never compute sets that, and calls this. A failure to compute
+    /// is left for whoever reads the value. Blocking.
+    pub fn tn_eval_overdue(x: tn_tensor) -> tn_error;
+
     /// Computes a tensor and copies it to the owner's device, where it has no history. Blocking.
     pub fn tn_copy_to(scope: tn_scope, x: tn_tensor) -> tn_tensor;
 

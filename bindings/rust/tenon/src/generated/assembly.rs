@@ -35,20 +35,23 @@ pub fn stack_with(parts: &[impl AsRef<Tensor>], axis: i64) -> Tensor {
 impl Tensor {
     /// Repeats the whole of `self` along each axis. The shorter of `repeats` and the shape gains
     /// leading ones.
-    pub fn tile(&self, repeats: &[i64]) -> Tensor {
+    pub fn tile(&self, repeats: &(impl Dims + ?Sized)) -> Tensor {
+        let repeats = repeats.raw_dims();
         let owner = self.owner();
         let raw = unsafe { sys::tn_tile(owner.raw(), self.raw(), repeats.as_ptr(), repeats.len()) };
         owner.adopt(raw)
     }
 
     /// Repeats each element along `axis` where it stands.
-    pub fn repeat_interleave(&self, repeats: i64, axis: i64) -> Tensor {
+    pub fn repeat_interleave(&self, repeats: impl Into<Dim>, axis: i64) -> Tensor {
+        let repeats = repeats.into().raw();
         let owner = self.owner();
         owner.adopt(unsafe { sys::tn_repeat_interleave(owner.raw(), self.raw(), repeats, axis) })
     }
 
     /// Rotates each of `axes` by its shift, towards higher indices.
-    pub fn roll(&self, shifts: &[i64], axes: &[i64]) -> Tensor {
+    pub fn roll(&self, shifts: &(impl Dims + ?Sized), axes: &[i64]) -> Tensor {
+        let shifts = shifts.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_roll(
@@ -68,7 +71,12 @@ impl Tensor {
     /// or is empty for none, and a negative `low` or `high` crops.
     ///
     /// [`Tensor::pad_with`] overrides `interior = &[]`.
-    pub fn pad(&self, value: impl OptionalOperand, low: &[i64], high: &[i64]) -> Tensor {
+    pub fn pad(
+        &self,
+        value: impl OptionalOperand,
+        low: &(impl Dims + ?Sized),
+        high: &(impl Dims + ?Sized),
+    ) -> Tensor {
         self.pad_with(value, low, high, &[])
     }
 
@@ -76,11 +84,14 @@ impl Tensor {
     pub fn pad_with(
         &self,
         value: impl OptionalOperand,
-        low: &[i64],
-        high: &[i64],
-        interior: &[i64],
+        low: &(impl Dims + ?Sized),
+        high: &(impl Dims + ?Sized),
+        interior: &(impl Dims + ?Sized),
     ) -> Tensor {
         let value = value.optional_operand();
+        let low = low.raw_dims();
+        let high = high.raw_dims();
+        let interior = interior.raw_dims();
         let owner = Owner::among([self.owner(), value.owner()]);
         let raw = unsafe {
             sys::tn_pad(
@@ -100,7 +111,9 @@ impl Tensor {
 
     /// Pads each axis with its mirror image about the edge element, which is not repeated. A width
     /// must be less than the axis's size.
-    pub fn pad_reflect(&self, low: &[i64], high: &[i64]) -> Tensor {
+    pub fn pad_reflect(&self, low: &(impl Dims + ?Sized), high: &(impl Dims + ?Sized)) -> Tensor {
+        let low = low.raw_dims();
+        let high = high.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_pad_reflect(
@@ -116,7 +129,9 @@ impl Tensor {
     }
 
     /// Pads each axis with copies of its edge elements.
-    pub fn pad_edge(&self, low: &[i64], high: &[i64]) -> Tensor {
+    pub fn pad_edge(&self, low: &(impl Dims + ?Sized), high: &(impl Dims + ?Sized)) -> Tensor {
+        let low = low.raw_dims();
+        let high = high.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_pad_edge(
@@ -154,7 +169,8 @@ impl Tensor {
     }
 
     /// [`Tensor::tril`] without its defaults.
-    pub fn tril_with(&self, offset: i64) -> Tensor {
+    pub fn tril_with(&self, offset: impl Into<Dim>) -> Tensor {
+        let offset = offset.into().raw();
         let owner = self.owner();
         owner.adopt(unsafe { sys::tn_tril(owner.raw(), self.raw(), offset) })
     }
@@ -168,7 +184,8 @@ impl Tensor {
     }
 
     /// [`Tensor::triu`] without its defaults.
-    pub fn triu_with(&self, offset: i64) -> Tensor {
+    pub fn triu_with(&self, offset: impl Into<Dim>) -> Tensor {
+        let offset = offset.into().raw();
         let owner = self.owner();
         owner.adopt(unsafe { sys::tn_triu(owner.raw(), self.raw(), offset) })
     }

@@ -9,12 +9,13 @@ impl Scope {
     /// A tensor of zeros.
     ///
     /// [`Scope::zeros_with`] overrides `dtype = DType::F32`.
-    pub fn zeros(&self, shape: &[i64]) -> Tensor {
+    pub fn zeros(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.zeros_with(shape, DType::F32)
     }
 
     /// [`Scope::zeros`] without its defaults.
-    pub fn zeros_with(&self, shape: &[i64], dtype: DType) -> Tensor {
+    pub fn zeros_with(&self, shape: &(impl Dims + ?Sized), dtype: DType) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owning();
         let raw = unsafe { sys::tn_zeros(owner.raw(), shape.as_ptr(), shape.len(), dtype as i32) };
         owner.adopt(raw)
@@ -23,12 +24,13 @@ impl Scope {
     /// A tensor of ones.
     ///
     /// [`Scope::ones_with`] overrides `dtype = DType::F32`.
-    pub fn ones(&self, shape: &[i64]) -> Tensor {
+    pub fn ones(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.ones_with(shape, DType::F32)
     }
 
     /// [`Scope::ones`] without its defaults.
-    pub fn ones_with(&self, shape: &[i64], dtype: DType) -> Tensor {
+    pub fn ones_with(&self, shape: &(impl Dims + ?Sized), dtype: DType) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owning();
         owner.adopt(unsafe { sys::tn_ones(owner.raw(), shape.as_ptr(), shape.len(), dtype as i32) })
     }
@@ -37,13 +39,19 @@ impl Scope {
     /// type's range.
     ///
     /// [`Scope::full_with`] overrides `dtype = DType::F32`.
-    pub fn full(&self, value: impl Operand, shape: &[i64]) -> Tensor {
+    pub fn full(&self, value: impl Operand, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.full_with(value, shape, DType::F32)
     }
 
     /// [`Scope::full`] without its defaults.
-    pub fn full_with(&self, value: impl Operand, shape: &[i64], dtype: DType) -> Tensor {
+    pub fn full_with(
+        &self,
+        value: impl Operand,
+        shape: &(impl Dims + ?Sized),
+        dtype: DType,
+    ) -> Tensor {
         let value = value.operand();
+        let shape = shape.raw_dims();
         let owner = self.owning();
         let raw = unsafe {
             sys::tn_full(owner.raw(), value.raw(), shape.as_ptr(), shape.len(), dtype as i32)
@@ -54,12 +62,20 @@ impl Scope {
     /// The integers `start`, `start + step` and so on, short of `stop`. The bounds may be symbolic.
     ///
     /// [`Scope::arange_with`] overrides `step = 1`, `dtype = DType::I64`.
-    pub fn arange(&self, start: i64, stop: i64) -> Tensor {
+    pub fn arange(&self, start: impl Into<Dim>, stop: impl Into<Dim>) -> Tensor {
         self.arange_with(start, stop, 1, DType::I64)
     }
 
     /// [`Scope::arange`] without its defaults.
-    pub fn arange_with(&self, start: i64, stop: i64, step: i64, dtype: DType) -> Tensor {
+    pub fn arange_with(
+        &self,
+        start: impl Into<Dim>,
+        stop: impl Into<Dim>,
+        step: i64,
+        dtype: DType,
+    ) -> Tensor {
+        let start = start.into().raw();
+        let stop = stop.into().raw();
         let owner = self.owning();
         owner.adopt(unsafe { sys::tn_arange(owner.raw(), start, stop, step, dtype as i32) })
     }
@@ -80,12 +96,19 @@ impl Scope {
     /// `count` evenly spaced numbers from `start` to `stop`, both included.
     ///
     /// [`Scope::linspace_with`] overrides `dtype = DType::F32`.
-    pub fn linspace(&self, start: f64, stop: f64, count: i64) -> Tensor {
+    pub fn linspace(&self, start: f64, stop: f64, count: impl Into<Dim>) -> Tensor {
         self.linspace_with(start, stop, count, DType::F32)
     }
 
     /// [`Scope::linspace`] without its defaults.
-    pub fn linspace_with(&self, start: f64, stop: f64, count: i64, dtype: DType) -> Tensor {
+    pub fn linspace_with(
+        &self,
+        start: f64,
+        stop: f64,
+        count: impl Into<Dim>,
+        dtype: DType,
+    ) -> Tensor {
+        let count = count.into().raw();
         let owner = self.owning();
         owner.adopt(unsafe { sys::tn_linspace(owner.raw(), start, stop, count, dtype as i32) })
     }
@@ -93,12 +116,14 @@ impl Scope {
     /// A matrix with ones on its diagonal and zeros elsewhere.
     ///
     /// [`Scope::eye_with`] overrides `dtype = DType::F32`.
-    pub fn eye(&self, rows: i64, columns: i64) -> Tensor {
+    pub fn eye(&self, rows: impl Into<Dim>, columns: impl Into<Dim>) -> Tensor {
         self.eye_with(rows, columns, DType::F32)
     }
 
     /// [`Scope::eye`] without its defaults.
-    pub fn eye_with(&self, rows: i64, columns: i64, dtype: DType) -> Tensor {
+    pub fn eye_with(&self, rows: impl Into<Dim>, columns: impl Into<Dim>, dtype: DType) -> Tensor {
+        let rows = rows.into().raw();
+        let columns = columns.into().raw();
         let owner = self.owning();
         owner.adopt(unsafe { sys::tn_eye(owner.raw(), rows, columns, dtype as i32) })
     }

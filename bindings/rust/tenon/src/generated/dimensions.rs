@@ -1,7 +1,8 @@
 // Generated from bindings/api; do not edit.
 
 //! A dimension is an integer: a size, or the number of an expression over named symbols. Shapes,
-//! slice bounds and pad widths accept both, and a program binds the symbols each time it runs.
+//! slice bounds and pad widths accept both, and a program binds the symbols each time it runs. Such
+//! a number is only a name: integer arithmetic on it gives a value that every function refuses.
 
 use crate::support::*;
 
@@ -14,50 +15,64 @@ pub fn symbol(name: &str) -> Result<i64> {
 }
 
 /// The dimension `a + b`.
-pub fn dim_add(a: i64, b: i64) -> Result<i64> {
+pub fn dim_add(a: impl Into<Dim>, b: impl Into<Dim>) -> Result<i64> {
+    let a = a.into().raw();
+    let b = b.into().raw();
     let mut dim = Default::default();
     status(unsafe { sys::tn_dim_add(a, b, &mut dim) })?;
     Ok(dim)
 }
 
 /// The dimension `a - b`.
-pub fn dim_sub(a: i64, b: i64) -> Result<i64> {
+pub fn dim_sub(a: impl Into<Dim>, b: impl Into<Dim>) -> Result<i64> {
+    let a = a.into().raw();
+    let b = b.into().raw();
     let mut dim = Default::default();
     status(unsafe { sys::tn_dim_sub(a, b, &mut dim) })?;
     Ok(dim)
 }
 
 /// The dimension `a * b`.
-pub fn dim_mul(a: i64, b: i64) -> Result<i64> {
+pub fn dim_mul(a: impl Into<Dim>, b: impl Into<Dim>) -> Result<i64> {
+    let a = a.into().raw();
+    let b = b.into().raw();
     let mut dim = Default::default();
     status(unsafe { sys::tn_dim_mul(a, b, &mut dim) })?;
     Ok(dim)
 }
 
 /// The dimension `a / b`, rounded down.
-pub fn dim_floor_divide(a: i64, b: i64) -> Result<i64> {
+pub fn dim_floor_divide(a: impl Into<Dim>, b: impl Into<Dim>) -> Result<i64> {
+    let a = a.into().raw();
+    let b = b.into().raw();
     let mut dim = Default::default();
     status(unsafe { sys::tn_dim_floor_divide(a, b, &mut dim) })?;
     Ok(dim)
 }
 
 /// The smaller of two dimensions.
-pub fn dim_min(a: i64, b: i64) -> Result<i64> {
+pub fn dim_min(a: impl Into<Dim>, b: impl Into<Dim>) -> Result<i64> {
+    let a = a.into().raw();
+    let b = b.into().raw();
     let mut dim = Default::default();
     status(unsafe { sys::tn_dim_min(a, b, &mut dim) })?;
     Ok(dim)
 }
 
 /// The larger of two dimensions.
-pub fn dim_max(a: i64, b: i64) -> Result<i64> {
+pub fn dim_max(a: impl Into<Dim>, b: impl Into<Dim>) -> Result<i64> {
+    let a = a.into().raw();
+    let b = b.into().raw();
     let mut dim = Default::default();
     status(unsafe { sys::tn_dim_max(a, b, &mut dim) })?;
     Ok(dim)
 }
 
 impl Scope {
-    /// A dimension as a weak integer scalar.
-    pub fn dim_value(&self, dim: i64) -> Tensor {
+    /// A dimension as a weak integer scalar. With no owner it belongs to no device, and works on
+    /// any.
+    pub fn dim_value(&self, dim: impl Into<Dim>) -> Tensor {
+        let dim = dim.into().raw();
         let owner = self.owning();
         owner.adopt(unsafe { sys::tn_dim_value(owner.raw(), dim) })
     }

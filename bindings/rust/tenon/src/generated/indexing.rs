@@ -128,20 +128,22 @@ impl Tensor {
     /// Adds a last axis of `classes` elements, which are 1 at each index and 0 elsewhere.
     ///
     /// [`Tensor::one_hot_with`] overrides `dtype = DType::I64`.
-    pub fn one_hot(&self, classes: i64) -> Tensor {
+    pub fn one_hot(&self, classes: impl Into<Dim>) -> Tensor {
         self.one_hot_with(classes, DType::I64)
     }
 
     /// [`Tensor::one_hot`] without its defaults.
-    pub fn one_hot_with(&self, classes: i64, dtype: DType) -> Tensor {
+    pub fn one_hot_with(&self, classes: impl Into<Dim>, dtype: DType) -> Tensor {
+        let classes = classes.into().raw();
         let owner = self.owner();
         owner.adopt(unsafe { sys::tn_one_hot(owner.raw(), self.raw(), classes, dtype as i32) })
     }
 
     /// The block of the given sizes that begins at `starts`, a vector with an entry for each axis.
     /// Other starts use the same plan.
-    pub fn dynamic_slice(&self, starts: impl Operand, sizes: &[i64]) -> Tensor {
+    pub fn dynamic_slice(&self, starts: impl Operand, sizes: &(impl Dims + ?Sized)) -> Tensor {
         let starts = starts.operand();
+        let sizes = sizes.raw_dims();
         let owner = Owner::among([self.owner(), starts.owner()]);
         let raw = unsafe {
             sys::tn_dynamic_slice(
@@ -178,9 +180,10 @@ impl Tensor {
         index_batch_axes: &[i64],
         index_map: &[i64],
         index_vector_axis: i64,
-        slice_sizes: &[i64],
+        slice_sizes: &(impl Dims + ?Sized),
     ) -> Tensor {
         let indices = indices.operand();
+        let slice_sizes = slice_sizes.raw_dims();
         let owner = Owner::among([self.owner(), indices.owner()]);
         let raw = unsafe {
             sys::tn_gather(

@@ -122,12 +122,17 @@ impl Tensor {
     ///
     /// [`Tensor::kaiming_uniform_with`] overrides `gain = 1.4142135623730951`, `fan_out = false`,
     /// `dtype = DType::F32`.
-    pub fn kaiming_uniform(&self, shape: &[i64]) -> Tensor {
+    pub fn kaiming_uniform(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.kaiming_uniform_with(shape, KaimingUniformOptions::default())
     }
 
     /// [`Tensor::kaiming_uniform`] without its defaults.
-    pub fn kaiming_uniform_with(&self, shape: &[i64], options: KaimingUniformOptions) -> Tensor {
+    pub fn kaiming_uniform_with(
+        &self,
+        shape: &(impl Dims + ?Sized),
+        options: KaimingUniformOptions,
+    ) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_kaiming_uniform(
@@ -147,12 +152,17 @@ impl Tensor {
     ///
     /// [`Tensor::kaiming_normal_with`] overrides `gain = 1.4142135623730951`, `fan_out = false`,
     /// `dtype = DType::F32`.
-    pub fn kaiming_normal(&self, shape: &[i64]) -> Tensor {
+    pub fn kaiming_normal(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.kaiming_normal_with(shape, KaimingNormalOptions::default())
     }
 
     /// [`Tensor::kaiming_normal`] without its defaults.
-    pub fn kaiming_normal_with(&self, shape: &[i64], options: KaimingNormalOptions) -> Tensor {
+    pub fn kaiming_normal_with(
+        &self,
+        shape: &(impl Dims + ?Sized),
+        options: KaimingNormalOptions,
+    ) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_kaiming_normal(
@@ -172,12 +182,18 @@ impl Tensor {
     /// fans.
     ///
     /// [`Tensor::xavier_uniform_with`] overrides `gain = 1.0`, `dtype = DType::F32`.
-    pub fn xavier_uniform(&self, shape: &[i64]) -> Tensor {
+    pub fn xavier_uniform(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.xavier_uniform_with(shape, 1.0, DType::F32)
     }
 
     /// [`Tensor::xavier_uniform`] without its defaults.
-    pub fn xavier_uniform_with(&self, shape: &[i64], gain: f64, dtype: DType) -> Tensor {
+    pub fn xavier_uniform_with(
+        &self,
+        shape: &(impl Dims + ?Sized),
+        gain: f64,
+        dtype: DType,
+    ) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_xavier_uniform(
@@ -195,12 +211,18 @@ impl Tensor {
     /// The same as `xavier_uniform`, but normally distributed.
     ///
     /// [`Tensor::xavier_normal_with`] overrides `gain = 1.0`, `dtype = DType::F32`.
-    pub fn xavier_normal(&self, shape: &[i64]) -> Tensor {
+    pub fn xavier_normal(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.xavier_normal_with(shape, 1.0, DType::F32)
     }
 
     /// [`Tensor::xavier_normal`] without its defaults.
-    pub fn xavier_normal_with(&self, shape: &[i64], gain: f64, dtype: DType) -> Tensor {
+    pub fn xavier_normal_with(
+        &self,
+        shape: &(impl Dims + ?Sized),
+        gain: f64,
+        dtype: DType,
+    ) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_xavier_normal(
@@ -219,12 +241,17 @@ impl Tensor {
     ///
     /// [`Tensor::truncated_normal_with`] overrides `low = -2.0`, `high = 2.0`, `dtype =
     /// DType::F32`.
-    pub fn truncated_normal(&self, shape: &[i64]) -> Tensor {
+    pub fn truncated_normal(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.truncated_normal_with(shape, TruncatedNormalOptions::default())
     }
 
     /// [`Tensor::truncated_normal`] without its defaults.
-    pub fn truncated_normal_with(&self, shape: &[i64], options: TruncatedNormalOptions) -> Tensor {
+    pub fn truncated_normal_with(
+        &self,
+        shape: &(impl Dims + ?Sized),
+        options: TruncatedNormalOptions,
+    ) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_truncated_normal(

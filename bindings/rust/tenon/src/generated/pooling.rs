@@ -161,7 +161,8 @@ impl Tensor {
     }
 
     /// `max_pool`, with windows chosen so that the spatial axes come out with `sizes`.
-    pub fn adaptive_max_pool(&self, sizes: &[i64]) -> Tensor {
+    pub fn adaptive_max_pool(&self, sizes: &(impl Dims + ?Sized)) -> Tensor {
+        let sizes = sizes.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_adaptive_max_pool(owner.raw(), self.raw(), sizes.as_ptr(), sizes.len())
@@ -170,7 +171,8 @@ impl Tensor {
     }
 
     /// `avg_pool`, with windows chosen so that the spatial axes come out with `sizes`.
-    pub fn adaptive_avg_pool(&self, sizes: &[i64]) -> Tensor {
+    pub fn adaptive_avg_pool(&self, sizes: &(impl Dims + ?Sized)) -> Tensor {
+        let sizes = sizes.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_adaptive_avg_pool(owner.raw(), self.raw(), sizes.as_ptr(), sizes.len())
@@ -182,12 +184,13 @@ impl Tensor {
     /// `centered` from `floor((i + 0.5) * scale)`, which is PyTorch's `nearest-exact`.
     ///
     /// [`Tensor::resize_nearest_with`] overrides `centered = false`.
-    pub fn resize_nearest(&self, sizes: &[i64]) -> Tensor {
+    pub fn resize_nearest(&self, sizes: &(impl Dims + ?Sized)) -> Tensor {
         self.resize_nearest_with(sizes, false)
     }
 
     /// [`Tensor::resize_nearest`] without its defaults.
-    pub fn resize_nearest_with(&self, sizes: &[i64], centered: bool) -> Tensor {
+    pub fn resize_nearest_with(&self, sizes: &(impl Dims + ?Sized), centered: bool) -> Tensor {
+        let sizes = sizes.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_resize_nearest(
@@ -206,17 +209,18 @@ impl Tensor {
     /// shrinking averages over the whole distance between results, so that no element is skipped.
     ///
     /// [`Tensor::resize_linear_with`] overrides `align_corners = false`, `antialias = false`.
-    pub fn resize_linear(&self, sizes: &[i64]) -> Tensor {
+    pub fn resize_linear(&self, sizes: &(impl Dims + ?Sized)) -> Tensor {
         self.resize_linear_with(sizes, false, false)
     }
 
     /// [`Tensor::resize_linear`] without its defaults.
     pub fn resize_linear_with(
         &self,
-        sizes: &[i64],
+        sizes: &(impl Dims + ?Sized),
         align_corners: bool,
         antialias: bool,
     ) -> Tensor {
+        let sizes = sizes.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_resize_linear(

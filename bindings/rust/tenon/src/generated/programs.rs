@@ -78,7 +78,8 @@ impl Updates {
 
 impl Scope {
     /// A tensor with no value, which stands for an input of a program. Its shape may be symbolic.
-    pub fn placeholder(&self, dtype: DType, shape: &[i64]) -> Tensor {
+    pub fn placeholder(&self, dtype: DType, shape: &(impl Dims + ?Sized)) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owning();
         let raw =
             unsafe { sys::tn_placeholder(owner.raw(), dtype as i32, shape.as_ptr(), shape.len()) };

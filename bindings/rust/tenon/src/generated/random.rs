@@ -21,7 +21,8 @@ impl Tensor {
     }
 
     /// `count` new keys, as the rows of a matrix.
-    pub fn random_split(&self, count: i64) -> Tensor {
+    pub fn random_split(&self, count: impl Into<Dim>) -> Tensor {
+        let count = count.into().raw();
         let owner = self.owner();
         owner.adopt(unsafe { sys::tn_random_split(owner.raw(), self.raw(), count) })
     }
@@ -36,12 +37,13 @@ impl Tensor {
     /// Integers whose bits are all random.
     ///
     /// [`Tensor::random_bits_with`] overrides `dtype = DType::U32`.
-    pub fn random_bits(&self, shape: &[i64]) -> Tensor {
+    pub fn random_bits(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.random_bits_with(shape, DType::U32)
     }
 
     /// [`Tensor::random_bits`] without its defaults.
-    pub fn random_bits_with(&self, shape: &[i64], dtype: DType) -> Tensor {
+    pub fn random_bits_with(&self, shape: &(impl Dims + ?Sized), dtype: DType) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_random_bits(owner.raw(), self.raw(), shape.as_ptr(), shape.len(), dtype as i32)
@@ -52,12 +54,13 @@ impl Tensor {
     /// Floats from 0 up to, but not including, 1.
     ///
     /// [`Tensor::random_uniform_with`] overrides `dtype = DType::F32`.
-    pub fn random_uniform(&self, shape: &[i64]) -> Tensor {
+    pub fn random_uniform(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.random_uniform_with(shape, DType::F32)
     }
 
     /// [`Tensor::random_uniform`] without its defaults.
-    pub fn random_uniform_with(&self, shape: &[i64], dtype: DType) -> Tensor {
+    pub fn random_uniform_with(&self, shape: &(impl Dims + ?Sized), dtype: DType) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_random_uniform(
@@ -74,12 +77,13 @@ impl Tensor {
     /// Normally distributed floats, with mean 0 and variance 1.
     ///
     /// [`Tensor::random_normal_with`] overrides `dtype = DType::F32`.
-    pub fn random_normal(&self, shape: &[i64]) -> Tensor {
+    pub fn random_normal(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
         self.random_normal_with(shape, DType::F32)
     }
 
     /// [`Tensor::random_normal`] without its defaults.
-    pub fn random_normal_with(&self, shape: &[i64], dtype: DType) -> Tensor {
+    pub fn random_normal_with(&self, shape: &(impl Dims + ?Sized), dtype: DType) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_random_normal(
@@ -97,12 +101,19 @@ impl Tensor {
     /// range, so no probability is off by more than 2^-64.
     ///
     /// [`Tensor::random_integers_with`] overrides `dtype = DType::I64`.
-    pub fn random_integers(&self, shape: &[i64], low: i64, high: i64) -> Tensor {
+    pub fn random_integers(&self, shape: &(impl Dims + ?Sized), low: i64, high: i64) -> Tensor {
         self.random_integers_with(shape, low, high, DType::I64)
     }
 
     /// [`Tensor::random_integers`] without its defaults.
-    pub fn random_integers_with(&self, shape: &[i64], low: i64, high: i64, dtype: DType) -> Tensor {
+    pub fn random_integers_with(
+        &self,
+        shape: &(impl Dims + ?Sized),
+        low: i64,
+        high: i64,
+        dtype: DType,
+    ) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_random_integers(
@@ -119,8 +130,13 @@ impl Tensor {
     }
 
     /// Bools that are true with `probability`, which broadcasts to `shape`.
-    pub fn random_bernoulli(&self, probability: impl Operand, shape: &[i64]) -> Tensor {
+    pub fn random_bernoulli(
+        &self,
+        probability: impl Operand,
+        shape: &(impl Dims + ?Sized),
+    ) -> Tensor {
         let probability = probability.operand();
+        let shape = shape.raw_dims();
         let owner = Owner::among([self.owner(), probability.owner()]);
         let raw = unsafe {
             sys::tn_random_bernoulli(
@@ -135,7 +151,8 @@ impl Tensor {
     }
 
     /// The i64 numbers below `count`, shuffled.
-    pub fn random_permutation(&self, count: i64) -> Tensor {
+    pub fn random_permutation(&self, count: impl Into<Dim>) -> Tensor {
+        let count = count.into().raw();
         let owner = self.owner();
         owner.adopt(unsafe { sys::tn_random_permutation(owner.raw(), self.raw(), count) })
     }

@@ -57,12 +57,18 @@ impl Tensor {
     /// The `k` largest or smallest elements along `axis`, in order, and their i64 indices.
     ///
     /// [`Tensor::top_k_with`] overrides `axis = -1`, `largest = true`.
-    pub fn top_k(&self, k: i64) -> Result<(Tensor, Tensor)> {
+    pub fn top_k(&self, k: impl Into<Dim>) -> Result<(Tensor, Tensor)> {
         self.top_k_with(k, -1, true)
     }
 
     /// [`Tensor::top_k`] without its defaults.
-    pub fn top_k_with(&self, k: i64, axis: i64, largest: bool) -> Result<(Tensor, Tensor)> {
+    pub fn top_k_with(
+        &self,
+        k: impl Into<Dim>,
+        axis: i64,
+        largest: bool,
+    ) -> Result<(Tensor, Tensor)> {
+        let k = k.into().raw();
         let owner = self.owner();
         let mut values = owner.adopt::<Handle>(0);
         let mut indices = owner.adopt::<Handle>(0);

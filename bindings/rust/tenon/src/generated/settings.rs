@@ -51,6 +51,8 @@ pub enum Setting {
     ModuleBytes = sys::TN_OPTION_MODULE_BYTES,
     /// 1, or 0 never to replay a plan as a CUDA graph.
     Replay = sys::TN_OPTION_REPLAY,
+    /// 1, or 0 to leave long chains to `eval_overdue`.
+    OpsCompute = sys::TN_OPTION_OPS_COMPUTE,
 }
 
 impl Constant for Setting {
@@ -77,6 +79,7 @@ impl Constant for Setting {
             sys::TN_OPTION_MODULE_ENTRIES => Some(Self::ModuleEntries),
             sys::TN_OPTION_MODULE_BYTES => Some(Self::ModuleBytes),
             sys::TN_OPTION_REPLAY => Some(Self::Replay),
+            sys::TN_OPTION_OPS_COMPUTE => Some(Self::OpsCompute),
             _ => None,
         }
     }

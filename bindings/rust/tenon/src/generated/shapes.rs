@@ -7,7 +7,8 @@ use crate::support::*;
 impl Tensor {
     /// The elements of `self`, in row-major order, in another shape. One size may be -1, and is
     /// then worked out from the rest.
-    pub fn reshape(&self, shape: &[i64]) -> Tensor {
+    pub fn reshape(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe { sys::tn_reshape(owner.raw(), self.raw(), shape.as_ptr(), shape.len()) };
         owner.adopt(raw)
@@ -27,7 +28,8 @@ impl Tensor {
     }
 
     /// Splits `axis` into axes of the given sizes, of which one may be -1.
-    pub fn unflatten(&self, axis: i64, sizes: &[i64]) -> Tensor {
+    pub fn unflatten(&self, axis: i64, sizes: &(impl Dims + ?Sized)) -> Tensor {
+        let sizes = sizes.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_unflatten(owner.raw(), self.raw(), axis, sizes.as_ptr(), sizes.len())
@@ -73,7 +75,8 @@ impl Tensor {
     }
 
     /// Stretches `self` to `shape`, by NumPy's rules.
-    pub fn broadcast_to(&self, shape: &[i64]) -> Tensor {
+    pub fn broadcast_to(&self, shape: &(impl Dims + ?Sized)) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw =
             unsafe { sys::tn_broadcast_to(owner.raw(), self.raw(), shape.as_ptr(), shape.len()) };
@@ -82,7 +85,8 @@ impl Tensor {
 
     /// Stretches `self` to `shape`. Its axis `i` becomes the result's axis `axes[i]`, and has that
     /// size or size 1.
-    pub fn broadcast_in_dim(&self, shape: &[i64], axes: &[i64]) -> Tensor {
+    pub fn broadcast_in_dim(&self, shape: &(impl Dims + ?Sized), axes: &[i64]) -> Tensor {
+        let shape = shape.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_broadcast_in_dim(
@@ -102,12 +106,19 @@ impl Tensor {
     /// must not be negative.
     ///
     /// [`Tensor::slice_with`] overrides `steps = &[]`.
-    pub fn slice(&self, starts: &[i64], stops: &[i64]) -> Tensor {
+    pub fn slice(&self, starts: &(impl Dims + ?Sized), stops: &(impl Dims + ?Sized)) -> Tensor {
         self.slice_with(starts, stops, &[])
     }
 
     /// [`Tensor::slice`] without its defaults.
-    pub fn slice_with(&self, starts: &[i64], stops: &[i64], steps: &[i64]) -> Tensor {
+    pub fn slice_with(
+        &self,
+        starts: &(impl Dims + ?Sized),
+        stops: &(impl Dims + ?Sized),
+        steps: &[i64],
+    ) -> Tensor {
+        let starts = starts.raw_dims();
+        let stops = stops.raw_dims();
         let owner = self.owner();
         let raw = unsafe {
             sys::tn_slice(
@@ -127,26 +138,37 @@ impl Tensor {
     /// The same as `slice`, along one axis.
     ///
     /// [`Tensor::slice_axis_with`] overrides `step = 1`.
-    pub fn slice_axis(&self, axis: i64, start: i64, stop: i64) -> Tensor {
+    pub fn slice_axis(&self, axis: i64, start: impl Into<Dim>, stop: impl Into<Dim>) -> Tensor {
         self.slice_axis_with(axis, start, stop, 1)
     }
 
     /// [`Tensor::slice_axis`] without its defaults.
-    pub fn slice_axis_with(&self, axis: i64, start: i64, stop: i64, step: i64) -> Tensor {
+    pub fn slice_axis_with(
+        &self,
+        axis: i64,
+        start: impl Into<Dim>,
+        stop: impl Into<Dim>,
+        step: i64,
+    ) -> Tensor {
+        let start = start.into().raw();
+        let stop = stop.into().raw();
         let owner = self.owner();
         owner.adopt(unsafe { sys::tn_slice_axis(owner.raw(), self.raw(), axis, start, stop, step) })
     }
 
     /// Exactly `length` elements along `axis`, from `start`, which counts from the end if it is
     /// negative. It is an error if they do not all exist.
-    pub fn narrow(&self, axis: i64, start: i64, length: i64) -> Tensor {
+    pub fn narrow(&self, axis: i64, start: impl Into<Dim>, length: impl Into<Dim>) -> Tensor {
+        let start = start.into().raw();
+        let length = length.into().raw();
         let owner = self.owner();
         owner.adopt(unsafe { sys::tn_narrow(owner.raw(), self.raw(), axis, start, length) })
     }
 
     /// The elements at `index` along `axis`, which the result lacks. A negative index counts from
     /// the end.
-    pub fn select(&self, axis: i64, index: i64) -> Tensor {
+    pub fn select(&self, axis: i64, index: impl Into<Dim>) -> Tensor {
+        let index = index.into().raw();
         let owner = self.owner();
         owner.adopt(unsafe { sys::tn_select(owner.raw(), self.raw(), axis, index) })
     }
@@ -155,12 +177,13 @@ impl Tensor {
     /// the rest.
     ///
     /// [`Tensor::split_with`] overrides `axis = 0`.
-    pub fn split(&self, sizes: &[i64]) -> Result<Vec<Tensor>> {
+    pub fn split(&self, sizes: &(impl Dims + ?Sized)) -> Result<Vec<Tensor>> {
         self.split_with(sizes, 0)
     }
 
     /// [`Tensor::split`] without its defaults.
-    pub fn split_with(&self, sizes: &[i64], axis: i64) -> Result<Vec<Tensor>> {
+    pub fn split_with(&self, sizes: &(impl Dims + ?Sized), axis: i64) -> Result<Vec<Tensor>> {
+        let sizes = sizes.raw_dims();
         let owner = self.owner();
         let mut parts = Outputs::new(owner, sizes.len())?;
         let raw = unsafe {

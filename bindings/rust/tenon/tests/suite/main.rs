@@ -4,6 +4,7 @@
 
 mod buffers;
 mod custom;
+mod dims;
 mod errors;
 mod lifetimes;
 mod ops;
