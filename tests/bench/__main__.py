@@ -2,24 +2,28 @@
 
 import argparse
 import os
+import shlex
 import signal
 import sys
 import tempfile
 from contextlib import ExitStack
 from dataclasses import replace
+from datetime import date
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import costs
 import gpu
 import gpu_rows
+import page
 import report
 import rows
-from contenders import HELD_TO_AVX2, TENON, Contender
-from saved import Saved
+from contenders import HELD_TO_AVX2, LIBRARY, OTHER_BUILD, TENON, Contender
 from timing import Trial
 
 SCALING_THREADS = (1, 2, 8)
+PATHS = "A relative path starts at the root of the checkout."
 
 
 def peer_list(text):
@@ -29,14 +33,28 @@ def peer_list(text):
     return [known[name.lower()] for name in text.split(",")]
 
 
+def library_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"there is no file {Path(text).absolute()}")
+    return Path(text).resolve()
+
+
 def parse_arguments():
     cpus = len(os.sched_getaffinity(0))
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__, allow_abbrev=False)
+    parser = argparse.ArgumentParser(
+        prog="./dev bench", description=__doc__, epilog=PATHS, allow_abbrev=False
+    )
     add = parser.add_argument
     add("filters", nargs="*", metavar="FILTER", help="a row or a cost, or a part of their names")
-    add("--threads", type=int, default=cpus, choices=range(1, cpus + 1), metavar="N")
-    add("--save", type=Path, metavar="FOLDER", help="add the figures to a table and a chart there")
-    add("--repeat", action="store_true", help="with --save: add them as a second run")
+    add(
+        "--threads",
+        type=int,
+        default=cpus,
+        choices=range(1, cpus + 1),
+        metavar="N",
+        help="confine every contender to N processors",
+    )
+    add("--save", type=Path, metavar="FOLDER", help=f"write {page.PAGE}'s table and chart there")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--no-neighbours", action="store_true", help="leave out the odd sizes")
     add("--only-neighbours", action="store_true", help="run the odd sizes alone")
@@ -45,13 +63,21 @@ def parse_arguments():
     add("--quick", dest="peers", action="store_const", const=(), help="time Tenon alone")
     add("--avx2", action="store_true", help="time Tenon and eager PyTorch, both held to AVX2")
     add("--scaling", action="store_true", help="time Tenon alone with 1, 2 and 8 threads")
+    add(
+        "--against",
+        type=library_file,
+        metavar="LIBRARY",
+        help="time Tenon beside another build of libtenon.so, on the rows and on planning",
+    )
     add("--profile", action="store_true", help="print the times of Tenon's kernels")
     parser.add_argument("--prepare", action="store_true", help="compile and compare; time nothing")
     arguments = parser.parse_intermixed_args()
-    if arguments.scaling or arguments.profile:
+    if arguments.scaling or arguments.profile or arguments.against:
         arguments.peers = ()
-    if arguments.repeat and not arguments.save:
-        parser.error("--repeat needs --save")
+    if arguments.save and (arguments.prepare or arguments.only_neighbours or not arguments.peers):
+        parser.error("--save needs a run that times the rows' own sizes beside peers")
+    if arguments.against and arguments.prepare:
+        parser.error("--against has nothing to prepare")
     names = [*(row.name for row in rows.ROWS), *gpu_rows.NAMES, *costs.COSTS]
     arguments.chosen = set()
     for wanted in arguments.filters or [""]:
@@ -65,6 +91,11 @@ def parse_arguments():
     if arguments.avx2:
         arguments.peers = (rows.EAGER,)
         arguments.chosen &= {row.name for row in rows.ROWS if rows.EAGER in row.peers}
+    if arguments.save and arguments.chosen <= set(gpu_rows.NAMES):
+        parser.error("--save needs a row or a cost that runs on the CPU")
+    planning = (row.name for row in costs.PLANNING)
+    if arguments.against and arguments.chosen.isdisjoint([*rows.NAMED, *planning]):
+        parser.error("--against times only the rows on the CPU, and the costs of planning")
     return arguments
 
 
@@ -75,7 +106,9 @@ class Benchmark:
         if arguments.avx2:
             os.environ.update(HELD_TO_AVX2)
             self.rows = [replace(row, target=1, operations=0) for row in self.rows]
-        self.start = cache(lambda *words: running.enter_context(Contender(*words)))
+        self.start = cache(
+            lambda *words, **named: running.enter_context(Contender(*words, **named))
+        )
 
     def trials(self):
         for row in self.rows:
@@ -113,41 +146,65 @@ class Benchmark:
             trial = Trial(row, row.sizes, self.folder)
             table.add(row, trial.measure(trial.prepare(contenders)))
 
-    def time_rows(self, saved):
+    def time_builds(self) -> None:
+        threads, library = self.arguments.threads, self.arguments.against
+        builds = [self.start(TENON, threads), self.start(OTHER_BUILD, threads, library=library)]
+        # The loader skips a file that it cannot preload, which would time this build twice.
+        if builds[1].mapped_files() & {library, LIBRARY.resolve()} != {library}:
+            sys.exit(f"bench: {library} could not be loaded in place of {LIBRARY}")
+        planning = [row for row in costs.PLANNING if row.name in self.arguments.chosen]
+        table = report.BuildsTable()
+        for trial in chain(self.trials(), (Trial(row, row.sizes, self.folder) for row in planning)):
+            table.add(trial.row, trial.sizes, trial.measure(trial.prepare(builds)))
+        print(f"\n{table.summary()}")
+
+    def time_rows(self, run: page.Run) -> None:
         peers = [peer for peer in rows.PEERS if peer in self.arguments.peers]
         table = report.RowTable([p for p in peers if any(p in row.peers for row in self.rows)])
         for trial in self.trials():
             timings = trial.measure(trial.prepare(self.contenders(trial.row)))
             notes = report.notes(trial.row, trial.sizes, timings, self.arguments.threads)
             table.add(trial.row, trial.sizes, timings, notes)
-            if saved:
-                saved.add_row(trial.row, trial.sizes, timings, notes)
+            run.add_row(trial.row, trial.sizes, timings, notes)
 
-    def measure_costs(self, saved):
+    def measure_costs(self, run: page.Run) -> None:
         names = [name for name in costs.COSTS if name in self.arguments.chosen]
         names = [name for name in names if self.arguments.peers or name not in costs.NEED_PEERS]
         table = report.CostTable() if names else None
         for name in names:
-            cost = costs.COSTS[name](self.folder, self.arguments.threads)
-            table.add(*cost)
-            if saved:
-                saved.add_cost(name, cost)
+            run.costs[name] = costs.COSTS[name](self.folder, self.arguments.threads)
+            table.add(*run.costs[name])
+
+    def heading(self, host: str) -> str:
+        command = shlex.join(["./dev", "bench", *sys.argv[1:]])
+        lines = [f"Measured by `{command}` on {date.today()},", f"on {host}."]
+        if self.arguments.peers:
+            lines.append(f"Peers: {report.peer_versions()}.")
+        if self.arguments.avx2:
+            lines.append("Tenon and PyTorch are held to AVX2.")
+        if self.arguments.against:
+            lines.append("The ratio is the other build's time over this one's.")
+        return "\n".join([*lines, report.UNITS])
 
     def run(self):
         if self.arguments.prepare:
             return self.prepare()
         if self.arguments.profile:
             return self.profile()
-        heading = report.heading(self.arguments.threads, with_peers=bool(self.arguments.peers))
-        if self.arguments.avx2:
-            heading += " Both are held to AVX2."
-        print(heading)
+        if self.arguments.save:
+            page.text_around_figures(self.arguments.save)  # This fails now, and not after the run.
+        host = report.host(self.arguments.threads)
+        run = page.Run(host, self.heading(host))
+        print(run.heading)
         if self.arguments.scaling:
             return self.time_scaling()
-        saved = self.arguments.save and Saved(self.arguments.save, heading, self.arguments.repeat)
+        if self.arguments.against:
+            return self.time_builds()
         if self.rows:
-            self.time_rows(saved)
-        return self.measure_costs(saved)
+            self.time_rows(run)
+        self.measure_costs(run)
+        if self.arguments.save:
+            page.save(run, self.arguments.save)
 
 
 def main():
@@ -158,7 +215,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
         Benchmark(arguments, Path(folder), running).run()
     on_gpu = [name for name in gpu_rows.NAMES if name in arguments.chosen]
-    if on_gpu and not (arguments.scaling or arguments.profile):
+    if on_gpu and not (arguments.scaling or arguments.profile or arguments.against):
         given = {
             "--quick": not arguments.peers,
             "--no-neighbours": arguments.no_neighbours,

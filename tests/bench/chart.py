@@ -47,8 +47,12 @@ def draw(bars, host):
     bottom = TOP + PITCH * len(bars)
     shapes = [
         f'<rect width="{WIDTH}" height="{bottom + 10}" fill="white"/>',
-        text(10, 20, f"The fastest peer's time over Tenon's. {host}."),
-        text(10, 38, "Tenon is slower to the left of 1x. A black mark is the row's target."),
+        text(10, 20, f"The fastest peer's time over Tenon's, on {host}."),
+        text(
+            10,
+            38,
+            "Tenon is slower to the left of 1x. A black mark is the target. Both stop at 4x.",
+        ),
     ]
     for tick in TICKS:
         shapes.append(upright(place(tick), TOP - 6, bottom, INK if tick == 1 else RULE))

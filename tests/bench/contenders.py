@@ -27,10 +27,12 @@ import rows
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
+LIBRARY = BUILD / "libtenon.so"
 PROGRAMS = BUILD / "tests/bench"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "tenon/bench"
 
 TENON = "Tenon"
+OTHER_BUILD = "Other build"
 PYTHON_PEERS = {
     rows.EAGER: ("peer_torch", "eager"),
     rows.COMPILED: ("peer_torch", "compiled"),
@@ -93,16 +95,21 @@ def environment(name, keeps_memory):
     }
 
 
+def loading(library: Path) -> dict[str, str]:
+    """A preloaded library stands in for the one of the same soname that a program was linked to."""
+    return {**os.environ, "LD_PRELOAD": str(library)}
+
+
 class Contender:
     """A process that is stopped except in its turn, so its spinning workers slow nobody else."""
 
-    def __init__(self, name, threads, device=None, modules=None, keeps_memory=True):
+    def __init__(self, name, threads, device=None, modules=None, keeps_memory=True, library=None):
         self.name = name
         self.process = subprocess.Popen(
             [*command_for(name), str(threads), *filter(None, [device, modules])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=environment(name, keeps_memory),
+            env=loading(library) if library else environment(name, keeps_memory),
             text=True,
         )
         with self.turn():
@@ -128,6 +135,10 @@ class Contender:
         """A figure of /proc/PID/status, in bytes."""
         lines = Path(f"/proc/{self.process.pid}/status").read_text().splitlines()
         return next(int(line.split()[1]) * 1024 for line in lines if line.startswith(field))
+
+    def mapped_files(self) -> set[Path]:
+        lines = Path(f"/proc/{self.process.pid}/maps").read_text().splitlines()
+        return {Path(line[line.index("/") :]) for line in lines if "/" in line}
 
     def forget_peak_memory(self):
         Path(f"/proc/{self.process.pid}/clear_refs").write_text("5")

@@ -1,29 +1,44 @@
-"""What Tenon costs besides time per run. Each function gives (what, measured, target, met)."""
+"""What Tenon costs besides time per run: starting, size, planning, wrappers and memory."""
 
 import statistics
 import subprocess
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import rows
-from contenders import BUILD, PROGRAMS, TENON, Contender
+from contenders import BUILD, LIBRARY, PROGRAMS, TENON, Contender
 from timing import Trial
 
-LIBRARY = BUILD / "libtenon.so"
 # So little work that its variation from process to process does not hide a wrapper's cost.
 TINY_DENSE = rows.Row("tiny", "dense", (1, 8, 8), 0, ())
+COMPILING = {
+    f"costs_planning_{name}": replace(rows.NAMED[name], mode="compile")
+    for name in ("resnet18_b1", "gpt2_decode")
+}
+GROWTH = "costs_planning_growth"
+GROWING = [rows.Row(GROWTH, "chain", (length, 8), 0, (), "plan") for length in (1000, 10_000)]
+# The costs that are timed as rows are, so that two builds can take turns at them.
+PLANNING = [*(replace(row, name=name) for name, row in COMPILING.items()), *GROWING]
+
+
+class Cost(NamedTuple):
+    what: str
+    measured: str
+    target: str
+    met: bool
 
 
 def first_result(_folder, _threads):
     command = [PROGRAMS / "bench-first-result", LIBRARY]
     taken = statistics.median(float(subprocess.check_output(command)) for _ in range(11)) * 1e3
-    return "`dlopen` to the first `dense_b1` result", f"{taken:.1f} ms", "5 ms", taken <= 5
+    return Cost("`dlopen` to the first `dense_b1` result", f"{taken:.1f} ms", "5 ms", taken <= 5)
 
 
 def stripped_size(folder, _threads):
     subprocess.check_call(["strip", "-o", folder / "stripped", LIBRARY])
     size = (folder / "stripped").stat().st_size / 1e6
-    return "Stripped `libtenon.so`", f"{size:.1f} MB", "8 MB", size <= 8
+    return Cost("Stripped `libtenon.so`", f"{size:.1f} MB", "8 MB", size <= 8)
 
 
 def median_seconds(row, folder, threads):
@@ -33,18 +48,15 @@ def median_seconds(row, folder, threads):
 
 
 def planning_growth(folder, threads):
-    small, large = (
-        median_seconds(rows.Row("plan", "chain", (length, 8), 0, (), "plan"), folder, threads)
-        for length in (1000, 10_000)
-    )
+    small, large = (median_seconds(row, folder, threads) for row in GROWING)
     measured = f"{large / small:.1f}x ({small * 1e3:.1f} to {large * 1e3:.1f} ms)"
     what = "Recording, differentiating and planning 10,000 ops, over 1,000"
-    return what, measured, "12x", large <= 12 * small
+    return Cost(what, measured, "12x", large <= 12 * small)
 
 
-def planning(name, folder, threads):
-    taken = median_seconds(replace(rows.NAMED[name], mode="compile"), folder, threads) * 1e3
-    return f"Recording and planning `{name}`", f"{taken:.1f} ms", "5 ms", taken <= 5
+def planning(row, folder, threads):
+    taken = median_seconds(row, folder, threads) * 1e3
+    return Cost(f"Recording and planning `{row.name}`", f"{taken:.1f} ms", "5 ms", taken <= 5)
 
 
 def peak_memory(name, folder, threads):
@@ -62,7 +74,7 @@ def peak_memory(name, folder, threads):
 
     ours, theirs = megabytes(TENON), megabytes(rows.EAGER)
     what = f"Peak memory of `{name}`, above start-up"
-    return what, f"{ours:.0f} MB", f"PyTorch's {theirs:.0f} MB", ours <= theirs
+    return Cost(what, f"{ours:.0f} MB", f"PyTorch's {theirs:.0f} MB", ours <= theirs)
 
 
 def through_wrapper(language):
@@ -75,12 +87,8 @@ def wrapper(language, folder, threads):
     wrapped = through_wrapper(language)
     plain = median_seconds(TINY_DENSE, folder, threads) * 1e6
     measured = f"{wrapped - plain:+.2f} µs, on {plain:.2f}"
-    return (
-        f"A program run through {language.title()}, over C",
-        measured,
-        "1 µs",
-        wrapped - plain <= 1,
-    )
+    what = f"A program run through {language.title()}, over C"
+    return Cost(what, measured, "1 µs", wrapped - plain <= 1)
 
 
 WRAPPERS = {f"costs_wrapper_{language}": language for language in ("rust", "go", "haskell")}
@@ -90,10 +98,8 @@ NEED_PEERS = {f"costs_memory_{name}": partial(peak_memory, name) for name in TRA
 COSTS = {
     "costs_first_result": first_result,
     "costs_size": stripped_size,
-    **{
-        f"costs_planning_{name}": partial(planning, name) for name in ("resnet18_b1", "gpt2_decode")
-    },
-    "costs_planning_growth": planning_growth,
+    **{name: partial(planning, row) for name, row in COMPILING.items()},
+    GROWTH: planning_growth,
     **{name: partial(wrapper, language) for name, language in WRAPPERS.items()},
     **NEED_PEERS,
 }

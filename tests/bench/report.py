@@ -6,11 +6,15 @@ from importlib import metadata
 from pathlib import Path
 
 import rows
-from contenders import PROGRAMS, TENON
+from contenders import OTHER_BUILD, PROGRAMS, TENON
+from timing import Timing
 
 NEIGHBOUR_SHARE = 0.8
 PEAK_SHARE = 0.85
-REPEAT = "Second run"
+# Two processes of one build can differ by this share, however steady each of them is.
+LEAST_NOISE = 0.05
+UNITS = "Times are microseconds a run: the median, and its spread."
+WIDEST_VECTORS = {"avx512f": "AVX-512", "avx2": "AVX2", "asimd": "NEON"}
 
 
 class Table:
@@ -25,20 +29,24 @@ class Table:
         print("|", " | ".join(padded), "|", flush=True)
 
 
-def processor():
-    lines = Path("/proc/cpuinfo").read_text().splitlines()
-    names = (line.split(":")[1].strip() for line in lines if line.startswith("model name"))
-    return next(names, platform.machine())
+def processor(cpuinfo: str) -> str:
+    """A virtual machine may give one name to many generations, which the numbers tell apart."""
+    pairs = (line.partition(":") for line in cpuinfo.splitlines())
+    fields = {key.strip(): value.strip() for key, _, value in pairs}
+    flags = fields.get("flags", fields.get("Features", "")).split()
+    facts = [f"{key} {fields[key]}" for key in ("cpu family", "model", "CPU part") if key in fields]
+    facts += [name for flag, name in WIDEST_VECTORS.items() if flag in flags][:1]
+    name = fields.get("model name", platform.machine())
+    return f"{name} ({', '.join(facts).replace('cpu ', '')})" if facts else name
 
 
-def heading(threads, with_peers):
-    text = f"{processor()}, {threads} threads. Microseconds a run: the median, and its spread."
-    if not with_peers:
-        return text
-    versions = (f"{name} {metadata.version(name)}" for name in ("torch", "jax", "onnxruntime"))
-    return (
-        f"{text}\nPeers: {', '.join(versions)}. The ratio is the fastest peer's time over Tenon's."
-    )
+def host(threads: int) -> str:
+    return f"{processor(Path('/proc/cpuinfo').read_text())}, {threads} thread{'s' * (threads > 1)}"
+
+
+def peer_versions() -> str:
+    names = ("torch", "jax", "onnxruntime")
+    return ", ".join(f"{name} {metadata.version(name)}" for name in names)
 
 
 def show(timing):
@@ -57,6 +65,16 @@ def against_fastest(timings):
     """The fastest peer's time over Tenon's, and its name."""
     seconds, name = min((timing.median, name) for name, timing in timings.items() if name != TENON)
     return seconds / timings[TENON].median, name
+
+
+def nanoseconds_an_op(sizes: rows.Sizes, timings: dict[str, Timing]) -> float:
+    return timings[TENON].median * 1e9 / sizes[0]
+
+
+def is_slower(ours: Timing, other: Timing) -> bool:
+    """Whether the gap is more than noise: the two spreads together."""
+    noise = max(LEAST_NOISE, (ours.spread or 0) + (other.spread or 0))
+    return ours.median > other.median * (1 + noise)
 
 
 def notes(row, sizes, timings, threads):
@@ -79,7 +97,7 @@ class Judge:
     def __call__(self, row, sizes, timings):
         """The ratio, the target and whether it is met."""
         if not row.peers:
-            each = timings[TENON].median * 1e9 / sizes[0]
+            each = nanoseconds_an_op(sizes, timings)
             return f"{each:.0f} ns", f"{row.target} ns an op", each <= row.target
         if len(timings) == 1:
             return "", "", True
@@ -92,15 +110,15 @@ class Judge:
 
 
 class RowTable:
-    def __init__(self, peers, repeated=False):
+    def __init__(self, peers):
         self.columns = [TENON, *peers]
         self.judge = Judge()
         self.last_row = None
         times = {name: max(len(name), 11) for name in self.columns}
-        ratios = {"Ratio": 6, "Target": 16, **({REPEAT: 16} if repeated else {})}
-        self.table = Table({"Row": 15, "Sizes": 25, **times, **ratios, "Notes": 5})
+        widths = {"Row": 15, "Sizes": 25, **times, "Ratio": 6, "Target": 16, "Notes": 5}
+        self.table = Table(widths)
 
-    def add(self, row, sizes, timings, notes="", repeat=()):
+    def add(self, row, sizes, timings, notes=""):
         ratio, target, met = self.judge(row, sizes, timings)
         self.table.add(
             "" if row is self.last_row else row.name,
@@ -108,13 +126,36 @@ class RowTable:
             *(show(timings.get(name)) for name in self.columns),
             ratio,
             verdict(target, met),
-            *repeat,
             notes,
         )
         self.last_row = row
 
 
+class BuildsTable:
+    def __init__(self) -> None:
+        self.table = Table({"Row": 26, "Sizes": 25, TENON: 11, OTHER_BUILD: 11, "Ratio": 16})
+        self.slower: list[str] = []
+
+    def add(self, row: rows.Row, sizes: rows.Sizes, timings: dict[str, Timing]) -> None:
+        ours, other = timings[TENON], timings[OTHER_BUILD]
+        ratio = f"{other.median / ours.median:.2f}x"
+        if is_slower(ours, other):
+            ratio += " **slower**"
+            self.slower.append(row.name)
+        self.table.add(row.name, " ".join(map(str, sizes)), show(ours), show(other), ratio)
+
+    def summary(self) -> str:
+        if not self.slower:
+            return "No row is slower beyond its noise."
+        names = " ".join(dict.fromkeys(self.slower))
+        return f"Slower beyond their noise, if a second run agrees: {names}"
+
+
 class ScalingTable:
+    """Two threads should be 1.7 times as fast as one, and eight on two cores at most 1.3 times as
+    slow as two. The first does not apply to the rows up to dense_b8, which are serial or take a few
+    microseconds, nor to gpt2_decode, which waits for memory."""
+
     def __init__(self, names):
         ratios = {"1 over 2": 8, "8 over 2": 8}
         self.table = Table({"Row": 15, **dict.fromkeys(names, 12), **ratios})
@@ -126,9 +167,8 @@ class ScalingTable:
 
 
 class CostTable:
-    def __init__(self, repeated=False):
-        widths = {"Cost": 62, "Measured": 24, "Target": 24}
-        self.table = Table(widths | ({REPEAT: 24} if repeated else {}))
+    def __init__(self):
+        self.table = Table({"Cost": 62, "Measured": 24, "Target": 24})
 
-    def add(self, what, measured, target, met, repeat=()):
-        self.table.add(what, measured, verdict(target, met), *repeat)
+    def add(self, what, measured, target, met):
+        self.table.add(what, measured, verdict(target, met))

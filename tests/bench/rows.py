@@ -1,14 +1,53 @@
-"""The rows of the benchmark: a model from models.py, its sizes, how it runs, and against whom."""
+"""The rows of the benchmark: a model from models.py, its sizes, how it runs, and against whom.
+
+A new row is a line in ROWS, and its bounds in test_counts.py. If its model is new, that is a line
+in MODELS, one function in models.py or networks.py for all the Python peers, and one in
+tenon_models.cpp or tenon_networks.cpp.
+"""
 
 from dataclasses import dataclass
 
 EAGER, COMPILED, JAX, ORT, LIBTORCH = PEERS = ("PyTorch", "torch.compile", "JAX", "ORT", "libtorch")
 INFERENCE = (EAGER, COMPILED, JAX, ORT)
+# Under 100 microseconds, the overhead of Python would flatter Tenon, so libtorch runs from C++.
 SHORT_INFERENCE = (*INFERENCE, LIBTORCH)
 TRAINING = (EAGER, COMPILED, JAX)
 OP_BY_OP = (EAGER, LIBTORCH)
 # Tenon itself in plain inference, which the rows with half-precision weights must keep up with.
 OUR_F32 = "Tenon f32"
+
+Sizes = tuple[int, ...]
+
+# How the table describes a row: its sizes go into its model's text, and that into its mode's.
+MODELS = {
+    "chain": "a chain of {} f64 ops on {} elements",
+    "fan": "a sum of {} products of {} f64 elements",
+    "dense": "relu(x W), batch {}, {} to {}",
+    "mlp": "Dense layers, batch {}, {} to {} to {} to {} to {}",
+    "gemm": "A product of two new {0} x {0} matrices",
+    "conv": "relu(conv3x3(x) + b + y), batch {}, {} to {} channels, {} x {}",
+    "strided_conv": "relu(conv3x3(x) + b + y), stride 2, batch {}, {} to {} channels, {} x {}",
+    "gelu": "gelu(x y + 0.5) + y with tanh spelled out, {:,} elements",
+    "softmax": "Softmax of {} rows of {}",
+    "classifier": "dense layers, batch {}, {} to {} to {} to {}",
+    "cnn": "the `cnn` example's network, batch {}",
+    "gpt": "a GPT of 4 layers, batch {}, {} tokens, width {}",
+    "resnet18": "ResNet-18, batch {0}, {1} x {1}",
+    "minilm": "all-MiniLM-L6-v2, batch {}, {} tokens",
+    "minilm_stream": "all-MiniLM-L6-v2, the mean of {} requests of up to {} texts of {} tokens",
+    "gpt2_decode": "One more token of GPT-2, after {}",
+}
+MODES = {
+    "infer": "{}",
+    "infer_f16": "{}, f16 weights against Tenon's own f32",
+    "infer_bf16": "{}, bf16 weights against Tenon's own f32",
+    "gradients": "Gradients of {}",
+    "ops": "Gradients of {}, op by op",
+    "backward": "Gradients of {}, recorded once",
+    "record": "Only recording {}",
+    "train": "An AdamW step of {}",
+    "train_ops": "An AdamW step of {}, op by op",
+}
 
 
 @dataclass(frozen=True)
@@ -24,7 +63,11 @@ class Row:
     tolerance: float = 1e-4  # As a share of each output's largest value.
     operations: int = 0  # If given, the row must also reach 85% of the processor's peak.
 
+    def work(self) -> str:
+        return MODES[self.mode].format(MODELS[self.model].format(*self.sizes))
+
     def neighbours(self):
+        """Odd sizes beside the row's own, which keep the tuning from fitting these shapes."""
         nearest = [tuple(n + step if n > 1 else n for n in self.sizes) for step in (-1, 1)]
         return self.odd_sizes or nearest
 
@@ -34,7 +77,8 @@ HALF = (32, 512, 256)
 CLASSIFIER = (128, 784, 256, 128, 10)
 ODD_GPT = ((15, 127, 124), (17, 129, 132))  # Four heads must divide the width.
 ODD_MIX = ((49, 7, 127), (51, 9, 129))
-# Channels in and out, height and width.
+# Channels in and out, height and width. Tenon reads and writes NCHW, and a peer may have its
+# channels last.
 CONVOLUTIONS = [
     ("conv_c32", "conv", (32, 32, 11, 70), 1.2),
     ("conv_c64", "conv", (64, 64, 7, 131), 1.2),
@@ -72,10 +116,12 @@ ROWS = [
     Row("resnet18_b16", "resnet18", (16, 224), 1.1),
     Row("minilm_b1", "minilm", (1, 32), 1.1),
     Row("minilm_b16", "minilm", (16, 128), 1.1),
-    # JAX would compile for seconds at nearly every request.
+    # JAX would compile for seconds at nearly every request. Tenon's planning is timed, and the
+    # compiling of torch.compile, which has dynamic shapes, is not.
     Row(
         "minilm_mixed", "minilm_stream", (200, 8, 128), 1, (EAGER, COMPILED, ORT), "infer", ODD_MIX
     ),
+    # Only Tenon takes the cache's length at run time.
     Row("gpt2_decode", "gpt2_decode", (256,), 1),
 ]
 NAMED = {row.name: row for row in ROWS}

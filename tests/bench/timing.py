@@ -12,7 +12,8 @@ from contenders import TRIES_BOTH_LAYOUTS
 from definition import INPUT_SETS
 
 ROUNDS = 9
-# Runs as long as this vary little, and take fewer rounds.
+# Runs as long as this need no warming up. From a quarter of it they vary little, and take fewer
+# rounds.
 LONG_SECONDS, LONG_ROUNDS = 0.1, 5
 SAMPLE_SECONDS = 0.02
 PAUSE_SECONDS = 0.005
@@ -48,8 +49,9 @@ def read_results(path):
 def relative_error(outputs, expected):
     if [output.size for output in outputs] != [output.size for output in expected]:
         return np.inf
-    errors = [np.abs(a - b).max() / np.abs(b).max() for a, b in zip(outputs, expected)]
-    return np.max(errors, initial=0)  # A row that only records has no outputs.
+    differing = [(a, b) for a, b in zip(outputs, expected) if not np.array_equal(a, b)]
+    errors = [np.abs(a - b).max() / np.abs(b).max() for a, b in differing]
+    return np.max(errors, initial=0)
 
 
 class Trial:

@@ -12,7 +12,7 @@ run_bench() {
   configure tests
   compile bench
   case " $* " in
-    *" --quick "* | *" --scaling "* | *" --profile "* | *" --help "*)
+    *" --quick "* | *" --scaling "* | *" --profile "* | *" --against "* | *" --help "*)
       need python3-numpy && exec "$python" tests/bench "$@"
       ;;
     *) need_peers && exec "$peers/bin/python" tests/bench "$@" ;;
