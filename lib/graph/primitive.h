@@ -1,107 +1,84 @@
-// The primitives: all that a node can be. Each comment gives (inputs) and the attribute struct.
-// Complex numbers reach only views, kElementwise's kComplex, kScan and the primitives that move
-// data; ops spell complex arithmetic out over the two parts.
+// The primitives of primitives.def as an enumeration, their traits, and tables with a row for each.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <initializer_list>
+#include <stdexcept>
 #include <string_view>
 
 namespace tenon {
 
 enum class Primitive : uint8_t {
-  // Leaves.
-  kConstant,     // A buffer.
-  kScalar,       // A weak f64 or i64, whose value is never part of a key.
-  kPlaceholder,  // A program's input.
-  kRead,         // One version of a variable.
-  kDimValue,     // DimValue: a dimension as a weak i64.
-  kIota,         // 0, 1, 2 and so on in row-major order, as i64. Takes no memory, even when viewed.
-
-  // Identities (x), which the compiler removes.
-  kWatch,
-  kStopGradient,
-  kBindSize,   // (x, rank-0 f64), DimValue: programs give the symbol that value before they plan.
-  kDetach,     // Also makes x a constant to programs.
-  kCheckSize,  // CheckSize. Its shape may restate x's with dimensions that the check makes equal.
-
-  // Views (x), which become their readers' offsets and strides.
-  kReshape,
-  kPermute,    // Permute.
-  kBroadcast,  // Broadcast.
-  kSlice,      // Slice.
-  kDiagonal,   // Diagonal.
-  kPart,       // Part.
-  kStrided,    // Strided.
-
-  // (operands), which broadcast as in NumPy. Node::opcode says which operation.
-  kElementwise,
-  kReduce,  // (x), Reduce.
-
-  // Each of the rest has a kernel of its own, and anchors a group.
-  kArgReduce,           // (x), ArgReduce.
-  kScan,                // (x) or (x, factors), Scan.
-  kSort,                // (x), Sort. The values and their i64 indices, perhaps only the first few.
-  kDot,                 // (a, b), Dot.
-  kConv,                // (x, w), Conv.
-  kConvInput,           // (y, w), Conv. The adjoint of kConv in x.
-  kConvWeight,          // (x, y), Conv. The adjoint of kConv in w.
-  kReduceWindow,        // (x) or (x, guide), Window.
-  kSpreadWindow,        // The adjoint of that in x, with the same attributes and guide.
-  kConcatenate,         // (parts...), Along.
-  kPad,                 // (x, rank-0 value), Pad.
-  kDynamicSlice,        // (x, i64[rank] starts). The output's shape gives the sizes.
-  kDynamicUpdateSlice,  // (x, update, i64[rank] starts).
-  kGather,              // (x, i64 indices), Gather.
-  kScatter,             // (x, i64 indices, updates), Scatter.
-  kRandomBits,          // (u64[2] key and counter). Philox 4x32-10's bytes, as any integers.
-  kCustom,              // (family, inputs...), Custom. Any outputs. See custom.h.
-
-  // Fused primitives, which also have a decomposition.
-  kSoftmax,     // (x), Along.
-  kLogSoftmax,  // (x), Along.
-  // (x, f64 epsilon, weight if any, bias if any), Affine, along the last axis. The outputs are the
-  // result, and for each row 1 / sqrt(variance + epsilon) and the mean, along an axis of size 1.
-  kLayerNorm,
-  kRmsNorm,  // The same with a mean of 0, which is not an output.
-  // (query, key, value, f64 scale, mask if any, counts if any), Attention. The outputs are the
-  // result [batch, queries, heads, width] and, each [batch, heads, queries], the peak score, which
-  // passes no gradient, and the total of exp(score - peak). They are 0, 0 and 1 for a query that
-  // sees no key.
-  kAttention,
-  // (kAttention's inputs, its peaks and totals, the upstream gradient of its result, and for each
-  // query what is taken from the gradient of every weight: [batch, heads, queries]), Attention. The
-  // gradients of query, key and value, each with its axes 1 and 2 swapped, like the result.
-  kAttentionGradient,
+#define PRIMITIVE(enumerator, ...) enumerator,
+#include "graph/primitives.def"
 };
 
-constexpr bool is_leaf(Primitive primitive) { return primitive <= Primitive::kIota; }
-constexpr bool is_identity(Primitive primitive) {
-  return primitive >= Primitive::kWatch && primitive <= Primitive::kCheckSize;
-}
-constexpr bool is_view(Primitive primitive) {
-  return primitive >= Primitive::kReshape && primitive <= Primitive::kStrided;
-}
-constexpr bool is_conv(Primitive primitive) {
-  return primitive >= Primitive::kConv && primitive <= Primitive::kConvWeight;
-}
-constexpr bool is_anchor(Primitive primitive) { return primitive >= Primitive::kArgReduce; }
-constexpr bool is_fused(Primitive primitive) { return primitive >= Primitive::kSoftmax; }
+namespace trait {
 
-// Whether a tracked node keeps its buffer when something above it is evaluated, because
-// differentiation would otherwise pay for it twice.
-constexpr bool is_costly(Primitive primitive) {
-  return primitive == Primitive::kReduce || primitive == Primitive::kScan ||
-         primitive == Primitive::kSort || primitive == Primitive::kDot || is_conv(primitive) ||
-         primitive == Primitive::kReduceWindow || primitive == Primitive::kCustom ||
-         is_fused(primitive);
+using Set = uint32_t;
+
+inline constexpr Set kLeaf = 1 << 0;      // It has no inputs.
+inline constexpr Set kIdentity = 1 << 1;  // It is its first input, so the compiler removes it.
+inline constexpr Set kView = 1 << 2;      // It becomes its readers' offsets and strides.
+inline constexpr Set kKernel = 1 << 3;    // It has a row in each back end's table of kernels.
+inline constexpr Set kAnchor = 1 << 4 | kKernel;  // It leads a group, and never joins a loop.
+// When tracked, it keeps its buffer, because differentiation would otherwise pay for it twice.
+inline constexpr Set kCostly = 1 << 5;
+inline constexpr Set kFused = 1 << 6 | kAnchor | kCostly;  // It also has a decomposition.
+inline constexpr Set kCanFail = 1 << 7;     // Its kernel may find an error, such as a bad index.
+inline constexpr Set kEditsInput = 1 << 8;  // It changes part of its first input, perhaps in place.
+inline constexpr Set kStopsGradients = 1 << 9;
+inline constexpr Set kConvolution = 1 << 10;
+
+inline constexpr std::array kOfPrimitives = {
+#define PRIMITIVE(enumerator, name, traits, ...) Set{traits},
+#include "graph/primitives.def"
+};
+
+}  // namespace trait
+
+inline constexpr size_t kPrimitiveCount = trait::kOfPrimitives.size();
+
+constexpr bool has_traits(Primitive primitive, trait::Set traits) {
+  return (trait::kOfPrimitives[static_cast<size_t>(primitive)] & traits) == traits;
 }
 
-// Whether the kernel may find an error in its data, such as an index out of range.
-constexpr bool can_fail(Primitive primitive) {
-  return (primitive >= Primitive::kDynamicSlice && primitive <= Primitive::kScatter) ||
-         primitive == Primitive::kCustom;
-}
+constexpr bool is_leaf(Primitive primitive) { return has_traits(primitive, trait::kLeaf); }
+constexpr bool is_identity(Primitive primitive) { return has_traits(primitive, trait::kIdentity); }
+constexpr bool is_view(Primitive primitive) { return has_traits(primitive, trait::kView); }
+constexpr bool is_anchor(Primitive primitive) { return has_traits(primitive, trait::kAnchor); }
+constexpr bool is_costly(Primitive primitive) { return has_traits(primitive, trait::kCostly); }
+constexpr bool is_fused(Primitive primitive) { return has_traits(primitive, trait::kFused); }
+constexpr bool can_fail(Primitive primitive) { return has_traits(primitive, trait::kCanFail); }
+constexpr bool is_conv(Primitive primitive) { return has_traits(primitive, trait::kConvolution); }
 
 std::string_view name(Primitive primitive);
+
+// One Row for each primitive that has `kTraits`, in any order. A Row names its `primitive`. A table
+// that lacks a row, or has one too many, fails to compile.
+template <class Row, trait::Set kTraits = 0>
+class PrimitiveTable {
+ public:
+  consteval PrimitiveTable(std::initializer_list<Row> rows) {
+    std::array<int, kPrimitiveCount> counts{};
+    for (const Row& row : rows) {
+      rows_[static_cast<size_t>(row.primitive)] = row;
+      ++counts[static_cast<size_t>(row.primitive)];
+    }
+    for (size_t index = 0; index < kPrimitiveCount; ++index) {
+      int wanted = has_traits(static_cast<Primitive>(index), kTraits) ? 1 : 0;
+      if (counts[index] < wanted) throw std::logic_error("a primitive has no row in this table");
+      if (counts[index] > wanted) throw std::logic_error("this table has a row too many");
+    }
+  }
+
+  constexpr const Row& operator[](Primitive primitive) const {
+    return rows_[static_cast<size_t>(primitive)];
+  }
+
+ private:
+  std::array<Row, kPrimitiveCount> rows_{};
+};
 
 }  // namespace tenon
