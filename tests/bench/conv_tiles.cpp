@@ -1,5 +1,5 @@
 // Times every tile of the fused convolution on a GPU, and prints the costs that belong in the table
-// of lib/backend/cuda/conv_choice.cpp. No caller can pin a tile, so this reaches inside.
+// of lib/backend/cuda/conv/conv_choice.cpp. No caller can pin a tile, so this reaches inside.
 //
 //   bench-conv-tiles [--rehearse]
 
@@ -12,7 +12,7 @@
 #include <memory>
 #include <string_view>
 
-#include "backend/cuda/conv_choice.h"
+#include "backend/cuda/conv/conv_choice.h"
 #include "backend/cuda/cuda_backend.h"
 #include "ops/activation.h"
 #include "ops/conv.h"

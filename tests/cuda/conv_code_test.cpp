@@ -9,9 +9,9 @@
 #include <map>
 #include <sstream>
 
-#include "backend/cuda/compiler.h"
-#include "backend/cuda/conv_choice.h"
-#include "backend/cuda/conv_kernel.h"
+#include "backend/cuda/conv/conv_choice.h"
+#include "backend/cuda/conv/conv_kernel.h"
+#include "backend/cuda/runtime/compiler.h"
 #include "base/error.h"
 
 namespace tenon::cuda {

@@ -1,6 +1,6 @@
 // Every tile of the fused convolution, on layers that fill none of them, beside the CPU in f64.
 #include "backend/cpu/cpu_backend.h"
-#include "backend/cuda/conv_choice.h"
+#include "backend/cuda/conv/conv_choice.h"
 #include "backend/cuda/cuda_backend.h"
 #include "ops/activation.h"
 #include "ops/conv.h"

@@ -4,8 +4,8 @@
 #include <fstream>
 #include <thread>
 
-#include "backend/cuda/compiler.h"
-#include "backend/cuda/discovery.h"
+#include "backend/cuda/runtime/compiler.h"
+#include "backend/cuda/runtime/discovery.h"
 #include "tests/cuda/programs.h"
 
 namespace tenon::testing {

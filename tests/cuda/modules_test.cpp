@@ -1,7 +1,7 @@
 #include <fstream>
 
-#include "backend/cuda/session.h"
-#include "backend/cuda/staging.h"
+#include "backend/cuda/runtime/session.h"
+#include "backend/cuda/runtime/staging.h"
 #include "tests/cuda/programs.h"
 
 namespace tenon::testing {

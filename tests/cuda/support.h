@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "backend/cuda/shared_library.h"
+#include "backend/cuda/runtime/shared_library.h"
 #include "base/error.h"
 #include "tests/capi/support.h"
 #include "tests/cuda/simulator/simulator.h"

@@ -1,4 +1,4 @@
-#include "backend/cpu/dot_schedule.h"
+#include "backend/cpu/product/dot_schedule.h"
 #include "tests/kernels/matmul_rig.h"
 
 namespace tenon::cpu::matmul_rig {

@@ -2,7 +2,7 @@
 #include <cfenv>
 #include <numeric>
 
-#include "backend/cpu/loop_runner.h"
+#include "backend/cpu/loop/loop_runner.h"
 #include "base/error.h"
 #include "base/os.h"
 #include "loop_reference.h"

@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "backend/cuda/dispatch.h"
-#include "backend/cuda/linked_plan.h"
-#include "backend/cuda/run.h"
+#include "backend/cuda/runtime/linked_plan.h"
+#include "backend/cuda/runtime/run.h"
 #include "base/error.h"
 #include "memory/counted_source.h"
 #include "plan/refusals.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backend/cuda/session.h"
+#include "backend/cuda/runtime/session.h"
 #include "base/error.h"
 
 namespace tenon::cuda {

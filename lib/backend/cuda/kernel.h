@@ -11,8 +11,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "backend/cuda/libraries.h"
 #include "backend/cuda/properties.h"
+#include "backend/cuda/runtime/libraries.h"
 #include "kernels/cuda/failure.h"
 #include "plan/backend.h"
 

@@ -1,0 +1,222 @@
+#include "backend/cpu/index/index_kernel.h"
+
+#include <algorithm>
+#include <atomic>
+#include <vector>
+
+#include "backend/cpu/index/copy_kernel.h"
+#include "backend/cpu/ranges.h"
+#include "base/heap.h"
+#include "kernels/cpu/move.h"
+#include "plan/movement.h"
+#include "plan/refusals.h"
+
+namespace tenon::cpu {
+namespace {
+
+// Turns the index vectors into a table of where each window starts in `x`.
+class Locator {
+ public:
+  explicit Locator(const Indexing& indexing)
+      : indices_(indexing.indices), axes_(indexing.windows.index_map), label_(indexing.label) {
+    const auto& [x, parts, indices, windows, label, combiner] = indexing;
+    size_t rank = indices.shape.size() - 1;
+    Strides batch_strides(rank, 0);
+    for (size_t pair = 0; pair < windows.index_batch_axes.size(); ++pair) {
+      batch_strides[windows.index_batch_axes[pair]] = x.strides[windows.operand_batch_axes[pair]];
+    }
+    for (size_t axis = 0; axis < rank; ++axis) {
+      nest_.add({indices.shape[axis], {batch_strides[axis], indices.strides[axis]}});
+    }
+    for (int64_t axis : axes_) {
+      int64_t offset = std::ssize(components_) * indices.strides[rank];
+      components_.push_back(
+          {offset, x.shape[axis] - windows.slice_sizes[axis] + 1, x.strides[axis]});
+      sizes_.push_back(x.shape[axis]);
+    }
+  }
+
+  int64_t count() const { return nest_.count(); }
+  int64_t table_bytes() const { return count() * int64_t{sizeof(int64_t)}; }
+  size_t heap_bytes() const { return nest_.heap_bytes() + components_.heap_bytes(); }
+
+  // Fills the launch's workspace, or throws for the first index that is out of range.
+  const int64_t* run(const Launch& launch) const {
+    auto* starts = reinterpret_cast<int64_t*>(launch.workspace);
+    auto fill = [&](int64_t begin, int64_t end) {
+      return locate(nest_, begin, end, components_, indices_.in<int64_t>(launch), starts);
+    };
+    std::atomic<bool> failed = false;
+    for_each_range(launch, count(), 2 * sizeof(int64_t), [&](int64_t begin, int64_t end) {
+      if (fill(begin, end)) failed = true;
+    });
+    // Which range failed first is a matter of timing, so a pass in order finds the one to report.
+    if (std::optional<BadIndex> bad = failed ? fill(0, count()) : std::nullopt) report(*bad);
+    return starts;
+  }
+
+ private:
+  [[noreturn]] void report(const BadIndex& bad) const {
+    int64_t size = sizes_[bad.component];
+    int64_t window = size - components_[bad.component].count + 1;
+    refuse_index({bad.index, window, axes_[bad.component], size, label_});
+  }
+
+  Place indices_;
+  Nest nest_;
+  SmallVector<Component, 2> components_;
+  Axes axes_;
+  Shape sizes_;
+  IndexLabel label_;
+};
+
+// Each axis of the parts, as a level that reads the whole through the table of starts.
+std::vector<Nest::Level> gathering_levels(const Indexing& indexing,
+                                          const std::vector<WindowAxis>& axes) {
+  IntSpan shape = indexing.indices.shape;
+  Strides start_strides = contiguous_strides(shape.first(shape.size() - 1));
+  std::vector<Nest::Level> levels;
+  for (const WindowAxis& axis : axes) {
+    int64_t part_stride = indexing.parts.strides[levels.size()];
+    levels.push_back({axis.size, axis.is_within_window()
+                                     ? Offsets{part_stride, axis.whole_stride, 0}
+                                     : Offsets{part_stride, 0, start_strides[axis.index_axis]}});
+  }
+  return levels;
+}
+
+class GatherKernel final : public CpuKernel {
+ public:
+  explicit GatherKernel(const Indexing& gather)
+      : result_(gather.parts),
+        x_(gather.whole),
+        element_bytes_(size_of(gather.whole.dtype)),
+        locator_(gather) {
+    for (const Nest::Level& level : gathering_levels(gather, window_axes(gather))) nest_.add(level);
+    workspace_bytes = locator_.table_bytes();
+  }
+
+  void launch(const Launch& launch) const override {
+    Move move{result_.in(launch), x_.in(launch), locator_.run(launch)};
+    Mover mover = gatherer(element_bytes_);
+    for_each_range(launch, nest_.count(), element_bytes_,
+                   [&](int64_t begin, int64_t end) { mover(nest_, begin, end, move); });
+  }
+
+  size_t retained_bytes() const override {
+    return heap_block(sizeof(*this)) + locator_.heap_bytes() + nest_.heap_bytes();
+  }
+
+ private:
+  Place result_;
+  Place x_;
+  int64_t element_bytes_;
+  Locator locator_;
+  Nest nest_;
+};
+
+// A scatter's loops, cut along one axis into pieces that never write the same element.
+class ScatterPieces {
+ public:
+  explicit ScatterPieces(const Indexing& scatter) {
+    std::vector<WindowAxis> axes = window_axes(scatter);
+    std::vector<Nest::Level> gathering = gathering_levels(scatter, axes);
+    std::vector<Nest::Level> levels;
+    std::vector<Nest::Level> overlapping;
+    size_t cut = axes.size();
+    int64_t per_piece = 0;
+    for (size_t index = 0; index < axes.size(); ++index) {
+      const WindowAxis& axis = axes[index];
+      Nest::Level level = gathering[index];
+      std::swap(level.strides.to, level.strides.from);
+      // Overlapping windows apply in order only if each is finished before the next begins.
+      (axis.is_within_window() && axis.may_collide ? overlapping : levels).push_back(level);
+      if (axis.may_collide || axis.size == 0 || count_ >= kEnoughPieces) continue;
+      int64_t length = piece_length(level, byte_count(scatter.parts.dtype, scatter.parts.shape));
+      if (divide_up(axis.size, length) <= count_) continue;
+      count_ = divide_up(axis.size, length);
+      cut = levels.size() - 1;
+      per_piece = length;
+      step_ = level.strides * length;
+    }
+    levels.insert(levels.end(), overlapping.begin(), overlapping.end());
+    for (size_t index = 0; index < levels.size(); ++index) {
+      auto [size, strides] = levels[index];
+      whole_.add({index == cut ? per_piece : size, strides});
+      last_.add({index == cut ? size - (count_ - 1) * per_piece : size, strides});
+    }
+  }
+
+  int64_t count() const { return count_; }
+  const Nest& nest(int64_t piece) const { return piece == count_ - 1 ? last_ : whole_; }
+  Offsets offsets(int64_t piece) const { return step_ * piece; }
+  size_t heap_bytes() const { return whole_.heap_bytes() + last_.heap_bytes(); }
+
+ private:
+  // Outer axes leave longer runs, so the search for an axis to cut stops at this many pieces.
+  static constexpr int64_t kEnoughPieces = 8;
+  // Pieces that lie side by side in a row keep runs this long, and so share few cache lines.
+  static constexpr int64_t kShortestRun = 256;
+
+  static int64_t piece_length(const Nest::Level& level, int64_t total_bytes) {
+    int64_t least = level.strides.to > 0 ? kShortestRun / level.strides.to : 1;
+    return std::max(least, divide_up(kPieceWork, std::max<int64_t>(total_bytes / level.size, 1)));
+  }
+
+  int64_t count_ = 1;
+  Offsets step_;
+  Nest whole_;
+  Nest last_;
+};
+
+class ScatterKernel final : public CpuKernel {
+ public:
+  ScatterKernel(const Indexing& scatter, const Operand& x)
+      : result_(scatter.whole),
+        updates_(scatter.parts),
+        element_bytes_(size_of(x.dtype)),
+        mover_(scatterer(scatter.combiner, x.dtype)),
+        locator_(scatter),
+        copy_(scatter.whole, x),
+        pieces_(scatter) {
+    workspace_bytes = locator_.table_bytes();
+  }
+
+  void launch(const Launch& launch) const override {
+    const int64_t* starts = locator_.run(launch);
+    copy_.run(launch);
+    launch.parallel(pieces_.count(), [&](int64_t piece, int /*thread*/) {
+      Offsets at = pieces_.offsets(piece);
+      const Nest& nest = pieces_.nest(piece);
+      mover_(nest, 0, nest.count(),
+             {result_.in(launch) + at.to * element_bytes_,
+              updates_.in(launch) + at.from * element_bytes_, starts + at.start});
+    });
+  }
+
+  size_t retained_bytes() const override {
+    return heap_block(sizeof(*this)) + locator_.heap_bytes() + copy_.heap_bytes() +
+           pieces_.heap_bytes();
+  }
+
+ private:
+  Place result_;
+  Place updates_;
+  int64_t element_bytes_;
+  Mover mover_;
+  Locator locator_;
+  Copy copy_;
+  ScatterPieces pieces_;
+};
+
+}  // namespace
+
+std::unique_ptr<CpuKernel> build_gather(const Group& group, Simd /*simd*/) {
+  return std::make_unique<GatherKernel>(indexing_of(group));
+}
+
+std::unique_ptr<CpuKernel> build_scatter(const Group& group, Simd /*simd*/) {
+  return std::make_unique<ScatterKernel>(indexing_of(group), group.inputs[0]);
+}
+
+}  // namespace tenon::cpu

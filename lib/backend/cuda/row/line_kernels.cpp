@@ -1,0 +1,152 @@
+#include "backend/cuda/row/line_kernels.h"
+
+#include <algorithm>
+
+#include "backend/cuda/loop/teams.h"
+#include "kernels/cuda/normalize.h"
+#include "plan/movement.h"
+
+namespace tenon::cuda {
+namespace {
+
+// Consecutive elements that a thread scans by itself between two exchanges with its team.
+constexpr int kScanRun = 4;
+// A row has one block, each of whose threads then adds up at most 256 terms.
+constexpr int64_t kLongestRow = 256 * kMostBlockThreads;
+// So that the team's loads fill whole sectors.
+constexpr int64_t kSmallestRowTeam = 8;
+
+// As on the CPU, f32 is added up in f64.
+DeviceCode scan_code(DType dtype, std::string_view kind) {
+  std::string element = is_integer(dtype) ? "u64" : concat(real_type(dtype));
+  std::string total = is_integer(dtype) ? "u64" : "f64";
+  if (is_complex(dtype)) {
+    element = concat("Complex<", element, ">");
+    total = concat("Complex<", total, ">");
+  }
+  return instance("scan.cuh", "Scan", element, total, kind, kScanRun);
+}
+
+// How the rows of a group's first input are shared out.
+struct RowLayout {
+  RowLayout(const Group& group, int64_t axis) : dtype(group.inputs[0].dtype) {
+    Extent extent = extent_along(group.inputs[0].shape, axis);
+    int64_t vector = kVectorBytes / size_of(dtype);
+    width = extent.length % vector == 0 ? vector : 1;
+    int64_t vectors = extent.length / width;
+    int64_t team =
+        std::max(covering(divide_up(vectors, Rows::held_vectors(width)), kMostBlockThreads),
+                 covering(vectors, kSmallestRowTeam));
+    int64_t threads = std::max(team, threads_for(extent.outer * team).threads);
+    rows = {extent.outer, static_cast<int>(extent.length), exponent_of(team)};
+    blocks = {divide_up(extent.outer * team, threads), threads};
+  }
+
+  template <class... Arguments>
+  DeviceCode code(std::string_view kernel, const std::vector<Pointer>& read,
+                  const Arguments&... arguments) const {
+    bool is_aligned = width == 1 || std::ranges::all_of(read, [](const Pointer& pointer) {
+                        return pointer.offset % kVectorBytes == 0;
+                      });
+    return instance("normalize.cuh", kernel, dtype, width, is_aligned, arguments...);
+  }
+
+  DType dtype;
+  int64_t width;
+  Rows rows;
+  Blocks blocks;
+};
+
+int64_t last_axis(const Shape& shape) { return std::ssize(shape) - 1; }
+
+}  // namespace
+
+std::unique_ptr<CudaKernel> build_arg_reduce(const Group& group, Builder& builder) {
+  auto [combiner, axis] = unpack<attr::ArgReduce>(group.attributes);
+  DType dtype = group.inputs[0].dtype;
+  DeviceCode code =
+      instance("arg_reduce.cuh", "ArgReduce", dtype,
+               size_of(dtype) == 4 ? DType::kI32 : DType::kI64, combiner == Combiner::kMax);
+  Launches launches(builder);
+  Extent extent = extent_along(group.inputs[0].shape, axis);
+  Pointer x = group.inputs[0];
+  Pointer origins;
+  TeamLayout layout = lay_out_teams(extent);
+  for (; layout.pieces() > 1; layout = lay_out_teams(extent)) {
+    extent.length = layout.pieces();
+    int64_t count = extent.outer * extent.length * extent.inner;
+    Pointer indices = launches.reserve(count * size_of(DType::kI64));
+    Pointer values = launches.reserve(count * size_of(dtype));
+    launches.add(code, layout.blocks, Parameter({indices, values, x, origins}, layout.teams));
+    x = values;
+    origins = indices;
+  }
+  launches.add(code, layout.blocks, Parameter({group.results[0], {}, x, origins}, layout.teams));
+  return launches.finish();
+}
+
+std::unique_ptr<CudaKernel> build_scan(const Group& group, Builder& builder) {
+  auto [combiner, axis] = unpack<attr::Scan>(group.attributes);
+  const Operand& result = group.results[0];
+  bool has_factors = group.inputs.size() == 2;
+  std::string_view plain = combiner == Combiner::kSum ? "RunningSum" : "RunningProduct";
+  DeviceCode code = scan_code(result.dtype, has_factors ? "Recurrence" : plain);
+  int64_t state_bytes = (is_complex(result.dtype) ? 16 : 8) * (has_factors ? 2 : 1);
+
+  // Each level after the first scans the totals of the pieces of the one before.
+  struct Level {
+    TeamLayout layout;
+    Pointer states;
+    Pointer totals;
+  };
+  Launches launches(builder);
+  auto add = [&](const Level& level, int64_t finds_totals) {
+    launches.add(
+        code, level.layout.blocks,
+        Parameter({result, group.inputs[0], group.inputs.back(), level.states, level.totals},
+                  level.layout.teams, finds_totals));
+  };
+  Extent extent = extent_along(result.shape, axis);
+  std::vector<Level> levels = {{lay_out_teams(extent, kScanRun), {}, {}}};
+  while ((extent.length = levels.back().layout.pieces()) > 1) {
+    Pointer totals = launches.reserve(extent.outer * extent.length * extent.inner * state_bytes);
+    levels.back().totals = totals;
+    add(levels.back(), 1);
+    levels.push_back({lay_out_teams(extent, kScanRun), totals, {}});
+  }
+  for (; !levels.empty(); levels.pop_back()) add(levels.back(), 0);
+  return launches.finish();
+}
+
+bool has_row_kernel(const Node& fused) {
+  const Shape& shape = fused.type.shape;
+  bool is_norm = fused.primitive == Primitive::kLayerNorm || fused.primitive == Primitive::kRmsNorm;
+  Extent extent = extent_along(shape, is_norm ? last_axis(shape) : fused.get<attr::Along>().axis);
+  return extent.inner == 1 && extent.length <= kLongestRow;
+}
+
+std::unique_ptr<CudaKernel> build_softmax(const Group& group, Builder& builder) {
+  const Operand& x = group.inputs[0];
+  RowLayout layout(group, unpack<attr::Along>(group.attributes).axis);
+  Launches launches(builder);
+  launches.add(layout.code("Softmax", {x}, group.primitive == Primitive::kLogSoftmax),
+               layout.blocks, Parameter({group.results[0], x}, layout.rows));
+  return launches.finish();
+}
+
+std::unique_ptr<CudaKernel> build_norm(const Group& group, Builder& builder) {
+  auto [has_weight, has_bias] = unpack<attr::Affine>(group.attributes);
+  const Operand& x = group.inputs[0];
+  Pointer weight = has_weight ? group.inputs[2] : Pointer();
+  Pointer bias = has_bias ? group.inputs.back() : Pointer();
+  Pointer means = group.primitive == Primitive::kLayerNorm ? group.results[2] : Pointer();
+  RowLayout layout(group, last_axis(x.shape));
+  Launches launches(builder);
+  launches.add(
+      layout.code("Norm", {x, weight, bias}), layout.blocks,
+      Parameter({group.results[0], group.results[1], means, x, group.inputs[1], weight, bias},
+                layout.rows));
+  return launches.finish();
+}
+
+}  // namespace tenon::cuda

@@ -1,0 +1,67 @@
+// What the back end keeps for a plan as a whole.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "backend/cuda/runtime/modules.h"
+#include "backend/cuda/runtime/replay.h"
+#include "backend/cuda/runtime/task.h"
+
+namespace tenon::cuda {
+
+struct GuardedUndo {
+  size_t step;
+  const CudaKernel* kernel;
+  Guard after_failure;  // Lets it store if a later step of this run has failed on the device.
+};
+
+class LinkedPlan final : public Kernel {
+ public:
+  explicit LinkedPlan(std::shared_ptr<const Context> context) : context(std::move(context)) {}
+  static LinkedPlan& of(const Plan& plan) { return static_cast<LinkedPlan&>(*plan.linked); }
+
+  // As in Backend, which builds the steps in order and then the undos. Both may stop outputs from
+  // overwriting variables, where a failure could not leave the old value.
+  std::unique_ptr<Kernel> build(const Group& group, Libraries& libraries, Plan& plan);
+  void link(Modules& modules, Failure* record, Plan& plan);
+
+  size_t retained_bytes() const override;
+
+  const std::shared_ptr<const Context> context;  // First, so that it outlives the driver's objects.
+  std::vector<DeviceFunction> functions;
+  // The steps, and then the undos that a failure on the device may need.
+  std::vector<Task> tasks;
+  std::vector<GuardedUndo> undos;
+  // By output: whether a failure leaves a variable's old value in it, which nothing else wants.
+  std::vector<bool> falls_back;
+  size_t first_final_store = SIZE_MAX;  // The first step that may overwrite with no undo.
+  bool checks_indices = false;
+  bool updates_variables = false;
+  bool calls_back = false;
+  bool passes_input_on = false;  // As a result, perhaps to a variable.
+  Function restore_variables{};
+  Function end_run{};
+
+  // Runs change these, in their turn.
+  Block scalar_table;
+  std::vector<uint64_t> scalars_sent;  // What that holds, or nothing.
+  Replay replay;
+
+ private:
+  // What linking needs of a group.
+  struct Built {
+    Task task;
+    SmallVector<uint32_t, 2> outputs;
+    bool checks_indices;
+  };
+
+  void choose_outputs(Plan& plan);
+  void add_tasks(Failure* record, const Plan& plan);
+
+  std::vector<FunctionSource> wanted_;  // Like the next, only until the plan is linked.
+  std::vector<Built> built_;
+};
+
+}  // namespace tenon::cuda

@@ -1,0 +1,35 @@
+// What a device's runs and copies share.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "backend/cuda/runtime/failures.h"
+#include "backend/cuda/runtime/staging.h"
+
+namespace tenon::cuda {
+
+struct Queue {
+  // An arena or a workspace this small is replayed in `scratch`. In the pool it would trade places
+  // with the caller's tensors, and never have one address twice.
+  static constexpr int64_t kScratchBytes = int64_t{1} << 20;
+
+  // Needs the context current.
+  explicit Queue(const Context& context)
+      : staging(context),
+        failures(context, staging),
+        scratch(context.new_block(2 * kScratchBytes)),
+        capture_stream(context.new_stream()) {}
+
+  Staging staging;
+  std::atomic<bool> may_replay{true};
+  std::atomic<int64_t> replays{0};
+
+  std::mutex turn;  // Guards the rest.
+  Failures failures;
+  Block scratch;
+  // Graphs are captured here, so that other threads' copies and frees cannot fall into one.
+  Owned<CUstream_st> capture_stream;
+};
+
+}  // namespace tenon::cuda

@@ -1,0 +1,33 @@
+// What stands behind a Launch: the memory, functions and stream of one run.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "backend/cuda/runtime/modules.h"
+#include "plan/packed_cache.h"
+
+namespace tenon::cuda {
+
+// Holds a packing until the work that reads it is on the stream, since any thread may evict it.
+struct PackingUse {
+  uint32_t slot;
+  PackingKey key;
+  Ref<Packing> packing;
+};
+
+struct Session {
+  const Plan& plan;
+  const Bindings& bindings;
+  const Context& context;
+  std::span<const DeviceFunction> functions;
+  PackedCache& packed;
+  SmallVector<PackingUse, 4>& packings;
+  CUstream stream;  // The context's, or one that is being captured.
+  Address scalars;
+  Address arena;
+  Address workspace;
+  int64_t launches = 0;  // Of the back end's own kernels.
+};
+
+}  // namespace tenon::cuda
