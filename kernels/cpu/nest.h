@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 
-#include "base/shape.h"
+#include "base/collapse.h"
 
 namespace tenon::cpu {
 
@@ -24,59 +25,47 @@ struct Offsets {
 
 class Nest {
  public:
-  struct Level {
-    int64_t size;
-    Offsets strides;
-  };
+  using Level = StridedAxis<Offsets>;
 
-  // Adds a loop inside the rest. One that continues the loop around it merges into that one.
-  void add(const Level& level) {
-    count_ *= level.size;
-    if (level.size == 1) return;
-    if (inner_.size == 1 || inner_.strides == level.strides * level.size) {
-      inner_ = {inner_.size * level.size, level.strides};
-    } else {
-      outer_.push_back(std::exchange(inner_, level));
-    }
-  }
+  // Adds a loop inside the rest.
+  void add(const Level& level) { levels_.add(level.size, level.stride); }
 
-  int64_t count() const { return count_; }
+  int64_t count() const { return levels_.count; }
   // The strides within a run.
-  const Offsets& strides() const { return inner_.strides; }
-  size_t heap_bytes() const { return outer_.heap_bytes(); }
+  const Offsets& strides() const { return levels_.axes.back().stride; }
+  size_t heap_bytes() const { return levels_.axes.heap_bytes(); }
 
   // Calls `run(offsets, length)`, in order, for each run of the innermost loop that lies in the
   // iterations [begin, end).
   template <class Run>
   void walk(int64_t begin, int64_t end, const Run& run) const {
     if (begin >= end) return;
-    if (outer_.empty()) return run(inner_.strides * begin, end - begin);
+    const Level inner = levels_.axes.back();
+    const std::span<const Level> outer(levels_.axes.data(), levels_.axes.size() - 1);
+    if (outer.empty()) return run(inner.stride * begin, end - begin);
     std::array<int64_t, kMaxRank> index;
     Offsets row;
-    int64_t rest = begin / inner_.size;
-    for (size_t level = outer_.size(); level-- > 0; rest /= outer_[level].size) {
-      index[level] = rest % outer_[level].size;
-      row = row + outer_[level].strides * index[level];
+    int64_t rest = begin / inner.size;
+    for (size_t level = outer.size(); level-- > 0; rest /= outer[level].size) {
+      index[level] = rest % outer[level].size;
+      row = row + outer[level].stride * index[level];
     }
-    const Level inner = inner_;
     for (int64_t column = begin % inner.size;; column = 0) {
       int64_t length = std::min(inner.size - column, end - begin);
-      run(row + inner.strides * column, length);
+      run(row + inner.stride * column, length);
       begin += length;
       if (begin == end) return;
-      size_t level = outer_.size() - 1;
-      for (; index[level] == outer_[level].size - 1; --level) {
-        row = row + outer_[level].strides * -std::exchange(index[level], 0);
+      size_t level = outer.size() - 1;
+      for (; index[level] == outer[level].size - 1; --level) {
+        row = row + outer[level].stride * -std::exchange(index[level], 0);
       }
       ++index[level];
-      row = row + outer_[level].strides;
+      row = row + outer[level].stride;
     }
   }
 
  private:
-  SmallVector<Level, 3> outer_;
-  Level inner_{1, {}};
-  int64_t count_ = 1;
+  CollapsedAxes<Offsets> levels_;
 };
 
 }  // namespace tenon::cpu

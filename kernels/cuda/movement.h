@@ -12,6 +12,9 @@ struct Offsets {
   long long whole;
   long long part;
   long long index;
+
+  Offsets operator*(long long count) const { return {whole * count, part * count, index * count}; }
+  bool operator==(const Offsets&) const = default;
 };
 
 struct Level {

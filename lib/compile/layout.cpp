@@ -3,28 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/collapse.h"
+
 namespace tenon::layout {
 namespace {
-
-// Adjacent axes that one stride walks.
-struct Run {
-  int64_t size;
-  int64_t stride;
-};
-
-// Innermost first.
-SmallVector<Run, 6> runs_of(const Operand& x) {
-  SmallVector<Run, 6> runs;
-  for (size_t axis = x.shape.size(); axis-- > 0;) {
-    if (x.shape[axis] == 1) continue;
-    if (!runs.empty() && runs.back().size * runs.back().stride == x.strides[axis]) {
-      runs.back().size *= x.shape[axis];
-    } else {
-      runs.push_back({x.shape[axis], x.strides[axis]});
-    }
-  }
-  return runs;
-}
 
 Operand with_strides(const Operand& x, IntSpan shape, Strides strides) {
   for (size_t axis = 0; axis < shape.size(); ++axis) {
@@ -63,16 +45,16 @@ Operand whole(uint32_t slot, const Type& type) {
 }
 
 std::optional<Operand> reshape(const Operand& x, IntSpan shape) {
-  SmallVector<Run, 6> runs = runs_of(x);
-  Run* run = runs.begin();
+  auto runs = collapse(x.shape, x.strides).axes;
   Strides strides(shape.size(), 0);
   for (size_t axis = shape.size(); axis-- > 0;) {
     if (shape[axis] == 1) continue;
-    if (run->size % shape[axis] != 0) return std::nullopt;
-    strides[axis] = run->stride;
-    run->stride *= shape[axis];
-    run->size /= shape[axis];
-    if (run->size == 1) ++run;
+    auto& [size, stride] = runs.back();
+    if (size % shape[axis] != 0) return std::nullopt;
+    strides[axis] = stride;
+    stride *= shape[axis];
+    size /= shape[axis];
+    if (size == 1) runs.pop_back();
   }
   return with_strides(x, shape, std::move(strides));
 }
@@ -124,8 +106,9 @@ Operand view(const Operand& x, const Node& node) {
 
 Ints cuts(const Operand& x) {
   Ints cuts;
-  for (const Run& run : runs_of(x)) cuts.push_back(run.size * (cuts.empty() ? 1 : cuts.back()));
-  if (!cuts.empty()) cuts.pop_back();
+  for (auto runs = collapse(x.shape, x.strides).axes; runs.size() > 1; runs.pop_back()) {
+    cuts.push_back(runs.back().size * (cuts.empty() ? 1 : cuts.back()));
+  }
   return cuts;
 }
 

@@ -1,7 +1,7 @@
 // This folder's sources, which are compiled as one.
 #include "plan/custom_group.cpp"
+#include "plan/geometry.cpp"
 #include "plan/group.cpp"
-#include "plan/movement.cpp"
 #include "plan/packed_cache.cpp"
 #include "plan/pin.cpp"
 #include "plan/plan.cpp"

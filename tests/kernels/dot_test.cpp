@@ -1,4 +1,5 @@
 #include "backend/cpu/product/dot_schedule.h"
+#include "base/collapse.h"
 #include "tests/kernels/matmul_rig.h"
 
 namespace tenon::cpu::matmul_rig {
@@ -183,9 +184,9 @@ TEST_CASE_FIXTURE(Rig, "dot: an infinite weight reaches its own column and no ot
 }
 
 TEST_CASE("dot: axes collapse only when one stride steps through them") {
-  CHECK(collapse(Shape{2, 1, 3}, Strides{12, 99, 4}, 0, 3).value_or(Span{}).stride == 4);
-  CHECK(!collapse(Shape{2, 3}, Strides{1, 2}, 0, 2));
-  CHECK(!collapse(Shape{2, 3}, Strides{0, 1}, 0, 2));
+  CHECK(as_one_axis(Shape{2, 1, 3}, Strides{12, 99, 4}).value_or(StridedAxis<>{}).stride == 4);
+  CHECK(!as_one_axis(Shape{2, 3}, Strides{1, 2}));
+  CHECK(!as_one_axis(Shape{2, 3}, Strides{0, 1}));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "base/heap.h"
 #include "kernels/cpu/move.h"
-#include "plan/movement.h"
+#include "plan/geometry.h"
 
 namespace tenon::cpu {
 namespace {

@@ -8,7 +8,7 @@
 #include "backend/cpu/ranges.h"
 #include "base/heap.h"
 #include "kernels/cpu/move.h"
-#include "plan/movement.h"
+#include "plan/geometry.h"
 #include "plan/refusals.h"
 
 namespace tenon::cpu {
@@ -20,16 +20,11 @@ class Locator {
   explicit Locator(const Indexing& indexing)
       : indices_(indexing.indices), axes_(indexing.windows.index_map), label_(indexing.label) {
     const auto& [x, parts, indices, windows, label, combiner] = indexing;
-    size_t rank = indices.shape.size() - 1;
-    Strides batch_strides(rank, 0);
-    for (size_t pair = 0; pair < windows.index_batch_axes.size(); ++pair) {
-      batch_strides[windows.index_batch_axes[pair]] = x.strides[windows.operand_batch_axes[pair]];
-    }
-    for (size_t axis = 0; axis < rank; ++axis) {
-      nest_.add({indices.shape[axis], {batch_strides[axis], indices.strides[axis]}});
+    for (const WindowAxis& axis : window_axes(indexing)) {
+      if (!axis.is_within_window()) nest_.add({axis.size, {axis.whole_stride, axis.index_stride}});
     }
     for (int64_t axis : axes_) {
-      int64_t offset = std::ssize(components_) * indices.strides[rank];
+      int64_t offset = std::ssize(components_) * indices.strides.back();
       components_.push_back(
           {offset, x.shape[axis] - windows.slice_sizes[axis] + 1, x.strides[axis]});
       sizes_.push_back(x.shape[axis]);
@@ -77,10 +72,10 @@ std::vector<Nest::Level> gathering_levels(const Indexing& indexing,
   Strides start_strides = contiguous_strides(shape.first(shape.size() - 1));
   std::vector<Nest::Level> levels;
   for (const WindowAxis& axis : axes) {
-    int64_t part_stride = indexing.parts.strides[levels.size()];
-    levels.push_back({axis.size, axis.is_within_window()
-                                     ? Offsets{part_stride, axis.whole_stride, 0}
-                                     : Offsets{part_stride, 0, start_strides[axis.index_axis]}});
+    levels.push_back(
+        {axis.size, axis.is_within_window()
+                        ? Offsets{axis.part_stride, axis.whole_stride, 0}
+                        : Offsets{axis.part_stride, 0, start_strides[axis.index_axis]}});
   }
   return levels;
 }
@@ -128,7 +123,7 @@ class ScatterPieces {
     for (size_t index = 0; index < axes.size(); ++index) {
       const WindowAxis& axis = axes[index];
       Nest::Level level = gathering[index];
-      std::swap(level.strides.to, level.strides.from);
+      std::swap(level.stride.to, level.stride.from);
       // Overlapping windows apply in order only if each is finished before the next begins.
       (axis.is_within_window() && axis.may_collide ? overlapping : levels).push_back(level);
       if (axis.may_collide || axis.size == 0 || count_ >= kEnoughPieces) continue;
@@ -137,7 +132,7 @@ class ScatterPieces {
       count_ = divide_up(axis.size, length);
       cut = levels.size() - 1;
       per_piece = length;
-      step_ = level.strides * length;
+      step_ = level.stride * length;
     }
     levels.insert(levels.end(), overlapping.begin(), overlapping.end());
     for (size_t index = 0; index < levels.size(); ++index) {
@@ -159,7 +154,7 @@ class ScatterPieces {
   static constexpr int64_t kShortestRun = 256;
 
   static int64_t piece_length(const Nest::Level& level, int64_t total_bytes) {
-    int64_t least = level.strides.to > 0 ? kShortestRun / level.strides.to : 1;
+    int64_t least = level.stride.to > 0 ? kShortestRun / level.stride.to : 1;
     return std::max(least, divide_up(kPieceWork, std::max<int64_t>(total_bytes / level.size, 1)));
   }
 

@@ -9,6 +9,7 @@
 
 #include "backend/cpu/loop/loop_assembler.h"
 #include "backend/cpu/pieces.h"
+#include "base/collapse.h"
 #include "base/heap.h"
 #include "base/os.h"
 #include "kernels/cpu/staging.h"
@@ -20,19 +21,6 @@ namespace {
 constexpr int64_t kStagingBytes = int64_t{16} << 10;
 // The machine's largest step at any level.
 constexpr int64_t kFullStep = 128;
-
-// The one stride that steps through these axes in row-major order, if there is one.
-std::optional<int64_t> merged_stride(IntSpan shape, IntSpan strides) {
-  int64_t stride = 0;
-  int64_t elements = 1;
-  for (size_t axis = shape.size(); axis-- > 0;) {
-    if (shape[axis] == 1) continue;
-    if (elements == 1) stride = strides[axis];
-    if (strides[axis] != stride * elements) return std::nullopt;
-    elements *= shape[axis];
-  }
-  return stride;
-}
 
 // The offset of the element with this row-major index.
 int64_t offset_of(int64_t index, IntSpan shape, const int64_t* strides) {
@@ -191,7 +179,8 @@ LoopRunner::State::State(const Loop& loop, int64_t loop_pitch, Simd level)
 
 Site LoopRunner::State::connect_load(const Operand& load, bool is_index, Simd level) {
   Strides strides = axes.adapt(load.strides);
-  std::optional<int64_t> step = merged_stride(axes.columns(), axes.column_strides(strides));
+  auto columns = as_one_axis(axes.columns(), axes.column_strides(strides));
+  std::optional<int64_t> step = columns ? std::optional(columns->stride) : std::nullopt;
   bool is_direct = !is_index && step && (*step == 0 || *step == 1);
   int64_t bytes = is_index ? 0 : size_of(load.dtype);
   for (size_t axis = 0; axis < axes.sheets().size(); ++axis) {

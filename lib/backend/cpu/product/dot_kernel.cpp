@@ -6,7 +6,9 @@
 
 #include "backend/cpu/loop/anchor_output.h"
 #include "backend/cpu/product/dot_schedule.h"
+#include "base/collapse.h"
 #include "base/heap.h"
+#include "plan/geometry.h"
 #include "plan/packed_cache.h"
 
 namespace tenon::cpu {
@@ -158,20 +160,18 @@ void DotKernel::lay_out_workspaces() {
 
 void DotKernel::choose_cache_key() {
   const Matrix& b = problem_.b.matrix;
-  Span items = collapse(problem_.batch, problem_.b.batch_strides, 0, problem_.batch.size())
-                   .value_or(Span{0});
-  packed_items_ = items.size != 0 && items.stride == 0 ? 1 : problem_.items;
+  auto items = as_one_axis(problem_.batch, problem_.b.batch_strides);
+  packed_items_ = items && items->stride == 0 ? 1 : problem_.items;
   bool is_one_panel = !schedule_.packs_b && problem_.columns <= schedule_.panel_columns &&
                       b.row_stride == padded(problem_.columns) * size_;
   bool is_broadcast = b.row_stride == 0 || b.column_stride == 0;
-  if (problem_.swapped || schedule_.inner_products || items.size == 0 || is_one_panel ||
-      is_broadcast) {
+  if (problem_.swapped || schedule_.inner_products || !items || is_one_panel || is_broadcast) {
     return;
   }
   cache_key_ = {
       {static_cast<int64_t>(Primitive::kDot), static_cast<int64_t>(b.dtype), problem_.b.offset,
-       packed_items_, items.stride, problem_.depth, b.row_stride, problem_.columns, b.column_stride,
-       schedule_.panel_columns, kernels_.lanes, interleaves(0) ? 1 : 0},
+       packed_items_, items->stride, problem_.depth, b.row_stride, problem_.columns,
+       b.column_stride, schedule_.panel_columns, kernels_.lanes, interleaves(0) ? 1 : 0},
       b.column_stride == size_of(b.dtype) ? 0 : 1};
 }
 
@@ -467,11 +467,9 @@ std::unique_ptr<CpuKernel> build_dot(const Group& group, Simd simd) {
 }
 
 bool dot_accepts_strides(const Node& dot, size_t input, IntSpan strides) {
-  auto axes = dot.get<attr::Dot>();
-  const Shape& shape = dot.inputs[input].shape();
-  auto first = static_cast<size_t>(axes.batch_axes);
-  size_t middle = input == 0 ? shape.size() - axes.inner_axes : first + axes.inner_axes;
-  return collapse(shape, strides, first, middle) && collapse(shape, strides, middle, shape.size());
+  const Type& type = dot.inputs[input].type();
+  return as_matrices(dot.get<attr::Dot>(), input, {0, 0, type.dtype, type.shape, strides})
+      .has_value();
 }
 
 }  // namespace tenon::cpu

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/os.h"
+#include "plan/geometry.h"
 
 namespace tenon::cpu {
 namespace {
@@ -60,14 +61,19 @@ constexpr int64_t kBatchSplit = 512;
 
 bool is_scattered(const Matrix& a) { return a.column_stride != size_of(a.dtype); }
 
-DotProblem::Factor make_factor(const Operand& operand, Span rows, Span columns, size_t batch_axes) {
-  int64_t size = size_of(operand.dtype);
-  DotProblem::Factor factor{operand.slot, operand.offset, {nullptr, operand.dtype}, {}};
+DotProblem::Factor make_factor(const Operand& matrices) {
+  int64_t size = size_of(matrices.dtype);
+  size_t batch_axes = matrices.shape.size() - 2;
   // An axis of one element may as well be contiguous.
-  factor.matrix.row_stride = rows.size > 1 ? rows.stride * size : size;
-  factor.matrix.column_stride = columns.size > 1 ? columns.stride * size : size;
+  auto stride = [&](size_t axis) {
+    return matrices.shape[axis] > 1 ? matrices.strides[axis] * size : size;
+  };
+  DotProblem::Factor factor{matrices.slot,
+                            matrices.offset,
+                            {nullptr, matrices.dtype, stride(batch_axes), stride(batch_axes + 1)},
+                            {}};
   for (size_t axis = 0; axis < batch_axes; ++axis) {
-    factor.batch_strides.push_back(operand.strides[axis] * size);
+    factor.batch_strides.push_back(matrices.strides[axis] * size);
   }
   return factor;
 }
@@ -245,37 +251,16 @@ MatmulKernels::Multiply half_multiplier(const DotSchedule& schedule, const DotPr
 
 }  // namespace
 
-std::optional<Span> collapse(IntSpan shape, IntSpan strides, size_t first, size_t last) {
-  Span span;
-  bool regular = true;
-  for (size_t axis = last; axis-- > first;) {
-    if (shape[axis] == 1) continue;
-    if (span.size == 1) span.stride = strides[axis];
-    regular = regular && strides[axis] == span.size * span.stride;
-    span.size *= shape[axis];
-  }
-  return regular || span.size == 0 ? std::optional(span) : std::nullopt;
-}
-
 DotProblem::DotProblem(const Group& group) : dtype(group.results[0].dtype) {
   auto axes = unpack<attr::Dot>(group.attributes);
-  const Operand& left = group.inputs[0];
-  const Operand& right = group.inputs[1];
-  auto batch_axes = static_cast<size_t>(axes.batch_axes);
-  size_t left_inner = left.shape.size() - axes.inner_axes;
-  size_t right_columns = batch_axes + axes.inner_axes;
-  auto span = [](const Operand& operand, size_t first, size_t last) {
-    return collapse(operand.shape, operand.strides, first, last).value();
-  };
-  Span row_span = span(left, batch_axes, left_inner);
-  Span depth_span = span(right, batch_axes, right_columns);
-  Span column_span = span(right, right_columns, right.shape.size());
-  batch = IntSpan(left.shape).first(batch_axes);
-  rows = row_span.size;
-  depth = depth_span.size;
-  columns = column_span.size;
-  a = make_factor(left, row_span, span(left, left_inner, left.shape.size()), batch_axes);
-  b = make_factor(right, depth_span, column_span, batch_axes);
+  Operand left = as_matrices(axes, 0, group.inputs[0]).value();
+  Operand right = as_matrices(axes, 1, group.inputs[1]).value();
+  batch = IntSpan(left.shape).first(axes.batch_axes);
+  rows = left.shape[axes.batch_axes];
+  depth = left.shape.back();
+  columns = right.shape.back();
+  a = make_factor(left);
+  b = make_factor(right);
   simplify_batch(*this);
   swapped = columns == 1 && rows > 1;
   if (swapped) {

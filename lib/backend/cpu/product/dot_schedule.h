@@ -12,15 +12,6 @@
 
 namespace tenon::cpu {
 
-// Some adjacent axes seen as one.
-struct Span {
-  int64_t size = 1;
-  int64_t stride = 0;  // In elements.
-};
-
-// Nothing if no one stride steps through them.
-std::optional<Span> collapse(IntSpan shape, IntSpan strides, size_t first, size_t last);
-
 // A kDot group as a batch of [rows, depth] x [depth, columns].
 struct DotProblem {
   // Its matrices' `data` is null: `locate` fills that in.

@@ -9,7 +9,7 @@
 #include "base/heap.h"
 #include "kernels/cpu/arg_reduce.h"
 #include "kernels/cpu/normalize.h"
-#include "plan/movement.h"
+#include "plan/geometry.h"
 
 namespace tenon::cpu {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/heap.h"
 #include "kernels/cpu/scan.h"
 #include "kernels/cpu/sort.h"
-#include "plan/movement.h"
+#include "plan/geometry.h"
 
 namespace tenon::cpu {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "backend/cuda/index/nest.h"
-#include "plan/movement.h"
+#include "plan/geometry.h"
 
 namespace tenon::cuda {
 namespace {
@@ -38,9 +38,9 @@ size_t add_batch(Launches& launches, const Operand& result, std::span<const Tran
     NestBuilder& nest = nests[part];
     nest.widen(width);
     nest.write_levels(copies.levels + levels);
-    blocks += divide_up(nest.count(), Copies::kRun * kBlockThreads);
+    blocks += divide_up(nest.count, Copies::kRun * kBlockThreads);
     pointers[1 + part] = transfers[part].from;
-    copies.parts[part] = {nest.count(), (transfers[part].to.offset - result.offset) / word_bytes,
+    copies.parts[part] = {nest.count, (transfers[part].to.offset - result.offset) / word_bytes,
                           blocks, levels, nest.depth()};
     levels += nest.depth();
   }

@@ -6,7 +6,7 @@
 #include "backend/cuda/index/nest.h"
 #include "backend/cuda/loop/loop_kernel.h"
 #include "backend/cuda/row/sort_kernel.h"
-#include "plan/movement.h"
+#include "plan/geometry.h"
 
 namespace tenon::cuda {
 namespace {
@@ -34,31 +34,21 @@ int64_t stride_bits(const Components& components) {
   return bits;
 }
 
-// An axis of the parts, with all its strides.
-struct IndexedAxis : WindowAxis {
-  Offsets strides;
-};
-
-std::vector<IndexedAxis> axes_of(const Indexing& indexing) {
-  std::vector<IndexedAxis> axes;
-  for (const WindowAxis& axis : window_axes(indexing)) {
-    int64_t index_stride = axis.is_within_window() ? 0 : indexing.indices.strides[axis.index_axis];
-    axes.push_back({axis, {axis.whole_stride, indexing.parts.strides[axes.size()], index_stride}});
-  }
-  return axes;
+Offsets strides_of(const WindowAxis& axis) {
+  return {axis.whole_stride, axis.part_stride, axis.index_stride};
 }
 
 // A thread for each word of the parts, which finds its own window.
 void add_direct_move(Launches& launches, const Indexing& indexing, std::string_view kernel) {
   NestBuilder nest;
-  for (const IndexedAxis& axis : axes_of(indexing)) nest.add(axis.size, axis.strides);
+  for (const WindowAxis& axis : window_axes(indexing)) nest.add(axis.size, strides_of(axis));
   Components components = components_of(indexing);
   int64_t width = nest.widest_word(indexing.whole, indexing.parts, stride_bits(components));
   nest.widen(width);
   for (Components::Component& component : components.each) component.stride /= width;
   launches.add(
       instance(kFile, kernel, word_type(width * size_of(indexing.whole.dtype))),
-      threads_for(nest.count()),
+      threads_for(nest.count),
       Parameter({indexing.whole, indexing.parts, indexing.indices}, nest.nest(), components));
 }
 
@@ -66,15 +56,15 @@ void add_direct_move(Launches& launches, const Indexing& indexing, std::string_v
 // windows can overlap.
 struct Slabs {
   explicit Slabs(const Indexing& indexing) {
-    std::vector<IndexedAxis> axes = axes_of(indexing);
+    std::vector<WindowAxis> axes = window_axes(indexing);
     // Overlapping windows apply in order only if each is finished before the next begins.
-    std::stable_partition(axes.begin(), axes.end(), std::not_fn(&IndexedAxis::is_within_window));
-    for (const IndexedAxis& axis : axes) {
+    std::stable_partition(axes.begin(), axes.end(), std::not_fn(&WindowAxis::is_within_window));
+    for (const WindowAxis& axis : axes) {
       bool is_within = axis.is_within_window() && (!axis.may_collide || axis.size == 0);
-      (is_within ? within : list).add(axis.size, axis.strides);
+      (is_within ? within : list).add(axis.size, strides_of(axis));
       if (is_within || axis.size == 1) continue;
       has_rivals |= axis.may_collide;
-      start_bits |= axis.strides.whole | axis.strides.part;
+      start_bits |= axis.whole_stride | axis.part_stride;
     }
   }
 
@@ -92,14 +82,14 @@ DeviceCode applying_code(const Indexing& indexing, int64_t width) {
 }
 
 void add_slabs(Launches& launches, const Indexing& indexing, Slabs slabs) {
-  int64_t count = slabs.list.count();
+  int64_t count = slabs.list.count;
   auto reserve_list = [&] { return launches.reserve(count * size_of(DType::kI64)); };
   Pointer targets = reserve_list();
   Pointer sources = reserve_list();
   Components components = components_of(indexing);
   launches.add(instance(kFile, "LocateSlabs"), threads_for(count),
                Parameter({targets, sources, indexing.indices}, slabs.list.nest(), components));
-  if (count * slabs.within.count() == 0) return;
+  if (count * slabs.within.count == 0) return;
 
   Pointer order;
   if (slabs.has_rivals) {
@@ -110,7 +100,7 @@ void add_slabs(Launches& launches, const Indexing& indexing, Slabs slabs) {
   int64_t width = slabs.within.widest_word(indexing.whole, indexing.parts,
                                            slabs.start_bits | stride_bits(components));
   slabs.within.widen(width);
-  launches.add(applying_code(indexing, width), threads_for(count * slabs.within.count()),
+  launches.add(applying_code(indexing, width), threads_for(count * slabs.within.count),
                Parameter({indexing.whole, indexing.parts, targets, sources, order}, count,
                          slabs.within.nest()));
 }
@@ -130,7 +120,7 @@ std::unique_ptr<CudaKernel> build_scatter(const Group& group, Builder& builder) 
 
   Indexing indexing = indexing_of(group);
   Slabs slabs(indexing);
-  bool is_one_window = slabs.list.count() == 1 && slabs.within.count() > 0;
+  bool is_one_window = slabs.list.count == 1 && slabs.within.count > 0;
   if (is_one_window && indexing.combiner == Combiner::kReplace) {
     add_direct_move(launches, indexing, "ReplaceWindow");
   } else {

@@ -5,6 +5,7 @@
 
 #include "backend/cuda/loop/loop_source.h"
 #include "backend/cuda/loop/teams.h"
+#include "base/collapse.h"
 
 namespace tenon::cuda {
 namespace {
@@ -147,21 +148,16 @@ Loop add_reduction_pass(Launches& launches, Loop loop) {
 
 // The same elements with as few axes as can be, and a complex number as a pair of words.
 Operand as_real_load(const Operand& x) {
-  Operand load{x.slot, x.offset, is_complex(x.dtype) ? DType::kU64 : x.dtype, {1}, {0}};
-  auto add_axis = [&](int64_t size, int64_t stride) {
-    if (size == 1) return;
-    if (load.shape.back() != 1 && load.strides.back() != size * stride) {
-      load.shape.push_back(1);
-      load.strides.push_back(0);
-    }
-    load.shape.back() *= size;
-    load.strides.back() = stride;
-  };
+  Operand load{x.slot, x.offset, is_complex(x.dtype) ? DType::kU64 : x.dtype, {}, {}};
   int64_t words = size_of(x.dtype) / size_of(load.dtype);
-  for (size_t axis = 0; axis < x.shape.size(); ++axis) {
-    add_axis(x.shape[axis], x.strides[axis] * words);
+  CollapsedAxes<> collapsed;
+  for (size_t axis = 0; axis < x.shape.size(); ++axis)
+    collapsed.add(x.shape[axis], x.strides[axis] * words);
+  collapsed.add(words, 1);
+  for (auto [size, stride] : collapsed.axes) {
+    load.shape.push_back(size);
+    load.strides.push_back(stride);
   }
-  add_axis(words, 1);
   return load;
 }
 

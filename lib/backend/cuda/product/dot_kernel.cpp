@@ -7,6 +7,8 @@
 #include "backend/cuda/loop/stages.h"
 #include "backend/cuda/product/cublas.h"
 #include "backend/cuda/product/direct_sums.h"
+#include "base/collapse.h"
+#include "plan/geometry.h"
 
 namespace tenon::cuda {
 namespace {
@@ -18,35 +20,28 @@ constexpr int64_t kLongestDirectSum = 1 << 14;
 // Bias epilogues read whole vectors.
 constexpr int64_t kBiasAlignment = 16;
 
-// The axes of an input that make up its batch, its rows and its columns.
-std::array<size_t, 4> cuts_of(const attr::Dot& dot, size_t input, size_t rank) {
-  auto batch = static_cast<size_t>(dot.batch_axes);
-  return {0, batch, input == 0 ? rank - dot.inner_axes : batch + dot.inner_axes, rank};
-}
-
 // As [batch, rows, columns], if one stride walks each of those.
-std::optional<Operand> as_matrices(const attr::Dot& dot, size_t input, const Operand& x) {
-  std::array cuts = cuts_of(dot, input, x.shape.size());
-  Operand matrices{x.slot, x.offset, x.dtype, {1, 1, 1}, {0, 0, 0}};
-  bool is_empty = element_count(x.shape) == 0;
-  for (size_t part = 0; part < 3; ++part) {
-    int64_t& size = matrices.shape[part];
-    int64_t& stride = matrices.strides[part];
-    for (size_t axis = cuts[part + 1]; axis-- > cuts[part]; size *= x.shape[axis]) {
-      if (x.shape[axis] == 1 || is_empty) continue;
-      if (size == 1) stride = x.strides[axis];
-      if (x.strides[axis] != stride * size) return std::nullopt;
-    }
-  }
-  return matrices;
+std::optional<Operand> as_batch(const attr::Dot& dot, size_t input, const Operand& x) {
+  std::optional<Operand> matrices = as_matrices(dot, input, x);
+  if (!matrices) return std::nullopt;
+  IntSpan shape = matrices->shape;
+  IntSpan strides = matrices->strides;
+  auto axes = static_cast<size_t>(dot.batch_axes);
+  auto batch = as_one_axis(shape.first(axes), strides.first(axes));
+  if (!batch) return std::nullopt;
+  return Operand{x.slot,
+                 x.offset,
+                 x.dtype,
+                 {batch->size, shape[axes], shape.back()},
+                 {batch->stride, strides[axes], strides.back()}};
 }
 
 // Whether our own kernel runs it. That reads halves as they are, and fuses any epilogue.
 bool is_direct(const attr::Dot& dot, DType dtype, IntSpan a_shape, IntSpan result_shape) {
-  std::array cuts = cuts_of(dot, 0, a_shape.size());
-  int64_t rows = element_count(a_shape.subspan(cuts[1], cuts[2] - cuts[1]));
-  int64_t depth = element_count(a_shape.subspan(cuts[2]));
-  int64_t columns = element_count(result_shape.subspan(cuts[2]));
+  size_t first_inner = a_shape.size() - dot.inner_axes;
+  int64_t rows = element_count(a_shape.first(first_inner).subspan(dot.batch_axes));
+  int64_t depth = element_count(a_shape.subspan(first_inner));
+  int64_t columns = element_count(result_shape.subspan(first_inner));
   bool is_small = static_cast<double>(element_count(result_shape)) * depth <= kMostDirectTerms;
   bool is_thin = std::min({rows, depth, columns}) <= kDirectRows;
   return dtype == DType::kI64 || ((is_small || is_thin) && depth <= kLongestDirectSum);
@@ -102,8 +97,8 @@ std::unique_ptr<CudaKernel> build_by_cublas(const Group& group, Gemm gemm, Build
 
 std::unique_ptr<CudaKernel> build_dot(const Group& group, Builder& builder) {
   auto dot = unpack<attr::Dot>(group.attributes);
-  Operand a = as_matrices(dot, 0, group.inputs[0]).value();
-  Operand b = as_matrices(dot, 1, group.inputs[1]).value();
+  Operand a = as_batch(dot, 0, group.inputs[0]).value();
+  Operand b = as_batch(dot, 1, group.inputs[1]).value();
   const Operand& result = group.results[0];
   if (!is_direct(dot, result.dtype, group.inputs[0].shape, result.shape)) {
     if (auto kernel = build_by_cublas(group, {a, b, {}, {}, {}, dot.math}, builder)) return kernel;
@@ -114,8 +109,7 @@ std::unique_ptr<CudaKernel> build_dot(const Group& group, Builder& builder) {
 bool dot_accepts_strides(const Node& dot, size_t input, IntSpan strides) {
   auto axes = dot.get<attr::Dot>();
   const Type& type = dot.inputs[input].type();
-  std::optional<Operand> matrices =
-      as_matrices(axes, input, {0, 0, type.dtype, type.shape, strides});
+  std::optional<Operand> matrices = as_batch(axes, input, {0, 0, type.dtype, type.shape, strides});
   return matrices && (is_direct(axes, dot.type.dtype, dot.inputs[0].shape(), dot.type.shape) ||
                       is_blas_layout(*matrices));
 }

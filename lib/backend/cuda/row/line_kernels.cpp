@@ -4,7 +4,7 @@
 
 #include "backend/cuda/loop/teams.h"
 #include "kernels/cuda/normalize.h"
-#include "plan/movement.h"
+#include "plan/geometry.h"
 
 namespace tenon::cuda {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/scalar.h"
 #include "kernels/cuda/sort.h"
-#include "plan/movement.h"
+#include "plan/geometry.h"
 
 namespace tenon::cuda {
 namespace {

@@ -1,6 +1,7 @@
-// What the primitives that work along an axis or move data do, in terms that any back end can run.
+// What the primitive of a group does to its operands, in terms that any back end can run.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "graph/index_label.h"
@@ -9,6 +10,10 @@
 namespace tenon {
 
 Extent extent_along(IntSpan shape, int64_t axis);
+
+// An input of a kDot as [batch..., rows, columns], if one stride walks its rows and one its
+// columns.
+std::optional<Operand> as_matrices(const attr::Dot& dot, size_t input, const Operand& x);
 
 // A copy between two operands of one shape and type.
 struct Transfer {
@@ -36,8 +41,10 @@ Indexing indexing_of(const Group& group);
 struct WindowAxis {
   int64_t size;
   int64_t whole_stride;  // Apart from what the indices add.
-  int64_t index_axis;    // The indices' own that it runs along, or -1 within a window.
-  bool may_collide;      // Whether elements that differ along it can be one element of the whole.
+  int64_t part_stride;
+  int64_t index_stride;
+  int64_t index_axis;  // The axis of the indices that it runs along, or -1 within a window.
+  bool may_collide;    // Whether elements that differ along it can be one element of the whole.
 
   bool is_within_window() const { return index_axis < 0; }
 };

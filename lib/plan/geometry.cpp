@@ -1,7 +1,9 @@
-#include "plan/movement.h"
+#include "plan/geometry.h"
 
 #include <algorithm>
 #include <numeric>
+
+#include "base/collapse.h"
 
 namespace tenon {
 namespace {
@@ -66,6 +68,23 @@ Extent extent_along(IntSpan shape, int64_t axis) {
   return {element_count(shape.first(axis)), shape[axis], element_count(shape.subspan(axis + 1))};
 }
 
+std::optional<Operand> as_matrices(const attr::Dot& dot, size_t input, const Operand& x) {
+  IntSpan shape = x.shape;
+  Strides all = element_count(shape) == 0 ? Strides(shape.size(), 0) : x.strides;
+  IntSpan strides = all;
+  auto batch = static_cast<size_t>(dot.batch_axes);
+  size_t cut = input == 0 ? shape.size() - dot.inner_axes : batch + dot.inner_axes;
+  auto rows = as_one_axis(shape.first(cut).subspan(batch), strides.first(cut).subspan(batch));
+  auto columns = as_one_axis(shape.subspan(cut), strides.subspan(cut));
+  if (!rows || !columns) return std::nullopt;
+  Operand matrices{x.slot, x.offset, x.dtype, shape.first(batch), strides.first(batch)};
+  for (auto [size, stride] : {*rows, *columns}) {
+    matrices.shape.push_back(size);
+    matrices.strides.push_back(stride);
+  }
+  return matrices;
+}
+
 std::vector<Transfer> transfers_of(const Group& group) {
   auto transfers = group.primitive == Primitive::kPad ? padding(group) : concatenation(group);
   std::erase_if(transfers, [](const Transfer& each) { return element_count(each.to.shape) == 0; });
@@ -94,7 +113,8 @@ std::vector<WindowAxis> window_axes(const Indexing& indexing) {
   const Strides& strides = indexing.whole.strides;
   std::vector<WindowAxis> axes;
   for (int64_t axis = 0; axis + 1 < std::ssize(indexing.indices.shape); ++axis) {
-    axes.push_back({indexing.indices.shape[axis], 0, axis, true});
+    axes.push_back(
+        {indexing.indices.shape[axis], 0, 0, indexing.indices.strides[axis], axis, true});
   }
   for (size_t pair = 0; pair < windows.index_batch_axes.size(); ++pair) {
     WindowAxis& batch = axes[windows.index_batch_axes[pair]];
@@ -109,8 +129,11 @@ std::vector<WindowAxis> window_axes(const Indexing& indexing) {
       continue;
     }
     bool overlaps = has_rivals && contains(windows.index_map, axis);
-    axes.insert(axes.begin() + *place++, {windows.slice_sizes[axis], strides[axis], -1, overlaps});
+    axes.insert(axes.begin() + *place++,
+                {windows.slice_sizes[axis], strides[axis], 0, 0, -1, overlaps});
   }
+  for (size_t axis = 0; axis < axes.size(); ++axis)
+    axes[axis].part_stride = indexing.parts.strides[axis];
   return axes;
 }
 
