@@ -19,4 +19,20 @@ inline size_t heap_bytes(const std::string& text) {
   return text.capacity() < sizeof(std::string) / 2 ? 0 : heap_block(text.capacity() + 1);
 }
 
+// Of any number of parts: vectors with their elements, optional parts, and objects that have a
+// `heap_bytes` of their own. Anything else counts as 0.
+template <class Part, class... Rest>
+size_t heap_bytes_of(const Part& part, const Rest&... rest) {
+  size_t bytes = (size_t{0} + ... + heap_bytes_of(rest));
+  if constexpr (requires { part.heap_bytes(); }) {
+    bytes += part.heap_bytes();
+  } else if constexpr (requires { part.has_value(); }) {
+    if (part) bytes += heap_bytes_of(*part);
+  } else if constexpr (requires { heap_bytes(part); }) {
+    bytes += heap_bytes(part);
+    for (const auto& element : part) bytes += heap_bytes_of(element);
+  }
+  return bytes;
+}
+
 }  // namespace tenon

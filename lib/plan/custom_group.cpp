@@ -26,9 +26,4 @@ void compute_custom(const Group& group, const std::function<std::byte*(const Ope
   }
 }
 
-size_t custom_heap_bytes(const Group& group) {
-  return heap_bytes(group.inputs) + heap_bytes(group.results) +
-         heap_block(group.attributes.heap_bytes());
-}
-
 }  // namespace tenon

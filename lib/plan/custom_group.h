@@ -11,7 +11,4 @@ namespace tenon {
 // `locate` gives the host memory of each of the group's inputs, and then of each of its results.
 void compute_custom(const Group& group, const std::function<std::byte*(const Operand&)>& locate);
 
-// The heap that a copy of such a group keeps.
-size_t custom_heap_bytes(const Group& group);
-
 }  // namespace tenon

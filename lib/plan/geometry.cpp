@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/collapse.h"
+#include "base/error.h"
 
 namespace tenon {
 namespace {
@@ -18,40 +19,8 @@ Operand narrow(Operand operand, size_t axis, int64_t start, int64_t length) {
   return operand;
 }
 
-std::vector<Transfer> concatenation(const Group& group) {
-  std::vector<Transfer> transfers;
-  int64_t axis = unpack<attr::Along>(group.attributes).axis;
-  int64_t start = 0;
-  for (const Operand& part : group.inputs) {
-    transfers.push_back({narrow(group.results[0], axis, start, part.shape[axis]), part});
-    start += part.shape[axis];
-  }
-  return transfers;
-}
-
-// Peels off the borders axis by axis.
-std::vector<Transfer> padding(const Group& group) {
-  std::vector<Transfer> transfers;
-  auto fill = [&](const Operand& to) {
-    const Operand& value = group.inputs[1];
-    transfers.push_back(
-        {to, {value.slot, value.offset, value.dtype, to.shape, Strides(to.shape.size(), 0)}});
-  };
-  auto widths = unpack<attr::Pad>(group.attributes);
-  const Operand& x = group.inputs[0];
-  Operand core = group.results[0];
-  for (size_t axis = 0; axis < x.shape.size(); ++axis) {
-    int64_t end = core.shape[axis] - widths.high[axis];
-    fill(narrow(core, axis, 0, widths.low[axis]));
-    fill(narrow(core, axis, end, widths.high[axis]));
-    core = narrow(core, axis, widths.low[axis], end - widths.low[axis]);
-  }
-  if (core.shape != x.shape) fill(core);
-  for (size_t axis = 0; axis < x.shape.size(); ++axis) {
-    if (x.shape[axis] > 1) core.strides[axis] *= widths.interior[axis] + 1;
-  }
-  core.shape = x.shape;
-  transfers.push_back({core, x});
+std::vector<Transfer> without_empty(std::vector<Transfer> transfers) {
+  std::erase_if(transfers, [](const Transfer& each) { return element_count(each.to.shape) == 0; });
   return transfers;
 }
 
@@ -85,27 +54,63 @@ std::optional<Operand> as_matrices(const attr::Dot& dot, size_t input, const Ope
   return matrices;
 }
 
-std::vector<Transfer> transfers_of(const Group& group) {
-  auto transfers = group.primitive == Primitive::kPad ? padding(group) : concatenation(group);
-  std::erase_if(transfers, [](const Transfer& each) { return element_count(each.to.shape) == 0; });
-  return transfers;
+std::vector<Transfer> concatenate_transfers(const Group& group) {
+  std::vector<Transfer> transfers;
+  int64_t axis = unpack<attr::Along>(group.attributes).axis;
+  int64_t start = 0;
+  for (const Operand& part : group.inputs) {
+    transfers.push_back({narrow(group.results[0], axis, start, part.shape[axis]), part});
+    start += part.shape[axis];
+  }
+  return without_empty(std::move(transfers));
 }
 
-Indexing indexing_of(const Group& group) {
-  const std::vector<Operand>& inputs = group.inputs;
-  const Operand& result = group.results[0];
-  IndexLabel label = label_of(group.attributes);
-  switch (group.primitive) {
-    case Primitive::kGather:
-      return {inputs[0], result, inputs[1], unpack<attr::Gather>(group.attributes), label};
-    case Primitive::kDynamicSlice:
-      return {inputs[0], result, inputs[1], one_window(result.shape), label};
-    case Primitive::kDynamicUpdateSlice:
-      return {result, inputs[1], inputs[2], one_window(inputs[1].shape), label};
-    default:
-      auto [combiner, windows] = unpack<attr::Scatter>(group.attributes);
-      return {result, inputs[2], inputs[1], windows, label, combiner};
+// Peels off the borders axis by axis.
+std::vector<Transfer> pad_transfers(const Group& group) {
+  std::vector<Transfer> transfers;
+  auto fill = [&](const Operand& to) {
+    const Operand& value = group.inputs[1];
+    transfers.push_back(
+        {to, {value.slot, value.offset, value.dtype, to.shape, Strides(to.shape.size(), 0)}});
+  };
+  auto widths = unpack<attr::Pad>(group.attributes);
+  const Operand& x = group.inputs[0];
+  Operand core = group.results[0];
+  for (size_t axis = 0; axis < x.shape.size(); ++axis) {
+    int64_t end = core.shape[axis] - widths.high[axis];
+    fill(narrow(core, axis, 0, widths.low[axis]));
+    fill(narrow(core, axis, end, widths.high[axis]));
+    core = narrow(core, axis, widths.low[axis], end - widths.low[axis]);
   }
+  bool has_interior = core.shape != x.shape;
+  if (has_interior) fill(core);
+  for (size_t axis = 0; axis < x.shape.size(); ++axis) {
+    if (x.shape[axis] > 1) core.strides[axis] *= widths.interior[axis] + 1;
+  }
+  core.shape = x.shape;
+  transfers.push_back({core, x, has_interior});
+  return without_empty(std::move(transfers));
+}
+
+Indexing gather_indexing(const Group& group) {
+  return {group.inputs[0], group.results[0], group.inputs[1],
+          unpack<attr::Gather>(group.attributes), label_of(group.attributes)};
+}
+
+Indexing scatter_indexing(const Group& group) {
+  auto [combiner, windows] = unpack<attr::Scatter>(group.attributes);
+  return {group.results[0],           group.inputs[2], group.inputs[1], windows,
+          label_of(group.attributes), combiner};
+}
+
+Indexing dynamic_slice_indexing(const Group& group) {
+  return {group.inputs[0], group.results[0], group.inputs[1], one_window(group.results[0].shape),
+          label_of(group.attributes)};
+}
+
+Indexing dynamic_update_indexing(const Group& group) {
+  return {group.results[0], group.inputs[1], group.inputs[2], one_window(group.inputs[1].shape),
+          label_of(group.attributes)};
 }
 
 std::vector<WindowAxis> window_axes(const Indexing& indexing) {
@@ -135,6 +140,17 @@ std::vector<WindowAxis> window_axes(const Indexing& indexing) {
   for (size_t axis = 0; axis < axes.size(); ++axis)
     axes[axis].part_stride = indexing.parts.strides[axis];
   return axes;
+}
+
+std::string describe_conv(const Group& group) {
+  auto conv = unpack<attr::Conv>(group.attributes);
+  const Operand& x = group.inputs[0];
+  const Operand& weight = group.inputs[1];
+  Shape image(IntSpan(x.shape).first(x.shape.size() - 1));
+  image.insert(1, x.shape.back());
+  return concat("x is ", x.dtype, image, ", weight is ", weight.dtype, weight.shape, ", stride ",
+                conv.strides, ", batch ", image[0], ", math ",
+                conv.math == Math::kTf32 ? "tf32" : "fp32");
 }
 
 }  // namespace tenon

@@ -9,6 +9,9 @@
 
 namespace tenon {
 
+// Which of a family of primitives: the operation itself, or its adjoint in an operand.
+enum class Pass { kForward, kInputGradient, kWeightGradient };
+
 Extent extent_along(IntSpan shape, int64_t axis);
 
 // An input of a kDot as [batch..., rows, columns], if one stride walks its rows and one its
@@ -19,11 +22,12 @@ std::optional<Operand> as_matrices(const attr::Dot& dot, size_t input, const Ope
 struct Transfer {
   Operand to;
   Operand from;
+  bool overlaps = false;  // Whether it overwrites earlier copies. Only the last of a list may.
 };
 
-// The copies that make up a kConcatenate or a kPad, none of them empty. No element is written
-// twice, except by the last copy of a pad with interior padding.
-std::vector<Transfer> transfers_of(const Group& group);
+// The copies that make up a group, none of them empty.
+using TransfersOf = std::vector<Transfer>(const Group& group);
+TransfersOf concatenate_transfers, pad_transfers;
 
 // A kGather or a kScatter, or one of the dynamic slices seen as such.
 struct Indexing {
@@ -35,7 +39,8 @@ struct Indexing {
   Combiner combiner = Combiner::kReplace;
 };
 
-Indexing indexing_of(const Group& group);
+using IndexingOf = Indexing(const Group& group);
+IndexingOf gather_indexing, scatter_indexing, dynamic_slice_indexing, dynamic_update_indexing;
 
 // An axis of Indexing::parts.
 struct WindowAxis {
@@ -50,5 +55,8 @@ struct WindowAxis {
 };
 
 std::vector<WindowAxis> window_axes(const Indexing& indexing);
+
+// A forward convolution as its caller wrote it, for messages: "x is f32[1,3,8,8], weight is ...".
+std::string describe_conv(const Group& group);
 
 }  // namespace tenon

@@ -16,7 +16,7 @@ bool is_contiguous(IntSpan shape, IntSpan strides) {
 std::string summarize(const Group& group) {
   constexpr int kMostNamed = 8;
   std::string text;
-  if (group.primitive == Primitive::kElementwise) {
+  if (!is_anchor(group.primitive)) {
     text = concat("loop ", group.loop.shape);
   } else {
     const Operand& result = group.results[0];

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/heap.h"
 #include "base/scalar.h"
 #include "graph/tensor.h"
 
@@ -20,9 +21,16 @@ class Kernel {
   Kernel& operator=(const Kernel&) = delete;
   virtual ~Kernel() = default;
 
-  // The heap that it keeps, itself included.
-  virtual size_t retained_bytes() const = 0;
+  size_t retained_bytes = 0;  // The heap that it keeps, itself included.
 };
+
+// Builds a kernel, and counts its size and its `heap_bytes()`, if it has that method.
+template <class Derived, class... Arguments>
+std::unique_ptr<Derived> make_kernel(Arguments&&... arguments) {
+  auto kernel = std::make_unique<Derived>(std::forward<Arguments>(arguments)...);
+  kernel->retained_bytes += heap_block(sizeof(Derived)) + heap_bytes_of(*kernel);
+  return kernel;
+}
 
 struct Step {
   std::unique_ptr<Kernel> kernel;

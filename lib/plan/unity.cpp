@@ -3,6 +3,5 @@
 #include "plan/geometry.cpp"
 #include "plan/group.cpp"
 #include "plan/packed_cache.cpp"
-#include "plan/pin.cpp"
 #include "plan/plan.cpp"
 #include "plan/refusals.cpp"

@@ -61,7 +61,7 @@ std::vector<Contender> contenders_for(const Layer& layer) {
     std::string name = concat(tuning.kernel == ConvKernel::kTensorCore ? "tf32 " : "", tuning.lines,
                               "x", tuning.columns, "x", tuning.outputs);
     if (tuning.slices > 1) name += concat("/", tuning.slices);
-    all.push_back({name, {Math::kFp32, pin_of(tuning)}, &tuning});
+    all.push_back({name, {Math::kFp32, algorithm_of(tuning)}, &tuning});
   }
   return all;
 }

@@ -10,7 +10,7 @@
 #include <sstream>
 
 #include "backend/cuda/conv/conv_choice.h"
-#include "backend/cuda/conv/conv_kernel.h"
+#include "backend/cuda/kernels.h"
 #include "backend/cuda/runtime/compiler.h"
 #include "base/error.h"
 
@@ -36,8 +36,8 @@ Group layer_for(const ConvTuning& tuning, bool planar) {
   int64_t stride = tuning.stride;
   Group group;
   group.primitive = Primitive::kConv;
-  group.attributes =
-      pack(attr::Conv{1, {stride, stride}, {1, 1}, {1, 1}, planar, Math::kFp32, pin_of(tuning)});
+  group.attributes = pack(
+      attr::Conv{1, {stride, stride}, {1, 1}, {1, 1}, planar, Math::kFp32, algorithm_of(tuning)});
   group.inputs = {dense({1, 8 * stride, 8 * stride, 64}), dense({64, 64, 3, 3})};
   if (planar) group.inputs[0].strides = {0, 8 * stride, 1, 64 * stride * stride};
   group.results = {dense(planar ? Shape{1, 64, 8, 8} : Shape{1, 8, 8, 64})};

@@ -58,7 +58,7 @@ struct OnBoth {
          tuning.lines, "x", tuning.columns, "x", tuning.outputs, ", planar x ", layouts.planar_x,
          " and y ", layouts.planar_y, ", ", layer.height, "x", layer.width);
     if (simulator()) simulator()->simulator_reset();
-    ConvError error(compute(gpu, layer, layouts, DType::kF32, cuda::pin_of(tuning)),
+    ConvError error(compute(gpu, layer, layouts, DType::kF32, cuda::algorithm_of(tuning)),
                     compute(cpu, layer, layouts, DType::kF64, ConvKernel::kAuto));
     INFO(error);
     // Each operand is rounded by at most 2^-11, and the errors of a sum's terms mostly cancel.

@@ -5,28 +5,13 @@
 #include <chrono>
 #include <cstring>
 
-#include "backend/cpu/attention/attention_kernel.h"
-#include "backend/cpu/conv/conv_kernel.h"
-#include "backend/cpu/conv/conv_weight_kernel.h"
-#include "backend/cpu/conv/window_kernel.h"
-#include "backend/cpu/custom_kernel.h"
-#include "backend/cpu/index/copy_kernel.h"
-#include "backend/cpu/index/index_kernel.h"
-#include "backend/cpu/kernel.h"
-#include "backend/cpu/loop/loop_kernel.h"
-#include "backend/cpu/pieces.h"
-#include "backend/cpu/product/dot_kernel.h"
-#include "backend/cpu/random_kernel.h"
-#include "backend/cpu/row/row_kernels.h"
-#include "backend/cpu/row/scan_kernel.h"
+#include "backend/cpu/kernels.h"
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "base/float_mode.h"
-#include "graph/attention.h"
 #include "kernels/cpu/levels.h"
 #include "memory/counted_source.h"
 #include "plan/packed_cache.h"
-#include "plan/pin.h"
 #include "plan/refusals.h"
 
 namespace tenon::cpu {
@@ -34,54 +19,6 @@ namespace {
 
 // Small plans take their workspace from the stack, which spares them the pool's lock.
 constexpr int64_t kStackWorkspaceBytes = int64_t{16} << 10;
-
-std::unique_ptr<CpuKernel> build_kernel(const Group& group, Simd level) {
-  switch (group.primitive) {
-    case Primitive::kElementwise:
-      return build_loop(group, level);
-    case Primitive::kArgReduce:
-      return build_arg_reduce(group, level);
-    case Primitive::kScan:
-      return build_scan(group, level);
-    case Primitive::kSort:
-      return build_sort(group, level);
-    case Primitive::kReduceWindow:
-    case Primitive::kSpreadWindow:
-      return build_window(group, level);
-    case Primitive::kConcatenate:
-    case Primitive::kPad:
-      return build_transfers(group, level);
-    case Primitive::kDynamicSlice:
-    case Primitive::kGather:
-      return build_gather(group, level);
-    case Primitive::kDynamicUpdateSlice:
-    case Primitive::kScatter:
-      return build_scatter(group, level);
-    case Primitive::kCustom:
-      return build_custom(group, level);
-    case Primitive::kRandomBits:
-      return build_random_bits(group, level);
-    case Primitive::kDot:
-      return build_dot(group, level);
-    case Primitive::kSoftmax:
-    case Primitive::kLogSoftmax:
-      return build_softmax(group, level);
-    case Primitive::kLayerNorm:
-    case Primitive::kRmsNorm:
-      return build_norm(group, level);
-    case Primitive::kConv:
-    case Primitive::kConvInput:
-      return build_conv(group, level);
-    case Primitive::kConvWeight:
-      return build_conv_weight(group, level);
-    case Primitive::kAttention:
-      return build_attention(group, level);
-    case Primitive::kAttentionGradient:
-      return build_attention_gradient(group, level);
-    default:
-      fail(Code::kUnsupported, "the CPU has no kernel for ", name(group.primitive));
-  }
-}
 
 void launch_kernel(const Kernel& kernel, const Launch& launch) {
   static_cast<const CpuKernel&>(kernel).launch(launch);
@@ -123,63 +60,19 @@ class CpuBackend final : public Backend {
   void copy(Buffer& to, const Buffer& from) override { upload(to, from.data()); }
 
   bool has_kernel(const Node& fused) const override {
-    switch (fused.primitive) {
-      case Primitive::kSoftmax:
-      case Primitive::kLogSoftmax:
-        return has_softmax_kernel(fused);
-      case Primitive::kLayerNorm:
-      case Primitive::kRmsNorm:
-        return true;
-      case Primitive::kAttention:
-      case Primitive::kAttentionGradient:
-        return !is_empty_attention(fused);
-      default:
-        return false;
-    }
+    return kernel_for(fused.primitive).has_kernel(fused);
   }
-
   bool accepts_strides(const Node& anchor, size_t input, IntSpan strides) const override {
-    switch (anchor.primitive) {
-      case Primitive::kConcatenate:
-      case Primitive::kPad:
-      case Primitive::kDynamicSlice:
-      case Primitive::kDynamicUpdateSlice:
-      case Primitive::kGather:
-      case Primitive::kScatter:
-      case Primitive::kAttention:
-      case Primitive::kAttentionGradient:
-        return true;
-      case Primitive::kDot:
-        return dot_accepts_strides(anchor, input, strides);
-      case Primitive::kConv:
-      case Primitive::kConvInput:
-        return input == 0;
-      case Primitive::kConvWeight:
-        return true;
-      default:
-        return false;
-    }
+    return kernel_for(anchor.primitive).accepts_strides(anchor, input, strides);
   }
-
   bool takes_epilogue(const Node& anchor) const override {
-    switch (anchor.primitive) {
-      case Primitive::kDot:
-      case Primitive::kConv:
-      case Primitive::kConvInput:
-      case Primitive::kConvWeight:
-        return true;
-      default:
-        return false;
-    }
+    return kernel_for(anchor.primitive).epilogue == Epilogue::kFused;
   }
 
   int64_t variant() const override { return static_cast<int64_t>(level_.load()); }
 
   std::unique_ptr<Kernel> build(const Group& group, int64_t variant, Plan& plan) override {
-    if (is_conv(group.primitive) && unpack<attr::Conv>(group.attributes).names_kernel()) {
-      refuse_pin(Code::kPinDevice, group, description(), "needs a CUDA device");
-    }
-    std::unique_ptr<CpuKernel> kernel = build_kernel(group, static_cast<Simd>(variant));
+    auto kernel = kernel_for(group.primitive).build.value()(group, static_cast<Simd>(variant));
     plan.workspace_bytes = std::max(plan.workspace_bytes, whole_lines(kernel->workspace_bytes));
     plan.thread_workspace_bytes =
         std::max(plan.thread_workspace_bytes, whole_lines(kernel->thread_workspace_bytes));

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <memory>
+#include <utility>
 
+#include "backend/cpu/pieces.h"
 #include "memory/workers.h"
 #include "plan/backend.h"
 
@@ -18,7 +20,6 @@ struct Launch {
   std::byte* address(uint32_t slot, int64_t offset) const {
     return bindings.addresses[slot] + offset;
   }
-  std::byte* address(const Operand& operand) const { return address(operand.slot, operand.offset); }
   std::byte* thread_workspace(int thread) const {
     return thread_workspaces + thread * thread_workspace_stride;
   }
@@ -27,6 +28,25 @@ struct Launch {
   template <class Task>
   void parallel(int64_t pieces, const Task& task) const {
     workers.run(pieces, threads, task);
+  }
+  // Calls task(item, thread) for each item of each piece.
+  template <class Task>
+  void for_each_item(const Pieces& pieces, const Task& task) const {
+    parallel(pieces.count, [&](int64_t piece, int thread) {
+      int64_t first = pieces.first(piece);
+      for (int64_t item = first; item < first + pieces.size_of(piece); ++item) task(item, thread);
+    });
+  }
+  // Calls task(begin, end) for ranges that cover [0, items). Moving a byte is one unit of work.
+  template <class Task>
+  void for_each_range(int64_t items, int64_t item_bytes, const Task& task) const {
+    if (items == 0) return;
+    if (items * item_bytes <= kPieceWork)
+      return task(0, items);  // Spares small work the divisions.
+    Pieces pieces = Pieces::by_work(item_bytes, items);
+    parallel(pieces.count, [&](int64_t piece, int /*thread*/) {
+      task(pieces.first(piece), pieces.first(piece) + pieces.size_of(piece));
+    });
   }
 
   const Plan& plan;
@@ -39,6 +59,29 @@ struct Launch {
   int64_t thread_workspace_stride;
 };
 
+// An operand's first element, for a kernel that has folded the shape and strides into its loops.
+struct Pointer {
+  Pointer(const Operand& operand) : slot(operand.slot), offset(operand.offset) {}
+
+  template <class T = std::byte>
+  T* in(const Launch& launch) const {
+    return reinterpret_cast<T*>(launch.address(slot, offset));
+  }
+
+  uint32_t slot;
+  int64_t offset;
+};
+
+// Hands out offsets within a workspace, each on a cache line.
+class WorkspaceLayout {
+ public:
+  int64_t reserve(int64_t bytes) { return std::exchange(bytes_, bytes_ + whole_lines(bytes)); }
+  int64_t bytes() const { return bytes_; }
+
+ private:
+  int64_t bytes_ = 0;
+};
+
 class CpuKernel : public Kernel {
  public:
   // Allocates nothing that it cannot do without, and uses little stack.
@@ -48,7 +91,26 @@ class CpuKernel : public Kernel {
   int64_t thread_workspace_bytes = 0;
 };
 
-// Each family of kernels has one of these in a header of its own, and cpu_backend.cpp chooses.
-using KernelBuilder = std::unique_ptr<CpuKernel>(const Group& group, Simd simd);
+// The bytes that a closure needs of the workspaces, and that its captures keep on the heap.
+struct Needs {
+  int64_t workspace = 0;
+  int64_t thread_workspace = 0;
+  size_t heap = 0;
+};
+
+// The kernel whose `launch` is a closure.
+template <class Body>
+std::unique_ptr<CpuKernel> kernel_from(const Needs& needs, Body body) {
+  struct Closure final : CpuKernel {
+    explicit Closure(Body&& given) : body(std::move(given)) {}
+    void launch(const Launch& launch) const override { body(launch); }
+    Body body;
+  };
+  auto kernel = make_kernel<Closure>(std::move(body));
+  kernel->workspace_bytes = needs.workspace;
+  kernel->thread_workspace_bytes = needs.thread_workspace;
+  kernel->retained_bytes += needs.heap;
+  return kernel;
+}
 
 }  // namespace tenon::cpu

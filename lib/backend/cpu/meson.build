@@ -9,9 +9,8 @@ sources += files(
   'conv/conv_winograd.cpp',
   'conv/window_kernel.cpp',
   'cpu_backend.cpp',
-  'custom_kernel.cpp',
-  'index/copy_kernel.cpp',
   'index/index_kernel.cpp',
+  'kernels.cpp',
   'loop/anchor_output.cpp',
   'loop/loop_assembler.cpp',
   'loop/loop_kernel.cpp',
@@ -19,7 +18,6 @@ sources += files(
   'loop/reduction_kernel.cpp',
   'product/dot_kernel.cpp',
   'product/dot_schedule.cpp',
-  'random_kernel.cpp',
   'row/row_kernels.cpp',
   'row/scan_kernel.cpp',
 )

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "backend/cuda/dispatch.h"
+#include "backend/cuda/kernels.h"
 #include "backend/cuda/runtime/linked_plan.h"
 #include "backend/cuda/runtime/run.h"
 #include "base/error.h"
@@ -63,9 +63,7 @@ class CudaBackend final : public Backend {
   }
 
   Place place() const override { return {Place::Kind::kCuda, ordinal_}; }
-  std::string description() const override {
-    return concat(properties().name, ", sm_", properties().capability);
-  }
+  std::string description() const override { return properties().description(); }
 
   Pool& pool() override { return *pool_; }
   void upload(Buffer& to, const void* from) override;
@@ -74,12 +72,14 @@ class CudaBackend final : public Backend {
   Ref<Buffer> borrow(const void* data, size_t bytes, Releaser releaser) override;
 
   bool has_kernel(const Node& fused) const override {
-    return cuda::has_kernel(fused, properties());
+    return kernel_for(fused.primitive).has_kernel(fused, properties());
   }
   bool accepts_strides(const Node& anchor, size_t input, IntSpan strides) const override {
-    return cuda::accepts_strides(anchor, input, strides);
+    return kernel_for(anchor.primitive).accepts_strides(anchor, input, strides);
   }
-  bool takes_epilogue(const Node& anchor) const override { return cuda::takes_epilogue(anchor); }
+  bool takes_epilogue(const Node& anchor) const override {
+    return kernel_for(anchor.primitive).epilogue == Epilogue::kFused;
+  }
 
   int64_t variant() const override { return 0; }
   std::unique_ptr<Kernel> build(const Group& group, int64_t variant, Plan& plan) override;
@@ -161,7 +161,7 @@ Ref<Buffer> CudaBackend::borrow(const void* data, size_t bytes, Releaser release
 
 std::unique_ptr<Kernel> CudaBackend::build(const Group& group, int64_t /*variant*/, Plan& plan) {
   Current current = context_->enter();
-  if (!plan.linked) plan.linked = std::make_unique<LinkedPlan>(context_);
+  if (!plan.linked) plan.linked = make_kernel<LinkedPlan>(context_);
   return LinkedPlan::of(plan).build(group, libraries_, plan);
 }
 

@@ -92,8 +92,9 @@ class Launch {
   // Only of the group's own operands. The scalar table is on the device too.
   Address address(uint32_t slot, int64_t offset) const;
   Address address(const Operand& operand) const { return address(operand.slot, operand.offset); }
-  Address workspace() const;    // Uninitialised.
-  CUstream_st* stream() const;  // It may differ from one launch to the next.
+  Address workspace() const;                     // Uninitialised.
+  CUstream_st* stream() const;                   // It may differ from one launch to the next.
+  Session& session() const { return session_; }  // For a kernel that runs on the host.
   // For `may_store` and `report_bad_index` in kernels/cuda/failure.cuh.
   const Guard& guard() const { return guard_; }
 
@@ -130,9 +131,23 @@ class CudaKernel : public Kernel {
   // Whether it writes no result unless `may_store` says so. Only then may it overwrite a variable,
   // so loops and scatters should.
   bool heeds_guard = false;
+  // Whether it runs on the host. It is then launched with no lock held and the caller's own context
+  // current, and may wait.
+  bool is_on_host = false;
 };
 
-// Each family of kernels has one of these in a header of its own, and dispatch.cpp chooses.
-using KernelBuilder = std::unique_ptr<CudaKernel>(const Group& group, Builder& builder);
+// The kernel whose `launch` is a closure. Its captures keep `heap` bytes on the heap.
+template <class Body>
+std::unique_ptr<CudaKernel> kernel_from(int64_t workspace_bytes, size_t heap, Body body) {
+  struct Closure final : CudaKernel {
+    explicit Closure(Body&& given) : body(std::move(given)) {}
+    void launch(const Launch& launch) const override { body(launch); }
+    Body body;
+  };
+  auto kernel = make_kernel<Closure>(std::move(body));
+  kernel->workspace_bytes = workspace_bytes;
+  kernel->retained_bytes += heap;
+  return kernel;
+}
 
 }  // namespace tenon::cuda

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/heap.h"
-
 namespace tenon::cuda {
 namespace {
 
@@ -43,10 +41,6 @@ Parameter::Words Parameter::bound(const Launch& launch) const {
   return words;
 }
 
-size_t Parameter::heap_bytes() const {
-  return tenon::heap_bytes(pointers) + tenon::heap_bytes(data);
-}
-
 int64_t covering(int64_t count, int64_t most) {
   return std::bit_ceil(static_cast<uint64_t>(std::clamp<int64_t>(count, 1, most)));
 }
@@ -69,46 +63,9 @@ Divisor divisor_of(int64_t size) {
 
 std::string word_type(int64_t bytes) { return concat("u", 8 * bytes); }
 
-class Launches::List final : public CudaKernel {
- public:
-  struct Item {
-    Function function;
-    Grid grid;
-    Parameter parameter;
-    bool is_first_copy = false;
-  };
-
-  void launch(const Launch& launch) const override {
-    for (const auto& [function, grid, parameter, is_first_copy] : items) {
-      Parameter::Words words = parameter.bound(launch);
-      if (is_first_copy && words[0] == words[1]) continue;
-      Guard guard = is_first_copy ? Guard{} : launch.guard();
-      std::array arguments = {Argument{&guard, sizeof(guard)},
-                              Argument{words.data(), words.size() * sizeof(uint64_t)}};
-      launch.run(function, grid, std::span<const Argument>(arguments));
-    }
-  }
-
-  size_t retained_bytes() const override {
-    size_t bytes = heap_block(sizeof(*this)) + heap_bytes(items);
-    for (const Item& item : items) bytes += item.parameter.heap_bytes();
-    return bytes;
-  }
-
-  std::vector<Item> items;
-};
-
-Launches::Launches(Builder& builder, int64_t taken)
-    : builder_(builder), list_(std::make_unique<List>()) {
-  list_->workspace_bytes = taken;
-  list_->heeds_guard = true;
-}
-
-Launches::~Launches() = default;
-
 Pointer Launches::reserve(int64_t bytes) {
-  int64_t start = divide_up(list_->workspace_bytes, kSlotAlignment) * kSlotAlignment;
-  list_->workspace_bytes = start + bytes;
+  int64_t start = round_up(workspace_bytes_, kSlotAlignment);
+  workspace_bytes_ = start + bytes;
   return {kWorkspaceSlot, start};
 }
 
@@ -117,7 +74,7 @@ void Launches::add(const DeviceCode& code, const Blocks& blocks, Parameter param
   bool is_staged = parameter.bytes() > kMostParameterBytes;
   if (is_staged) parameter = Parameter({stage(parameter)});
   Function function = builder_.function(with_entry(code, blocks, is_staged), entry_name(code));
-  list_->items.push_back({function, grid_of(blocks), std::move(parameter)});
+  items_.push_back({function, grid_of(blocks), std::move(parameter)});
 }
 
 // A loop of thousands of operands is too large to pass, so smaller launches write it to memory.
@@ -143,8 +100,21 @@ Pointer Launches::stage(const Parameter& parameter) {
   return start;
 }
 
-void Launches::mark_as_first_copy() { list_->items.back().is_first_copy = true; }
-
-std::unique_ptr<CudaKernel> Launches::finish() { return std::move(list_); }
+std::unique_ptr<CudaKernel> Launches::finish() {
+  size_t heap = heap_bytes_of(items_);
+  auto kernel =
+      kernel_from(workspace_bytes_, heap, [items = std::move(items_)](const Launch& launch) {
+        for (const auto& [function, grid, parameter, is_first_copy] : items) {
+          Parameter::Words words = parameter.bound(launch);
+          if (is_first_copy && words[0] == words[1]) continue;
+          Guard guard = is_first_copy ? Guard{} : launch.guard();
+          std::array arguments = {Argument{&guard, sizeof(guard)},
+                                  Argument{words.data(), words.size() * sizeof(uint64_t)}};
+          launch.run(function, grid, std::span<const Argument>(arguments));
+        }
+      });
+  kernel->heeds_guard = true;
+  return kernel;
+}
 
 }  // namespace tenon::cuda

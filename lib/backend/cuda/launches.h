@@ -59,7 +59,7 @@ struct Parameter {
 
   Words bound(const Launch& launch) const;
   int64_t bytes() const { return (std::ssize(pointers) + std::ssize(data)) * sizeof(uint64_t); }
-  size_t heap_bytes() const;
+  size_t heap_bytes() const { return heap_bytes_of(pointers, data); }
 
   std::vector<Pointer> pointers;
   std::vector<uint64_t> data;
@@ -103,8 +103,8 @@ std::string word_type(int64_t bytes);
 class Launches {
  public:
   // The workspace is in use up to `taken`.
-  explicit Launches(Builder& builder, int64_t taken = 0);
-  ~Launches();
+  explicit Launches(Builder& builder, int64_t taken = 0)
+      : builder_(builder), workspace_bytes_(taken) {}
 
   const Properties& properties() const { return builder_.properties; }
 
@@ -114,17 +114,25 @@ class Launches {
   void add(const DeviceCode& code, const Blocks& blocks, Parameter parameter);
   // Makes the last launch a first copy from its first pointer to its second, which later launches
   // change. It then happens whatever has failed, and not at all if both are one address.
-  void mark_as_first_copy();
+  void mark_as_first_copy() { items_.back().is_first_copy = true; }
 
   std::unique_ptr<CudaKernel> finish();
 
  private:
-  class List;
+  struct Item {
+    size_t heap_bytes() const { return parameter.heap_bytes(); }
+
+    Function function;
+    Grid grid;
+    Parameter parameter;
+    bool is_first_copy = false;
+  };
 
   Pointer stage(const Parameter& parameter);
 
   Builder& builder_;
-  std::unique_ptr<List> list_;
+  int64_t workspace_bytes_;
+  std::vector<Item> items_;
 };
 
 }  // namespace tenon::cuda

@@ -7,6 +7,8 @@
 namespace tenon::cuda {
 
 struct Properties {
+  std::string description() const { return name + ", sm_" + std::to_string(capability); }
+
   std::string name;
   int capability = 0;  // 90 for sm_90.
   int multiprocessors = 0;

@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "backend/cpu/attention/attention_kernel.h"
 #include "backend/cpu/attention/attention_problem.h"
-#include "backend/cpu/loop/anchor_output.h"
-#include "base/heap.h"
+#include "backend/cpu/kernels.h"
 
 namespace tenon::cpu {
 namespace {
@@ -28,7 +26,6 @@ class AttentionGradient final : public CpuKernel {
   AttentionGradient(const Group& group, const AttentionInputs<Operand>& inputs, Simd level);
 
   void launch(const Launch& launch) const override;
-  size_t retained_bytes() const override { return heap_block(sizeof(*this)); }
 
  private:
   // A block of keys, staged, and its gradients so far.
@@ -220,7 +217,7 @@ void AttentionGradient::spread(const Launch& launch, const Meeting& meeting, con
 
 void AttentionGradient::add_splits(const Launch& launch) const {
   int64_t count = problem_.batches * problem_.strips.items * problem_.heads * problem_.key_width;
-  for_each_range(launch, count, splits_ * problem_.size, [&](int64_t begin, int64_t end) {
+  launch.for_each_range(count, splits_ * problem_.size, [&](int64_t begin, int64_t end) {
     int64_t offset = begin * problem_.size;
     for (int64_t split = 1; split < splits_; ++split) {
       problem_.kernels.deliver({query_gradients(launch, split) + offset, 0, 1, end - begin},

@@ -1,11 +1,9 @@
-#include "backend/cpu/attention/attention_kernel.h"
-
+// Attention, which holds one tile of scores for each thread.
 #include <algorithm>
 #include <cstring>
 
 #include "backend/cpu/attention/attention_problem.h"
-#include "backend/cpu/loop/anchor_output.h"
-#include "base/heap.h"
+#include "backend/cpu/kernels.h"
 
 namespace tenon::cpu {
 namespace {
@@ -64,8 +62,6 @@ class TiledAttention final : public CpuKernel {
                            item % spans_.count, workspace);
                   });
   }
-
-  size_t retained_bytes() const override { return heap_block(sizeof(*this)); }
 
  private:
   // Staging a block costs as much as some six queries do.
@@ -195,8 +191,6 @@ class DecodingAttention final : public CpuKernel {
                   });
   }
 
-  size_t retained_bytes() const override { return heap_block(sizeof(*this)); }
-
  private:
   std::byte* parts_of(const Launch& launch, int64_t batch, int64_t head) const {
     return launch.workspace + (batch * problem_.heads + head) * head_bytes_;
@@ -289,8 +283,8 @@ class DecodingAttention final : public CpuKernel {
 
 std::unique_ptr<CpuKernel> build_attention(const Group& group, Simd simd) {
   AttentionProblem problem({group.inputs, unpack<attr::Attention>(group.attributes)}, simd);
-  if (problem.strips.items == 1) return std::make_unique<DecodingAttention>(group, problem);
-  return std::make_unique<TiledAttention>(group, problem);
+  if (problem.strips.items == 1) return make_kernel<DecodingAttention>(group, problem);
+  return make_kernel<TiledAttention>(group, problem);
 }
 
 }  // namespace tenon::cpu

@@ -5,8 +5,6 @@
 #include <optional>
 
 #include "backend/cpu/kernel.h"
-#include "backend/cpu/pieces.h"
-#include "backend/cpu/ranges.h"
 #include "graph/attention.h"
 #include "kernels/cpu/attention.h"
 
@@ -32,7 +30,7 @@ class Heads {
   }
 
  private:
-  Place place_;
+  Pointer place_;
   DType dtype_;
   std::array<int64_t, 4> strides_{};
 };
@@ -106,7 +104,7 @@ class AttentionProblem {
   }
 
   bool is_causal_;
-  Place scale_;
+  Pointer scale_;
   std::optional<Heads> mask_;
   std::optional<Heads> counts_;
 };
@@ -115,11 +113,8 @@ class AttentionProblem {
 template <class Task>
 void for_each_item(const Launch& launch, int64_t items, double work, const Task& task) {
   Pieces pieces = Pieces::of_at_most(divide_up(items, product_pieces(work)), items);
-  launch.parallel(pieces.count, [&](int64_t piece, int thread) {
-    for (int64_t i = 0; i < pieces.size_of(piece); ++i) {
-      task(pieces.first(piece) + i, launch.thread_workspace(thread));
-    }
-  });
+  launch.for_each_item(
+      pieces, [&](int64_t item, int thread) { task(item, launch.thread_workspace(thread)); });
 }
 
 }  // namespace tenon::cpu

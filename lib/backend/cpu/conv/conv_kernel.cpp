@@ -1,13 +1,13 @@
 // A piece stages the patch for one box of steps, sums some columns of it by one of the methods, and
 // hands the sums to the epilogue.
-#include "backend/cpu/conv/conv_kernel.h"
 
 #include <algorithm>
 
 #include "backend/cpu/conv/conv_methods.h"
 #include "backend/cpu/conv/conv_winograd.h"
+#include "backend/cpu/kernels.h"
 #include "backend/cpu/loop/anchor_output.h"
-#include "base/heap.h"
+#include "base/error.h"
 #include "base/os.h"
 #include "plan/packed_cache.h"
 
@@ -68,10 +68,7 @@ class PatchConv final : public CpuKernel {
  public:
   PatchConv(const Group& group, const ConvProblem& problem, const Stepping& stepping, Simd level);
 
-  size_t retained_bytes() const override {
-    return heap_block(sizeof(*this)) + patches_.heap_bytes() + method_.heap_bytes() +
-           output_.heap_bytes();
-  }
+  size_t heap_bytes() const { return heap_bytes_of(patches_, method_, output_); }
   void launch(const Launch& launch) const override;
 
  private:
@@ -128,11 +125,10 @@ PatchConv<Method>::PatchConv(const Group& group, const ConvProblem& problem,
                columns_.size}),
       image_pixels_(volume(problem.output_sizes) / problem.output_sizes[0]),
       output_(group, problem.is_planar ? image_pixels_ : problem.groups * problem.columns, level),
-      cache_key_{
-          {static_cast<int64_t>(group.primitive), static_cast<int64_t>(problem.weight_taps.dtype),
-           problem.weights.offset, problem.groups, problem.inner, problem.columns, problem.taps,
-           weight_rows_, problem.kernels.lanes, problem.panel_columns()},
-          problem.is_transposed ? 3 : 2} {
+      cache_key_{{static_cast<int64_t>(problem.weight_taps.dtype), problem.weights.offset,
+                  problem.groups, problem.inner, problem.columns, problem.taps, weight_rows_,
+                  problem.kernels.lanes, problem.panel_columns()},
+                 problem.is_transposed ? 3 : 2} {
   WorkspaceLayout layout;
   layout.reserve(patches_.bytes());
   sums_at_ = layout.reserve(whole_box_[0] * sums_strides_[0]);
@@ -151,18 +147,16 @@ void PatchConv<Method>::pack_weights(const Launch& launch, std::byte* to) const 
   constexpr int64_t kWorkToPackOne = 8;
   Pieces rows = Pieces::by_work(kWorkToPackOne * problem_.taps * problem_.panel_columns(),
                                 problem_.groups * panels * problem_.inner);
-  launch.parallel(rows.count, [&](int64_t piece, int thread) {
+  launch.for_each_item(rows, [&](int64_t row, int thread) {
     std::byte* taps = launch.thread_workspace(thread);
-    for (int64_t row = rows.first(piece); row < rows.first(piece) + rows.size_of(piece); ++row) {
-      int64_t channel = row % problem_.inner;
-      int64_t column = row / problem_.inner % panels * problem_.panel_columns();
-      int64_t group = row / problem_.inner / panels;
-      int64_t width = std::min(problem_.panel_columns(), problem_.columns - column);
-      int64_t stride = problem_.padded(width) * problem_.size;
-      problem_.kernels.pack(problem_.taps_of(launch, group, channel, column), problem_.taps, width,
-                            taps, stride);
-      method_.place_weights(taps, stride, channel, to + weight_offset(group, column));
-    }
+    int64_t channel = row % problem_.inner;
+    int64_t column = row / problem_.inner % panels * problem_.panel_columns();
+    int64_t group = row / problem_.inner / panels;
+    int64_t width = std::min(problem_.panel_columns(), problem_.columns - column);
+    int64_t stride = problem_.padded(width) * problem_.size;
+    problem_.kernels.pack(problem_.taps_of(launch, group, channel, column), problem_.taps, width,
+                          taps, stride);
+    method_.place_weights(taps, stride, channel, to + weight_offset(group, column));
   });
 }
 
@@ -270,21 +264,25 @@ void PatchConv<Method>::deliver_run(const Launch& launch, std::byte* workspace,
 
 }  // namespace
 
-std::unique_ptr<CpuKernel> build_conv(const Group& group, Simd simd) {
+std::unique_ptr<CpuKernel> build_conv(const Group& group, Simd simd, Pass pass) {
   auto conv = unpack<attr::Conv>(group.attributes);
+  if (conv.names_kernel()) {
+    fail(Code::kPinDevice, "the pinned conv_kernel needs a CUDA device: ", describe_conv(group),
+         ", on the CPU");
+  }
   if (has_empty_input(group)) {
     IntSpan shape = group.results[0].shape;
     return build_empty_sums(group, conv.planar ? element_count(shape.subspan(2)) : shape.back(),
                             simd);
   }
-  ConvProblem problem(group, simd);
+  ConvProblem problem(group, simd, pass == Pass::kInputGradient);
   Stepping stepping = stepping_of(group, problem);
   bool is_direct = conv.algorithm == ConvKernel::kDirect;
   if (int64_t side = is_direct ? 1 : WinogradConv::best_side(problem, stepping); side > 1) {
-    return std::make_unique<PatchConv<WinogradConv>>(
+    return make_kernel<PatchConv<WinogradConv>>(
         group, problem, WinogradConv::in_tiles(std::move(stepping), side), simd);
   }
-  return std::make_unique<PatchConv<DirectConv>>(group, problem, stepping, simd);
+  return make_kernel<PatchConv<DirectConv>>(group, problem, stepping, simd);
 }
 
 }  // namespace tenon::cpu

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/heap.h"
 #include "kernels/cpu/conv.h"
 
 namespace tenon::cpu {
@@ -15,13 +14,13 @@ Box result_sizes(const Shape& shape, bool is_planar) {
 
 }  // namespace
 
-ConvProblem::ConvProblem(const Group& group, Simd simd)
+ConvProblem::ConvProblem(const Group& group, Simd simd, bool transposed)
     : level(simd),
       dtype(group.results[0].dtype),
       size(size_of(dtype)),
       kernels(matmul_kernels(dtype, level)),
       input(group.inputs[0]),
-      is_transposed(group.primitive == Primitive::kConvInput),
+      is_transposed(transposed),
       weights(group.inputs[1]) {
   auto conv = unpack<attr::Conv>(group.attributes);
   const Operand& weight = group.inputs[1];
@@ -125,12 +124,6 @@ void DirectConv::join_runs(int64_t taps_in_line, int64_t pixel_stride) {
 
 int64_t DirectConv::workspace_bytes() const {
   return has_one_phase_ ? 0 : volume(steps_) * problem_.panel_columns() * problem_.size;
-}
-
-size_t DirectConv::heap_bytes() const {
-  using tenon::heap_bytes;
-  return heap_bytes(step_offsets_) + heap_bytes(line_offsets_) + heap_bytes(run_offsets_) +
-         heap_bytes(stretches_);
 }
 
 void DirectConv::place_weights(std::byte* taps, int64_t stride, int64_t channel,

@@ -12,7 +12,7 @@ namespace tenon::cpu {
 
 // In each group, a matrix product of [steps, taps x inner] and [taps x inner, columns].
 struct ConvProblem {
-  ConvProblem(const Group& group, Simd simd);
+  ConvProblem(const Group& group, Simd simd, bool transposed);
 
   int64_t padded(int64_t count) const { return round_up(count, kernels.lanes); }
   int64_t panel_columns() const { return kernels.panel_vectors * kernels.lanes; }
@@ -33,7 +33,7 @@ struct ConvProblem {
   int64_t columns;
   int64_t taps;
 
-  Place weights;
+  Pointer weights;
   Matrix weight_taps;  // The taps as rows, for one inner channel.
   int64_t weight_inner_stride;
   int64_t weight_group_stride;
@@ -78,7 +78,9 @@ class DirectConv {
   DirectConv(const ConvProblem& problem, const Stepping& stepping, const BoxLayout& layout);
 
   int64_t workspace_bytes() const;
-  size_t heap_bytes() const;
+  size_t heap_bytes() const {
+    return heap_bytes_of(step_offsets_, line_offsets_, run_offsets_, stretches_);
+  }
   // Puts one inner channel's taps, which are rows of `stride` bytes, in their places in a panel.
   void place_weights(std::byte* taps, int64_t stride, int64_t channel, std::byte* panel) const;
   void compute(const BoxTask& task) const;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/heap.h"
-
 namespace tenon::cpu {
 namespace {
 
@@ -128,14 +126,6 @@ Patches::Patches(const Image& input, const Reaches& reaches, const Box& steps, i
 
 // The last pixel's last vector may reach past it.
 int64_t Patches::bytes() const { return axes_[0].size() * strides_[0] + whole_lines(1); }
-
-size_t Patches::heap_bytes() const {
-  size_t bytes = 0;
-  for (const Axis& axis : axes_) {
-    bytes += tenon::heap_bytes(axis.run_starts) + tenon::heap_bytes(axis.tap_positions);
-  }
-  return bytes;
-}
 
 Box Patches::step_strides() const {
   Box strides = strides_;

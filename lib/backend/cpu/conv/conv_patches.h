@@ -8,8 +8,6 @@
 #include <vector>
 
 #include "backend/cpu/kernel.h"
-#include "backend/cpu/pieces.h"
-#include "backend/cpu/ranges.h"
 #include "kernels/cpu/matmul.h"
 
 namespace tenon::cpu {
@@ -35,7 +33,7 @@ struct Image {
   // The pixels of a line as rows, and their channels as columns.
   Matrix line(const Launch& launch, const Box& pixel, int64_t channel) const;
 
-  Place place;
+  Pointer place;
   DType dtype;
   Box sizes;
   Box strides;
@@ -91,7 +89,7 @@ class Patches {
           DType dtype, const MatmulKernels& kernels);
 
   int64_t bytes() const;
-  size_t heap_bytes() const;
+  size_t heap_bytes() const { return heap_bytes_of(axes_[0], axes_[1], axes_[2], axes_[3]); }
   int64_t pixel_stride() const { return strides_[kWidth]; }
   // How far apart neighbouring steps lie along each axis.
   Box step_strides() const;
@@ -112,6 +110,7 @@ class Patches {
     Axis(const Reach& reach, int64_t steps);
 
     int64_t size() const { return std::ssize(run_starts) * run_length; }
+    size_t heap_bytes() const { return heap_bytes_of(run_starts, tap_positions); }
     // Calls `visit` with the place in the input of each position in the patch.
     template <class Visit>
     void for_each_source(int64_t first_step, const Visit& visit) const {

@@ -1,14 +1,13 @@
 // In each group, a matrix product of x's windows [taps x channels, steps] and y [steps, columns]. A
 // piece sums a block of it over some of the boxes of steps, and those splits are added in order.
-#include "backend/cpu/conv/conv_weight_kernel.h"
 
 #include <algorithm>
 #include <optional>
 
 #include "backend/cpu/conv/conv_patches.h"
 #include "backend/cpu/conv/conv_winograd.h"
+#include "backend/cpu/kernels.h"
 #include "backend/cpu/loop/anchor_output.h"
-#include "base/heap.h"
 #include "kernels/cpu/conv.h"
 
 namespace tenon::cpu {
@@ -26,10 +25,8 @@ class ConvWeightKernel final : public CpuKernel {
  public:
   ConvWeightKernel(const Group& group, const attr::Conv& conv, const Shape& weight, Simd level);
 
-  size_t retained_bytes() const override {
-    return heap_block(sizeof(*this)) + patches_.heap_bytes() + output_.heap_bytes() +
-           heap_bytes(row_offsets_) + heap_bytes(line_offsets_) +
-           (winograd_ ? winograd_->heap_bytes() : 0);
+  size_t heap_bytes() const {
+    return heap_bytes_of(patches_, output_, row_offsets_, line_offsets_, winograd_);
   }
   void launch(const Launch& launch) const override;
 
@@ -257,8 +254,7 @@ std::unique_ptr<CpuKernel> build_conv_weight(const Group& group, Simd simd) {
   const Shape& weight = group.results[0].shape;
   if (has_empty_input(group))
     return build_empty_sums(group, element_count(weight) / weight[0], simd);
-  return std::make_unique<ConvWeightKernel>(group, unpack<attr::Conv>(group.attributes), weight,
-                                            simd);
+  return make_kernel<ConvWeightKernel>(group, unpack<attr::Conv>(group.attributes), weight, simd);
 }
 
 }  // namespace tenon::cpu

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "backend/cpu/loop/anchor_output.h"
-#include "base/heap.h"
 #include "base/os.h"
 
 namespace tenon::cpu {
@@ -115,11 +114,6 @@ WinogradConv::WinogradConv(const ConvProblem& problem, const Stepping& stepping,
   products_at_ = workspace.reserve(points_ * products_.point_stride);
   spoiled_at_ = workspace.reserve(volume(layout.steps));
   workspace_bytes_ = workspace.bytes();
-}
-
-size_t WinogradConv::heap_bytes() const {
-  using tenon::heap_bytes;
-  return heap_bytes(patch_offsets_) + heap_bytes(sums_offsets_) + heap_bytes(input_rows_);
 }
 
 void WinogradConv::place_weights(std::byte* taps, int64_t stride, int64_t channel,
@@ -258,12 +252,6 @@ WinogradWeightSums::WinogradWeightSums(const Group& group, const Reaches& reache
   y_at_ = workspace.reserve(winograd_points(kSide) * y_.points.point_stride);
   sums_at_ = workspace.reserve(winograd_points(kSide) * sums_.point_stride);
   workspace_bytes_ = workspace.bytes();
-}
-
-size_t WinogradWeightSums::heap_bytes() const {
-  using tenon::heap_bytes;
-  return x_.patches.heap_bytes() + y_.patches.heap_bytes() + heap_bytes(x_.tile_offsets) +
-         heap_bytes(y_.tile_offsets) + heap_bytes(channel_offsets_);
 }
 
 void WinogradWeightSums::add(const Launch& launch, const Block& block, const Boxes::Part& box,

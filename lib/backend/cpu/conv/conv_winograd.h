@@ -23,7 +23,7 @@ class WinogradConv {
   WinogradConv(const ConvProblem& problem, const Stepping& stepping, const BoxLayout& layout);
 
   int64_t workspace_bytes() const { return workspace_bytes_; }
-  size_t heap_bytes() const;
+  size_t heap_bytes() const { return heap_bytes_of(patch_offsets_, sums_offsets_, input_rows_); }
   void place_weights(std::byte* taps, int64_t stride, int64_t channel, std::byte* panel) const;
   void compute(const BoxTask& task) const;
 
@@ -71,7 +71,10 @@ class WinogradWeightSums {
                      int64_t outputs, Simd level);
 
   int64_t workspace_bytes() const { return workspace_bytes_; }
-  size_t heap_bytes() const;
+  size_t heap_bytes() const {
+    return heap_bytes_of(x_.patches, y_.patches, x_.tile_offsets, y_.tile_offsets,
+                         channel_offsets_);
+  }
 
   void add(const Launch& launch, const Block& block, const Boxes::Part& box, bool is_first,
            std::byte* workspace) const;

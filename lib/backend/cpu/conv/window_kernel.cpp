@@ -1,9 +1,7 @@
-#include "backend/cpu/conv/window_kernel.h"
-
+// Pooling and its adjoint.
 #include <cstring>
 
-#include "backend/cpu/ranges.h"
-#include "base/heap.h"
+#include "backend/cpu/kernels.h"
 #include "kernels/cpu/window.h"
 
 namespace tenon::cpu {
@@ -25,92 +23,73 @@ Pooling pooling_of(const attr::Window& window, const Shape& image, const Shape& 
   return pooling;
 }
 
-WindowWork work_of(const Group& group, Combiner combiner) {
-  if (group.primitive == Primitive::kSpreadWindow) {
-    return combiner == Combiner::kSum ? WindowWork::kSpreadSum : WindowWork::kSpreadPick;
+// The pooling kernel, bound to a group's operands.
+struct PoolCall {
+  void operator()(const Launch& launch, int64_t first_window, int64_t last_window,
+                  int64_t first_channel, int64_t last_channel) const {
+    pooler(pooling, {result.in(launch), x.in(launch), guide.in(launch), first_window, last_window,
+                     first_channel, last_channel, is_tiled});
   }
-  if (combiner == Combiner::kSum) return WindowWork::kSum;
-  return group.inputs.size() == 1 ? WindowWork::kMax : WindowWork::kPick;
+  int64_t pixel_bytes() const { return pooling.channels * element_bytes; }
+  int64_t image_bytes() const { return pooling.image_elements() * element_bytes; }
+
+  Pointer result, x, guide;
+  int64_t element_bytes;
+  Pooler pooler;
+  Pooling pooling;
+  bool is_tiled = std::ranges::all_of(pooling.axes, &PoolAxis::is_tiled);
+};
+
+void clear_channels(const PoolCall& call, std::byte* image, int64_t first, int64_t last) {
+  int64_t bytes = (last - first) * call.element_bytes;
+  if (bytes == call.pixel_bytes()) bytes = call.image_bytes();
+  for (int64_t at = 0; at < call.image_bytes(); at += std::max(bytes, call.pixel_bytes())) {
+    std::memset(image + at + first * call.element_bytes, 0, bytes);
+  }
 }
 
-class WindowKernel final : public CpuKernel {
- public:
-  WindowKernel(const Group& group, const attr::Window& window, Simd simd)
-      : result_(group.results[0]),
-        x_(group.inputs[0]),
-        guide_(group.inputs.back()),
-        spreads_(group.primitive == Primitive::kSpreadWindow),
-        images_(group.results[0].shape[0]),
-        element_bytes_(size_of(group.results[0].dtype)),
-        pooling_(spreads_ ? pooling_of(window, group.results[0].shape, group.inputs[0].shape)
-                          : pooling_of(window, group.inputs[0].shape, group.results[0].shape)),
-        is_tiled_(std::ranges::all_of(pooling_.axes, &PoolAxis::is_tiled)),
-        pooler_(pooler(work_of(group, window.combiner), group.results[0].dtype, simd)) {}
-
-  void launch(const Launch& launch) const override {
-    if (spreads_) return spread(launch);
-    int64_t windows = pooling_.windows_per_image();
-    for_each_range(
-        launch, images_ * windows, image_bytes() / windows + pixel_bytes(),
-        [&](int64_t begin, int64_t end) { run(launch, begin, end, 0, pooling_.channels); });
-  }
-
-  size_t retained_bytes() const override { return heap_block(sizeof(*this)); }
-
- private:
-  // Windows may overlap, so workers share out images, and with few images their channels too.
-  static constexpr int64_t kFewImages = 8;
-  static constexpr int64_t kChannelsPerShare = 64;
-
-  int64_t pixel_bytes() const { return pooling_.channels * element_bytes_; }
-  int64_t image_bytes() const { return pooling_.image_elements() * element_bytes_; }
-
-  void run(const Launch& launch, int64_t first_window, int64_t last_window, int64_t first_channel,
-           int64_t last_channel) const {
-    pooler_(pooling_, {result_.in(launch), x_.in(launch), guide_.in(launch), first_window,
-                       last_window, first_channel, last_channel, is_tiled_});
-  }
-
-  void clear(std::byte* image, int64_t first_channel, int64_t last_channel) const {
-    int64_t bytes = (last_channel - first_channel) * element_bytes_;
-    if (bytes == pixel_bytes()) bytes = image_bytes();
-    for (int64_t at = 0; at < image_bytes(); at += std::max(bytes, pixel_bytes())) {
-      std::memset(image + at + first_channel * element_bytes_, 0, bytes);
+// Windows may overlap, so workers share out images, and with few images their channels too.
+void spread_windows(const Launch& launch, const PoolCall& call, int64_t images) {
+  constexpr int64_t kFewImages = 8;
+  constexpr int64_t kChannelsPerShare = 64;
+  int64_t windows = call.pooling.windows_per_image();
+  int64_t per_share = images < kFewImages ? kChannelsPerShare : call.pooling.channels;
+  int64_t shares = divide_up(call.pooling.channels, per_share);
+  int64_t bytes = call.image_bytes();
+  launch.for_each_range(images * shares, bytes / shares, [&](int64_t begin, int64_t end) {
+    for (int64_t share = begin; share < end; ++share) {
+      int64_t image = share / shares;
+      int64_t first = share % shares * per_share;
+      int64_t last = std::min(first + per_share, call.pooling.channels);
+      if (!call.is_tiled) clear_channels(call, call.result.in(launch) + image * bytes, first, last);
+      call(launch, image * windows, (image + 1) * windows, first, last);
     }
-  }
-
-  void spread(const Launch& launch) const {
-    int64_t windows = pooling_.windows_per_image();
-    int64_t per_share = images_ < kFewImages ? kChannelsPerShare : pooling_.channels;
-    int64_t shares = divide_up(pooling_.channels, per_share);
-    for_each_range(launch, images_ * shares, image_bytes() / shares,
-                   [&](int64_t begin, int64_t end) {
-                     for (int64_t share = begin; share < end; ++share) {
-                       int64_t image = share / shares;
-                       int64_t first = share % shares * per_share;
-                       int64_t last = std::min(first + per_share, pooling_.channels);
-                       if (!is_tiled_)
-                         clear(result_.in(launch) + image * image_bytes(), first, last);
-                       run(launch, image * windows, (image + 1) * windows, first, last);
-                     }
-                   });
-  }
-
-  Place result_;
-  Place x_;
-  Place guide_;
-  bool spreads_;
-  int64_t images_;
-  int64_t element_bytes_;
-  Pooling pooling_;
-  bool is_tiled_;
-  Pooler pooler_;
-};
+  });
+}
 
 }  // namespace
 
-std::unique_ptr<CpuKernel> build_window(const Group& group, Simd simd) {
-  return std::make_unique<WindowKernel>(group, unpack<attr::Window>(group.attributes), simd);
+std::unique_ptr<CpuKernel> build_window(const Group& group, Simd simd, Pass pass) {
+  auto window = unpack<attr::Window>(group.attributes);
+  const Operand& result = group.results[0];
+  const Operand& x = group.inputs[0];
+  bool spreads = pass == Pass::kInputGradient;
+  WindowWork work = group.inputs.size() == 1 ? WindowWork::kMax : WindowWork::kPick;
+  if (spreads) work = WindowWork::kSpreadPick;
+  if (window.combiner == Combiner::kSum) work = spreads ? WindowWork::kSpreadSum : WindowWork::kSum;
+  Pooling pooling = spreads ? pooling_of(window, result.shape, x.shape)
+                            : pooling_of(window, x.shape, result.shape);
+  PoolCall call{
+      result, x, group.inputs.back(), size_of(result.dtype), pooler(work, result.dtype, simd),
+      pooling};
+  return kernel_from({}, [call, spreads, images = result.shape[0]](const Launch& launch) {
+    if (spreads) return spread_windows(launch, call, images);
+    int64_t windows = call.pooling.windows_per_image();
+    int64_t window_bytes = call.image_bytes() / windows + call.pixel_bytes();
+    launch.for_each_range(images * windows, window_bytes, [&](int64_t begin, int64_t end) {
+      call(launch, begin, end, 0, call.pooling.channels);
+    });
+  });
 }
 
 }  // namespace tenon::cpu

@@ -1,18 +1,45 @@
-#include "backend/cpu/index/index_kernel.h"
-
+// Kernels that move elements: copies, gathers and scatters. They check every index before they
+// write anything.
 #include <algorithm>
 #include <atomic>
 #include <vector>
 
-#include "backend/cpu/index/copy_kernel.h"
-#include "backend/cpu/ranges.h"
-#include "base/heap.h"
+#include "backend/cpu/kernels.h"
 #include "kernels/cpu/move.h"
-#include "plan/geometry.h"
 #include "plan/refusals.h"
 
 namespace tenon::cpu {
 namespace {
+
+void gather_along(const Launch& launch, const Nest& nest, int64_t element_bytes, const Move& move) {
+  Mover mover = gatherer(element_bytes);
+  launch.for_each_range(nest.count(), element_bytes,
+                        [&](int64_t begin, int64_t end) { mover(nest, begin, end, move); });
+}
+
+// A copy between two operands of one shape and type.
+class Copy {
+ public:
+  Copy(const Operand& to, const Operand& from)
+      : to_(to), from_(from), element_bytes_(size_of(to.dtype)) {
+    for (size_t axis = 0; axis < to.shape.size(); ++axis) {
+      nest_.add({to.shape[axis], {to.strides[axis], from.strides[axis]}});
+    }
+  }
+
+  // Does nothing if both begin at one address, as they do in a kernel that runs in place.
+  void run(const Launch& launch) const {
+    Move move{to_.in(launch), from_.in(launch)};
+    if (move.to != move.from) gather_along(launch, nest_, element_bytes_, move);
+  }
+  size_t heap_bytes() const { return nest_.heap_bytes(); }
+
+ private:
+  Pointer to_;
+  Pointer from_;
+  int64_t element_bytes_;
+  Nest nest_;
+};
 
 // Turns the index vectors into a table of where each window starts in `x`.
 class Locator {
@@ -42,7 +69,7 @@ class Locator {
       return locate(nest_, begin, end, components_, indices_.in<int64_t>(launch), starts);
     };
     std::atomic<bool> failed = false;
-    for_each_range(launch, count(), 2 * sizeof(int64_t), [&](int64_t begin, int64_t end) {
+    launch.for_each_range(count(), 2 * sizeof(int64_t), [&](int64_t begin, int64_t end) {
       if (fill(begin, end)) failed = true;
     });
     // Which range failed first is a matter of timing, so a pass in order finds the one to report.
@@ -57,7 +84,7 @@ class Locator {
     refuse_index({bad.index, window, axes_[bad.component], size, label_});
   }
 
-  Place indices_;
+  Pointer indices_;
   Nest nest_;
   SmallVector<Component, 2> components_;
   Axes axes_;
@@ -79,36 +106,6 @@ std::vector<Nest::Level> gathering_levels(const Indexing& indexing,
   }
   return levels;
 }
-
-class GatherKernel final : public CpuKernel {
- public:
-  explicit GatherKernel(const Indexing& gather)
-      : result_(gather.parts),
-        x_(gather.whole),
-        element_bytes_(size_of(gather.whole.dtype)),
-        locator_(gather) {
-    for (const Nest::Level& level : gathering_levels(gather, window_axes(gather))) nest_.add(level);
-    workspace_bytes = locator_.table_bytes();
-  }
-
-  void launch(const Launch& launch) const override {
-    Move move{result_.in(launch), x_.in(launch), locator_.run(launch)};
-    Mover mover = gatherer(element_bytes_);
-    for_each_range(launch, nest_.count(), element_bytes_,
-                   [&](int64_t begin, int64_t end) { mover(nest_, begin, end, move); });
-  }
-
-  size_t retained_bytes() const override {
-    return heap_block(sizeof(*this)) + locator_.heap_bytes() + nest_.heap_bytes();
-  }
-
- private:
-  Place result_;
-  Place x_;
-  int64_t element_bytes_;
-  Locator locator_;
-  Nest nest_;
-};
 
 // A scatter's loops, cut along one axis into pieces that never write the same element.
 class ScatterPieces {
@@ -164,54 +161,57 @@ class ScatterPieces {
   Nest last_;
 };
 
-class ScatterKernel final : public CpuKernel {
- public:
-  ScatterKernel(const Indexing& scatter, const Operand& x)
-      : result_(scatter.whole),
-        updates_(scatter.parts),
-        element_bytes_(size_of(x.dtype)),
-        mover_(scatterer(scatter.combiner, x.dtype)),
-        locator_(scatter),
-        copy_(scatter.whole, x),
-        pieces_(scatter) {
-    workspace_bytes = locator_.table_bytes();
-  }
-
-  void launch(const Launch& launch) const override {
-    const int64_t* starts = locator_.run(launch);
-    copy_.run(launch);
-    launch.parallel(pieces_.count(), [&](int64_t piece, int /*thread*/) {
-      Offsets at = pieces_.offsets(piece);
-      const Nest& nest = pieces_.nest(piece);
-      mover_(nest, 0, nest.count(),
-             {result_.in(launch) + at.to * element_bytes_,
-              updates_.in(launch) + at.from * element_bytes_, starts + at.start});
-    });
-  }
-
-  size_t retained_bytes() const override {
-    return heap_block(sizeof(*this)) + locator_.heap_bytes() + copy_.heap_bytes() +
-           pieces_.heap_bytes();
-  }
-
- private:
-  Place result_;
-  Place updates_;
-  int64_t element_bytes_;
-  Mover mover_;
-  Locator locator_;
-  Copy copy_;
-  ScatterPieces pieces_;
-};
-
 }  // namespace
 
-std::unique_ptr<CpuKernel> build_gather(const Group& group, Simd /*simd*/) {
-  return std::make_unique<GatherKernel>(indexing_of(group));
+std::unique_ptr<CpuKernel> build_transfers(const Group& group, Simd /*simd*/,
+                                           TransfersOf* transfers_of) {
+  std::vector<Copy> copies;
+  for (const Transfer& each : transfers_of(group)) copies.emplace_back(each.to, each.from);
+  Needs needs{.heap = heap_bytes_of(copies)};
+  return kernel_from(needs, [copies = std::move(copies)](const Launch& launch) {
+    for (const Copy& copy : copies) copy.run(launch);
+  });
 }
 
-std::unique_ptr<CpuKernel> build_scatter(const Group& group, Simd /*simd*/) {
-  return std::make_unique<ScatterKernel>(indexing_of(group), group.inputs[0]);
+std::unique_ptr<CpuKernel> build_gather(const Group& group, Simd /*simd*/,
+                                        IndexingOf* indexing_of) {
+  Indexing gather = indexing_of(group);
+  Pointer result = gather.parts;
+  Pointer x = gather.whole;
+  int64_t element_bytes = size_of(gather.whole.dtype);
+  Locator locator(gather);
+  Nest nest;
+  for (const Nest::Level& level : gathering_levels(gather, window_axes(gather))) nest.add(level);
+  Needs needs{.workspace = locator.table_bytes(), .heap = heap_bytes_of(locator, nest)};
+  return kernel_from(needs, [=](const Launch& launch) {
+    gather_along(launch, nest, element_bytes,
+                 {result.in(launch), x.in(launch), locator.run(launch)});
+  });
+}
+
+// It runs in place if the result has input 0's address.
+std::unique_ptr<CpuKernel> build_scatter(const Group& group, Simd /*simd*/,
+                                         IndexingOf* indexing_of) {
+  Indexing scatter = indexing_of(group);
+  Pointer result = scatter.whole;
+  Pointer updates = scatter.parts;
+  int64_t element_bytes = size_of(scatter.whole.dtype);
+  Mover mover = scatterer(scatter.combiner, scatter.whole.dtype);
+  Locator locator(scatter);
+  Copy copy(scatter.whole, group.inputs[0]);
+  ScatterPieces pieces(scatter);
+  Needs needs{.workspace = locator.table_bytes(), .heap = heap_bytes_of(locator, copy, pieces)};
+  return kernel_from(needs, [=](const Launch& launch) {
+    const int64_t* starts = locator.run(launch);
+    copy.run(launch);
+    launch.parallel(pieces.count(), [&](int64_t piece, int /*thread*/) {
+      Offsets at = pieces.offsets(piece);
+      const Nest& nest = pieces.nest(piece);
+      mover(nest, 0, nest.count(),
+            {result.in(launch) + at.to * element_bytes,
+             updates.in(launch) + at.from * element_bytes, starts + at.start});
+    });
+  });
 }
 
 }  // namespace tenon::cpu

@@ -3,51 +3,27 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/heap.h"
-
 namespace tenon::cpu {
-namespace {
-
-class EmptySums final : public CpuKernel {
- public:
-  EmptySums(const Group& group, int64_t pitch, Simd level)
-      : rows_(element_count(group.results[0].shape) / pitch),
-        columns_(pitch),
-        output_(group, pitch, level) {
-    thread_workspace_bytes = kZeroBytes + output_.workspace_bytes();
-  }
-
-  size_t retained_bytes() const override {
-    return heap_block(sizeof(*this)) + output_.heap_bytes();
-  }
-
-  void launch(const Launch& launch) const override {
-    std::byte* zeros = launch.thread_workspace(0);
-    std::memset(zeros, 0, kZeroBytes);
-    for (int64_t column = 0; column < columns_; column += kZeros) {
-      output_.deliver(launch, zeros + kZeroBytes,
-                      {0, rows_, column, std::min(kZeros, columns_ - column), zeros, 0});
-    }
-  }
-
- private:
-  static constexpr int64_t kZeros = 512;
-  static constexpr int64_t kZeroBytes = kZeros * 8;
-
-  int64_t rows_;
-  int64_t columns_;
-  AnchorOutput output_;
-};
-
-}  // namespace
 
 std::unique_ptr<CpuKernel> build_empty_sums(const Group& group, int64_t pitch, Simd level) {
-  return std::make_unique<EmptySums>(group, pitch, level);
+  static constexpr int64_t kZeros = 512;
+  static constexpr int64_t kZeroBytes = kZeros * 8;
+  int64_t rows = element_count(group.results[0].shape) / pitch;
+  AnchorOutput output(group, pitch, level);
+  Needs needs{.thread_workspace = kZeroBytes + output.workspace_bytes(),
+              .heap = output.heap_bytes()};
+  return kernel_from(needs, [rows, pitch, output = std::move(output)](const Launch& launch) {
+    std::byte* zeros = launch.thread_workspace(0);
+    std::memset(zeros, 0, kZeroBytes);
+    for (int64_t column = 0; column < pitch; column += kZeros) {
+      output.deliver(launch, zeros + kZeroBytes,
+                     {0, rows, column, std::min(kZeros, pitch - column), zeros, 0});
+    }
+  });
 }
 
 AnchorOutput::AnchorOutput(const Group& group, int64_t pitch, Simd level)
-    : slot_(group.results[0].slot),
-      offset_(group.results[0].offset),
+    : result_(group.results[0]),
       size_(size_of(group.results[0].dtype)),
       pitch_(pitch),
       bytes_(element_count(group.results[0].shape) * size_) {

@@ -1,11 +1,8 @@
-#include "backend/cpu/loop/loop_kernel.h"
-
+// The kernel of a group that is a loop alone.
 #include <algorithm>
 
+#include "backend/cpu/kernels.h"
 #include "backend/cpu/loop/loop_runner.h"
-#include "backend/cpu/loop/reduction_kernel.h"
-#include "backend/cpu/pieces.h"
-#include "base/heap.h"
 
 namespace tenon::cpu {
 namespace {
@@ -24,42 +21,6 @@ int64_t instruction_work(const Loop& loop, const Instruction& instruction) {
   return (opcode >= kSqrt && opcode <= kErf) || opcode == kDiv ? 20 : 1;
 }
 
-class LoopKernel final : public CpuKernel {
- public:
-  LoopKernel(const Loop& loop, int64_t pitch, Simd level) : runner_(loop, pitch, level) {
-    // Pieces that start on a multiple of this never share a cache line of a long row.
-    constexpr int64_t kColumnGranule = 128;
-    // Each piece starts and ends by waiting for memory, so a long loop has longer ones.
-    constexpr int64_t kManyPieces = 256;
-    int64_t elements = kPieceWork / element_work(loop);
-    elements = std::clamp(element_count(loop.shape) / kManyPieces, elements, 8 * elements);
-    int64_t rows = element_count(loop.shape) / pitch;
-    int64_t least_rows = has_transposed_load(loop) ? std::min(rows, kTransposedRows) : 1;
-    columns_ = Pieces::of_about(elements / least_rows, pitch, kColumnGranule);
-    rows_ = Pieces::of_about(elements / std::min(columns_.size, pitch), rows, least_rows);
-    thread_workspace_bytes = runner_.workspace_bytes();
-  }
-
-  void launch(const Launch& launch) const override {
-    launch.parallel(rows_.count * columns_.count, [&](int64_t piece, int thread) {
-      int64_t down = piece < columns_.count ? 0 : piece / columns_.count;
-      int64_t across = piece - down * columns_.count;
-      runner_.run(launch, launch.thread_workspace(thread),
-                  {rows_.first(down), rows_.size_of(down), columns_.first(across),
-                   columns_.size_of(across)});
-    });
-  }
-
-  size_t retained_bytes() const override {
-    return heap_block(sizeof(*this)) + runner_.heap_bytes();
-  }
-
- private:
-  LoopRunner runner_;
-  Pieces rows_{};
-  Pieces columns_{};
-};
-
 }  // namespace
 
 int64_t element_work(const Loop& loop) {
@@ -74,7 +35,30 @@ int64_t element_work(const Loop& loop) {
 
 std::unique_ptr<CpuKernel> build_loop(const Group& group, Simd level) {
   if (!group.loop.reductions.empty()) return build_reduction(group, level);
-  return std::make_unique<LoopKernel>(group.loop, natural_pitch(group.loop), level);
+  // Pieces that start on a multiple of this never share a cache line of a long row.
+  constexpr int64_t kColumnGranule = 128;
+  // Each piece starts and ends by waiting for memory, so a long loop has longer ones.
+  constexpr int64_t kManyPieces = 256;
+  const Loop& loop = group.loop;
+  int64_t pitch = natural_pitch(loop);
+  int64_t elements = kPieceWork / element_work(loop);
+  elements = std::clamp(element_count(loop.shape) / kManyPieces, elements, 8 * elements);
+  int64_t all_rows = element_count(loop.shape) / pitch;
+  int64_t least_rows = has_transposed_load(loop) ? std::min(all_rows, kTransposedRows) : 1;
+  Pieces columns = Pieces::of_about(elements / least_rows, pitch, kColumnGranule);
+  Pieces rows = Pieces::of_about(elements / std::min(columns.size, pitch), all_rows, least_rows);
+
+  LoopRunner runner(loop, pitch, level);
+  Needs needs{.thread_workspace = runner.workspace_bytes(), .heap = runner.heap_bytes()};
+  return kernel_from(needs, [rows, columns, runner = std::move(runner)](const Launch& launch) {
+    launch.parallel(rows.count * columns.count, [&](int64_t piece, int thread) {
+      int64_t down = piece < columns.count ? 0 : piece / columns.count;
+      int64_t across = piece - down * columns.count;
+      runner.run(
+          launch, launch.thread_workspace(thread),
+          {rows.first(down), rows.size_of(down), columns.first(across), columns.size_of(across)});
+    });
+  });
 }
 
 }  // namespace tenon::cpu

@@ -8,9 +8,7 @@
 #include <vector>
 
 #include "backend/cpu/loop/loop_assembler.h"
-#include "backend/cpu/pieces.h"
 #include "base/collapse.h"
-#include "base/heap.h"
 #include "base/os.h"
 #include "kernels/cpu/staging.h"
 
@@ -77,6 +75,8 @@ struct Port {
 };
 
 struct StagedLoad {
+  size_t heap_bytes() const { return strides.heap_bytes(); }
+
   size_t cursor;
   int64_t element_bytes;
   Gatherer gather;
@@ -409,19 +409,16 @@ int64_t natural_pitch(const Loop& loop) {
 LoopRunner::LoopRunner(const Loop& loop, int64_t pitch, Simd level)
     : state_(std::make_unique<State>(loop, pitch, level)) {}
 
+LoopRunner::LoopRunner(LoopRunner&& other) noexcept = default;
 LoopRunner::~LoopRunner() = default;
 
 int64_t LoopRunner::workspace_bytes() const { return state_->workspace_bytes; }
 
 size_t LoopRunner::heap_bytes() const {
-  using tenon::heap_bytes;
   const State& state = *state_;
-  size_t bytes = heap_block(sizeof(State)) + state.axes.heap_bytes() + heap_bytes(state.ports) +
-                 heap_bytes(state.sheet_strides) + heap_bytes(state.staged_loads) +
-                 heap_bytes(state.staged_stores) + heap_bytes(state.terms) +
-                 heap_bytes(state.assembly.program);
-  for (const StagedLoad& load : state.staged_loads) bytes += load.strides.heap_bytes();
-  return bytes;
+  return heap_block(sizeof(State)) + heap_bytes_of(state.axes, state.ports, state.sheet_strides,
+                                                   state.staged_loads, state.staged_stores,
+                                                   state.terms, state.assembly.program);
 }
 
 void LoopRunner::run(const Launch& launch, std::byte* workspace, const Block& block) const {

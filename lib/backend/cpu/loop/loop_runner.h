@@ -23,6 +23,8 @@ struct Block {
   int64_t tile_stride = 0;
 };
 
+// About what one element of a loop costs, in the units of kPieceWork.
+int64_t element_work(const Loop& loop);
 // The pitch at which a loop with no anchor runs best.
 int64_t natural_pitch(const Loop& loop);
 // Whether a load runs down the last axis but one, so that blocks should be kTransposedRows tall.
@@ -34,8 +36,7 @@ class LoopRunner {
  public:
   // `pitch`, the matrix's column count, is the product of some trailing axes of the loop.
   LoopRunner(const Loop& loop, int64_t pitch, Simd level);
-  LoopRunner(const LoopRunner&) = delete;
-  LoopRunner& operator=(const LoopRunner&) = delete;
+  LoopRunner(LoopRunner&& other) noexcept;
   ~LoopRunner();
 
   // What each thread that calls `run` needs: a multiple of 64, aligned to 64. It carries nothing

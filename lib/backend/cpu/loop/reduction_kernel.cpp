@@ -1,15 +1,12 @@
 // A reduction goes in rounds. Each cuts the length into segments of a fixed size and combines each
 // segment on its own, until one is left. So the order depends on the extent alone, and rounding
 // errors grow with the logarithm of the length. The first round takes its terms from the loop.
-#include "backend/cpu/loop/reduction_kernel.h"
 
 #include <optional>
 #include <vector>
 
-#include "backend/cpu/loop/loop_kernel.h"
+#include "backend/cpu/kernels.h"
 #include "backend/cpu/loop/loop_runner.h"
-#include "backend/cpu/pieces.h"
-#include "base/heap.h"
 #include "kernels/cpu/reduce.h"
 
 namespace tenon::cpu {
@@ -70,10 +67,7 @@ class ReductionKernel final : public CpuKernel {
   ReductionKernel(const Loop& loop, Simd level);
 
   void launch(const Launch& launch) const override;
-  size_t retained_bytes() const override {
-    return heap_block(sizeof(*this)) + (runner_ ? runner_->heap_bytes() : 0) + heap_bytes(rounds_) +
-           heap_bytes(targets_);
-  }
+  size_t heap_bytes() const { return heap_bytes_of(runner_, rounds_, targets_); }
 
  private:
   std::byte* results(const Launch& launch, const Round& round, size_t target) const;
@@ -173,11 +167,8 @@ void ReductionKernel::launch(const Launch& launch) const {
     }
   }
   for (const Round& round : rounds_) {
-    launch.parallel(round.pieces.count, [&](int64_t piece, int thread) {
-      int64_t first = round.pieces.first(piece);
-      for (int64_t tile = first; tile < first + round.pieces.size_of(piece); ++tile) {
-        reduce_tile(launch, launch.thread_workspace(thread), round, tile);
-      }
+    launch.for_each_item(round.pieces, [&](int64_t tile, int thread) {
+      reduce_tile(launch, launch.thread_workspace(thread), round, tile);
     });
   }
 }
@@ -185,7 +176,7 @@ void ReductionKernel::launch(const Launch& launch) const {
 }  // namespace
 
 std::unique_ptr<CpuKernel> build_reduction(const Group& group, Simd level) {
-  return std::make_unique<ReductionKernel>(group.loop, level);
+  return make_kernel<ReductionKernel>(group.loop, level);
 }
 
 }  // namespace tenon::cpu

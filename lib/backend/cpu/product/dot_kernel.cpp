@@ -1,14 +1,12 @@
-#include "backend/cpu/product/dot_kernel.h"
-
+// Matrix products: register tiles over panels of the right operand, then the epilogue.
 #include <algorithm>
 #include <cstring>
 #include <vector>
 
+#include "backend/cpu/kernels.h"
 #include "backend/cpu/loop/anchor_output.h"
 #include "backend/cpu/product/dot_schedule.h"
 #include "base/collapse.h"
-#include "base/heap.h"
-#include "plan/geometry.h"
 #include "plan/packed_cache.h"
 
 namespace tenon::cpu {
@@ -50,9 +48,7 @@ class DotKernel final : public CpuKernel {
  public:
   DotKernel(const Group& group, DotProblem problem, Simd level);
 
-  size_t retained_bytes() const override {
-    return heap_block(sizeof(*this)) + heap_bytes(row_offsets_) + output_.heap_bytes();
-  }
+  size_t heap_bytes() const { return heap_bytes_of(row_offsets_, output_); }
   void launch(const Launch& launch) const override;
 
  private:
@@ -168,17 +164,16 @@ void DotKernel::choose_cache_key() {
   if (problem_.swapped || schedule_.inner_products || !items || is_one_panel || is_broadcast) {
     return;
   }
-  cache_key_ = {
-      {static_cast<int64_t>(Primitive::kDot), static_cast<int64_t>(b.dtype), problem_.b.offset,
-       packed_items_, items->stride, problem_.depth, b.row_stride, problem_.columns,
-       b.column_stride, schedule_.panel_columns, kernels_.lanes, interleaves(0) ? 1 : 0},
-      b.column_stride == size_of(b.dtype) ? 0 : 1};
+  cache_key_ = {{static_cast<int64_t>(b.dtype), problem_.b.start.offset, packed_items_,
+                 items->stride, problem_.depth, b.row_stride, problem_.columns, b.column_stride,
+                 schedule_.panel_columns, kernels_.lanes, interleaves(0) ? 1 : 0},
+                b.column_stride == size_of(b.dtype) ? 0 : 1};
 }
 
 Matrix DotKernel::locate(const Launch& launch, const DotProblem::Factor& factor,
                          int64_t item) const {
   Matrix matrix = factor.matrix;
-  matrix.data = launch.address(factor.slot, factor.offset);
+  matrix.data = factor.start.in(launch);
   for (size_t axis = problem_.batch.size(); item > 0 && axis-- > 0; item /= problem_.batch[axis]) {
     matrix.data += item % problem_.batch[axis] * factor.batch_strides[axis];
   }
@@ -247,8 +242,8 @@ void DotKernel::launch(const Launch& launch) const {
   auto pack = [&](std::byte* to) { pack_whole(launch, to); };
   Ref<Packing> packing;
   if (cache_key_)
-    packing =
-        launch.packed.find_or_pack(launch, problem_.b.slot, *cache_key_, packed_bytes(), pack);
+    packing = launch.packed.find_or_pack(launch, problem_.b.start.slot, *cache_key_, packed_bytes(),
+                                         pack);
   std::byte* packed = packing ? packing->data() : nullptr;
   if (!packing && schedule_.prepacks_b) pack(packed = launch.workspace + prepacked_b_at_);
   if (schedule_.prepacks_a) prepack_a(launch);
@@ -463,7 +458,7 @@ std::unique_ptr<CpuKernel> build_dot(const Group& group, Simd simd) {
   DotProblem problem(group);
   if (problem.depth == 0)
     return build_empty_sums(group, problem.swapped ? 1 : problem.columns, simd);
-  return std::make_unique<DotKernel>(group, std::move(problem), simd);
+  return make_kernel<DotKernel>(group, std::move(problem), simd);
 }
 
 bool dot_accepts_strides(const Node& dot, size_t input, IntSpan strides) {

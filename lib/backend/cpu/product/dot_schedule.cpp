@@ -68,10 +68,8 @@ DotProblem::Factor make_factor(const Operand& matrices) {
   auto stride = [&](size_t axis) {
     return matrices.shape[axis] > 1 ? matrices.strides[axis] * size : size;
   };
-  DotProblem::Factor factor{matrices.slot,
-                            matrices.offset,
-                            {nullptr, matrices.dtype, stride(batch_axes), stride(batch_axes + 1)},
-                            {}};
+  DotProblem::Factor factor{
+      matrices, {nullptr, matrices.dtype, stride(batch_axes), stride(batch_axes + 1)}, {}};
   for (size_t axis = 0; axis < batch_axes; ++axis) {
     factor.batch_strides.push_back(matrices.strides[axis] * size);
   }

@@ -3,12 +3,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 
-#include "backend/cpu/pieces.h"
-#include "base/shape.h"
+#include "backend/cpu/kernel.h"
 #include "kernels/cpu/matmul.h"
-#include "plan/group.h"
 
 namespace tenon::cpu {
 
@@ -16,8 +13,7 @@ namespace tenon::cpu {
 struct DotProblem {
   // Its matrices' `data` is null: `locate` fills that in.
   struct Factor {
-    uint32_t slot = 0;
-    int64_t offset = 0;
+    Pointer start = Operand();
     Matrix matrix;
     Strides batch_strides;  // In bytes.
   };

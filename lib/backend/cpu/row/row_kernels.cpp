@@ -1,67 +1,17 @@
-#include "backend/cpu/row/row_kernels.h"
-
+// The kernels that need a whole row before they can give any of its results.
 #include <algorithm>
 #include <cstring>
 #include <optional>
 
-#include "backend/cpu/pieces.h"
-#include "backend/cpu/ranges.h"
-#include "base/heap.h"
+#include "backend/cpu/kernels.h"
 #include "kernels/cpu/arg_reduce.h"
 #include "kernels/cpu/normalize.h"
-#include "plan/geometry.h"
 
 namespace tenon::cpu {
 namespace {
 
 // In the units of kPieceWork: a row's start and end, whose steps wait for one another.
 constexpr int64_t kRowWork = 512;
-
-class ArgReduceKernel final : public CpuKernel {
- public:
-  ArgReduceKernel(const Operand& x, const Operand& result, attr::ArgReduce search, Simd level)
-      : x_(x),
-        result_(result),
-        element_bytes_(size_of(x.dtype)),
-        extent_(extent_along(x.shape, search.axis)),
-        reducer_(find_arg_reducer(level, search.combiner, x.dtype)),
-        columns_(Pieces::of_about(kPieceWork / kElementWork / extent_.length, extent_.inner, 16)),
-        slabs_(Pieces::by_work(kRowWork + kElementWork * extent_.length * extent_.inner,
-                               extent_.outer)) {}
-
-  void launch(const Launch& launch) const override {
-    launch.parallel(slabs_.count * columns_.count, [&](int64_t piece, int /*thread*/) {
-      search(launch, piece / columns_.count, piece % columns_.count);
-    });
-  }
-
-  size_t retained_bytes() const override { return heap_block(sizeof(*this)); }
-
- private:
-  static constexpr int64_t kElementWork = 6;
-
-  void search(const Launch& launch, int64_t down, int64_t across) const {
-    auto [outer, length, inner] = extent_;
-    int64_t slab_bytes = length * inner * element_bytes_;
-    int64_t column = columns_.first(across);
-    const std::byte* from =
-        x_.in(launch) + slabs_.first(down) * slab_bytes + column * element_bytes_;
-    int64_t* to = result_.in<int64_t>(launch) + slabs_.first(down) * inner + column;
-    if (inner == 1) return reducer_.rows(to, from, slabs_.size_of(down), length);
-    for (int64_t slab = 0; slab < slabs_.size_of(down); ++slab) {
-      reducer_.columns(to + slab * inner, from + slab * slab_bytes, length, inner,
-                       columns_.size_of(across));
-    }
-  }
-
-  Place x_;
-  Place result_;
-  int64_t element_bytes_;
-  Extent extent_;
-  ArgReducer reducer_;
-  Pieces columns_;
-  Pieces slabs_;
-};
 
 // The rows of a group's first input and first result, in pieces.
 class RowPieces {
@@ -85,94 +35,81 @@ class RowPieces {
   }
 
  private:
-  Place x_;
-  Place result_;
+  Pointer x_;
+  Pointer result_;
   int64_t length_;
   int64_t row_bytes_;
   Pieces pieces_;
 };
 
-class SoftmaxKernel final : public CpuKernel {
- public:
-  SoftmaxKernel(const Group& group, const Normalizers& kernels)
-      : rows_(group,
-              extent_along(group.inputs[0].shape, unpack<attr::Along>(group.attributes).axis),
-              kElementWork),
-        kernel_(group.primitive == Primitive::kSoftmax ? kernels.softmax : kernels.log_softmax) {}
-
-  void launch(const Launch& launch) const override {
-    rows_.for_each(launch, [&](const Rows& rows, int64_t /*first*/) { kernel_(rows); });
-  }
-
-  size_t retained_bytes() const override { return heap_block(sizeof(*this)); }
-
- private:
-  static constexpr int64_t kElementWork = 16;
-
-  RowPieces rows_;
-  decltype(Normalizers::softmax) kernel_;
-};
-
-class NormKernel final : public CpuKernel {
- public:
-  NormKernel(const Group& group, const Normalizers& kernels)
-      : rows_(group, extent_along(group.inputs[0].shape, std::ssize(group.inputs[0].shape) - 1),
-              kElementWork),
-        kernel_(kernels.norm),
-        element_bytes_(size_of(group.inputs[0].dtype)),
-        epsilon_(group.inputs[1]),
-        scales_(group.results[1]) {
-    auto [has_weight, has_bias] = unpack<attr::Affine>(group.attributes);
-    if (has_weight) weight_.emplace(group.inputs[2]);
-    if (has_bias) bias_.emplace(group.inputs.back());
-    if (group.primitive == Primitive::kLayerNorm) means_.emplace(group.results[2]);
-  }
-
-  void launch(const Launch& launch) const override {
-    double epsilon = 0;
-    std::memcpy(&epsilon, epsilon_.in(launch), sizeof(epsilon));
-    rows_.for_each(launch, [&](const Rows& rows, int64_t first) {
-      kernel_(rows, {.epsilon = epsilon,
-                     .weight = weight_ ? weight_->in(launch) : nullptr,
-                     .bias = bias_ ? bias_->in(launch) : nullptr,
-                     .scales = scales_.in(launch) + first * element_bytes_,
-                     .means = means_ ? means_->in(launch) + first * element_bytes_ : nullptr});
-    });
-  }
-
-  size_t retained_bytes() const override { return heap_block(sizeof(*this)); }
-
- private:
-  static constexpr int64_t kElementWork = 10;
-
-  RowPieces rows_;
-  decltype(Normalizers::norm) kernel_;
-  int64_t element_bytes_;
-  Place epsilon_;
-  Place scales_;
-  std::optional<Place> weight_;
-  std::optional<Place> bias_;
-  std::optional<Place> means_;
-};
-
 }  // namespace
 
-std::unique_ptr<CpuKernel> build_arg_reduce(const Group& group, Simd level) {
-  return std::make_unique<ArgReduceKernel>(group.inputs[0], group.results[0],
-                                           unpack<attr::ArgReduce>(group.attributes), level);
+std::unique_ptr<CpuKernel> build_arg_reduce(const Group& group, Simd simd) {
+  constexpr int64_t kElementWork = 6;
+  auto [combiner, axis] = unpack<attr::ArgReduce>(group.attributes);
+  Pointer x = group.inputs[0];
+  Pointer result = group.results[0];
+  int64_t element_bytes = size_of(group.inputs[0].dtype);
+  Extent extent = extent_along(group.inputs[0].shape, axis);
+  ArgReducer reducer = find_arg_reducer(simd, combiner, group.inputs[0].dtype);
+  Pieces columns = Pieces::of_about(kPieceWork / kElementWork / extent.length, extent.inner, 16);
+  Pieces slabs =
+      Pieces::by_work(kRowWork + kElementWork * extent.length * extent.inner, extent.outer);
+  return kernel_from({}, [=](const Launch& launch) {
+    launch.parallel(slabs.count * columns.count, [&](int64_t piece, int /*thread*/) {
+      auto [outer, length, inner] = extent;
+      int64_t down = piece / columns.count;
+      int64_t across = piece % columns.count;
+      int64_t slab_bytes = length * inner * element_bytes;
+      int64_t column = columns.first(across);
+      const std::byte* from =
+          x.in(launch) + slabs.first(down) * slab_bytes + column * element_bytes;
+      int64_t* to = result.in<int64_t>(launch) + slabs.first(down) * inner + column;
+      if (inner == 1) return reducer.rows(to, from, slabs.size_of(down), length);
+      for (int64_t slab = 0; slab < slabs.size_of(down); ++slab) {
+        reducer.columns(to + slab * inner, from + slab * slab_bytes, length, inner,
+                        columns.size_of(across));
+      }
+    });
+  });
 }
 
-std::unique_ptr<CpuKernel> build_softmax(const Group& group, Simd level) {
-  return std::make_unique<SoftmaxKernel>(group, normalizers(level, group.inputs[0].dtype));
+std::unique_ptr<CpuKernel> build_softmax(const Group& group, Simd simd, bool is_log) {
+  constexpr int64_t kElementWork = 16;
+  const Operand& x = group.inputs[0];
+  RowPieces pieces(group, extent_along(x.shape, unpack<attr::Along>(group.attributes).axis),
+                   kElementWork);
+  const Normalizers& kernels = normalizers(simd, x.dtype);
+  auto softmax = is_log ? kernels.log_softmax : kernels.softmax;
+  return kernel_from({}, [=](const Launch& launch) {
+    pieces.for_each(launch, [&](const Rows& rows, int64_t /*first*/) { softmax(rows); });
+  });
 }
 
-bool has_softmax_kernel(const Node& softmax) {
-  IntSpan later = IntSpan(softmax.type.shape).subspan(softmax.get<attr::Along>().axis + 1);
-  return std::ranges::all_of(later, [](int64_t size) { return size == 1; });
-}
-
-std::unique_ptr<CpuKernel> build_norm(const Group& group, Simd level) {
-  return std::make_unique<NormKernel>(group, normalizers(level, group.inputs[0].dtype));
+// It subtracts each row's mean if the means are among the results.
+std::unique_ptr<CpuKernel> build_norm(const Group& group, Simd simd) {
+  constexpr int64_t kElementWork = 10;
+  const Operand& x = group.inputs[0];
+  RowPieces pieces(group, extent_along(x.shape, std::ssize(x.shape) - 1), kElementWork);
+  auto norm = normalizers(simd, x.dtype).norm;
+  int64_t element_bytes = size_of(x.dtype);
+  auto [has_weight, has_bias] = unpack<attr::Affine>(group.attributes);
+  Pointer epsilon = group.inputs[1];
+  Pointer scales = group.results[1];
+  auto weight = has_weight ? std::optional<Pointer>(group.inputs[2]) : std::nullopt;
+  auto bias = has_bias ? std::optional<Pointer>(group.inputs.back()) : std::nullopt;
+  auto means = group.results.size() > 2 ? std::optional<Pointer>(group.results[2]) : std::nullopt;
+  return kernel_from({}, [=](const Launch& launch) {
+    double added = 0;
+    std::memcpy(&added, epsilon.in(launch), sizeof(added));
+    pieces.for_each(launch, [&](const Rows& rows, int64_t first) {
+      norm(rows, {.epsilon = added,
+                  .weight = weight ? weight->in(launch) : nullptr,
+                  .bias = bias ? bias->in(launch) : nullptr,
+                  .scales = scales.in(launch) + first * element_bytes,
+                  .means = means ? means->in(launch) + first * element_bytes : nullptr});
+    });
+  });
 }
 
 }  // namespace tenon::cpu

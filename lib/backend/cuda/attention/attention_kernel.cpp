@@ -1,9 +1,8 @@
-#include "backend/cuda/attention/attention_kernel.h"
-
+// Attention and its gradient, which compute in the operands' own precision in either math mode.
 #include <algorithm>
 #include <utility>
 
-#include "backend/cuda/launches.h"
+#include "backend/cuda/kernels.h"
 #include "graph/attention.h"
 #include "kernels/cuda/attention.h"
 
@@ -18,19 +17,19 @@ constexpr int kResidentBlocks = 2;
 // Leaves the kernels room to count in ints, and the grid in one row.
 constexpr int64_t kMostRows = int64_t{1} << 30;
 
-int shared_bytes(const Tile& tile, Primitive primitive) {
-  return primitive == Primitive::kAttention ? tile.forward_bytes() : tile.gradient_bytes();
+int shared_bytes(const Tile& tile, Pass pass) {
+  return pass == Pass::kForward ? tile.forward_bytes() : tile.gradient_bytes();
 }
 
 // The largest tile that leaves room for kResidentBlocks, or else the smallest. In f64, the
 // registers allow only half the side.
-Tile choose_tile(Primitive primitive, DType dtype, int64_t widest, const Properties& properties) {
+Tile choose_tile(Pass pass, DType dtype, int64_t widest, const Properties& properties) {
   constexpr int64_t kReservedBytes = 1024;  // By the driver, for each block.
   int64_t width = covering(std::max<int64_t>(widest, kWarpThreads), kWidestHead);
   Tile tile{static_cast<int>(size_of(dtype)), (dtype == DType::kF32 ? 4 : 2) * kSquareSide,
             static_cast<int>(width)};
   while (tile.side > kSquareSide &&
-         shared_bytes(tile, primitive) + kReservedBytes >
+         shared_bytes(tile, pass) + kReservedBytes >
              properties.shared_bytes_per_multiprocessor / kResidentBlocks) {
     tile.side /= 2;
   }
@@ -111,7 +110,8 @@ void add_decoding(Launches& launches, Problem problem, DType dtype, int width) {
 
 }  // namespace
 
-bool has_attention_kernel(const Node& attention, const Properties& properties) {
+// False where even the smallest tile of such wide heads would not fit in shared memory.
+bool suits_attention(const Node& attention, const Properties& properties, Pass pass) {
   AttentionInputs<Tensor> inputs(attention.inputs, attention.get<attr::Attention>());
   int64_t widest = std::max(inputs.key().shape()[3], inputs.value().shape()[3]);
   auto is_too_long = [](const Tensor& x) {
@@ -121,26 +121,26 @@ bool has_attention_kernel(const Node& attention, const Properties& properties) {
       is_too_long(inputs.key())) {
     return false;
   }
-  Tile tile = choose_tile(attention.primitive, inputs.query().dtype(), widest, properties);
-  return shared_bytes(tile, attention.primitive) <= properties.shared_bytes_per_block;
+  Tile tile = choose_tile(pass, inputs.query().dtype(), widest, properties);
+  return shared_bytes(tile, pass) <= properties.shared_bytes_per_block;
 }
 
-std::unique_ptr<CudaKernel> build_attention(const Group& group, Builder& builder) {
+std::unique_ptr<CudaKernel> build_attention(const Group& group, Builder& builder, Pass pass) {
   AttentionInputs<Operand> inputs(group.inputs, unpack<attr::Attention>(group.attributes));
   Problem problem(inputs);
   const Sizes& sizes = problem.sizes;
   DType dtype = inputs.query().dtype;
-  Tile tile = choose_tile(group.primitive, dtype, std::max(sizes.key_width, sizes.value_width),
-                          builder.properties);
+  Tile tile =
+      choose_tile(pass, dtype, std::max(sizes.key_width, sizes.value_width), builder.properties);
   Launches launches(builder);
   auto add_tiles = [&](std::string_view name, int64_t heads, int64_t rows) {
     launches.add(instance("attention_tiles.cuh", name, dtype, tile.side, tile.width),
                  {sizes.batches * heads * divide_up(rows, tile.side), kBlockThreads,
-                  shared_bytes(tile, group.primitive), kResidentBlocks},
+                  shared_bytes(tile, pass), kResidentBlocks},
                  problem.parameter());
   };
 
-  bool is_forward = group.primitive == Primitive::kAttention;
+  bool is_forward = pass == Pass::kForward;
   problem.bind_swapped(kResult, is_forward ? group.results[0] : inputs.upstream());
   problem.bind(kPeaks, is_forward ? group.results[1] : inputs.peaks());
   problem.bind(kTotals, is_forward ? group.results[2] : inputs.totals());

@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "base/error.h"
-#include "plan/pin.h"
 
 namespace tenon::cuda {
 namespace {
@@ -33,7 +32,7 @@ constexpr std::array<ConvTuning, 16> kTunings = {{
 }};
 // clang-format on
 
-constexpr int kFirstTuningPin = 256;
+constexpr int kFirstTuningAlgorithm = 256;
 
 // With more inputs, or tensor cores, cuDNN has products large enough to run near its best. With few
 // channels, most of a tile is padding.
@@ -120,7 +119,7 @@ ConvTile cheapest_tile(ConvKernel kernel, const FusedLayer& layer, const Propert
   int64_t least = INT64_MAX;
   for (const ConvTuning& tuning : kTunings) {
     std::optional<ConvTile> tile = tile_of(tuning, layer, properties);
-    if (!tile || (kernel != tuning.kernel && kernel != pin_of(tuning))) continue;
+    if (!tile || (kernel != tuning.kernel && kernel != algorithm_of(tuning))) continue;
     int64_t cost = layer.blocks(*tile) * tile->lines * tile->columns * tile->outputs *
                    (is_planar ? tuning.planar_cost : tuning.channels_last_cost);
     if (cost < least) best = tile;
@@ -175,22 +174,27 @@ bool suits(const ConvTuning& tuning, int stride, int outputs) {
          tiles_of(outputs, kWarpOutputs) % (tuning.outputs / kWarpOutputs) == 0;
 }
 
-ConvKernel pin_of(const ConvTuning& tuning) {
-  return static_cast<ConvKernel>(kFirstTuningPin + (&tuning - kTunings.data()));
+ConvKernel algorithm_of(const ConvTuning& tuning) {
+  return static_cast<ConvKernel>(kFirstTuningAlgorithm + (&tuning - kTunings.data()));
+}
+
+void refuse_algorithm(Code code, const Group& group, const Properties& properties,
+                      std::string_view reason) {
+  constexpr std::array kNames = {"auto", "cudnn", "fp32", "fp32_small", "tensor_core"};
+  auto algorithm = static_cast<size_t>(unpack<attr::Conv>(group.attributes).algorithm);
+  fail(code, "the pinned conv_kernel ", kNames.at(algorithm), " ", reason, ": ",
+       describe_conv(group), ", on ", properties.description());
 }
 
 std::optional<ConvTile> choose_conv_tile(const Group& group, const Properties& properties) {
   auto conv = unpack<attr::Conv>(group.attributes);
-  if (group.primitive != Primitive::kConv || conv.algorithm == ConvKernel::kCudnn)
-    return std::nullopt;
-  bool is_pinned = conv.names_kernel();
+  if (conv.algorithm == ConvKernel::kCudnn) return std::nullopt;
   if (std::optional<Obstacle> obstacle = find_obstacle(group, conv, properties)) {
-    if (!is_pinned) return std::nullopt;
-    refuse_pin(obstacle->code, group, concat(properties.name, ", sm_", properties.capability),
-               obstacle->reason);
+    if (!conv.names_kernel()) return std::nullopt;
+    refuse_algorithm(obstacle->code, group, properties, obstacle->reason);
   }
   FusedLayer layer(group);
-  if (is_pinned) return cheapest_tile(conv.algorithm, layer, properties);
+  if (conv.names_kernel()) return cheapest_tile(conv.algorithm, layer, properties);
   if (!prefers_ours(layer.channels, conv.math)) return std::nullopt;
   ConvTile large = cheapest_tile(ConvKernel::kFp32, layer, properties);
   bool fills_the_device = layer.blocks(large) >= 2 * properties.multiprocessors;

@@ -5,10 +5,11 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "backend/cuda/properties.h"
 #include "kernels/cuda/conv_tile.h"
-#include "plan/group.h"
+#include "plan/geometry.h"
 
 namespace tenon::cuda {
 
@@ -24,8 +25,12 @@ struct FusedLayer {
   bool takes_winograd;
 };
 
-// Nothing means cuDNN. A pin of ours that cannot be met throws one of the three kPin codes.
+// For a forward convolution. Nothing means cuDNN. If the layer asks for one of our kernels, and
+// that cannot run it, this refuses.
 std::optional<ConvTile> choose_conv_tile(const Group& group, const Properties& properties);
+// Throws `code`, and names the algorithm that the layer asks for, the layer and the device.
+[[noreturn]] void refuse_algorithm(Code code, const Group& group, const Properties& properties,
+                                   std::string_view reason);
 
 // How many blocks of a tile a multiprocessor holds at once.
 int64_t resident_blocks(const ConvTile& tile, const Properties& properties);
@@ -41,7 +46,7 @@ struct ConvTuning {
 
 std::span<const ConvTuning> conv_tunings();
 bool suits(const ConvTuning& tuning, int stride, int outputs);
-// Pins one of those rows, to test or to time it. No caller of the library can make such a pin.
-ConvKernel pin_of(const ConvTuning& tuning);
+// The algorithm that asks for one of those rows, to test or to time it. The ABI has no such value.
+ConvKernel algorithm_of(const ConvTuning& tuning);
 
 }  // namespace tenon::cuda

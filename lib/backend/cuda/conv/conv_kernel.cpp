@@ -1,11 +1,9 @@
-#include "backend/cuda/conv/conv_kernel.h"
-
+// A forward convolution: by our fused kernel where that is chosen, and otherwise by cuDNN.
 #include "backend/cuda/conv/conv_choice.h"
-#include "backend/cuda/conv/library_conv.h"
-#include "backend/cuda/launches.h"
+#include "backend/cuda/conv/conv_layer.h"
+#include "backend/cuda/kernels.h"
 #include "backend/cuda/loop/simple_epilogue.h"
 #include "backend/cuda/loop/stages.h"
-#include "base/heap.h"
 #include "plan/packed_cache.h"
 
 namespace tenon::cuda {
@@ -58,65 +56,40 @@ ConvWeights layout_of(const Operand& weights) {
   return {size(0), size(1), stride(0), stride(1), stride(2), stride(3)};
 }
 
-class FusedConv final : public CudaKernel {
- public:
-  // The workspace is free from `scratch` on.
-  FusedConv(const Group& group, const ConvTile& tile, const SimpleEpilogue& epilogue,
-            int64_t scratch, Builder& builder)
-      : layer_(group),
-        tile_(tile),
-        conv_(conv_function(tile, layer_.channels, builder)),
-        packing_(packing_function(tile.method, builder)),
-        x_(group.inputs[0]),
-        weights_(group.inputs[1]),
-        bias_(epilogue.bias ? Pointer(*epilogue.bias) : Pointer()),
-        residual_(epilogue.residual ? Pointer(*epilogue.residual) : Pointer()),
-        y_(epilogue.output),
-        layout_(layout_of(group.inputs[1])),
-        scratch_(scratch) {
-    layer_.sizes.relu = epilogue.relu;
-    workspace_bytes = scratch + packed_bytes();
-  }
-
-  void launch(const Launch& launch) const override {
-    std::array tensors = {address_of(launch, x_), packed_weights(launch), address_of(launch, bias_),
-                          address_of(launch, residual_), address_of(launch, y_)};
-    launch.run(conv_, {{layer_.blocks(tile_)}, {tile_.threads()}, tile_.shared_bytes()}, tensors,
-               layer_.sizes);
-  }
-
-  size_t retained_bytes() const override { return heap_block(sizeof(*this)); }
-
- private:
-  int64_t packed_floats() const {
-    return tiles_of(layout_.outputs, kWarpOutputs) * packed_panel(tile_.method, layout_.inputs);
-  }
-  int64_t packed_bytes() const { return packed_floats() * size_of(DType::kF32); }
-
+// The workspace is free from `scratch` on.
+std::unique_ptr<CudaKernel> build_fused_conv(const Group& group, const ConvTile& tile,
+                                             const SimpleEpilogue& epilogue, int64_t scratch,
+                                             Builder& builder) {
+  FusedLayer layer(group);
+  layer.sizes.relu = epilogue.relu;
+  Function conv = conv_function(tile, layer.channels, builder);
+  Function packing = packing_function(tile.method, builder);
+  Pointer x = group.inputs[0];
+  Pointer weights = group.inputs[1];
+  Pointer bias = epilogue.bias ? Pointer(*epilogue.bias) : Pointer();
+  Pointer residual = epilogue.residual ? Pointer(*epilogue.residual) : Pointer();
+  Pointer y = epilogue.output;
+  ConvWeights layout = layout_of(group.inputs[1]);
+  int64_t floats =
+      int64_t{tiles_of(layout.outputs, kWarpOutputs)} * packed_panel(tile.method, layout.inputs);
+  int64_t bytes = floats * size_of(DType::kF32);
   // A packing depends on the method and not on the tile, so batches of every size share it.
-  Address packed_weights(const Launch& launch) const {
-    PackingKey key = {{static_cast<int64_t>(tile_.method), weights_.offset, layout_.outputs,
-                       layout_.inputs, layout_.output, layout_.input, layout_.row, layout_.column},
-                      kPackingKind};
-    return launch.packed(weights_.slot, key, packed_bytes(), launch.workspace() + scratch_,
-                         [this](const Launch& packer, Address to) {
-                           Grid grid = {{packed_floats() / kPackingThreads}, {kPackingThreads}};
-                           packer.run(packing_, grid, address_of(packer, weights_), layout_, to);
-                         });
-  }
-
-  FusedLayer layer_;
-  ConvTile tile_;
-  Function conv_;
-  Function packing_;
-  Pointer x_;
-  Pointer weights_;
-  Pointer bias_;
-  Pointer residual_;
-  Pointer y_;
-  ConvWeights layout_;
-  int64_t scratch_;
-};
+  PackingKey key = {{static_cast<int64_t>(tile.method), weights.offset, layout.outputs,
+                     layout.inputs, layout.output, layout.input, layout.row, layout.column},
+                    kPackingKind};
+  auto pack = [=](const Launch& launch, Address to) {
+    launch.run(packing, {{floats / kPackingThreads}, {kPackingThreads}},
+               address_of(launch, weights), layout, to);
+  };
+  return kernel_from(scratch + bytes, 0, [=](const Launch& launch) {
+    Address packed =
+        launch.packed(weights.slot, key, bytes, launch.workspace() + scratch, std::cref(pack));
+    std::array tensors = {address_of(launch, x), packed, address_of(launch, bias),
+                          address_of(launch, residual), address_of(launch, y)};
+    launch.run(conv, {{layer.blocks(tile)}, {tile.threads()}, tile.shared_bytes()}, tensors,
+               layer.sizes);
+  });
+}
 
 bool is_all_f32(const SimpleEpilogue& epilogue) {
   auto suits = [](const std::optional<Operand>& x) { return !x || x->dtype == DType::kF32; };
@@ -127,14 +100,15 @@ bool is_all_f32(const SimpleEpilogue& epilogue) {
 
 std::unique_ptr<CudaKernel> build_conv(const Group& group, Builder& builder) {
   std::optional<ConvTile> tile = choose_conv_tile(group, builder.properties);
-  if (!tile) return build_library_conv(group, builder);
-  if (auto epilogue = match_simple_epilogue(group); epilogue && is_all_f32(*epilogue)) {
-    return std::make_unique<FusedConv>(group, *tile, *epilogue, 0, builder);
+  if (!tile) return build_library_conv(group, builder, Pass::kForward);
+  auto epilogue = match_simple_epilogue(group, channel_extent(group, Pass::kForward));
+  if (epilogue && is_all_f32(*epilogue)) {
+    return build_fused_conv(group, *tile, *epilogue, 0, builder);
   }
   Stages stages(group, builder);
   SimpleEpilogue store;
   store.output = stages.place_anchor();
-  auto kernel = std::make_unique<FusedConv>(group, *tile, store, stages.scratch(), builder);
+  auto kernel = build_fused_conv(group, *tile, store, stages.scratch(), builder);
   return std::move(stages).finish(std::move(kernel), store.output);
 }
 

@@ -17,8 +17,8 @@ Operand move_axis(Operand x, size_t from, size_t to) {
 
 }  // namespace
 
-ConvLayer::ConvLayer(const Group& group, size_t least_axes)
-    : primitive(group.primitive), geometry(unpack<attr::Conv>(group.attributes)) {
+ConvLayer::ConvLayer(const Group& group, Pass pass, size_t least_axes)
+    : pass(pass), geometry(unpack<attr::Conv>(group.attributes)) {
   result() = group.results[0];
   std::array<Operand*, 2> given = inputs();
   *given[0] = group.inputs[0];
@@ -38,15 +38,21 @@ ConvLayer::ConvLayer(const Group& group, size_t least_axes)
 }
 
 const Operand& ConvLayer::result() const {
-  if (primitive == Primitive::kConv) return y;
-  return primitive == Primitive::kConvInput ? x : weight;
+  if (pass == Pass::kForward) return y;
+  return pass == Pass::kInputGradient ? x : weight;
 }
 
 Operand& ConvLayer::result() { return const_cast<Operand&>(std::as_const(*this).result()); }
 
 std::array<Operand*, 2> ConvLayer::inputs() {
-  return {primitive == Primitive::kConvInput ? &y : &x,
-          primitive == Primitive::kConvWeight ? &y : &weight};
+  return {pass == Pass::kInputGradient ? &y : &x, pass == Pass::kWeightGradient ? &y : &weight};
+}
+
+Extent channel_extent(const Group& group, Pass pass) {
+  const Shape& shape = group.results[0].shape;
+  if (pass == Pass::kWeightGradient) return extent_along(shape, 0);
+  return extent_along(shape,
+                      unpack<attr::Conv>(group.attributes).planar ? 1 : std::ssize(shape) - 1);
 }
 
 Strides channels_last_strides(IntSpan shape) {

@@ -1,27 +1,30 @@
 // The three convolution primitives as one relation between x, a weight and y.
 #pragma once
 
-#include "plan/group.h"
+#include "plan/geometry.h"
 
 namespace tenon::cuda {
 
 // The axes are in PyTorch's order, whatever the strides say of memory.
 struct ConvLayer {
   // Axes of size 1 come first, to make at least `least_axes` spatial ones.
-  ConvLayer(const Group& group, size_t least_axes);
+  ConvLayer(const Group& group, Pass pass, size_t least_axes);
 
   size_t axes() const { return x.shape.size() - 2; }
-  // The primitive computes one of the three from the other two.
+  // The pass computes one of the three from the other two.
   const Operand& result() const;
   Operand& result();
   std::array<Operand*, 2> inputs();
 
-  Primitive primitive;
+  Pass pass;
   attr::Conv geometry;
   Operand x;       // [batch, channels, axes...]
   Operand weight;  // [outputs, channels / groups, taps...]
   Operand y;       // [batch, outputs, axes...]
 };
+
+// The result's elements as [outer, channels, inner]. A weight's channels are its outputs.
+Extent channel_extent(const Group& group, Pass pass);
 
 // The strides of a dense [batch, channels, axes...] whose channels are innermost.
 Strides channels_last_strides(IntSpan shape);

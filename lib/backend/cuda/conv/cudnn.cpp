@@ -19,40 +19,31 @@ constexpr int64_t kSpareScratchBytes = int64_t{64} << 20;
 // A guess at what cuDNN keeps on the heap for a plan, which it does not tell.
 constexpr size_t kPlanBytes = size_t{16} << 10;
 
-// What the three primitives call the same things.
+// What the three passes call the same things.
 struct Vocabulary {
   cudnnBackendDescriptorType_t operation;
   Descriptor::Name alpha, beta, geometry, x, weight, y;
 };
 
-Vocabulary vocabulary_of(Primitive primitive) {
-  switch (primitive) {
-    case Primitive::kConv:
-      return {CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y};
-    case Primitive::kConvInput:
-      return {CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_ALPHA,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_BETA,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY};
-    default:
-      return {CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_ALPHA,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_BETA,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW,
-              CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY};
-  }
-}
+// In the order of Pass.
+constexpr std::array<Vocabulary, 3> kVocabularies = {{
+    {CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA, CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC, CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W, CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y},
+    {CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_ALPHA,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_BETA,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX, CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY},
+    {CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_ALPHA,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_BETA,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X, CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW,
+     CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY},
+}};
 
 cudnnDataType_t type_of(DType dtype) {
   if (is_half(dtype)) return dtype == DType::kF16 ? CUDNN_DATA_HALF : CUDNN_DATA_BFLOAT16;
@@ -162,7 +153,7 @@ class GraphWriter {
   }
 
   void convolve(Part y) {
-    Vocabulary names = vocabulary_of(layer_.primitive);
+    const Vocabulary& names = kVocabularies[static_cast<size_t>(layer_.pass)];
     Descriptor operation(cudnn_, names.operation);
     link(operation, names.x, tensor(layer_.x));
     link(operation, names.weight, tensor(layer_.weight));
@@ -260,45 +251,26 @@ std::vector<Descriptor> configurations(const Cudnn& cudnn, const Descriptor& gra
   return heuristics.parts(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, count);
 }
 
-class EngineKernel final : public CudaKernel {
- public:
-  EngineKernel(Cudnn& cudnn, Descriptor plan, std::vector<Operand> operands, int64_t scratch,
-               int64_t scratch_bytes)
-      : cudnn_(cudnn), plan_(std::move(plan)), operands_(std::move(operands)), scratch_(scratch) {
-    workspace_bytes = scratch + scratch_bytes;
+void execute(Cudnn& cudnn, const Descriptor& plan, std::span<const Operand> operands,
+             Address scratch, const Launch& launch) {
+  Ints numbers;
+  SmallVector<Address, 5> addresses;
+  for (const Operand& operand : operands) {
+    addresses.push_back(address_of(launch, operand));
+    numbers.push_back(std::ssize(addresses));
   }
+  Descriptor pack(cudnn, CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR);
+  pack.set(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, numbers);
+  pack.set(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, CUDNN_TYPE_VOID_PTR, addresses.size(),
+           addresses.data());
+  pack.set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, CUDNN_TYPE_VOID_PTR, scratch);
+  cudnn.check(cudnn.cudnnBackendFinalize(pack.get()), "take a convolution's operands");
 
-  size_t retained_bytes() const override {
-    return sizeof(*this) + operands_.capacity() * sizeof(Operand) + kPlanBytes;
-  }
-
-  void launch(const Launch& launch) const override {
-    Ints numbers;
-    SmallVector<Address, 5> addresses;
-    for (const Operand& operand : operands_) {
-      addresses.push_back(address_of(launch, operand));
-      numbers.push_back(std::ssize(addresses));
-    }
-    Descriptor pack(cudnn_, CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR);
-    pack.set(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, numbers);
-    pack.set(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, CUDNN_TYPE_VOID_PTR, addresses.size(),
-             addresses.data());
-    Address scratch = workspace_bytes > scratch_ ? launch.workspace() + scratch_ : 0;
-    pack.set(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, CUDNN_TYPE_VOID_PTR, scratch);
-    cudnn_.check(cudnn_.cudnnBackendFinalize(pack.get()), "take a convolution's operands");
-
-    std::lock_guard guard(cudnn_.mutex);
-    cudnn_.check(cudnn_.cudnnSetStream(cudnn_.handle, launch.stream()), "take a stream");
-    cudnn_.check(cudnn_.cudnnBackendExecute(cudnn_.handle, plan_.get(), pack.get()),
-                 "launch a convolution");
-  }
-
- private:
-  Cudnn& cudnn_;
-  Descriptor plan_;
-  std::vector<Operand> operands_;
-  int64_t scratch_;
-};
+  std::lock_guard guard(cudnn.mutex);
+  cudnn.check(cudnn.cudnnSetStream(cudnn.handle, launch.stream()), "take a stream");
+  cudnn.check(cudnn.cudnnBackendExecute(cudnn.handle, plan.get(), pack.get()),
+              "launch a convolution");
+}
 
 int64_t most_scratch_bytes(std::span<const Operand> operands) {
   int64_t bytes = 0;
@@ -325,9 +297,12 @@ ConvEngine plan_conv_graph(const ConvGraph& graph, int64_t scratch, Builder& bui
       int64_t bytes = 0;
       plan.read(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE, CUDNN_TYPE_INT64, 1, &bytes);
       if (bytes > most_scratch_bytes(writer.operands)) continue;
-      return {std::make_unique<EngineKernel>(cudnn, std::move(plan), std::move(writer.operands),
-                                             scratch, bytes),
-              notes.keeps_nan()};
+      size_t heap = heap_bytes(writer.operands) + kPlanBytes;
+      auto run = [=, &cudnn, plan = std::move(plan),
+                  operands = std::move(writer.operands)](const Launch& launch) {
+        execute(cudnn, plan, operands, bytes > 0 ? launch.workspace() + scratch : 0, launch);
+      };
+      return {kernel_from(scratch + bytes, heap, std::move(run)), notes.keeps_nan()};
     }
   }
   return {};

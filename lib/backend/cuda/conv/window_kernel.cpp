@@ -1,6 +1,5 @@
-#include "backend/cuda/conv/window_kernel.h"
-
-#include "backend/cuda/launches.h"
+// Pooling and its adjoint.
+#include "backend/cuda/kernels.h"
 #include "kernels/cuda/pooling.h"
 
 namespace tenon::cuda {
@@ -34,12 +33,12 @@ int64_t vector_width(const Group& group) {
 
 }  // namespace
 
-std::unique_ptr<CudaKernel> build_window(const Group& group, Builder& builder) {
+std::unique_ptr<CudaKernel> build_window(const Group& group, Builder& builder, Pass pass) {
   auto window = unpack<attr::Window>(group.attributes);
   const Operand& result = group.results[0];
   const Operand& x = group.inputs[0];
   const Operand& guide = group.inputs.back();
-  bool spreads = group.primitive == Primitive::kSpreadWindow;
+  bool spreads = pass == Pass::kInputGradient;
   const Shape& image = spreads ? result.shape : x.shape;
   const Shape& pooled = spreads ? x.shape : result.shape;
   int64_t width = vector_width(group);

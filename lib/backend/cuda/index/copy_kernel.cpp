@@ -1,9 +1,8 @@
-#include "backend/cuda/index/copy_kernel.h"
-
+// Concatenation and padding: lists of strided copies, many to a launch.
 #include <algorithm>
 
 #include "backend/cuda/index/nest.h"
-#include "plan/geometry.h"
+#include "backend/cuda/kernels.h"
 
 namespace tenon::cuda {
 namespace {
@@ -21,6 +20,7 @@ size_t add_batch(Launches& launches, const Operand& result, std::span<const Tran
   std::vector<NestBuilder> nests;
   int64_t width = kVectorBytes;
   for (int levels = 0; const Transfer& transfer : transfers) {
+    if (transfer.overlaps && !nests.empty()) break;
     NestBuilder nest = nest_of(transfer);
     levels += nest.depth();
     if (nests.size() == Copies::kMostParts || levels > Copies::kMostLevels) break;
@@ -49,23 +49,15 @@ size_t add_batch(Launches& launches, const Operand& result, std::span<const Tran
   return nests.size();
 }
 
-bool has_interior_padding(const Group& group) {
-  if (group.primitive != Primitive::kPad) return false;
-  return std::ranges::any_of(unpack<attr::Pad>(group.attributes).interior,
-                             [](int64_t width) { return width > 0; });
-}
-
 }  // namespace
 
-std::unique_ptr<CudaKernel> build_transfers(const Group& group, Builder& builder) {
+std::unique_ptr<CudaKernel> build_transfers(const Group& group, Builder& builder,
+                                            TransfersOf* transfers_of) {
   Launches launches(builder);
-  auto add_all = [&](std::span<const Transfer> left) {
-    while (!left.empty()) left = left.subspan(add_batch(launches, group.results[0], left));
-  };
   std::vector<Transfer> transfers = transfers_of(group);
-  size_t disjoint = transfers.size() - (has_interior_padding(group) ? 1 : 0);
-  add_all(std::span(transfers).first(disjoint));
-  add_all(std::span(transfers).subspan(disjoint));
+  for (std::span<const Transfer> left = transfers; !left.empty();) {
+    left = left.subspan(add_batch(launches, group.results[0], left));
+  }
   return launches.finish();
 }
 

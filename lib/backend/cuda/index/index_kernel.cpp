@@ -1,12 +1,11 @@
-#include "backend/cuda/index/index_kernel.h"
-
+// Gathers, scatters and the dynamic slices.
 #include <algorithm>
 #include <functional>
 
 #include "backend/cuda/index/nest.h"
+#include "backend/cuda/kernels.h"
 #include "backend/cuda/loop/loop_kernel.h"
 #include "backend/cuda/row/sort_kernel.h"
-#include "plan/geometry.h"
 
 namespace tenon::cuda {
 namespace {
@@ -107,13 +106,15 @@ void add_slabs(Launches& launches, const Indexing& indexing, Slabs slabs) {
 
 }  // namespace
 
-std::unique_ptr<CudaKernel> build_gather(const Group& group, Builder& builder) {
+std::unique_ptr<CudaKernel> build_gather(const Group& group, Builder& builder,
+                                         IndexingOf* indexing_of) {
   Launches launches(builder);
   add_direct_move(launches, indexing_of(group), "Gather");
   return launches.finish();
 }
 
-std::unique_ptr<CudaKernel> build_scatter(const Group& group, Builder& builder) {
+std::unique_ptr<CudaKernel> build_scatter(const Group& group, Builder& builder,
+                                          IndexingOf* indexing_of) {
   Launches launches(builder);
   add_copy(launches, group.results[0], group.inputs[0]);
   launches.mark_as_first_copy();

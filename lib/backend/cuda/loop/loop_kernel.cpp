@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "backend/cuda/kernels.h"
 #include "backend/cuda/loop/loop_source.h"
 #include "backend/cuda/loop/teams.h"
 #include "base/collapse.h"

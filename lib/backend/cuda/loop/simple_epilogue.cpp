@@ -5,24 +5,6 @@
 namespace tenon::cuda {
 namespace {
 
-// The anchor's elements as [outer, channels, inner].
-Extent channel_extent(const Group& group) {
-  IntSpan shape = group.results[0].shape;
-  size_t first = shape.size() - 1;
-  size_t last = shape.size();
-  if (group.primitive == Primitive::kDot) {
-    first = group.inputs[0].shape.size() - unpack<attr::Dot>(group.attributes).inner_axes;
-  } else if (group.primitive == Primitive::kConvWeight) {
-    first = 0;
-    last = 1;
-  } else if (unpack<attr::Conv>(group.attributes).planar) {
-    first = 1;
-    last = 2;
-  }
-  return {element_count(shape.first(first)), element_count(shape.subspan(first, last - first)),
-          element_count(shape.subspan(last))};
-}
-
 // Whether the element that `load` gives is the channel's own number.
 bool follows_channels(const Operand& load, const Extent& extent) {
   int64_t inside = 1;  // Elements of the loop from one step along this axis to the next.
@@ -42,8 +24,8 @@ Operand reshaped(const Operand& x, const Shape& shape) {
 // Walks from the stored value back to the anchor.
 class Matcher {
  public:
-  explicit Matcher(const Group& group)
-      : loop_(group.loop), anchor_(group.results[0]), extent_(channel_extent(group)) {}
+  Matcher(const Group& group, const Extent& extent)
+      : loop_(group.loop), anchor_(group.results[0]), extent_(extent) {}
 
   std::optional<SimpleEpilogue> match(const Store& store) && {
     const Instruction* value = &loop_.code[store.value];
@@ -108,11 +90,11 @@ class Matcher {
 
 }  // namespace
 
-std::optional<SimpleEpilogue> match_simple_epilogue(const Group& group) {
+std::optional<SimpleEpilogue> match_simple_epilogue(const Group& group, const Extent& channels) {
   if (!group.has_loop()) return SimpleEpilogue{{}, {}, false, group.results[0]};
   const std::vector<Store>& stores = group.loop.stores;
   if (stores.size() != 1 || stores[0].step != 1) return std::nullopt;
-  return Matcher(group).match(stores[0]);
+  return Matcher(group, channels).match(stores[0]);
 }
 
 }  // namespace tenon::cuda

@@ -23,8 +23,9 @@ struct SimpleEpilogue {
   bool is_only_a_store() const { return !bias && !residual && !relu; }
 };
 
-// For kDot and the convolutions. A group with no loop gives its result, and nothing else. A loop
-// that stores more than one value, as a step of training may, is not simple.
-std::optional<SimpleEpilogue> match_simple_epilogue(const Group& group);
+// `channels` is the anchor's elements as [outer, channels, inner]. A group with no loop gives its
+// result, and nothing else. A loop that stores more than one value, as a step of training may, is
+// not simple.
+std::optional<SimpleEpilogue> match_simple_epilogue(const Group& group, const Extent& channels);
 
 }  // namespace tenon::cuda

@@ -3,32 +3,21 @@
 #include <algorithm>
 
 #include "backend/cuda/loop/loop_kernel.h"
-#include "base/heap.h"
 
 namespace tenon::cuda {
 namespace {
 
-class Sequence final : public CudaKernel {
- public:
-  explicit Sequence(std::vector<std::unique_ptr<CudaKernel>> parts) : parts_(std::move(parts)) {
-    for (const auto& part : parts_) {
-      workspace_bytes = std::max(workspace_bytes, part->workspace_bytes);
-    }
+std::unique_ptr<CudaKernel> in_sequence(std::vector<std::unique_ptr<CudaKernel>> parts) {
+  int64_t workspace = 0;
+  size_t heap = heap_bytes(parts);
+  for (const auto& part : parts) {
+    workspace = std::max(workspace, part->workspace_bytes);
+    heap += part->retained_bytes;
   }
-
-  void launch(const Launch& launch) const override {
-    for (const auto& part : parts_) part->launch(launch);
-  }
-
-  size_t retained_bytes() const override {
-    size_t bytes = heap_block(sizeof(*this)) + heap_bytes(parts_);
-    for (const auto& part : parts_) bytes += part->retained_bytes();
-    return bytes;
-  }
-
- private:
-  std::vector<std::unique_ptr<CudaKernel>> parts_;
-};
+  return kernel_from(workspace, heap, [parts = std::move(parts)](const Launch& launch) {
+    for (const auto& part : parts) part->launch(launch);
+  });
+}
 
 // The loop keeps the anchor's own elements when a gradient will need them. No other operand of the
 // step ever lies in that memory, so it can be written before the loop runs.
@@ -42,7 +31,7 @@ auto find_anchor_store(const Loop& loop) {
 
 Operand Stages::reserve(DType dtype, const Shape& shape) {
   Operand x{kWorkspaceSlot, taken_, dtype, shape, contiguous_strides(shape)};
-  taken_ += divide_up(byte_count(dtype, shape), kSlotAlignment) * kSlotAlignment;
+  taken_ += round_up(byte_count(dtype, shape), kSlotAlignment);
   return x;
 }
 
@@ -68,7 +57,7 @@ Operand Stages::place_anchor() {
 std::unique_ptr<CudaKernel> Stages::finish(std::unique_ptr<CudaKernel> kernel) && {
   if (parts_.empty()) return kernel;
   parts_.push_back(std::move(kernel));
-  return std::make_unique<Sequence>(std::move(parts_));
+  return in_sequence(std::move(parts_));
 }
 
 std::unique_ptr<CudaKernel> Stages::finish(std::unique_ptr<CudaKernel> kernel,
@@ -78,7 +67,7 @@ std::unique_ptr<CudaKernel> Stages::finish(std::unique_ptr<CudaKernel> kernel,
   if (loop.stores.empty()) return std::move(*this).finish(std::move(kernel));
   parts_.push_back(std::move(kernel));
   parts_.push_back(build_epilogue(loop, anchor, builder_));
-  auto sequence = std::make_unique<Sequence>(std::move(parts_));
+  auto sequence = in_sequence(std::move(parts_));
   sequence->heeds_guard = anchor.slot == kWorkspaceSlot;
   return sequence;
 }

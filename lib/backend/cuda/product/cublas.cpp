@@ -64,7 +64,7 @@ std::optional<Storage> storage_of(const Operand& matrices) {
   return by_rows ? by_rows : stored_along(1, 2, CUBLAS_OP_T);
 }
 
-cudaDataType_t type_of(DType dtype) {
+cudaDataType_t blas_type(DType dtype) {
   if (is_half(dtype)) return dtype == DType::kF16 ? CUDA_R_16F : CUDA_R_16BF;
   return dtype == DType::kF64 ? CUDA_R_64F : CUDA_R_32F;
 }
@@ -79,7 +79,7 @@ cublasComputeType_t arithmetic_of(const Gemm& gemm) {
 struct Descriptors {
   Descriptors(const Cublas& cublas, const Gemm& gemm, Address bias) : cublas(cublas) {
     cublas.check(cublas.cublasLtMatmulDescInit_internal(
-        &product, sizeof(product), arithmetic_of(gemm), type_of(compute_type(gemm.a.dtype))));
+        &product, sizeof(product), arithmetic_of(gemm), blas_type(compute_type(gemm.a.dtype))));
     set(CUBLASLT_MATMUL_DESC_TRANSA, describe(first, gemm.b));
     set(CUBLASLT_MATMUL_DESC_TRANSB, describe(second, gemm.a));
     describe(result, gemm.result);
@@ -96,7 +96,7 @@ struct Descriptors {
   cublasOperation_t describe(cublasLtMatrixLayoutOpaque_t& layout, const Operand& matrices) const {
     Storage storage = storage_of(matrices).value();
     cublas.check(cublas.cublasLtMatrixLayoutInit_internal(&layout, sizeof(layout),
-                                                          type_of(matrices.dtype), storage.rows,
+                                                          blas_type(matrices.dtype), storage.rows,
                                                           storage.columns, storage.leading));
     auto set = [&](cublasLtMatrixLayoutAttribute_t name, auto value) {
       cublas.check(cublas.cublasLtMatrixLayoutSetAttribute(&layout, name, &value, sizeof(value)));
@@ -133,44 +133,22 @@ cublasLtMatmulPreferenceOpaque_t preference_of(const Cublas& cublas, const Gemm&
   return preference;
 }
 
-class GemmKernel final : public CudaKernel {
- public:
-  GemmKernel(const Cublas& cublas, Gemm gemm, const cublasLtMatmulHeuristicResult_t& found,
-             int64_t scratch)
-      : cublas_(cublas), gemm_(std::move(gemm)), algorithm_(found.algo), scratch_(scratch) {
-    workspace_bytes = scratch + static_cast<int64_t>(found.workspaceSize);
-  }
-
-  size_t retained_bytes() const override { return sizeof(*this); }
-
-  void launch(const Launch& launch) const override {
-    if (gemm_.a.dtype == DType::kF64) return multiply<double>(launch);
-    multiply<float>(launch);
-  }
-
- private:
-  template <class Scale>
-  void multiply(const Launch& launch) const {
-    auto pointer = [&](const Operand& x) { return reinterpret_cast<void*>(address_of(launch, x)); };
-    Descriptors descriptors(cublas_, gemm_, gemm_.bias ? address_of(launch, *gemm_.bias) : 0);
-    Scale alpha = 1;
-    Scale beta = gemm_.residual ? 1 : 0;
-    size_t scratch_bytes = workspace_bytes - scratch_;
-    cublasStatus_t status = cublas_.cublasLtMatmul(
-        cublas_.handle, &descriptors.product, &alpha, pointer(gemm_.b), &descriptors.first,
-        pointer(gemm_.a), &descriptors.second, &beta,
-        pointer(gemm_.residual ? *gemm_.residual : gemm_.result), &descriptors.result,
-        pointer(gemm_.result), &descriptors.result, &algorithm_,
-        scratch_bytes > 0 ? reinterpret_cast<void*>(launch.workspace() + scratch_) : nullptr,
-        scratch_bytes, launch.stream());
-    cublas_.check(status, "launch a product");
-  }
-
-  const Cublas& cublas_;
-  Gemm gemm_;
-  cublasLtMatmulAlgo_t algorithm_;
-  int64_t scratch_;
-};
+template <class Scale>
+void multiply(const Cublas& cublas, const Gemm& gemm, const cublasLtMatmulHeuristicResult_t& method,
+              int64_t scratch, const Launch& launch) {
+  auto pointer = [&](const Operand& x) { return reinterpret_cast<void*>(address_of(launch, x)); };
+  Descriptors descriptors(cublas, gemm, gemm.bias ? address_of(launch, *gemm.bias) : 0);
+  Scale alpha = 1;
+  Scale beta = gemm.residual ? 1 : 0;
+  cublasStatus_t status = cublas.cublasLtMatmul(
+      cublas.handle, &descriptors.product, &alpha, pointer(gemm.b), &descriptors.first,
+      pointer(gemm.a), &descriptors.second, &beta,
+      pointer(gemm.residual ? *gemm.residual : gemm.result), &descriptors.result,
+      pointer(gemm.result), &descriptors.result, &method.algo,
+      method.workspaceSize > 0 ? reinterpret_cast<void*>(launch.workspace() + scratch) : nullptr,
+      method.workspaceSize, launch.stream());
+  cublas.check(status, "launch a product");
+}
 
 }  // namespace
 
@@ -194,7 +172,11 @@ std::unique_ptr<CudaKernel> plan_gemm(const Gemm& gemm, int64_t scratch, Builder
                     status == CUBLAS_STATUS_ARCH_MISMATCH || status == CUBLAS_STATUS_INVALID_VALUE;
   if (!is_refused) cublas.check(status, "choose an algorithm");
   if (is_refused || found == 0) return nullptr;
-  return std::make_unique<GemmKernel>(cublas, gemm, best, scratch);
+  auto run = gemm.a.dtype == DType::kF64 ? multiply<double> : multiply<float>;
+  int64_t workspace = scratch + static_cast<int64_t>(best.workspaceSize);
+  return kernel_from(workspace, 0, [=, &cublas](const Launch& launch) {
+    run(cublas, gemm, best, scratch, launch);
+  });
 }
 
 }  // namespace tenon::cuda

@@ -108,8 +108,8 @@ std::unique_ptr<CudaKernel> build_direct_product(const Group& group, Operand a, 
                     builder);
 }
 
-std::unique_ptr<CudaKernel> build_direct_conv(const Group& group, Builder& builder) {
-  ConvLayer layer(group, DirectImage::kAxes);
+std::unique_ptr<CudaKernel> build_direct_conv(const Group& group, Builder& builder, Pass pass) {
+  ConvLayer layer(group, pass, DirectImage::kAxes);
   int64_t group_outputs = layer.weight.shape[0] / layer.geometry.groups;
   DirectConvSizes sizes{image_of(layer.x), image_of(layer.weight), image_of(layer.y),
                         group_outputs};
@@ -117,14 +117,14 @@ std::unique_ptr<CudaKernel> build_direct_conv(const Group& group, Builder& build
   std::ranges::copy(layer.geometry.dilations, sizes.dilations);
   std::ranges::copy(layer.geometry.low, sizes.low);
 
-  Shape terms = layer.primitive == Primitive::kConvWeight ? layer.y.shape : layer.weight.shape;
-  terms.erase(layer.primitive == Primitive::kConv ? 0 : 1);
-  if (layer.primitive == Primitive::kConvInput) terms[0] = group_outputs;
+  Shape terms = pass == Pass::kWeightGradient ? layer.y.shape : layer.weight.shape;
+  terms.erase(pass == Pass::kForward ? 0 : 1);
+  if (pass == Pass::kInputGradient) terms[0] = group_outputs;
   std::ranges::transform(terms, sizes.terms, divisor_of);
 
-  std::string_view wanted = layer.primitive == Primitive::kConv        ? "kY"
-                            : layer.primitive == Primitive::kConvInput ? "kX"
-                                                                       : "kWeight";
+  std::string_view wanted = pass == Pass::kForward         ? "kY"
+                            : pass == Pass::kInputGradient ? "kX"
+                                                           : "kWeight";
   Extent extent{1, element_count(terms), element_count(layer.result().shape)};
   return build_sums(
       group,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backend/cuda/kernel.h"
+#include "plan/geometry.h"
 
 namespace tenon::cuda {
 
@@ -14,8 +15,8 @@ inline constexpr int64_t kDirectRows = 4;
 std::unique_ptr<CudaKernel> build_direct_product(const Group& group, Operand a, Operand b,
                                                  Builder& builder);
 
-// For kConv, kConvInput and kConvWeight. It is written to be general, and not fast.
-KernelBuilder build_direct_conv;
+// It is written to be general, and not fast.
+std::unique_ptr<CudaKernel> build_direct_conv(const Group& group, Builder& builder, Pass pass);
 
 // Of [batch, rows, columns].
 Operand transposed(Operand matrices);

@@ -1,14 +1,14 @@
-#include "backend/cuda/product/dot_kernel.h"
-
+// Products: by cuBLASLt, or by a kernel of our own where one launch is worth more than a faster
+// one.
 #include <algorithm>
 #include <optional>
 
+#include "backend/cuda/kernels.h"
 #include "backend/cuda/loop/simple_epilogue.h"
 #include "backend/cuda/loop/stages.h"
 #include "backend/cuda/product/cublas.h"
 #include "backend/cuda/product/direct_sums.h"
 #include "base/collapse.h"
-#include "plan/geometry.h"
 
 namespace tenon::cuda {
 namespace {
@@ -63,7 +63,8 @@ Gemm with_result(Gemm gemm, const Operand& result) {
 // The product with all its epilogue, if cuBLASLt can do that. Its ReLU does not promise to keep
 // NaN.
 std::optional<Gemm> with_epilogue(const Gemm& gemm, const Group& group) {
-  std::optional<SimpleEpilogue> epilogue = match_simple_epilogue(group);
+  Extent columns{gemm.a.shape[0] * gemm.a.shape[1], gemm.b.shape[2], 1};
+  std::optional<SimpleEpilogue> epilogue = match_simple_epilogue(group, columns);
   if (!epilogue || epilogue->relu) return std::nullopt;
   const auto& [bias, residual, relu, output] = *epilogue;
   if ((is_half(output.dtype) && output.dtype != gemm.a.dtype) ||

@@ -1,10 +1,9 @@
-#include "backend/cuda/row/line_kernels.h"
-
+// Kernels that give each line of a contiguous tensor to a team of threads.
 #include <algorithm>
 
+#include "backend/cuda/kernels.h"
 #include "backend/cuda/loop/teams.h"
 #include "kernels/cuda/normalize.h"
-#include "plan/geometry.h"
 
 namespace tenon::cuda {
 namespace {
@@ -56,8 +55,6 @@ struct RowLayout {
   Rows rows;
   Blocks blocks;
 };
-
-int64_t last_axis(const Shape& shape) { return std::ssize(shape) - 1; }
 
 }  // namespace
 
@@ -118,29 +115,33 @@ std::unique_ptr<CudaKernel> build_scan(const Group& group, Builder& builder) {
   return launches.finish();
 }
 
-bool has_row_kernel(const Node& fused) {
-  const Shape& shape = fused.type.shape;
-  bool is_norm = fused.primitive == Primitive::kLayerNorm || fused.primitive == Primitive::kRmsNorm;
-  Extent extent = extent_along(shape, is_norm ? last_axis(shape) : fused.get<attr::Along>().axis);
+// The decomposition does better on columns, and on very long rows.
+bool suits_softmax(const Node& softmax, const Properties& /*properties*/) {
+  Extent extent = extent_along(softmax.type.shape, softmax.get<attr::Along>().axis);
   return extent.inner == 1 && extent.length <= kLongestRow;
 }
 
-std::unique_ptr<CudaKernel> build_softmax(const Group& group, Builder& builder) {
+bool suits_norm(const Node& norm, const Properties& /*properties*/) {
+  return norm.type.shape.back() <= kLongestRow;
+}
+
+std::unique_ptr<CudaKernel> build_softmax(const Group& group, Builder& builder, bool is_log) {
   const Operand& x = group.inputs[0];
   RowLayout layout(group, unpack<attr::Along>(group.attributes).axis);
   Launches launches(builder);
-  launches.add(layout.code("Softmax", {x}, group.primitive == Primitive::kLogSoftmax),
-               layout.blocks, Parameter({group.results[0], x}, layout.rows));
+  launches.add(layout.code("Softmax", {x}, is_log), layout.blocks,
+               Parameter({group.results[0], x}, layout.rows));
   return launches.finish();
 }
 
+// It subtracts each row's mean if the means are among the results.
 std::unique_ptr<CudaKernel> build_norm(const Group& group, Builder& builder) {
   auto [has_weight, has_bias] = unpack<attr::Affine>(group.attributes);
   const Operand& x = group.inputs[0];
   Pointer weight = has_weight ? group.inputs[2] : Pointer();
   Pointer bias = has_bias ? group.inputs.back() : Pointer();
-  Pointer means = group.primitive == Primitive::kLayerNorm ? group.results[2] : Pointer();
-  RowLayout layout(group, last_axis(x.shape));
+  Pointer means = group.results.size() > 2 ? group.results[2] : Pointer();
+  RowLayout layout(group, std::ssize(x.shape) - 1);
   Launches launches(builder);
   launches.add(
       layout.code("Norm", {x, weight, bias}), layout.blocks,

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "backend/cuda/kernels.h"
 #include "base/scalar.h"
 #include "kernels/cuda/sort.h"
-#include "plan/geometry.h"
 
 namespace tenon::cuda {
 namespace {

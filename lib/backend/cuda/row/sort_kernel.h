@@ -18,6 +18,4 @@ struct Sort {
 
 void add_sort(Launches& launches, const Sort& sort);
 
-KernelBuilder build_sort;
-
 }  // namespace tenon::cuda

@@ -1,10 +1,8 @@
-#include "backend/cuda/runtime/custom_step.h"
-
+// A custom op on a GPU: its inputs come to the host, and its results go back.
 #include <array>
 
+#include "backend/cuda/kernels.h"
 #include "backend/cuda/runtime/session.h"
-#include "backend/cuda/runtime/staging.h"
-#include "base/heap.h"
 #include "plan/custom_group.h"
 
 namespace tenon::cuda {
@@ -17,35 +15,39 @@ struct alignas(64) Line {
 
 size_t bytes_of(const Operand& operand) { return byte_count(operand.dtype, operand.shape); }
 
-}  // namespace
-
-void CustomStep::run(Session& session, Staging& staging) const {
-  Launch launch(session, {});
+void compute_on_host(const Group& group, const Launch& launch) {
+  Session& session = launch.session();
   std::vector<std::unique_ptr<Line[]>> copies;
-  compute_custom(group_, [&](const Operand& operand) {
+  compute_custom(group, [&](const Operand& operand) {
     // The family's token is on the host, and so is the run's own copy of the scalars.
-    if (&operand == group_.inputs.data() || operand.slot == Plan::kScalarSlot) {
+    if (&operand == group.inputs.data() || operand.slot == Plan::kScalarSlot) {
       copies.emplace_back();
       return session.bindings.addresses[operand.slot] + operand.offset;
     }
-    bool is_input = copies.size() < group_.inputs.size();
+    bool is_input = copies.size() < group.inputs.size();
     copies.push_back(std::make_unique_for_overwrite<Line[]>(bytes_of(operand) / sizeof(Line) + 1));
     if (is_input) {
       Current current = session.context.enter();
-      staging.download(copies.back().get(), launch.address(operand), bytes_of(operand));
+      session.staging.download(copies.back().get(), launch.address(operand), bytes_of(operand));
     }
     return reinterpret_cast<std::byte*>(copies.back().get());
   });
 
   Current current = session.context.enter();
-  auto copy = copies.begin() + std::ssize(group_.inputs);
-  for (const Operand& result : group_.results) {
-    staging.upload(launch.address(result), (copy++)->get(), bytes_of(result));
+  auto copy = copies.begin() + std::ssize(group.inputs);
+  for (const Operand& result : group.results) {
+    session.staging.upload(launch.address(result), (copy++)->get(), bytes_of(result));
   }
 }
 
-size_t CustomStep::retained_bytes() const {
-  return heap_block(sizeof(*this)) + custom_heap_bytes(group_);
+}  // namespace
+
+std::unique_ptr<CudaKernel> build_custom(const Group& group, Builder& /*builder*/) {
+  size_t heap = heap_bytes_of(group.inputs, group.results, group.attributes);
+  auto kernel =
+      kernel_from(0, heap, [group](const Launch& launch) { compute_on_host(group, launch); });
+  kernel->is_on_host = true;
+  return kernel;
 }
 
 }  // namespace tenon::cuda

@@ -1,10 +1,7 @@
 #include "backend/cuda/runtime/linked_plan.h"
 
 #include <algorithm>
-
-#include "backend/cuda/dispatch.h"
-#include "backend/cuda/runtime/custom_step.h"
-#include "base/heap.h"
+#include "backend/cuda/kernels.h"
 
 namespace tenon::cuda {
 namespace {
@@ -33,16 +30,14 @@ SmallVector<uint32_t, 6> slots_touched(const Group& group) {
 }  // namespace
 
 std::unique_ptr<Kernel> LinkedPlan::build(const Group& group, Libraries& libraries, Plan& plan) {
-  if (group.primitive == Primitive::kCustom) {
-    built_.push_back({});
-    calls_back = true;
-    return std::make_unique<CustomStep>(group);
-  }
   Builder builder(context->gpu.properties, libraries, wanted_);
-  std::unique_ptr<CudaKernel> kernel = build_kernel(group, builder);
+  std::unique_ptr<CudaKernel> kernel = kernel_for(group.primitive).build.value()(group, builder);
+  calls_back |= kernel->is_on_host;
   plan.workspace_bytes = std::max(plan.workspace_bytes, kernel->workspace_bytes);
 
-  Built built{{kernel.get(), {}, slots_touched(group)}, {}, can_fail(group.primitive)};
+  Built built{{kernel.get(), {}, slots_touched(group)},
+              {},
+              can_fail(group.primitive) && !kernel->is_on_host};
   for (uint32_t slot : slots_written(group)) {
     if (slot < plan.first_output_slot()) continue;
     built.outputs.push_back(slot - plan.first_output_slot());
@@ -114,14 +109,8 @@ void LinkedPlan::link(Modules& modules, Failure* record, Plan& plan) {
   }
   wanted_ = std::vector<FunctionSource>();
   built_ = std::vector<Built>();
-}
-
-// The driver does not tell what graphs keep.
-size_t LinkedPlan::retained_bytes() const {
-  size_t bytes = heap_block(sizeof(*this)) + heap_bytes(functions) + heap_bytes(tasks) +
-                 heap_bytes(undos) + 2 * heap_bytes(scalars_sent);
-  for (const Task& task : tasks) bytes += heap_block(task.slots.heap_bytes());
-  return bytes;
+  // The driver does not tell what graphs keep.
+  retained_bytes += heap_bytes_of(functions, tasks, undos) + 2 * heap_bytes(scalars_sent);
 }
 
 }  // namespace tenon::cuda

@@ -27,8 +27,6 @@ class LinkedPlan final : public Kernel {
   std::unique_ptr<Kernel> build(const Group& group, Libraries& libraries, Plan& plan);
   void link(Modules& modules, Failure* record, Plan& plan);
 
-  size_t retained_bytes() const override;
-
   const std::shared_ptr<const Context> context;  // First, so that it outlives the driver's objects.
   std::vector<DeviceFunction> functions;
   // The steps, and then the undos that a failure on the device may need.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backend/cuda/runtime/custom_step.h"
 #include "backend/cuda/runtime/linked_plan.h"
 #include "base/cancellation.h"
 
@@ -49,6 +48,7 @@ class Run {
         session_{.plan = plan,
                  .bindings = bindings,
                  .context = context_,
+                 .staging = queue.staging,
                  .functions = linked_.functions,
                  .packed = packed,
                  .packings = packings_,
@@ -144,7 +144,7 @@ class Run {
         next_ = here->end;
       } else {
         const Task& task = tasks[next_];
-        task.kernel != nullptr ? task.kernel->launch(Launch(session_, task.guard)) : call_back();
+        task.kernel->is_on_host ? call_back() : task.kernel->launch(Launch(session_, task.guard));
         stopwatch.mark(++next_);
       }
     }
@@ -157,7 +157,7 @@ class Run {
     failures_.require_sound();
     turn_.unlock();
     current_.reset();
-    static_cast<const CustomStep&>(*plan_.steps[next_].kernel).run(session_, queue_.staging);
+    linked_.tasks[next_].kernel->launch(Launch(session_, {}));
     current_.emplace(context_);
     take_turn();
   }

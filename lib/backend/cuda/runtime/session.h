@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backend/cuda/runtime/modules.h"
+#include "backend/cuda/runtime/staging.h"
 #include "plan/packed_cache.h"
 
 namespace tenon::cuda {
@@ -20,6 +21,7 @@ struct Session {
   const Plan& plan;
   const Bindings& bindings;
   const Context& context;
+  Staging& staging;
   std::span<const DeviceFunction> functions;
   PackedCache& packed;
   SmallVector<PackingUse, 4>& packings;

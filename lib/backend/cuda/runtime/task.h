@@ -9,7 +9,9 @@
 namespace tenon::cuda {
 
 struct Task {
-  const CudaKernel* kernel = nullptr;  // Null for a custom op.
+  size_t heap_bytes() const { return slots.heap_bytes(); }
+
+  const CudaKernel* kernel = nullptr;
   Guard guard{};
   SmallVector<uint32_t, 6> slots;  // The inputs and outputs that it touches.
 };

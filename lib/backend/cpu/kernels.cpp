@@ -1,0 +1,81 @@
+// The table of kernels. A short builder may stand here, and a long one goes in its family's folder.
+#include "backend/cpu/kernels.h"
+
+#include "graph/attention.h"
+#include "kernels/cpu/philox.h"
+#include "plan/custom_group.h"
+
+namespace tenon::cpu {
+namespace {
+
+std::unique_ptr<CpuKernel> build_random_bits(const Group& group, Simd simd) {
+  Pointer result = group.results[0];
+  Pointer state = group.inputs[0];
+  int64_t bytes = byte_count(group.results[0].dtype, group.results[0].shape);
+  Philox philox = philox_kernel(simd);
+  return kernel_from({}, [=](const Launch& launch) {
+    const auto* key = state.in<uint64_t>(launch);
+    int64_t blocks = divide_up(bytes, kPhiloxBlockBytes);
+    launch.for_each_range(blocks, kPhiloxBlockBytes, [&](int64_t begin, int64_t end) {
+      int64_t first = begin * kPhiloxBlockBytes;
+      int64_t last = std::min(end * kPhiloxBlockBytes, bytes);
+      philox(key[0], key[1], begin, result.in(launch) + first, last - first);
+    });
+  });
+}
+
+std::unique_ptr<CpuKernel> build_custom(const Group& group, Simd /*simd*/) {
+  size_t heap = heap_bytes_of(group.inputs, group.results, group.attributes);
+  return kernel_from({.heap = heap}, [group](const Launch& launch) {
+    compute_custom(group, [&](const Operand& operand) { return Pointer(operand).in(launch); });
+  });
+}
+
+bool all_but_weight(const Node& /*conv*/, size_t input, IntSpan /*strides*/) { return input == 0; }
+
+bool is_along_rows(const Node& softmax) {
+  return extent_along(softmax.type.shape, softmax.get<attr::Along>().axis).inner == 1;
+}
+
+bool has_elements(const Node& attention) { return !is_empty_attention(attention); }
+
+// clang-format off
+constexpr KernelTable<KernelRow<KernelBuilder<>>> kKernels = {
+    {Primitive::kElementwise, build_loop},
+    {Primitive::kRandomBits, build_random_bits},
+    {Primitive::kCustom, build_custom},
+
+    {Primitive::kDot, build_dot, dot_accepts_strides, Epilogue::kFused},
+    {Primitive::kConv, with<build_conv, Pass::kForward>, all_but_weight, Epilogue::kFused},
+    {Primitive::kConvInput, with<build_conv, Pass::kInputGradient>, all_but_weight,
+     Epilogue::kFused},
+    {Primitive::kConvWeight, build_conv_weight, any_strides, Epilogue::kFused},
+    {Primitive::kReduceWindow, with<build_window, Pass::kForward>},
+    {Primitive::kSpreadWindow, with<build_window, Pass::kInputGradient>},
+    {Primitive::kAttention, build_attention, any_strides, Epilogue::kNone, has_elements},
+    {Primitive::kAttentionGradient, build_attention_gradient, any_strides, Epilogue::kNone,
+     has_elements},
+
+    {Primitive::kConcatenate, with<build_transfers, concatenate_transfers>, any_strides},
+    {Primitive::kPad, with<build_transfers, pad_transfers>, any_strides},
+    {Primitive::kGather, with<build_gather, gather_indexing>, any_strides},
+    {Primitive::kScatter, with<build_scatter, scatter_indexing>, any_strides},
+    {Primitive::kDynamicSlice, with<build_gather, dynamic_slice_indexing>, any_strides},
+    {Primitive::kDynamicUpdateSlice, with<build_scatter, dynamic_update_indexing>, any_strides},
+
+    {Primitive::kArgReduce, build_arg_reduce},
+    {Primitive::kScan, build_scan},
+    {Primitive::kSort, build_sort},
+    {Primitive::kSoftmax, with<build_softmax, false>, dense_inputs, Epilogue::kNone, is_along_rows},
+    {Primitive::kLogSoftmax, with<build_softmax, true>, dense_inputs, Epilogue::kNone,
+     is_along_rows},
+    {Primitive::kLayerNorm, build_norm},
+    {Primitive::kRmsNorm, build_norm},
+};
+// clang-format on
+
+}  // namespace
+
+const KernelRow<KernelBuilder<>>& kernel_for(Primitive primitive) { return kKernels[primitive]; }
+
+}  // namespace tenon::cpu
