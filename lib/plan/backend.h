@@ -18,6 +18,8 @@ class Cancellation;
 
 // The memory of one run, indexed by slot.
 struct Bindings {
+  bool is_timed() const { return step_nanoseconds != nullptr; }
+
   // Device addresses, except that the scalar table is on the host.
   std::span<std::byte* const> addresses;
   // Null for the scalar table, and for an empty arena.
@@ -75,10 +77,10 @@ class Backend {
   // Called once all the plan's kernels are built.
   virtual void link(Plan& /*plan*/) {}
 
-  // Allocates all that it cannot do without before the first launch, so that afterwards only a
-  // step whose primitive `can_fail` throws, or a cancellation. Before that, the steps that ran are
-  // undone. A device that runs ahead of the host reports the failure from a later `download` or
-  // `synchronize`, and leaves each output that replaces a variable with the old value.
+  // Follows run_steps.h. It allocates all that it needs before the first launch, so that afterwards
+  // only a cancellation throws, or a step whose primitive `can_fail`. A device that runs ahead of
+  // the host reports such a failure from a later `download` or `synchronize`, and leaves the old
+  // value in each output that replaces a variable.
   virtual void run(const Plan& plan, const Bindings& bindings) = 0;
   virtual void synchronize() = 0;
   // Throws if a run that a value depends on has failed, and waits if need be. It is for values that

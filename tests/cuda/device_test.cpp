@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "backend/cuda/runtime/compiler.h"
-#include "backend/cuda/runtime/discovery.h"
+#include "backend/cuda/runtime/driver.h"
 #include "tests/cuda/programs.h"
 
 namespace tenon::testing {

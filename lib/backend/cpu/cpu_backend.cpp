@@ -6,13 +6,13 @@
 #include <cstring>
 
 #include "backend/cpu/kernels.h"
-#include "base/cancellation.h"
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "kernels/cpu/levels.h"
 #include "memory/counted_source.h"
 #include "plan/packed_cache.h"
 #include "plan/refusals.h"
+#include "plan/run_steps.h"
 
 namespace tenon::cpu {
 namespace {
@@ -20,30 +20,29 @@ namespace {
 // Small plans take their workspace from the stack, which spares them the pool's lock.
 constexpr int64_t kStackWorkspaceBytes = int64_t{16} << 10;
 
-void launch_kernel(const Kernel& kernel, const Launch& launch) {
-  static_cast<const CpuKernel&>(kernel).launch(launch);
-}
-
-void launch_steps(const Plan& plan, const Launch& launch) {
+// See run_steps. Each kernel has finished when its launch returns.
+struct Executor {
   using Clock = std::chrono::steady_clock;
-  int64_t* nanoseconds = launch.bindings.step_nanoseconds;
-  const Cancellation* cancellation = launch.bindings.cancellation;
-  size_t step = 0;
-  try {
-    for (; step < plan.steps.size(); ++step) {
-      if (cancellation != nullptr && step < plan.cancellable_steps) cancellation->check();
-      Clock::time_point start = nanoseconds != nullptr ? Clock::now() : Clock::time_point();
-      launch_kernel(*plan.steps[step].kernel, launch);
-      if (nanoseconds != nullptr)
-        *nanoseconds++ = std::chrono::nanoseconds(Clock::now() - start).count();
-    }
-  } catch (...) {
-    for (const Undo& undo : plan.undos) {
-      if (undo.step < step) launch_kernel(*undo.kernel, launch);
-    }
-    throw;
+
+  void run(const Kernel& kernel) const { static_cast<const CpuKernel&>(kernel).launch(context); }
+
+  size_t launch(size_t step) const {
+    run(*context.plan.steps[step].kernel);
+    return step + 1;
   }
-}
+  void mark(size_t done) {
+    Clock::time_point start = std::exchange(last_mark, Clock::now());
+    if (done == 0) return;
+    context.bindings.step_nanoseconds[done - 1] =
+        std::chrono::nanoseconds(last_mark - start).count();
+  }
+  void finish(size_t /*next*/) const {}
+  void undo(size_t index) const { run(*context.plan.undos[index].kernel); }
+  void abandon(size_t /*next*/) const {}
+
+  Launch context;
+  Clock::time_point last_mark = {};
+};
 
 class CpuBackend final : public Backend {
  public:
@@ -107,16 +106,16 @@ void CpuBackend::run(const Plan& plan, const Bindings& bindings) {
   if (bytes > kStackWorkspaceBytes) pooled = pool_->allocate(static_cast<size_t>(bytes));
   std::byte* workspace = pooled ? pooled->data() : on_stack;
 
-  Launch launch{.plan = plan,
-                .bindings = bindings,
-                .workers = workers_,
-                .threads = threads,
-                .packed = packed_,
-                .workspace = workspace,
-                .thread_workspaces = workspace + plan.workspace_bytes,
-                .thread_workspace_stride = plan.thread_workspace_bytes};
+  Executor executor{{.plan = plan,
+                     .bindings = bindings,
+                     .workers = workers_,
+                     .threads = threads,
+                     .packed = packed_,
+                     .workspace = workspace,
+                     .thread_workspaces = workspace + plan.workspace_bytes,
+                     .thread_workspace_stride = plan.thread_workspace_bytes}};
   StandardFloatMode mode(flush_subnormals_.load(std::memory_order_relaxed));
-  launch_steps(plan, launch);
+  run_steps(plan, bindings, executor);
 }
 
 void CpuBackend::set_level(int64_t value) {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string_view>
 
-#include "backend/cuda/runtime/discovery.h"
+#include "backend/cuda/runtime/driver.h"
 
 namespace tenon::cuda {
 

@@ -1,8 +1,11 @@
-// The functions of the CUDA driver that the back end calls.
+// The functions of the CUDA driver that the back end calls, and what it says of the machine's GPUs.
 #pragma once
 
 #include <cuda.h>
 
+#include <string>
+
+#include "backend/cuda/properties.h"
 #include "backend/cuda/runtime/shared_library.h"
 
 namespace tenon::cuda {
@@ -60,5 +63,19 @@ struct Driver {
   TENON_IMPORT(cuGraphInstantiate);
   TENON_IMPORT(cuGraphLaunch);
 };
+
+struct Gpu {
+  CUdevice device = 0;
+  Properties properties;
+  bool has_memory_pools = false;  // Some virtual GPUs do not.
+};
+
+// All three throw kDeviceUnavailable with the reason.
+Driver start_driver();
+int count_gpus(const Driver& driver);
+Gpu find_gpu(const Driver& driver, int ordinal);
+
+// Such as "out of memory (CUDA_ERROR_OUT_OF_MEMORY)".
+std::string describe(const Driver& driver, CUresult result);
 
 }  // namespace tenon::cuda

@@ -84,12 +84,12 @@ void LinkedPlan::add_tasks(Failure* record, const Plan& plan) {
   for (size_t i = 0; i < plan.undos.size(); ++i) {
     size_t step = plan.undos[i].step;
     Built& built = built_[plan.steps.size() + i];
+    Task& undo = undos.emplace_back(std::move(built.task));
     if (std::ranges::none_of(built.outputs, overwrites)) continue;
     // Its indices are the step's, so it finds nothing that has not been reported.
-    built.task.guard = {record, number(step) + 1, Failure::kEarlierRun - 1,
-                        number(plan.steps.size() + i)};
-    undos.push_back({step, built.task.kernel, built.task.guard});
-    if (step < last_check) tasks.push_back(std::move(built.task));
+    undo.guard = {record, number(step) + 1, Failure::kEarlierRun - 1,
+                  number(plan.steps.size() + i)};
+    if (step < last_check) tasks.push_back(undo);
   }
 }
 

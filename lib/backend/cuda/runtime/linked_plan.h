@@ -5,17 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "backend/cuda/runtime/modules.h"
 #include "backend/cuda/runtime/replay.h"
-#include "backend/cuda/runtime/task.h"
 
 namespace tenon::cuda {
-
-struct GuardedUndo {
-  size_t step;
-  const CudaKernel* kernel;
-  Guard after_failure;  // Lets it store if a later step of this run has failed on the device.
-};
 
 class LinkedPlan final : public Kernel {
  public:
@@ -31,8 +23,10 @@ class LinkedPlan final : public Kernel {
   std::vector<DeviceFunction> functions;
   // The steps, and then the undos that a failure on the device may need.
   std::vector<Task> tasks;
-  std::vector<GuardedUndo> undos;
-  // By output: whether a failure leaves a variable's old value in it, which nothing else wants.
+  // For each of the plan's undos. Its guard lets it store if a later step has failed on the device,
+  // and is null if it overwrites no variable.
+  std::vector<Task> undos;
+  // By output: whether it holds only a variable's new value, so that a failure puts the old there.
   std::vector<bool> falls_back;
   size_t first_final_store = SIZE_MAX;  // The first step that may overwrite with no undo.
   bool checks_indices = false;

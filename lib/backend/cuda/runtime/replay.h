@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "backend/cuda/runtime/session.h"
-#include "backend/cuda/runtime/task.h"
 
 namespace tenon::cuda {
 

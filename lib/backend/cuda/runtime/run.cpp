@@ -4,37 +4,12 @@
 #include <cmath>
 
 #include "backend/cuda/runtime/linked_plan.h"
-#include "base/cancellation.h"
+#include "plan/run_steps.h"
 
 namespace tenon::cuda {
 namespace {
 
-// The events between a run's steps, if it is being profiled.
-class Stopwatch {
- public:
-  Stopwatch(const Context& context, size_t marks) : context_(context) {
-    while (events_.size() < marks) events_.push_back(context.new_event(CU_EVENT_DEFAULT));
-  }
-
-  void mark(size_t steps_done) const {
-    if (steps_done < events_.size()) context_.record(events_[steps_done]);
-  }
-
-  void read(int64_t* nanoseconds) const {
-    if (!events_.empty()) context_.wait(events_.back());
-    for (size_t step = 0; step + 1 < events_.size(); ++step) {
-      float milliseconds = 0;  // Stays so on failure: the run itself has succeeded.
-      context_.driver.cuEventElapsedTime(&milliseconds, events_[step].get(),
-                                         events_[step + 1].get());
-      nanoseconds[step] = std::llround(milliseconds * 1e6);
-    }
-  }
-
- private:
-  const Context& context_;
-  std::vector<Owned<CUevent_st>> events_;
-};
-
+// An executor for run_steps, which puts the work on the stream.
 class Run {
  public:
   Run(const Plan& plan, const Bindings& bindings, Queue& queue, PackedCache& packed,
@@ -60,31 +35,77 @@ class Run {
 
   void execute() {
     current_.emplace(context_);
-    Stopwatch stopwatch(context_, is_profiled() ? plan_.steps.size() + 1 : 0);
-    take_turn();
-    std::span<Stretch> stretches = choose_stretches();
-    try {
-      launch_tasks(stretches, stopwatch);
-      if (is_watched_) restore_variables();
-      end();
-    } catch (...) {
-      // A plan that calls back overwrites nothing, so it has nothing to put right.
-      if (turn_.owns_lock()) abandon();
-      throw;
+    while (bindings_.is_timed() && marks_.size() <= plan_.steps.size()) {
+      marks_.push_back(context_.new_event(CU_EVENT_DEFAULT));
     }
+    take_turn();
+    choose_stretches();
+    run_steps(plan_, bindings_, *this);
+    if (has_replayed_) ++queue_.replays;
     for (size_t i = 0; i < plan_.outputs.size(); ++i) {
       failures_.note(*outputs()[i], dependency_, linked_.falls_back[i]);
     }
-    // No output marks such a result as this run's, so the run is not left in doubt.
+    // An input that is passed on as a result records no dependency on this run, so wait for it now.
     if (linked_.passes_input_on && (linked_.checks_indices || linked_.updates_variables)) {
       failures_.require_sound();
     }
     turn_.unlock();
-    stopwatch.read(bindings_.step_nanoseconds);
+    if (bindings_.is_timed()) read_marks();
+  }
+
+  // A segment that starts here is replayed whole.
+  size_t launch(size_t index) {
+    const Task& task = linked_.tasks[index];
+    size_t next = index + 1;
+    Stretch* here =
+        !stretches_.empty() && stretches_[0].begin == index ? stretches_.data() : nullptr;
+    if (here != nullptr) stretches_ = stretches_.subspan(1);
+    if (here != nullptr && here->replay(session_, linked_.tasks, queue_.capture_stream.get())) {
+      has_replayed_ = true;
+      next = here->end;
+    } else if (task.kernel->is_on_host) {
+      call_back(*task.kernel);
+    } else {
+      task.kernel->launch(Launch(session_, task.guard));
+    }
+    packings_.clear();
+    launches_of_whole_tasks_ = session_.launches;
+    return next;
+  }
+
+  void mark(size_t done) const { context_.record(marks_[done]); }
+
+  // The tasks that are left are undos, which store only if a step fails on the device.
+  void finish(size_t next) {
+    while (next < linked_.tasks.size()) next = launch(next);
+    if (is_watched_) restore_variables();
+    end();
+  }
+
+  // It must store whether or not a later step has failed on the device, so it runs under each
+  // guard.
+  void undo(size_t index) const {
+    const Task& task = linked_.undos[index];
+    if (task.guard.failure == nullptr) return;
+    Session undoing = session_;  // Its launches are no part of a task.
+    or_lose_device([&] {
+      task.kernel->launch(Launch(undoing, task.guard));
+      task.kernel->launch(Launch(undoing, {task.guard.failure, 0, 0, task.guard.step}));
+    });
+  }
+
+  // After a cancellation or a failed launch, leaves the variables as they were or loses the device.
+  void abandon(size_t next) {
+    if (!turn_.owns_lock())
+      return;  // A callback failed, and a plan that has one overwrites nothing.
+    bool in_place = false;
+    for (size_t i = 0; i < plan_.outputs.size(); ++i) in_place |= is_in_place(i);
+    size_t begun = next + (session_.launches > launches_of_whole_tasks_ ? 1 : 0);
+    if (in_place && begun > linked_.first_final_store) context_.lose();
+    or_lose_device([&] { end(); });
   }
 
  private:
-  bool is_profiled() const { return bindings_.step_nanoseconds != nullptr; }
   std::span<const Ref<Buffer>> inputs() const {
     return bindings_.buffers.subspan(Plan::kFirstInputSlot, plan_.input_count);
   }
@@ -114,50 +135,27 @@ class Run {
     linked_.scalars_sent.assign(scalars.begin(), scalars.end());
   }
 
-  std::span<Stretch> choose_stretches() {
-    if (!queue_.may_replay || linked_.calls_back || is_profiled()) return {};
+  void choose_stretches() {
+    if (!queue_.may_replay || linked_.calls_back || bindings_.is_timed()) return;
     Session steady = session_;
     Address scratch = address_of(queue_.scratch.get());
     if (plan_.arena_bytes <= Queue::kScratchBytes) steady.arena = scratch;
     if (plan_.workspace_bytes <= Queue::kScratchBytes) {
       steady.workspace = scratch + Queue::kScratchBytes;
     }
-    std::span<Stretch> stretches = linked_.replay.stretches_for(steady, linked_.tasks);
-    if (stretches.empty()) return {};
+    stretches_ = linked_.replay.stretches_for(steady, linked_.tasks);
+    if (stretches_.empty()) return;
     session_.arena = steady.arena;
     session_.workspace = steady.workspace;
-    return stretches;
-  }
-
-  void launch_tasks(std::span<Stretch> stretches, const Stopwatch& stopwatch) {
-    const std::vector<Task>& tasks = linked_.tasks;
-    bool replayed = false;
-    stopwatch.mark(0);
-    for (auto stretch = stretches.begin(); next_ < tasks.size(); packings_.clear()) {
-      launches_before_next_ = session_.launches;
-      if (bindings_.cancellation != nullptr && next_ < plan_.cancellable_steps) {
-        bindings_.cancellation->check();
-      }
-      Stretch* here = stretch != stretches.end() && stretch->begin == next_ ? &*stretch++ : nullptr;
-      if (here != nullptr && here->replay(session_, tasks, queue_.capture_stream.get())) {
-        replayed = true;
-        next_ = here->end;
-      } else {
-        const Task& task = tasks[next_];
-        task.kernel->is_on_host ? call_back() : task.kernel->launch(Launch(session_, task.guard));
-        stopwatch.mark(++next_);
-      }
-    }
-    if (replayed) ++queue_.replays;
   }
 
   // The callback must not see spoiled inputs, and may use the device, even to run this plan.
-  void call_back() {
+  void call_back(const CudaKernel& kernel) {
     end();
     failures_.require_sound();
     turn_.unlock();
     current_.reset();
-    linked_.tasks[next_].kernel->launch(Launch(session_, {}));
+    kernel.launch(Launch(session_, {}));
     current_.emplace(context_);
     take_turn();
   }
@@ -187,21 +185,21 @@ class Run {
     is_watched_ = false;
   }
 
-  // After a cancellation or a failed launch, leaves the variables as they were or loses the device.
-  void abandon() {
-    bool in_place = false;
-    for (size_t i = 0; i < plan_.outputs.size(); ++i) in_place |= is_in_place(i);
-    size_t begun = next_ + (session_.launches > launches_before_next_ ? 1 : 0);
-    if (in_place && begun > linked_.first_final_store) context_.lose();
+  template <class Work>
+  void or_lose_device(const Work& work) const {
     try {
-      for (const auto& [step, kernel, after_failure] : linked_.undos) {
-        if (step >= next_) continue;
-        kernel->launch(Launch(session_, after_failure));
-        kernel->launch(Launch(session_, {after_failure.failure, 0, 0, after_failure.step}));
-      }
-      end();
+      work();
     } catch (const std::exception&) {
       context_.lose();
+    }
+  }
+
+  void read_marks() const {
+    context_.wait(marks_.back());
+    for (size_t step = 0; step < plan_.steps.size(); ++step) {
+      float milliseconds = 0;  // Stays so on failure: the run itself has succeeded.
+      context_.driver.cuEventElapsedTime(&milliseconds, marks_[step].get(), marks_[step + 1].get());
+      bindings_.step_nanoseconds[step] = std::llround(milliseconds * 1e6);
     }
   }
 
@@ -216,8 +214,10 @@ class Run {
 
   std::optional<Current> current_;
   Turn turn_;
-  size_t next_ = 0;  // The first task that is not on the stream.
-  int64_t launches_before_next_ = 0;
+  std::vector<Owned<CUevent_st>> marks_;
+  std::span<Stretch> stretches_;  // Those still to come.
+  int64_t launches_of_whole_tasks_ = 0;
+  bool has_replayed_ = false;
   bool is_watched_ = false;
   uint64_t dependency_ = 0;  // Of the outputs.
 };

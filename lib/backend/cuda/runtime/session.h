@@ -10,6 +10,15 @@
 
 namespace tenon::cuda {
 
+// One of the things that a run puts on the stream: a step, or the undoing of one.
+struct Task {
+  size_t heap_bytes() const { return slots.heap_bytes(); }
+
+  const CudaKernel* kernel = nullptr;
+  Guard guard{};
+  SmallVector<uint32_t, 6> slots;  // The inputs and outputs that it touches.
+};
+
 // Holds a packing until the work that reads it is on the stream, since any thread may evict it.
 struct PackingUse {
   uint32_t slot;

@@ -1,4 +1,4 @@
-#include "backend/cuda/runtime/discovery.h"
+#include "backend/cuda/runtime/driver.h"
 
 #include <unistd.h>
 
