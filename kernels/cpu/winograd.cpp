@@ -191,7 +191,7 @@ void to_points(const ImageTiles& tiles, int64_t vectors, const TilePoints& point
 
 template <class Transform>
 void from_points(const TilePoints& points, int64_t vectors, const ImageTiles& tiles,
-                 bool* spoiled) {
+                 bool* poisoned) {
   constexpr int kLast = Transform::kTo - 1;
   const TilePoints from = points;
   const ImageTiles to = tiles;
@@ -205,7 +205,7 @@ void from_points(const TilePoints& points, int64_t vectors, const ImageTiles& ti
       Floats low = hn::Add(load<float>(result.at(kLast, 0)), load<float>(result.at(kLast, kLast)));
       corners = plus(corners, 0, hn::Add(top, low));
     }
-    if (!hn::AllFalse(Tag<float>(), hn::IsNaN(corners))) spoiled[tile] = true;
+    if (!hn::AllFalse(Tag<float>(), hn::IsNaN(corners))) poisoned[tile] = true;
   }
 }
 

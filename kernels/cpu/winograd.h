@@ -28,10 +28,10 @@ struct TilePoints {
 };
 
 using ToPoints = void (*)(const ImageTiles& from, int64_t vectors, const TilePoints& to);
-// Sets a tile's entry in `spoiled` if one of its points is not finite, and otherwise leaves it.
+// Sets a tile's entry in `poisoned` if one of its points is not finite, and otherwise leaves it.
 // The transforms mix neighbours, so only the definition can say what such a tile holds.
 using FromPoints = void (*)(const TilePoints& from, int64_t vectors, const ImageTiles& to,
-                            bool* spoiled);
+                            bool* poisoned);
 
 // outputs = from_sums(weights(taps) * inputs(window)), point by point.
 struct WinogradKernels {

@@ -23,7 +23,7 @@ struct alignas(2 * sizeof(T)) Complex {
   T imag;
 };
 
-// What a stretch of a line comes to. `then` joins it to the stretch that follows.
+// What a segment of a line comes to. `then` joins it to the segment that follows.
 template <class Total>
 struct RunningSum {
   __device__ RunningSum then(RunningSum next) const { return {value + next.value}; }
@@ -46,7 +46,7 @@ struct Recurrence {
   Total factor;
 };
 
-// A stretch that may be empty. No state could stand for that: 0 * infinity is NaN.
+// A segment that may be empty. No state could stand for that: 0 * infinity is NaN.
 template <class State>
 struct Prefix {
   __device__ State then(State next) const { return is_empty ? next : state.then(next); }
@@ -56,7 +56,7 @@ struct Prefix {
   bool is_empty = true;
 };
 
-// Given what each thread's own stretch comes to, returns what lies before it, and extends `carry`
+// Given what each thread's own segment comes to, returns what lies before it, and extends `carry`
 // by them all. The whole block must call this.
 template <class State>
 __device__ Prefix<State> scan_team(State own, Prefix<State>& carry, int threads, int columns) {

@@ -83,14 +83,14 @@ struct SortRuns : Sorter<Bits, Entry> {
   __device__ void run() const {
     __shared__ Entry tile[SortedRuns::kLongestFirst];
     auto span = static_cast<int>(this->runs.span);
-    for_each_slot([&](int slot, i64 line, i64 run, int rank) {
+    for_each_position([&](int position, i64 line, i64 run, int rank) {
       i64 index = run * span + rank;
       bool exists = line < this->lines.count && index < this->lines.length;
-      tile[slot] = exists ? this->read(line, index) : this->padding();
+      tile[position] = exists ? this->read(line, index) : this->padding();
     });
     for (int size = 2; size <= span; size *= 2) {
       for (int distance = size / 2; distance > 0; distance /= 2) {
-        // Until the distance grows to this, a warp keeps to its own 64 slots.
+        // Until the distance grows to this, a warp keeps to its own 64 positions.
         distance >= kWarpThreads ? __syncthreads() : __syncwarp();
         int low = 2 * threadIdx.x - (threadIdx.x & (distance - 1));
         int high = distance == size / 2 ? low ^ (size - 1) : low + distance;
@@ -101,23 +101,23 @@ struct SortRuns : Sorter<Bits, Entry> {
       }
     }
     __syncwarp();
-    for_each_slot([&](int slot, i64 line, i64 run, int rank) {
+    for_each_position([&](int position, i64 line, i64 run, int rank) {
       if (line < this->lines.count && rank < this->size_of(run, this->runs)) {
-        this->write(line, run, rank, tile[slot]);
+        this->write(line, run, rank, tile[position]);
       }
     });
   }
 
   template <class Visit>
-  __device__ void for_each_slot(const Visit& visit) const {
+  __device__ void for_each_position(const Visit& visit) const {
     int span_bits = __popc(this->runs.span - 1);
 #pragma unroll 1
     for (int half = 0; half < 2; ++half) {
-      int slot =
+      int position =
           (threadIdx.x / kWarpThreads * 2 + half) * kWarpThreads + threadIdx.x % kWarpThreads;
-      i64 line = (block_index() * 2 * blockDim.x + slot) >> span_bits;
+      i64 line = (block_index() * 2 * blockDim.x + position) >> span_bits;
       i64 run = peel(line, this->runs.per_line);
-      visit(slot, line, run, slot & (this->runs.span - 1));
+      visit(position, line, run, position & (this->runs.span - 1));
     }
   }
 };

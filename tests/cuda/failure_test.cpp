@@ -41,7 +41,7 @@ TEST_CASE_FIXTURE(OnCuda, "a bad index has the CPU's message, which names the fi
   CHECK(errors(gpu) == expected);
 }
 
-TEST_CASE_FIXTURE(Indexing, "a failure is reported once, and spoils only what depends on it") {
+TEST_CASE_FIXTURE(Indexing, "a failure is reported once, and poisons only what depends on it") {
   tn_tensor before = queued(pick(good));
   tn_tensor failed = queued(pick(bad));
   tn_tensor dependent = queued(tn_neg(gpu, failed));
@@ -102,7 +102,7 @@ TEST_CASE_FIXTURE(Indexing, "a failed run, and those queued after it, change no 
   CHECK(values_of(total) == Floats{1 + 7 * 690, 2 + 7 * 660});
 }
 
-TEST_CASE_FIXTURE(Indexing, "a spoiled tensor stays so among thousands of sound ones") {
+TEST_CASE_FIXTURE(Indexing, "a poisoned tensor stays so among thousands of sound ones") {
   tn_tensor failed = queued(pick(bad));
   CHECK(code_of(tn_synchronize(gpu)) == TN_INDEX_OUT_OF_RANGE);
   tn_tensor picked = queued(pick(good));
@@ -150,7 +150,7 @@ TEST_CASE_FIXTURE(Caching, "a slice that was written in place is put back after 
   CHECK(values_of(cache) == Floats{1, 2, 1, 2});
 }
 
-TEST_CASE_FIXTURE(Indexing, "no way of storing lets a spoiled value into a variable") {
+TEST_CASE_FIXTURE(Indexing, "no way of storing lets a poisoned value into a variable") {
   tn_tensor variable = tn_variable(gpu, pair(gpu), 1);
   tn_tensor indices = placeholder_of(gpu, TN_I64, 2);
   tn_tensor sum = tn_add(gpu, variable, pick(indices));

@@ -110,9 +110,9 @@ TEST_CASE_FIXTURE(WithCudnn, "cuDNN fuses a bias, a residual and a ReLU only if 
                                    : Names{"cudnn forward add add relu"});
     check_gradients(block, inputs);
 
-    Tensors spoiled = {filled(image, NAN), filled(weight, 1), filled({kChannels}, 1),
-                       filled(image, 1)};
-    CHECK(std::isnan(values_of(block(gpu, spoiled)).at(0)));
+    Tensors poisoned = {filled(image, NAN), filled(weight, 1), filled({kChannels}, 1),
+                        filled(image, 1)};
+    CHECK(std::isnan(values_of(block(gpu, poisoned)).at(0)));
   }
 }
 

@@ -201,7 +201,7 @@ TEST_CASE_FIXTURE(Calling, "a callback may use the device, and so may other thre
   CHECK(inner == Floats{0, -30});
 }
 
-TEST_CASE_FIXTURE(Calling, "a callback never sees what a bad index has spoiled") {
+TEST_CASE_FIXTURE(Calling, "a callback never sees what a bad index has poisoned") {
   tn_tensor y = scaled(tn_index_select(gpu, pair(gpu), integers(gpu, {0, 2}), 0), 3);
   CHECK(code_of(tn_eval(&y, 1)) == TN_INDEX_OUT_OF_RANGE);
   CHECK(calls == 0);

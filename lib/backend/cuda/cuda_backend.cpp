@@ -19,7 +19,7 @@ Pool::Source device_memory(const std::shared_ptr<const Context>& context) {
           /*on_host=*/false};
 }
 
-// The same, but with the truth where a fault would pass for a lack of memory.
+// The same, but reports a lost device as such, and not as a lack of memory.
 Pool::Source tensor_memory(const std::shared_ptr<const Context>& context) {
   Pool::Source source = device_memory(context);
   source.allocate = [context](size_t bytes) {
@@ -101,7 +101,7 @@ class CudaBackend final : public Backend {
  private:
   const Properties& properties() const { return context_->gpu.properties; }
   void note_written(const Buffer& buffer) {
-    Turn turn(queue_.turn);
+    QueueLock lock(queue_.mutex);
     queue_.failures.note(buffer, 0);
   }
 
@@ -122,10 +122,10 @@ void CudaBackend::upload(Buffer& to, const void* from) {
 
 void CudaBackend::download(void* to, const Buffer& from, size_t bytes) {
   Current current = context_->enter();
-  Turn turn(queue_.turn);
-  queue_.failures.report(turn);
-  queue_.failures.confirm(turn, from);
-  turn.unlock();
+  QueueLock lock(queue_.mutex);
+  queue_.failures.report(lock);
+  queue_.failures.confirm(lock, from);
+  lock.unlock();
   queue_.staging.download(to, address_of(from.data()), bytes);
 }
 
@@ -188,14 +188,14 @@ void CudaBackend::run(const Plan& plan, const Bindings& bindings) {
 void CudaBackend::synchronize() {
   Current current = context_->enter();
   context_->synchronize();
-  Turn turn(queue_.turn);
-  queue_.failures.report(turn);
+  QueueLock lock(queue_.mutex);
+  queue_.failures.report(lock);
 }
 
 void CudaBackend::confirm(const Buffer& value) {
   context_->refuse_if_lost();
-  Turn turn(queue_.turn);
-  queue_.failures.confirm(turn, value);
+  QueueLock lock(queue_.mutex);
+  queue_.failures.confirm(lock, value);
 }
 
 bool CudaBackend::set_option(Option option, int64_t value) {

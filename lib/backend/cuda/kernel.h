@@ -130,7 +130,7 @@ class CudaKernel : public Kernel {
   int64_t workspace_bytes = 0;
   // Whether it writes no result unless `may_store` says so. Only then may it overwrite a variable,
   // so loops and scatters should.
-  bool heeds_guard = false;
+  bool checks_guard = false;
   // Whether it runs on the host. It is then launched with no lock held and the caller's own context
   // current, and may wait.
   bool is_on_host = false;

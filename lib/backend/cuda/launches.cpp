@@ -113,7 +113,7 @@ std::unique_ptr<CudaKernel> Launches::finish() {
           launch.run(function, grid, std::span<const Argument>(arguments));
         }
       });
-  kernel->heeds_guard = true;
+  kernel->checks_guard = true;
   return kernel;
 }
 

@@ -25,7 +25,7 @@ inline constexpr int64_t kVectorBytes = 16;
 // The slot of an operand that lies in the step's workspace.
 inline constexpr uint32_t kWorkspaceSlot = UINT32_MAX;
 
-// What is an address once a run has bound its slots. The default is null.
+// A place that becomes an address once a run has bound its slots. The default is null.
 struct Pointer {
   static constexpr uint32_t kNoSlot = kWorkspaceSlot - 1;
 
@@ -112,8 +112,8 @@ class Launches {
   Pointer reserve(int64_t bytes);
 
   void add(const DeviceCode& code, const Blocks& blocks, Parameter parameter);
-  // Makes the last launch a first copy from its first pointer to its second, which later launches
-  // change. It then happens whatever has failed, and not at all if both are one address.
+  // Marks the last launch as a copy that prepares memory for later ones. It then ignores the guard,
+  // and is skipped if its source and its target are one address.
   void mark_as_first_copy() { items_.back().is_first_copy = true; }
 
   std::unique_ptr<CudaKernel> finish();

@@ -27,8 +27,8 @@ Box times(Box a, const Box& b) {
   return a;
 }
 
-// As many columns as have their weights stay in the second-level cache. If not even two panels' do,
-// two all the same, so that staging a patch is repaid.
+// As many columns as keep their weights in the second-level cache, but at least two panels, so that
+// staging a patch is worth its cost.
 Pieces cut_columns(const ConvProblem& problem, int64_t weight_rows) {
   constexpr int64_t kMostColumns = 256;
   int64_t panel = problem.panel_columns();
@@ -190,16 +190,16 @@ void PatchConv<Method>::run_piece(const Launch& launch, const std::byte* weights
     for_each_run(workspace + sums_at_, box, group * problem_.columns + column, columns, visit);
   };
 
-  // A box touches short runs of many planes or lines, which the processor does not foresee. But
+  // A box touches short runs of many planes or lines, which the processor does not prefetch. But
   // tiles of one vector are bound by their own loads.
   Prefetcher prefetcher;
   if (output_.bytes() >= os::level2_cache_bytes() / 2 && columns > problem_.kernels.lanes) {
     for_each_output([&](const Block& run) {
       if (prefetcher.is_full()) return;
-      output_.foresee(launch, problem_.is_planar ? in_planes(run) : run, prefetcher);
+      output_.prefetch(launch, problem_.is_planar ? in_planes(run) : run, prefetcher);
     });
     if (int64_t next = (piece + 1) % boxes_.count(); next > 0) {
-      patches_.foresee(launch, boxes_.part(next).first, channel, channels, prefetcher);
+      patches_.prefetch(launch, boxes_.part(next).first, channel, channels, prefetcher);
     }
   }
   method_.compute({workspace, box.lines * boxes_.whole()[kWidth],

@@ -79,7 +79,7 @@ DirectConv::DirectConv(const ConvProblem& problem, const Stepping& stepping,
       step_offsets_(offsets_in(layout.steps, layout.patches.step_strides())),
       run_offsets_(layout.patches.tap_offsets()),
       run_depth_(problem.inner) {
-  find_stretches(stepping, layout);
+  find_segments(stepping, layout);
   if (!has_one_phase_) {
     line_offsets_ = offsets_in({steps_[0], steps_[1], steps_[kHeight], 1}, sums_step_strides_);
   } else if (!problem.is_transposed && !problem.is_depthwise) {
@@ -87,7 +87,7 @@ DirectConv::DirectConv(const ConvProblem& problem, const Stepping& stepping,
   }
 }
 
-void DirectConv::find_stretches(const Stepping& stepping, const BoxLayout& layout) {
+void DirectConv::find_segments(const Stepping& stepping, const BoxLayout& layout) {
   for (int64_t tap = 0; tap < problem_.taps; ++tap) {
     int64_t sums_offset = 0;
     bool is_wanted = true;  // A result may be shorter than one step.
@@ -99,15 +99,15 @@ void DirectConv::find_stretches(const Stepping& stepping, const BoxLayout& layou
       if (is_wanted) sums_offset += phase * layout.sums_strides[axis];
     }
     if (!is_wanted) continue;
-    if (stretches_.empty() || stretches_.back().sums_offset != sums_offset ||
-        stretches_.back().first_run + stretches_.back().runs != tap) {
-      stretches_.push_back({tap, 0, sums_offset});
+    if (segments_.empty() || segments_.back().sums_offset != sums_offset ||
+        segments_.back().first_run + segments_.back().runs != tap) {
+      segments_.push_back({tap, 0, sums_offset});
     }
-    ++stretches_.back().runs;
+    ++segments_.back().runs;
   }
-  std::ranges::stable_sort(stretches_, {}, &Stretch::sums_offset);
+  std::ranges::stable_sort(segments_, {}, &Segment::sums_offset);
   int64_t phases = 0;
-  for (size_t i = 0; i < stretches_.size(); ++i) phases += starts_phase(i) ? 1 : 0;
+  for (size_t i = 0; i < segments_.size(); ++i) phases += starts_phase(i) ? 1 : 0;
   has_empty_phase_ = phases < volume(stepping.outputs_per_step);
 }
 
@@ -116,8 +116,8 @@ void DirectConv::join_runs(int64_t taps_in_line, int64_t pixel_stride) {
   if (taps_in_line == 1 || pixel_stride != run_depth_ * problem_.size ||
       run_offsets_[1] != pixel_stride)
     return;
-  stretches_[0].runs /= taps_in_line;
-  for (int64_t run = 0; run < stretches_[0].runs; ++run)
+  segments_[0].runs /= taps_in_line;
+  for (int64_t run = 0; run < segments_[0].runs; ++run)
     run_offsets_[run] = run_offsets_[run * taps_in_line];
   run_depth_ *= taps_in_line;
 }
@@ -133,13 +133,13 @@ void DirectConv::place_weights(std::byte* taps, int64_t stride, int64_t channel,
 }
 
 // In blocks of whole runs, or of parts of one run. Each fetches the next one's weights.
-void DirectConv::multiply(const Stretch& stretch, PanelProduct product) const {
-  Pieces runs = Pieces::of_at_most(std::max<int64_t>(kBlockDepth / run_depth_, 1), stretch.runs);
+void DirectConv::multiply(const Segment& segment, PanelProduct product) const {
+  Pieces runs = Pieces::of_at_most(std::max<int64_t>(kBlockDepth / run_depth_, 1), segment.runs);
   Pieces depths = Pieces::of_at_most(kBlockDepth, run_depth_);
   const std::byte* patch = product.a;
-  product.b += stretch.first_run * run_depth_ * product.b_step;
+  product.b += segment.first_run * run_depth_ * product.b_step;
   for (int64_t run = 0; run < runs.count; ++run) {
-    product.run_offsets = &run_offsets_[stretch.first_run + runs.first(run)];
+    product.run_offsets = &run_offsets_[segment.first_run + runs.first(run)];
     product.runs = runs.size_of(run);
     for (int64_t part = 0; part < depths.count; ++part) {
       product.a = patch + depths.first(part) * product.a_step;
@@ -170,11 +170,11 @@ void DirectConv::compute(const BoxTask& task) const {
         .sums = has_one_phase_ ? Sums{sums, sums_stride_} : Sums{task.workspace, width * size},
         .lookahead = {},
         .prefetcher = task.prefetcher};
-    for (size_t i = 0; i < stretches_.size(); ++i) {
+    for (size_t i = 0; i < segments_.size(); ++i) {
       product.sums.accumulate = !starts_phase(i);
-      multiply(stretches_[i], product);
+      multiply(segments_[i], product);
       if (!has_one_phase_ && starts_phase(i + 1))
-        spread(task, product, sums + stretches_[i].sums_offset);
+        spread(task, product, sums + segments_[i].sums_offset);
     }
   }
 }

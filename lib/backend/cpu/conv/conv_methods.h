@@ -79,7 +79,7 @@ class DirectConv {
 
   int64_t workspace_bytes() const;
   size_t heap_bytes() const {
-    return heap_bytes_of(step_offsets_, line_offsets_, run_offsets_, stretches_);
+    return heap_bytes_of(step_offsets_, line_offsets_, run_offsets_, segments_);
   }
   // Puts one inner channel's taps, which are rows of `stride` bytes, in their places in a panel.
   void place_weights(std::byte* taps, int64_t stride, int64_t channel, std::byte* panel) const;
@@ -87,19 +87,19 @@ class DirectConv {
 
  private:
   // Consecutive taps for one of a step's outputs, as runs of the inner sum.
-  struct Stretch {
+  struct Segment {
     int64_t first_run;
     int64_t runs;
     int64_t sums_offset;
   };
 
   bool starts_phase(size_t index) const {
-    return index == 0 || index == stretches_.size() ||
-           stretches_[index].sums_offset != stretches_[index - 1].sums_offset;
+    return index == 0 || index == segments_.size() ||
+           segments_[index].sums_offset != segments_[index - 1].sums_offset;
   }
-  void find_stretches(const Stepping& stepping, const BoxLayout& layout);
+  void find_segments(const Stepping& stepping, const BoxLayout& layout);
   void join_runs(int64_t taps_in_line, int64_t pixel_stride);
-  void multiply(const Stretch& stretch, PanelProduct product) const;
+  void multiply(const Segment& segment, PanelProduct product) const;
   void spread(const BoxTask& task, const PanelProduct& product, std::byte* to) const;
 
   const ConvProblem& problem_;
@@ -113,7 +113,7 @@ class DirectConv {
   std::vector<int64_t> line_offsets_;  // Among the sums.
   std::vector<int64_t> run_offsets_;
   int64_t run_depth_;
-  std::vector<Stretch> stretches_;  // Those for one output are adjacent.
+  std::vector<Segment> segments_;  // Those for one output are adjacent.
 };
 
 }  // namespace tenon::cpu

@@ -166,8 +166,8 @@ void Patches::stage_line(Matrix line, int64_t first_step, int64_t channels, std:
   }
 }
 
-void Patches::foresee(const Launch& launch, const Box& first_step, int64_t channel,
-                      int64_t channels, Prefetcher& prefetcher) const {
+void Patches::prefetch(const Launch& launch, const Box& first_step, int64_t channel,
+                       int64_t channels, Prefetcher& prefetcher) const {
   Box first{};
   Box sizes{};
   for (size_t axis = 0; axis < kImageAxes; ++axis) {

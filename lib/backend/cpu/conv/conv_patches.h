@@ -99,8 +99,8 @@ class Patches {
   void stage(const Launch& launch, const Box& first_step, int64_t channel, int64_t channels,
              std::byte* to) const;
   // Adds the memory that `stage` will read, if that lies in one image.
-  void foresee(const Launch& launch, const Box& first_step, int64_t channel, int64_t channels,
-               Prefetcher& prefetcher) const;
+  void prefetch(const Launch& launch, const Box& first_step, int64_t channel, int64_t channels,
+                Prefetcher& prefetcher) const;
 
  private:
   // The patch holds runs of the input: one that covers all windows or, if they lie so far apart

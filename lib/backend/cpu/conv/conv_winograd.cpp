@@ -112,7 +112,7 @@ WinogradConv::WinogradConv(const ConvProblem& problem, const Stepping& stepping,
   workspace.reserve(
       std::max(points_ * inputs_.point_stride, problem.inner * problem.panel_columns() * kFloat));
   products_at_ = workspace.reserve(points_ * products_.point_stride);
-  spoiled_at_ = workspace.reserve(volume(layout.steps));
+  poisoned_at_ = workspace.reserve(volume(layout.steps));
   workspace_bytes_ = workspace.bytes();
 }
 
@@ -161,8 +161,8 @@ void WinogradConv::multiply(const BoxTask& task, int64_t tiles, int64_t first_co
 void WinogradConv::compute(const BoxTask& task) const {
   const int64_t lanes = problem_.kernels.lanes;
   const int64_t columns_together = products_.tile_stride / kFloat;
-  auto* spoiled = reinterpret_cast<bool*>(task.workspace + spoiled_at_);
-  std::fill_n(spoiled, task.steps, false);
+  auto* poisoned = reinterpret_cast<bool*>(task.workspace + poisoned_at_);
+  std::fill_n(poisoned, task.steps, false);
   Pieces groups = Pieces::of_at_most(tiles_together_, task.steps);
   for (int64_t group = 0; group < groups.count; ++group) {
     int64_t first = groups.first(group);
@@ -176,14 +176,14 @@ void WinogradConv::compute(const BoxTask& task) const {
       transforms_.from_sums(at(products_, task.workspace + products_at_), divide_up(columns, lanes),
                             {task.sums + column * kFloat, &sums_offsets_[first], tiles,
                              sums_strides_[kHeight], sums_strides_[kWidth]},
-                            spoiled + first);
+                            poisoned + first);
     }
   }
-  if (std::count(spoiled, spoiled + task.steps, true) > 0) redo(task, spoiled);
+  if (std::count(poisoned, poisoned + task.steps, true) > 0) redo(task, poisoned);
 }
 
 // One tap at a time, since the packed weights hold only points.
-void WinogradConv::redo(const BoxTask& task, const bool* spoiled) const {
+void WinogradConv::redo(const BoxTask& task, const bool* poisoned) const {
   const int64_t pixel = patch_pixel_stride_;
   const int64_t pixel_offsets[] = {0, pixel, 2 * pixel, 3 * pixel};
   for (int64_t column = 0; column < task.columns; column += problem_.panel_columns()) {
@@ -203,7 +203,7 @@ void WinogradConv::redo(const BoxTask& task, const bool* spoiled) const {
       problem_.kernels.pack(by_channel, problem_.inner, columns, task.workspace, product.b_step);
       for (int64_t line = 0; line < task.steps * side_; ++line) {
         int64_t tile = line / side_;
-        if (!spoiled[tile]) continue;
+        if (!poisoned[tile]) continue;
         product.a = task.patch + patch_offsets_[tile] +
                     (line % side_ + tap / 3) * patch_line_stride_ + tap % 3 * pixel;
         product.sums = {task.sums + column * kFloat + sums_offsets_[tile] +
@@ -224,7 +224,7 @@ bool WinogradWeightSums::suits(const Group& group, const attr::Conv& conv) {
   return group.results[0].dtype == DType::kF32 && reaches[1].offsets.size() == 1 &&
          is_three_adjacent(reaches[kHeight]) && is_three_adjacent(reaches[kWidth]) &&
          std::min(weight[1], outputs) >= kFewestChannels &&
-         // Each block makes its own transforms, so they are shared by no more than the fewest.
+         // Each block makes its own transforms, so judge their cost by the smallest block.
          cost_of(kSide, pixels, kFewestChannels, kFewestChannels) <
              cost_of(1, pixels, kFewestChannels, kFewestChannels);
 }
@@ -288,14 +288,14 @@ void WinogradWeightSums::add(const Launch& launch, const Block& block, const Box
 
 bool WinogradWeightSums::finish(const Block& block, std::byte* workspace, const Sums& sums) const {
   int64_t tap_stride = block.channels * sums.row_stride;
-  bool is_spoiled = false;
+  bool is_poisoned = false;
   for (int64_t channel = 0; channel < block.channels; ++channel) {
     int64_t offset = channel * sums.row_stride;
     transforms_.to_taps(at(sums_, workspace + sums_at_ + channel * sums_.tile_stride),
                         divide_up(block.outputs, kernels_.lanes),
-                        {sums.data, &offset, 1, 3 * tap_stride, tap_stride}, &is_spoiled);
+                        {sums.data, &offset, 1, 3 * tap_stride, tap_stride}, &is_poisoned);
   }
-  return !is_spoiled;
+  return !is_poisoned;
 }
 
 }  // namespace tenon::cpu

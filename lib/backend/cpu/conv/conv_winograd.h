@@ -29,7 +29,7 @@ class WinogradConv {
 
  private:
   void multiply(const BoxTask& task, int64_t tiles, int64_t first_column, int64_t columns) const;
-  void redo(const BoxTask& task, const bool* spoiled) const;
+  void redo(const BoxTask& task, const bool* poisoned) const;
 
   const ConvProblem& problem_;
   int64_t side_;
@@ -47,7 +47,7 @@ class WinogradConv {
 
   // Offsets in the workspace, which starts with the inputs' points.
   int64_t products_at_ = 0;
-  int64_t spoiled_at_ = 0;
+  int64_t poisoned_at_ = 0;
   int64_t workspace_bytes_ = 0;
 };
 

@@ -30,8 +30,9 @@ AnchorOutput::AnchorOutput(const Group& group, int64_t pitch, Simd level)
   if (group.has_loop()) epilogue_.emplace(group.loop, pitch, level);
 }
 
-void AnchorOutput::foresee(const Launch& launch, const Block& block, Prefetcher& prefetcher) const {
-  if (epilogue_) return epilogue_->foresee(launch, block, prefetcher);
+void AnchorOutput::prefetch(const Launch& launch, const Block& block,
+                            Prefetcher& prefetcher) const {
+  if (epilogue_) return epilogue_->prefetch(launch, block, prefetcher);
   prefetcher.add({as_number(place(launch, block.row, block.column)), block.columns * size_,
                   block.rows, pitch_ * size_});
 }

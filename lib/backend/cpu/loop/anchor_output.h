@@ -25,7 +25,7 @@ class AnchorOutput {
   }
 
   // Adds the memory that finishing this block will touch.
-  void foresee(const Launch& launch, const Block& block, Prefetcher& prefetcher) const;
+  void prefetch(const Launch& launch, const Block& block, Prefetcher& prefetcher) const;
 
   // Call once for each element that was not summed in its place.
   void deliver(const Launch& launch, std::byte* workspace, const Block& block) const;

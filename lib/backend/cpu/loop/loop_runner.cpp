@@ -66,7 +66,7 @@ class Folding {
   int64_t split_size_ = 0;  // Of the first column axis, if it is part of a longer one.
 };
 
-// Where an operand's rows are. All but the slot count bytes.
+// Where an operand's rows are. Offsets and strides are in bytes.
 struct Port {
   uint32_t slot;
   int32_t column_bytes;
@@ -426,7 +426,7 @@ void LoopRunner::run(const Launch& launch, std::byte* workspace, const Block& bl
 }
 
 // A block that crosses into another sheet is taken to go on evenly, as a contiguous operand does.
-void LoopRunner::foresee(const Launch& launch, const Block& block, Prefetcher& prefetcher) const {
+void LoopRunner::prefetch(const Launch& launch, const Block& block, Prefetcher& prefetcher) const {
   const State& state = *state_;
   IntSpan sheets = state.axes.sheets();
   int64_t sheet = block.row / state.axes.sheet_rows();

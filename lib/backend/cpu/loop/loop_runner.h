@@ -47,7 +47,7 @@ class LoopRunner {
   // Computes and stores a block of any size. Wide blocks cost least for each element.
   void run(const Launch& launch, std::byte* workspace, const Block& block) const;
   // Adds the rows of memory that `run` will read and write for a block.
-  void foresee(const Launch& launch, const Block& block, Prefetcher& prefetcher) const;
+  void prefetch(const Launch& launch, const Block& block, Prefetcher& prefetcher) const;
 
   // For a loop with reductions: runs `count` elements from the linear index `first`, at most
   // kMostReduced unless `reads_in_place`. Then `reduced` says where a reduction's terms are.

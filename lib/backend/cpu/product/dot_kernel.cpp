@@ -29,14 +29,14 @@ struct Part {
 };
 
 // One block of one panel of `b`.
-struct Spot {
+struct PanelBlock {
   int64_t column;
   int64_t inner;
   int64_t depth;
 };
 
 // What a piece computes with.
-struct Means {
+struct PieceContext {
   const Launch& launch;
   const std::byte* packed;  // All of `b` in panels, or null.
   std::byte* workspace;
@@ -78,7 +78,7 @@ class DotKernel final : public CpuKernel {
            size_of(problem_.b.matrix.dtype);
   }
   void pack_whole(const Launch& launch, std::byte* to) const;
-  void pack_panel(const Matrix& b, const Spot& spot, std::byte* to) const;
+  void pack_panel(const Matrix& b, const PanelBlock& at, std::byte* to) const;
   std::byte* prepacked_a(const Launch& launch, int64_t row, int64_t slab) const {
     return launch.workspace + prepacked_a_at_ + (slab * problem_.rows + row) * a_stride_;
   }
@@ -87,13 +87,14 @@ class DotKernel final : public CpuKernel {
   void run_piece(const Launch& launch, const std::byte* packed, int64_t piece, int thread) const;
   void add_splits(const Launch& launch, int64_t piece, int thread) const;
   void deliver(const Launch& launch, std::byte* workspace, const Part& part, int64_t items) const;
-  void compute(const Means& means, const Part& part, Sums sums) const;
-  Matrix stage_a(const Means& means, const Part& part, int64_t inner, int64_t depth) const;
-  Matrix stage_b(const Means& means, const Part& part, const Matrix& b, const Spot& spot) const;
-  Lookahead upcoming_a(const Launch& launch, const Part& part, const Spot& spot) const;
-  Spot next_spot(const Part& part, Spot spot) const;
-  Lookahead upcoming_b(const Means& means, const Part& part, const Matrix& b,
-                       const Spot& spot) const;
+  void compute(const PieceContext& context, const Part& part, Sums sums) const;
+  Matrix stage_a(const PieceContext& context, const Part& part, int64_t inner, int64_t depth) const;
+  Matrix stage_b(const PieceContext& context, const Part& part, const Matrix& b,
+                 const PanelBlock& at) const;
+  Lookahead upcoming_a(const Launch& launch, const Part& part, const PanelBlock& at) const;
+  PanelBlock next_block(const Part& part, PanelBlock at) const;
+  Lookahead upcoming_b(const PieceContext& context, const Part& part, const Matrix& b,
+                       const PanelBlock& at) const;
 
   DotProblem problem_;
   const MatmulKernels& kernels_;
@@ -187,8 +188,8 @@ int64_t DotKernel::packed_offset(int64_t item, int64_t column, int64_t inner) co
          size_of(problem_.b.matrix.dtype);
 }
 
-void DotKernel::pack_panel(const Matrix& b, const Spot& spot, std::byte* to) const {
-  auto [column, first, depth] = spot;
+void DotKernel::pack_panel(const Matrix& b, const PanelBlock& at, std::byte* to) const {
+  auto [column, first, depth] = at;
   int64_t width = panel_width(column);
   if (!is_half(b.dtype)) {
     return kernels_.pack(b.from(first, column), depth, width, to, padded(width) * size_);
@@ -218,8 +219,8 @@ void DotKernel::pack_whole(const Launch& launch, std::byte* to) const {
     int64_t block = piece % columns.count;
     Matrix b = locate(launch, problem_.b, item);
     for (int64_t c = 0; c < columns.size_of(block); c += panel) {
-      Spot spot{columns.first(block) + c, bands.first(band), bands.size_of(band)};
-      pack_panel(b, spot, to + packed_offset(item, spot.column, spot.inner));
+      PanelBlock at{columns.first(block) + c, bands.first(band), bands.size_of(band)};
+      pack_panel(b, at, to + packed_offset(item, at.column, at.inner));
     }
   });
 }
@@ -253,10 +254,12 @@ void DotKernel::launch(const Launch& launch) const {
   int64_t bands = schedule_.bands(launch.threads, packed != nullptr);
   int64_t runs = schedule_.runs(launch.threads);
   launch.parallel(runs, [this, &launch, packed, bands, runs](int64_t run, int thread) {
-    int64_t turns = schedule_.pieces();
-    auto start = [&](int64_t index) { return runs == turns ? index : index * turns / runs; };
-    for (int64_t turn = start(run), end = start(run + 1); turn < end; ++turn) {
-      run_piece(launch, packed, schedule_.piece_at(turn, bands), thread);
+    int64_t positions = schedule_.pieces();
+    auto start = [&](int64_t index) {
+      return runs == positions ? index : index * positions / runs;
+    };
+    for (int64_t position = start(run), end = start(run + 1); position < end; ++position) {
+      run_piece(launch, packed, schedule_.piece_at(position, bands), thread);
     }
   });
   if (schedule_.splits.count == 1) return;
@@ -284,14 +287,14 @@ Part part_of(const DotSchedule& schedule, int64_t piece) {
 
 void DotKernel::run_piece(const Launch& launch, const std::byte* packed, int64_t piece,
                           int thread) const {
-  Means means{launch, packed, launch.thread_workspace(thread), false};
+  PieceContext context{launch, packed, launch.thread_workspace(thread), false};
   if (schedule_.b_stays) {
     int64_t block = piece / schedule_.rows.count;
-    means.b_is_staged = std::exchange(staged_block(launch, thread), block) == block;
+    context.b_is_staged = std::exchange(staged_block(launch, thread), block) == block;
   }
   const Part first = part_of(schedule_, piece);
   if (schedule_.splits.count > 1) {
-    return compute(means, first,
+    return compute(context, first,
                    {launch.workspace + piece * schedule_.rows.size * sums_stride_, sums_stride_});
   }
   int64_t row = first.item * problem_.rows + first.row;
@@ -299,18 +302,18 @@ void DotKernel::run_piece(const Launch& launch, const std::byte* packed, int64_t
   bool in_place =
       place != nullptr && (schedule_.inner_products || padded(first.columns) == first.columns);
   Sums sums = in_place ? Sums{place, problem_.columns * size_}
-                       : Sums{means.workspace + sums_at_, sums_stride_};
+                       : Sums{context.workspace + sums_at_, sums_stride_};
   int64_t items = std::min(schedule_.items.size, problem_.items - first.item);
   Prefetcher prefetcher;
   if (output_.bytes() >= kFetchedResultBytes && !problem_.swapped) {
-    output_.foresee(launch, {row, items * first.rows, first.column, first.columns}, prefetcher);
-    means.prefetcher = &prefetcher;
+    output_.prefetch(launch, {row, items * first.rows, first.column, first.columns}, prefetcher);
+    context.prefetcher = &prefetcher;
   }
   for (Part part = first; part.item < first.item + items; ++part.item) {
-    compute(means, part, sums);
+    compute(context, part, sums);
     sums.data += part.rows * sums.row_stride;
   }
-  if (!in_place) deliver(launch, means.workspace, first, items);
+  if (!in_place) deliver(launch, context.workspace, first, items);
 }
 
 void DotKernel::add_splits(const Launch& launch, int64_t piece, int thread) const {
@@ -339,77 +342,78 @@ void DotKernel::deliver(const Launch& launch, std::byte* workspace, const Part& 
   output_.deliver(launch, workspace + epilogue_at_, block);
 }
 
-Matrix DotKernel::stage_a(const Means& means, const Part& part, int64_t inner,
+Matrix DotKernel::stage_a(const PieceContext& context, const Part& part, int64_t inner,
                           int64_t depth) const {
   if (schedule_.prepacks_a) {
-    return {prepacked_a(means.launch, part.row, inner / schedule_.slab_depth), problem_.dtype,
+    return {prepacked_a(context.launch, part.row, inner / schedule_.slab_depth), problem_.dtype,
             a_stride_, size_};
   }
-  Matrix a = locate(means.launch, problem_.a, part.item).from(part.row, inner);
+  Matrix a = locate(context.launch, problem_.a, part.item).from(part.row, inner);
   if (!schedule_.packs_a) return a;
-  std::byte* to = means.workspace + a_at_;
+  std::byte* to = context.workspace + a_at_;
   kernels_.pack(a, part.rows, depth, to, a_stride_);
   return {to, problem_.dtype, a_stride_, size_};
 }
 
 // As whole vectors of the result's type, unless they stay narrow.
-Matrix DotKernel::stage_b(const Means& means, const Part& part, const Matrix& b,
-                          const Spot& spot) const {
-  auto [column, inner, depth] = spot;
+Matrix DotKernel::stage_b(const PieceContext& context, const Part& part, const Matrix& b,
+                          const PanelBlock& at) const {
+  auto [column, inner, depth] = at;
   int64_t width = panel_width(column);
   Matrix from = b.from(inner, column);
-  if (means.packed != nullptr) {
+  if (context.packed != nullptr) {
     width = padded(width);
-    from = {means.packed + packed_offset(part.item, column, inner), b.dtype,
+    from = {context.packed + packed_offset(part.item, column, inner), b.dtype,
             width * size_of(b.dtype), size_of(b.dtype)};
     if (b.dtype == problem_.dtype || stays_narrow(column)) return from;
   } else if (!schedule_.packs_b && width == padded(width)) {
     return from;
   }
   int64_t stride = padded(width) * size_;
-  std::byte* to = means.workspace + b_at_;
+  std::byte* to = context.workspace + b_at_;
   if (schedule_.b_stays) {
     to +=
         (column - part.column) * schedule_.slab_depth * size_ + (inner - part.first_inner) * stride;
   }
-  if (!means.b_is_staged) kernels_.pack(from, depth, width, to, stride);
+  if (!context.b_is_staged) kernels_.pack(from, depth, width, to, stride);
   return {to, problem_.dtype, stride, size_};
 }
 
 // When `b` is already staged, each of its blocks fetches a share of the next piece's rows.
-Lookahead DotKernel::upcoming_a(const Launch& launch, const Part& part, const Spot& spot) const {
+Lookahead DotKernel::upcoming_a(const Launch& launch, const Part& part,
+                                const PanelBlock& at) const {
   Matrix a = locate(launch, problem_.a, part.item);
   bool is_dense = a.row_stride == problem_.depth * size_of(a.dtype);
   if (!is_dense || part.row + part.rows == problem_.rows) return {};
   int64_t panels = divide_up(part.columns, schedule_.panel_columns);
   int64_t per_step = part.rows * size_of(a.dtype) / panels;
   int64_t steps_before =
-      (spot.column - part.column) / schedule_.panel_columns * problem_.depth + spot.inner;
-  return {a.at(part.row + part.rows, 0) + steps_before * per_step, spot.depth * per_step};
+      (at.column - part.column) / schedule_.panel_columns * problem_.depth + at.inner;
+  return {a.at(part.row + part.rows, 0) + steps_before * per_step, at.depth * per_step};
 }
 
 // The block that `compute` turns to after this one, or that the next piece starts with.
-Spot DotKernel::next_spot(const Part& part, Spot spot) const {
-  int64_t deeper = spot.inner + spot.depth;
-  int64_t beside = spot.column + schedule_.panel_columns;
+PanelBlock DotKernel::next_block(const Part& part, PanelBlock at) const {
+  int64_t deeper = at.inner + at.depth;
+  int64_t beside = at.column + schedule_.panel_columns;
   bool is_last_block = deeper == part.last_inner;
   if (schedule_.slab_depth > schedule_.block_depth) {
-    return is_last_block ? Spot{beside, part.first_inner, spot.depth}
-                         : Spot{spot.column, deeper, spot.depth};
+    return is_last_block ? PanelBlock{beside, part.first_inner, at.depth}
+                         : PanelBlock{at.column, deeper, at.depth};
   }
-  if (is_last_block || beside < part.column + part.columns) return {beside, spot.inner, spot.depth};
-  return {part.column, deeper, spot.depth};
+  if (is_last_block || beside < part.column + part.columns) return {beside, at.inner, at.depth};
+  return {part.column, deeper, at.depth};
 }
 
-Lookahead DotKernel::upcoming_b(const Means& means, const Part& part, const Matrix& b,
-                                const Spot& spot) const {
-  bool by_rows = means.packed != nullptr || b.column_stride == size_of(b.dtype);
-  Spot next = by_rows ? next_spot(part, spot)
-                      : Spot{spot.column + schedule_.panel_columns, spot.inner, spot.depth};
+Lookahead DotKernel::upcoming_b(const PieceContext& context, const Part& part, const Matrix& b,
+                                const PanelBlock& at) const {
+  bool by_rows = context.packed != nullptr || b.column_stride == size_of(b.dtype);
+  PanelBlock next = by_rows ? next_block(part, at)
+                            : PanelBlock{at.column + schedule_.panel_columns, at.inner, at.depth};
   if (next.column >= problem_.columns) return {};
   int64_t row_bytes = panel_width(next.column) * size_of(b.dtype);
-  if (means.packed != nullptr) {
-    return {means.packed + packed_offset(part.item, next.column, next.inner),
+  if (context.packed != nullptr) {
+    return {context.packed + packed_offset(part.item, next.column, next.inner),
             next.depth * row_bytes};
   }
   if (by_rows) return {b.at(next.inner, next.column), row_bytes, b.row_stride};
@@ -418,12 +422,12 @@ Lookahead DotKernel::upcoming_b(const Means& means, const Part& part, const Matr
   return {b.at(0, next.column) + next.inner * row_bytes, next.depth * row_bytes};
 }
 
-void DotKernel::compute(const Means& means, const Part& part, Sums sums) const {
+void DotKernel::compute(const PieceContext& context, const Part& part, Sums sums) const {
   const DotSchedule& schedule = schedule_;
-  Matrix b = locate(means.launch, problem_.b, part.item);
+  Matrix b = locate(context.launch, problem_.b, part.item);
   for (int64_t slab = part.first_inner; slab < part.last_inner; slab += schedule.slab_depth) {
     int64_t slab_end = std::min(slab + schedule.slab_depth, part.last_inner);
-    Matrix a = stage_a(means, part, slab, slab_end - slab);
+    Matrix a = stage_a(context, part, slab, slab_end - slab);
     if (schedule.inner_products) {
       sums.accumulate = slab > part.first_inner;
       kernels_.inner_products(a, b.from(slab, part.column), part.rows, slab_end - slab,
@@ -432,21 +436,21 @@ void DotKernel::compute(const Means& means, const Part& part, Sums sums) const {
     }
     for (int64_t c = 0; c < part.columns; c += schedule.panel_columns) {
       for (int64_t inner = slab; inner < slab_end; inner += schedule.block_depth) {
-        Spot spot{part.column + c, inner, std::min(schedule.block_depth, slab_end - inner)};
-        Matrix panel = stage_b(means, part, b, spot);
+        PanelBlock at{part.column + c, inner, std::min(schedule.block_depth, slab_end - inner)};
+        Matrix panel = stage_b(context, part, b, at);
         auto multiply = is_half(panel.dtype) ? schedule.multiply_halves : kernels_.multiply;
         multiply({.a = a.at(0, inner - slab),
                   .row_offsets = row_offsets_.data(),
                   .rows = part.rows,
                   .a_step = a.column_stride,
-                  .depth = spot.depth,
+                  .depth = at.depth,
                   .b = panel.data,
                   .b_step = panel.row_stride,
-                  .vectors = divide_up(panel_width(spot.column), kernels_.lanes),
+                  .vectors = divide_up(panel_width(at.column), kernels_.lanes),
                   .sums = {sums.data + c * size_, sums.row_stride, inner > part.first_inner},
-                  .lookahead = means.b_is_staged ? upcoming_a(means.launch, part, spot)
-                                                 : upcoming_b(means, part, b, spot),
-                  .prefetcher = means.prefetcher});
+                  .lookahead = context.b_is_staged ? upcoming_a(context.launch, part, at)
+                                                   : upcoming_b(context, part, b, at),
+                  .prefetcher = context.prefetcher});
       }
     }
   }

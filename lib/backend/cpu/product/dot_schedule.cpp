@@ -11,15 +11,15 @@
 namespace tenon::cpu {
 namespace {
 
-// Each lane of an inner product keeps a sum of its own, and a block ends at no cost to speak of.
+// Each lane of an inner product keeps a sum of its own, and ending a block costs almost nothing.
 constexpr int64_t kLaneDepth = 256;
 
 // With no more rows than this, half-precision weights are widened in blocks that fit the
-// first-level cache, since each is soon done with.
+// first-level cache, since each block is used only briefly.
 constexpr int64_t kFewRows = 16;
 constexpr int64_t kWidenedDepth = 128;
-// Widening them in each tile costs it about 3%, which up to this many rows is less than a pass
-// does.
+// Widening them in each tile costs it about 3%, which up to this many rows is less than a separate
+// pass costs.
 constexpr int64_t kMostWideningRows = 128;
 
 // The lines of a transposed `a` fall in few of a cache's sets, so fewer of them fit.
@@ -282,14 +282,14 @@ int64_t DotSchedule::bands(int threads, bool b_is_packed) const {
   return std::clamp<int64_t>(rows.items / shortest, 1, std::min<int64_t>(threads, rows.count));
 }
 
-int64_t DotSchedule::piece_at(int64_t turn, int64_t bands) const {
-  if (bands == 1) return turn;
-  int64_t in_item = turn % (rows.count * columns.count);
+int64_t DotSchedule::piece_at(int64_t position, int64_t bands) const {
+  if (bands == 1) return position;
+  int64_t in_item = position % (rows.count * columns.count);
   Pieces cut = Pieces::of_at_most(divide_up(rows.count, bands), rows.count);
   int64_t band = in_item / (cut.size * columns.count);
   int64_t in_band = in_item % (cut.size * columns.count);
   int64_t height = cut.size_of(band);
-  return turn - in_item + in_band / height * rows.count + cut.first(band) + in_band % height;
+  return position - in_item + in_band / height * rows.count + cut.first(band) + in_band % height;
 }
 
 }  // namespace tenon::cpu

@@ -37,12 +37,13 @@ struct DotSchedule {
 
   int64_t pieces() const { return items.count * splits.count * columns.count * rows.count; }
 
-  // Each thread takes a run of turns. Within a band, turns go down the rows and then across the
-  // columns. So with a band each, threads keep to the rows that they made in the step before, and
-  // need nothing from another core's cache. No bit depends on the number of bands.
+  // Each thread takes a run of positions in the order of pieces. Within a band, that order goes
+  // down the rows and then across the columns. So with a band each, threads keep to the rows that
+  // they made in the step before, and need nothing from another core's cache. No bit depends on the
+  // number of bands.
   int64_t bands(int threads, bool b_is_packed) const;
-  int64_t piece_at(int64_t turn, int64_t bands) const;
-  // How many runs the turns are dealt out in.
+  int64_t piece_at(int64_t position, int64_t bands) const;
+  // How many runs the positions are dealt out in.
   int64_t runs(int threads) const {
     return is_brief ? std::min<int64_t>(pieces(), threads) : pieces();
   }

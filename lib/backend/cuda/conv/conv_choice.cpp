@@ -101,8 +101,8 @@ std::optional<ConvTile> tile_of(const ConvTuning& tuning, const FusedLayer& laye
   if (tuning.kernel == ConvKernel::kTensorCore) method = ConvMethod::kTensorCore;
   ConvTile tile = {method,         tuning.stride, tuning.lines, tuning.columns,
                    tuning.outputs, tuning.slices, kPackedInputs};
-  // Half chunks take twice the barriers, which is better than a block with no other to cover its
-  // waits.
+  // Half chunks take twice the barriers, but may let a second block be resident, which hides the
+  // first one's waits.
   ConvTile lean = tile;
   lean.chunk /= 2;
   int64_t resident = resident_blocks(tile, properties);

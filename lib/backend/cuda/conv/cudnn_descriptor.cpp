@@ -39,7 +39,7 @@ void Descriptor::set(Name name, Type type, size_t count, const void* values) {
 
 bool Descriptor::finalize() {
   cudnnStatus_t status = cudnn_->cudnnBackendFinalize(get());
-  // Engines turn a layer down in many words, and sizes past their limits are bad parameters.
+  // Engines refuse a layer with many different statuses, BAD_PARAM among them for large sizes.
   if (lacks_memory(status) || is_unavailable(status)) cudnn_->check(status, "plan a convolution");
   return status == CUDNN_STATUS_SUCCESS;
 }

@@ -1,4 +1,4 @@
-// cuDNN as a device holds it, and the descriptors that everything is told to it in.
+// cuDNN as a device holds it, and the descriptors that its graph API takes.
 #pragma once
 
 #include <cudnn_graph.h>

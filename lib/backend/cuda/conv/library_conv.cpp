@@ -10,7 +10,7 @@
 namespace tenon::cuda {
 namespace {
 
-// cuDNN has its best engines for two axes, so one is told to it as two.
+// cuDNN has its best engines for two axes, so a layer of one axis is given to it as two.
 constexpr size_t kLeastAxes = 2;
 
 bool is_dense(Pass pass, size_t input, const Operand& x) {

@@ -39,7 +39,7 @@ Operand Stages::copy(const Operand& x, DType dtype) {
   Operand copied = reserve(dtype, x.shape);
   Launches launches(builder_, taken_);
   add_copy(launches, copied, x);
-  launches.mark_as_first_copy();  // The kernel that reads it heeds no guard.
+  launches.mark_as_first_copy();  // The kernel that reads it checks no guard.
   parts_.push_back(launches.finish());
   return copied;
 }
@@ -68,7 +68,7 @@ std::unique_ptr<CudaKernel> Stages::finish(std::unique_ptr<CudaKernel> kernel,
   parts_.push_back(std::move(kernel));
   parts_.push_back(build_epilogue(loop, anchor, builder_));
   auto sequence = in_sequence(std::move(parts_));
-  sequence->heeds_guard = anchor.slot == kWorkspaceSlot;
+  sequence->checks_guard = anchor.slot == kWorkspaceSlot;
   return sequence;
 }
 

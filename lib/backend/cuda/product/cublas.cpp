@@ -167,7 +167,7 @@ std::unique_ptr<CudaKernel> plan_gemm(const Gemm& gemm, int64_t scratch, Builder
   cublasStatus_t status = cublas.cublasLtMatmulAlgoGetHeuristic(
       cublas.handle, &descriptors.product, &descriptors.first, &descriptors.second,
       &descriptors.result, &descriptors.result, &preference, 1, &best, &found);
-  // It turns a product down in any of these ways, and sizes past its limits are invalid values.
+  // It refuses a product with any of these statuses: the last is for sizes past its limits.
   bool is_refused = status == CUBLAS_STATUS_NOT_SUPPORTED ||
                     status == CUBLAS_STATUS_ARCH_MISMATCH || status == CUBLAS_STATUS_INVALID_VALUE;
   if (!is_refused) cublas.check(status, "choose an algorithm");

@@ -23,7 +23,7 @@ Loop epilogue_of(const Group& group) {
   return loop;
 }
 
-// What one struct of direct_sums.cuh is told.
+// The arguments of one struct of direct_sums.cuh.
 struct Sums {
   std::string name;
   std::string options;  // Its last template arguments.

@@ -19,7 +19,7 @@ struct Batch {
   std::vector<Member> members;
 };
 
-// Puts each source in one batch, with at most `most` in any. A source has company only if it is
+// Puts each source in one batch, with at most `most` in any. A source shares one only if it is
 // lines that include .cuh files, and then one kernel and its helpers with no directive.
 std::vector<Batch> make_batches(std::span<const FunctionSource* const> sources, size_t most);
 

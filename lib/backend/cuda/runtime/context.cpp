@@ -5,7 +5,7 @@
 namespace tenon::cuda {
 namespace {
 
-// Stands for a loss that is not the driver's.
+// Stands for a loss that the back end declares itself, in `lose`.
 constexpr CUresult kHalfWritten = CUDA_ERROR_ILLEGAL_STATE;
 
 // Whether the context is beyond use after this. Any call may return one of these for earlier work.
@@ -143,7 +143,7 @@ void Context::record(const Owned<CUevent_st>& event) const {
   check(driver.cuEventRecord(event.get(), stream()), "recording an event");
 }
 
-// Whatever a wait fails with, nobody knows what became of the work.
+// Any failed wait loses the device, since the state of the queued work is then unknown.
 void Context::check_wait(CUresult result) const {
   if (result != CUDA_SUCCESS) note_fault(result);
   refuse_if_lost();

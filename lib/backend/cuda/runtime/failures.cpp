@@ -9,7 +9,7 @@
 namespace tenon::cuda {
 namespace {
 
-// Steady work reuses its addresses, and so its entries. Past this many, the stale ones go.
+// A steady loop reuses its addresses, and so its entries. Past this many, stale ones are dropped.
 constexpr size_t kOriginsKept = 4096;
 
 int64_t join(const Pieces& pieces) {
@@ -30,7 +30,7 @@ Failures::Failures(const Context& context, Staging& staging)
     : context_(context),
       staging_(staging),
       record_(context.new_block(sizeof(Failure))),
-      last_sound_run_(allocate_pinned(context, sizeof(uint64_t))),
+      last_good_run_(allocate_pinned(context, sizeof(uint64_t))),
       origins_limit_(kOriginsKept) {
   clear_record();
 }
@@ -44,13 +44,13 @@ void Failures::clear_record() {
   };
   fill(0xFF, sizeof(Failure));
   fill(0, sizeof(Failure::step));
-  shared_word(last_sound_run_) = issued_;
+  shared_word(last_good_run_) = issued_;
 }
 
-uint64_t Failures::last_sound_run() const { return shared_word(last_sound_run_); }
+uint64_t Failures::last_good_run() const { return shared_word(last_good_run_); }
 
 const Failures::Origin* Failures::origin_of(const Buffer& buffer) const {
-  // Nothing writes these, so an entry at their address is another's.
+  // No run writes these, so an entry at their address belongs to another buffer.
   if (buffer.is_borrowed() || buffer.bytes() == 0) return nullptr;
   auto found = origins_.find(buffer.data());
   return found != origins_.end() ? &found->second : nullptr;
@@ -61,15 +61,14 @@ uint64_t Failures::dependency_of(std::span<const Ref<Buffer>> inputs) const {
   for (const Ref<Buffer>& input : inputs) {
     const Origin* origin = input ? origin_of(*input) : nullptr;
     if (origin == nullptr) continue;
-    if (origin->spoiled_by) refuse_index(*origin->spoiled_by);
+    if (origin->poisoned_by) refuse_index(*origin->poisoned_by);
     last = std::max(last, origin->run);
   }
   return last > settled_ ? last : 0;
 }
 
 uint64_t Failures::end_run(const Launch& launch, Function function) {
-  launch.run(function, Grid(), address_of(record()), address_of(last_sound_run_.get()),
-             issued_ + 1);
+  launch.run(function, Grid(), address_of(record()), address_of(last_good_run_.get()), issued_ + 1);
   return ++issued_;
 }
 
@@ -85,22 +84,22 @@ void Failures::settle_up_to(uint64_t run) {
   settled_ = std::max(settled_, run);
   if (origins_.size() <= origins_limit_) return;
   std::erase_if(origins_, [&](const auto& entry) {
-    return entry.second.run <= settled_ && !entry.second.spoiled_by;
+    return entry.second.run <= settled_ && !entry.second.poisoned_by;
   });
   origins_limit_ = std::max(kOriginsKept, 2 * origins_.size());
 }
 
-// Keeps the turn while it waits, so that the stream is then empty.
+// Keeps the lock while it waits, so that the stream is then empty.
 std::optional<IndexError> Failures::settle() {
   context_.synchronize();
   std::optional<IndexError> error;
-  if (uint64_t sound = last_sound_run(); sound < issued_) {
+  if (uint64_t good = last_good_run(); good < issued_) {
     Failure failure{};
     staging_.download(&failure, address_of(record()), sizeof(failure));
     error = {join(failure.index), join(failure.window), join(failure.axis), join(failure.size),
              static_cast<IndexLabel>(join(failure.label))};
     for (auto& [address, origin] : origins_) {
-      if (origin.run > sound && !origin.falls_back) origin.spoiled_by = error;
+      if (origin.run > good && !origin.falls_back) origin.poisoned_by = error;
     }
     clear_record();
   }
@@ -108,39 +107,39 @@ std::optional<IndexError> Failures::settle() {
   return error;
 }
 
-void Failures::catch_up(Turn& turn) {
+void Failures::catch_up(QueueLock& lock) {
   Current current(context_);
   uint64_t awaited = issued_;
-  turn.unlock();
+  lock.unlock();
   context_.synchronize();
-  turn.lock();
-  if (last_sound_run() >= awaited) return settle_up_to(awaited);
+  lock.lock();
+  if (last_good_run() >= awaited) return settle_up_to(awaited);
   std::optional<IndexError> error = settle();
   if (!unreported_) unreported_ = error;
 }
 
-void Failures::require_sound() {
-  if (!in_doubt()) return;
+void Failures::wait_and_check() {
+  if (!has_unchecked_runs()) return;
   context_.synchronize();
-  bool is_earlier = last_sound_run() + 1 < issued_;
+  bool is_earlier = last_good_run() + 1 < issued_;
   std::optional<IndexError> error = settle();
-  if (is_earlier) unreported_ = error;  // That run's caller is still to hear of it.
+  if (is_earlier) unreported_ = error;  // An earlier run failed, so report it again.
   if (error) refuse_index(*error);
 }
 
-void Failures::confirm(Turn& turn, const Buffer& buffer) {
+void Failures::confirm(QueueLock& lock, const Buffer& buffer) {
   const Origin* origin = origin_of(buffer);
   if (origin != nullptr && origin->run > settled_ && !origin->falls_back) {
-    catch_up(turn);
+    catch_up(lock);
     origin = origin_of(buffer);
   }
-  if (origin == nullptr || !origin->spoiled_by) return;
-  if (unreported_ == origin->spoiled_by) unreported_.reset();
-  refuse_index(*origin->spoiled_by);
+  if (origin == nullptr || !origin->poisoned_by) return;
+  if (unreported_ == origin->poisoned_by) unreported_.reset();
+  refuse_index(*origin->poisoned_by);
 }
 
-void Failures::report(Turn& turn) {
-  if (in_doubt()) catch_up(turn);
+void Failures::report(QueueLock& lock) {
+  if (has_unchecked_runs()) catch_up(lock);
   if (std::optional<IndexError> error = std::exchange(unreported_, {})) refuse_index(*error);
 }
 

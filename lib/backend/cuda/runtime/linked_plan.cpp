@@ -41,14 +41,14 @@ std::unique_ptr<Kernel> LinkedPlan::build(const Group& group, Libraries& librari
   for (uint32_t slot : slots_written(group)) {
     if (slot < plan.first_output_slot()) continue;
     built.outputs.push_back(slot - plan.first_output_slot());
-    if (!kernel->heeds_guard) plan.outputs[built.outputs.back()].overwrites = -1;
+    if (!kernel->checks_guard) plan.outputs[built.outputs.back()].overwrites = -1;
   }
   checks_indices |= built.checks_indices;
   built_.push_back(std::move(built));
   return kernel;
 }
 
-// An output that is also another result must be spoiled by a failure, and so cannot be the buffer
+// An output that is also another result must be poisoned by a failure, and so cannot be the buffer
 // that a variable keeps.
 void LinkedPlan::choose_outputs(Plan& plan) {
   std::vector<int> uses(plan.outputs.size());

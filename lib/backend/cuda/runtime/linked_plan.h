@@ -36,7 +36,7 @@ class LinkedPlan final : public Kernel {
   Function restore_variables{};
   Function end_run{};
 
-  // Runs change these, in their turn.
+  // Runs change these, under the queue's lock.
   Block scalar_table;
   std::vector<uint64_t> scalars_sent;  // What that holds, or nothing.
   Replay replay;

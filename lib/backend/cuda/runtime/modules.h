@@ -27,7 +27,7 @@ struct DeviceFunction {
   int64_t most_shared_bytes;  // Dynamic.
 };
 
-// What has become of a source. Several may lie in one module.
+// The module that holds a source's function. Several may share one.
 struct LoadedSource {
   std::shared_ptr<const Module> module;
   std::string suffix;  // Of its function's name.

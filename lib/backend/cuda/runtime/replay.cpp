@@ -7,7 +7,7 @@
 namespace tenon::cuda {
 namespace {
 
-// Threads that share a plan, or buffers of one size, take turns with a few arenas.
+// Threads that share a plan, or buffers of one size, alternate among a few arenas.
 constexpr size_t kMostRecordings = 4;
 // A slot may move just once, as a variable does that shared its first value. But capturing costs as
 // much as several runs, so each time that a settled slot moves, it must stay put for longer.
@@ -38,7 +38,7 @@ Owned<CUgraph_st> capture_graph(const Context& context, CUstream stream, const E
 
 }  // namespace
 
-void Stretch::capture(Session session, std::span<const Task> tasks, CUstream spare) {
+void Segment::capture(Session session, std::span<const Task> tasks, CUstream spare) {
   const Context& context = session.context;
   session.stream = spare;
   Owned<CUgraph_st> graph = capture_graph(context, spare, [&] {
@@ -53,7 +53,7 @@ void Stretch::capture(Session session, std::span<const Task> tasks, CUstream spa
   graph_ = {executable, {&context, context.driver.cuGraphExecDestroy}};
 }
 
-bool Stretch::hold_packings(Session& session) const {
+bool Segment::hold_packings(Session& session) const {
   for (const auto& [slot, key, data] : packings_) {
     Ref<Packing> packing = session.packed.find(*session.bindings.buffers[slot], key);
     if (!packing || packing->data() != data) return false;
@@ -62,7 +62,7 @@ bool Stretch::hold_packings(Session& session) const {
   return true;
 }
 
-bool Stretch::replay(Session& session, std::span<const Task> tasks, CUstream spare) {
+bool Segment::replay(Session& session, std::span<const Task> tasks, CUstream spare) {
   if (refused_) return false;
   try {
     if (!graph_) {
@@ -72,8 +72,8 @@ bool Stretch::replay(Session& session, std::span<const Task> tasks, CUstream spa
       return false;
     }
   } catch (const std::exception&) {
-    // Another library can spoil a capture by waiting for the whole device. Any fault of the tasks
-    // themselves comes up again when they are launched.
+    // Another library can invalidate a capture by waiting for the whole device. Any fault of the
+    // tasks themselves comes up again when they are launched.
     refused_ = true;
     return false;
   }
@@ -101,23 +101,23 @@ bool Replay::Recording::follow(std::span<std::byte* const> addresses) {
   return changed;
 }
 
-// A stretch that comes out as before keeps its graph, since none of its slots has moved.
+// A segment that comes out as before keeps its graph, since none of its slots has moved.
 void Replay::Recording::divide(std::span<const Task> tasks) {
   auto moves = [&](uint32_t slot) { return slots[slot].unsettled_runs > 0; };
-  std::vector<Stretch> before = std::exchange(stretches, {});
+  std::vector<Segment> before = std::exchange(segments, {});
   size_t begin = 0;
   for (size_t end = 0; end <= tasks.size(); ++end) {
     if (end < tasks.size() && std::ranges::none_of(tasks[end].slots, moves)) continue;
     if (end - begin >= kFewestTasks) {
-      auto old = std::ranges::lower_bound(before, begin, {}, &Stretch::begin);
+      auto old = std::ranges::lower_bound(before, begin, {}, &Segment::begin);
       bool same = old != before.end() && old->begin == begin && old->end == end;
-      stretches.push_back(same ? std::move(*old) : Stretch(begin, end));
+      segments.push_back(same ? std::move(*old) : Segment(begin, end));
     }
     begin = end + 1;
   }
 }
 
-std::span<Stretch> Replay::stretches_for(const Session& session, std::span<const Task> tasks) {
+std::span<Segment> Replay::segments_for(const Session& session, std::span<const Task> tasks) {
   if (tasks.size() < kFewestTasks) return {};
   std::span<std::byte* const> addresses = session.bindings.addresses;
   auto found = std::ranges::find_if(recordings_, [&](const Recording& recording) {
@@ -133,7 +133,7 @@ std::span<Stretch> Replay::stretches_for(const Session& session, std::span<const
   }
   std::rotate(recordings_.begin(), found, found + 1);
   Recording& recording = recordings_.front();
-  if (!recording.follow(addresses)) return recording.stretches;
+  if (!recording.follow(addresses)) return recording.segments;
   recording.divide(tasks);
   return {};  // Nothing is captured until a run agrees with the one before.
 }

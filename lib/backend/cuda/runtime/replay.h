@@ -1,7 +1,7 @@
-// CUDA graphs that stand for stretches of a plan that runs again.
+// CUDA graphs that stand for segments of a plan that runs again.
 //
 // A graph holds addresses. So the tasks that touch a slot whose address keeps changing, such as a
-// fresh batch, are launched as usual, and each stretch between them is a graph. Scalars lie in
+// fresh batch, are launched as usual, and each segment between them is a graph. Scalars lie in
 // device memory, and change no graph.
 #pragma once
 
@@ -13,9 +13,9 @@
 
 namespace tenon::cuda {
 
-class Stretch {
+class Segment {
  public:
-  Stretch(size_t begin, size_t end) : begin(begin), end(end) {}
+  Segment(size_t begin, size_t end) : begin(begin), end(end) {}
 
   // Captures the tasks on the stream `spare` if need be, and launches their graph. If it returns
   // false, the caller must launch them itself.
@@ -41,8 +41,8 @@ class Stretch {
 
 class Replay {
  public:
-  // Takes note of a run's addresses, and gives the stretches that it should replay, in order.
-  std::span<Stretch> stretches_for(const Session& session, std::span<const Task> tasks);
+  // Takes note of a run's addresses, and gives the segments that it should replay, in order.
+  std::span<Segment> segments_for(const Session& session, std::span<const Task> tasks);
 
  private:
   // Nearly every task touches the arena or the workspace, so each pair of them has its own graphs.
@@ -59,7 +59,7 @@ class Replay {
     Address arena;
     Address workspace;
     std::vector<Slot> slots;
-    std::vector<Stretch> stretches;
+    std::vector<Segment> segments;
   };
 
   std::vector<Recording> recordings_;  // The last used first.

@@ -31,15 +31,15 @@ class Run {
                  .scalars = address_of(linked_.scalar_table.get()),
                  .arena = address_of(bindings.addresses[Plan::kArenaSlot]),
                  .workspace = workspace},
-        turn_(queue.turn, std::defer_lock) {}
+        lock_(queue.mutex, std::defer_lock) {}
 
   void execute() {
     current_.emplace(context_);
     while (bindings_.is_timed() && marks_.size() <= plan_.steps.size()) {
       marks_.push_back(context_.new_event(CU_EVENT_DEFAULT));
     }
-    take_turn();
-    choose_stretches();
+    lock_queue();
+    choose_segments();
     run_steps(plan_, bindings_, *this);
     if (has_replayed_) ++queue_.replays;
     for (size_t i = 0; i < plan_.outputs.size(); ++i) {
@@ -47,9 +47,9 @@ class Run {
     }
     // An input that is passed on as a result records no dependency on this run, so wait for it now.
     if (linked_.passes_input_on && (linked_.checks_indices || linked_.updates_variables)) {
-      failures_.require_sound();
+      failures_.wait_and_check();
     }
-    turn_.unlock();
+    lock_.unlock();
     if (bindings_.is_timed()) read_marks();
   }
 
@@ -57,9 +57,8 @@ class Run {
   size_t launch(size_t index) {
     const Task& task = linked_.tasks[index];
     size_t next = index + 1;
-    Stretch* here =
-        !stretches_.empty() && stretches_[0].begin == index ? stretches_.data() : nullptr;
-    if (here != nullptr) stretches_ = stretches_.subspan(1);
+    Segment* here = !segments_.empty() && segments_[0].begin == index ? segments_.data() : nullptr;
+    if (here != nullptr) segments_ = segments_.subspan(1);
     if (here != nullptr && here->replay(session_, linked_.tasks, queue_.capture_stream.get())) {
       has_replayed_ = true;
       next = here->end;
@@ -96,7 +95,7 @@ class Run {
 
   // After a cancellation or a failed launch, leaves the variables as they were or loses the device.
   void abandon(size_t next) {
-    if (!turn_.owns_lock())
+    if (!lock_.owns_lock())
       return;  // A callback failed, and a plan that has one overwrites nothing.
     bool in_place = false;
     for (size_t i = 0; i < plan_.outputs.size(); ++i) in_place |= is_in_place(i);
@@ -117,12 +116,13 @@ class Run {
     return input >= 0 && outputs()[output] == inputs()[input];
   }
 
-  void take_turn() {
-    turn_.lock();
+  void lock_queue() {
+    lock_.lock();
     dependency_ = failures_.dependency_of(inputs());
-    if (linked_.checks_indices || failures_.in_doubt()) failures_.make_room(outputs());
+    if (linked_.checks_indices || failures_.has_unchecked_runs()) failures_.make_room(outputs());
     send_scalars();
-    is_watched_ = linked_.checks_indices || (linked_.updates_variables && failures_.in_doubt());
+    is_watched_ =
+        linked_.checks_indices || (linked_.updates_variables && failures_.has_unchecked_runs());
   }
 
   // The stream orders this after the plan's earlier runs, so they can all share one table.
@@ -135,7 +135,7 @@ class Run {
     linked_.scalars_sent.assign(scalars.begin(), scalars.end());
   }
 
-  void choose_stretches() {
+  void choose_segments() {
     if (!queue_.may_replay || linked_.calls_back || bindings_.is_timed()) return;
     Session steady = session_;
     Address scratch = address_of(queue_.scratch.get());
@@ -143,24 +143,25 @@ class Run {
     if (plan_.workspace_bytes <= Queue::kScratchBytes) {
       steady.workspace = scratch + Queue::kScratchBytes;
     }
-    stretches_ = linked_.replay.stretches_for(steady, linked_.tasks);
-    if (stretches_.empty()) return;
+    segments_ = linked_.replay.segments_for(steady, linked_.tasks);
+    if (segments_.empty()) return;
     session_.arena = steady.arena;
     session_.workspace = steady.workspace;
   }
 
-  // The callback must not see spoiled inputs, and may use the device, even to run this plan.
+  // The callback must not see poisoned inputs, and may use the device, even to run this plan.
   void call_back(const CudaKernel& kernel) {
     end();
-    failures_.require_sound();
-    turn_.unlock();
+    failures_.wait_and_check();
+    lock_.unlock();
     current_.reset();
     kernel.launch(Launch(session_, {}));
     current_.emplace(context_);
-    take_turn();
+    lock_queue();
   }
 
-  // Guards keep the variables that are overwritten. This sees to those that get new buffers.
+  // After a failure, guards stop stores in place. A variable that gets a new buffer instead needs
+  // its old value copied there.
   void restore_variables() {
     constexpr Grid kGrid = {{32}, {128}};
     Restores restores{};
@@ -213,9 +214,9 @@ class Run {
   Session session_;
 
   std::optional<Current> current_;
-  Turn turn_;
+  QueueLock lock_;
   std::vector<Owned<CUevent_st>> marks_;
-  std::span<Stretch> stretches_;  // Those still to come.
+  std::span<Segment> segments_;  // Those still to come.
   int64_t launches_of_whole_tasks_ = 0;
   bool has_replayed_ = false;
   bool is_watched_ = false;

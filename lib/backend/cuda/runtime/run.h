@@ -12,8 +12,8 @@ namespace tenon::cuda {
 
 // What a device's runs and copies share.
 struct Queue {
-  // An arena or a workspace this small is replayed in `scratch`. In the pool it would trade places
-  // with the caller's tensors, and never have one address twice.
+  // An arena or a workspace this small is replayed in `scratch`. The pool would give it
+  // another address on each run, since it is the size of the caller's own tensors.
   static constexpr int64_t kScratchBytes = int64_t{1} << 20;
 
   // Needs the context current.
@@ -27,7 +27,7 @@ struct Queue {
   std::atomic<bool> may_replay{true};
   std::atomic<int64_t> replays{0};
 
-  std::mutex turn;  // Guards the rest.
+  std::mutex mutex;  // Guards the rest.
   Failures failures;
   Block scratch;
   // Graphs are captured here, so that other threads' copies and frees cannot fall into one.
