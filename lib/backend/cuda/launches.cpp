@@ -7,7 +7,7 @@ namespace tenon::cuda {
 namespace {
 
 // A launch takes 32,764 bytes of parameters, and the guard is among them.
-constexpr int64_t kMostParameterBytes = 32'000;
+constexpr int64_t kLargestUnstaged = 32'000;
 constexpr int64_t kLongestGridRow = int64_t{1} << 30;
 
 Grid grid_of(const Blocks& blocks) {
@@ -71,7 +71,7 @@ Pointer Launches::reserve(int64_t bytes) {
 
 void Launches::add(const DeviceCode& code, const Blocks& blocks, Parameter parameter) {
   if (blocks.count == 0) return;
-  bool is_staged = parameter.bytes() > kMostParameterBytes;
+  bool is_staged = parameter.bytes() > kLargestUnstaged;
   if (is_staged) parameter = Parameter({stage(parameter)});
   Function function = builder_.function(with_entry(code, blocks, is_staged), entry_name(code));
   items_.push_back({function, grid_of(blocks), std::move(parameter)});

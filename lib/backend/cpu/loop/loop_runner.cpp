@@ -29,6 +29,15 @@ int64_t offset_of(int64_t index, IntSpan shape, const int64_t* strides) {
   return shape.empty() ? 0 : offset + index * strides[0];
 }
 
+bool only_reduces_contiguous_loads(const Loop& loop) {
+  return loop.stores.empty() && std::ranges::all_of(loop.reductions, [&](const Reduction& each) {
+           const Instruction& term = loop.code[each.value];
+           return term.opcode == Opcode::kLoad && is_contiguous(loop.loads[term.operands[0]]);
+         });
+}
+
+}  // namespace
+
 // A loop's axes as [sheets..., rows, columns...]. Within a sheet, every operand's rows are evenly
 // spaced.
 class Folding {
@@ -97,15 +106,6 @@ struct Terms {
   int64_t offset;
   int64_t element_bytes;
 };
-
-bool only_reduces_contiguous_loads(const Loop& loop) {
-  return loop.stores.empty() && std::ranges::all_of(loop.reductions, [&](const Reduction& each) {
-           const Instruction& term = loop.code[each.value];
-           return term.opcode == Opcode::kLoad && is_contiguous(loop.loads[term.operands[0]]);
-         });
-}
-
-}  // namespace
 
 struct LoopRunner::State {
   State(const Loop& loop, int64_t loop_pitch, Simd level);

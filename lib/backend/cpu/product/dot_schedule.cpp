@@ -33,7 +33,7 @@ constexpr int64_t kShortA = 24;
 constexpr int64_t kStrip = 4;
 constexpr int64_t kSlabHeight = 16;
 // Wider blocks would save little more of reading `a`, and their sums would crowd the cache.
-constexpr int64_t kMostColumns = 512;
+constexpr int64_t kMostBlockColumns = 512;
 // A narrower piece would do too little with its rows of `a`, and run its epilogue a vector at a
 // time.
 constexpr int64_t kNarrowestBytes = 256;
@@ -158,12 +158,13 @@ void choose_blocks(DotSchedule& schedule, const DotProblem& problem, int64_t til
       b.dtype != problem.dtype || b.column_stride != size || b.row_stride == 0 || b_is_reread;
 
   int64_t most_rows = kShortA * tile_rows;
-  int64_t most_columns = std::min(kMostColumns, budget / depth) / panel * panel;
+  int64_t most_columns = std::min(kMostBlockColumns, budget / depth) / panel * panel;
   schedule.slab_depth = round_up(depth, schedule.block_depth);
   // Each block of columns reads all of `a`, so a narrow one does too little with it.
   int64_t fewest_columns = std::min(problem.columns, (schedule.packs_a ? 4 : 2) * panel);
   if (schedule.inner_products) {
-    most_columns = 8 * kMostColumns;  // With so few rows, the sums still fit the first-level cache.
+    most_columns =
+        8 * kMostBlockColumns;  // With so few rows, the sums still fit the first-level cache.
     schedule.slab_depth = schedule.block_depth;
   } else if (most_columns >= fewest_columns) {
     schedule.b_stays = true;
@@ -171,7 +172,7 @@ void choose_blocks(DotSchedule& schedule, const DotProblem& problem, int64_t til
   } else {
     // It is the sums that stay, while slabs of both operands pass by.
     most_rows = kSlabHeight * tile_rows;
-    most_columns = kMostColumns;
+    most_columns = kMostBlockColumns;
     if (!a_is_small) schedule.slab_depth = schedule.block_depth;
   }
   schedule.rows = Pieces::of_at_most(most_rows, problem.rows, tile_rows);

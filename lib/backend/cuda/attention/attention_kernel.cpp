@@ -6,10 +6,8 @@
 #include "graph/attention.h"
 #include "kernels/cuda/attention.h"
 
-namespace tenon::cuda {
+namespace tenon::cuda::attention {
 namespace {
-
-using namespace attention;
 
 constexpr int64_t kWidestHead = 256;
 // On each multiprocessor, so that one computes while the other stages.
@@ -109,9 +107,13 @@ void add_decoding(Launches& launches, Problem problem, DType dtype, int width) {
 }
 
 }  // namespace
+}  // namespace tenon::cuda::attention
+
+namespace tenon::cuda {
 
 // False where even the smallest tile of such wide heads would not fit in shared memory.
 bool suits_attention(const Node& attention, const Properties& properties, Pass pass) {
+  using namespace attention;
   AttentionInputs<Tensor> inputs(attention.inputs, attention.get<attr::Attention>());
   int64_t widest = std::max(inputs.key().shape()[3], inputs.value().shape()[3]);
   auto is_too_long = [](const Tensor& x) {
@@ -126,6 +128,7 @@ bool suits_attention(const Node& attention, const Properties& properties, Pass p
 }
 
 std::unique_ptr<CudaKernel> build_attention(const Group& group, Builder& builder, Pass pass) {
+  using namespace attention;
   AttentionInputs<Operand> inputs(group.inputs, unpack<attr::Attention>(group.attributes));
   Problem problem(inputs);
   const Sizes& sizes = problem.sizes;

@@ -53,11 +53,11 @@ std::string prepare_folder(const std::string& path) {
   return folder;
 }
 
-struct Descriptor {
-  explicit Descriptor(int opened) : number(opened) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() {
+struct OpenFile {
+  explicit OpenFile(int opened) : number(opened) {}
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() {
     if (number >= 0) close(number);
   }
 
@@ -76,7 +76,7 @@ std::string DiskCache::name_of(std::string_view source) const {
 std::optional<std::string> DiskCache::read(std::string_view source) const {
   std::string name = name_of(source);
   // Without O_NONBLOCK, opening a pipe would wait for a writer.
-  Descriptor file(open((folder_ + name).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  OpenFile file(open((folder_ + name).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status {};
   if (fstat(file.number, &status) != 0 || status.st_size > kLargestEntry) return std::nullopt;
   std::string entry(status.st_size, '\0');
