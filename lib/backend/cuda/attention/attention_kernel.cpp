@@ -127,15 +127,14 @@ bool suits_attention(const Node& attention, const Properties& properties, Pass p
   return shared_bytes(tile, pass) <= properties.shared_bytes_per_block;
 }
 
-std::unique_ptr<CudaKernel> build_attention(const Group& group, Builder& builder, Pass pass) {
+void build_attention(const Group& group, Launches& launches, Pass pass) {
   using namespace attention;
   AttentionInputs<Operand> inputs(group.inputs, unpack<attr::Attention>(group.attributes));
   Problem problem(inputs);
   const Sizes& sizes = problem.sizes;
   DType dtype = inputs.query().dtype;
   Tile tile =
-      choose_tile(pass, dtype, std::max(sizes.key_width, sizes.value_width), builder.properties);
-  Launches launches(builder);
+      choose_tile(pass, dtype, std::max(sizes.key_width, sizes.value_width), launches.properties());
   auto add_tiles = [&](std::string_view name, int64_t heads, int64_t rows) {
     launches.add(instance("attention_tiles.cuh", name, dtype, tile.side, tile.width),
                  {sizes.batches * heads * divide_up(rows, tile.side), kBlockThreads,
@@ -159,7 +158,6 @@ std::unique_ptr<CudaKernel> build_attention(const Group& group, Builder& builder
   } else {
     add_decoding(launches, problem, dtype, tile.width);
   }
-  return launches.finish();
 }
 
 }  // namespace tenon::cuda

@@ -33,7 +33,7 @@ int64_t vector_width(const Group& group) {
 
 }  // namespace
 
-std::unique_ptr<CudaKernel> build_window(const Group& group, Builder& builder, Pass pass) {
+void build_window(const Group& group, Launches& launches, Pass pass) {
   auto window = unpack<attr::Window>(group.attributes);
   const Operand& result = group.results[0];
   const Operand& x = group.inputs[0];
@@ -45,7 +45,6 @@ std::unique_ptr<CudaKernel> build_window(const Group& group, Builder& builder, P
   Pooling pooling = pooling_of(window, image, pooled);
   pooling.channels = divisor_of(image.back() / width);
 
-  Launches launches(builder);
   auto add = [&](std::string_view kernel, const Shape& made, std::vector<Pointer> pointers) {
     pooling.count = element_count(made) / width;
     launches.add(instance("pooling.cuh", kernel, result.dtype, width), threads_for(pooling.count),
@@ -63,7 +62,6 @@ std::unique_ptr<CudaKernel> build_window(const Group& group, Builder& builder, P
   } else {
     add("SumPool", pooled, {result, x});
   }
-  return launches.finish();
 }
 
 }  // namespace tenon::cuda

@@ -51,14 +51,11 @@ size_t add_batch(Launches& launches, const Operand& result, std::span<const Tran
 
 }  // namespace
 
-std::unique_ptr<CudaKernel> build_transfers(const Group& group, Builder& builder,
-                                            TransfersOf* transfers_of) {
-  Launches launches(builder);
+void build_transfers(const Group& group, Launches& launches, TransfersOf* transfers_of) {
   std::vector<Transfer> transfers = transfers_of(group);
   for (std::span<const Transfer> left = transfers; !left.empty();) {
     left = left.subspan(add_batch(launches, group.results[0], left));
   }
-  return launches.finish();
 }
 
 }  // namespace tenon::cuda

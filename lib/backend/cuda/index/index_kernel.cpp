@@ -4,8 +4,6 @@
 
 #include "backend/cuda/index/nest.h"
 #include "backend/cuda/kernels.h"
-#include "backend/cuda/loop/loop_kernel.h"
-#include "backend/cuda/row/sort_kernel.h"
 
 namespace tenon::cuda {
 namespace {
@@ -106,16 +104,11 @@ void add_slabs(Launches& launches, const Indexing& indexing, Slabs slabs) {
 
 }  // namespace
 
-std::unique_ptr<CudaKernel> build_gather(const Group& group, Builder& builder,
-                                         IndexingOf* indexing_of) {
-  Launches launches(builder);
+void build_gather(const Group& group, Launches& launches, IndexingOf* indexing_of) {
   add_direct_move(launches, indexing_of(group), "Gather");
-  return launches.finish();
 }
 
-std::unique_ptr<CudaKernel> build_scatter(const Group& group, Builder& builder,
-                                          IndexingOf* indexing_of) {
-  Launches launches(builder);
+void build_scatter(const Group& group, Launches& launches, IndexingOf* indexing_of) {
   add_copy(launches, group.results[0], group.inputs[0]);
   launches.mark_as_first_copy();
 
@@ -127,7 +120,6 @@ std::unique_ptr<CudaKernel> build_scatter(const Group& group, Builder& builder,
   } else {
     add_slabs(launches, indexing, std::move(slabs));
   }
-  return launches.finish();
 }
 
 }  // namespace tenon::cuda

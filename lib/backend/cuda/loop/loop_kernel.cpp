@@ -1,4 +1,5 @@
-#include "backend/cuda/loop/loop_kernel.h"
+// Loops: elementwise work and its reductions, a copy, or an epilogue that follows its anchor.
+#include "backend/cuda/kernels.h"
 
 #include <algorithm>
 #include <optional>
@@ -186,11 +187,7 @@ void add_copy(Launches& launches, const Operand& to, const Operand& from) {
   add_loop(launches, loop);
 }
 
-std::unique_ptr<CudaKernel> build_loop(const Group& group, Builder& builder) {
-  Launches launches(builder);
-  add_loop(launches, group.loop);
-  return launches.finish();
-}
+void build_loop(const Group& group, Launches& launches) { add_loop(launches, group.loop); }
 
 std::unique_ptr<CudaKernel> build_epilogue(const Loop& loop, const Operand& anchor,
                                            Builder& builder) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backend/cuda/loop/loop_kernel.h"
+#include "backend/cuda/kernels.h"
 
 namespace tenon::cuda {
 namespace {

@@ -58,13 +58,12 @@ struct RowLayout {
 
 }  // namespace
 
-std::unique_ptr<CudaKernel> build_arg_reduce(const Group& group, Builder& builder) {
+void build_arg_reduce(const Group& group, Launches& launches) {
   auto [combiner, axis] = unpack<attr::ArgReduce>(group.attributes);
   DType dtype = group.inputs[0].dtype;
   DeviceCode code =
       instance("arg_reduce.cuh", "ArgReduce", dtype,
                size_of(dtype) == 4 ? DType::kI32 : DType::kI64, combiner == Combiner::kMax);
-  Launches launches(builder);
   Extent extent = extent_along(group.inputs[0].shape, axis);
   Pointer x = group.inputs[0];
   Pointer origins;
@@ -79,10 +78,9 @@ std::unique_ptr<CudaKernel> build_arg_reduce(const Group& group, Builder& builde
     origins = indices;
   }
   launches.add(code, layout.blocks, Parameter({group.results[0], {}, x, origins}, layout.teams));
-  return launches.finish();
 }
 
-std::unique_ptr<CudaKernel> build_scan(const Group& group, Builder& builder) {
+void build_scan(const Group& group, Launches& launches) {
   auto [combiner, axis] = unpack<attr::Scan>(group.attributes);
   const Operand& result = group.results[0];
   bool has_factors = group.inputs.size() == 2;
@@ -96,7 +94,6 @@ std::unique_ptr<CudaKernel> build_scan(const Group& group, Builder& builder) {
     Pointer states;
     Pointer totals;
   };
-  Launches launches(builder);
   auto add = [&](const Level& level, int64_t finds_totals) {
     launches.add(
         code, level.layout.blocks,
@@ -112,7 +109,6 @@ std::unique_ptr<CudaKernel> build_scan(const Group& group, Builder& builder) {
     levels.push_back({lay_out_teams(extent, kScanRun), totals, {}});
   }
   for (; !levels.empty(); levels.pop_back()) add(levels.back(), 0);
-  return launches.finish();
 }
 
 // The decomposition does better on columns, and on very long rows.
@@ -125,29 +121,25 @@ bool suits_norm(const Node& norm, const Properties& /*properties*/) {
   return norm.type.shape.back() <= kLongestRow;
 }
 
-std::unique_ptr<CudaKernel> build_softmax(const Group& group, Builder& builder, bool is_log) {
+void build_softmax(const Group& group, Launches& launches, bool is_log) {
   const Operand& x = group.inputs[0];
   RowLayout layout(group, unpack<attr::Along>(group.attributes).axis);
-  Launches launches(builder);
   launches.add(layout.code("Softmax", {x}, is_log), layout.blocks,
                Parameter({group.results[0], x}, layout.rows));
-  return launches.finish();
 }
 
 // It subtracts each row's mean if the means are among the results.
-std::unique_ptr<CudaKernel> build_norm(const Group& group, Builder& builder) {
+void build_norm(const Group& group, Launches& launches) {
   auto [has_weight, has_bias] = unpack<attr::Affine>(group.attributes);
   const Operand& x = group.inputs[0];
   Pointer weight = has_weight ? group.inputs[2] : Pointer();
   Pointer bias = has_bias ? group.inputs.back() : Pointer();
   Pointer means = group.results.size() > 2 ? group.results[2] : Pointer();
   RowLayout layout(group, std::ssize(x.shape) - 1);
-  Launches launches(builder);
   launches.add(
       layout.code("Norm", {x, weight, bias}), layout.blocks,
       Parameter({group.results[0], group.results[1], means, x, group.inputs[1], weight, bias},
                 layout.rows));
-  return launches.finish();
 }
 
 }  // namespace tenon::cuda

@@ -1,4 +1,5 @@
-#include "backend/cuda/row/sort_kernel.h"
+// Stable sorts, and their first few.
+#include "backend/cuda/kernels.h"
 
 #include <algorithm>
 #include <cmath>
@@ -59,13 +60,11 @@ void add_sort(Launches& launches, const Sort& sort) {
   }
 }
 
-std::unique_ptr<CudaKernel> build_sort(const Group& group, Builder& builder) {
+void build_sort(const Group& group, Launches& launches) {
   auto [axis, descending] = unpack<attr::Sort>(group.attributes);
   const Operand& x = group.inputs[0];
-  Launches launches(builder);
   add_sort(launches, {x, group.results[0], group.results[1], x.dtype, extent_along(x.shape, axis),
                       group.results[0].shape[axis], descending});
-  return launches.finish();
 }
 
 }  // namespace tenon::cuda

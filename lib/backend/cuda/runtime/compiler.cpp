@@ -4,7 +4,7 @@
 #include <new>
 #include <vector>
 
-#include "backend/cuda/runtime/device_files.h"
+#include "backend/cuda/runtime/compiler.h"
 #include "base/error.h"
 
 namespace tenon::cuda {

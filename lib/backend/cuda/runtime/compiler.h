@@ -10,6 +10,14 @@
 
 namespace tenon::cuda {
 
+struct DeviceFile {
+  const char* name;  // With no folder.
+  const char* text;
+};
+
+// The files of kernels/cuda, which the build embeds for NVRTC to include.
+std::span<const DeviceFile> device_files();
+
 struct Compiled {
   std::string image;  // A CUBIN.
   std::string log;
