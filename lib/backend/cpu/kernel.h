@@ -75,11 +75,14 @@ struct Pointer {
 // Hands out offsets within a workspace, each on a cache line.
 class WorkspaceLayout {
  public:
+  // The first part lies at offset 0.
+  explicit WorkspaceLayout(int64_t first_bytes) : bytes_(whole_lines(first_bytes)) {}
+
   int64_t reserve(int64_t bytes) { return std::exchange(bytes_, bytes_ + whole_lines(bytes)); }
   int64_t bytes() const { return bytes_; }
 
  private:
-  int64_t bytes_ = 0;
+  int64_t bytes_;
 };
 
 class CpuKernel : public Kernel {

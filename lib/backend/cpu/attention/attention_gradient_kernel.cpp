@@ -59,19 +59,26 @@ class AttentionGradient final : public CpuKernel {
   Heads of_query_;
   Heads of_key_;
   Heads of_value_;
-  int64_t splits_;
+  int64_t splits_ = count_splits(problem_);
   int64_t copy_bytes_;
+  int64_t widest_ = std::max(problem_.key_width, problem_.value_width);
 
   // Offsets in a thread's workspace, which starts with the staged keys.
-  int64_t values_at_ = 0;
-  int64_t key_panels_at_ = 0;
-  int64_t key_gradients_at_ = 0;
-  int64_t value_gradients_at_ = 0;
-  int64_t strip_at_ = 0;  // Whichever of a strip's matrices is needed next.
-  int64_t lists_at_ = 0;
-  int64_t weights_at_ = 0;
-  int64_t slopes_at_ = 0;  // The gradients of the weights, and then of the products.
-  int64_t terms_at_ = 0;
+  WorkspaceLayout layout_{problem_.block_bytes(problem_.key_width)};
+  int64_t values_at_ = layout_.reserve(problem_.block_bytes(problem_.value_width));
+  int64_t key_panels_at_ =
+      layout_.reserve(problem_.right_bytes(problem_.blocks.size, problem_.key_width));
+  int64_t key_gradients_at_ = layout_.reserve(problem_.block_bytes(problem_.key_width));
+  int64_t value_gradients_at_ = layout_.reserve(problem_.block_bytes(problem_.value_width));
+  // Whichever of a strip's matrices is needed next.
+  int64_t strip_at_ =
+      layout_.reserve(std::max(problem_.right_bytes(widest_, problem_.strips.size),
+                               problem_.right_bytes(problem_.strips.size, widest_)));
+  int64_t lists_at_ = layout_.reserve(3 * problem_.row_bytes(problem_.strips.size));
+  int64_t weights_at_ = layout_.reserve(problem_.tile_bytes());
+  // The gradients of the weights, and then of the products.
+  int64_t slopes_at_ = layout_.reserve(problem_.tile_bytes());
+  int64_t terms_at_ = layout_.reserve(problem_.terms_bytes());
 };
 
 AttentionGradient::AttentionGradient(const Group& group, const AttentionInputs<Operand>& inputs,
@@ -84,24 +91,8 @@ AttentionGradient::AttentionGradient(const Group& group, const AttentionInputs<O
       of_query_(Heads::swapped(group.results[0])),
       of_key_(Heads::swapped(group.results[1])),
       of_value_(Heads::swapped(group.results[2])),
-      splits_(count_splits(problem_)),
       copy_bytes_(whole_lines(byte_count(problem_.dtype, group.results[0].shape))) {
-  int64_t queries = problem_.strips.size;
-  int64_t keys = problem_.blocks.size;
-  int64_t widest = std::max(problem_.key_width, problem_.value_width);
-  WorkspaceLayout layout;
-  layout.reserve(keys * problem_.row_bytes(problem_.key_width));
-  values_at_ = layout.reserve(keys * problem_.row_bytes(problem_.value_width));
-  key_panels_at_ = layout.reserve(problem_.right_bytes(keys, problem_.key_width));
-  key_gradients_at_ = layout.reserve(keys * problem_.row_bytes(problem_.key_width));
-  value_gradients_at_ = layout.reserve(keys * problem_.row_bytes(problem_.value_width));
-  strip_at_ = layout.reserve(
-      std::max(problem_.right_bytes(widest, queries), problem_.right_bytes(queries, widest)));
-  lists_at_ = layout.reserve(3 * problem_.row_bytes(queries));
-  weights_at_ = layout.reserve(problem_.tile_bytes());
-  slopes_at_ = layout.reserve(problem_.tile_bytes());
-  terms_at_ = layout.reserve(problem_.terms_bytes());
-  thread_workspace_bytes = layout.bytes();
+  thread_workspace_bytes = layout_.bytes();
   workspace_bytes = (splits_ - 1) * copy_bytes_;
 }
 

@@ -36,22 +36,7 @@ class TiledAttention final : public CpuKernel {
  public:
   TiledAttention(const Group& group, const AttentionProblem& problem)
       : problem_(problem), results_(group), spans_(cut_strips(problem)) {
-    int64_t queries = problem.strips.size;
-    int64_t keys = problem.blocks.size;
-    WorkspaceLayout strip;
-    strip.reserve(problem.right_bytes(problem.key_width, queries));
-    sums_at_ = strip.reserve(queries * problem.row_bytes(problem.value_width));
-    peaks_at_ = strip.reserve(problem.row_bytes(queries));
-    totals_at_ = strip.reserve(problem.row_bytes(queries));
-    strip_bytes_ = strip.bytes();
-
-    WorkspaceLayout layout;
-    layout.reserve(spans_.size * strip_bytes_);
-    keys_at_ = layout.reserve(keys * problem.row_bytes(problem.key_width));
-    values_at_ = layout.reserve(problem.right_bytes(keys, problem.value_width));
-    tile_at_ = layout.reserve(problem.tile_bytes());
-    terms_at_ = layout.reserve(problem.terms_bytes());
-    thread_workspace_bytes = layout.bytes();
+    thread_workspace_bytes = layout_.bytes();
   }
 
   void launch(const Launch& launch) const override {
@@ -139,15 +124,19 @@ class TiledAttention final : public CpuKernel {
   Pieces spans_;
 
   // Offsets in a strip's part of the workspace, which starts with its queries.
-  int64_t sums_at_ = 0;
-  int64_t peaks_at_ = 0;
-  int64_t totals_at_ = 0;
-  int64_t strip_bytes_ = 0;
+  WorkspaceLayout strip_{problem_.right_bytes(problem_.key_width, problem_.strips.size)};
+  int64_t sums_at_ =
+      strip_.reserve(problem_.strips.size * problem_.row_bytes(problem_.value_width));
+  int64_t peaks_at_ = strip_.reserve(problem_.row_bytes(problem_.strips.size));
+  int64_t totals_at_ = strip_.reserve(problem_.row_bytes(problem_.strips.size));
+  int64_t strip_bytes_ = strip_.bytes();
   // Offsets in a thread's workspace, which starts with the strips.
-  int64_t keys_at_ = 0;
-  int64_t values_at_ = 0;
-  int64_t tile_at_ = 0;
-  int64_t terms_at_ = 0;
+  WorkspaceLayout layout_{spans_.size * strip_bytes_};
+  int64_t keys_at_ = layout_.reserve(problem_.block_bytes(problem_.key_width));
+  int64_t values_at_ =
+      layout_.reserve(problem_.right_bytes(problem_.blocks.size, problem_.value_width));
+  int64_t tile_at_ = layout_.reserve(problem_.tile_bytes());
+  int64_t terms_at_ = layout_.reserve(problem_.terms_bytes());
 };
 
 // One query, which leaves nothing to do but read the valid part of the cache once. An item is a
@@ -156,21 +145,8 @@ class TiledAttention final : public CpuKernel {
 class DecodingAttention final : public CpuKernel {
  public:
   DecodingAttention(const Group& group, const AttentionProblem& problem)
-      : problem_(problem),
-        results_(group),
-        total_at_(problem.row_bytes(problem.value_width)),
-        part_bytes_(total_at_ + problem.row_bytes(1)),
-        peaks_at_(problem.blocks.count * part_bytes_),
-        head_bytes_(whole_lines(peaks_at_ + problem.row_bytes(problem.blocks.count))) {
-    int64_t rows = problem.heads_in_group();
-    int64_t keys = problem.blocks.size;
-    WorkspaceLayout layout;
-    layout.reserve(std::max(rows * problem.row_bytes(problem.key_width), 2 * part_bytes_));
-    scores_at_ = layout.reserve(rows * problem.row_bytes(keys));
-    staged_at_ = layout.reserve(std::max(keys * problem.row_bytes(problem.key_width),
-                                         problem.right_bytes(keys, problem.value_width)));
-    terms_at_ = layout.reserve(problem.terms_bytes());
-    thread_workspace_bytes = layout.bytes();
+      : problem_(problem), results_(group) {
+    thread_workspace_bytes = layout_.bytes();
     workspace_bytes = problem.batches * problem.heads * head_bytes_;
   }
 
@@ -269,14 +245,19 @@ class DecodingAttention final : public CpuKernel {
   Results results_;
 
   // In the shared workspace, a head has a part for each block, and then their peaks.
-  int64_t total_at_;  // In a part, which starts with its sums.
-  int64_t part_bytes_;
-  int64_t peaks_at_;
-  int64_t head_bytes_;
+  int64_t total_at_ = problem_.row_bytes(problem_.value_width);  // In a part, after its sums.
+  int64_t part_bytes_ = total_at_ + problem_.row_bytes(1);
+  int64_t peaks_at_ = problem_.blocks.count * part_bytes_;
+  int64_t head_bytes_ = whole_lines(peaks_at_ + problem_.row_bytes(problem_.blocks.count));
   // Offsets in a thread's workspace, which starts with the queries or the merged part.
-  int64_t scores_at_ = 0;
-  int64_t staged_at_ = 0;
-  int64_t terms_at_ = 0;
+  WorkspaceLayout layout_{std::max(
+      problem_.heads_in_group() * problem_.row_bytes(problem_.key_width), 2 * part_bytes_)};
+  int64_t scores_at_ =
+      layout_.reserve(problem_.heads_in_group() * problem_.row_bytes(problem_.blocks.size));
+  int64_t staged_at_ =
+      layout_.reserve(std::max(problem_.block_bytes(problem_.key_width),
+                               problem_.right_bytes(problem_.blocks.size, problem_.value_width)));
+  int64_t terms_at_ = layout_.reserve(problem_.terms_bytes());
 };
 
 }  // namespace

@@ -59,7 +59,9 @@ class AttentionProblem {
 
   int64_t heads_in_group() const { return heads / groups; }
   int64_t row_bytes(int64_t columns) const { return round_up(columns, matmul.lanes) * size; }
-  int64_t tile_bytes() const { return blocks.size * row_bytes(strips.size); }
+  int64_t tile_bytes() const { return block_bytes(strips.size); }
+  // A block of keys, or of values, staged as rows.
+  int64_t block_bytes(int64_t width) const { return blocks.size * row_bytes(width); }
   // Of all the forward products, in vector multiply-adds.
   double work() const;
 

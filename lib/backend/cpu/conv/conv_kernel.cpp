@@ -129,8 +129,7 @@ PatchConv<Method>::PatchConv(const Group& group, const ConvProblem& problem,
                   problem.groups, problem.inner, problem.columns, problem.taps, weight_rows_,
                   problem.kernels.lanes, problem.panel_columns()},
                  problem.is_transposed ? 3 : 2} {
-  WorkspaceLayout layout;
-  layout.reserve(patches_.bytes());
+  WorkspaceLayout layout(patches_.bytes());
   sums_at_ = layout.reserve(whole_box_[0] * sums_strides_[0]);
   method_at_ = layout.reserve(method_.workspace_bytes());
   int64_t plane_bytes = problem.padded(volume(whole_box_)) * problem.size;

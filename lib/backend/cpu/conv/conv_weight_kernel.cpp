@@ -124,8 +124,7 @@ ConvWeightKernel::ConvWeightKernel(const Group& group, const attr::Conv& conv, c
                       level);
   }
 
-  WorkspaceLayout layout;
-  layout.reserve(std::max(patches_.bytes(), winograd_ ? winograd_->workspace_bytes() : 0));
+  WorkspaceLayout layout(std::max(patches_.bytes(), winograd_ ? winograd_->workspace_bytes() : 0));
   y_at_ = layout.reserve(volume(box) * panel_columns_ * size_);
   sums_at_ = layout.reserve(sums_bytes_);
   total_at_ = layout.reserve(sums_bytes_);

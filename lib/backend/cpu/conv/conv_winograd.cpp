@@ -108,8 +108,7 @@ WinogradConv::WinogradConv(const ConvProblem& problem, const Stepping& stepping,
   products_ = room_for(tiles_together_, columns * kFloat);
   input_rows_ = evenly_spaced(tiles_together_, inputs_.tile_stride);
 
-  WorkspaceLayout workspace;
-  workspace.reserve(
+  WorkspaceLayout workspace(
       std::max(points_ * inputs_.point_stride, problem.inner * problem.panel_columns() * kFloat));
   products_at_ = workspace.reserve(points_ * products_.point_stride);
   poisoned_at_ = workspace.reserve(volume(layout.steps));
@@ -246,8 +245,7 @@ WinogradWeightSums::WinogradWeightSums(const Group& group, const Reaches& reache
          tiles_, outputs, kernels_),
       sums_(room_for(channels, y_.points.tile_stride)),
       channel_offsets_(evenly_spaced(channels, kFloat)) {
-  WorkspaceLayout workspace;
-  workspace.reserve(std::max(x_.patches.bytes(), y_.patches.bytes()));
+  WorkspaceLayout workspace(std::max(x_.patches.bytes(), y_.patches.bytes()));
   x_at_ = workspace.reserve(winograd_points(kSide) * x_.points.point_stride);
   y_at_ = workspace.reserve(winograd_points(kSide) * y_.points.point_stride);
   sums_at_ = workspace.reserve(winograd_points(kSide) * sums_.point_stride);

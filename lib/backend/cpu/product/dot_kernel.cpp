@@ -137,8 +137,7 @@ void DotKernel::lay_out_workspaces() {
   const DotSchedule& schedule = schedule_;
   int64_t b_elements = schedule.b_stays ? schedule.slab_depth * padded(schedule.columns.size)
                                         : schedule.block_depth * schedule.panel_columns;
-  WorkspaceLayout layout;
-  layout.reserve(sizeof(int64_t));
+  WorkspaceLayout layout(sizeof(int64_t));
   sums_at_ = layout.reserve(schedule.items.size * schedule.rows.size * sums_stride_);
   epilogue_at_ = layout.reserve(output_.workspace_bytes());
   bool stages_a = schedule.packs_a && !schedule.prepacks_a;
@@ -146,9 +145,8 @@ void DotKernel::lay_out_workspaces() {
   b_at_ = layout.reserve(schedule.inner_products ? 0 : b_elements * size_);
   thread_workspace_bytes = layout.bytes();
 
-  WorkspaceLayout shared;
-  shared.reserve(schedule.splits.count > 1 ? schedule.pieces() * schedule.rows.size * sums_stride_
-                                           : 0);
+  WorkspaceLayout shared(
+      schedule.splits.count > 1 ? schedule.pieces() * schedule.rows.size * sums_stride_ : 0);
   int64_t slabs = divide_up(problem_.depth, schedule.slab_depth);
   prepacked_a_at_ = shared.reserve(schedule.prepacks_a ? slabs * problem_.rows * a_stride_ : 0);
   prepacked_b_at_ = shared.reserve(schedule.prepacks_b ? packed_bytes() : 0);

@@ -1,5 +1,4 @@
 // The kernels that need a whole row before they can give any of its results.
-#include <algorithm>
 #include <cstring>
 #include <optional>
 

@@ -1,7 +1,6 @@
 // Loops: elementwise work and its reductions, a copy, or an epilogue that follows its anchor.
 #include "backend/cuda/kernels.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "backend/cuda/kernels.h"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "backend/cuda/runtime/modules.h"
 #include "backend/cuda/runtime/staging.h"
