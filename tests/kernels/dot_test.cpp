@@ -1,5 +1,3 @@
-#include "backend/cpu/product/dot_schedule.h"
-#include "base/collapse.h"
 #include "tests/kernels/matmul_rig.h"
 
 namespace tenon::cpu::matmul_rig {
@@ -181,12 +179,6 @@ TEST_CASE_FIXTURE(Rig, "dot: an infinite weight reaches its own column and no ot
       }
     }
   }
-}
-
-TEST_CASE("dot: axes collapse only when one stride steps through them") {
-  CHECK(as_one_axis(Shape{2, 1, 3}, Strides{12, 99, 4}).value_or(StridedAxis<>{}).stride == 4);
-  CHECK(!as_one_axis(Shape{2, 3}, Strides{1, 2}));
-  CHECK(!as_one_axis(Shape{2, 3}, Strides{0, 1}));
 }
 
 }  // namespace

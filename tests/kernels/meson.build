@@ -11,6 +11,7 @@ suites += {
     'philox_test.cpp',
     'prefetcher_test.cpp',
     'window_test.cpp',
+    'protocol_test.cpp',
     'reduction_test.cpp',
     'vector_math_test.cpp',
   ),

@@ -81,8 +81,7 @@ class Run {
     end();
   }
 
-  // It must store whether or not a later step has failed on the device, so it runs under each
-  // guard.
+  // It runs under two guards: for a later step that has failed on the device, and for none.
   void undo(size_t index) const {
     const Task& task = linked_.undos[index];
     if (task.guard.failure == nullptr) return;
@@ -95,8 +94,8 @@ class Run {
 
   // After a cancellation or a failed launch, leaves the variables as they were or loses the device.
   void abandon(size_t next) {
-    if (!lock_.owns_lock())
-      return;  // A callback failed, and a plan that has one overwrites nothing.
+    // Without the lock, a callback has failed. A plan that has one overwrites nothing.
+    if (!lock_.owns_lock()) return;
     bool in_place = false;
     for (size_t i = 0; i < plan_.outputs.size(); ++i) in_place |= is_in_place(i);
     size_t begun = next + (session_.launches > launches_of_whole_tasks_ ? 1 : 0);
