@@ -26,13 +26,8 @@ Tensors attention_rule(const Reverse& reverse) {
 
   Tensors inputs(reverse.inputs);
   inputs.append(Tensors{reverse.output(1), totals, upstream, taken});
-  std::array<Type, 3> types;
-  for (size_t index = 0; index < types.size(); ++index) {
-    types[index] = {result.dtype(), reverse.input(index).shape()};
-    std::swap(types[index].shape[1], types[index].shape[2]);
-  }
-  Tensors gradients = record_outputs(Primitive::kAttentionGradient, std::move(inputs), types,
-                                     reverse.node.attributes);
+  Tensors gradients =
+      record_outputs(Primitive::kAttentionGradient, std::move(inputs), reverse.node.attributes);
   for (Tensor& gradient : gradients) gradient = transpose(gradient, 1, 2);
   return gradients;
 }

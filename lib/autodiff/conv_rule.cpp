@@ -3,28 +3,33 @@
 #include "autodiff/rules.h"
 
 namespace tenon {
+namespace {
+
+// The gradient of an input, as `primitive` of `a` and `b`.
+Tensor conv_gradient(const Reverse& reverse, size_t input, Primitive primitive, const Tensor& a,
+                     const Tensor& b) {
+  if (!reverse.needs(input)) return {};
+  attr::Conv conv = reverse.node.get<attr::Conv>().adjoint();
+  size_t first_spatial = primitive == Primitive::kConvWeight ? 2 : 1;
+  IntSpan shape = reverse.input(input).shape();
+  return record(primitive, {a, b}, pack(conv, shape.subspan(first_spatial, shape.size() - 2)));
+}
+
+}  // namespace
 
 Tensors conv_rule(const Reverse& reverse) {
-  const Tensor& first = reverse.input(0);
-  const Tensor& second = reverse.input(1);
-  const Tensor& upstream = reverse.upstream();
-  attr::Conv conv = reverse.node.get<attr::Conv>().adjoint();
-  auto gradient = [&](size_t input, Primitive primitive, Tensors operands) {
-    if (!reverse.needs(input)) return Tensor();
-    Type type = {upstream.dtype(), reverse.input(input).shape()};
-    return record(primitive, std::move(operands), type, pack(conv));
-  };
-  switch (reverse.node.primitive) {
-    case Primitive::kConv:
-      return {gradient(0, Primitive::kConvInput, {upstream, second}),
-              gradient(1, Primitive::kConvWeight, {first, upstream})};
-    case Primitive::kConvInput:
-      return {gradient(0, Primitive::kConv, {upstream, second}),
-              gradient(1, Primitive::kConvWeight, {upstream, first})};
-    default:
-      return {gradient(0, Primitive::kConvInput, {second, upstream}),
-              gradient(1, Primitive::kConv, {first, upstream})};
-  }
+  return {conv_gradient(reverse, 0, Primitive::kConvInput, reverse.upstream(), reverse.input(1)),
+          conv_gradient(reverse, 1, Primitive::kConvWeight, reverse.input(0), reverse.upstream())};
+}
+
+Tensors conv_input_rule(const Reverse& reverse) {
+  return {conv_gradient(reverse, 0, Primitive::kConv, reverse.upstream(), reverse.input(1)),
+          conv_gradient(reverse, 1, Primitive::kConvWeight, reverse.upstream(), reverse.input(0))};
+}
+
+Tensors conv_weight_rule(const Reverse& reverse) {
+  return {conv_gradient(reverse, 0, Primitive::kConvInput, reverse.input(1), reverse.upstream()),
+          conv_gradient(reverse, 1, Primitive::kConv, reverse.input(0), reverse.upstream())};
 }
 
 }  // namespace tenon

@@ -10,40 +10,6 @@
 namespace tenon {
 namespace {
 
-Tensors concatenate_rule(const Reverse& reverse) {
-  int64_t axis = reverse.node.get<attr::Along>().axis;
-  Tensors gradients(reverse.inputs.size());
-  int64_t start = 0;
-  for (size_t part = 0; part < gradients.size(); ++part) {
-    int64_t length = reverse.input(part).shape()[axis];
-    if (reverse.needs(part)) gradients[part] = ops::window(reverse.upstream(), axis, start, length);
-    start = dims::add(start, length);
-  }
-  return gradients;
-}
-
-Tensors pad_rule(const Reverse& reverse) {
-  auto widths = reverse.node.get<attr::Pad>();
-  const Tensor& upstream = reverse.upstream();
-  const Shape& shape = reverse.input(0).shape();
-  attr::Slice inside{widths.low, widths.interior};
-  for (int64_t& step : inside.steps) step = dims::add(step, 1);
-  Tensors gradients = {ops::window(upstream, inside, shape)};
-  if (reverse.needs(1)) {
-    Tensor is_inside = ops::embed_window(ops::ones(shape, DType::kBool), inside, upstream.shape());
-    gradients.push_back(ops::where(is_inside, 0, upstream));
-  }
-  return gradients;
-}
-
-Tensors dynamic_update_slice_rule(const Reverse& reverse) {
-  const Tensor& update = reverse.input(1);
-  const Tensor& starts = reverse.input(2);
-  return {ops::dynamic_update_slice(reverse.upstream(), ops::zeros_like(update), starts),
-          ops::dynamic_slice(reverse.upstream(), starts, update.shape(),
-                             IndexLabel::kDynamicUpdateSlice)};
-}
-
 // A node's gather and scatter, at its own indices.
 struct Windows {
   Tensor gather(const Tensor& x) const { return ops::gather_windows(x, indices, layout, label); }
@@ -85,6 +51,53 @@ Tensors extreme_rule(const Reverse& reverse, const Windows& windows) {
   return {ops::where(x_wins, share, 0), {}, ops::where(update_wins, windows.gather(share), 0)};
 }
 
+}  // namespace
+
+Tensors concatenate_rule(const Reverse& reverse) {
+  int64_t axis = reverse.node.get<attr::Along>().axis;
+  Tensors gradients(reverse.inputs.size());
+  int64_t start = 0;
+  for (size_t part = 0; part < gradients.size(); ++part) {
+    int64_t length = reverse.input(part).shape()[axis];
+    if (reverse.needs(part)) gradients[part] = ops::window(reverse.upstream(), axis, start, length);
+    start = dims::add(start, length);
+  }
+  return gradients;
+}
+
+Tensors pad_rule(const Reverse& reverse) {
+  auto widths = reverse.node.get<attr::Pad>();
+  const Tensor& upstream = reverse.upstream();
+  const Shape& shape = reverse.input(0).shape();
+  attr::Slice inside{widths.low, widths.interior};
+  for (int64_t& step : inside.steps) step = dims::add(step, 1);
+  Tensors gradients = {ops::window(upstream, inside, shape)};
+  if (reverse.needs(1)) {
+    Tensor is_inside = ops::embed_window(ops::ones(shape, DType::kBool), inside, upstream.shape());
+    gradients.push_back(ops::where(is_inside, 0, upstream));
+  }
+  return gradients;
+}
+
+Tensors dynamic_update_slice_rule(const Reverse& reverse) {
+  const Tensor& update = reverse.input(1);
+  const Tensor& starts = reverse.input(2);
+  return {ops::dynamic_update_slice(reverse.upstream(), ops::zeros_like(update), starts),
+          ops::dynamic_slice(reverse.upstream(), starts, update.shape(),
+                             IndexLabel::kDynamicUpdateSlice)};
+}
+
+Tensors dynamic_slice_rule(const Reverse& reverse) {
+  return {ops::dynamic_update_slice(ops::zeros_like(reverse.input(0)), reverse.upstream(),
+                                    reverse.input(1), IndexLabel::kDynamicSlice)};
+}
+
+Tensors gather_rule(const Reverse& reverse) {
+  auto [layout, label] = reverse.node.get<attr::Labelled<attr::Gather>>();
+  Windows windows{reverse.input(1), layout, label};
+  return {windows.scatter(ops::zeros_like(reverse.input(0)), reverse.upstream(), Combiner::kSum)};
+}
+
 Tensors scatter_rule(const Reverse& reverse) {
   auto [combiner, layout] = reverse.node.get<attr::Scatter>();
   Windows windows{reverse.input(1), layout, label_of(reverse.node.attributes)};
@@ -92,30 +105,6 @@ Tensors scatter_rule(const Reverse& reverse) {
     return {reverse.upstream(), {}, windows.gather(reverse.upstream())};
   return combiner == Combiner::kReplace ? replace_rule(reverse, windows)
                                         : extreme_rule(reverse, windows);
-}
-
-}  // namespace
-
-Tensors index_rule(const Reverse& reverse) {
-  const Tensor& x = reverse.input(0);
-  switch (reverse.node.primitive) {
-    case Primitive::kConcatenate:
-      return concatenate_rule(reverse);
-    case Primitive::kPad:
-      return pad_rule(reverse);
-    case Primitive::kDynamicSlice:
-      return {ops::dynamic_update_slice(ops::zeros_like(x), reverse.upstream(), reverse.input(1),
-                                        IndexLabel::kDynamicSlice)};
-    case Primitive::kDynamicUpdateSlice:
-      return dynamic_update_slice_rule(reverse);
-    case Primitive::kGather: {
-      Windows windows{reverse.input(1), reverse.node.get<attr::Gather>(),
-                      label_of(reverse.node.attributes)};
-      return {windows.scatter(ops::zeros_like(x), reverse.upstream(), Combiner::kSum)};
-    }
-    default:
-      return scatter_rule(reverse);
-  }
 }
 
 }  // namespace tenon

@@ -9,7 +9,7 @@ namespace tenon {
 Tensors norm_rule(const Reverse& reverse) {
   using namespace ops;
   auto [has_weight, has_bias] = reverse.node.get<attr::Affine>();
-  bool is_centered = reverse.node.primitive == Primitive::kLayerNorm;
+  bool is_centered = reverse.node.output_count() == 3;  // The last is the mean.
   const Tensor& x = reverse.input(0);
   Tensor scale = reverse.output(1);
   Tensor standard = (is_centered ? x - reverse.output(2) : x) * scale;

@@ -24,7 +24,8 @@ Tensor product_of_others(const Tensor& x, const attr::Reduce& reduced) {
   int64_t axis = reduced.first;
   Tensor rows = flatten(x, axis, reduced.last - 1);
   Tensor after = reverse(product_before(reverse(rows, Axes{axis}), axis), Axes{axis});
-  return record(Primitive::kReshape, {product_before(rows, axis) * after}, x.type());
+  return record(Primitive::kReshape, {product_before(rows, axis) * after},
+                pack(attr::None{}, x.shape()));
 }
 
 }  // namespace
@@ -51,8 +52,13 @@ Tensors softmax_rule(const Reverse& reverse) {
   Axes axis = {reverse.node.get<attr::Along>().axis};
   const Tensor& g = reverse.upstream();
   Tensor y = reverse.output();
-  if (reverse.node.primitive == Primitive::kSoftmax) return {y * (g - sum(g * y, axis, kKeepDims))};
-  return {g - exp(y) * sum(g, axis, kKeepDims)};
+  return {y * (g - sum(g * y, axis, kKeepDims))};
+}
+
+Tensors log_softmax_rule(const Reverse& reverse) {
+  Axes axis = {reverse.node.get<attr::Along>().axis};
+  const Tensor& g = reverse.upstream();
+  return {g - exp(reverse.output()) * sum(g, axis, kKeepDims)};
 }
 
 }  // namespace tenon

@@ -1,5 +1,5 @@
-// What a reverse rule is given. Rules are written in ordinary ops, so their results fuse, run on
-// every back end and can be differentiated again.
+// The rules by which primitives are differentiated and decomposed. They are written in ordinary
+// ops, so their results fuse, run on every back end and can be differentiated again.
 #pragma once
 
 #include <span>
@@ -26,5 +26,8 @@ struct Reverse {
 // transform sums each over the axes that the input was broadcast along, NumPy's way, and casts it
 // to the input's type. Never asked of a leaf.
 Tensors reverse_rule(const Reverse& reverse);
+
+// What a fused primitive computes from `inputs`, in other primitives: a tensor for each output.
+Tensors decompose(const Node& fused, TensorSpan inputs);
 
 }  // namespace tenon

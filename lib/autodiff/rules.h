@@ -1,30 +1,21 @@
-// The reverse rules, by family of primitives. `reverse_rule` chooses among them.
+// The reverse rules that have a file of their family's. rule.cpp has the table.
 #pragma once
 
 #include "autodiff/rule.h"
 
 namespace tenon {
 
-Tensors elementwise_rule(const Reverse& reverse);
-Tensors reduce_rule(const Reverse& reverse);
-Tensors dot_rule(const Reverse& reverse);
-// kConv and its two adjoints.
-Tensors conv_rule(const Reverse& reverse);
-// kSoftmax and kLogSoftmax.
-Tensors softmax_rule(const Reverse& reverse);
-// kLayerNorm and kRmsNorm.
-Tensors norm_rule(const Reverse& reverse);
-Tensors attention_rule(const Reverse& reverse);
-// Any fused primitive, by differentiating its decomposition.
-Tensors decomposed_rule(const Reverse& reverse);
-// The views, kPart among them.
-Tensors view_rule(const Reverse& reverse);
-// The primitives that move data, from kConcatenate to kScatter.
-Tensors index_rule(const Reverse& reverse);
-// kReduceWindow and kSpreadWindow.
-Tensors window_rule(const Reverse& reverse);
-// kScan and kSort.
-Tensors scan_rule(const Reverse& reverse);
-Tensors custom_rule(const Reverse& reverse);
+using ReverseRule = Tensors(const Reverse& reverse);
+
+ReverseRule elementwise_rule, dot_rule, custom_rule;
+ReverseRule reshape_rule, permute_rule, broadcast_rule, slice_rule, diagonal_rule, part_rule;
+ReverseRule reduce_rule, softmax_rule, log_softmax_rule, norm_rule;
+ReverseRule scan_rule, sort_rule;
+ReverseRule conv_rule, conv_input_rule, conv_weight_rule, reduce_window_rule, spread_window_rule;
+ReverseRule concatenate_rule, pad_rule, dynamic_slice_rule, dynamic_update_slice_rule, gather_rule,
+    scatter_rule;
+ReverseRule attention_rule;
+// Of any fused primitive, by differentiating its decomposition.
+ReverseRule decomposed_rule;
 
 }  // namespace tenon

@@ -25,6 +25,8 @@ Tensor carry_back(const Tensor& upstream, const Tensor& factors, int64_t axis) {
                       {axis});
 }
 
+}  // namespace
+
 Tensors sort_rule(const Reverse& reverse) {
   if (!reverse.upstream()) return {};
   // No index repeats, so adding is setting, with a cheaper gradient of its own.
@@ -33,10 +35,7 @@ Tensors sort_rule(const Reverse& reverse) {
                               ScatterMode::kAdd)};
 }
 
-}  // namespace
-
 Tensors scan_rule(const Reverse& reverse) {
-  if (reverse.node.primitive == Primitive::kSort) return sort_rule(reverse);
   auto [combiner, axis] = reverse.node.get<attr::Scan>();
   const Tensor& upstream = reverse.upstream();
   if (combiner == Combiner::kProd) {

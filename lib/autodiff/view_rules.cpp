@@ -7,52 +7,38 @@
 #include "ops/shape.h"
 
 namespace tenon {
-namespace {
 
-Tensor unpermute(const Tensor& upstream, const Axes& order) {
-  Axes inverse(order.size());
-  for (size_t axis = 0; axis < order.size(); ++axis) {
-    inverse[order[axis]] = static_cast<int64_t>(axis);
-  }
-  return ops::permute(upstream, inverse);
+Tensors reshape_rule(const Reverse& reverse) {
+  return {ops::reshape(reverse.upstream(), reverse.input(0).shape())};
 }
 
-// `places` ascend.
-Tensor unbroadcast(const Tensor& upstream, const Axes& places, const Shape& shape) {
-  Shape aligned(upstream.rank(), 1);
-  for (size_t axis = 0; axis < places.size(); ++axis) aligned[places[axis]] = shape[axis];
-  return ops::reshape(ops::sum_to_shape(upstream, aligned), shape);
+Tensors permute_rule(const Reverse& reverse) {
+  return {ops::permute(reverse.upstream(), inverse(reverse.node.get<attr::Permute>().axes))};
 }
 
-Tensor as_part(const Tensor& upstream, bool imaginary) {
-  Tensor zero = ops::zeros_like(upstream);
-  return imaginary ? ops::complex(zero, upstream) : ops::complex(upstream, zero);
-}
-
-}  // namespace
-
-Tensors view_rule(const Reverse& reverse) {
-  const Node& node = reverse.node;
-  const Tensor& upstream = reverse.upstream();
+Tensors broadcast_rule(const Reverse& reverse) {
+  Axes places = reverse.node.get<attr::Broadcast>().axes;  // Which ascend.
   const Shape& shape = reverse.input(0).shape();
-  switch (node.primitive) {
-    case Primitive::kReshape:
-      return {ops::reshape(upstream, shape)};
-    case Primitive::kPermute:
-      return {unpermute(upstream, node.get<attr::Permute>().axes)};
-    case Primitive::kBroadcast:
-      return {unbroadcast(upstream, node.get<attr::Broadcast>().axes, shape)};
-    case Primitive::kSlice:
-      return {ops::embed_window(upstream, node.get<attr::Slice>(), shape)};
-    case Primitive::kDiagonal: {
-      auto [kept, dropped] = node.get<attr::Diagonal>();
-      return {ops::embed_diag(upstream, kept, dropped)};
-    }
-    case Primitive::kPart:
-      return {as_part(upstream, node.get<attr::Part>().imaginary)};
-    default:
-      fail(Code::kInternal, name(node.primitive), " has no gradient");
-  }
+  Shape aligned(reverse.upstream().rank(), 1);
+  for (size_t axis = 0; axis < places.size(); ++axis) aligned[places[axis]] = shape[axis];
+  return {ops::reshape(ops::sum_to_shape(reverse.upstream(), aligned), shape)};
+}
+
+Tensors slice_rule(const Reverse& reverse) {
+  return {ops::embed_window(reverse.upstream(), reverse.node.get<attr::Slice>(),
+                            reverse.input(0).shape())};
+}
+
+Tensors diagonal_rule(const Reverse& reverse) {
+  auto [kept, dropped] = reverse.node.get<attr::Diagonal>();
+  return {ops::embed_diag(reverse.upstream(), kept, dropped)};
+}
+
+Tensors part_rule(const Reverse& reverse) {
+  const Tensor& upstream = reverse.upstream();
+  Tensor zero = ops::zeros_like(upstream);
+  bool imaginary = reverse.node.get<attr::Part>().imaginary;
+  return {imaginary ? ops::complex(zero, upstream) : ops::complex(upstream, zero)};
 }
 
 }  // namespace tenon

@@ -71,6 +71,12 @@ Axes normalize_axes(IntSpan axes, size_t rank) {
   return normalized;
 }
 
+Axes inverse(IntSpan axes) {
+  Axes result(axes.size());
+  for (size_t axis = 0; axis < axes.size(); ++axis) result[axes[axis]] = static_cast<int64_t>(axis);
+  return result;
+}
+
 void append(std::string& text, const Ints& shape) {
   text += '[';
   for (size_t axis = 0; axis < shape.size(); ++axis) {

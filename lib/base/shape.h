@@ -36,6 +36,8 @@ void validate_shape(DType dtype, IntSpan shape);
 int64_t normalize_axis(int64_t axis, size_t rank);
 // The same for each, keeping their order. Throws if one is repeated.
 Axes normalize_axes(IntSpan axes, size_t rank);
+// The permutation that undoes `axes`.
+Axes inverse(IntSpan axes);
 
 // "[2,n]"
 void append(std::string& text, const Ints& shape);

@@ -1,7 +1,9 @@
 #include "compile/compile.h"
 
+#include "base/debug.h"
 #include "base/float_mode.h"
 #include "compile/passes.h"
+#include "compile/verify.h"
 
 namespace tenon {
 
@@ -9,10 +11,14 @@ Plan compile(KeyView key, Backend& backend, std::vector<Group>* groups) {
   StandardFloatMode mode;  // Literals are converted here, for every thread that shares the plan.
   Request request = read_key(key);
   Dataflow flow = simplify(request, backend);
+  if (kDebugBuild) verify_simplified(flow);
   fuse(flow, backend, request.settings.fusion);
+  if (kDebugBuild) verify_fused(flow);
   schedule(flow);
+  if (kDebugBuild) verify_scheduled(flow);
   Plan plan;
   assign_slots(flow, plan);
+  if (kDebugBuild) verify_slots(flow, plan);
   std::vector<Group> emitted = emit_groups(flow);
   plan.steps.reserve(emitted.size());
   for (const Group& group : emitted) {

@@ -6,12 +6,12 @@
 #include <span>
 #include <vector>
 
+#include "graph/function.h"
 #include "graph/node_index.h"
-#include "graph/tensor.h"
 
 namespace tenon {
 
-using KeyView = std::span<const int64_t>;
+using KeyView = IntSpan;
 
 // The options that affect planning.
 struct PlanSettings {
@@ -28,19 +28,20 @@ class KeyWriter {
   // Before any node that mentions the symbol.
   void bind(int64_t symbol, int64_t size);
 
-  // `inputs` has the numbers of the node's inputs, or is empty to leave them out. The outputs of a
-  // `given` node are the plan's next inputs. A kScalar is the plan's next scalar.
-  void add_node(const Node& node, std::span<const int32_t> inputs, bool given);
-  // Asks for an output of a node, as the new value of input `replaces` if that is not -1.
-  void add_result(int32_t node, uint32_t output, int32_t replaces = -1);
+  // The outputs of a `given` node are the plan's next inputs. A kScalar is the plan's next scalar.
+  void add_node(const Node& node, std::span<const int32_t> inputs, bool given) {
+    encode_node(words_, node, inputs, given);
+  }
+  // Asks for a `value_word`, as the new value of input `replaces` if that is not -1.
+  void add_result(int64_t value, int32_t replaces = -1);
+  // All of its nodes and results, in place of those two. The last results replace those inputs.
+  void add_function(const Function& function, std::span<const int32_t> replaced = {});
 
-  // Asks for the gradient of `loss`, a node's output, by each set of nodes that `add_gradient`
+  // Asks for the gradient of `loss`, a `value_word`, by each set of nodes that `add_gradient`
   // then names: the reads of one variable. If `accumulates`, the plan's next input is added to it.
-  void differentiate(int32_t loss, uint32_t output);
+  void differentiate(int64_t loss);
   void add_gradient(std::span<const int32_t> reads, bool accumulates);
 
-  // Appends what another writer wrote.
-  void append(KeyView records) { words_.insert(words_.end(), records.begin(), records.end()); }
   void clear() { words_.clear(); }
   KeyView words() const { return words_; }
 

@@ -38,6 +38,35 @@ Operand diagonal(const Operand& x, IntSpan shape, const attr::Diagonal& axes) {
   return with_strides(x, shape, std::move(strides));
 }
 
+Operand strided(const Operand& x, IntSpan shape, attr::Strided window) {
+  Operand result = with_strides(x, shape, std::move(window.strides));
+  result.offset += window.offset * size_of(x.dtype);
+  return result;
+}
+
+struct ViewRow {
+  Primitive primitive;
+  Operand (*apply)(const Operand& x, const Node& view);
+};
+
+// clang-format off
+constexpr PrimitiveTable<ViewRow, trait::kView> kViews = {
+  {Primitive::kReshape, nullptr},  // It may need a copy, so the builder does it.
+  {Primitive::kPermute, [](const Operand& x, const Node& view) {
+    return permute(x, view.get<attr::Permute>().axes); }},
+  {Primitive::kBroadcast, [](const Operand& x, const Node& view) {
+    return broadcast_in_dim(x, view.type.shape, view.get<attr::Broadcast>().axes); }},
+  {Primitive::kSlice, [](const Operand& x, const Node& view) {
+    return slice(x, view.type.shape, view.get<attr::Slice>()); }},
+  {Primitive::kDiagonal, [](const Operand& x, const Node& view) {
+    return diagonal(x, view.type.shape, view.get<attr::Diagonal>()); }},
+  {Primitive::kPart, [](const Operand& x, const Node& view) {
+    return part(x, view.get<attr::Part>().imaginary); }},
+  {Primitive::kStrided, [](const Operand& x, const Node& view) {
+    return strided(x, view.type.shape, view.get<attr::Strided>()); }},
+};
+// clang-format on
+
 }  // namespace
 
 Operand whole(uint32_t slot, const Type& type) {
@@ -82,27 +111,7 @@ Operand part(const Operand& x, bool imaginary) {
   return result;
 }
 
-Operand view(const Operand& x, const Node& node) {
-  const Shape& shape = node.type.shape;
-  switch (node.primitive) {
-    case Primitive::kPermute:
-      return permute(x, node.get<attr::Permute>().axes);
-    case Primitive::kBroadcast:
-      return broadcast_in_dim(x, shape, node.get<attr::Broadcast>().axes);
-    case Primitive::kSlice:
-      return slice(x, shape, node.get<attr::Slice>());
-    case Primitive::kDiagonal:
-      return diagonal(x, shape, node.get<attr::Diagonal>());
-    case Primitive::kPart:
-      return part(x, node.get<attr::Part>().imaginary);
-    default: {
-      auto window = node.get<attr::Strided>();
-      Operand result = with_strides(x, shape, std::move(window.strides));
-      result.offset += window.offset * size_of(x.dtype);
-      return result;
-    }
-  }
-}
+Operand view(const Operand& x, const Node& node) { return kViews[node.primitive].apply(x, node); }
 
 Ints cuts(const Operand& x) {
   Ints cuts;

@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "autodiff/rule.h"
 #include "compile/builder.h"
 #include "compile/layout.h"
 #include "compile/passes.h"
+#include "graph/index_label.h"
 #include "graph/walk.h"
-#include "ops/decompose.h"
 
 namespace tenon {
 namespace {
@@ -17,12 +18,6 @@ Operands only(Operand operand) {
   Operands operands;
   operands.push_back(std::move(operand));
   return operands;
-}
-
-Axes inverse(IntSpan axes) {
-  Axes result(axes.size());
-  for (size_t axis = 0; axis < axes.size(); ++axis) result[axes[axis]] = static_cast<int64_t>(axis);
-  return result;
 }
 
 // The axes [0, first), [middle, rank), [first, middle).
@@ -133,7 +128,7 @@ class Simplifier {
     if (is_view(node.primitive)) return only(lower_view(node));
     if (node.primitive == Primitive::kElementwise) return only(lower_elementwise(node));
     if (is_fused(node.primitive) && !(request_.settings.fusion && backend_.has_kernel(node))) {
-      return lower_all(ops::decompose(node, node.inputs));
+      return lower_all(decompose(node, node.inputs));
     }
     return lower_kernel(node);
   }
@@ -165,19 +160,14 @@ class Simplifier {
   }
 
   Operand lower_leaf(const Node& node) {
-    switch (node.primitive) {
-      case Primitive::kScalar:
-        return builder_.literal(node.scalar);
-      case Primitive::kDimValue:
-        return builder_.literal(Scalar(node.get<attr::DimValue>().dim));
-      case Primitive::kIota:
-        return builder_.iota(node.type);
-      default:
-        int32_t index = request_.scalars.find(&node);
-        if (index == NodeIndex::kAbsent)
-          fail(Code::kInternal, "a rule made a ", name(node.primitive));
-        return builder_.scalar(index, node.type.dtype);
+    if (node.primitive == Primitive::kScalar) return builder_.literal(node.scalar);
+    if (node.primitive == Primitive::kIota) return builder_.iota(node.type);
+    if (node.primitive == Primitive::kDimValue) {
+      return builder_.literal(Scalar(node.get<attr::DimValue>().dim));
     }
+    int32_t index = request_.scalars.find(&node);
+    if (index == NodeIndex::kAbsent) fail(Code::kInternal, "a rule made a ", name(node.primitive));
+    return builder_.scalar(index, node.type.dtype);
   }
 
   Operand lower_view(const Node& node) {
@@ -187,7 +177,7 @@ class Simplifier {
       return builder_.reshape(x, node.type.shape);
     }
     if (node.primitive == Primitive::kPermute && ends_channels_last(node)) {
-      return lower_all({planar_conv(node.inputs[0].node(), node.type)})[0];
+      return lower_all({planar_conv(node.inputs[0].node())})[0];
     }
     if (node.primitive == Primitive::kPart) {
       if (std::optional<Operand> part = unpaired(x, node)) return *part;
@@ -222,10 +212,10 @@ class Simplifier {
            permute.get<attr::Permute>().axes == rotation(rank, 1, rank - 1);
   }
 
-  static Tensor planar_conv(const Node& conv, const Type& type) {
-    auto attributes = conv.get<attr::Conv>();
-    attributes.planar = true;
-    return record(conv.primitive, conv.inputs, type, pack(attributes));
+  static Tensor planar_conv(const Node& conv) {
+    auto attributes = conv.get<attr::WithSizes<attr::Conv>>();
+    attributes.own.planar = true;
+    return record(conv.primitive, conv.inputs, pack(attributes));
   }
 
   // part(complex(a, b)) is a or b, so a chain of complex arithmetic fuses like a real one.
@@ -312,7 +302,7 @@ class Simplifier {
                operation.inputs[0].slot == static_cast<uint32_t>(input)) {
       operation.after = save_slice(node, operation.inputs);
     }
-    SmallVector<Type, 2> types = {node.type};
+    Types types = {node.type};
     types.append(node.further_types);
     uint32_t value = builder_.add(std::move(operation), types);
     Operands outputs;
@@ -325,8 +315,8 @@ class Simplifier {
     const Type& type = update.inputs[1].type();
     if (element_count(type.shape) == 0) return kNone;
     Operation save{Primitive::kDynamicSlice, {inputs[0], inputs[2]}};
-    save.node =
-        record(save.primitive, {update.inputs[0], update.inputs[2]}, type, update.attributes);
+    save.node = record(save.primitive, {update.inputs[0], update.inputs[2]},
+                       labelled(pack(attr::None{}, type.shape), label_of(update.attributes)));
     return builder_.flow.values[builder_.add(std::move(save), {&type, 1})].source;
   }
 

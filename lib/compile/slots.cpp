@@ -8,10 +8,8 @@
 namespace tenon {
 namespace {
 
-// These kernels start from a copy of their first input, and skip it if that is already in place.
-bool modifies_first_input(Primitive primitive) {
-  return primitive == Primitive::kDynamicUpdateSlice || primitive == Primitive::kScatter;
-}
+// Such a kernel starts from a copy of its first input, and skips it if that is already in place.
+bool modifies_first_input(Primitive primitive) { return has_traits(primitive, trait::kEditsInput); }
 
 class SlotAssigner {
  public:

@@ -10,3 +10,4 @@
 #include "compile/schedule.cpp"
 #include "compile/simplify.cpp"
 #include "compile/slots.cpp"
+#include "compile/verify.cpp"

@@ -3,6 +3,7 @@
 // binds its sizes, so attributes hold only integers: pass a real number as a scalar input.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <tuple>
 #include <type_traits>
@@ -12,7 +13,7 @@
 
 namespace tenon {
 
-using Attributes = SmallVector<int64_t, 4>;
+using Attributes = Ints;
 
 // What a scope chooses for the products that are recorded in it, and so for their gradients.
 struct Choices {
@@ -21,6 +22,19 @@ struct Choices {
 };
 
 namespace attr {
+
+struct None {
+  static auto fields() { return std::tie(); }
+};
+
+// Adds the sizes of a result that its operands do not determine. Whoever already has the result's
+// shape, as a kernel has, can unpack just `Own`.
+template <class Own>
+struct WithSizes {
+  Own own;
+  Ints sizes;
+  auto fields() { return std::tuple_cat(own.fields(), std::tie(sizes)); }
+};
 
 struct Along {
   int64_t axis;
@@ -37,7 +51,8 @@ struct CheckSize {
   int64_t a;
   int64_t b;
   bool exact;
-  auto fields() { return std::tie(a, b, exact); }
+  int64_t restated_axis = -1;  // If there is one, the result has b there, where its input has a.
+  auto fields() { return std::tie(a, b, exact, restated_axis); }
 };
 
 // Output axis i is input axis axes[i].
@@ -181,6 +196,13 @@ struct Gather {
     return std::tie(offset_axes, collapsed_axes, operand_batch_axes, index_batch_axes, index_map,
                     slice_sizes);
   }
+  // Whether a window keeps this axis of the operand.
+  bool keeps(size_t axis) const {
+    auto number = static_cast<int64_t>(axis);
+    return std::ranges::count(collapsed_axes, number) +
+               std::ranges::count(operand_batch_axes, number) ==
+           0;
+  }
 };
 
 // The updates have the shape of the gather that `windows` describes. kReplace takes any type; kSum,
@@ -189,6 +211,11 @@ struct Scatter {
   Combiner combiner;
   Gather windows;
   auto fields() { return std::tuple_cat(std::tie(combiner), windows.fields()); }
+};
+
+struct RandomBits {
+  DType dtype;
+  auto fields() { return std::tie(dtype); }
 };
 
 // Which of its optional inputs a norm has.
@@ -219,11 +246,12 @@ struct Custom {
   int64_t family;
   int64_t payload_bytes;
   Ints payload;
-  auto fields() { return std::tie(ordered, joint, family, payload_bytes, payload); }
+  Ints outputs = {};  // The type and the shape of each, as the infer callback gave them.
+  auto fields() { return std::tie(ordered, joint, family, payload_bytes, payload, outputs); }
 };
 
 template <class Field>
-void put(Attributes& words, const Field& field) {
+void put(Ints& words, const Field& field) {
   if constexpr (std::is_same_v<Field, Ints>) {
     words.push_back(static_cast<int64_t>(field.size()));
     words.append(field);
@@ -251,10 +279,15 @@ Attributes pack(T attributes) {
   return words;
 }
 
+template <class Own>
+Attributes pack(Own own, IntSpan sizes) {
+  return pack(attr::WithSizes<Own>{std::move(own), sizes});
+}
+
 template <class T>
 T unpack(const Attributes& words) {
   T attributes{};
-  const int64_t* word = words.data();
+  [[maybe_unused]] const int64_t* word = words.data();
   std::apply([&](auto&... field) { (attr::take(word, field), ...); }, attributes.fields());
   return attributes;
 }

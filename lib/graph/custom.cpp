@@ -132,29 +132,24 @@ Tensors CustomFamily::apply(const Tensor& token, TensorSpan inputs,
     family.applied_ = true;
   }
   bool joint = static_cast<bool>(family.callbacks_[static_cast<size_t>(Role::kSettle)]);
-  Attributes attributes = pack(attr::Custom{
-      family.ordered_, joint, family.id_, static_cast<int64_t>(payload.size()), to_words(payload)});
+  attr::Custom custom{family.ordered_, joint, family.id_, std::ssize(payload), to_words(payload)};
   auto call = std::make_shared<CustomCall>(Role::kInfer);
   call->inputs = inputs;
   call->outputs.resize(output_count);
-  family.invoke(call, attributes);
+  family.invoke(call, pack(custom));
 
-  std::vector<Type> types;
-  for (const Tensor& output : call->outputs) {
+  for (size_t index = 0; index < output_count; ++index) {
+    const Tensor& output = call->outputs[index];
     if (!output) {
-      fail(Code::kCallbackFailed, "the infer callback of ", family.name_, " gave output ",
-           types.size(), " no type");
+      fail(Code::kCallbackFailed, "the infer callback of ", family.name_, " gave output ", index,
+           " no type");
     }
-    types.push_back(output.type());
+    attr::put(custom.outputs, output.dtype());
+    attr::put(custom.outputs, output.shape());
   }
   Tensors operands = {token};
   operands.append(inputs);
-  Tensors outputs = record_outputs(Primitive::kCustom, operands, types, std::move(attributes));
-  Node& node = outputs[0].node();
-  node.unlimited = true;                          // Ops must not run callbacks.
-  node.lineage.from_variable |= family.ordered_;  // Like a read, it is repeated by every run.
-  node.lineage.joint |= joint;
-  return outputs;
+  return record_outputs(Primitive::kCustom, operands, pack(custom));
 }
 
 void CustomFamily::settle(Occasion occasion, std::string_view failure) {

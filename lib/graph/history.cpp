@@ -15,7 +15,7 @@ Tensor watch(const Tensor& x) {
   if (!is_differentiable(x.dtype())) {
     fail(Code::kTypeMismatch, "only a float or complex tensor has a gradient, not ", x);
   }
-  Tensor watched = record(Primitive::kWatch, {x}, x.type());
+  Tensor watched = record(Primitive::kWatch, {x});
   watched.node().watch = Ref<Watch>::adopt(new Watch);
   watched.node().watched = true;
   return watched;

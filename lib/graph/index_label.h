@@ -34,7 +34,18 @@ enum class IndexLabel : uint8_t {
 // What is wrong with the values of an operand.
 enum class ValueFault : uint8_t { kNone, kNan, kTooLow, kTooHigh };
 
-// The label is the last attribute of kGather, kScatter and the dynamic slices.
+namespace attr {
+
+// The attributes of a primitive that indexes. The label comes last.
+template <class Own>
+struct Labelled {
+  Own own;
+  IndexLabel label;
+  auto fields() { return std::tuple_cat(own.fields(), std::tie(label)); }
+};
+
+}  // namespace attr
+
 inline Attributes labelled(Attributes attributes, IndexLabel label) {
   attr::put(attributes, label);
   return attributes;

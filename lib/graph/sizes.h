@@ -2,6 +2,8 @@
 // binds its sizes.
 #pragma once
 
+#include <optional>
+
 #include "graph/tensor.h"
 
 namespace tenon {
@@ -11,6 +13,10 @@ namespace tenon {
 constexpr bool differ(int64_t a, int64_t b) {
   return a != b && !dims::is_symbolic(a) && !dims::is_symbolic(b);
 }
+
+// The shape that both broadcast to, if they may. A symbolic dimension is taken to equal any that it
+// meets but 1, which the caller must then require.
+std::optional<Shape> broadcast_shapes(IntSpan a, IntSpan b);
 
 // `x`, with its dimension at `axis` required to be `size`, and restated as that.
 Tensor require_size(const Tensor& x, size_t axis, int64_t size);

@@ -4,14 +4,15 @@
 #include <algorithm>
 
 #include "graph/elementwise.h"
+#include "graph/infer.h"
 
 namespace tenon {
 namespace {
 
-Ref<Node> new_node(Primitive primitive, Type&& type) {
+Ref<Node> new_node(Primitive primitive, Tensors&& inputs = {}) {
   auto node = Ref<Node>::adopt(new Node);
   node->primitive = primitive;
-  node->type = std::move(type);
+  node->inputs = std::move(inputs);
   return node;
 }
 
@@ -93,15 +94,24 @@ void inherit(Node& node, bool tracks, bool unbound) {
   node.unlimited.store(unlimited || unbound, std::memory_order_relaxed);
 }
 
-Tensor finish(Ref<Node> node, Tensors&& inputs) {
+Tensor finish(Ref<Node> node, Types&& types) {
+  node->type = std::move(types[0]);
+  if (size_t further = types.size() - 1; further > 0) {
+    node->further_types = {new Type[further], further};
+    std::move(types.begin() + 1, types.end(), node->further_types.begin());
+  }
   bool unbound = node->primitive == Primitive::kPlaceholder || is_symbolic(node->attributes);
   for (size_t index = 0; index < node->output_count(); ++index) {
     const Type& type = node->type_of(index);
     validate_shape(type.dtype, type.shape);
     unbound |= is_symbolic(type.shape);
   }
-  node->inputs = std::move(inputs);
   inherit(*node, passes_gradients(*node), unbound);
+  if (node->primitive == Primitive::kCustom) {
+    node->unlimited = true;                             // Ops must not run callbacks.
+    node->lineage.from_variable |= node->is_ordered();  // Like a read, it is repeated by every run.
+    node->lineage.joint |= node->is_joint();
+  }
   return Tensor(std::move(node));
 }
 
@@ -123,14 +133,8 @@ Tensor record_in_place(Opcode opcode, const Type& model, DType operand_dtype, DT
   return Tensor(std::move(node));
 }
 
-void set_further_types(Node& node, std::span<const Type> types) {
-  if (types.empty()) return;
-  node.further_types = {new Type[types.size()], types.size()};
-  std::ranges::copy(types, node.further_types.begin());
-}
-
 Tensor record_identity(Primitive primitive, const Tensor& x) {
-  Tensor result = record(primitive, {x}, x.type());
+  Tensor result = record(primitive, {x});
   result.node().weak = x.is_weak();
   return result;
 }
@@ -144,31 +148,28 @@ Tensor::Tensor(Scalar value) : node_(Ref<Node>::adopt(new Node)) {
   node_->weak = true;
 }
 
-Tensor record(Primitive primitive, Tensors inputs, Type type, Attributes attributes) {
-  Ref<Node> node = new_node(primitive, std::move(type));
+Tensor record(Primitive primitive, Tensors inputs, Attributes attributes) {
+  Ref<Node> node = new_node(primitive, std::move(inputs));
   node->attributes = std::move(attributes);
-  return finish(std::move(node), std::move(inputs));
+  Types types = infer(*node);
+  return finish(std::move(node), std::move(types));
 }
 
-Tensors record_outputs(Primitive primitive, Tensors inputs, std::span<const Type> types,
-                       Attributes attributes) {
-  Ref<Node> node = new_node(primitive, Type(types[0]));
-  node->attributes = std::move(attributes);
-  set_further_types(*node, types.subspan(1));
-  Tensors outputs = {finish(std::move(node), std::move(inputs))};
-  for (uint32_t index = 1; index < types.size(); ++index) {
-    outputs.push_back(outputs[0].node().output(index));
+Tensors record_outputs(Primitive primitive, Tensors inputs, Attributes attributes) {
+  Tensors outputs = {record(primitive, std::move(inputs), std::move(attributes))};
+  for (Node& node = outputs[0].node(); outputs.size() < node.output_count();) {
+    outputs.push_back(node.output(outputs.size()));
   }
   return outputs;
 }
 
-Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, Type type,
-                          bool weak) {
-  Ref<Node> node = new_node(Primitive::kElementwise, std::move(type));
+Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, bool weak) {
+  Ref<Node> node = new_node(Primitive::kElementwise, std::move(operands));
   node->opcode = opcode;
   node->operand_dtype = operand_dtype;
   node->weak = weak;
-  return finish(std::move(node), std::move(operands));
+  Types types = infer(*node);
+  return finish(std::move(node), std::move(types));
 }
 
 Tensor record_unary(Opcode opcode, const Tensor& x, DType dtype, bool weak) {
@@ -182,19 +183,24 @@ Tensor record_binary(Opcode opcode, const Tensor& a, const Tensor& b, DType oper
 }
 
 Tensor constant(Type type, Ref<Buffer> buffer) {
-  Ref<Node> node = new_node(Primitive::kConstant, std::move(type));
+  Ref<Node> node = new_node(Primitive::kConstant);
+  node->type = std::move(type);
   node->buffers.push_back(std::move(buffer));
   node->computed.store(true, std::memory_order_relaxed);
   return Tensor(std::move(node));
 }
 
-Tensor placeholder(Type type) { return record(Primitive::kPlaceholder, {}, std::move(type)); }
+Tensor placeholder(Type type) { return placeholder(Types{std::move(type)}); }
+
+Tensor placeholder(Types types) {
+  return finish(new_node(Primitive::kPlaceholder), std::move(types));
+}
 
 Tensor dim_value(int64_t dim) { return dims::is_symbolic(dim) ? literal(dim) : Tensor(dim); }
 
 Tensor literal(int64_t dim) {
   dims::validate(dim);
-  Tensor result = record(Primitive::kDimValue, {}, {DType::kI64, {}}, pack(attr::DimValue{dim}));
+  Tensor result = record(Primitive::kDimValue, {}, pack(attr::DimValue{dim}));
   result.node().weak = true;
   return result;
 }
@@ -210,9 +216,7 @@ Tensor detach(const Tensor& x) {
 }
 
 bool passes_gradients(const Node& node) {
-  if (node.primitive == Primitive::kStopGradient || node.primitive == Primitive::kDetach) {
-    return false;
-  }
+  if (has_traits(node.primitive, trait::kStopsGradients)) return false;
   for (size_t index = 0; index < node.output_count(); ++index) {
     if (is_differentiable(node.type_of(index).dtype)) return true;
   }

@@ -29,6 +29,8 @@ struct Type {
   bool operator==(const Type&) const = default;
 };
 
+using Types = SmallVector<Type, 1>;
+
 class Tensor {
  public:
   Tensor() = default;  // None.
@@ -75,6 +77,9 @@ struct Watch {
 
 // What a node inherits from its operands.
 struct Lineage {
+  // Whether the node's value can differ from one run of a program to the next.
+  bool varies() const { return unbound || from_variable; }
+
   bool trainable : 1 = false;      // Tracked through a trainable variable.
   bool from_variable : 1 = false;  // Computed from a variable, with no detach between.
   bool detached : 1 = false;       // Computed from a result of `detach`.
@@ -152,19 +157,21 @@ inline const Type& Tensor::type() const { return node_->type_of(index_); }
 inline bool Tensor::is_weak() const { return node_->weak; }
 inline const Ref<Buffer>& Tensor::buffer() const { return node_->buffers[index_]; }
 
-// Adds a node. The op has checked its operands and worked out the type; this checks the limits.
-Tensor record(Primitive primitive, Tensors inputs, Type type, Attributes attributes = {});
-Tensors record_outputs(Primitive primitive, Tensors inputs, std::span<const Type> types,
-                       Attributes attributes = {});
+// Adds a node, and gives its first output. The op has checked the operands. This infers the types,
+// and checks them against the limits.
+Tensor record(Primitive primitive, Tensors inputs, Attributes attributes = {});
+// The same, giving every output.
+Tensors record_outputs(Primitive primitive, Tensors inputs, Attributes attributes = {});
 
 // Each operand is first converted to `operand_dtype`, with no node of its own; kSelect's condition
 // is converted to bool. A weak operand of an f16 or bf16 op goes to f32, as in PyTorch. kCast has
 // its result's type as `operand_dtype`.
-Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, Type type,
-                          bool weak = false);
+Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, bool weak = false);
 
 Tensor constant(Type type, Ref<Buffer> buffer);
 Tensor placeholder(Type type);
+// One node that stands for several values.
+Tensor placeholder(Types types);
 // A dimension as a weak i64: a scalar, or kDimValue if it is symbolic.
 Tensor dim_value(int64_t dim);
 // The same, but always part of the key, so that the compiler can use its value.

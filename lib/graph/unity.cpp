@@ -1,6 +1,9 @@
 // This folder's sources, which are compiled as one.
 #include "graph/custom.cpp"
+#include "graph/encoding.cpp"
+#include "graph/function.cpp"
 #include "graph/history.cpp"
+#include "graph/infer.cpp"
 #include "graph/node.cpp"
 #include "graph/node_index.cpp"
 #include "graph/primitive.cpp"

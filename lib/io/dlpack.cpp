@@ -202,7 +202,8 @@ Tensor from_dlpack(Device& device, ManagedTensor& managed) {
     return take_elements(device, type, lowest, managed);
   }
   Tensor elements = take_elements(device, {type.dtype, {reach.count}}, lowest, managed);
-  return record(Primitive::kStrided, {elements}, type, pack(attr::Strided{reach.before, strides}));
+  return record(Primitive::kStrided, {elements},
+                pack(attr::Strided{reach.before, strides}, type.shape));
 }
 
 }  // namespace tenon::io

@@ -61,8 +61,7 @@ Tensor shown_part(const Work& work, const Tensor& x, const Windows& windows) {
     if (window.tail > 0) add_axis(2, (window.size - window.tail) * whole[axis]);
     if (window.head > 1) add_axis(window.head, whole[axis]);
   }
-  return record(Primitive::kStrided, {detach(x)}, {x.dtype(), shape},
-                pack(attr::Strided{0, strides}));
+  return record(Primitive::kStrided, {detach(x)}, pack(attr::Strided{0, strides}, shape));
 }
 
 template <class T>

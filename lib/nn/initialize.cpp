@@ -17,10 +17,7 @@ using namespace ops;
 constexpr double kFarthestTail = 6;
 
 // Weights are drawn once, so a program may hold them as constants.
-Tensor weights_key(const Tensor& key) {
-  const Lineage& lineage = key.node().lineage;
-  return lineage.unbound || lineage.from_variable ? key : detach(key);
-}
+Tensor weights_key(const Tensor& key) { return key.node().lineage.varies() ? key : detach(key); }
 
 Tensor fan(const Shape& shape, bool out) {
   if (shape.size() < 2)

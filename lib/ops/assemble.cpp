@@ -67,15 +67,13 @@ Tensor zero_unless(const Tensor& keep, const Tensor& x) {
 Tensor concatenate(TensorSpan parts, int64_t axis) {
   require_parts(parts);
   axis = normalize_axis(axis, parts[0].rank());
-  Type type{result_type(parts), parts[0].shape()};
-  type.shape[axis] = 0;
+  DType dtype = result_type(parts);
   Tensors inputs;
   for (size_t index = 0; index < parts.size(); ++index) {
-    inputs.push_back(cast(match_first(parts, index, axis), type.dtype));
-    type.shape[axis] = dims::add(type.shape[axis], inputs.back().shape()[axis]);
+    inputs.push_back(cast(match_first(parts, index, axis), dtype));
   }
   if (inputs.size() == 1) return inputs[0];
-  return record(Primitive::kConcatenate, std::move(inputs), type, pack(attr::Along{axis}));
+  return record(Primitive::kConcatenate, std::move(inputs), pack(attr::Along{axis}));
 }
 
 Tensor stack(TensorSpan parts, int64_t axis) {

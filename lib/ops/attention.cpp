@@ -120,14 +120,6 @@ Tensors main_operands(const Tensor& query, Tensor key, Tensor value, IntSpan bat
   return {with_one_batch_axis(cast(query, dtype), batch), key, value};
 }
 
-Tensor record_attention(Tensors inputs, const attr::Attention& attributes) {
-  auto [dtype, shape] = inputs[0].type();
-  Type result = {dtype, {shape[0], shape[2], shape[1], last_size(inputs[2])}};
-  Type for_each_query = {dtype, IntSpan(shape).first(3)};
-  std::array types = {result, for_each_query, for_each_query};
-  return record_outputs(Primitive::kAttention, std::move(inputs), types, pack(attributes))[0];
-}
-
 void check_settings(const Tensor& dropout_key, double scale, double dropout_probability) {
   if (!std::isfinite(scale)) fail(Code::kInvalidArgument, "scale is ", scale, ", not finite");
   if (dropout_key) {
@@ -157,7 +149,7 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
   attr::Attention attributes{causal, static_cast<bool>(mask), static_cast<bool>(valid_length),
                              choices.math};
   Tensor result = dropout_probability == 0
-                      ? record_attention(std::move(inputs), attributes)
+                      ? record(Primitive::kAttention, std::move(inputs), pack(attributes))
                       : spell_attention({inputs, attributes}, dropout_key, dropout_probability)[0];
   shape.back() = last_size(value);
   return reshape(transpose(cast(result, dtype), 1, 2), shape);

@@ -10,8 +10,7 @@ namespace tenon::ops {
 namespace {
 
 Tensor part(const Tensor& z, bool imaginary) {
-  return record(Primitive::kPart, {z}, {real_type(z.dtype()), z.shape()},
-                pack(attr::Part{imaginary}));
+  return record(Primitive::kPart, {z}, pack(attr::Part{imaginary}));
 }
 
 }  // namespace

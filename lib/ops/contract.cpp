@@ -27,10 +27,8 @@ Tensor dot_operand(const Tensor& x, DType accumulator) {
 
 Tensor real_dot(const Tensor& a, const Tensor& b, attr::Dot axes, DType dtype) {
   DType accumulator = is_float(dtype) ? compute_type(dtype) : DType::kI64;
-  Shape shape(IntSpan(a.shape()).first(a.rank() - axes.inner_axes));
-  shape.append(IntSpan(b.shape()).subspan(axes.batch_axes + axes.inner_axes));
   return record(Primitive::kDot, {dot_operand(a, accumulator), dot_operand(b, accumulator)},
-                {accumulator, shape}, pack(axes));
+                pack(axes));
 }
 
 // The product in the type that it accumulates in. That of complex operands is made of the products

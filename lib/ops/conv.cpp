@@ -65,7 +65,7 @@ class Layer {
       image_ = move_axis(repeat_interleave(move_axis(image_, 1, -1), copies, -1), -1, 1);
       geometry_.groups = outputs;
     }
-    return apply(Primitive::kConv, lengths, outputs, bias);
+    return apply(Primitive::kConv, lengths, bias);
   }
 
   Tensor transposed(const Tensor& bias, const Ints& output_padding) {
@@ -85,8 +85,7 @@ class Layer {
       lengths.push_back(dims::add(dims::mul(dims::sub(length(axis), 1), stride), beyond));
       image_ = require_at_least(image_, lengths.back(), 1, "the size that the padding leaves");
     }
-    return apply(Primitive::kConvInput, lengths, dims::mul(weight_.shape()[1], geometry_.groups),
-                 bias);
+    return apply(Primitive::kConvInput, lengths, bias);
   }
 
  private:
@@ -105,21 +104,18 @@ class Layer {
   }
 
   // The bias joins the accumulator, so that halves round once.
-  Tensor apply(Primitive primitive, const Ints& lengths, int64_t outputs,
-               const Tensor& bias) const {
+  Tensor apply(Primitive primitive, const Ints& lengths, const Tensor& bias) const {
     DType dtype = promote(image_.dtype(), weight_.dtype());
     DType accumulator = compute_type(dtype);
     auto operand = [&](const Tensor& x) {
       return accumulator == DType::kF32 ? x : cast(x, accumulator);
     };
-    Shape shape = {image_.shape()[0]};
-    shape.append(lengths);
-    shape.push_back(outputs);
     Tensor y = record(primitive, {operand(move_axis(image_, 1, -1)), operand(weight_)},
-                      {accumulator, shape}, pack(geometry_));
+                      pack(geometry_, lengths));
     y = move_axis(y, -1, 1);
     if (bias) {
       require_float(bias, "bias");
+      int64_t outputs = y.shape()[1];
       if (bias.rank() != 1 || differ(bias.shape()[0], outputs)) {
         fail(Code::kShapeMismatch, "bias is ", bias, ", but needs one entry for each of ", outputs,
              " outputs");

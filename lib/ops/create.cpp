@@ -11,7 +11,9 @@
 namespace tenon::ops {
 namespace {
 
-Tensor count_to(int64_t count) { return record(Primitive::kIota, {}, {DType::kI64, {count}}); }
+Tensor count_to(int64_t count) {
+  return record(Primitive::kIota, {}, pack(attr::None{}, Ints{count}));
+}
 
 void require_ends_held(const Tensor& first, const Tensor& last, DType dtype) {
   require_held(first, dtype);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/infer.h"
 #include "graph/sizes.h"
 #include "ops/arguments.h"
 #include "ops/elementwise.h"
@@ -14,11 +15,6 @@ namespace {
 
 bool contains(const Axes& axes, size_t axis) {
   return std::ranges::find(axes, static_cast<int64_t>(axis)) != axes.end();
-}
-
-// Whether a window keeps this axis of the operand.
-bool is_kept(const attr::Gather& windows, size_t axis) {
-  return !contains(windows.collapsed_axes, axis) && !contains(windows.operand_batch_axes, axis);
 }
 
 Axes checked_axes(const Axes& axes, size_t rank, std::string_view name) {
@@ -107,7 +103,7 @@ Tensor require_room(Tensor x, attr::Gather& windows) {
     x = require_at_least(x, size, 0, "a slice size");
     bool is_batch = contains(windows.operand_batch_axes, axis);
     if (is_batch && size == 0) size = 1;
-    if (!is_kept(windows, axis)) {
+    if (!windows.keeps(axis)) {
       if (differ(size, 1)) {
         fail(Code::kInvalidArgument, "axis ", axis, " is dropped, but its slice size is ", size);
       }
@@ -181,7 +177,7 @@ Tensor scatter(const Tensor& x, const Tensor& indices, const Tensor& updates,
   }
   const int64_t* place = windows.offset_axes.begin();
   for (size_t axis = 0; axis < x.rank(); ++axis) {
-    if (is_kept(windows, axis)) windows.slice_sizes[axis] = updates.shape()[*place++];
+    if (windows.keeps(axis)) windows.slice_sizes[axis] = updates.shape()[*place++];
   }
   Tensor target = require_room(strong(x), windows);
   Shape shape = gathered_shape(starts, windows);
@@ -196,19 +192,9 @@ DType update_type(const Tensor& x, const Tensor& updates) {
   return is_half(x.dtype()) && updates.dtype() != x.dtype() ? DType::kF32 : x.dtype();
 }
 
-Shape gathered_shape(const Tensor& indices, const attr::Gather& windows) {
-  Shape shape(IntSpan(indices.shape()).first(indices.rank() - 1));
-  const int64_t* place = windows.offset_axes.begin();
-  for (size_t axis = 0; axis < windows.slice_sizes.size(); ++axis) {
-    if (is_kept(windows, axis)) shape.insert(*place++, windows.slice_sizes[axis]);
-  }
-  return shape;
-}
-
 Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather& windows,
                       IndexLabel label) {
-  return record(Primitive::kGather, {x, indices}, {x.dtype(), gathered_shape(indices, windows)},
-                labelled(pack(windows), label));
+  return record(Primitive::kGather, {x, indices}, labelled(pack(windows), label));
 }
 
 Tensor scatter_windows(const Tensor& x, const Tensor& indices, const Tensor& updates,
@@ -216,7 +202,7 @@ Tensor scatter_windows(const Tensor& x, const Tensor& indices, const Tensor& upd
   Tensor checked = require_a_place(indices, x, updates, windows);
   auto scatter_as = [&](DType dtype, const Tensor& target, const Tensor& values) {
     return record(Primitive::kScatter, {cast(target, dtype), checked, cast(values, dtype)},
-                  {dtype, x.shape()}, labelled(pack(attr::Scatter{combiner, windows}), label));
+                  labelled(pack(attr::Scatter{combiner, windows}), label));
   };
   DType dtype = x.dtype();
   if (combiner == Combiner::kReplace) return scatter_as(dtype, x, updates);

@@ -24,7 +24,6 @@ Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather
 Tensor scatter_windows(const Tensor& x, const Tensor& indices, const Tensor& updates,
                        const attr::Gather& windows, Combiner combiner, IndexLabel label);
 
-Shape gathered_shape(const Tensor& indices, const attr::Gather& windows);
 Combiner combiner_of(ScatterMode mode);
 // `indices`, which must be integers, as i64. `name` goes into the error.
 Tensor as_indices(const Tensor& indices, std::string_view name = "indices");

@@ -1,5 +1,6 @@
 #include "ops/index.h"
 
+#include "graph/infer.h"
 #include "graph/sizes.h"
 #include "ops/arguments.h"
 #include "ops/create.h"
@@ -133,7 +134,7 @@ Tensor dynamic_slice(const Tensor& x, const Tensor& starts, const Ints& sizes, I
   require_one_for_each_axis(sizes, x, "sizes");
   Tensor source = require_room(x, sizes);
   return record(Primitive::kDynamicSlice, {source, checked_starts(starts, x)},
-                {source.dtype(), sizes}, labelled({}, label));
+                labelled(pack(attr::None{}, sizes), label));
 }
 
 Tensor dynamic_update_slice(const Tensor& x, const Tensor& update, const Tensor& starts,
@@ -143,7 +144,7 @@ Tensor dynamic_update_slice(const Tensor& x, const Tensor& update, const Tensor&
   }
   Tensor target = require_room(x, update.shape());
   return record(Primitive::kDynamicUpdateSlice,
-                {target, coerce(update, target.dtype()), checked_starts(starts, x)}, target.type(),
+                {target, coerce(update, target.dtype()), checked_starts(starts, x)},
                 labelled({}, label));
 }
 

@@ -102,7 +102,7 @@ Tensor where(const Tensor& condition, const Tensor& a, const Tensor& b) {
   auto branch = [&](const Tensor& x) { return conform(require_held(x, dtype), *shape); };
   return record_elementwise(Opcode::kSelect,
                             {conform(testable(condition), *shape), branch(a), branch(b)}, dtype,
-                            {dtype, *shape}, weak && condition.is_weak());
+                            weak && condition.is_weak());
 }
 
 Tensor isnan(const Tensor& x) { return ne(x, x); }

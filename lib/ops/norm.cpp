@@ -35,15 +35,9 @@ Tensor norm(Primitive primitive, const Tensor& x, const Tensor& weight, const Te
   Tensors inputs = {widen(rows), epsilon};
   if (weight) inputs.push_back(widen(per_column(weight, "weight", x, first_axis)));
   if (bias) inputs.push_back(widen(per_column(bias, "bias", x, first_axis)));
-
-  Type statistic = inputs[0].type();
-  statistic.shape.back() = 1;
-  std::array types = {inputs[0].type(), statistic, statistic};
-  Tensors outputs =
-      record_outputs(primitive, std::move(inputs),
-                     std::span(types).first(primitive == Primitive::kLayerNorm ? 3 : 2),
-                     pack(attr::Affine{static_cast<bool>(weight), static_cast<bool>(bias)}));
-  return reshape(convert(outputs[0], dtype, false), x.shape());
+  Tensor y = record(primitive, std::move(inputs),
+                    pack(attr::Affine{static_cast<bool>(weight), static_cast<bool>(bias)}));
+  return reshape(convert(y, dtype, false), x.shape());
 }
 
 }  // namespace

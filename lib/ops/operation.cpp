@@ -70,7 +70,7 @@ Tensor binary(Opcode opcode, const Tensor& a, const Tensor& b, DType dtype) {
   Tensors operands;  // A braced list would copy each, which takes atomic instructions.
   operands.push_back(conform(a, shape));
   operands.push_back(conform(b, shape));
-  return record_elementwise(opcode, std::move(operands), operand_dtype, {result, shape});
+  return record_elementwise(opcode, std::move(operands), operand_dtype);
 }
 
 Shape broadcast_shape(const Tensor& a, const Tensor& b) {

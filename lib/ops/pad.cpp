@@ -1,6 +1,7 @@
 // Padding. assemble.h declares it.
 #include <algorithm>
 
+#include "graph/infer.h"
 #include "graph/sizes.h"
 #include "ops/arguments.h"
 #include "ops/assemble.h"
@@ -17,16 +18,11 @@ Ints widths_or_zeros(const Ints& widths, const Tensor& x, std::string_view name)
   return widths;
 }
 
-// The room that `count` elements take with `interior` between each two.
-int64_t dilated(int64_t count, int64_t interior) {
-  if (interior == 0) return count;
-  return dims::add(count, dims::mul(dims::max(dims::sub(count, 1), 0), interior));
-}
-
 Tensor record_pad(const Tensor& x, const Tensor& value, const attr::Pad& widths,
                   const Shape& shape) {
   if (shape == x.shape()) return x;
-  return record(Primitive::kPad, {x, full({}, value, x.dtype())}, {x.dtype(), shape}, pack(widths));
+  return require_shape(record(Primitive::kPad, {x, full({}, value, x.dtype())}, pack(widths)),
+                       shape);
 }
 
 // Pads axis by axis with `border(x, axis, width, at_end)`, whose elements come from x.

@@ -21,7 +21,6 @@ class Pooling {
     }
     window_.combiner = combiner;
     image_ = move_axis(cast(x, compute_type(x.dtype())), 1, -1);
-    shape_ = image_.shape();
     for (size_t axis = 0; axis < axes(); ++axis) {
       image_ = require_at_least(image_, length(axis), 1, "the size of a spatial axis");
     }
@@ -42,12 +41,12 @@ class Pooling {
       image_ = require_at_least(image_, counts[axis], 1, "a size");
       // Kernels multiply the two, so the product must exist.
       image_ = require_at_least(image_, dims::mul(counts[axis], length(axis)), 1, "a size");
-      shape_[axis + 1] = counts[axis];
+      counts_.push_back(counts[axis]);
     }
   }
 
   Tensor pooled() const {
-    return record(Primitive::kReduceWindow, {image_}, {image_.dtype(), shape_}, pack(window_));
+    return record(Primitive::kReduceWindow, {image_}, pack(window_, counts_));
   }
 
   // How many elements each window holds, shaped to divide `pooled`.
@@ -82,12 +81,12 @@ class Pooling {
     image_ = require_at_least(image_, length(axis), needed, "a size");
     // No window starts in the padding at the end.
     int64_t last_start = dims::sub(length(axis), std::max(needed, 1 - low));
-    shape_[axis + 1] = dims::add(dims::floor_divide(last_start, stride), 1);
+    counts_.push_back(dims::add(dims::floor_divide(last_start, stride), 1));
   }
 
   Tensor population(size_t axis, bool count_padding) const {
     Shape column(axes() - axis + 1, 1);
-    column[0] = shape_[axis + 1];
+    column[0] = counts_[axis];
     Tensor index = iota(column, 0);
     Tensor size = dim_value(length(axis));
     if (window_.sizes.empty()) {
@@ -107,7 +106,7 @@ class Pooling {
 
   Tensor given_;
   Tensor image_;
-  Shape shape_;
+  Ints counts_;  // Of the windows along each axis.
   attr::Window window_{};
   Ints high_;
 };

@@ -73,21 +73,6 @@ DType accumulator_type(DType dtype) {
   return is_differentiable(dtype) || dtype == DType::kU64 ? dtype : DType::kI64;
 }
 
-std::optional<Shape> broadcast_shapes(IntSpan a, IntSpan b) {
-  if (a.size() < b.size()) std::swap(a, b);
-  Shape shape(a);
-  int64_t* dim = shape.end() - b.size();
-  for (int64_t other : b) {
-    if (*dim == 1 || (other != 1 && dims::is_symbolic(*dim) && !dims::is_symbolic(other))) {
-      *dim = other;
-    } else if (other != 1 && differ(*dim, other)) {
-      return std::nullopt;
-    }
-    ++dim;
-  }
-  return shape;
-}
-
 Tensor conform(const Tensor& x, IntSpan shape) {
   Tensor result = x;
   IntSpan wanted = shape.last(x.rank());

@@ -1,10 +1,9 @@
 // What type and shape several operands give together: PyTorch's promotion, NumPy's broadcasting.
 #pragma once
 
-#include <optional>
 #include <string_view>
 
-#include "graph/tensor.h"
+#include "graph/sizes.h"
 
 namespace tenon::ops {
 
@@ -23,9 +22,6 @@ DType result_type(const Tensor& a, const Tensor& b);
 // integers but u64, and otherwise `dtype`.
 DType accumulator_type(DType dtype);
 
-// The shape that both broadcast to, if they may. A symbolic dimension is taken to equal any that it
-// meets but 1, which `conform` then requires.
-std::optional<Shape> broadcast_shapes(IntSpan a, IntSpan b);
 // `x`, with each dimension that is not 1 required to equal that of `shape`, counting from the end.
 Tensor conform(const Tensor& x, IntSpan shape);
 

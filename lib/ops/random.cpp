@@ -70,7 +70,7 @@ Tensor random_fold_in(const Tensor& key, const Tensor& data) {
 
 Tensor random_bits(const Tensor& key, const Shape& shape, DType dtype) {
   if (!is_integer(dtype)) fail(Code::kTypeMismatch, "dtype is ", dtype, ", but must be an integer");
-  return record(Primitive::kRandomBits, {checked_key(key)}, {dtype, shape});
+  return record(Primitive::kRandomBits, {checked_key(key)}, pack(attr::RandomBits{dtype}, shape));
 }
 
 Tensor random_uniform(const Tensor& key, const Shape& shape, DType dtype) {

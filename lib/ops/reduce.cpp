@@ -21,7 +21,7 @@ Axes sorted_axes(const Tensor& x, const Axes& axes) {
 
 // A reshape that only adds or drops axes of size 1, and so needs no check.
 Tensor restate(const Tensor& x, const Shape& shape) {
-  return x.shape() == shape ? x : record(Primitive::kReshape, {x}, {x.dtype(), shape});
+  return x.shape() == shape ? x : record(Primitive::kReshape, {x}, pack(attr::None{}, shape));
 }
 
 Shape kept_shape(Shape shape, const Axes& axes) {
@@ -45,10 +45,7 @@ Tensor comparable(const Tensor& x) {
 }
 
 Tensor reduce_run(const Tensor& x, Combiner combiner, int64_t first, int64_t last) {
-  Shape shape(IntSpan(x.shape()).first(first));
-  shape.append(IntSpan(x.shape()).subspan(last));
-  return record(Primitive::kReduce, {x}, {x.dtype(), shape},
-                pack(attr::Reduce{combiner, first, last}));
+  return record(Primitive::kReduce, {x}, pack(attr::Reduce{combiner, first, last}));
 }
 
 // The innermost run goes first, where the elements lie closest together.
@@ -86,10 +83,8 @@ Tensor require_elements(Tensor x, const Axes& axes) {
 
 Tensor arg_reduce(const Tensor& x, Combiner combiner, int64_t axis, bool keepdims) {
   axis = normalize_axis(axis, x.rank());
-  Shape shape = x.shape();
-  shape.erase(axis);
   Tensor indices = record(Primitive::kArgReduce, {comparable(require_elements(x, {axis}))},
-                          {DType::kI64, shape}, pack(attr::ArgReduce{combiner, axis}));
+                          pack(attr::ArgReduce{combiner, axis}));
   return keepdims ? restate(indices, kept_shape(x.shape(), {axis})) : indices;
 }
 

@@ -1,7 +1,5 @@
 #include "ops/scan.h"
 
-#include <array>
-
 #include "graph/sizes.h"
 #include "ops/arguments.h"
 #include "ops/elementwise.h"
@@ -19,19 +17,15 @@ Tensor scan(Combiner combiner, Tensors operands, int64_t axis) {
   const Type given = operands[0].type();
   DType wide = accumulator_type(given.dtype);
   for (Tensor& operand : operands) operand = cast(with_an_axis(operand), wide);
-  Type type = operands[0].type();
-  attr::Scan along{combiner, normalize_axis(axis, type.shape.size())};
-  Tensor totals = record(Primitive::kScan, std::move(operands), type, pack(along));
+  attr::Scan along{combiner, normalize_axis(axis, operands[0].rank())};
+  Tensor totals = record(Primitive::kScan, std::move(operands), pack(along));
   return reshape(is_half(given.dtype) ? cast(totals, given.dtype) : totals, given.shape);
 }
 
 // The first `count` values along an axis in sorted order, and their indices.
 Tensors sort_prefix(const Tensor& x, int64_t axis, bool descending, int64_t count) {
   require_real(x, "x");
-  Shape shape = x.shape();
-  shape[axis] = count;
-  std::array<Type, 2> types = {{{x.dtype(), shape}, {DType::kI64, shape}}};
-  return record_outputs(Primitive::kSort, {x}, types, pack(attr::Sort{axis, descending}));
+  return record_outputs(Primitive::kSort, {x}, pack(attr::Sort{axis, descending}, Ints{count}));
 }
 
 Tensor sort_output(const Tensor& x, int64_t axis, bool descending, size_t output) {

@@ -74,7 +74,7 @@ Tensor fit_elements(const Tensor& x, const Shape& old, Shape& shape) {
 // For a shape that is known to have as many elements as x.
 Tensor record_reshape(const Tensor& x, const Shape& shape) {
   if (x.is_weak()) return record_reshape(strong(x), shape);
-  return x.shape() == shape ? x : record(Primitive::kReshape, {x}, {x.dtype(), shape});
+  return x.shape() == shape ? x : record(Primitive::kReshape, {x}, pack(attr::None{}, shape));
 }
 
 // `shape` with `sizes` in place of the axes [first, last).
@@ -99,8 +99,7 @@ Tensor broadcast_in_order(const Tensor& x, const Shape& shape, const Axes& axes)
     source = require_size(source, axis, size);
   }
   if (source.shape() == shape) return source;
-  return record(Primitive::kBroadcast, {source}, {source.dtype(), shape},
-                pack(attr::Broadcast{axes}));
+  return record(Primitive::kBroadcast, {source}, pack(attr::Broadcast{axes}, shape));
 }
 
 }  // namespace
@@ -157,9 +156,7 @@ Tensor permute(const Tensor& x, const Axes& axes) {
   }
   Axes order = normalize_axes(axes, x.rank());
   if (std::ranges::is_sorted(order)) return strong(x);
-  Shape shape;
-  for (int64_t axis : order) shape.push_back(x.shape()[axis]);
-  return record(Primitive::kPermute, {x}, {x.dtype(), shape}, pack(attr::Permute{order}));
+  return record(Primitive::kPermute, {x}, pack(attr::Permute{order}));
 }
 
 Tensor transpose(const Tensor& x, int64_t a, int64_t b) {
@@ -200,14 +197,12 @@ Tensor broadcast_in_dim(const Tensor& x, const Shape& shape, const Axes& axes) {
 
 Tensor extract_diag(const Tensor& x, int64_t a, int64_t b) {
   Axes axes = normalize_axes(Axes{a, b}, x.rank());
-  Shape shape = x.shape();
+  const Shape& shape = x.shape();
   if (differ(shape[axes[0]], shape[axes[1]])) {
     fail(Code::kShapeMismatch, "axes ", a, " and ", b, " of ", x, " differ in size");
   }
   Tensor square = require_size(x, axes[1], shape[axes[0]]);
-  shape.erase(axes[1]);
-  return record(Primitive::kDiagonal, {square}, {x.dtype(), shape},
-                pack(attr::Diagonal{axes[0], axes[1]}));
+  return record(Primitive::kDiagonal, {square}, pack(attr::Diagonal{axes[0], axes[1]}));
 }
 
 Tensor shape_of(const Tensor& x, int64_t axis) {

@@ -52,7 +52,7 @@ Tensor window(const Tensor& x, const attr::Slice& slice, const Shape& shape) {
   }
   attr::Slice identity = whole(x);
   if (shape == x.shape() && plain.fields() == identity.fields()) return strong(x);
-  return record(Primitive::kSlice, {x}, {x.dtype(), shape}, pack(plain));
+  return record(Primitive::kSlice, {x}, pack(plain, shape));
 }
 
 Tensor window(const Tensor& x, int64_t axis, int64_t start, int64_t length, int64_t step) {

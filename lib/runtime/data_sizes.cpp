@@ -2,19 +2,19 @@
 
 #include <cmath>
 
+#include "graph/function.h"
 #include "graph/sizes.h"
 #include "ops/elementwise.h"
-#include "runtime/freeze.h"
 #include "runtime/host.h"
 
 namespace tenon {
 namespace {
 
 Tensor prefix(const Tensor& x, int64_t axis, int64_t length) {
-  Type type = x.type();
-  type.shape[axis] = length;
-  return record(Primitive::kSlice, {require_at_most(x, length, x.shape()[axis])}, std::move(type),
-                pack(attr::Slice{Ints(x.rank(), 0), Ints(x.rank(), 1)}));
+  Shape shape = x.shape();
+  shape[axis] = length;
+  return record(Primitive::kSlice, {require_at_most(x, length, x.shape()[axis])},
+                pack(attr::Slice{Ints(x.rank(), 0), Ints(x.rank(), 1)}, shape));
 }
 
 }  // namespace
@@ -30,13 +30,13 @@ Tensor dynamic_truncate(const Work& work, const Tensor& x, const Tensor& size, i
   if (!lineage.unbound && !(lineage.from_variable && x.node().lineage.unbound)) {
     int64_t known = read_size(work, length);
     if (!lineage.from_variable) return prefix(x, axis, known);
-    Tensor marked = record(Primitive::kCheckSize, {x, unfreezable_zero()}, x.type(),
+    Tensor marked = record(Primitive::kCheckSize, {x, untraceable_zero()},
                            pack(attr::CheckSize{known, x.shape()[axis], false}));
     return prefix(marked, axis, known);
   }
   int64_t symbol = dims::fresh_symbol("truncated");
-  return prefix(record(Primitive::kBindSize, {x, length}, x.type(), pack(attr::DimValue{symbol})),
-                axis, symbol);
+  return prefix(record(Primitive::kBindSize, {x, length}, pack(attr::DimValue{symbol})), axis,
+                symbol);
 }
 
 int64_t read_size(const Work& work, const Tensor& size) {

@@ -12,9 +12,7 @@ bool does_work(const Node& node) {
 
 // Pending, such a node would hold on to the history that it exists to cut off.
 bool cuts_history(Node& node) {
-  if (node.primitive != Primitive::kStopGradient && node.primitive != Primitive::kDetach) {
-    return false;
-  }
+  if (!has_traits(node.primitive, trait::kStopsGradients)) return false;
   Node& operand = node.inputs[0].node();
   return operand.primitive != Primitive::kRead && is_tracked(operand);
 }
@@ -43,7 +41,8 @@ void Evaluation::capture(Device& device, TensorSpan roots, Purpose purpose) {
   }
   device.nodes_visited.fetch_add(walk_.count(), std::memory_order_relaxed);
   if (purpose == Purpose::kPeek) {
-    for (size_t i = 0; i < roots.size(); ++i) key.add_result(root_numbers[i], roots[i].index());
+    for (size_t i = 0; i < roots.size(); ++i)
+      key.add_result(value_word(root_numbers[i], roots[i].index()));
     return;
   }
   if (times_third_ > 0) keep_checkpoints();
@@ -112,7 +111,7 @@ void Evaluation::ask_for_kept(Device& device) {
     if (keeps_recipe) device.recipes.add(node);
     kept_.push_back({Ref<Node>::share(&node), keeps_recipe || is_tracked(node)});
     for (uint32_t output = 0; output < node.output_count(); ++output) {
-      key.add_result(number, output);
+      key.add_result(value_word(number, output));
     }
     result_count += node.output_count();
   }

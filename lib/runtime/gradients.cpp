@@ -1,13 +1,13 @@
 #include "runtime/gradients.h"
 
 #include "autodiff/transform.h"
+#include "graph/function.h"
 #include "graph/history.h"
 #include "graph/sizes.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
 #include "runtime/evaluate.h"
 #include "runtime/evaluation.h"
-#include "runtime/freeze.h"
 #include "runtime/transaction.h"
 
 namespace tenon {
@@ -114,7 +114,7 @@ void backward(const Work& work, const Tensor& loss) {
   auto evaluation = work.device.evaluations().borrow();
   Frame& frame = evaluation->frame;
   evaluation->capture(work.device, {&loss, 1}, Evaluation::Purpose::kBackward);
-  evaluation->key.differentiate(evaluation->root_numbers[0], loss.index());
+  evaluation->key.differentiate(value_word(evaluation->root_numbers[0], loss.index()));
 
   Targets targets(evaluation->trainable_reads);
   if (evaluation->has_custom_history) return backward_by_recording(work, loss, targets);
@@ -142,7 +142,7 @@ Tensor accumulated_gradient(Variable& variable) {
     fail(Code::kInvalidArgument, "the variable ", type, " is not trainable, so it has no gradient");
   }
   Ref<Buffer> total = variable.gradient().snapshot();
-  if (!total) return absent_gradient(type, unfreezable_zero());
+  if (!total) return absent_gradient(type, untraceable_zero());
   Tensor gradient = constant(type, std::move(total));
   gradient.node().lineage.from_variable = true;  // No program may freeze it in silence.
   return gradient;

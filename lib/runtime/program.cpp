@@ -5,6 +5,7 @@
 
 #include "runtime/data_sizes.h"
 #include "runtime/evaluate.h"
+#include "runtime/freeze.h"
 #include "runtime/stage.h"
 #include "runtime/vote.h"
 
@@ -13,20 +14,20 @@ namespace {
 
 using Substitutions = std::unordered_map<const Variable*, Ref<Variable>>;
 
-std::unique_ptr<Stage> substitute(FrozenGraph graph, const Substitutions& substitutions) {
+std::unique_ptr<Stage> substitute(const Stage& stage, const Substitutions& substitutions) {
   auto replace = [&](Ref<Variable>& variable) {
     auto found = substitutions.find(variable.get());
     if (found != substitutions.end()) variable = found->second;
   };
-  for (Transaction::Read& read : graph.reads) replace(read.variable);
-  for (Ref<Variable>& variable : graph.written) replace(variable);
-  return std::make_unique<Stage>(std::move(graph));
+  std::vector<Ref<Variable>> written(stage.written().begin(), stage.written().end());
+  std::ranges::for_each(written, replace);
+  return std::make_unique<Stage>(stage.function().rebind(replace), std::move(written));
 }
 
-std::unordered_set<const Variable*> variables_of(const FrozenGraph& graph) {
+std::unordered_set<const Variable*> variables_of(const Stage& stage) {
   std::unordered_set<const Variable*> variables;
-  for (const Transaction::Read& read : graph.reads) variables.insert(read.variable.get());
-  for (const Ref<Variable>& variable : graph.written) variables.insert(variable.get());
+  for (const Transaction::Read& read : stage.reads()) variables.insert(read.variable.get());
+  for (const Ref<Variable>& variable : stage.written()) variables.insert(variable.get());
   return variables;
 }
 
@@ -47,21 +48,26 @@ void start_joint_run(Device& device) {
 Program::Program(const Work& work, TensorSpan inputs, TensorSpan outputs,
                  std::span<const Update> updates) {
   OrderedQueue::Claim claim(work.device.ordered);
-  FrozenGraph graph = freeze(work, inputs, outputs, updates, claim);
-  for (const Tensor& binding : std::exchange(graph.sizes_from_data, {})) {
+  Tensors results = outputs;
+  std::vector<Ref<Variable>> written;
+  for (const auto& [variable, value] : updates) {
+    written.push_back(variable);
+    results.push_back(value);
+  }
+  auto [function, sizes_from_data] = freeze(work, inputs, results, !updates.empty(), claim);
+  for (const Tensor& binding : sizes_from_data) {
     int64_t symbol = binding.node().get<attr::DimValue>().dim;
     if (std::ranges::find(size_stages_, symbol, &SizeStage::symbol) != size_stages_.end()) continue;
     // An unbound node is never computed, so its inputs stay.
-    FrozenGraph size = freeze(work, inputs, {&binding.node().inputs[1], 1}, {}, claim);
-    if (size.has_ordered_ops) {
+    Function size = freeze(work, inputs, {&binding.node().inputs[1], 1}, false, claim).function;
+    if (size.has_ordered_ops()) {
       fail(Code::kUnsupported,
            "the size to truncate to depends on an ordered custom op, which would run twice: once "
            "for the size, and once with the rest");
     }
-    size.sizes_from_data = {};
     size_stages_.push_back({symbol, std::make_unique<Stage>(std::move(size))});
   }
-  main_ = std::make_unique<Stage>(std::move(graph));
+  main_ = std::make_unique<Stage>(std::move(function), std::move(written));
   bool symbolic = std::ranges::any_of(inputs, [](auto& x) { return is_symbolic(x.shape()); });
   if (!symbolic && size_stages_.empty()) main_->plan(work.device, inputs, {});
   claim.keep();
@@ -73,7 +79,7 @@ Program::Program(const Program& model, std::span<const Ref<Variable>> from,
     fail(Code::kInvalidArgument, "there are ", from.size(), " variables to replace, but ",
          to.size(), " replacements");
   }
-  std::unordered_set<const Variable*> used = variables_of(model.main_->graph());
+  std::unordered_set<const Variable*> used = variables_of(*model.main_);
   Substitutions substitutions;
   for (size_t i = 0; i < from.size(); ++i) {
     if (!used.contains(from[i].get()) || !substitutions.emplace(from[i].get(), to[i]).second) {
@@ -86,23 +92,23 @@ Program::Program(const Program& model, std::span<const Ref<Variable>> from,
           "variables[", i, "] is ", from[i]->type(), ", but its replacement is ", to[i]->type());
     }
   }
-  main_ = substitute(model.main_->graph(), substitutions);
-  if (variables_of(main_->graph()).size() != used.size()) {
+  main_ = substitute(*model.main_, substitutions);
+  if (variables_of(*main_).size() != used.size()) {
     fail(Code::kInvalidArgument, "the replacements would make two of the program's variables one");
   }
   for (const auto& [symbol, stage] : model.size_stages_) {
-    size_stages_.push_back({symbol, substitute(stage->graph(), substitutions)});
+    size_stages_.push_back({symbol, substitute(*stage, substitutions)});
   }
 }
 
 Program::~Program() = default;
 
-size_t Program::input_count() const { return main_->graph().placeholders.size(); }
-size_t Program::output_count() const { return main_->graph().output_types.size(); }
+size_t Program::input_count() const { return main_->function().parameter_types().size(); }
+size_t Program::output_count() const { return main_->output_count(); }
 
 SmallVector<SymbolSize, 2> Program::compute_sizes(const Work& work, TensorSpan inputs,
                                                   Transaction& transaction) const {
-  transaction.stop_time(main_->graph().reads);  // Which include those of the sizes.
+  transaction.stop_time(main_->reads());  // Which include those of the sizes.
   SmallVector<SymbolSize, 2> sizes;
   for (const auto& [symbol, stage] : size_stages_) {
     Tensor size;
@@ -113,16 +119,16 @@ SmallVector<SymbolSize, 2> Program::compute_sizes(const Work& work, TensorSpan i
 }
 
 void Program::run(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const {
-  const FrozenGraph& graph = main_->graph();
-  Occasion occasion = graph.written.empty() ? Occasion::kRead : storing(inputs);
-  with_vote(work, graph.has_joint_ops ? Occasion::kRun : occasion, [&](const Work& voting) {
-    if (graph.has_joint_ops) start_joint_run(work.device);
+  bool is_joint = main_->function().has_joint_ops();
+  Occasion occasion = main_->written().empty() ? Occasion::kRead : storing(inputs);
+  with_vote(work, is_joint ? Occasion::kRun : occasion, [&](const Work& voting) {
+    if (is_joint) start_joint_run(work.device);
     run_stages(voting, inputs, outputs);
   });
 }
 
 void Program::forfeit_run(Device& device, const Error& cause) const noexcept try {
-  if (!main_->graph().has_joint_ops) return;
+  if (!main_->function().has_joint_ops()) return;
   with_vote(device, Occasion::kRun, [&](const Work&) {
     start_joint_run(device);
     throw Error(cause);
@@ -136,7 +142,7 @@ void Program::run_stages(const Work& work, TensorSpan inputs, std::span<Tensor> 
   check_count("inputs", inputs.size(), input_count());
   if (size_stages_.empty()) return main_->run(work, inputs, {}, outputs);
   evaluate(work, inputs);  // Before the turn, which others wait for.
-  Transaction transaction(*work.device.variable_lock(), main_->graph().written);
+  Transaction transaction(*work.device.variable_lock(), main_->written());
   main_->run(work, inputs, compute_sizes(work, inputs, transaction), outputs, &transaction);
 }
 

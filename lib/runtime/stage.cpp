@@ -25,14 +25,28 @@ struct Stage::Runner {
   }
 
   PlanSettings settings;
-  std::vector<int64_t> sizes;  // Those given, then the inputs' wherever the graph's are symbolic.
+  std::vector<int64_t>
+      sizes;  // Those given, then the inputs' wherever the function's are symbolic.
   std::shared_ptr<const Plan> plan;
   std::vector<Type> output_types;
   KeyWriter key;
   Frame frame;
 };
 
-Stage::Stage(FrozenGraph graph) : graph_(std::move(graph)) {}
+Stage::Stage(Function function, std::vector<Ref<Variable>> written)
+    : function_(std::move(function)), written_(std::move(written)) {
+  NodeIndex inputs;
+  uint32_t next = 0;
+  for (const auto& [parameter, variable, constant] : function_.sources()) {
+    if (variable) {
+      inputs.insert(variable.get(), static_cast<int32_t>(next));
+      reads_.push_back({variable, next});
+    }
+    if (constant && !constant.node().is_computed()) scalars_.push_back(constant.node().scalar);
+    next += constant ? constant.node().buffers.size() : 1;
+  }
+  for (const Ref<Variable>& variable : written_) replaced_.push_back(inputs.find(variable.get()));
+}
 
 Stage::~Stage() = default;
 
@@ -42,7 +56,7 @@ bool Stage::is_planned(const Runner& runner, TensorSpan inputs, Given given) con
   size_t next = 0;
   for (const SymbolSize& bound : given) same = same && runner.sizes[next++] == bound.size;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const Type& expected = graph_.placeholders[i].type;
+    const Type& expected = function_.parameter_types()[i];
     const Type& actual = inputs[i].type();
     bool converts = inputs[i].is_weak() && category(actual.dtype) <= category(expected.dtype);
     if ((actual.dtype != expected.dtype && !converts) ||
@@ -75,7 +89,7 @@ dims::Sizes Stage::bind_sizes(Runner& runner, TensorSpan inputs, Given given) co
   runner.sizes.clear();
   for (const auto& [symbol, size] : given) bind(symbol, size);
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const Shape& declared = graph_.placeholders[i].type.shape;
+    const Shape& declared = function_.parameter_types()[i].shape;
     for (size_t axis = 0; axis < declared.size(); ++axis) {
       if (dims::is_symbolic(declared[axis])) bind(declared[axis], inputs[i].shape()[axis]);
     }
@@ -91,24 +105,28 @@ void Stage::prepare(Device& device, Runner& runner, TensorSpan inputs, Given giv
   runner.settings = settings;
   runner.key.begin(settings);
   dims::Sizes sizes = bind_sizes(runner, inputs, given);
-  runner.key.append(graph_.records.words());
+  runner.key.add_function(function_, replaced_);
   std::shared_ptr<const Plan> plan = device.plans().get(runner.key.words());
-  runner.output_types = graph_.output_types;
+  runner.output_types = function_.result_types();
   for (Type& type : runner.output_types) {
     for (int64_t& dim : type.shape) dim = sizes.resolve(dim);
   }
-  runner.frame.set_scalars(*plan, graph_.scalars);
+  runner.frame.set_scalars(*plan, scalars_);
   runner.plan = std::move(plan);
 }
 
 void Stage::bind_inputs(const Work& work, Frame& frame, TensorSpan inputs) const {
-  for (const Ref<Buffer>& buffer : graph_.constants) frame.add_input(buffer);
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const auto& [type, input] = graph_.placeholders[i];
-    if (input == FrozenGraph::kUnused) continue;
-    frame.input(input) = inputs[i].dtype() == type.dtype
-                             ? buffer_of(work, inputs[i])
-                             : buffer_of(work, ops::coerce(inputs[i], type.dtype));
+  for (const auto& [parameter, variable, constant] : function_.sources()) {
+    if (variable) {
+      frame.add_input({});  // The transaction fills it in.
+    } else if (constant) {
+      for (const Ref<Buffer>& buffer : constant.node().buffers) frame.add_input(buffer);
+    } else {
+      const Tensor& x = inputs[parameter];
+      DType dtype = function_.parameter_types()[parameter].dtype;
+      frame.add_input(x.dtype() == dtype ? buffer_of(work, x)
+                                         : buffer_of(work, ops::coerce(x, dtype)));
+    }
   }
 }
 
@@ -131,17 +149,15 @@ void Stage::run(const Work& work, TensorSpan inputs, Given given, std::span<Tens
   // Nothing may fail once a variable has been overwritten, so the outputs' nodes are made first.
   for (size_t i = 0; i < outputs.size(); ++i) outputs[i] = constant(runner->output_types[i], {});
   std::optional<Transaction> own;
-  if (transaction == nullptr)
-    transaction = &own.emplace(*work.device.variable_lock(), graph_.written);
+  if (transaction == nullptr) transaction = &own.emplace(*work.device.variable_lock(), written_);
   // A vote may yet fail the run, and a variable whose buffer is shared is not overwritten.
-  bool votes = work.vote != nullptr && !graph_.written.empty() && work.vote->is_due();
   std::vector<Ref<Buffer>> old_values;
-  if (votes) {
-    for (const Ref<Variable>& variable : graph_.written) old_values.push_back(variable->snapshot());
+  if (work.vote != nullptr && !written_.empty() && work.vote->is_due()) {
+    for (const Ref<Variable>& variable : written_) old_values.push_back(variable->snapshot());
   }
-  transaction->read(graph_.reads, plan, frame);
+  transaction->read(reads_, plan, frame);
   frame.run(work, plan);
-  if (!graph_.written.empty()) {
+  if (!written_.empty()) {
     frame.confirm_results(work.device, plan, outputs.size());
     if (work.vote != nullptr) work.vote->pass();
     transaction->commit([&](size_t i) { return frame.result(plan, outputs.size() + i); });

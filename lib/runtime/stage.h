@@ -1,8 +1,9 @@
-// A frozen graph, ready to run: it binds sizes, finds the plan for them, and launches it.
+// A function, ready to run: it binds sizes, finds the plan for them, and launches it.
 #pragma once
 
 #include "base/stock.h"
-#include "runtime/freeze.h"
+#include "graph/function.h"
+#include "runtime/transaction.h"
 
 namespace tenon {
 
@@ -16,14 +17,18 @@ class Stage {
   // The sizes that came from data, which the inputs' shapes do not give.
   using Given = std::span<const SymbolSize>;
 
-  explicit Stage(FrozenGraph graph);
+  // The function's last results are the new values of `written`, and the rest are the outputs.
+  explicit Stage(Function function, std::vector<Ref<Variable>> written = {});
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
   ~Stage();
 
-  const FrozenGraph& graph() const { return graph_; }
+  const Function& function() const { return function_; }
+  std::span<const Transaction::Read> reads() const { return reads_; }
+  std::span<const Ref<Variable>> written() const { return written_; }
+  size_t output_count() const { return function_.result_types().size() - written_.size(); }
 
-  // These need as many inputs and outputs as the graph has. `plan` returns the plan's key.
+  // These need as many inputs and outputs as it has. `plan` returns the plan's key.
   std::vector<int64_t> plan(Device& device, TensorSpan inputs, Given given);
   // Takes a turn of its own, unless it is one of several stages that share `transaction`.
   void run(const Work& work, TensorSpan inputs, Given given, std::span<Tensor> outputs,
@@ -37,7 +42,12 @@ class Stage {
   dims::Sizes bind_sizes(Runner& runner, TensorSpan inputs, Given given) const;
   void bind_inputs(const Work& work, Frame& frame, TensorSpan inputs) const;
 
-  const FrozenGraph graph_;
+  const Function function_;
+  const std::vector<Ref<Variable>> written_;
+  // The function's sources, as its plans take them.
+  std::vector<Scalar> scalars_;
+  std::vector<Transaction::Read> reads_;
+  std::vector<int32_t> replaced_;  // The plan's input that holds each written variable, or -1.
   Stock<Runner> runners_;
 };
 

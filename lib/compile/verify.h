@@ -1,0 +1,18 @@
+// What each pass promises the next. Debug builds check it. Each throws on the first fault.
+#pragma once
+
+#include "compile/dataflow.h"
+#include "plan/plan.h"
+
+namespace tenon {
+
+// Each operation reads only earlier values, and only within them.
+void verify_simplified(const Dataflow& flow);
+// What is needed lies in a cluster, and what leaves its cluster is stored.
+void verify_fused(const Dataflow& flow);
+// Each cluster runs once, after those that it reads.
+void verify_scheduled(const Dataflow& flow);
+// Temporaries lie within the arena, and none is overwritten before its last read.
+void verify_slots(const Dataflow& flow, const Plan& plan);
+
+}  // namespace tenon

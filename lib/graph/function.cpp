@@ -1,0 +1,168 @@
+#include "graph/function.h"
+
+#include "base/debug.h"
+#include "graph/infer.h"
+#include "graph/sizes.h"
+#include "graph/walk.h"
+
+namespace tenon {
+
+class Function::Tracer {
+ public:
+  explicit Tracer(TensorSpan parameters) {
+    for (const Tensor& parameter : parameters) {
+      auto position = static_cast<int32_t>(function.parameter_types_.size());
+      if (parameter.node().primitive != Primitive::kPlaceholder) {
+        fail(Code::kInvalidArgument, "inputs[", position, "], ", parameter,
+             ", is not a placeholder");
+      }
+      if (int32_t same = parameters_.find(&parameter.node()); same != NodeIndex::kAbsent) {
+        fail(Code::kInvalidArgument, "inputs[", position, "] is the same placeholder as inputs[",
+             same, "]");
+      }
+      parameters_.insert(&parameter.node(), position);
+      function.parameter_types_.push_back(parameter.type());
+    }
+  }
+
+  int64_t add(const Tensor& root) {
+    auto descend = [](Node& node) { return node.lineage.varies() || !node.is_computed(); };
+    auto visit = [&](Node& node, std::span<const int32_t> inputs) {
+      bool is_given =
+          node.primitive == Primitive::kPlaceholder || (node.is_computed() && inputs.empty());
+      if (is_given || node.primitive == Primitive::kScalar)
+        function.sources_.push_back(source_of(node));
+      function.has_ordered_ops_ |= !is_given && node.is_ordered();
+      function.has_joint_ops_ |= !is_given && node.is_joint();
+      encode_node(function.nodes_, node, inputs, is_given);
+    };
+    return value_word(walk_.from(root.node(), descend, visit), root.index());
+  }
+
+  Function function;
+
+ private:
+  Source source_of(Node& node) {
+    if (node.primitive == Primitive::kPlaceholder) {
+      int32_t position = parameters_.find(&node);
+      if (position != NodeIndex::kAbsent) return {.parameter = position};
+      fail(Code::kInvalidArgument, "the graph reads a placeholder, ", node.type,
+           ", that is not among the inputs");
+    }
+    if (node.primitive == Primitive::kRead) {
+      if (variables_.find(node.variable) != NodeIndex::kAbsent) {
+        fail(Code::kInvalidArgument, "the graph holds two versions of the variable ", node.type,
+             ", which was assigned while it was being recorded; detach one to make it a constant");
+      }
+      variables_.insert(node.variable, 0);
+      return {.variable = Ref<Variable>::share(node.variable)};
+    }
+    if (!node.lineage.from_variable) return {.constant = node.output()};
+    if (node.primitive == Primitive::kScalar) {
+      fail(Code::kInvalidArgument,
+           "the graph holds a size or a gradient that was taken from a variable when it was "
+           "recorded, and that no run can take again; detach it to make it a constant");
+    }
+    fail(Code::kInvalidArgument, "the graph holds a value, ", node.type,
+         ", that was computed from a variable and can no longer be recomputed, because it was read "
+         "or its chain passed the pending limits; record it again without reading it, raise those "
+         "limits, or detach it to make it a constant");
+  }
+
+  Walk walk_;
+  NodeIndex parameters_;
+  NodeIndex variables_;
+};
+
+Function Function::trace(TensorSpan parameters, TensorSpan results, TensorSpan effects) {
+  Tracer tracer(parameters);
+  for (const Tensor& effect : effects) tracer.add(effect);
+  for (const Tensor& result : results) {
+    tracer.function.results_.push_back(tracer.add(result));
+    tracer.function.result_types_.push_back(result.type());
+  }
+  if (kDebugBuild) tracer.function.verify();
+  return std::move(tracer.function);
+}
+
+Tensors Function::call(TensorSpan arguments) const {
+  if (has_ordered_ops_) fail(Code::kUnsupported, "an ordered custom op cannot be recorded again");
+  if (!std::ranges::equal(arguments, parameter_types_, {}, &Tensor::type)) {
+    fail(Code::kInvalidArgument,
+         "the arguments do not have the types of the function's parameters");
+  }
+  Decoder decoder(nodes_);
+  for (auto source = sources_.begin(); !decoder.at_end();) {
+    auto [tensor, is_given, is_scalar] = decoder.take_node();
+    if (is_given || is_scalar) {
+      const auto& [parameter, variable, constant] = *source++;
+      decoder.nodes.back() = variable   ? variable->read()
+                             : constant ? constant
+                                        : arguments[parameter];
+    } else if (tensor.node().primitive == Primitive::kWatch) {
+      decoder.nodes.back() = tensor.node().inputs[0];  // The watch belonged to the traced graph.
+    }
+  }
+  Tensors results;
+  for (int64_t result : results_) results.push_back(decoder.value(result));
+  return results;
+}
+
+Function Function::rebind(const std::function<void(Ref<Variable>&)>& replace) const {
+  Function rebound = *this;
+  for (Source& source : rebound.sources_) {
+    if (source.variable) replace(source.variable);
+  }
+  return rebound;
+}
+
+void Function::verify() const {
+  Decoder decoder(nodes_);
+  while (!decoder.at_end()) decoder.take_node();
+  for (size_t i = 0; i < results_.size(); ++i) {
+    if (Tensor result = decoder.value(results_[i]); result.type() != result_types_[i]) {
+      fail(Code::kInternal, "result ", i, " is ", result_types_[i], ", not ", result);
+    }
+  }
+}
+
+std::string Function::to_string() const {
+  Decoder decoder(nodes_);
+  NodeIndex numbers;
+  auto name_of = [&](const Tensor& x) {
+    return concat(" %", numbers.find(&x.node()), x.index() == 0 ? "" : concat(".", x.index()));
+  };
+  std::string text;
+  for (auto source = sources_.begin(); !decoder.at_end();) {
+    auto [tensor, is_given, is_scalar] = decoder.take_node();
+    const Node& node = tensor.node();
+    auto number = static_cast<int32_t>(decoder.nodes.size() - 1);
+    numbers.insert(&node, number);
+    text += concat("%", number, ": ", node.type);
+    for (const Type& type : node.further_types) text += concat(", ", type);
+    if (is_given || is_scalar) {
+      const auto& [parameter, variable, constant] = *source++;
+      text += parameter >= 0 ? concat(" = parameter ", parameter)
+              : variable     ? " = variable"
+              : is_scalar    ? " = scalar"
+                             : " = constant";
+    } else {
+      bool has_opcode = node.primitive == Primitive::kElementwise;
+      text += concat(" = ", has_opcode ? name(node.opcode) : name(node.primitive));
+      for (const Tensor& input : node.inputs) text += name_of(input);
+      text += describe_attributes(node);
+    }
+    text += "\n";
+  }
+  text += "return";
+  for (int64_t result : results_) text += name_of(decoder.value(result));
+  return text + "\n";
+}
+
+Tensor untraceable_zero() {
+  Tensor zero = 0;
+  zero.node().lineage.from_variable = true;
+  return zero;
+}
+
+}  // namespace tenon
