@@ -19,6 +19,8 @@ test_main = static_library(
 suites = {}
 subdir('base')
 subdir('memory')
+subdir('graph')
+subdir('compile')
 subdir('kernels')
 subdir('runtime')
 subdir('capi')

@@ -1,0 +1,11 @@
+suites += {
+  'compile': files(
+    'fuse_test.cpp',
+    'key_test.cpp',
+    'schedule_test.cpp',
+    'simplify_test.cpp',
+    'slots_test.cpp',
+    'emit_test.cpp',
+    'verify_test.cpp',
+  ),
+}

@@ -1,0 +1,1 @@
+suites += {'graph': files('function_test.cpp', 'infer_test.cpp')}
