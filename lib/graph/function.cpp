@@ -11,7 +11,7 @@ class Function::Tracer {
  public:
   explicit Tracer(TensorSpan parameters) {
     for (const Tensor& parameter : parameters) {
-      auto position = static_cast<int32_t>(function.parameter_types_.size());
+      auto position = static_cast<int32_t>(function_.parameter_types_.size());
       if (parameter.node().primitive != Primitive::kPlaceholder) {
         fail(Code::kInvalidArgument, "inputs[", position, "], ", parameter,
              ", is not a placeholder");
@@ -21,25 +21,36 @@ class Function::Tracer {
              same, "]");
       }
       parameters_.insert(&parameter.node(), position);
-      function.parameter_types_.push_back(parameter.type());
+      function_.parameter_types_.push_back(parameter.type());
     }
   }
 
-  int64_t add(const Tensor& root) {
-    auto descend = [](Node& node) { return node.lineage.varies() || !node.is_computed(); };
+  // Captures the nodes that `captures` picks, in place of the graph beneath them.
+  int64_t add(const Tensor& root, bool (*captures)(const Node&)) {
+    auto descend = [&](Node& node) { return !captures(node); };
     auto visit = [&](Node& node, std::span<const int32_t> inputs) {
-      bool is_given =
-          node.primitive == Primitive::kPlaceholder || (node.is_computed() && inputs.empty());
-      if (is_given || node.primitive == Primitive::kScalar)
-        function.sources_.push_back(source_of(node));
-      function.has_ordered_ops_ |= !is_given && node.is_ordered();
-      function.has_joint_ops_ |= !is_given && node.is_joint();
-      encode_node(function.nodes_, node, inputs, is_given);
+      bool is_scalar = node.primitive == Primitive::kScalar;
+      bool is_given = !is_scalar && (captures(node) || node.primitive == Primitive::kPlaceholder ||
+                                     (node.is_computed() && inputs.empty()));
+      if (is_given || is_scalar) {
+        function_.sources_.push_back(captures(node) ? Source{.captured = node.output()}
+                                                   : source_of(node));
+      }
+      function_.has_ordered_ops_ |= !is_given && node.is_ordered();
+      function_.has_joint_ops_ |= !is_given && node.is_joint();
+      encode_node(function_.nodes_, node, inputs, is_given);
     };
     return value_word(walk_.from(root.node(), descend, visit), root.index());
   }
 
-  Function function;
+  Function finish(TensorSpan results, bool (*captures)(const Node&)) {
+    for (const Tensor& result : results) {
+      function_.results_.push_back(add(result, captures));
+      function_.result_types_.push_back(result.type());
+    }
+    if (kDebugBuild) function_.verify();
+    return std::move(function_);
+  }
 
  private:
   Source source_of(Node& node) {
@@ -57,7 +68,7 @@ class Function::Tracer {
       variables_.insert(node.variable, 0);
       return {.variable = Ref<Variable>::share(node.variable)};
     }
-    if (!node.lineage.from_variable) return {.constant = node.output()};
+    if (!node.lineage.from_variable) return {.captured = node.output()};
     if (node.primitive == Primitive::kScalar) {
       fail(Code::kInvalidArgument,
            "the graph holds a size or a gradient that was taken from a variable when it was "
@@ -69,20 +80,26 @@ class Function::Tracer {
          "limits, or detach it to make it a constant");
   }
 
+  Function function_;
   Walk walk_;
   NodeIndex parameters_;
   NodeIndex variables_;
 };
 
 Function Function::trace(TensorSpan parameters, TensorSpan results, TensorSpan effects) {
+  auto is_constant = [](const Node& node) { return node.is_computed() && !node.lineage.varies(); };
   Tracer tracer(parameters);
-  for (const Tensor& effect : effects) tracer.add(effect);
-  for (const Tensor& result : results) {
-    tracer.function.results_.push_back(tracer.add(result));
-    tracer.function.result_types_.push_back(result.type());
-  }
-  if (kDebugBuild) tracer.function.verify();
-  return std::move(tracer.function);
+  for (const Tensor& effect : effects) tracer.add(effect, is_constant);
+  return tracer.finish(results, is_constant);
+}
+
+// An ordered op counts as coming from a variable, though its inputs may not.
+Function Function::trace_from_variables(TensorSpan results) {
+  return Tracer({}).finish(results, [](const Node& node) {
+    auto from_variable = [](const Tensor& x) { return x.node().lineage.from_variable; };
+    if (!node.is_ordered() || node.inputs.empty()) return !node.lineage.from_variable;
+    return std::ranges::none_of(node.inputs, from_variable);
+  });
 }
 
 Tensors Function::call(TensorSpan arguments) const {
@@ -95,9 +112,9 @@ Tensors Function::call(TensorSpan arguments) const {
   for (auto source = sources_.begin(); !decoder.at_end();) {
     auto [tensor, is_given, is_scalar] = decoder.take_node();
     if (is_given || is_scalar) {
-      const auto& [parameter, variable, constant] = *source++;
+      const auto& [parameter, variable, captured] = *source++;
       decoder.nodes.back() = variable   ? variable->read()
-                             : constant ? constant
+                             : captured ? captured
                                         : arguments[parameter];
     } else if (tensor.node().primitive == Primitive::kWatch) {
       decoder.nodes.back() = tensor.node().inputs[0];  // The watch belonged to the traced graph.
@@ -141,7 +158,7 @@ std::string Function::to_string() const {
     text += concat("%", number, ": ", node.type);
     for (const Type& type : node.further_types) text += concat(", ", type);
     if (is_given || is_scalar) {
-      const auto& [parameter, variable, constant] = *source++;
+      const auto& [parameter, variable, captured] = *source++;
       text += parameter >= 0 ? concat(" = parameter ", parameter)
               : variable     ? " = variable"
               : is_scalar    ? " = scalar"

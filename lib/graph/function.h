@@ -1,5 +1,5 @@
-// A function: a graph as an immutable value. It holds no node of the graph that it was traced from,
-// but for the constants that it captures.
+// A function: a graph as an immutable value. Of the graph that it was traced from, it holds only
+// the tensors that it captures.
 #pragma once
 
 #include <functional>
@@ -17,13 +17,16 @@ class Function {
   struct Source {
     int32_t parameter = -1;
     Ref<Variable> variable = {};  // Each call reads it afresh.
-    Tensor constant = {};         // A scalar, or output 0 of a computed node.
+    Tensor captured = {};         // Output 0 of a node. `trace` captures only computed ones and scalars.
   };
 
   // The graph between `parameters`, which are placeholders, and `results`. `effects` are ordered
   // ops that run whatever reads them. Throws if the graph has another placeholder, or something
   // that was taken from a variable and cannot be taken again. Needs the graph lock.
   static Function trace(TensorSpan parameters, TensorSpan results, TensorSpan effects = {});
+  // The same with no parameters, for `call` alone. It holds only the ops between variables and
+  // `results`, and captures their other operands, which may be pending or placeholders.
+  static Function trace_from_variables(TensorSpan results);
 
   const std::vector<Type>& parameter_types() const { return parameter_types_; }
   const std::vector<Type>& result_types() const { return result_types_; }

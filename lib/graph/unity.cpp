@@ -7,7 +7,6 @@
 #include "graph/node.cpp"
 #include "graph/node_index.cpp"
 #include "graph/primitive.cpp"
-#include "graph/replay.cpp"
 #include "graph/sizes.cpp"
 #include "graph/tensor.cpp"
 #include "graph/variable.cpp"

@@ -31,12 +31,18 @@ void check_parameters(Variables parameters) {
   }
 }
 
-Replay replay_of_rate(Device& device, const Tensor& rate) {
+Function function_of_rate(Device& device, const Tensor& rate) {
   if (rate.rank() != 0 || is_complex(rate.dtype())) {
     fail(Code::kInvalidArgument, "rate must be real and of rank 0, but is ", rate);
   }
   std::lock_guard guard(device.graph_lock);
-  return {rate, "rate"};
+  try {
+    Function function = Function::trace_from_variables({&rate, 1});
+    if (!function.has_ordered_ops()) return function;
+    fail(Code::kInvalidArgument, "it holds an ordered custom op, which runs only once; detach it");
+  } catch (const Error& cause) {
+    fail(cause.code(), "rate cannot follow the variables that it comes from: ", cause.what());
+  }
 }
 
 // As f64. Converting after the broadcast puts the conversion in the loop that reads it.
@@ -105,7 +111,7 @@ Tensor Optimizer::Entry::own(const Tensor& coefficient) const {
 Optimizer::Optimizer(const Work& work, Variables parameters, const Tensor& rate, Method method)
     : parameters_(
           std::make_shared<std::vector<Ref<Variable>>>(parameters.begin(), parameters.end())),
-      rate_(replay_of_rate(work.device, rate)),
+      rate_(function_of_rate(work.device, rate)),
       method_(std::move(method)) {
   check_parameters(parameters);
   auto zeros = [&](const Shape& shape, DType dtype) {
@@ -146,7 +152,7 @@ std::unique_ptr<io::Store> Optimizer::state() const {
 
 Advance Optimizer::step(Device& device, TensorSpan gradients, bool at_once) const {
   check_gradients(gradients, parameters());
-  Inputs inputs{gradients, without_history(rate_.record()), 1, {}, at_once};
+  Inputs inputs{gradients, without_history(rate_.call({})[0]), 1, {}, at_once};
   std::vector<int64_t> skips;
   for (const Tensor& gradient : gradients) {
     const Node& node = gradient.node();

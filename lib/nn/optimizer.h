@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "graph/replay.h"
+#include "graph/function.h"
 #include "io/store.h"
 #include "runtime/updates.h"
 
@@ -72,7 +72,7 @@ class Optimizer : public std::enable_shared_from_this<Optimizer> {
   std::span<const Ref<Variable>> state_of(size_t parameter) const;
 
   std::shared_ptr<const std::vector<Ref<Variable>>> parameters_;
-  Replay rate_;
+  Function rate_;
   Method method_;
   Ref<Variable> steps_taken_;
   // How many of those each parameter had no gradient for. The usual step only reads it.

@@ -68,10 +68,6 @@ void Frame::run(const Work& work, const Plan& plan) {
   for (int32_t overwritten : donated_) input(overwritten)->forget_derived();
 }
 
-void Frame::confirm_results(Device& device, const Plan& plan, size_t first) const {
-  for (size_t i = first; i < plan.results.size(); ++i) device.backend().confirm(*result(plan, i));
-}
-
 void Frame::clear() noexcept {
   buffers_.resize(Plan::kFirstInputSlot);
   buffers_[Plan::kArenaSlot] = {};

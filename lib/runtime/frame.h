@@ -27,8 +27,6 @@ class Frame {
   const Ref<Buffer>& result(const Plan& plan, size_t index) const {
     return buffers_[plan.results[index]];
   }
-  // For the results from `first` on, which are about to enter variables: see Backend::confirm.
-  void confirm_results(Device& device, const Plan& plan, size_t first) const;
 
   void clear() noexcept;
 

@@ -99,8 +99,7 @@ void backward_by_recording(const Work& work, const Tensor& loss, const Targets& 
   }
   totals.push_back(loss);
   evaluate(work, totals);
-  for (const Tensor& total : totals) work.device.backend().confirm(*total.buffer());
-  transaction.commit([&](size_t i) { return totals[i].buffer(); });
+  transaction.commit(work, [&](size_t i) { return totals[i].buffer(); });
 }
 
 }  // namespace
@@ -128,11 +127,7 @@ void backward(const Work& work, const Tensor& loss) {
     frame.add_input({});
   }
   evaluation->plan_with(work.device);
-  const Plan& plan = *evaluation->plan;
-  transaction.read(totals, plan, frame);
-  frame.run(work, plan);
-  frame.confirm_results(work.device, plan, evaluation->result_count);
-  transaction.commit([&](size_t i) { return frame.result(plan, evaluation->result_count + i); });
+  transaction.run(work, totals, *evaluation->plan, frame);
   evaluation->commit(work.device);
 }
 
@@ -153,7 +148,7 @@ void zero_grad(Device& device, std::span<const Ref<Variable>> variables) {
   for (const Ref<Variable>& variable : variables) {
     if (variable->is_trainable()) cells.push_back(Ref<Variable>::share(&variable->gradient()));
   }
-  Transaction(*device.variable_lock(), cells).commit([](size_t) { return Ref<Buffer>(); });
+  Transaction(*device.variable_lock(), cells).commit(device, [](size_t) { return Ref<Buffer>(); });
 }
 
 Tensors gradients(Device& device, const Tensor& loss, TensorSpan wrt) {

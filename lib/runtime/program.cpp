@@ -108,7 +108,7 @@ size_t Program::output_count() const { return main_->output_count(); }
 
 SmallVector<SymbolSize, 2> Program::compute_sizes(const Work& work, TensorSpan inputs,
                                                   Transaction& transaction) const {
-  transaction.stop_time(main_->reads());  // Which include those of the sizes.
+  transaction.snapshot(main_->reads());  // Which include those of the sizes.
   SmallVector<SymbolSize, 2> sizes;
   for (const auto& [symbol, stage] : size_stages_) {
     Tensor size;
@@ -141,7 +141,7 @@ void Program::run_stages(const Work& work, TensorSpan inputs, std::span<Tensor> 
   check_count("outputs", outputs.size(), output_count());
   check_count("inputs", inputs.size(), input_count());
   if (size_stages_.empty()) return main_->run(work, inputs, {}, outputs);
-  evaluate(work, inputs);  // Before the turn, which others wait for.
+  evaluate(work, inputs);  // Before the transaction, which others wait for.
   Transaction transaction(*work.device.variable_lock(), main_->written());
   main_->run(work, inputs, compute_sizes(work, inputs, transaction), outputs, &transaction);
 }

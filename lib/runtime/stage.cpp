@@ -4,7 +4,6 @@
 #include "ops/integers.h"
 #include "runtime/evaluate.h"
 #include "runtime/plan_cache.h"
-#include "runtime/vote.h"
 
 namespace tenon {
 namespace {
@@ -25,8 +24,8 @@ struct Stage::Runner {
   }
 
   PlanSettings settings;
-  std::vector<int64_t>
-      sizes;  // Those given, then the inputs' wherever the function's are symbolic.
+  // Those given, then the inputs' wherever the function's are symbolic.
+  std::vector<int64_t> sizes;
   std::shared_ptr<const Plan> plan;
   std::vector<Type> output_types;
   KeyWriter key;
@@ -37,13 +36,13 @@ Stage::Stage(Function function, std::vector<Ref<Variable>> written)
     : function_(std::move(function)), written_(std::move(written)) {
   NodeIndex inputs;
   uint32_t next = 0;
-  for (const auto& [parameter, variable, constant] : function_.sources()) {
+  for (const auto& [parameter, variable, captured] : function_.sources()) {
     if (variable) {
       inputs.insert(variable.get(), static_cast<int32_t>(next));
       reads_.push_back({variable, next});
     }
-    if (constant && !constant.node().is_computed()) scalars_.push_back(constant.node().scalar);
-    next += constant ? constant.node().buffers.size() : 1;
+    if (captured && !captured.node().is_computed()) scalars_.push_back(captured.node().scalar);
+    next += captured ? captured.node().buffers.size() : 1;
   }
   for (const Ref<Variable>& variable : written_) replaced_.push_back(inputs.find(variable.get()));
 }
@@ -116,11 +115,11 @@ void Stage::prepare(Device& device, Runner& runner, TensorSpan inputs, Given giv
 }
 
 void Stage::bind_inputs(const Work& work, Frame& frame, TensorSpan inputs) const {
-  for (const auto& [parameter, variable, constant] : function_.sources()) {
+  for (const auto& [parameter, variable, captured] : function_.sources()) {
     if (variable) {
       frame.add_input({});  // The transaction fills it in.
-    } else if (constant) {
-      for (const Ref<Buffer>& buffer : constant.node().buffers) frame.add_input(buffer);
+    } else if (captured) {
+      for (const Ref<Buffer>& buffer : captured.node().buffers) frame.add_input(buffer);
     } else {
       const Tensor& x = inputs[parameter];
       DType dtype = function_.parameter_types()[parameter].dtype;
@@ -150,18 +149,7 @@ void Stage::run(const Work& work, TensorSpan inputs, Given given, std::span<Tens
   for (size_t i = 0; i < outputs.size(); ++i) outputs[i] = constant(runner->output_types[i], {});
   std::optional<Transaction> own;
   if (transaction == nullptr) transaction = &own.emplace(*work.device.variable_lock(), written_);
-  // A vote may yet fail the run, and a variable whose buffer is shared is not overwritten.
-  std::vector<Ref<Buffer>> old_values;
-  if (work.vote != nullptr && !written_.empty() && work.vote->is_due()) {
-    for (const Ref<Variable>& variable : written_) old_values.push_back(variable->snapshot());
-  }
-  transaction->read(reads_, plan, frame);
-  frame.run(work, plan);
-  if (!written_.empty()) {
-    frame.confirm_results(work.device, plan, outputs.size());
-    if (work.vote != nullptr) work.vote->pass();
-    transaction->commit([&](size_t i) { return frame.result(plan, outputs.size() + i); });
-  }
+  transaction->run(work, reads_, plan, frame);
   for (size_t i = 0; i < outputs.size(); ++i) outputs[i].node().buffers[0] = frame.result(plan, i);
 }
 

@@ -30,7 +30,7 @@ class Stage {
 
   // These need as many inputs and outputs as it has. `plan` returns the plan's key.
   std::vector<int64_t> plan(Device& device, TensorSpan inputs, Given given);
-  // Takes a turn of its own, unless it is one of several stages that share `transaction`.
+  // Opens a transaction of its own, unless it is one of several stages that share `transaction`.
   void run(const Work& work, TensorSpan inputs, Given given, std::span<Tensor> outputs,
            Transaction* transaction = nullptr);
 

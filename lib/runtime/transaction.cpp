@@ -27,10 +27,10 @@ Transaction::Transaction(VariableLock& lock, std::span<const Ref<Variable>> writ
 Transaction::~Transaction() {
   if (written_.empty()) return;
   std::lock_guard guard(lock_.mutex);
-  end_turn();
+  unlock_variables();
 }
 
-void Transaction::end_turn() noexcept {
+void Transaction::unlock_variables() noexcept {
   for (const Ref<Variable>& variable : std::exchange(written_, {})) {
     variable->updater_ = {};
     variable->being_overwritten_ = false;
@@ -47,17 +47,17 @@ std::unique_lock<std::mutex> Transaction::lock_readable(std::span<const Read> re
   return guard;
 }
 
-void Transaction::stop_time(std::span<const Read> reads) {
-  instant_.reserve(reads.size());
+void Transaction::snapshot(std::span<const Read> reads) {
+  snapshot_.reserve(reads.size());
   std::unique_lock guard = lock_readable(reads);
-  for (const Read& read : reads) instant_.push_back({read.variable.get(), read.variable->value_});
+  for (const Read& read : reads) snapshot_.push_back({read.variable.get(), read.variable->value_});
   guard.unlock();
-  std::ranges::sort(instant_, {}, &Held::variable);
+  std::ranges::sort(snapshot_, {}, &Held::variable);
 }
 
 const Ref<Buffer>& Transaction::value_of(const Variable& variable) const {
-  if (instant_.empty()) return variable.value_;
-  return std::ranges::lower_bound(instant_, &variable, {}, &Held::variable)->value;
+  if (snapshot_.empty()) return variable.value_;
+  return std::ranges::lower_bound(snapshot_, &variable, {}, &Held::variable)->value;
 }
 
 void Transaction::read(std::span<const Read> reads, const Plan& plan, Frame& frame) {
@@ -66,8 +66,8 @@ void Transaction::read(std::span<const Read> reads, const Plan& plan, Frame& fra
   for (const Read& read : reads) frame.input(read.input) = value_of(*read.variable);
   if (written_.empty()) return;
 
-  // The variable's reference, the frame's, and perhaps the instant's.
-  uint32_t own_references = instant_.empty() ? 2 : 3;
+  // The variable's reference, the frame's, and perhaps the snapshot's.
+  uint32_t own_references = snapshot_.empty() ? 2 : 3;
   for (const Plan::Output& output : plan.outputs) {
     if (output.overwrites < 0) continue;
     const Ref<Buffer>& buffer = frame.input(output.overwrites);
@@ -76,6 +76,19 @@ void Transaction::read(std::span<const Read> reads, const Plan& plan, Frame& fra
     frame.donate(output.overwrites);
     read->variable->being_overwritten_ = true;
   }
+}
+
+void Transaction::run(const Work& work, std::span<const Read> reads, const Plan& plan,
+                      Frame& frame) {
+  // A vote may yet fail the run, and a variable whose buffer is shared is not overwritten.
+  std::vector<Ref<Buffer>> old_values;
+  if (work.vote != nullptr && !written_.empty() && work.vote->is_due()) {
+    for (const Ref<Variable>& variable : written_) old_values.push_back(variable->snapshot());
+  }
+  read(reads, plan, frame);
+  frame.run(work, plan);
+  size_t first = plan.results.size() - written_.size();
+  commit(work, [&](size_t i) -> const Ref<Buffer>& { return frame.result(plan, first + i); });
 }
 
 }  // namespace tenon

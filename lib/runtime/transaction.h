@@ -1,10 +1,12 @@
-// One call's turn with some variables: it sees them all at one instant, and stores to all or none.
+// The one way that variables change. A transaction reads its variables at one instant, and stores to
+// all of them or to none.
 #pragma once
 
 #include <span>
 
 #include "graph/variable.h"
 #include "runtime/frame.h"
+#include "runtime/vote.h"
 
 namespace tenon {
 
@@ -27,23 +29,31 @@ class Transaction {
   static bool has_value(const Variable& variable) { return static_cast<bool>(variable.value_); }
 
   // For a run of several plans: each later `read` of these variables gives the value they have now.
-  void stop_time(std::span<const Read> reads);
+  void snapshot(std::span<const Read> reads);
 
   // `reads` ascend by input. Puts their buffers in the frame, and donates those that `plan` can
-  // overwrite and nothing else shares. Others who want to read those wait until this turn ends.
+  // overwrite and nothing else shares. Others who want to read those wait until the transaction ends.
   void read(std::span<const Read> reads, const Plan& plan, Frame& frame);
 
-  // Stores `value(i)` in written variable i, and ends the turn.
+  // Does that, runs the plan, and commits its last results, one for each written variable.
+  void run(const Work& work, std::span<const Read> reads, const Plan& plan, Frame& frame);
+
+  // Stores the buffer `value(i)` in written variable i, and ends the transaction. It first waits
+  // for the index checks beneath the values and for any vote, and stores nothing if those fail.
   template <class Value>
-  void commit(const Value& value) noexcept {
+  void commit(const Work& work, const Value& value) {
     if (written_.empty()) return;
+    for (size_t i = 0; i < written_.size(); ++i) {
+      if (value(i)) work.device.backend().confirm(*value(i));
+    }
+    if (work.vote != nullptr) work.vote->pass();
     std::lock_guard guard(lock_.mutex);
     for (size_t i = 0; i < written_.size(); ++i) {
       written_[i]->value_ = value(i);
       written_[i]->read_.store(nullptr, std::memory_order_relaxed);
       written_[i]->version_ += 1;
     }
-    end_turn();
+    unlock_variables();
   }
 
  private:
@@ -54,11 +64,11 @@ class Transaction {
 
   std::unique_lock<std::mutex> lock_readable(std::span<const Read> reads);
   const Ref<Buffer>& value_of(const Variable& variable) const;
-  void end_turn() noexcept;
+  void unlock_variables() noexcept;
 
   VariableLock& lock_;
   std::span<const Ref<Variable>> written_;
-  SmallVector<Held, 8> instant_;  // By address. Empty unless time has been stopped.
+  SmallVector<Held, 8> snapshot_;  // By address.
 };
 
 }  // namespace tenon

@@ -29,10 +29,9 @@ template <class Compute>
 void store(const Work& work, const Draft& draft, const Compute& compute) {
   std::vector<Ref<Variable>> variables = variables_of(draft);
   Tensors values = values_of(draft);
-  std::optional<Transaction> transaction;
-  SmallVector<Ref<Buffer>, 16> buffers;
   with_vote(work, storing(values), [&](const Work& voting) {
     run_ordered(work.device);
+    std::optional<Transaction> transaction;
     // Values that build on no variable can be computed while others update.
     if (draft.builds_on_variables()) {
       transaction.emplace(*work.device.variable_lock(), variables);
@@ -43,13 +42,11 @@ void store(const Work& work, const Draft& draft, const Compute& compute) {
       }
     }
     compute(voting, values);
-    for (const Tensor& value : values) {
-      buffers.push_back(resident(work.device, value.buffer()));
-      work.device.backend().confirm(*buffers.back());
-    }
+    SmallVector<Ref<Buffer>, 16> buffers;
+    for (const Tensor& value : values) buffers.push_back(resident(work.device, value.buffer()));
+    if (!transaction) transaction.emplace(*work.device.variable_lock(), variables);
+    transaction->commit(voting, [&](size_t i) -> const Ref<Buffer>& { return buffers[i]; });
   });
-  if (!transaction) transaction.emplace(*work.device.variable_lock(), variables);
-  transaction->commit([&](size_t i) { return std::move(buffers[i]); });
 }
 
 void apply(const Work& work, const Draft& draft, TensorSpan also) {
