@@ -14,6 +14,15 @@ sources += files(
   'capi/unity.cpp',
   'capi/shims/unity.cpp',
   'capi/table.cpp',  # Apart, so that a test can link a smaller table in its place.
+  'backend/cpu/unity.cpp',
 )
-subdir('backend/cpu')
-subdir('backend/cuda')
+
+cuda_sources = [
+  files('backend/cuda/unity.cpp'),
+  custom_target(
+    capture: true,
+    command: [find_program('../tools/embed.sh'), '@INPUT@'],
+    input: device_files,
+    output: 'device_files.cpp',
+  ),
+]

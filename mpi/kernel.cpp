@@ -84,7 +84,7 @@ void all_reduce(Exchange& exchange, std::span<const Operand> operands, tn_dtype 
 }
 
 // A whole tensor is [rows, ranks, row_bytes], and a rank's part of it is [rows, row_bytes]. A
-// bucket holds the same stretch of every rank's part.
+// bucket holds the same segment of every rank's part.
 class Parts {
  public:
   Parts(const Type& part, int axis)

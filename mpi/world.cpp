@@ -17,7 +17,7 @@ namespace tenon::mpi {
 namespace {
 
 struct World {
-  std::mutex turn;  // Guards all but the atomics.
+  std::mutex mutex;  // Guards all but the atomics.
   std::atomic<int> rank{-1};
   std::atomic<int> size{-1};
   bool started_mpi = false;
@@ -107,7 +107,7 @@ Arithmetic arithmetic_for(tn_dtype dtype, tn_mpi_combiner combiner) {
 
 void join() {
   World& all = world();
-  std::lock_guard guard(all.turn);
+  std::lock_guard guard(all.mutex);
   if (all.rank >= 0) return;
   HostSignals kept;
   all.buckets = std::make_unique_for_overwrite<std::byte[]>(2 * kBucketBytes);
@@ -152,7 +152,7 @@ bool has_joined() { return world().rank >= 0; }
 int own_rank() { return joined(world().rank); }
 int rank_count() { return joined(world().size); }
 
-Exchange::Exchange() : turn_(world().turn) {
+Exchange::Exchange() : lock_(world().mutex) {
   joined(world().rank);
   require_running();
 }

@@ -54,7 +54,7 @@ class Exchange {
   void all_gather(const void* part, int64_t part_bytes);
 
  private:
-  std::unique_lock<std::mutex> turn_;
+  std::unique_lock<std::mutex> lock_;
 };
 
 }  // namespace tenon::mpi

@@ -100,7 +100,7 @@ def _value(table: Table, key: str, kind: Type, where: str) -> Value | None:
 
 
 def _argument(table: Table, types: Types, where: str) -> Argument:
-    _check_keys(table, where, "name type", "optional default example out spoils symbolic")
+    _check_keys(table, where, "name type", "optional default example out poisons symbolic")
     name = table["name"]
     where = f"{where}, argument {name}"
     kind = _find_type(table["type"], types, where)
@@ -118,7 +118,7 @@ def _argument(table: Table, types: Types, where: str) -> Argument:
         default=_value(table, "default", kind, where),
         example=_value(table, "example", kind, where),
         out=table.get("out", False),
-        spoils=table.get("spoils", kind.name == "updates"),
+        poisons=table.get("poisons", kind.name == "updates"),
         symbolic=table.get("symbolic", False),
     )
 

@@ -72,7 +72,7 @@ class Argument:
     example: Value | None = None
     out: bool = False
     length: str = ""  # The C name of the count of an array or bytes. See conventions.py.
-    spoils: bool = False
+    poisons: bool = False
     symbolic: bool = False  # Whether it holds dimensions, and not only plain numbers.
 
 

@@ -107,7 +107,7 @@ def _invoke(function: Function, values: list[str]) -> Iterator[str]:
 
 def _recover(function: Function) -> Iterator[str]:
     """The statements that turn the present exception into the function's result."""
-    yield from (f"call.spoil({each.name});" for each in function.arguments if each.spoils)
+    yield from (f"call.poison({each.name});" for each in function.arguments if each.poisons)
     for output in function.outputs:
         if output.type.name == "tensor":
             yield f"call.fill_with_errors({output.name}, {_count(output)});"

@@ -28,7 +28,7 @@ Enum constant_up_to(Enum last, int64_t value, std::string_view option) {
 
 }  // namespace
 
-void set_option(Slot& scope, Option option, int64_t value) {
+void set_option(Entry& scope, Option option, int64_t value) {
   switch (option) {
     case Option::kGrad:
       if (value != 0 && value != 1) fail(Code::kInvalidArgument, "grad is 0 or 1, not ", value);
@@ -47,7 +47,7 @@ void set_option(Slot& scope, Option option, int64_t value) {
   }
 }
 
-int64_t get_option(const Slot& scope, Option option) {
+int64_t get_option(const Entry& scope, Option option) {
   switch (option) {
     case Option::kGrad:
       return scope.options.records_history() ? 1 : 0;

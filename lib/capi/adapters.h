@@ -10,8 +10,8 @@
 namespace tenon::capi {
 
 // Settings and counters.
-void set_option(Slot& scope, Option option, int64_t value);
-int64_t get_option(const Slot& scope, Option option);
+void set_option(Entry& scope, Option option, int64_t value);
+int64_t get_option(const Entry& scope, Option option);
 int64_t get_stat(Root& root, Stat stat);
 void clear_cache(const Root& root, Cache cache);
 void trim(const Root& root);

@@ -25,11 +25,11 @@ Tensor shareable(Tensor result) {
 
 Call::~Call() = default;
 
-inline Slot& Call::pin(Handle handle, ArgumentName name) {
-  Slot* slot = table::pin(handle);
-  if (slot == nullptr) refuse_handle(handle, name);
-  pins_.push_back(Pinned(slot));
-  return *slot;
+inline Entry& Call::acquire(Handle handle, ArgumentName name) {
+  Entry* entry = table::acquire(handle);
+  if (entry == nullptr) refuse_handle(handle, name);
+  references_.push_back(EntryRef(entry));
+  return *entry;
 }
 
 inline void Call::set_owner(const Owner& owner) {
@@ -37,8 +37,8 @@ inline void Call::set_owner(const Owner& owner) {
   drops_history_ = history_ == History::kAsScopeSays && !owner.scope->options.records_history();
 }
 
-inline void Call::join(Slot& slot, ArgumentName name) {
-  Root& root = *slot.root;
+inline void Call::join(Entry& entry, ArgumentName name) {
+  Root& root = *entry.root;
   if (owner_.root == &root || root.device == nullptr) return;
   if (owner_.root != nullptr) refuse_device(name);
   set_owner(root.top);
@@ -47,47 +47,47 @@ inline void Call::join(Slot& slot, ArgumentName name) {
 void Call::own(Handle scope, History history) {
   history_ = history;
   if (scope == 0) return;
-  Slot* slot = table::pin(scope);
-  if (slot == nullptr) {
+  Entry* entry = table::acquire(scope);
+  if (entry == nullptr) {
     if (table::is_stale(scope)) permanent_error_ = kStaleOwner.handle;
     if (find_permanent(scope) != nullptr) permanent_error_ = scope;
     refuse_handle(scope, "scope");
   }
-  pins_.push_back(Pinned(slot));
-  if (!is_scope(kind_of(slot->object))) refuse_kind(*slot, Kind::kScope, "scope");
+  references_.push_back(EntryRef(entry));
+  if (!is_scope(kind_of(entry->object))) refuse_kind(*entry, Kind::kScope, "scope");
   has_scope_ = true;
-  set_owner(slot);
+  set_owner(entry);
 }
 
-Slot& Call::of_kind(Kind kind, Handle handle, ArgumentName name) {
-  Slot& slot = pin(handle, name);
-  if (kind_of(slot.object) != kind) refuse_operand(slot, kind, name);
-  join(slot, name);
-  return slot;
+Entry& Call::of_kind(Kind kind, Handle handle, ArgumentName name) {
+  Entry& entry = acquire(handle, name);
+  if (kind_of(entry.object) != kind) refuse_operand(entry, kind, name);
+  join(entry, name);
+  return entry;
 }
 
-Slot& Call::any(Handle handle, ArgumentName name) {
-  Slot& slot = pin(handle, name);
-  if (kind_of(slot.object) == Kind::kError) refuse_operand(slot, Kind::kNone, name);
-  join(slot, name);
-  return slot;
+Entry& Call::any(Handle handle, ArgumentName name) {
+  Entry& entry = acquire(handle, name);
+  if (kind_of(entry.object) == Kind::kError) refuse_operand(entry, Kind::kNone, name);
+  join(entry, name);
+  return entry;
 }
 
-Slot& Call::scope(Handle handle, ArgumentName name) {
-  Slot& slot = any(handle, name);
-  if (!is_scope(kind_of(slot.object))) refuse_kind(slot, Kind::kScope, name);
-  return slot;
+Entry& Call::scope(Handle handle, ArgumentName name) {
+  Entry& entry = any(handle, name);
+  if (!is_scope(kind_of(entry.object))) refuse_kind(entry, Kind::kScope, name);
+  return entry;
 }
 
 Root& Call::device(Handle handle, ArgumentName name) {
   return *of_kind(Kind::kDevice, handle, name).root;
 }
 
-inline const Tensor& Call::operand(Slot& slot, ArgumentName name) {
-  const auto* plain = std::get_if<Tensor>(&slot.object);
-  const auto* variable = std::get_if<Ref<Variable>>(&slot.object);
-  if (plain == nullptr && variable == nullptr) refuse_operand(slot, Kind::kTensor, name);
-  join(slot, name);
+inline const Tensor& Call::operand(Entry& entry, ArgumentName name) {
+  const auto* plain = std::get_if<Tensor>(&entry.object);
+  const auto* variable = std::get_if<Ref<Variable>>(&entry.object);
+  if (plain == nullptr && variable == nullptr) refuse_operand(entry, Kind::kTensor, name);
+  join(entry, name);
   if (plain != nullptr && !drops_history_) return *plain;
 
   Tensor operand = plain != nullptr ? *plain : (*variable)->read();
@@ -96,28 +96,28 @@ inline const Tensor& Call::operand(Slot& slot, ArgumentName name) {
 }
 
 const Tensor& Call::tensor(Handle handle, ArgumentName name) {
-  return operand(pin(handle, name), name);
+  return operand(acquire(handle, name), name);
 }
 
-// The operand's pin keeps the root, so a scope in that root needs none. If its slot is reused
+// The operand's reference keeps the root, so a scope in that root needs none. If its entry is reused
 // meanwhile, adding the result finds another generation there, and fails.
 const Tensor& Call::own_and_tensor(Handle scope, Handle handle, ArgumentName name) {
-  Slot* slot = table::pin(handle);
-  if (slot == nullptr) {
+  Entry* entry = table::acquire(handle);
+  if (entry == nullptr) {
     own(scope);
     refuse_handle(handle, name);
   }
-  pins_.push_back(Pinned(slot));
-  Slot* owner = table::find(scope);
+  references_.push_back(EntryRef(entry));
+  Entry* owner = table::find(scope);
   if (owner != nullptr && owner->state.is_live(generation_of(scope)) &&
-      owner->scope_in.load(std::memory_order_relaxed) == slot->root) {
+      owner->scope_in.load(std::memory_order_relaxed) == entry->root) {
     history_ = History::kAsScopeSays;
     has_scope_ = true;
-    set_owner({*slot->root, *owner, scope});
+    set_owner({*entry->root, *owner, scope});
   } else {
     own(scope);
   }
-  return operand(*slot, name);
+  return operand(*entry, name);
 }
 
 const Tensor& Call::optional_tensor(Handle handle, ArgumentName name) {
@@ -134,8 +134,8 @@ const Ref<Variable>& Call::optional_variable(Handle handle, ArgumentName name) {
   return handle != 0 ? variable(handle, name) : no_variable_;
 }
 
-// The list holds references of its own. An entry stays pinned only to stand for a scope that may
-// cancel the call, and such an entry also keeps the device open.
+// The list holds references of its own. An element keeps its handle only to stand for a scope that may
+// cancel the call, and such an element also keeps the device open.
 template <class List, class Fetch>
 List Call::gather(std::span<const Handle> handles, const char* name, Fetch fetch) {
   List list;
@@ -144,8 +144,8 @@ List Call::gather(std::span<const Handle> handles, const char* name, Fetch fetch
   for (size_t i = 0; i < handles.size(); ++i) {
     list.push_back((this->*fetch)(handles[i], {name, static_cast<int64_t>(i)}));
     if (temporaries_.size() > temporary_count) temporaries_.pop_back();
-    size_t last = pins_.size() - 1;
-    if (has_scope_ || (last > 0 && pins_[last]->owner == pins_[last - 1]->owner)) pins_.pop_back();
+    size_t last = references_.size() - 1;
+    if (has_scope_ || (last > 0 && references_[last]->owner == references_[last - 1]->owner)) references_.pop_back();
   }
   return list;
 }
@@ -167,7 +167,7 @@ Work Call::work() const {
   if (has_scope_) {
     work.cancellation.watch(owner_.scope->cancelled);
   } else {
-    for (const Pinned& slot : pins_) work.cancellation.watch(slot->cancelled);
+    for (const EntryRef& entry : references_) work.cancellation.watch(entry->cancelled);
   }
   return work;
 }
@@ -198,7 +198,7 @@ Handle Call::give(Tensor result) {
 Handle Call::give_recorded(Tensor result) {
   if (owner_.root == nullptr) return give(std::move(result));
   limit(result);
-  return add_last_handle(owner_, std::move(result), pins_);
+  return add_last_handle(owner_, std::move(result), references_);
 }
 
 void Call::give(std::span<Tensor> results, std::initializer_list<std::span<Handle>> places) {

@@ -1,4 +1,4 @@
-// One call through the ABI. It turns handles into objects, which it pins until it ends, finds the
+// One call through the ABI. It turns handles into objects, which it holds until it ends, finds the
 // one device that they belong to, and turns results and exceptions back into handles.
 #pragma once
 
@@ -18,7 +18,7 @@ enum class History : uint8_t { kAsScopeSays, kKeep };
 using TensorList = SmallVector<Tensor, 256>;
 using VariableList = SmallVector<Ref<Variable>, 16>;
 
-// An argument, or one entry of it.
+// An argument, or one element of it.
 struct ArgumentName {
   ArgumentName(const char* name, int64_t position = -1) : name(name), position(position) {}
 
@@ -38,8 +38,8 @@ class Call {
   void own(Handle scope, History history = History::kAsScopeSays);
   // `own`, then `tensor`, in two atomic instructions fewer. Most ops begin so.
   const Tensor& own_and_tensor(Handle scope, Handle handle, ArgumentName name);
-  Slot& any(Handle handle, ArgumentName name);
-  Slot& scope(Handle handle, ArgumentName name);
+  Entry& any(Handle handle, ArgumentName name);
+  Entry& scope(Handle handle, ArgumentName name);
   Root& device(Handle handle, ArgumentName name);
   const Tensor& tensor(Handle handle, ArgumentName name);
   const Tensor& optional_tensor(Handle handle, ArgumentName name);
@@ -93,25 +93,25 @@ class Call {
   Handle owned_error() noexcept;
   Handle error() noexcept;  // One that belongs to no scope.
   void fill_with_errors(Handle* outputs, size_t count) noexcept;
-  void spoil(Handle updates) noexcept;
+  void poison(Handle updates) noexcept;
 
  private:
   // The generator allows a function no more single handles than this.
   static constexpr size_t kMaxHandles = 12;
 
-  Slot& pin(Handle handle, ArgumentName name);
-  Slot& of_kind(Kind kind, Handle handle, ArgumentName name);
-  const Tensor& operand(Slot& slot, ArgumentName name);
+  Entry& acquire(Handle handle, ArgumentName name);
+  Entry& of_kind(Kind kind, Handle handle, ArgumentName name);
+  const Tensor& operand(Entry& entry, ArgumentName name);
   void set_owner(const Owner& owner);
-  void join(Slot& slot, ArgumentName name);
+  void join(Entry& entry, ArgumentName name);
   template <class List, class Fetch>
   List gather(std::span<const Handle> handles, const char* name, Fetch fetch);
   void limit(const Tensor& result) const;
 
   [[noreturn]] static void refuse_handle(Handle handle, ArgumentName name);
-  [[noreturn]] static void refuse_kind(const Slot& slot, Kind wanted, ArgumentName name);
+  [[noreturn]] static void refuse_kind(const Entry& entry, Kind wanted, ArgumentName name);
   [[noreturn]] static void refuse_device(ArgumentName name);
-  [[noreturn]] void refuse_operand(const Slot& slot, Kind wanted, ArgumentName name);
+  [[noreturn]] void refuse_operand(const Entry& entry, Kind wanted, ArgumentName name);
   const std::shared_ptr<Error>& cause() noexcept;
   Handle error_in(const Owner& owner) noexcept;
 
@@ -123,8 +123,8 @@ class Call {
   bool drops_history_ = false;
   Handle permanent_error_ = 0;  // What every failure gives, if the owner is stale.
 
-  SmallVector<Pinned, kMaxHandles> pins_;
-  // Operands that are not in a slot, such as reads. It never grows, so references to it last.
+  SmallVector<EntryRef, kMaxHandles> references_;
+  // Operands that are not in an entry, such as reads. It never grows, so references to it last.
   SmallVector<Tensor, kMaxHandles + 1> temporaries_;
   const Ref<Variable> no_variable_;
   std::shared_ptr<Error> cause_;
@@ -139,7 +139,7 @@ class Collection {
   ~Collection() { run_due_releasers(); }
 };
 
-// The order of the bases lets the callbacks see what unpinning the arguments has freed.
+// The order of the bases lets the callbacks see what letting go of the arguments has freed.
 class BlockingCall : private Collection, public Call {
  public:
   using Call::Call;

@@ -65,9 +65,9 @@ void Call::refuse_handle(Handle handle, ArgumentName name) {
   fail(Code::kInvalidHandle, describe(name), " is ", handle, ", which never was a handle");
 }
 
-void Call::refuse_kind(const Slot& slot, Kind wanted, ArgumentName name) {
-  if (const auto* error = std::get_if<std::shared_ptr<Error>>(&slot.object)) throw PassedOn{*error};
-  fail(Code::kWrongKind, describe(name), " is ", describe(kind_of(slot.object)), ", not ",
+void Call::refuse_kind(const Entry& entry, Kind wanted, ArgumentName name) {
+  if (const auto* error = std::get_if<std::shared_ptr<Error>>(&entry.object)) throw PassedOn{*error};
+  fail(Code::kWrongKind, describe(name), " is ", describe(kind_of(entry.object)), ", not ",
        describe(wanted));
 }
 
@@ -77,9 +77,9 @@ void Call::refuse_device(ArgumentName name) {
 }
 
 // With a scope of 0, the error belongs to the device that the result would have.
-void Call::refuse_operand(const Slot& slot, Kind wanted, ArgumentName name) {
-  if (owner_.root == nullptr) owner_ = slot.root->top;
-  refuse_kind(slot, wanted, name);
+void Call::refuse_operand(const Entry& entry, Kind wanted, ArgumentName name) {
+  if (owner_.root == nullptr) owner_ = entry.root->top;
+  refuse_kind(entry, wanted, name);
 }
 
 // Null if there is no memory for it.
@@ -122,11 +122,11 @@ void Call::fill_with_errors(Handle* outputs, size_t count) noexcept {
   for (Handle& output : std::span(outputs, count)) output = owned_error();
 }
 
-void Call::spoil(Handle updates) noexcept {
-  Pinned slot(table::pin(updates));
-  const auto* set = slot ? std::get_if<std::shared_ptr<Updates>>(&slot->object) : nullptr;
+void Call::poison(Handle updates) noexcept {
+  EntryRef entry(table::acquire(updates));
+  const auto* set = entry ? std::get_if<std::shared_ptr<Updates>>(&entry->object) : nullptr;
   if (set == nullptr) return;
-  (*set)->spoil(cause() ? std::make_exception_ptr(PassedOn{cause_}) : std::current_exception());
+  (*set)->poison(cause() ? std::make_exception_ptr(PassedOn{cause_}) : std::current_exception());
 }
 
 }  // namespace tenon::capi

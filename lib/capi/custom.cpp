@@ -41,7 +41,7 @@ size_t checked_index(int64_t index, const Tensors& tensors, const char* what) {
 
 void run_callback(Handle device, tn_callback callback, uint64_t user,
                   const std::shared_ptr<CustomCall>& call) {
-  Pinned owner(table::pin(device));
+  EntryRef owner(table::acquire(device));
   if (!owner)
     fail(Code::kStaleHandle, "the device was closed while a custom op was waiting to run");
   Handle handle = add_handle(owner.get(), call);

@@ -16,12 +16,12 @@ struct Outcome {
   const char* message;
 };
 
-// `slot` is the handle's, if it is live.
-Outcome outcome_of(Handle handle, const Pinned& slot) {
-  if (const auto* error = slot ? std::get_if<std::shared_ptr<Error>>(&slot->object) : nullptr) {
+// `entry` is the handle's, if it is live.
+Outcome outcome_of(Handle handle, const EntryRef& entry) {
+  if (const auto* error = entry ? std::get_if<std::shared_ptr<Error>>(&entry->object) : nullptr) {
     return {(*error)->code(), (*error)->what()};
   }
-  if (slot || handle == 0) return {Code::kOk, ""};
+  if (entry || handle == 0) return {Code::kOk, ""};
   if (const PermanentError* error = find_permanent(handle)) return {error->code, error->message};
   if (table::is_stale(handle)) return {Code::kStaleHandle, "the handle is stale"};
   return {Code::kInvalidHandle, "the number never was a handle"};
@@ -44,17 +44,17 @@ tn_error tn_error_new(tn_code code, const char* message) {
 }
 
 tn_code tn_error_code(tn_handle handle) {
-  return static_cast<tn_code>(outcome_of(handle, Pinned(table::pin(handle))).code);
+  return static_cast<tn_code>(outcome_of(handle, EntryRef(table::acquire(handle))).code);
 }
 
 const char* tn_error_message(tn_handle handle) {
-  return outcome_of(handle, Pinned(table::pin(handle))).message;
+  return outcome_of(handle, EntryRef(table::acquire(handle))).message;
 }
 
 size_t tn_text_copy(tn_handle handle, char* buffer, size_t capacity) {
-  Pinned slot(table::pin(handle));
-  const auto* held = slot ? std::get_if<std::shared_ptr<std::string>>(&slot->object) : nullptr;
-  std::string_view text = outcome_of(handle, slot).message;
+  EntryRef entry(table::acquire(handle));
+  const auto* held = entry ? std::get_if<std::shared_ptr<std::string>>(&entry->object) : nullptr;
+  std::string_view text = outcome_of(handle, entry).message;
   if (held != nullptr) text = **held;
   if (buffer != nullptr && capacity > 0) buffer[text.copy(buffer, capacity - 1)] = '\0';
   return text.size();

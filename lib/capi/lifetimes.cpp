@@ -74,11 +74,11 @@ tn_error tn_collect(tn_device device) {
 
 tn_kind tn_kind_of(tn_handle handle) {
   if (handle == 0) return TN_KIND_NONE;
-  if (Pinned slot{table::pin(handle)}) return static_cast<tn_kind>(kind_of(slot->object));
+  if (EntryRef entry{table::acquire(handle)}) return static_cast<tn_kind>(kind_of(entry->object));
   return find_permanent(handle) != nullptr ? TN_KIND_ERROR : -1;
 }
 
 tn_device tn_device_of(tn_handle handle) {
-  Pinned slot(table::pin(handle));
-  return slot ? slot->root->handle : 0;
+  EntryRef entry(table::acquire(handle));
+  return entry ? entry->root->handle : 0;
 }

@@ -22,7 +22,7 @@ class Optimizer;
 
 namespace capi {
 
-// What these two own is kept in their slots.
+// What these two own is kept in their entries.
 struct DeviceScope {};
 struct InnerScope {};
 

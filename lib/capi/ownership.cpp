@@ -11,12 +11,12 @@ namespace tenon::capi {
 namespace {
 
 // Enough for a large training step, and few enough that a device cannot starve the others.
-constexpr int kMaxSpareSlots = 16384;
+constexpr int kMaxSpareEntries = 16384;
 // Spreads the cost of the lock thin, and still holds it for under a microsecond.
 constexpr size_t kReleaseBatch = 64;
 
 constinit Root ownerless;
-constinit std::atomic<Slot*> deferred{nullptr};
+constinit std::atomic<Entry*> deferred{nullptr};
 constinit std::atomic<bool> prepared_for_forks{false};
 
 void start_afresh_in_child() {
@@ -35,40 +35,40 @@ void prepare_for_forks() {
 }
 
 // Needs the root's lock.
-Slot& take_slot(Root& root) {
-  Slot* slot = root.spare;
-  if (slot != nullptr) {
-    root.spare = slot->next;
+Entry& take_entry(Root& root) {
+  Entry* entry = root.spare;
+  if (entry != nullptr) {
+    root.spare = entry->next;
     --root.spare_count;
   } else {
-    slot = &table::take();
+    entry = &table::take();
   }
-  ++root.slots_in_use;
-  slot->root = &root;
-  return *slot;
+  ++root.entries_in_use;
+  entry->root = &root;
+  return *entry;
 }
 
 // Needs the root's lock. `owner` is live, or null.
-void attach(Slot& slot, Slot* owner) noexcept {
-  slot.owner = owner;
-  slot.cancelled.store(owner != nullptr && owner->cancelled.load(std::memory_order_relaxed),
+void attach(Entry& entry, Entry* owner) noexcept {
+  entry.owner = owner;
+  entry.cancelled.store(owner != nullptr && owner->cancelled.load(std::memory_order_relaxed),
                        std::memory_order_relaxed);
-  if (owner != nullptr) owner->owned.push_front(slot);
+  if (owner != nullptr) owner->owned.push_front(entry);
 }
 
-// Needs the root's lock. The slot is attached.
-inline Handle publish(Slot& slot, Tensor&& tensor) noexcept {
-  slot.object.emplace<Tensor>(std::move(tensor));
-  slot.scope_in.store(nullptr, std::memory_order_relaxed);
-  return make_handle(slot.state.begin(), slot.index);
+// Needs the root's lock. The entry is attached.
+inline Handle publish(Entry& entry, Tensor&& tensor) noexcept {
+  entry.object.emplace<Tensor>(std::move(tensor));
+  entry.scope_in.store(nullptr, std::memory_order_relaxed);
+  return make_handle(entry.state.begin(), entry.index);
 }
 
 // Needs the root's lock.
-void recycle(Root& root, Slot& slot) noexcept {
-  --root.slots_in_use;
-  if (&slot == root.top || table::is_spent(slot)) return;
-  if (root.spare_count == kMaxSpareSlots) return table::give_back(slot);
-  slot.next = std::exchange(root.spare, &slot);
+void recycle(Root& root, Entry& entry) noexcept {
+  --root.entries_in_use;
+  if (&entry == root.top || table::is_spent(entry)) return;
+  if (root.spare_count == kMaxSpareEntries) return table::give_back(entry);
+  entry.next = std::exchange(root.spare, &entry);
   ++root.spare_count;
 }
 
@@ -79,43 +79,43 @@ void destroy_root(Root* root) noexcept {
   delete root;
 }
 
-void destroy(Slot& slot) noexcept {
-  slot.object = std::monostate();
-  Root* root = slot.root;
+void destroy(Entry& entry) noexcept {
+  entry.object = std::monostate();
+  Root* root = entry.root;
   std::unique_lock guard(root->lock);
-  slot.unlink();
-  recycle(*root, slot);
-  bool was_last = root->slots_in_use == 0 && root->device != nullptr;
+  entry.unlink();
+  recycle(*root, entry);
+  bool was_last = root->entries_in_use == 0 && root->device != nullptr;
   guard.unlock();
   if (was_last) destroy_root(root);
 }
 
-// Needs the root's lock. Makes the next dying handles stale, and returns those that no call pins.
+// Needs the root's lock. Makes the next dying handles stale, and returns those that no call refers to.
 // The oldest go first, so that the last result frees its whole graph in one sweep.
-std::span<Slot*> end_batch(Root& root, std::array<Slot*, kReleaseBatch>& batch) noexcept {
+std::span<Entry*> end_batch(Root& root, std::array<Entry*, kReleaseBatch>& batch) noexcept {
   size_t count = 0;
   for (size_t i = 0; i < batch.size() && !root.dying.empty(); ++i) {
-    auto& slot = static_cast<Slot&>(root.dying.back());
-    slot.unlink();
-    root.dying.splice(slot.owned);
-    if (slot.state.end()) batch[count++] = &slot;
+    auto& entry = static_cast<Entry&>(root.dying.back());
+    entry.unlink();
+    root.dying.splice(entry.owned);
+    if (entry.state.end()) batch[count++] = &entry;
   }
   return {batch.data(), count};
 }
 
-// Releases all that a stale, pinned scope owns. Threads that do this at once share one list, so
+// Releases all that a stale, referenced scope owns. Threads that do this at once share one list, so
 // when any of them returns, no handle beneath its scope is live.
-void release_owned(Slot& scope) noexcept {
+void release_owned(Entry& scope) noexcept {
   Root& root = *scope.root;
-  std::array<Slot*, kReleaseBatch> batch;
+  std::array<Entry*, kReleaseBatch> batch;
   std::unique_lock guard(root.lock);
   root.dying.splice(scope.owned);
   while (!root.dying.empty()) {
-    std::span<Slot*> ended = end_batch(root, batch);
+    std::span<Entry*> ended = end_batch(root, batch);
     guard.unlock();
-    for (Slot* slot : ended) slot->object = std::monostate();
+    for (Entry* entry : ended) entry->object = std::monostate();
     guard.lock();
-    for (Slot* slot : ended) recycle(root, *slot);
+    for (Entry* entry : ended) recycle(root, *entry);
   }
 }
 
@@ -124,10 +124,10 @@ void release_owned(Slot& scope) noexcept {
 Handle add_device(std::unique_ptr<Device> device) {
   prepare_for_forks();
   auto root = std::make_unique<Root>();
-  Slot& top = table::take();
+  Entry& top = table::take();
   root->device = device.release();
   root->top = &top;
-  root->slots_in_use = 1;
+  root->entries_in_use = 1;
   root->handle = make_handle(top.state.generation() + 1, top.index);
   attach(top, nullptr);
   top.object = DeviceScope();
@@ -139,7 +139,7 @@ Handle add_device(std::unique_ptr<Device> device) {
 
 int64_t handle_count(Root& root) {
   std::lock_guard guard(root.lock);
-  return root.slots_in_use - 1;
+  return root.entries_in_use - 1;
 }
 
 Root& detail::ownerless_root() {
@@ -147,21 +147,23 @@ Root& detail::ownerless_root() {
   return ownerless;
 }
 
-Slot& detail::claim(Root& root, const Owner& owner) {
+Entry& detail::claim(Root& root, const Owner& owner) {
   if (owner.scope != nullptr && !owner.scope->state.is_live(owner.generation)) {
     fail(Code::kStaleHandle, "the owner has been released");
   }
-  Slot& slot = take_slot(root);
-  attach(slot, owner.scope);
-  return slot;
+  Entry& entry = take_entry(root);
+  attach(entry, owner.scope);
+  return entry;
 }
 
-Handle add_last_handle(const Owner& owner, Tensor&& result, std::span<Pinned> pins) {
+Handle add_last_handle(const Owner& owner, Tensor&& result, std::span<EntryRef> references) {
   Root& root = *owner.root;
   std::lock_guard guard(root.lock);
   Handle handle = publish(detail::claim(root, owner), std::move(result));
-  for (Pinned& pin : pins) {
-    if (pin->root == &root && pin->state.try_return_pin()) std::ignore = pin.release();
+  for (EntryRef& reference : references) {
+    if (reference->root == &root && reference->state.try_return_reference()) {
+      std::ignore = reference.release();
+    }
   }
   return handle;
 }
@@ -171,8 +173,8 @@ Room::Room(const Owner& owner, size_t count) : owner_(owner) {
   try {
     std::lock_guard guard(owner.root->lock);
     for (; count > 0; --count) {
-      Slot& slot = take_slot(*owner.root);
-      slot.next = std::exchange(slots_, &slot);
+      Entry& entry = take_entry(*owner.root);
+      entry.next = std::exchange(entries_, &entry);
     }
   } catch (...) {
     give_back();
@@ -181,71 +183,71 @@ Room::Room(const Owner& owner, size_t count) : owner_(owner) {
 }
 
 void Room::fill(std::span<Tensor> results, std::span<Handle> handles) noexcept {
-  if (slots_ == nullptr) return;
+  if (entries_ == nullptr) return;
   std::lock_guard guard(owner_.root->lock);
   if (!owner_.scope->state.is_live(owner_.generation)) {
     std::ranges::fill(handles, kStaleOwner.handle);
     return;
   }
-  for (size_t i = 0; slots_ != nullptr; ++i) {
-    Slot& slot = *std::exchange(slots_, slots_->next);
-    attach(slot, owner_.scope);
-    handles[i] = publish(slot, std::move(results[i]));
+  for (size_t i = 0; entries_ != nullptr; ++i) {
+    Entry& entry = *std::exchange(entries_, entries_->next);
+    attach(entry, owner_.scope);
+    handles[i] = publish(entry, std::move(results[i]));
   }
 }
 
 void Room::give_back() noexcept {
-  if (slots_ == nullptr) return;
+  if (entries_ == nullptr) return;
   std::lock_guard guard(owner_.root->lock);
-  while (slots_ != nullptr) recycle(*owner_.root, *std::exchange(slots_, slots_->next));
+  while (entries_ != nullptr) recycle(*owner_.root, *std::exchange(entries_, entries_->next));
 }
 
-// Depth first, with no stack: each slot knows its owner. What is already marked is marked
+// Depth first, with no stack: each entry knows its owner. What is already marked is marked
 // throughout.
-void cancel(Slot& scope) noexcept {
+void cancel(Entry& scope) noexcept {
   std::lock_guard guard(scope.root->lock);
-  for (Slot* slot = &scope;;) {
-    if (!slot->cancelled.exchange(true, std::memory_order_relaxed) && !slot->owned.empty()) {
-      slot = &static_cast<Slot&>(slot->owned.front());
+  for (Entry* entry = &scope;;) {
+    if (!entry->cancelled.exchange(true, std::memory_order_relaxed) && !entry->owned.empty()) {
+      entry = &static_cast<Entry&>(entry->owned.front());
       continue;
     }
-    while (slot != &scope && &slot->following() == &slot->owner->owned) slot = slot->owner;
-    if (slot == &scope) return;
-    slot = &static_cast<Slot&>(slot->following());
+    while (entry != &scope && &entry->following() == &entry->owner->owned) entry = entry->owner;
+    if (entry == &scope) return;
+    entry = &static_cast<Entry&>(entry->following());
   }
 }
 
-void detail::unpin_ended(Slot& slot) noexcept {
-  std::unique_lock guard(slot.root->lock);
-  bool was_last = slot.state.return_pin();
+void detail::drop_ended_reference(Entry& entry) noexcept {
+  std::unique_lock guard(entry.root->lock);
+  bool was_last = entry.state.return_reference();
   guard.unlock();
-  if (was_last) destroy(slot);
+  if (was_last) destroy(entry);
 }
 
 void release(Handle handle) noexcept {
-  Slot* slot = table::find(handle);
-  if (slot == nullptr) return;
-  SlotState::Ended ended = slot->state.end_and_pin(generation_of(handle));
-  if (ended == SlotState::Ended::kAlready) return;
-  if (is_scope(kind_of(slot->object))) release_owned(*slot);
-  if (ended == SlotState::Ended::kAlone) return destroy(*slot);
-  detail::unpin_ended(*slot);
+  Entry* entry = table::find(handle);
+  if (entry == nullptr) return;
+  EntryState::Ended ended = entry->state.end_and_acquire(generation_of(handle));
+  if (ended == EntryState::Ended::kAlready) return;
+  if (is_scope(kind_of(entry->object))) release_owned(*entry);
+  if (ended == EntryState::Ended::kAlone) return destroy(*entry);
+  detail::drop_ended_reference(*entry);
 }
 
 void release_later(Handle handle) noexcept {
-  Slot* slot = table::find(handle);
-  if (slot == nullptr) return;
-  if (slot->state.end_and_pin(generation_of(handle)) == SlotState::Ended::kAlready) return;
-  slot->next = deferred.load(std::memory_order_relaxed);
-  while (!deferred.compare_exchange_weak(slot->next, slot, std::memory_order_release)) {
+  Entry* entry = table::find(handle);
+  if (entry == nullptr) return;
+  if (entry->state.end_and_acquire(generation_of(handle)) == EntryState::Ended::kAlready) return;
+  entry->next = deferred.load(std::memory_order_relaxed);
+  while (!deferred.compare_exchange_weak(entry->next, entry, std::memory_order_release)) {
   }
 }
 
 void finish_deferred_releases() noexcept {
   if (deferred.load(std::memory_order_relaxed) == nullptr) return;
-  for (Slot* next = deferred.exchange(nullptr, std::memory_order_acquire); next != nullptr;) {
-    Pinned slot(std::exchange(next, next->next));
-    if (is_scope(kind_of(slot->object))) release_owned(*slot);
+  for (Entry* next = deferred.exchange(nullptr, std::memory_order_acquire); next != nullptr;) {
+    EntryRef entry(std::exchange(next, next->next));
+    if (is_scope(kind_of(entry->object))) release_owned(*entry);
   }
 }
 

@@ -1,4 +1,4 @@
-// Error handles that need no slot, for when a call cannot make one. Releasing them does nothing.
+// Error handles that need no entry, for when a call cannot make one. Releasing them does nothing.
 #pragma once
 
 #include <initializer_list>

@@ -1,5 +1,5 @@
 // The options that belong to each scope, because recording captures them. They may be read at any
-// time, even from a slot that is being reused.
+// time, even from an entry that is being reused.
 #pragma once
 
 #include <atomic>
@@ -33,7 +33,7 @@ class ScopeOptions {
   }
 
  private:
-  // A byte each, which fits them into a slot's padding.
+  // A byte each, which fits them into an entry's padding.
   std::atomic<bool> records_history_{true};
   std::atomic<uint8_t> math_{static_cast<uint8_t>(Choices{}.math)};
   std::atomic<uint8_t> conv_kernel_{static_cast<uint8_t>(Choices{}.conv_kernel)};

@@ -1,4 +1,4 @@
-// The process-wide table of slots that handles index. It is never moved or freed, so any number
+// The process-wide table of entries that handles index. It is never moved or freed, so any number
 // can be looked up, from any thread, with no lock.
 #pragma once
 
@@ -12,7 +12,7 @@
 
 namespace tenon::capi {
 
-// A generation, then the index of a slot. Generations start where handles pass 2^32, so that a
+// A generation, then the index of an entry. Generations start where handles pass 2^32, so that a
 // truncated one is caught, and end where a double would round them.
 using Handle = uint64_t;
 
@@ -26,13 +26,13 @@ constexpr Handle make_handle(uint64_t generation, uint32_t index) {
 constexpr uint64_t generation_of(Handle handle) { return handle >> kIndexBits; }
 constexpr uint32_t index_of(Handle handle) { return handle & ((1U << kIndexBits) - 1); }
 
-// Whether a slot's handle is live, and how many calls are using its object. The object is destroyed
-// by whoever leaves it neither live nor pinned.
+// Whether an entry's handle is live, and how many calls are using its object. The object is destroyed
+// by whoever leaves it neither live nor referenced.
 //
-// A pin is counted in the word that says whether the handle is live, and that word stands still
-// once it is not. A pin may instead be *returned*, to a second count that the root's lock guards.
+// A reference is counted in the word that says whether the handle is live, and that word stands still
+// once it is not. A reference may instead be *returned*, to a second count that the root's lock guards.
 // That takes no atomic instruction, and an op holds the lock anyway to add its result.
-class SlotState {
+class EntryState {
  public:
   enum class Ended : uint8_t { kAlready, kAlone, kAmongOthers };
 
@@ -41,7 +41,7 @@ class SlotState {
     return matches(word_.load(std::memory_order_acquire), generation);
   }
 
-  // Publishes the slot under its next generation, which it returns.
+  // Publishes the entry under its next generation, which it returns.
   uint64_t begin() {
     uint64_t next = generation() + 1;
     returned_.store(kFirstCount, std::memory_order_relaxed);
@@ -49,60 +49,60 @@ class SlotState {
     return next;
   }
 
-  bool pin(uint64_t generation) { return change_if_live(generation, 1, kLive) != 0; }
-  // Fails if the handle has ended. The pin must then be returned.
-  bool try_unpin() { return change_if_live(generation(), -1, kLive) != 0; }
+  bool acquire(uint64_t generation) { return change_if_live(generation, 1, kLive) != 0; }
+  // Fails if the handle has ended. The reference must then be returned.
+  bool try_drop_reference() { return change_if_live(generation(), -1, kLive) != 0; }
 
   // These two need the root's lock. The first fails if the handle has ended, and the second, which
   // is for one that has, says whether the caller must destroy the object.
-  bool try_return_pin() {
+  bool try_return_reference() {
     if ((word_.load(std::memory_order_relaxed) & kLive) == 0) return false;
     count_return();
     return true;
   }
-  bool return_pin() {
+  bool return_reference() {
     count_return();
-    return !is_pinned(word_.load(std::memory_order_acquire));
+    return !is_referenced(word_.load(std::memory_order_acquire));
   }
 
-  // Trades the handle's life for a pin. Nobody else can pin it any more, so a caller who is alone
-  // may destroy the object without unpinning it.
-  Ended end_and_pin(uint64_t generation) {
+  // Trades the handle's life for a reference. Nobody else can acquire it any more, so a caller who is alone
+  // may destroy the object without dropping that reference.
+  Ended end_and_acquire(uint64_t generation) {
     uint64_t before = change_if_live(generation, 1, 0);
     if (before == 0) return Ended::kAlready;
-    return is_pinned(before) ? Ended::kAmongOthers : Ended::kAlone;
+    return is_referenced(before) ? Ended::kAmongOthers : Ended::kAlone;
   }
   // Needs the root's lock. Returns whether the caller must destroy the object.
   bool end() {
     uint64_t before = word_.fetch_and(~kLive, std::memory_order_acq_rel);
-    return (before & kLive) != 0 && !is_pinned(before);
+    return (before & kLive) != 0 && !is_referenced(before);
   }
 
  private:
   // Both counts wrap at this width, and only their difference means anything.
-  static constexpr int kPinBits = 36;
-  static constexpr int kGenerationShift = kPinBits + 1;
-  static constexpr uint64_t kLive = uint64_t{1} << kPinBits;
-  static constexpr uint64_t kPins = kLive - 1;
+  static constexpr int kCountBits = 36;
+  static constexpr int kGenerationShift = kCountBits + 1;
+  static constexpr uint64_t kLive = uint64_t{1} << kCountBits;
+  static constexpr uint64_t kCountMask = kLive - 1;
   // Wrapping is then an everyday path, and not one that first runs after hours.
-  static constexpr uint64_t kFirstCount = kPins - 1;
+  static constexpr uint64_t kFirstCount = kCountMask - 1;
 
   static constexpr bool matches(uint64_t word, uint64_t generation) {
-    return word >> kPinBits == (generation << 1 | 1);
+    return word >> kCountBits == (generation << 1 | 1);
   }
-  bool is_pinned(uint64_t word) const {
-    return ((word - returned_.load(std::memory_order_acquire)) & kPins) != 0;
+  bool is_referenced(uint64_t word) const {
+    return ((word - returned_.load(std::memory_order_acquire)) & kCountMask) != 0;
   }
   void count_return() {
     returned_.store(returned_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
   }
 
-  // Adds `pins`, and makes the live bit `live`. Returns the word as it was, or 0 if that generation
+  // Adds `references`, and makes the live bit `live`. Returns the word as it was, or 0 if that generation
   // is not live.
-  uint64_t change_if_live(uint64_t generation, int64_t pins, uint64_t live) {
+  uint64_t change_if_live(uint64_t generation, int64_t references, uint64_t live) {
     uint64_t word = word_.load(std::memory_order_relaxed);
     while (matches(word, generation)) {
-      uint64_t changed = generation << kGenerationShift | live | ((word + pins) & kPins);
+      uint64_t changed = generation << kGenerationShift | live | ((word + references) & kCountMask);
       if (word_.compare_exchange_weak(word, changed, std::memory_order_acq_rel,
                                       std::memory_order_relaxed)) {
         return word;
@@ -118,16 +118,16 @@ class SlotState {
 struct Root;
 
 // As a Link it is one of what its owner owns. Its root's lock guards both lists.
-struct Slot : Link {
-  SlotState state;
+struct Entry : Link {
+  EntryState state;
   Object object;
   Root* root = nullptr;
-  Slot* owner = nullptr;
-  Slot* next = nullptr;  // Among spare slots, or deferred releases.
+  Entry* owner = nullptr;
+  Entry* next = nullptr;  // Among spare entries, or deferred releases.
   uint32_t index = 0;
   std::atomic<bool> cancelled{false};  // It is a cancelled scope, or lies beneath one.
 
-  // Of a scope. The first two may be read without a pin.
+  // Of a scope. The first two may be read without a reference.
   ScopeOptions options;
   std::atomic<const Root*> scope_in{nullptr};  // Its root. Null for any other object.
   Link owned;
@@ -136,29 +136,29 @@ struct Slot : Link {
 namespace table {
 
 // The first chunk is never allocated: its indices are left for permanent handles.
-inline constexpr uint32_t kChunkSlots = 1024;
-extern constinit std::array<std::atomic<Slot*>, (1U << kIndexBits) / kChunkSlots> chunks;
+inline constexpr uint32_t kChunkEntries = 1024;
+extern constinit std::array<std::atomic<Entry*>, (1U << kIndexBits) / kChunkEntries> chunks;
 
-// The slot that `handle` would be in, if there is one.
-inline Slot* find(Handle handle) {
-  Slot* chunk = chunks[index_of(handle) / kChunkSlots].load(std::memory_order_acquire);
-  return chunk != nullptr ? chunk + index_of(handle) % kChunkSlots : nullptr;
+// The entry that `handle` would be in, if there is one.
+inline Entry* find(Handle handle) {
+  Entry* chunk = chunks[index_of(handle) / kChunkEntries].load(std::memory_order_acquire);
+  return chunk != nullptr ? chunk + index_of(handle) % kChunkEntries : nullptr;
 }
 
-// The slot of a live handle, pinned; otherwise null.
-inline Slot* pin(Handle handle) {
-  Slot* slot = find(handle);
-  return slot != nullptr && slot->state.pin(generation_of(handle)) ? slot : nullptr;
+// The entry of a live handle, referenced; otherwise null.
+inline Entry* acquire(Handle handle) {
+  Entry* entry = find(handle);
+  return entry != nullptr && entry->state.acquire(generation_of(handle)) ? entry : nullptr;
 }
 
 // Of a number that is not a live handle: whether it once was.
 bool is_stale(Handle handle);
-// Whether a slot has used its last generation, and so must never be used again.
-bool is_spent(const Slot& slot);
+// Whether an entry has used its last generation, and so must never be used again.
+bool is_spent(const Entry& entry);
 
-// An unused slot. Throws past the limit on handles.
-Slot& take();
-void give_back(Slot& slot) noexcept;
+// An unused entry. Throws past the limit on handles.
+Entry& take();
+void give_back(Entry& entry) noexcept;
 
 // For a forked child: every handle so far becomes stale, and its object is left untouched.
 void abandon() noexcept;

@@ -50,7 +50,7 @@ class Variable {
 
   Ref<Buffer> value_;
   uint64_t version_ = 0;     // How often a value has been stored.
-  std::thread::id updater_;  // Whose turn it is, if anyone's.
+  std::thread::id updater_;  // The thread whose transaction writes it, if any.
   bool being_overwritten_ = false;
 
   // The read of the present value, if one lives. It is not owned, or it would keep the buffer

@@ -81,18 +81,18 @@ void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
 }
 
 // Keeps what is live at eight evenly spaced points among the nodes computed for a third time. The
-// stretch that a later read must repeat is then a ninth as long, so any order of reads is n log n.
+// segment that a later read must repeat is then a ninth as long, so any order of reads is n log n.
 void Evaluation::keep_checkpoints() {
-  constexpr int64_t kStretches = 9;
+  constexpr int64_t kSegments = 9;
   int64_t left = times_third_;
-  int64_t stretch = kStretches;
+  int64_t segment = kSegments;
   auto next_point = static_cast<int32_t>(entries_.size());
   for (int32_t number = next_point; number-- > 0;) {
     Entry& entry = entries_[number];
     if (!entry.pending || entry.node->times_dropped < 2) continue;
     if (purpose_ == Purpose::kBackward && entry.node->lineage.trainable) continue;
-    if (int64_t now = --left * kStretches / times_third_; now != stretch) {
-      if (std::exchange(stretch, now) != kStretches) next_point = number;
+    if (int64_t now = --left * kSegments / times_third_; now != segment) {
+      if (std::exchange(segment, now) != kSegments) next_point = number;
     }
     entry.keep |= entry.last_reader > next_point;
   }

@@ -16,7 +16,7 @@ void to_host(const Work& work, const Tensor& tensor, DType dtype, void* data, si
 Ref<Buffer> resident(Device& device, Ref<Buffer> buffer);
 // The buffer itself, unless it is in the device's own memory: then a copy on the host.
 Ref<Buffer> on_host(Device& device, Ref<Buffer> buffer);
-// A tensor's buffer, once it is known that no failure spoils it: for a variable to keep.
+// A tensor's buffer, once it is known that no failure poisons it: for a variable to keep.
 Ref<Buffer> sound_buffer(const Work& work, const Tensor& tensor);
 // The same, once the device has finished writing it too: for others to read.
 Ref<Buffer> finished_buffer(const Work& work, const Tensor& tensor);

@@ -68,20 +68,20 @@ Tensors Updates::advance(Advance advance) {
   return draft_.advance(std::move(advance));
 }
 
-void Updates::spoil(std::exception_ptr cause) noexcept {
+void Updates::poison(std::exception_ptr cause) noexcept {
   std::lock_guard guard(mutex_);
-  if (!spoiled_) spoiled_ = std::move(cause);
+  if (!poisoned_) poisoned_ = std::move(cause);
 }
 
 std::vector<Update> Updates::list() const {
   std::lock_guard guard(mutex_);
-  if (spoiled_) std::rethrow_exception(spoiled_);
+  if (poisoned_) std::rethrow_exception(poisoned_);
   return draft_.updates();
 }
 
 Draft Updates::take() {
   std::lock_guard guard(mutex_);
-  if (spoiled_) std::rethrow_exception(spoiled_);
+  if (poisoned_) std::rethrow_exception(poisoned_);
   return std::exchange(draft_, {});
 }
 
@@ -91,7 +91,7 @@ void Updates::put_back(Draft taken) noexcept {
     taken.append(draft_);
     draft_ = std::move(taken);
   } catch (...) {
-    if (!spoiled_) spoiled_ = std::current_exception();  // Better than losing them in silence.
+    if (!poisoned_) poisoned_ = std::current_exception();  // Better than losing them in silence.
   }
 }
 

@@ -17,7 +17,7 @@ class Updates {
   void add(std::span<const Update> updates);
   Tensors advance(Advance advance);
   // Makes `list` and `take` throw `cause` from now on, unless they already throw something else.
-  void spoil(std::exception_ptr cause) noexcept;
+  void poison(std::exception_ptr cause) noexcept;
 
   std::vector<Update> list() const;
   // Leaves the set empty.
@@ -28,7 +28,7 @@ class Updates {
  private:
   mutable std::mutex mutex_;
   Draft draft_;
-  std::exception_ptr spoiled_;
+  std::exception_ptr poisoned_;
 };
 
 // Computes `initial`.

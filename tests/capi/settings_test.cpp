@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(OnCpu, "a scope starts with its parent's math mode and pin, an
   CHECK(code_of(tn_set_option(inner, TN_OPTION_CONV_KERNEL, -1)) == TN_INVALID_ARGUMENT);
   CHECK(code_of(tn_set_option(inner, TN_OPTION_CONV_KERNEL, 256)) == TN_INVALID_ARGUMENT);
 
-  // The next device takes over these slots.
+  // The next device takes over these entries.
   tn_release(cpu);
   cpu = tn_device_open("cpu");
   CHECK(tn_get_option(cpu, TN_OPTION_MATH) == TN_MATH_FP32);

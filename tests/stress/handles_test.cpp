@@ -1,4 +1,4 @@
-// Built with a table of TENON_HANDLE_LIMIT slots, each with TENON_GENERATIONS generations. The
+// Built with a table of TENON_HANDLE_LIMIT entries, each with TENON_GENERATIONS generations. The
 // table never recovers from being used up, so this is one test.
 #include <atomic>
 #include <mutex>
@@ -33,7 +33,7 @@ void check_a_full_table(const OnCpu& device) {
   CHECK(device.stat(TN_STAT_LIVE_HANDLES) == 0);
 }
 
-// Threads make handles until no slot has a generation left, and meanwhile try the old ones.
+// Threads make handles until no entry has a generation left, and meanwhile try the old ones.
 void check_every_generation(const OnCpu& device) {
   std::mutex mutex;
   std::vector<tn_handle> released;

@@ -64,7 +64,7 @@ Shortage::~Shortage() { refusals = 0; }
 Budget::Budget(int64_t bytes) { budget = bytes; }
 Budget::~Budget() { budget = UINT64_MAX; }
 
-// Spare nodes, and slots for handles.
+// Spare nodes, and entries for handles.
 void warm_up() {
   tn_device cpu = tn_device_open("cpu");
   for (int i = 0; i < 5000; ++i) tn_scalar(cpu, 0);

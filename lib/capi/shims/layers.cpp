@@ -45,7 +45,7 @@ tn_tensor tn_batch_norm_train(tn_scope scope, tn_tensor x, tn_tensor running_mea
                                                    weight_in, bias_in, updates_in, momentum,
                                                    epsilon));
   } catch (...) {
-    call.spoil(updates);
+    call.poison(updates);
     return call.owned_error();
   }
 }

@@ -92,7 +92,7 @@ tn_error tn_optimizer_step(tn_optimizer optimizer, const tn_tensor* gradients, s
     nn::optimizer_step(call.work(), optimizer_in, gradients_in, updates_in);
     return 0;
   } catch (...) {
-    call.spoil(updates);
+    call.poison(updates);
     return call.error();
   }
 }
@@ -106,7 +106,7 @@ tn_error tn_minimize(tn_optimizer optimizer, tn_tensor loss, tn_updates updates)
     nn::minimize(call.work(), optimizer_in, loss_in, updates_in);
     return 0;
   } catch (...) {
-    call.spoil(updates);
+    call.poison(updates);
     return call.error();
   }
 }

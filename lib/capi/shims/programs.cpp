@@ -30,7 +30,7 @@ tn_error tn_updates_add(tn_updates updates, tn_tensor variable, tn_tensor value)
     capi::updates_add(updates_in, variable_in, value_in);
     return 0;
   } catch (...) {
-    call.spoil(updates);
+    call.poison(updates);
     return call.error();
   }
 }

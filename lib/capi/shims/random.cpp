@@ -39,7 +39,7 @@ tn_tensor tn_random_next(tn_scope scope, tn_tensor state, tn_updates updates) {
     auto& updates_in = call.object<Updates>(updates, "updates");
     return call.give_recorded(nn::random_next(state_in, updates_in));
   } catch (...) {
-    call.spoil(updates);
+    call.poison(updates);
     return call.owned_error();
   }
 }
