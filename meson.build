@@ -80,30 +80,33 @@ subdir('kernels/cpu')
 subdir('kernels/cuda')
 subdir('lib')
 
-# Apart from the rest, whose flags then do not depend on the toolkit.
-cuda_backend = static_library(
-  'tenon-cuda',
-  has_cuda ? cuda_sources : 'lib/backend/cuda/absent.cpp',
-  cpp_args: internal_args,
-  dependencies: [header_libraries, threads, cuda_headers],
-  gnu_symbol_visibility: 'inlineshidden',
-  include_directories: internal_includes,
-  override_options: core_options,
-  pic: true,
+internal = {
+  'cpp_args': internal_args,
+  'gnu_symbol_visibility': 'inlineshidden',
+  'include_directories': internal_includes,
+  'override_options': core_options,
+  'pic': true,
+}
+engine = static_library(
+  'tenon-engine',
+  sources,
+  dependencies: [header_libraries, inflate, threads],
+  kwargs: internal,
 )
+# The CUDA back end is apart, so that the rest neither depends on the toolkit nor waits for it.
+no_cuda = static_library('tenon-no-cuda', 'lib/backend/cuda/absent.cpp', kwargs: internal)
+cuda_backend = no_cuda
+if has_cuda
+  cuda_backend = static_library(
+    'tenon-cuda',
+    cuda_sources,
+    dependencies: [header_libraries, threads, cuda_headers],
+    kwargs: internal,
+  )
+endif
 
 # Every object, compiled once. Both libraries are made from this, and tests link it to reach inside.
-core = static_library(
-  'tenon-core',
-  sources,
-  cpp_args: internal_args,
-  dependencies: [header_libraries, inflate, threads],
-  gnu_symbol_visibility: 'inlineshidden',
-  include_directories: internal_includes,
-  link_whole: cuda_backend,
-  override_options: core_options,
-  pic: true,
-)
+core = static_library('tenon-core', link_whole: [engine, cuda_backend], kwargs: internal)
 
 public_includes = include_directories('include')
 version_script = meson.current_source_dir() / 'lib/capi/exports.map'
@@ -149,6 +152,11 @@ tenon_static_dep = declare_dependency(
   include_directories: public_includes,
   link_args: static_link_args,
   link_with: tenon_static,
+)
+# For the demo, which then starts before the CUDA back end has been compiled.
+tenon_cpu_dep = declare_dependency(
+  include_directories: public_includes,
+  link_with: [engine, no_cuda],
 )
 meson.override_dependency('tenon', tenon_dep, static: false)
 meson.override_dependency('tenon', tenon_static_dep, static: true)

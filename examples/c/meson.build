@@ -1,7 +1,7 @@
 libm = meson.get_compiler('c').find_library('m', required: false)
 
 training = declare_dependency(
-  dependencies: [libm, tenon_dep],
+  dependencies: libm,
   link_with: static_library(
     'training',
     'checkpoint.c',
@@ -9,14 +9,15 @@ training = declare_dependency(
     'idx.c',
     'mlp.c',
     'progress.c',
-    dependencies: [dependency('zlib'), tenon_dep],
+    dependencies: dependency('zlib'),
+    include_directories: public_includes,
   ),
 )
-executable('fashion', 'fashion.c', dependencies: training)
-executable('cnn', 'cnn.c', 'team_alone.c', dependencies: training)
+executable('fashion', 'fashion.c', dependencies: [training, tenon_cpu_dep])
+executable('cnn', 'cnn.c', 'team_alone.c', dependencies: [training, tenon_dep])
 if mpi.found()
-  executable('distributed', 'distributed.c', 'team_mpi.c', dependencies: [training, tenon_mpi_dep])
-  executable('distributed-cnn', 'cnn.c', 'team_mpi.c', dependencies: [training, tenon_mpi_dep])
+  executable('distributed', 'distributed.c', 'team_mpi.c', dependencies: [training, tenon_dep, tenon_mpi_dep])
+  executable('distributed-cnn', 'cnn.c', 'team_mpi.c', dependencies: [training, tenon_dep, tenon_mpi_dep])
 endif
 executable(
   'classify',

@@ -37,7 +37,7 @@ compiles_with() {
   grep "\"command\": .* -c [^ ]*/$2\"" subprojects/tenon/build/compile_commands.json | grep -q -- " $1 "
 }
 
-optimised_in_a_debug_parent() { compiles_with -O0 fit_line.c && compiles_with -O3 workers.cpp; }
+optimised_in_a_debug_parent() { compiles_with -O0 fit_line.c && compiles_with -O3 matmul.cpp; }
 
 run_test() {
   go_outside
