@@ -6,8 +6,8 @@ else
   doctest = dependency('doctest')
 endif
 
-# Tests are compiled without optimisation, which halves their build time; the library keeps its own.
-test_options = ['optimization=0']
+# For a quick build, each test program is compiled as one file, and without optimisation.
+test_options = ['optimization=0', 'unity=on', 'unity_size=100']
 test_main = static_library(
   'test-main',
   'main.cpp',

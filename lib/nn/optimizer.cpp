@@ -159,7 +159,7 @@ Advance Optimizer::step(Device& device, TensorSpan gradients, bool at_once) cons
     skips.push_back(node.is_absent_gradient ? 1 : 0);
     // That `backward` has added nothing so far is no more a program's to freeze than a total is.
     if (node.is_absent_gradient && node.lineage.from_variable) {
-      inputs.increment = unfreezable_zero() + 1;
+      inputs.increment = untraceable_zero() + 1;
     }
   }
   if (steps_skipped_ && std::ranges::count(skips, 1) > 0) {

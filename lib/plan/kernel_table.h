@@ -20,18 +20,16 @@ enum class Epilogue : bool { kNone, kFused };
 
 template <class Builder, class... Device>
 struct KernelRow {
-  static constexpr bool always(const Node&, const Device&...) { return true; }
-
   bool has_kernel(const Node& fused, const Device&... device) const {
-    return build.has_value() && suits(fused, device...);
+    return build.has_value() && (suits == nullptr || suits(fused, device...));
   }
 
   Primitive primitive;
   std::optional<Builder*> build;
   StrideRule* accepts_strides = dense_inputs;
   Epilogue epilogue = Epilogue::kNone;
-  // For a fused primitive: the nodes that the kernel takes. The others are decomposed.
-  bool (*suits)(const Node& fused, const Device&... device) = always;
+  // For a fused primitive: the nodes that the kernel takes, if not all. The others are decomposed.
+  bool (*suits)(const Node& fused, const Device&... device) = nullptr;
 };
 
 template <class Row>

@@ -2,6 +2,7 @@
 // with the signatures in tenon.json. Nothing here knows tenon.h.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -13,6 +14,8 @@ namespace tenon::testing {
 using Json = nlohmann::json;
 // The bits of any argument or result.
 using Word = uint64_t;
+
+inline Word address(const void* pointer) { return std::bit_cast<Word>(pointer); }
 
 class ForeignLibrary {
  public:

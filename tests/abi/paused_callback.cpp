@@ -11,8 +11,6 @@ struct Family {
   PausedCallback* pause;
 };
 
-Word address(const void* pointer) { return std::bit_cast<Word>(pointer); }
-
 void serve(Word user, Word call) {
   const auto& [library, pause] = *std::bit_cast<Family*>(user);
   if (pause != nullptr) pause->wait_if_in_role(call);

@@ -13,8 +13,6 @@ namespace {
 
 constexpr const char* kUsualTensor = "f32[2,2]";
 
-Word address(const void* pointer) { return std::bit_cast<Word>(pointer); }
-
 // Null if the type needs no value to go by.
 Json example_of(const Json& parameter) {
   static const Json usual = {

@@ -1,4 +1,4 @@
-#include "passes.h"
+#include "rig.h"
 
 namespace tenon::testing {
 namespace {
