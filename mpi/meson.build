@@ -13,6 +13,7 @@ mpi_core = static_library(
   dependencies: mpi.partial_dependency(compile_args: true, includes: true),
   gnu_symbol_visibility: 'inlineshidden',
   implicit_include_directories: false,
+  override_options: ['unity=on', 'unity_size=100'],
   include_directories: [include_directories('..'), public_includes],
   pic: true,
 )

@@ -7,7 +7,8 @@ else
 endif
 
 # For a quick build, each test program is compiled as one file, and without optimisation.
-test_options = ['optimization=0', 'unity=on', 'unity_size=100']
+unity = ['unity=on', 'unity_size=100']
+test_options = ['optimization=0'] + unity
 test_main = static_library(
   'test-main',
   'main.cpp',

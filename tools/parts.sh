@@ -6,7 +6,8 @@
 #   run_demo FOLDER   trains on the Fashion-MNIST files in FOLDER, an absolute path
 #   run_example_NAME  runs the example NAME with the user's arguments, given in the folder $CALLER
 #   run_test          runs tests, each program through `step`
-#   run_check         runs linters and slow checks, each through `step`
+#   run_check         runs linters, each through `step`
+#   run_release       runs checks that need large downloads or long builds, each through `step`
 #   run_stress        runs tests at a length that CI has no time for, each through `step`
 #   run_bench         of a wrapper: prints how many microseconds an 8 by 8 dense layer takes
 #   run_format        rewrites the sources in the house style
@@ -83,6 +84,6 @@ count_parts() {
 
 summarise() {
   echo
-  awk '{ printf "%-6s %-10s %5d s %6d ok%s\n", $3, $4, $5, $1, $2 ? ", " $2 " FAILED" : "" }' "$1"
+  awk '{ printf "%-7s %-10s %5d s %6d ok%s\n", $3, $4, $5, $1, $2 ? ", " $2 " FAILED" : "" }' "$1"
   total "$1"
 }

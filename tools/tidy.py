@@ -3,8 +3,7 @@
     tidy.py CACHE_FOLDER JOBS
 
 A pass is remembered by the content of the file and of the project's headers that it includes, with
-the flags and the checks. So it holds for any checkout. Most of clang-tidy's time goes on the
-standard headers, so the files of a folder are checked together where their private names allow.
+the flags and the checks. So it holds for any checkout.
 """
 
 import hashlib
@@ -13,17 +12,13 @@ import re
 import shlex
 import subprocess
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 INCLUDE = re.compile(rb'^\s*#\s*include\s+["<]([^">]+)[">]', re.MULTILINE)
-UNNAMED_NAMESPACE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
-DEFINED_NAME = re.compile(r"^[\w[].*?\b(\w*[a-z]\w*)(?:\(|\[\w*\] =| [={:]|;)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,7 +32,8 @@ def units() -> list[Unit]:
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
         flags = tuple(word for word in words if word.startswith(("-I", "-isystem", "-D", "-std")))
-        if entry["file"].startswith("../") and not entry["file"].startswith("../subprojects"):
+        is_ours = entry["file"].startswith("../") or "-unity" in entry["file"]
+        if is_ours and "subprojects/" not in entry["file"]:
             found[entry["file"]] = Unit(entry["file"], flags)
     return list(found.values())
 
@@ -59,46 +55,12 @@ def fingerprint(unit: Unit, settings: bytes) -> str:
     return digest.hexdigest()
 
 
-def private_names(unit: Unit) -> set[str]:
-    blocks = UNNAMED_NAMESPACE.findall((BUILD / unit.file).read_text())
-    return {name for block in blocks for name in DEFINED_NAME.findall(block)}
-
-
-def stands_alone(unit: Unit) -> bool:
-    """Its macros would reach the files after it, or it includes itself."""
-    return not unit.file.endswith(".cpp") or "#define" in (BUILD / unit.file).read_text()
-
-
-def may_join(a: Unit, b: Unit) -> bool:
-    alike = a.flags == b.flags and Path(a.file).parent == Path(b.file).parent
-    return alike and not (stands_alone(a) or stands_alone(b) or private_names(a) & private_names(b))
-
-
-def batches(pending: list[Unit]) -> list[list[Unit]]:
-    found: list[list[Unit]] = []
-    for unit in pending:
-        batch = next((each for each in found if all(may_join(unit, u) for u in each)), None)
-        if batch is None:
-            found.append([unit])
-        else:
-            batch.append(unit)
-    return found
-
-
-def check(marks: dict[Unit, Path], batch: list[Unit]) -> None:
-    """Marks the clean files of a batch, and prints what is wrong with the others."""
-    with tempfile.NamedTemporaryFile("w", dir=BUILD, suffix=Path(batch[0].file).suffix) as joined:
-        print(*(f'#include "{unit.file}"' for unit in batch), sep="\n", file=joined, flush=True)
-        file = joined.name if len(batch) > 1 else batch[0].file
-        command = ["clang-tidy", "--quiet", file, "--", *batch[0].flags]
-        run = subprocess.run(command, cwd=BUILD, capture_output=True, text=True)
+def check(unit: Unit, mark: Path) -> None:
+    """Marks a clean file, or prints what is wrong with it."""
+    command = ["clang-tidy", "--quiet", unit.file, "--", *unit.flags]
+    run = subprocess.run(command, cwd=BUILD, capture_output=True, text=True)
     if run.returncode == 0:
-        for unit in batch:
-            marks[unit].touch()
-    elif len(batch) > 1 and "clang-diagnostic-error" in run.stdout:
-        # The files may clash only with one another.
-        check(marks, batch[::2])
-        check(marks, batch[1::2])
+        mark.touch()
     else:
         print(run.stdout or run.stderr, end="", flush=True)
 
@@ -109,9 +71,9 @@ def main() -> int:
     settings = subprocess.check_output(["clang-tidy", "--version"]).split(b"Host CPU")[0]
     settings += (ROOT / ".clang-tidy").read_bytes()
     marks = {unit: cache / fingerprint(unit, settings) for unit in units()}
-    pending = [unit for unit, mark in marks.items() if not mark.exists()]
+    pending = {unit: mark for unit, mark in marks.items() if not mark.exists()}
     with ThreadPoolExecutor(jobs) as pool:
-        list(pool.map(partial(check, marks), batches(pending)))
+        list(pool.map(check, pending.keys(), pending.values()))
     clean = sum(mark.exists() for mark in marks.values())
     print(f"clang-tidy: {clean} of {len(marks)} files are known to be clean")
     return 0 if marks and clean == len(marks) else 1

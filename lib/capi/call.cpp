@@ -99,8 +99,8 @@ const Tensor& Call::tensor(Handle handle, ArgumentName name) {
   return operand(acquire(handle, name), name);
 }
 
-// The operand's reference keeps the root, so a scope in that root needs none. If its entry is reused
-// meanwhile, adding the result finds another generation there, and fails.
+// The operand's reference keeps the root, so a scope in that root needs none. If its entry is
+// reused meanwhile, adding the result finds another generation there, and fails.
 const Tensor& Call::own_and_tensor(Handle scope, Handle handle, ArgumentName name) {
   Entry* entry = table::acquire(handle);
   if (entry == nullptr) {
@@ -134,8 +134,8 @@ const Ref<Variable>& Call::optional_variable(Handle handle, ArgumentName name) {
   return handle != 0 ? variable(handle, name) : no_variable_;
 }
 
-// The list holds references of its own. An element keeps its handle only to stand for a scope that may
-// cancel the call, and such an element also keeps the device open.
+// The list holds references of its own. An element keeps its handle only to stand for a scope that
+// may cancel the call, and such an element also keeps the device open.
 template <class List, class Fetch>
 List Call::gather(std::span<const Handle> handles, const char* name, Fetch fetch) {
   List list;
@@ -145,7 +145,8 @@ List Call::gather(std::span<const Handle> handles, const char* name, Fetch fetch
     list.push_back((this->*fetch)(handles[i], {name, static_cast<int64_t>(i)}));
     if (temporaries_.size() > temporary_count) temporaries_.pop_back();
     size_t last = references_.size() - 1;
-    if (has_scope_ || (last > 0 && references_[last]->owner == references_[last - 1]->owner)) references_.pop_back();
+    if (has_scope_ || (last > 0 && references_[last]->owner == references_[last - 1]->owner))
+      references_.pop_back();
   }
   return list;
 }

@@ -66,7 +66,8 @@ void Call::refuse_handle(Handle handle, ArgumentName name) {
 }
 
 void Call::refuse_kind(const Entry& entry, Kind wanted, ArgumentName name) {
-  if (const auto* error = std::get_if<std::shared_ptr<Error>>(&entry.object)) throw PassedOn{*error};
+  if (const auto* error = std::get_if<std::shared_ptr<Error>>(&entry.object))
+    throw PassedOn{*error};
   fail(Code::kWrongKind, describe(name), " is ", describe(kind_of(entry.object)), ", not ",
        describe(wanted));
 }

@@ -52,7 +52,7 @@ Entry& take_entry(Root& root) {
 void attach(Entry& entry, Entry* owner) noexcept {
   entry.owner = owner;
   entry.cancelled.store(owner != nullptr && owner->cancelled.load(std::memory_order_relaxed),
-                       std::memory_order_relaxed);
+                        std::memory_order_relaxed);
   if (owner != nullptr) owner->owned.push_front(entry);
 }
 
@@ -90,8 +90,8 @@ void destroy(Entry& entry) noexcept {
   if (was_last) destroy_root(root);
 }
 
-// Needs the root's lock. Makes the next dying handles stale, and returns those that no call refers to.
-// The oldest go first, so that the last result frees its whole graph in one sweep.
+// Needs the root's lock. Makes the next dying handles stale, and returns those that no call refers
+// to. The oldest go first, so that the last result frees its whole graph in one sweep.
 std::span<Entry*> end_batch(Root& root, std::array<Entry*, kReleaseBatch>& batch) noexcept {
   size_t count = 0;
   for (size_t i = 0; i < batch.size() && !root.dying.empty(); ++i) {

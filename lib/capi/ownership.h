@@ -15,8 +15,8 @@ class Device;
 
 namespace capi {
 
-// The handles of one device. It lasts, and the device with it, for as long as any of their entries is
-// live or referenced. One more root, with no device, has the handles that belong to none.
+// The handles of one device. It lasts, and the device with it, for as long as any of their entries
+// is live or referenced. One more root, with no device, has the handles that belong to none.
 struct Root {
   SpinLock lock;
   int64_t entries_in_use = 0;
@@ -25,7 +25,7 @@ struct Root {
   Link dying;  // What released scopes owned, and nobody has yet made stale.
 
   Device* device = nullptr;  // Owned.
-  Entry* top = nullptr;       // The device's own entry, which is not reused while the root lasts.
+  Entry* top = nullptr;      // The device's own entry, which is not reused while the root lasts.
   Handle handle = 0;         // The device's own handle.
 };
 
@@ -107,8 +107,8 @@ struct DropReference {
 };
 using EntryRef = std::unique_ptr<Entry, DropReference>;
 
-// `add_handle` as the last act of a call with an owner. It also gives up those of the call's `references`
-// that it can for free, so the device may be gone once it returns.
+// `add_handle` as the last act of a call with an owner. It also gives up those of the call's
+// `references` that it can for free, so the device may be gone once it returns.
 Handle add_last_handle(const Owner& owner, Tensor&& result, std::span<EntryRef> references);
 
 // Each does nothing to a number that is not a live handle.

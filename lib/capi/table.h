@@ -26,12 +26,12 @@ constexpr Handle make_handle(uint64_t generation, uint32_t index) {
 constexpr uint64_t generation_of(Handle handle) { return handle >> kIndexBits; }
 constexpr uint32_t index_of(Handle handle) { return handle & ((1U << kIndexBits) - 1); }
 
-// Whether an entry's handle is live, and how many calls are using its object. The object is destroyed
-// by whoever leaves it neither live nor referenced.
+// Whether an entry's handle is live, and how many calls are using its object. The object is
+// destroyed by whoever leaves it neither live nor referenced.
 //
-// A reference is counted in the word that says whether the handle is live, and that word stands still
-// once it is not. A reference may instead be *returned*, to a second count that the root's lock guards.
-// That takes no atomic instruction, and an op holds the lock anyway to add its result.
+// A reference is counted in the word that says whether the handle is live, and that word stands
+// still once it is not. A reference may instead be *returned*, to a second count that the root's
+// lock guards. That takes no atomic instruction, and an op holds the lock anyway to add its result.
 class EntryState {
  public:
   enum class Ended : uint8_t { kAlready, kAlone, kAmongOthers };
@@ -65,8 +65,8 @@ class EntryState {
     return !is_referenced(word_.load(std::memory_order_acquire));
   }
 
-  // Trades the handle's life for a reference. Nobody else can acquire it any more, so a caller who is alone
-  // may destroy the object without dropping that reference.
+  // Trades the handle's life for a reference. Nobody else can acquire it any more, so a caller who
+  // is alone may destroy the object without dropping that reference.
   Ended end_and_acquire(uint64_t generation) {
     uint64_t before = change_if_live(generation, 1, 0);
     if (before == 0) return Ended::kAlready;
@@ -97,8 +97,8 @@ class EntryState {
     returned_.store(returned_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
   }
 
-  // Adds `references`, and makes the live bit `live`. Returns the word as it was, or 0 if that generation
-  // is not live.
+  // Adds `references`, and makes the live bit `live`. Returns the word as it was, or 0 if that
+  // generation is not live.
   uint64_t change_if_live(uint64_t generation, int64_t references, uint64_t live) {
     uint64_t word = word_.load(std::memory_order_relaxed);
     while (matches(word, generation)) {

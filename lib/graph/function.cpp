@@ -34,7 +34,7 @@ class Function::Tracer {
                                      (node.is_computed() && inputs.empty()));
       if (is_given || is_scalar) {
         function_.sources_.push_back(captures(node) ? Source{.captured = node.output()}
-                                                   : source_of(node));
+                                                    : source_of(node));
       }
       function_.has_ordered_ops_ |= !is_given && node.is_ordered();
       function_.has_joint_ops_ |= !is_given && node.is_joint();

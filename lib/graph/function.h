@@ -17,7 +17,7 @@ class Function {
   struct Source {
     int32_t parameter = -1;
     Ref<Variable> variable = {};  // Each call reads it afresh.
-    Tensor captured = {};         // Output 0 of a node. `trace` captures only computed ones and scalars.
+    Tensor captured = {};  // Output 0 of a node. `trace` captures only computed ones and scalars.
   };
 
   // The graph between `parameters`, which are placeholders, and `results`. `effects` are ordered

@@ -80,10 +80,11 @@ std::vector<std::string> write_elements(const Work& work, const Tensor& x, int p
       }
       return words;
     case Category::kInteger:
-      for (int64_t value : read_as<int64_t>(work, x, DType::kI64)) {
-        bool is_signed = info(x.dtype()).is_signed;
-        words.push_back(is_signed ? concat(value) : concat(static_cast<uint64_t>(value)));
+      if (x.dtype() == DType::kU64) {
+        for (uint64_t value : read_as<uint64_t>(work, x, x.dtype())) words.push_back(concat(value));
+        return words;
       }
+      for (int64_t value : read_as<int64_t>(work, x, DType::kI64)) words.push_back(concat(value));
       return words;
     case Category::kFloat:
       return write_floats(read_as<double>(work, x, DType::kF64), precision);

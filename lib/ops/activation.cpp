@@ -23,9 +23,8 @@ Tensor exponential_linear(const Tensor& x, double scale, double alpha, double in
 
 Tensor normalize_along(Primitive primitive, const Tensor& x, int64_t axis) {
   attr::Along along{normalize_axis(axis, x.rank())};
-  return real_function(with_exact_differences(x, {along.axis}), [&](const Tensor& wide) {
-    return record(primitive, {wide}, pack(along));
-  });
+  return real_function(with_exact_differences(x, {along.axis}),
+                       [&](const Tensor& wide) { return record(primitive, {wide}, pack(along)); });
 }
 
 }  // namespace

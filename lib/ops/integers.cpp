@@ -47,6 +47,7 @@ bool may_lie_outside(const Tensor& bound, DType dtype) {
 
 std::optional<int64_t> known_integer(const Tensor& x) {
   if (x.node().primitive != Primitive::kScalar || x.dtype() != DType::kI64) return std::nullopt;
+  if (x.node().lineage.from_variable) return std::nullopt;  // Folding would lose that mark.
   return x.node().scalar.bits();
 }
 

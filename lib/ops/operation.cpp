@@ -62,15 +62,17 @@ Tensor binary(Opcode opcode, const Tensor& a, const Tensor& b, DType dtype) {
   if (weak && dtype == DType::kI64) {
     if (Tensor number = folded(opcode, a, b)) return number;
   }
-  DType operand_dtype = operand_type(opcode, a, b, dtype);
+  if (DType wide = operand_type(opcode, a, b, dtype); wide != dtype) {
+    return cast(binary(opcode, a, b, wide), result);
+  }
   if (a.rank() == 0 || b.rank() == 0 || a.shape() == b.shape()) {
-    return record_binary(opcode, a, b, operand_dtype, result, weak);
+    return record_binary(opcode, a, b, dtype, result, weak);
   }
   Shape shape = broadcast_shape(a, b);
   Tensors operands;  // A braced list would copy each, which takes atomic instructions.
   operands.push_back(conform(a, shape));
   operands.push_back(conform(b, shape));
-  return record_elementwise(opcode, std::move(operands), operand_dtype);
+  return record_elementwise(opcode, std::move(operands), dtype);
 }
 
 Shape broadcast_shape(const Tensor& a, const Tensor& b) {

@@ -149,7 +149,12 @@ void Stage::run(const Work& work, TensorSpan inputs, Given given, std::span<Tens
   for (size_t i = 0; i < outputs.size(); ++i) outputs[i] = constant(runner->output_types[i], {});
   std::optional<Transaction> own;
   if (transaction == nullptr) transaction = &own.emplace(*work.device.variable_lock(), written_);
-  transaction->run(work, reads_, plan, frame);
+  if (written_.empty()) {
+    transaction->read(reads_, plan, frame);
+    frame.run(work, plan);
+  } else {
+    transaction->run(work, reads_, plan, frame);
+  }
   for (size_t i = 0; i < outputs.size(); ++i) outputs[i].node().buffers[0] = frame.result(plan, i);
 }
 

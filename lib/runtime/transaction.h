@@ -1,5 +1,5 @@
-// The one way that variables change. A transaction reads its variables at one instant, and stores to
-// all of them or to none.
+// The one way that variables change. A transaction reads its variables at one instant, and stores
+// to all of them or to none.
 #pragma once
 
 #include <span>
@@ -32,7 +32,8 @@ class Transaction {
   void snapshot(std::span<const Read> reads);
 
   // `reads` ascend by input. Puts their buffers in the frame, and donates those that `plan` can
-  // overwrite and nothing else shares. Others who want to read those wait until the transaction ends.
+  // overwrite and nothing else shares. Others who want to read those wait until the transaction
+  // ends.
   void read(std::span<const Read> reads, const Plan& plan, Frame& frame);
 
   // Does that, runs the plan, and commits its last results, one for each written variable.

@@ -1,5 +1,5 @@
 // The machine code of every tile of the fused convolution, which needs real NVRTC and no device.
-// `./dev check cuda` runs this suite, and names the disassembler in TENON_NVDISASM.
+// `./dev release-check cuda` runs this suite, and names the disassembler in TENON_NVDISASM.
 #include <cuda_occupancy.h>
 #include <doctest/doctest.h>
 #include <unistd.h>

@@ -1,11 +1,13 @@
 """What the generator makes of an entry, and the mistakes that it reports."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from bindings.generator import c_header, manifest
+from bindings.generator.__main__ import EMITTERS
 from bindings.generator.load import DescriptionError, load
 
 ROOT = Path(__file__).parents[2]
@@ -84,3 +86,13 @@ def test_an_infinite_default_is_a_string_in_json(load_with):
 def test_a_mistake_is_reported_with_its_file(load_with, entry, complaint):
     with pytest.raises(DescriptionError, match=rf"^sample\.toml.*{complaint}"):
         load_with(entry)
+
+
+def test_git_knows_each_generated_file(tmp_path):
+    subprocess.run(["git", "init", "--quiet", tmp_path], check=True)
+    shutil.copy(ROOT / ".gitattributes", tmp_path)
+    paths = [str(path) for emit in EMITTERS for path in emit(load(ROOT))]
+    marks = subprocess.check_output(
+        ["git", "check-attr", "linguist-generated", *paths], cwd=tmp_path, text=True
+    ).splitlines()
+    assert [mark for mark in marks if not mark.endswith(": set")] == []

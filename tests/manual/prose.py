@@ -49,8 +49,8 @@ def dev_accepts(command: str, arguments: list[str]) -> bool:
     if not re.search(rf"^  (\S+ \| )*{re.escape(command)}( \| \S+)*\)", contents("dev"), re.M):
         return False
     given = [word for word in arguments if not PLACEHOLDER.match(word)]
-    if command in ("test", "check", "stress", "format"):
-        return all(has_part(command, name) for name in given)
+    if command in ("test", "check", "release-check", "stress", "format"):
+        return all(has_part(command.removesuffix("-check"), name) for name in given)
     if command == "demo":
         return all(has_part(command, name) for name in given[:1])
     if command == "bench":

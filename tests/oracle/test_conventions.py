@@ -89,13 +89,6 @@ def test_binary_cross_entropy_is_nan_outside_its_domain_and_flat_at_its_floor(tn
     assert_array_equal(values(tn, gradient), [0, 0])
 
 
-def test_an_optimizer_decays_a_variable_that_the_loss_does_not_use(tn):
-    used, unused = tn.variable(tn.tensor([1])), tn.variable(tn.tensor([1]))
-    optimizer = tn.adamw([used, unused], tn.scalar(0.5), weight_decay=0.5)
-    tn.minimize(optimizer, tn.sum_all(used))
-    assert_allclose(values(tn, unused), [0.75])
-
-
 def test_host_data_of_the_wrong_size_is_counted_in_elements_if_it_can_be(tn):
     for size, words in [
         (16, "f64[2,2] has 4 elements (32 bytes), but the data has 2 (16 bytes)"),

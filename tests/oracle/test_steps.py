@@ -93,7 +93,10 @@ def test_a_rate_that_cannot_follow_its_variable_is_refused_until_it_is_detached(
     rate, old = tn.mul(source, tn.scalar(0.5)), tn.read(source)
     tn.eval([rate])
     tn.assign(source, tn.scalar(8))
-    for mistake, cause in [(rate, "no longer be recomputed"), (tn.add(old, source), "two versions")]:
+    for mistake, cause in [
+        (rate, "no longer be recomputed"),
+        (tn.add(old, source), "two versions"),
+    ]:
         with pytest.raises(TenonError, match=f"sgd: rate cannot follow .*{cause}"):
             tn.sgd([weight], mistake)
     tn.minimize(tn.sgd([weight], tn.detach(rate)), tn.sum_all(weight))

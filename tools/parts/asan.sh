@@ -3,5 +3,5 @@
 
 . tools/sanitize.sh
 
-run_check() { sanitize build-asan address,undefined; }
+run_release() { sanitize build-asan address,undefined; }
 run_stress() { sanitize build-asan address,undefined --timeout-multiplier 0 races endurance inputs; }

@@ -57,7 +57,7 @@ rehearse() (
     grep -q '^| cuda_resnet18' report/report.md && ! grep -q SKIPPED report/report.md
 )
 
-run_check() {
+run_release() {
   build_cuda_tests tests/cuda/test-cuda || return 0
   compile simulator
   need_peers

@@ -60,7 +60,7 @@ every_kernel_builds() (
     "$python" tools/cubins.py "$TENON_SIMULATOR_RECORD"
 )
 
-run_check() {
+run_release() {
   build_cuda_tests || return 0
   need python3-numpy python3-pytest
   step every_kernel_builds

@@ -20,6 +20,7 @@ run_check() {
 }
 
 run_test() {
-  need python3-pytest
+  need python3-pytest clang-format:clang-format
+  need_git
   step "$python" -m pytest --quiet -p no:cacheprovider tests/generator
 }

@@ -72,13 +72,18 @@ trains_with_an_installed_library() (
 )
 
 run_test() {
+  prepare
+  step suite O0 plain
+  step simulated_if_built suite O0 threaded
+}
+
+# Each of these builds the package again, with optimisation.
+run_release() {
   need dataset-fashion-mnist
   prepare
   go_outside
-  for level in O0 O2; do
-    step suite "$level" plain
-    step simulated_if_built suite "$level" threaded
-  done
+  step suite O2 plain
+  step simulated_if_built suite O2 threaded
   step demo_matches_c
   step pinn_is_within_a_hundredth
   step trains_with_an_installed_library

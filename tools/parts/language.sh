@@ -12,7 +12,7 @@ install_transformers() {
   "$peers/bin/python" -m pip install --quiet --no-compile 'transformers>=5,<6'
 }
 
-run_check() {
+run_release() {
   need_transformers
   GPT2=$(fetch_gpt2 openai-community/gpt2)
   MINILM=$(fetch_bert sentence-transformers/all-MiniLM-L6-v2)

@@ -6,7 +6,7 @@ run_test() {
   oracle "$python" 'not peers'
 }
 
-run_check() {
+run_release() {
   need_peers
   oracle "$peers/bin/python" peers
 }

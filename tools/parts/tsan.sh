@@ -3,5 +3,5 @@
 
 . tools/sanitize.sh
 
-run_check() { sanitize build-tsan thread memory runtime capi races handles; }
+run_release() { sanitize build-tsan thread memory runtime capi races handles; }
 run_stress() { sanitize build-tsan thread --timeout-multiplier 0 races; }

@@ -40,7 +40,7 @@ cnn_reaches_91_percent() (
     awk '{ print } /^test accuracy: / { met = $3 + 0 >= 91 } END { exit !met }'
 )
 
-run_check() {
+run_release() {
   need dataset-fashion-mnist
   need_peers
   build_example classify

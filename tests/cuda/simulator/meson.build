@@ -36,7 +36,7 @@ interpreter = static_library(
   ],
   dependencies: cuda_headers,
   gnu_symbol_visibility: 'inlineshidden',
-  override_options: ['optimization=2'],
+  override_options: ['optimization=2'] + unity,
   pic: true,
 )
 
@@ -53,7 +53,7 @@ simulator = shared_library(
   dependencies: [cuda_headers, threads],
   link_args: simulator_link_args,
   link_with: interpreter,
-  override_options: ['optimization=1'],
+  override_options: ['optimization=1'] + unity,
 )
 
 simulator_nvrtc = shared_library(
