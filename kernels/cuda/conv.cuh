@@ -11,6 +11,7 @@ namespace tenon::cuda {
 // The bias and the residual may be null. The residual has y's layout, and may be y.
 struct ConvTensors {
   const float* x;
+  const float* weights;
   const float* packed;
   const float* bias;
   const float* residual;
@@ -116,8 +117,31 @@ Corner corner_of_block(const ConvSizes& sizes) {
           static_cast<int>(blockIdx.x % kOutputTiles * kTile.outputs)};
 }
 
+// One slice's part of an element of a layer with stride 1, by the definition.
+template <ConvTile kTile>
+float sum_by_definition(const ConvTensors& tensors, const ConvSizes& sizes,
+                        const ConvWeights& layout, Corner element, int slice) {
+  const float* image = tensors.x + element.line / sizes.y_height * sizes.x_image;
+  const float* weights = tensors.weights + element.output * layout.output;
+  float sum = 0;
+#pragma unroll 1
+  for (int term = 0; term < 9 * layout.inputs; ++term) {
+    int input = term / 9, row = term / 3 % 3, column = term % 3;
+    if (input % kTile.chunk / (kTile.chunk / kTile.slices) != slice) continue;
+    int y = element.line % sizes.y_height + row - 1;
+    int x = element.column + column - 1;
+    bool is_inside = y >= 0 && y < sizes.x_height && x >= 0 && x < sizes.x_width;
+    float value =
+        is_inside ? image[input * sizes.x_channel + y * sizes.x_row + x * sizes.x_column] : 0;
+    sum = __fmaf_rn(value,
+                    weights[input * layout.input + row * layout.row + column * layout.column], sum);
+  }
+  return sum;
+}
+
 template <ConvTile kTile, ConvChannels kChannels>
-__forceinline__ void fused_conv(const ConvTensors& tensors, const ConvSizes& sizes) {
+__forceinline__ void fused_conv(const ConvTensors& tensors, const ConvSizes& sizes,
+                                const ConvWeights& layout) {
   static_assert(tiles_of(kChannels.outputs, kWarpOutputs) % kTile.panels() == 0);
   constexpr int kChunks = tiles_of(kChannels.inputs, kTile.chunk);
   constexpr int kAcross = kTile.columns / kWarpSide;
@@ -156,9 +180,23 @@ __forceinline__ void fused_conv(const ConvTensors& tensors, const ConvSizes& siz
   __syncthreads();
   float* own = shared + (slice * kTile.outputs + panel * kWarpOutputs) * kTile.sums_plane() +
                line * kTile.sums_pitch() + column;
+  float probe = 0;  // NaN once a sum is not finite.
   sums.for_each(lane, [&](int output, int down, int across, float sum) {
     own[output * kTile.sums_plane() + down * kTile.sums_pitch() + across] = sum;
+    probe = __fmaf_rn(sum, 0, probe);
   });
+  // Winograd's method subtracts inputs, which turns an infinity into NaN.
+  if constexpr (kTile.method == ConvMethod::kWinograd) {
+    if (probe != 0) {
+      sums.for_each_place(lane, [&](int output, int down, int across) {
+        Corner element = {corner.line + line + down, corner.column + column + across,
+                          corner.output + panel * kWarpOutputs + output};
+        if (element.line >= sizes.lines || element.output >= kChannels.outputs) return;
+        float& sum = own[output * kTile.sums_plane() + down * kTile.sums_pitch() + across];
+        if (!isfinite(sum)) sum = sum_by_definition<kTile>(tensors, sizes, layout, element, slice);
+      });
+    }
+  }
   ConvEpilogue<kTile, kChannels> epilogue(tensors, sizes, corner);
   __syncthreads();
   epilogue.finish(shared, tensors.y);

@@ -82,6 +82,15 @@ class Fp32Sums {
     }
   }
 
+  // Calls visit(output, line, column) for the same sums, in a loop that is not unrolled.
+  template <class Visit>
+  static void for_each_place(int lane, const Visit& visit) {
+#pragma unroll 1
+    for (int i = 0; i < kOutputs * kWarpSide; ++i) {
+      visit(first_output(lane) + 4 * (i / kWarpSide), line_of(lane), i % kWarpSide);
+    }
+  }
+
  private:
   static constexpr bool kIsWinograd = kMethod == ConvMethod::kWinograd;
   static constexpr int kTerms = terms_of(kMethod);

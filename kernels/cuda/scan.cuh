@@ -23,27 +23,73 @@ struct alignas(2 * sizeof(T)) Complex {
   T imag;
 };
 
+// Divides `x` by a power of 2 that brings it near 1, and returns that power's exponent.
+__device__ inline int take_exponent(u64& /*x*/) { return 0; }
+__device__ inline int take_exponent(f64& x) {
+  int exponent = 0;
+  if (isfinite(x)) x = frexp(x, &exponent);
+  return exponent;
+}
+__device__ inline int take_exponent(Complex<f64>& x) {
+  f64 size = fmax(fabs(x.real), fabs(x.imag));
+  int exponent = take_exponent(size);
+  x = {ldexp(x.real, -exponent), ldexp(x.imag, -exponent)};
+  return exponent;
+}
+
+__device__ inline u64 times_two_to(u64 x, i64 /*exponent*/) { return x; }
+__device__ inline f64 times_two_to(f64 x, i64 exponent) {
+  constexpr i64 kPastAnyRange = 4096;
+  return ldexp(x, static_cast<int>(max(-kPastAnyRange, min(exponent, kPastAnyRange))));
+}
+__device__ inline Complex<f64> times_two_to(Complex<f64> x, i64 exponent) {
+  return {times_two_to(x.real, exponent), times_two_to(x.imag, exponent)};
+}
+
+// A product with its exponent apart. That of a segment could otherwise overflow or vanish where no
+// product from the start of the line does.
+template <class Total>
+struct Scaled {
+  __device__ static Scaled of(Total x, i64 exponent = 0) {
+    exponent += take_exponent(x);
+    return {x, exponent};
+  }
+  __device__ Scaled operator*(Scaled other) const {
+    return of(fraction * other.fraction, exponent + other.exponent);
+  }
+  __device__ Total plain() const { return times_two_to(fraction, exponent); }
+
+  Total fraction;
+  i64 exponent;
+};
+
 // What a segment of a line comes to. `then` joins it to the segment that follows.
 template <class Total>
 struct RunningSum {
+  __device__ static RunningSum of(Total x) { return {x}; }
   __device__ RunningSum then(RunningSum next) const { return {value + next.value}; }
+  __device__ Total total() const { return value; }
   Total value;
 };
 
 template <class Total>
 struct RunningProduct {
+  __device__ static RunningProduct of(Total x) { return {Scaled<Total>::of(x)}; }
   __device__ RunningProduct then(RunningProduct next) const { return {value * next.value}; }
-  Total value;
+  __device__ Total total() const { return value.plain(); }
+  Scaled<Total> value;
 };
 
 // The function from y to factor * y + value.
 template <class Total>
 struct Recurrence {
+  __device__ static Recurrence of(Total x) { return {x, {}}; }
   __device__ Recurrence then(Recurrence next) const {
-    return {next.factor * value + next.value, next.factor * factor};
+    return {(next.factor * Scaled<Total>::of(value)).plain() + next.value, next.factor * factor};
   }
+  __device__ Total total() const { return value; }
   Total value;
-  Total factor;
+  Scaled<Total> factor;
 };
 
 // A segment that may be empty. No state could stand for that: 0 * infinity is NaN.
@@ -121,8 +167,10 @@ struct Scan {
 
   __device__ State read(i64 position) const {
     if (states != nullptr) return states[position];
-    State state = {static_cast<Total>(x[position])};
-    if constexpr (requires { state.factor; }) state.factor = static_cast<Total>(factors[position]);
+    State state = State::of(static_cast<Total>(x[position]));
+    if constexpr (requires { state.factor; }) {
+      state.factor = Scaled<Total>::of(static_cast<Total>(factors[position]));
+    }
     return state;
   }
 
@@ -130,7 +178,7 @@ struct Scan {
     if (states != nullptr) {
       states[position] = state;
     } else {
-      result[position] = static_cast<T>(state.value);
+      result[position] = static_cast<T>(state.total());
     }
   }
 

@@ -9,7 +9,6 @@
 #include "ops/contract.cpp"
 #include "ops/conv.cpp"
 #include "ops/create.cpp"
-#include "ops/decompose.cpp"
 #include "ops/dropout.cpp"
 #include "ops/einsum.cpp"
 #include "ops/gather.cpp"

@@ -43,6 +43,28 @@ def test_a_running_product_and_its_recurrence_carry_too(tn, extent, dtype):
     assert_close_to_cpu(tn, with_gradient(lambda tn, x: tn.cumprod(x, 1)), x)
 
 
+@pytest.mark.parametrize("dtype", ["f64", "complex128"])
+@pytest.mark.parametrize("first", [0, 2.0**-1000], ids=str)
+@pytest.mark.parametrize("length", [9, 40_001])
+def test_a_running_product_passes_a_part_that_would_overflow_alone(tn, length, first, dtype):
+    values = np.ones(length)
+    values[[0, length - 3, length - 2]] = first, 2.0**700, 2.0**700
+    got = tn.download(tn.cumprod(tn.upload(array(values, dtype)), 0))
+    np.testing.assert_array_equal(got.values, np.cumprod(values))
+
+
+@pytest.mark.parametrize("kernel", ["auto", "fp32", "fp32_small"])
+def test_an_infinity_in_a_fused_convolution_gives_what_the_definition_does(tn, kernel):
+    x, weight = whole(2, 16, 5, 9), array(whole(16, 16, 3, 3).values + 1, "f32")
+    x.values[0, 3, 2, 4], x.values[1, 14, 0, 8] = inf, -inf
+    windows = np.lib.stride_tricks.sliding_window_view(
+        np.pad(x.values, [(0, 0), (0, 0), (1, 1), (1, 1)]), (3, 3), (2, 3)
+    )
+    tn.set_option(tn.scope, "conv_kernel", getattr(tn, f"CONV_KERNEL_{kernel.upper()}"))
+    got = tn.download(tn.conv(tn.upload(x), tn.upload(weight), padding=[1])).values
+    np.testing.assert_array_equal(got, np.einsum("nchwij,ocij->nohw", windows, weight.values))
+
+
 @pytest.mark.parametrize(
     ("dtype", "extent", "kept"),
     [

@@ -35,9 +35,9 @@ Function conv_function(const ConvTile& tile, const ConvChannels& channels, Build
   std::string source = "#include \"conv.cuh\"\n#include \"conv_tile.h\"\n";
   source += "using namespace tenon::cuda;\n";
   source += concat("extern \"C\" __global__ __launch_bounds__(", bounds, ")\n");
-  source += concat("void ", name, "(ConvTensors tensors, ConvSizes sizes) {\n");
+  source += concat("void ", name, "(ConvTensors tensors, ConvSizes sizes, ConvWeights layout) {\n");
   source += concat("  fused_conv<ConvTile{", shape, "}, ConvChannels{", layer, "}>");
-  source += "(tensors, sizes);\n}\n";
+  source += "(tensors, sizes, layout);\n}\n";
   return builder.function(std::move(source), std::move(name));
 }
 
@@ -84,10 +84,11 @@ std::unique_ptr<CudaKernel> build_fused_conv(const Group& group, const ConvTile&
   return kernel_from(scratch + bytes, 0, [=](const Launch& launch) {
     Address packed =
         launch.packed(weights.slot, key, bytes, launch.workspace() + scratch, std::cref(pack));
-    std::array tensors = {address_of(launch, x), packed, address_of(launch, bias),
-                          address_of(launch, residual), address_of(launch, y)};
+    std::array tensors = {
+        address_of(launch, x),    address_of(launch, weights),  packed,
+        address_of(launch, bias), address_of(launch, residual), address_of(launch, y)};
     launch.run(conv, {{layer.blocks(tile)}, {tile.threads()}, tile.shared_bytes()}, tensors,
-               layer.sizes);
+               layer.sizes, layout);
   });
 }
 

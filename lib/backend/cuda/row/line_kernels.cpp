@@ -86,7 +86,9 @@ void build_scan(const Group& group, Launches& launches) {
   bool has_factors = group.inputs.size() == 2;
   std::string_view plain = combiner == Combiner::kSum ? "RunningSum" : "RunningProduct";
   DeviceCode code = scan_code(result.dtype, has_factors ? "Recurrence" : plain);
-  int64_t state_bytes = (is_complex(result.dtype) ? 16 : 8) * (has_factors ? 2 : 1);
+  // A state is a total, a product with its exponent, or both.
+  int64_t totals_in_state = has_factors ? 3 : combiner == Combiner::kSum ? 1 : 2;
+  int64_t state_bytes = (is_complex(result.dtype) ? 16 : 8) * totals_in_state;
 
   // Each level after the first scans the totals of the pieces of the one before.
   struct Level {
