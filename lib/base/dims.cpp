@@ -193,8 +193,9 @@ std::optional<int64_t> symbol_behind(int64_t number) {
   return Table::instance().find_named([&](int64_t symbol, const auto& is_id) {
     auto bits = static_cast<uint64_t>(number);
     auto id = static_cast<uint64_t>(symbol);
-    return is_near_multiple(size, -id) || (number < 0 && is_near_multiple(-id, size)) ||
-           is_id(bits - id) || is_id(bits + id) || is_id(id - bits) || is_id(bits * inverse(id));
+    return size % -id == 0 || is_near_multiple(size, -id) ||
+           (number < 0 && is_near_multiple(-id, size)) || is_id(bits - id) || is_id(bits + id) ||
+           is_id(id - bits) || is_id(bits * inverse(id));
   });
 }
 
@@ -204,7 +205,13 @@ std::optional<int64_t> symbol_behind(double number) {
   }
   return Table::instance().find_named([&](int64_t symbol, const auto& /*is_id*/) {
     auto rounded = static_cast<float>(symbol);
-    return number == rounded || number == 1 / rounded || number == 1 / static_cast<double>(symbol);
+    auto exact = static_cast<double>(symbol);
+    // A factor or a numerator with no more digits than an f32.
+    auto factor = static_cast<float>(number / exact);
+    auto numerator = static_cast<float>(number * exact);
+    return number == rounded || number == 1 / rounded ||
+           (std::isnormal(factor) && number == factor * exact) ||
+           (std::isnormal(numerator) && number == numerator / exact);
   });
 }
 

@@ -56,6 +56,25 @@ void inherit_storage(Node& node) {
   }
 }
 
+// Whether a node that reads an absent gradient only moves, scales or adds up such, and so is one
+// too.
+bool stays_absent(const Node& node) {
+  auto is_absent = [&](size_t input) { return node.inputs[input].node().is_absent_gradient; };
+  auto is_zero = [&](size_t input) {
+    const Node& operand = node.inputs[input].node();
+    return is_absent(input) ||
+           (operand.primitive == Primitive::kScalar && operand.scalar.as_double() == 0);
+  };
+  if (is_identity(node.primitive) || is_view(node.primitive)) return is_absent(0);
+  if (node.primitive != Primitive::kElementwise) return false;
+  using enum Opcode;
+  Opcode opcode = node.opcode;
+  if (opcode == kCast || opcode == kNeg || opcode == kMul) return true;
+  if (opcode == kDiv) return is_absent(0);
+  if (opcode == kSelect) return is_zero(1) && is_zero(2);
+  return (opcode == kAdd || opcode == kSub || opcode == kComplex) && is_zero(0) && is_zero(1);
+}
+
 // `tracks` is `passes_gradients(node)`, and `unbound` says whether it needs a program for its own
 // sake.
 void inherit(Node& node, bool tracks, bool unbound) {
@@ -63,6 +82,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
   bool from_variable = false;
   bool detached = node.primitive == Primitive::kDetach;
   bool joint = false;
+  bool absent = false;
   bool watched = false;
   bool unlimited = false;
   bool has_storage = false;
@@ -75,6 +95,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
     detached |= operand.lineage.detached;
     unbound |= operand.lineage.unbound;
     joint |= operand.lineage.joint;
+    absent |= operand.is_absent_gradient;
     watched |= operand.watched.load(std::memory_order_relaxed);
     has_storage |= operand.storage.variable != nullptr;
     if (!operand.is_computed()) {
@@ -87,6 +108,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
   }
   node.lineage = {tracks && trainable, from_variable && node.primitive != Primitive::kDetach,
                   detached, unbound, joint};
+  if (absent) node.is_absent_gradient = stays_absent(node);
   if (has_storage && !unbound) inherit_storage(node);
   node.pending_depth = pending_depth + 1;
   node.pending_bytes = std::min(node.pending_bytes + own_bytes, kMaxTensorBytes);
@@ -211,6 +233,7 @@ Tensor detach(const Tensor& x) {
   if (!x.node().is_computed() || x.is_weak()) return record_identity(Primitive::kDetach, x);
   Tensor value = constant(x.type(), x.buffer());
   value.node().lineage.detached = true;
+  value.node().is_absent_gradient = x.node().is_absent_gradient;
   value.node().lineage.joint = x.node().lineage.joint;
   return value;
 }

@@ -26,6 +26,14 @@ std::string checked_name(std::string_view name) {
   return std::string(name);
 }
 
+Store::Metadata recorded_owners(const Store::Metadata& metadata) {
+  Store::Metadata owners;
+  for (const auto& [key, name] : metadata) {
+    if (key.starts_with(kOwnerKeyPrefix)) owners.emplace(key.substr(kOwnerKeyPrefix.size()), name);
+  }
+  return owners;
+}
+
 }  // namespace
 
 void Store::put(Entry entry) {
@@ -73,19 +81,19 @@ void Store::merge(const Store& other, std::string_view prefix) {
     entry.owner.prefix_length += prefix.size();
   }
   std::unique_lock theirs(other.mutex_);
-  Metadata owner_names = other.loaded_owner_names_;
+  Metadata owner_names = recorded_owners(other.metadata_);
   theirs.unlock();
 
   for (Entry& entry : arrivals) put(std::move(entry));
   std::lock_guard guard(mutex_);
   for (const auto& [place, name] : owner_names) {
-    loaded_owner_names_.insert_or_assign(concat(prefix, place), concat(prefix, name));
+    metadata_.insert_or_assign(concat(kOwnerKeyPrefix, prefix, place), concat(prefix, name));
   }
 }
 
 Store::Metadata Store::owner_names() const {
   std::lock_guard guard(mutex_);
-  Metadata found = loaded_owner_names_;
+  Metadata found = recorded_owners(metadata_);
   VariableNames names = variable_names(entries_);
   for (const Entry& entry : entries_) {
     const auto& [variables, position, prefix_length] = entry.owner;
@@ -106,12 +114,8 @@ void Store::set_metadata(std::string_view key, std::string_view value) {
     if (value == kFormat) return;
     fail(Code::kUnsupported, "the checkpoint has format ", value, ", and this release reads 1 and ",
          kFormat);
-  } else if (key.starts_with(kOwnerKeyPrefix)) {
-    key.remove_prefix(kOwnerKeyPrefix.size());
-    loaded_owner_names_.insert_or_assign(std::string(key), std::string(value));
-  } else {
-    metadata_.insert_or_assign(std::string(key), std::string(value));
   }
+  metadata_.insert_or_assign(std::string(key), std::string(value));
 }
 
 Store::Metadata Store::metadata() const {
@@ -119,7 +123,9 @@ Store::Metadata Store::metadata() const {
   for (const auto& [place, name] : owner_names()) all.emplace(concat(kOwnerKeyPrefix, place), name);
   if (!all.empty()) all.emplace(kFormatKey, kFormat);
   std::lock_guard guard(mutex_);
-  all.insert(metadata_.begin(), metadata_.end());
+  for (const auto& piece : metadata_) {
+    if (!piece.first.starts_with(kOwnerKeyPrefix)) all.insert(piece);
+  }
   return all;
 }
 

@@ -55,7 +55,7 @@ class Store {
   // These two also take and give the keys that record the format and `owner_names` in a file.
   void set_metadata(std::string_view key, std::string_view value);
   Metadata metadata() const;
-  // The rest know only the user's keys.
+  // A loaded store lists its owners among its metadata, so that a copy of both keeps them.
   size_t metadata_count() const;
   // In sorted order.
   std::string metadata_key(int64_t index) const;
@@ -67,7 +67,6 @@ class Store {
   std::vector<Entry> entries_;
   std::unordered_map<std::string, size_t> positions_;
   Metadata metadata_;
-  Metadata loaded_owner_names_;
   mutable std::vector<const std::string*> metadata_keys_;  // Listed when one is first asked for.
 };
 

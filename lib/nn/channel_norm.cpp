@@ -70,15 +70,14 @@ Advance moving_towards(const Ref<Variable>& running, const Tensor& target, int64
 
 }  // namespace
 
-// One multiplication and one addition for each element, which fuse into what made x.
+// It fuses into what made x. Scaling x before the mean is subtracted would cancel a large one.
 Tensor batch_norm(const Tensor& x, const Tensor& mean, const Tensor& variance, const Tensor& weight,
                   const Tensor& bias, double epsilon) {
   Tensor wide = widened(x, epsilon);
   Tensor scale = rsqrt(per_channel(variance, x, "variance") + epsilon);
   if (weight) scale = scale * per_channel(weight, x, "weight");
-  Tensor offset = per_channel(mean, x, "mean") * scale;
-  Tensor shift = bias ? per_channel(bias, x, "bias") - offset : -offset;
-  return cast(wide * on_channels(scale, x) + on_channels(shift, x), x.dtype());
+  Tensor y = (wide - on_channels(per_channel(mean, x, "mean"), x)) * on_channels(scale, x);
+  return cast(bias ? y + on_channels(per_channel(bias, x, "bias"), x) : y, x.dtype());
 }
 
 // With the channels last, where convolution leaves them, each sum is over adjacent axes.

@@ -47,10 +47,6 @@ Tensors clip_by_global_norm(TensorSpan tensors, double max_norm, double order) {
       fail(Code::kTypeMismatch, "tensor ", clipped.size(), " must be a float or complex, but is ",
            tensor);
     }
-    if (tensor.node().is_absent_gradient) {
-      clipped.push_back(tensor);
-      continue;
-    }
     Tensor wide = ops::cast(tensor, compute_type(tensor.dtype()));
     clipped.push_back(ops::cast(wide * factor, tensor.dtype()));
   }

@@ -12,7 +12,6 @@ UsedLoss::UsedLoss(Device& device, const Tensor& loss, std::span<const Ref<Varia
     positions.insert(variables[i].get(), static_cast<int32_t>(i));
   }
   std::vector<Tensors> marked_reads(variables.size());
-  std::vector<bool> is_fresh(variables.size());
   auto descend = [](const Node& node) { return node.lineage.trainable; };
   auto visit = [&](Node& node, std::span<const int32_t> inputs) {
     bool was_marked = node.stepped_from;
@@ -22,11 +21,7 @@ UsedLoss::UsedLoss(Device& device, const Tensor& loss, std::span<const Ref<Varia
       int32_t position = positions.find(input.node().variable);
       if (position == NodeIndex::kAbsent) continue;
       node.stepped_from = true;
-      if (was_marked) {
-        marked_reads[position].push_back(input);
-      } else {
-        is_fresh[position] = true;
-      }
+      if (was_marked) marked_reads[position].push_back(input);
     }
   };
   std::unique_lock guard(device.graph_lock);
@@ -34,14 +29,14 @@ UsedLoss::UsedLoss(Device& device, const Tensor& loss, std::span<const Ref<Varia
   guard.unlock();
 
   for (size_t i = 0; i < variables.size(); ++i) {
-    if (!is_fresh[i] && !marked_reads[i].empty()) repeats_.push_back({i, marked_reads[i]});
+    if (!marked_reads[i].empty()) repeats_.push_back({i, marked_reads[i]});
   }
 }
 
 void UsedLoss::refuse_repeat(const State& state) const {
   for (const auto& [position, reads] : repeats_) {
     Tensor present = state(Ref<Variable>::share(reads[0].node().variable));
-    if (std::ranges::any_of(reads, [&](const Tensor& read) { return read.is(present); })) continue;
+    if (std::ranges::all_of(reads, [&](const Tensor& read) { return read.is(present); })) continue;
     fail(Code::kInvalidArgument, "the loss holds an old value of variable ", position,
          ", from which a step has been taken already; record the loss afresh for each step");
   }

@@ -15,8 +15,7 @@ class UsedLoss {
   // Marks each node beneath `loss` that reads one of `variables`. Takes the graph lock.
   UsedLoss(Device& device, const Tensor& loss, std::span<const Ref<Variable>> variables);
 
-  // Throws if the loss reaches a variable only through nodes that were already marked, and holds no
-  // read of the value that the variable has in `state`.
+  // Throws if a node that was already marked reads another value than its variable has in `state`.
   void refuse_repeat(const State& state) const;
 
  private:

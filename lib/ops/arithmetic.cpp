@@ -155,7 +155,9 @@ Tensor minimum(const Tensor& a, const Tensor& b) {
 Tensor clamp(const Tensor& x, const Tensor& min, const Tensor& max) {
   if (!min && !max) fail(Code::kInvalidArgument, "min and max are both absent");
   Tensor raised = min ? raised_to(x, min) : x;
-  return max ? lowered_to(raised, max) : raised;
+  Tensor result = max ? lowered_to(raised, max) : raised;
+  if (x.node().is_absent_gradient) result.node().is_absent_gradient = true;  // Clipping by value.
+  return result;
 }
 
 // Measuring from the nearer end makes both ends exact.

@@ -50,9 +50,12 @@ class FixedDraws {
   bool reach(Node& root) {
     auto descend = [](Node& node) { return node.lineage.varies() || !node.is_computed(); };
     auto visit = [&](Node& node, std::span<const int32_t> inputs) {
+      bool varies = node.primitive == Primitive::kPlaceholder || node.lineage.from_variable ||
+                    std::ranges::any_of(inputs, [&](int32_t input) { return varies_[input]; });
+      varies_.push_back(varies);
       bool holds = node.holds_draw;
       if (node.primitive == Primitive::kRandomBits) {
-        holds |= !node.is_computed() && !node.lineage.varies() && !node.lineage.detached;
+        holds |= !node.is_computed() && !varies && !node.lineage.detached;
       } else if (node.primitive != Primitive::kDetach) {
         holds |= std::ranges::any_of(inputs, [&](int32_t input) { return holds_[input]; });
       }
@@ -64,6 +67,7 @@ class FixedDraws {
 
  private:
   Walk walk_;
+  std::vector<bool> varies_;  // With the data. A symbolic size does not change a key.
   std::vector<bool> holds_;
 };
 

@@ -90,7 +90,9 @@ Tensor copy_to(Device& target, const Work& source, const Tensor& tensor) {
   bool same_place = backend.place() == source.device.backend().place();
   Ref<Buffer> buffer = same_place ? finished_buffer(source, tensor) : buffer_of(source, tensor);
   Ref<Buffer> copy = target.allocate(byte_count(tensor.dtype(), tensor.shape()));
-  if (copy->bytes() == 0) return constant(tensor.type(), std::move(copy));
+  Tensor result = constant(tensor.type(), copy);
+  result.node().is_absent_gradient = tensor.node().is_absent_gradient;
+  if (copy->bytes() == 0) return result;
   if (same_place) {
     backend.copy(*copy, *buffer);
   } else if (copy->is_on_host()) {
@@ -98,7 +100,7 @@ Tensor copy_to(Device& target, const Work& source, const Tensor& tensor) {
   } else {
     backend.upload(*copy, on_host(source.device, std::move(buffer))->data());
   }
-  return constant(tensor.type(), std::move(copy));
+  return result;
 }
 
 }  // namespace tenon

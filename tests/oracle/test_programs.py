@@ -66,6 +66,25 @@ def test_a_program_holds_a_chain_on_a_variable_past_the_pending_limit(own, count
     assert run_once(own, program) == 5 + count
 
 
+def test_a_program_holds_a_chain_past_the_default_limit(tn):
+    variable, one = tn.variable(tn.tensor([0]), False), tn.scalar(1)
+    x = tn.add(variable, one)
+    for _ in range(4199):
+        x, old = tn.add(x, one), x
+        tn.release(old)
+    program = tn.compile([], [x], 0)
+    tn.assign(variable, tn.tensor([5]))
+    assert run_once(tn, program) == 4205
+
+
+def test_a_constant_key_is_refused_under_a_symbolic_batch(tn):
+    total, updates = tn.variable(tn.tensor(0), False), tn.updates_new()
+    x = tn.placeholder("f32", [tn.symbol("batch"), 8])
+    tn.updates_add(updates, total, tn.sum_all(tn.dropout(x, tn.random_key(1))))
+    with pytest.raises(TenonError, match="whose key is constant"):
+        tn.compile([x], [], updates)
+
+
 def test_results_that_were_computed_early_do_not_keep_their_batches(own):
     weight = own.variable(own.tensor([2]), False)
     batch_bytes = 2 * LIMIT

@@ -90,12 +90,27 @@ def test_no_variable_gets_the_state_of_another(tn: Session, tmp_path: Path) -> N
     assert second.state("step") == 0
 
 
+def test_a_copy_of_a_checkpoints_tensors_and_metadata_restores_by_name(
+    tn: Session, tmp_path: Path
+) -> None:
+    first = Run(tn, "ac").step("a")
+    saved, copy = first.saved(tmp_path / "run"), tn.store_new()
+    for name in (tn.store_name(saved, i) for i in range(tn.store_count(saved))):
+        tn.store_put(copy, name, tn.store_get(saved, name))
+    for key in (tn.store_metadata_key(saved, i) for i in range(tn.store_metadata_count(saved))):
+        tn.store_set_metadata(copy, key, tn.store_metadata(saved, key))
+    second = Run(tn, "ca")
+    tn.store_restore(second.store, copy)
+    assert first.state("0.exp_avg").all()
+    assert (second.state("1.exp_avg") == first.state("0.exp_avg")).all()
+
+
 def test_a_file_keeps_its_names_by_position_and_says_whose_they_are(
     tn: Session, tmp_path: Path
 ) -> None:
     run = Run(tn, "ca").step("a")
     tn.store_set_metadata(run.store, "mine", "kept")
-    assert tn.store_metadata_count(run.saved(tmp_path / "run")) == 1
+    run.saved(tmp_path / "run")
     data = (tmp_path / "run").read_bytes()
     header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
     assert {"optimizer.step", "optimizer.skipped_steps", "optimizer.1.exp_avg"} <= header.keys()

@@ -131,3 +131,9 @@ def test_the_ends_of_i64_have_a_mean_and_a_spread(tn: Session) -> None:
 def test_a_long_product_near_one_does_not_drift(tn: Session, dtype: str) -> None:
     x = (1 + np.random.default_rng(0).normal(0, 1e-4, 2**19)).astype("f4")
     assert_allclose(values(tn, tn.prod_all(tn.tensor(x, dtype))), x.prod(dtype="f8"), 2e-7)
+
+
+def test_a_large_running_mean_cancels_nothing(tn: Session) -> None:
+    mean, one = tn.tensor([1.7e9]), tn.tensor([1])
+    y = tn.batch_norm(tn.reshape(mean, [1, 1]), mean, one, tn.tensor([1.7]), tn.tensor([0.25]))
+    assert tn.download(y).values == 0.25

@@ -174,6 +174,37 @@ def test_a_second_step_from_one_loss_is_refused(tn: Session, first: Way, second:
     assert_array_equal(values(tn, weight), [0.5, 0.5])
 
 
+def test_a_fresh_term_does_not_excuse_a_used_loss(tn: Session) -> None:
+    [weight] = ones(tn, 1)
+    sgd, loss = tn.sgd([weight], tn.scalar(0.25)), tn.sum_all(tn.square(weight))
+    tn.minimize(sgd, tn.add(loss, tn.sum_all(weight)))
+    with pytest.raises(TenonError, match="old value"):
+        tn.minimize(sgd, tn.add(loss, tn.sum_all(weight)))
+
+
+@pytest.mark.parametrize(
+    ("change", "skips"),
+    [
+        (lambda tn, g: tn.div(g, tn.scalar(1024)), True),
+        (lambda tn, g: tn.add(g, g), True),
+        (lambda tn, g: tn.cast(tn.cast(g, "f16"), "f64"), True),
+        (lambda tn, g: tn.clamp(g, tn.scalar(-1), tn.scalar(1)), True),
+        (lambda tn, g: tn.where(tn.isfinite(g), g, tn.scalar(0)), True),
+        (lambda tn, g: tn.detach(g), True),
+        (lambda tn, g: tn.copy_to(g), True),
+        (lambda tn, g: tn.add(g, tn.scalar(1)), False),
+        (lambda tn, g: tn.add(g, tn.ones_like(g)), False),
+    ],
+)
+def test_the_lack_of_a_gradient_survives_ops_that_keep_zeros(tn, change, skips) -> None:
+    used, unused = ones(tn, 2)
+    adamw = tn.adamw([used, unused], tn.scalar(0.5), weight_decay=0.5)
+    tn.optimizer_step(
+        adamw, [change(tn, g) for g in tn.gradients(tn.sum_all(used), [used, unused])]
+    )
+    assert (values(tn, unused) == 1).all() == skips
+
+
 def test_one_loss_is_refused_twice_in_one_set_and_in_the_later_of_two(tn: Session) -> None:
     [weight] = ones(tn, 1)
     sgd, loss = tn.sgd([weight], tn.scalar(1)), tn.sum_all(weight)

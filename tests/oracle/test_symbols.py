@@ -18,6 +18,7 @@ ARITHMETIC = {
     "length + 4096": lambda batch, length: length + 4096,
     "512 - length": lambda batch, length: 512 - length,
     "-length": lambda batch, length: -length,
+    "50257 * length": lambda batch, length: 50257 * length,
     "2 * length": lambda batch, length: 2 * length,
     "768 * length": lambda batch, length: 768 * length,
     "2 * length + 1": lambda batch, length: 2 * length + 1,
@@ -59,6 +60,8 @@ def test_plain_arithmetic_on_a_symbol_is_refused(tn, spelling):
     [
         float,
         np.float32,
+        lambda length: 2.0 / length,
+        lambda length: 1.5 * length,
         lambda n: n + 0.5,
         lambda n: n / 2,
         lambda n: 1 / n,
