@@ -178,7 +178,7 @@ TEST_CASE_FIXTURE(OnCuda, "out of device memory is an error, after which the dev
     set(TN_OPTION_MEMORY_LIMIT, 1 << 20);
   }
   tn_tensor x = pair(gpu);
-  tn_tensor huge = tn_arange(gpu, 0, count, 1, TN_I32);
+  tn_tensor huge = tn_arange(gpu, 0, count, 1, TN_F32);
   CHECK(code_of(tn_eval(&huge, 1)) == TN_OUT_OF_MEMORY);
   CHECK(stat(TN_STAT_LIVE_BYTES) == 8);
   CHECK(values_of(tn_neg(gpu, x)) == Floats{-1, -2});
