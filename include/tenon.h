@@ -52,6 +52,9 @@ typedef tn_handle tn_optimizer;
 /* A frozen graph. */
 typedef tn_handle tn_program;
 
+/* A graph with inputs, which can be recorded again. */
+typedef tn_handle tn_function;
+
 /* Tensors and variables by name, with text metadata. */
 typedef tn_handle tn_store;
 
@@ -83,6 +86,7 @@ enum {
   TN_KIND_CUSTOM = 11,
   TN_KIND_CALL = 12,
   TN_KIND_STORE = 13,
+  TN_KIND_FUNCTION = 14,
 };
 
 /* The kind of an error. */
@@ -399,6 +403,13 @@ enum {
   TN_REDUCTION_SUM = 2,
 };
 
+/* What a plain recurrent layer applies at each step. */
+typedef int32_t tn_nonlinearity;
+enum {
+  TN_NONLINEARITY_TANH = 0,
+  TN_NONLINEARITY_RELU = 1,
+};
+
 /* Tells the caller that the library has finished with something. Only blocking calls run it. */
 typedef void (*tn_destroy)(uint64_t user);
 
@@ -620,6 +631,13 @@ tn_error tn_jvp(tn_scope scope, const tn_tensor* outputs, size_t output_count, c
                 size_t wrt_count, const tn_tensor* tangents, size_t tangent_count,
                 tn_tensor* derivatives);
 
+/* The derivative of each element of the real `y` by each of `x`, with y's axes and then x's. `x`
+ * is watched, a trainable variable or a placeholder. Blocking. */
+tn_tensor tn_jacobian(tn_scope scope, tn_tensor y, tn_tensor x);
+
+/* The second derivatives of a loss by the real `x`: the `jacobian` of its gradient. Blocking. */
+tn_tensor tn_hessian(tn_scope scope, tn_tensor loss, tn_tensor x);
+
 /* The same value, through which no gradient passes. */
 tn_tensor tn_stop_gradient(tn_scope scope, tn_tensor x);
 
@@ -642,7 +660,8 @@ tn_error tn_updates_add(tn_updates updates, tn_tensor variable, tn_tensor value)
  * and empties the set, or on failure stores none. Blocking. */
 tn_error tn_apply(tn_updates updates, const tn_tensor* also, size_t count);
 
-/* A tensor with no value, which stands for an input of a program. Its shape may be symbolic. */
+/* A tensor with no value, which stands for an input of a program or a function. Its shape may be
+ * symbolic. */
 tn_tensor tn_placeholder(tn_scope scope, tn_dtype dtype, const int64_t* shape, size_t rank);
 
 /* Freezes the graph between the placeholders in `inputs` and the `outputs`, with any updates.
@@ -706,6 +725,61 @@ tn_text tn_dim_to_text(tn_scope scope, int64_t dim);
  * an error. The size is computed now or, if only a program can know it, first at each run, and
  * is then symbolic. `pad_to_match` is its adjoint. Blocking. */
 tn_tensor tn_dynamic_truncate(tn_scope scope, tn_tensor x, tn_tensor size, int64_t axis);
+
+/* ==== Functions, loops and branches ====
+ *
+ * A function is a graph between placeholders and results. It captures whatever else it reads,
+ * which gets gradients too, and each call reads afresh the variables beneath that. Calls only
+ * record. */
+
+/* The function from the placeholders in `inputs` to the `results`, with any updates. Its own
+ * work is what was recorded after the first of those placeholders was made. `updates` may be 0,
+ * for none. Blocking. */
+tn_function tn_function_new(tn_scope scope, const tn_tensor* inputs, size_t input_count,
+                            const tn_tensor* results, size_t result_count, tn_updates updates);
+
+/* How many inputs a call takes. */
+int64_t tn_function_input_count(tn_function function);
+
+/* How many outputs a call gives. */
+int64_t tn_function_output_count(tn_function function);
+
+/* Records the function again over `inputs`, and adds its updates to `updates`. `updates` may be
+ * 0, for none. Blocking. */
+tn_error tn_function_call(tn_scope scope, tn_function function, const tn_tensor* inputs,
+                          size_t input_count, tn_updates updates, tn_tensor* outputs,
+                          size_t output_count);
+
+/* `function_call`, but differentiation keeps only the inputs and computes the rest again, with
+ * the same random draws. The updates are added once. `updates` may be 0, for none. Blocking. */
+tn_error tn_recompute(tn_scope scope, tn_function function, const tn_tensor* inputs,
+                      size_t input_count, tn_updates updates, tn_tensor* outputs,
+                      size_t output_count);
+
+/* Applies the function to each slice along axis 0 of all the inputs, as batched ops, and stacks
+ * each output. What it captures is the same for every example. Blocking. */
+tn_error tn_vmap(tn_scope scope, tn_function function, const tn_tensor* inputs, size_t input_count,
+                 tn_tensor* outputs, size_t output_count);
+
+/* Runs `body` `length` times. The first `carried` inputs and outputs are its state, which keeps
+ * its types. The other inputs are sliced along axis 0, and the other outputs are stacked. A
+ * `length` of -1 is that of the sliced inputs. With `reverse`, it goes from the last slice to
+ * the first. Blocking. */
+tn_error tn_scan(tn_scope scope, tn_function body, const tn_tensor* inputs, size_t input_count,
+                 int64_t carried, int64_t length, int32_t reverse, tn_tensor* outputs,
+                 size_t output_count);
+
+/* Replaces the state `inputs` by what `body` gives for it, for as long as `condition` gives one
+ * true element. It has no gradient. Blocking. */
+tn_error tn_while_loop(tn_scope scope, tn_function body, tn_function condition,
+                       const tn_tensor* inputs, size_t input_count, tn_tensor* outputs,
+                       size_t output_count);
+
+/* Runs `if_true` on the inputs if the one element of `predicate` is true, and otherwise
+ * `if_false`. Their outputs have the same types. Blocking. */
+tn_error tn_cond(tn_scope scope, tn_function if_true, tn_function if_false, tn_tensor predicate,
+                 const tn_tensor* inputs, size_t input_count, tn_tensor* outputs,
+                 size_t output_count);
 
 /* ==== Stores and files ====
  *
@@ -1783,6 +1857,13 @@ tn_tensor tn_cross_entropy(tn_scope scope, tn_tensor input, tn_tensor target, tn
                            int64_t ignore_index, tn_loss_reduction reduction,
                            double label_smoothing);
 
+/* The `cross_entropy` of `linear(x, weight, bias)`, whose last axis has the classes. It and its
+ * gradient hold the logits of only one block of rows at a time. `target` holds a class for each
+ * row. `bias` and `class_weight` may be 0, for none. */
+tn_tensor tn_linear_cross_entropy(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                                  tn_tensor target, tn_tensor class_weight, int64_t ignore_index,
+                                  tn_loss_reduction reduction, double label_smoothing);
+
 /* `cross_entropy` with integer classes, of an `input` that has been through `log_softmax`.
  * `weight` may be 0, for none. */
 tn_tensor tn_nll_loss(tn_scope scope, tn_tensor input, tn_tensor target, tn_tensor weight,
@@ -1819,6 +1900,33 @@ tn_tensor tn_binary_cross_entropy_with_logits(tn_scope scope, tn_tensor input, t
  * does `target`. */
 tn_tensor tn_kl_div(tn_scope scope, tn_tensor input, tn_tensor target, tn_loss_reduction reduction,
                     int32_t log_target);
+
+/* ==== Recurrent layers ====
+ *
+ * One layer in one direction over `x[steps, batch, features]`, with PyTorch's formulas and
+ * weights. The output is the hidden state at every step, and a state that is absent starts as
+ * zeros. `lengths` gives each sequence its own number of steps: past those its output is 0, and
+ * its state stays. With `reverse`, each sequence is read from its own last step. */
+
+/* A long short-term memory. The weights' rows are the input, forget, cell and output gates, in
+ * turn. `input_bias`, `hidden_bias`, `hidden`, `cell` and `lengths` may be 0, for none. */
+tn_error tn_lstm(tn_scope scope, tn_tensor x, tn_tensor input_weight, tn_tensor hidden_weight,
+                 tn_tensor input_bias, tn_tensor hidden_bias, tn_tensor hidden, tn_tensor cell,
+                 tn_tensor lengths, int32_t reverse, tn_tensor* output, tn_tensor* last_hidden,
+                 tn_tensor* last_cell);
+
+/* A gated recurrent unit. The weights' rows are the reset, update and new gates, in turn.
+ * `input_bias`, `hidden_bias`, `hidden` and `lengths` may be 0, for none. */
+tn_error tn_gru(tn_scope scope, tn_tensor x, tn_tensor input_weight, tn_tensor hidden_weight,
+                tn_tensor input_bias, tn_tensor hidden_bias, tn_tensor hidden, tn_tensor lengths,
+                int32_t reverse, tn_tensor* output, tn_tensor* last_hidden);
+
+/* A plain recurrent layer. `input_bias`, `hidden_bias`, `hidden` and `lengths` may be 0, for
+ * none. */
+tn_error tn_rnn(tn_scope scope, tn_tensor x, tn_tensor input_weight, tn_tensor hidden_weight,
+                tn_tensor input_bias, tn_tensor hidden_bias, tn_tensor hidden, tn_tensor lengths,
+                int32_t reverse, tn_nonlinearity nonlinearity, tn_tensor* output,
+                tn_tensor* last_hidden);
 
 /* ==== Optimizers ====
  *

@@ -139,6 +139,23 @@ func JVP(outputs, wrt, tangents []*Tensor) ([]*Tensor, error) {
 	return c.tensors(derivatives), nil
 }
 
+// Jacobian returns the derivative of each element of the real t by each of x, with y's axes and
+// then x's. x is watched, a trainable variable or a placeholder.
+func (t *Tensor) Jacobian(x Operand) *Tensor {
+	c := begin(t, x)
+	defer c.end()
+	c.computes = true
+	return c.tensor(C.tn_jacobian(c.owner(), c.pass(t), c.pass(x)))
+}
+
+// Hessian returns the second derivatives of a loss by the real x: the jacobian of its gradient.
+func (t *Tensor) Hessian(x Operand) *Tensor {
+	c := begin(t, x)
+	defer c.end()
+	c.computes = true
+	return c.tensor(C.tn_hessian(c.owner(), c.pass(t), c.pass(x)))
+}
+
 // StopGradient returns the same value, through which no gradient passes.
 func (t *Tensor) StopGradient() *Tensor {
 	c := begin(t)

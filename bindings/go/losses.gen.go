@@ -51,6 +51,30 @@ func (t *Tensor) CrossEntropy(target, weight Operand,
 		C.double(options.LabelSmoothing)))
 }
 
+// LinearCrossEntropyOptions holds the arguments of LinearCrossEntropy that have defaults.
+type LinearCrossEntropyOptions struct {
+	// IgnoreIndex is -100 by default.
+	IgnoreIndex int
+	// Reduction is ReductionMean by default.
+	Reduction LossReduction
+	// LabelSmoothing is 0 by default.
+	LabelSmoothing float64
+}
+
+// LinearCrossEntropy returns the cross_entropy of linear(t, weight, bias), whose last axis has the
+// classes. It and its gradient hold the logits of only one block of rows at a time. target holds a
+// class for each row. Pass nil for no bias or classWeight.
+func (t *Tensor) LinearCrossEntropy(weight, bias, target, classWeight Operand,
+	changes ...func(*LinearCrossEntropyOptions)) *Tensor {
+	options := LinearCrossEntropyOptions{IgnoreIndex: -100, Reduction: ReductionMean, LabelSmoothing: 0}
+	change(&options, changes)
+	c := begin(t, weight, bias, target, classWeight)
+	defer c.end()
+	return c.tensor(C.tn_linear_cross_entropy(c.owner(), c.pass(t), c.pass(weight), c.pass(bias),
+		c.pass(target), c.pass(classWeight), C.int64_t(options.IgnoreIndex),
+		C.tn_loss_reduction(options.Reduction), C.double(options.LabelSmoothing)))
+}
+
 // NLLLoss returns cross_entropy with integer classes, of an t that has been through log_softmax.
 // Pass nil for no weight.
 //

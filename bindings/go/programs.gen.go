@@ -66,8 +66,8 @@ func (u *Updates) ApplyWith(also []*Tensor) error {
 	return status(C.tn_apply(c.pass(u), handles(also), C.size_t(len(also))))
 }
 
-// Placeholder returns a tensor with no value, which stands for an input of a program. Its shape may
-// be symbolic.
+// Placeholder returns a tensor with no value, which stands for an input of a program or a function.
+// Its shape may be symbolic.
 func (s *Scope) Placeholder(dtype DType, shape ...int) *Tensor {
 	c := begin(s)
 	defer c.end()

@@ -10,9 +10,11 @@ struct RandomBits {
   using Block = Lanes<u32, 4>;
 
   __device__ void run() const {
-    i64 number = thread_index();
+    i64 row = keys == 1 ? 0 : thread_index() / blocks;
+    i64 number = thread_index() - row * blocks;
     i64 left = bytes - number * sizeof(Block);
-    if (left <= 0) return;
+    if (left <= 0 || row >= keys) return;
+    const u64* key_and_stream = states + 2 * row;
     auto block = bit_cast<Block>(Lanes<u64, 2>{static_cast<u64>(number), key_and_stream[1]});
     auto key = bit_cast<Lanes<u32, 2>>(key_and_stream[0]);
     TENON_UNROLL
@@ -23,20 +25,22 @@ struct RandomBits {
                static_cast<u32>(first >> 32) ^ block[3] ^ key[1], static_cast<u32>(first)};
       key = {key[0] + 0x9E3779B9, key[1] + 0xBB67AE85};
     }
-    if (left >= sizeof(Block)) {
-      result[number] = block;
+    u8* tail = result + row * bytes + number * sizeof(Block);
+    if (left >= sizeof(Block) && row * bytes % sizeof(Block) == 0) {
+      *reinterpret_cast<Block*>(tail) = block;
       return;
     }
-    auto* tail = reinterpret_cast<u8*>(result + number);
     TENON_UNROLL
     for (int i = 0; i < sizeof(Block); ++i) {
       if (i < left) tail[i] = block[i / 4] >> (i % 4 * 8);
     }
   }
 
-  Block* result;
-  const u64* key_and_stream;
-  i64 bytes;
+  u8* result;
+  const u64* states;  // A key and a stream for each row of the result.
+  i64 bytes;          // Of a row.
+  i64 blocks;         // Of a row.
+  i64 keys;
 };
 
 }  // namespace tenon::cuda

@@ -3,6 +3,7 @@
 
 #include "autodiff/rules.h"
 #include "autodiff/transform.h"
+#include "graph/function.h"
 #include "graph/sizes.h"
 #include "ops/attention_definition.h"
 #include "ops/elementwise.h"
@@ -22,6 +23,12 @@ Tensors identity_rule(const Reverse& reverse) {
 Tensors bind_size_rule(const Reverse& reverse) {
   return {record(Primitive::kBindSize, {identity_rule(reverse)[0], stop_gradient(reverse.input(1))},
                  reverse.node.attributes)};
+}
+
+Tensors saved_rule(const Reverse& reverse) { return {Tensor(), reverse.upstream()}; }
+
+Tensors no_batch_rule(const Batch& batch) {
+  fail(Code::kInternal, "a ", name(batch.node.primitive), " is never batched");
 }
 
 Tensors no_rule(const Reverse& reverse) {
@@ -77,64 +84,75 @@ Tensors decompose_attention_gradient(const Node& fused, TensorSpan inputs) {
   return spell_attention_gradient({inputs, fused.get<attr::Attention>()});
 }
 
+Tensors decompose_recompute(const Node& fused, TensorSpan inputs) {
+  return Function(fused.get<attr::Control>().first).call(inputs);
+}
+
 struct Rules {
   Rules() = default;
-  consteval Rules(Primitive primitive, ReverseRule& reverse)
-      : primitive(primitive), reverse(reverse) {
+  consteval Rules(Primitive primitive, ReverseRule& reverse, BatchRule& batch)
+      : primitive(primitive), reverse(reverse), batch(batch) {
     if (is_fused(primitive)) throw std::logic_error("a fused primitive needs a decomposition");
   }
-  consteval Rules(Primitive fused, ReverseRule& reverse, Decomposition& decompose)
-      : primitive(fused), reverse(reverse), decompose(decompose) {}
+  consteval Rules(Primitive fused, ReverseRule& reverse, BatchRule& batch, Decomposition& decompose)
+      : primitive(fused), reverse(reverse), batch(batch), decompose(decompose) {}
 
   Primitive primitive{};
   ReverseRule* reverse = nullptr;
+  BatchRule* batch = nullptr;
   Decomposition* decompose = nullptr;
 };
 
 constexpr PrimitiveTable<Rules> kRules = {
-    {Primitive::kConstant, no_rule},
-    {Primitive::kScalar, no_rule},
-    {Primitive::kPlaceholder, no_rule},
-    {Primitive::kRead, no_rule},
-    {Primitive::kDimValue, no_rule},
-    {Primitive::kIota, no_rule},
-    {Primitive::kWatch, identity_rule},
-    {Primitive::kStopGradient, identity_rule},
-    {Primitive::kDetach, identity_rule},
-    {Primitive::kBindSize, bind_size_rule},
-    {Primitive::kCheckSize, identity_rule},
-    {Primitive::kReshape, reshape_rule},
-    {Primitive::kPermute, permute_rule},
-    {Primitive::kBroadcast, broadcast_rule},
-    {Primitive::kSlice, slice_rule},
-    {Primitive::kDiagonal, diagonal_rule},
-    {Primitive::kPart, part_rule},
-    {Primitive::kStrided, no_rule},
-    {Primitive::kElementwise, elementwise_rule},
-    {Primitive::kReduce, reduce_rule},
-    {Primitive::kArgReduce, no_rule},
-    {Primitive::kScan, scan_rule},
-    {Primitive::kSort, sort_rule},
-    {Primitive::kDot, dot_rule},
-    {Primitive::kConv, conv_rule},
-    {Primitive::kConvInput, conv_input_rule},
-    {Primitive::kConvWeight, conv_weight_rule},
-    {Primitive::kReduceWindow, reduce_window_rule},
-    {Primitive::kSpreadWindow, spread_window_rule},
-    {Primitive::kConcatenate, concatenate_rule},
-    {Primitive::kPad, pad_rule},
-    {Primitive::kDynamicSlice, dynamic_slice_rule},
-    {Primitive::kDynamicUpdateSlice, dynamic_update_slice_rule},
-    {Primitive::kGather, gather_rule},
-    {Primitive::kScatter, scatter_rule},
-    {Primitive::kRandomBits, no_rule},
-    {Primitive::kCustom, custom_rule},
-    {Primitive::kSoftmax, softmax_rule, decompose_softmax},
-    {Primitive::kLogSoftmax, log_softmax_rule, decompose_log_softmax},
-    {Primitive::kLayerNorm, norm_rule, decompose_layer_norm},
-    {Primitive::kRmsNorm, norm_rule, decompose_rms_norm},
-    {Primitive::kAttention, attention_rule, decompose_attention},
-    {Primitive::kAttentionGradient, decomposed_rule, decompose_attention_gradient},
+    {Primitive::kConstant, no_rule, no_batch_rule},
+    {Primitive::kScalar, no_rule, no_batch_rule},
+    {Primitive::kPlaceholder, no_rule, no_batch_rule},
+    {Primitive::kRead, no_rule, no_batch_rule},
+    {Primitive::kDimValue, no_rule, no_batch_rule},
+    {Primitive::kIota, no_rule, no_batch_rule},
+    {Primitive::kWatch, identity_rule, batch_alike},
+    {Primitive::kStopGradient, identity_rule, batch_alike},
+    {Primitive::kDetach, identity_rule, batch_alike},
+    {Primitive::kBindSize, bind_size_rule, no_batch_rule},
+    {Primitive::kCheckSize, identity_rule, batch_check_size},
+    {Primitive::kBarrier, identity_rule, batch_alike},
+    {Primitive::kSaved, saved_rule, batch_saved},
+    {Primitive::kReshape, reshape_rule, batch_reshape},
+    {Primitive::kPermute, permute_rule, batch_permute},
+    {Primitive::kBroadcast, broadcast_rule, batch_broadcast},
+    {Primitive::kSlice, slice_rule, batch_slice},
+    {Primitive::kDiagonal, diagonal_rule, batch_diagonal},
+    {Primitive::kPart, part_rule, batch_alike},
+    {Primitive::kStrided, no_rule, batch_strided},
+    {Primitive::kElementwise, elementwise_rule, batch_elementwise},
+    {Primitive::kReduce, reduce_rule, batch_reduce},
+    {Primitive::kArgReduce, no_rule, batch_arg_reduce},
+    {Primitive::kScan, scan_rule, batch_scan},
+    {Primitive::kSort, sort_rule, batch_sort},
+    {Primitive::kDot, dot_rule, batch_dot},
+    {Primitive::kConv, conv_rule, batch_conv},
+    {Primitive::kConvInput, conv_input_rule, batch_conv},
+    {Primitive::kConvWeight, conv_weight_rule, batch_conv_weight},
+    {Primitive::kReduceWindow, reduce_window_rule, batch_window},
+    {Primitive::kSpreadWindow, spread_window_rule, batch_window},
+    {Primitive::kConcatenate, concatenate_rule, batch_along},
+    {Primitive::kPad, pad_rule, batch_pad},
+    {Primitive::kDynamicSlice, dynamic_slice_rule, batch_dynamic_slice},
+    {Primitive::kDynamicUpdateSlice, dynamic_update_slice_rule, batch_dynamic_update_slice},
+    {Primitive::kGather, gather_rule, batch_gather},
+    {Primitive::kScatter, scatter_rule, batch_scatter},
+    {Primitive::kRandomBits, no_rule, batch_random_bits},
+    {Primitive::kCustom, custom_rule, batch_custom},
+    {Primitive::kSoftmax, softmax_rule, batch_along, decompose_softmax},
+    {Primitive::kLogSoftmax, log_softmax_rule, batch_along, decompose_log_softmax},
+    {Primitive::kLayerNorm, norm_rule, batch_norm_rows, decompose_layer_norm},
+    {Primitive::kRmsNorm, norm_rule, batch_norm_rows, decompose_rms_norm},
+    {Primitive::kAttention, attention_rule, batch_attention, decompose_attention},
+    {Primitive::kAttentionGradient, decomposed_rule, batch_attention, decompose_attention_gradient},
+    {Primitive::kScanLoop, scan_loop_rule, batch_scan_loop},
+    {Primitive::kWhileLoop, while_loop_rule, batch_while_loop},
+    {Primitive::kCond, cond_rule, batch_cond},
+    {Primitive::kRecompute, recompute_rule, batch_recompute, decompose_recompute},
 };
 
 }  // namespace
@@ -147,22 +165,24 @@ Tensors decompose(const Node& fused, TensorSpan inputs) {
   return kRules[fused.primitive].decompose(fused, inputs);
 }
 
+Tensors batch_rule(const Batch& batch) { return kRules[batch.node.primitive].batch(batch); }
+
+Tensors reverse_of(const Reverse& reverse, const std::function<Tensors(TensorSpan inputs)>& forward) {
+  begin_epoch();
+  Tensors inputs = reverse.inputs;
+  Tensors wrt;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (reverse.needs(i)) wrt.push_back(inputs[i] = stand_in(inputs[i]));
+  }
+  Tensors found = pull_back_privately(forward(inputs), reverse.upstreams, wrt);
+  Tensors gradients;
+  Tensor* next = found.begin();
+  for (bool is_needed : reverse.needed) gradients.push_back(is_needed ? *next++ : Tensor());
+  return gradients;
+}
+
 Tensors decomposed_rule(const Reverse& reverse) {
-  // Views that change nothing stand for the inputs, so the tape meets only nodes that are made
-  // here.
-  Tensors inputs;
-  for (const Tensor& x : reverse.inputs) {
-    inputs.push_back(record(Primitive::kReshape, {x}, pack(attr::None{}, x.shape())));
-  }
-  Tensors all_outputs = decompose(reverse.node, inputs);
-  Tensors outputs;
-  Tensors cotangents;
-  for (size_t index = 0; index < all_outputs.size(); ++index) {
-    if (!reverse.upstream(index)) continue;
-    outputs.push_back(all_outputs[index]);
-    cotangents.push_back(reverse.upstream(index));
-  }
-  return Tape(outputs, inputs, Tape::Over::kPrivateGraph).pull_back(cotangents);
+  return reverse_of(reverse, [&](TensorSpan inputs) { return decompose(reverse.node, inputs); });
 }
 
 }  // namespace tenon

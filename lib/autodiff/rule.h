@@ -1,5 +1,5 @@
-// The rules by which primitives are differentiated and decomposed. They are written in ordinary
-// ops, so their results fuse, run on every back end and can be differentiated again.
+// The rules by which primitives are differentiated, batched and decomposed. They are written in
+// ordinary ops, so their results fuse, run on every back end and can be differentiated again.
 #pragma once
 
 #include <span>
@@ -26,6 +26,23 @@ struct Reverse {
 // transform sums each over the axes that the input was broadcast along, NumPy's way, and casts it
 // to the input's type. Never asked of a leaf.
 Tensors reverse_rule(const Reverse& reverse);
+
+// A node of one example, and its inputs for a whole batch. A tensor that differs between the examples
+// is *batched*: it has one more axis, in front.
+struct Batch {
+  bool is_batched(size_t index) const { return inputs[index].rank() > node.inputs[index].rank(); }
+  // An input as a batched one, which may repeat it.
+  Tensor batched(size_t index) const;
+  Tensors all_batched() const;
+
+  const Node& node;
+  TensorSpan inputs;
+  int64_t size;
+  Tensor mask;  // bool[size], or none. It is false for the examples whose results go unused.
+};
+
+// Each output, batched or not.
+Tensors batch_rule(const Batch& batch);
 
 // What a fused primitive computes from `inputs`, in other primitives: a tensor for each output.
 Tensors decompose(const Node& fused, TensorSpan inputs);

@@ -48,8 +48,10 @@ void accumulate(Tensor& total, Tensor part) {
 Tape::Tape(TensorSpan outputs, TensorSpan wrt, Over over) : wrt_(wrt) {
   Sources sources;
   NodeIndex positions;
+  uint64_t since = UINT64_MAX;
   for (const Tensor& source : wrt) {
     const Node& node = source.node();
+    since = std::min(since, node.epoch);
     sources.variables |= node.primitive == Primitive::kRead;
     sources.placeholders |= node.primitive == Primitive::kPlaceholder;
     sources.watches |= node.primitive == Primitive::kWatch;
@@ -66,7 +68,8 @@ Tape::Tape(TensorSpan outputs, TensorSpan wrt, Over over) : wrt_(wrt) {
   };
   auto descend = [&](Node& node) {
     if (over == Over::kPrivateGraph) {
-      return positions.find(&node) == NodeIndex::kAbsent && passes_gradients(node);
+      return positions.find(&node) == NodeIndex::kAbsent && node.epoch >= since &&
+             passes_gradients(node);
     }
     return !(wrt.size() == 1 && &node == &wrt[0].node()) && sources.may_lie_beneath(node);
   };
@@ -143,6 +146,23 @@ void Tape::pull_back_through(const Entry& entry, std::vector<Tensor>& gradients)
     if (!needed[i] || !parts[i]) continue;
     accumulate(gradients[entry.input_places[i]], fit(std::move(parts[i]), entry.inputs[i].type()));
   }
+}
+
+Tensor stand_in(const Tensor& x) {
+  Tensor view = record(Primitive::kReshape, {x}, pack(attr::None{}, x.shape()));
+  view.node().weak = x.is_weak();
+  return view;
+}
+
+Tensors pull_back_privately(TensorSpan outputs, TensorSpan upstreams, TensorSpan wrt) {
+  Tensors reached;
+  Tensors cotangents;
+  for (size_t index = 0; index < outputs.size(); ++index) {
+    if (!upstreams[index]) continue;
+    reached.push_back(outputs[index]);
+    cotangents.push_back(upstreams[index]);
+  }
+  return Tape(reached, wrt, Tape::Over::kPrivateGraph).pull_back(cotangents);
 }
 
 void check_loss(const Tensor& loss) {

@@ -14,8 +14,7 @@ class Tape {
   enum class Over : uint8_t {
     // Each of `wrt` is a watch, a placeholder, or a read that stands for all reads of its variable.
     kHistory,
-    // The caller has just recorded `wrt`, and all else beneath the outputs that is not beneath
-    // them. This needs no lock.
+    // The caller has begun an epoch, and then recorded `wrt` and the outputs. This needs no lock.
     kPrivateGraph,
   };
 
@@ -46,6 +45,11 @@ class Tape {
   std::vector<int32_t> output_places_;
   int32_t place_count_ = 0;
 };
+
+// A new node with the value of `x`, to differentiate by in a private graph.
+Tensor stand_in(const Tensor& x);
+// The gradients of `wrt` in such a graph. An output whose upstream gradient is none adds nothing.
+Tensors pull_back_privately(TensorSpan outputs, TensorSpan upstreams, TensorSpan wrt);
 
 // Throws unless `loss` is one real number.
 void check_loss(const Tensor& loss);

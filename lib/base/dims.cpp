@@ -289,7 +289,7 @@ int64_t Sizes::resolve(int64_t dim) {
       pending.push_back(expression.right);
     } else {
       values_[pending.back()] =
-          fold(expression.kind, value(expression.left), value(expression.right));
+          combine(expression.kind, value(expression.left), value(expression.right));
       pending.pop_back();
     }
   }

@@ -47,7 +47,7 @@ std::string to_string(int64_t dim);
 // Appends the symbols that `dim` mentions and `symbols` lacks.
 void collect_symbols(int64_t dim, std::vector<int64_t>& symbols);
 
-// Values for symbols.
+// Values for symbols. A value may itself be symbolic.
 class Sizes {
  public:
   void bind(int64_t symbol, int64_t size) { values_[symbol] = size; }

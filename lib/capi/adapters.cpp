@@ -122,7 +122,7 @@ void updates_add(Updates& updates, const Ref<Variable>& variable, const Tensor& 
   updates.add({&update, 1});
 }
 
-Tensor placeholder(DType dtype, IntSpan shape) { return tenon::placeholder({dtype, shape}); }
+Tensor placeholder(DType dtype, IntSpan shape) { return parameter({dtype, shape}); }
 
 std::shared_ptr<Program> compile(const Work& work, TensorSpan inputs, TensorSpan outputs,
                                  const Updates* updates) {

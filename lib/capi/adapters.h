@@ -5,6 +5,7 @@
 #include <span>
 
 #include "capi/table.h"
+#include "runtime/callable.h"
 #include "runtime/program.h"
 
 namespace tenon::capi {
@@ -44,5 +45,14 @@ inline std::shared_ptr<Program> program_rebind(const Program& program,
 }
 inline size_t program_input_count(const Program& program) { return program.input_count(); }
 inline size_t program_output_count(const Program& program) { return program.output_count(); }
+
+// Functions.
+inline std::shared_ptr<Callable> function_new(Device& device, TensorSpan inputs, TensorSpan results,
+                                              const Updates* updates) {
+  std::vector<Update> list = updates != nullptr ? updates->list() : std::vector<Update>();
+  return std::make_shared<Callable>(device, inputs, results, list);
+}
+inline size_t function_input_count(const Callable& function) { return function.input_count(); }
+inline size_t function_output_count(const Callable& function) { return function.output_count(); }
 
 }  // namespace tenon::capi

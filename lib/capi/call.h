@@ -68,6 +68,7 @@ class Call {
   // Who owns the results: the scope given, or else the operands' device. None if there is neither.
   const Owner& owner() const { return owner_; }
   const Owner& required_owner() const;
+  bool records_history() const { return !drops_history_; }
   // What the owner has chosen for products.
   Choices choices() const {
     return owner_.scope != nullptr ? owner_.scope->options.choices() : Choices();

@@ -20,8 +20,9 @@ enum class PlanFormat : int32_t;
 enum class ProfileFormat : int32_t;
 enum class ScatterMode : int32_t;
 enum class LossReduction : int32_t;
+enum class Nonlinearity : int32_t;
 
-constexpr int32_t constant_count(Kind) { return 14; }
+constexpr int32_t constant_count(Kind) { return 15; }
 constexpr int32_t constant_count(Code) { return 21; }
 constexpr int32_t constant_count(Option) { return 22; }
 constexpr int32_t constant_count(Stat) { return 30; }
@@ -36,5 +37,6 @@ constexpr int32_t constant_count(PlanFormat) { return 2; }
 constexpr int32_t constant_count(ProfileFormat) { return 2; }
 constexpr int32_t constant_count(ScatterMode) { return 4; }
 constexpr int32_t constant_count(LossReduction) { return 3; }
+constexpr int32_t constant_count(Nonlinearity) { return 2; }
 
 }  // namespace tenon

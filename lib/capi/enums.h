@@ -20,6 +20,7 @@ enum class Kind : int32_t {
   kCustom = 11,
   kCall = 12,
   kStore = 13,
+  kFunction = 14,
 };
 
 }  // namespace tenon

@@ -10,6 +10,7 @@
 
 namespace tenon {
 
+class Callable;
 struct CustomCall;
 class Program;
 class Updates;
@@ -38,7 +39,8 @@ using Object =
     std::variant<std::monostate, DeviceScope, InnerScope, std::shared_ptr<Error>,
                  std::shared_ptr<std::string>, Tensor, Ref<Variable>, std::shared_ptr<Updates>,
                  std::shared_ptr<nn::Optimizer>, std::shared_ptr<Program>, Mapping,
-                 std::shared_ptr<Custom>, std::shared_ptr<CustomCall>, std::shared_ptr<io::Store>>;
+                 std::shared_ptr<Custom>, std::shared_ptr<CustomCall>, std::shared_ptr<io::Store>,
+ std::shared_ptr<Callable>>;
 
 inline Kind kind_of(const Object& object) { return static_cast<Kind>(object.index()); }
 
@@ -84,6 +86,8 @@ constexpr std::string_view describe(Kind kind) {
       return "a callback's call";
     case Kind::kStore:
       return "a store";
+    case Kind::kFunction:
+      return "a function";
   }
   return {};
 }

@@ -6,6 +6,7 @@
 #include "capi/custom.cpp"
 #include "capi/devices.cpp"
 #include "capi/errors.cpp"
+#include "capi/functions.cpp"
 #include "capi/irregular.cpp"
 #include "capi/lifetimes.cpp"
 #include "capi/ownership.cpp"

@@ -30,7 +30,7 @@ uint32_t newest_operand(const Operation& operation) {
 }
 
 bool same_work(const Operation& a, const Operation& b) {
-  if (a.primitive != b.primitive || a.inputs != b.inputs || a.after != b.after) return false;
+  if (a.primitive != b.primitive || a.inputs != b.inputs || a.after != b.after || a.gate != b.gate) return false;
   if (a.primitive == Primitive::kElementwise) {
     return a.opcode == b.opcode && a.operand_dtype == b.operand_dtype && a.via == b.via;
   }
@@ -113,6 +113,7 @@ Operand Builder::empty(const Type& type) {
 
 uint32_t Builder::add(Operation operation, std::span<const Type> types) {
   make_room_for(flow.operations.size() + 1);
+  operation.gate = gate;
   uint32_t hash = hash_of(operation);
   size_t place = probe(hash, newest_operand(operation), [&](const Known& entry) {
     if (entry.hash != hash) return false;

@@ -35,6 +35,7 @@ class Builder {
   const Operation* producer(const Operand& x) const;
 
   Dataflow flow;
+  int32_t gate = kNone;  // Of the operations that are added from now on.
 
  private:
   // An entry of an open-addressed table. A node-based map would miss the cache twice as often.

@@ -4,11 +4,59 @@
 #include "base/float_mode.h"
 #include "compile/passes.h"
 #include "compile/verify.h"
+#include "plan/control.h"
 
 namespace tenon {
+namespace {
 
-Plan compile(KeyView key, Backend& backend, std::vector<Group>* groups) {
-  StandardFloatMode mode;  // Literals are converted here, for every thread that shares the plan.
+// A body's outputs are scratch, which a failure need not put back.
+enum class Whose : bool { kCaller, kBody };
+
+Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>* groups);
+
+// `replaces` is how many of the first results are the new values of the first inputs.
+std::shared_ptr<const BodyPlan> compile_body(const Group& group, const attr::Body& words,
+                                             int64_t replaces, PlanSettings settings,
+                                             Backend& backend) {
+  Function body(words);
+  Tensors parameters = body.new_parameters();
+  Tensors arguments = parameters;
+  NodeIndex scalars;
+  for (int32_t i = 0; i < std::ssize(arguments); ++i) {
+    const Operand& input = group.inputs[i];
+    if (input.slot != Plan::kScalarSlot || !input.shape.empty()) continue;
+    arguments[i] = input.dtype == DType::kF64 ? Tensor(0.0) : Tensor(0);
+    scalars.insert(&arguments[i].node(), i);
+  }
+  Function traced = Function::trace(parameters, body.call(arguments));
+
+  auto compiled = std::make_shared<BodyPlan>();
+  std::vector<int32_t> replaced(traced.results().size(), kNone);
+  for (const auto& [parameter, variable, captured] : traced.sources()) {
+    if (captured) {
+      compiled->scalars.push_back(scalars.find(&captured.node()));
+      continue;
+    }
+    if (parameter < replaces) replaced[parameter] = static_cast<int32_t>(compiled->inputs.size());
+    compiled->inputs.push_back(parameter);
+  }
+  KeyWriter key;
+  key.begin(settings);
+  key.add_function(traced, replaced);
+  compiled->plan = compile_for(Whose::kBody, key.words(), backend, nullptr);
+  return compiled;
+}
+
+void compile_bodies(Group& group, PlanSettings settings, Backend& backend) {
+  auto control = unpack<attr::Control>(group.attributes);
+  // A GPU takes a replaced input for a variable, which it must restore after a failure.
+  int64_t replaces = backend.place().is_host() ? control.loop.carried : 0;
+  group.bodies.push_back(compile_body(group, control.first, replaces, settings, backend));
+  if (group.primitive == Primitive::kScanLoop) return;
+  group.bodies.push_back(compile_body(group, control.second, 0, settings, backend));
+}
+
+Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>* groups) {
   Request request = read_key(key);
   Dataflow flow = simplify(request, backend);
   if (kDebugBuild) verify_simplified(flow);
@@ -21,10 +69,11 @@ Plan compile(KeyView key, Backend& backend, std::vector<Group>* groups) {
   if (kDebugBuild) verify_slots(flow, plan);
   std::vector<Group> emitted = emit_groups(flow);
   plan.steps.reserve(emitted.size());
-  for (const Group& group : emitted) {
+  for (Group& group : emitted) {
+    if (is_control(group.primitive)) compile_bodies(group, request.settings, backend);
     plan.steps.push_back({backend.build(group, request.settings.variant, plan), summarize(group)});
   }
-  for (size_t step = 0; step < emitted.size(); ++step) {
+  for (size_t step = 0; whose == Whose::kCaller && step < emitted.size(); ++step) {
     const Operation& first = flow.operations[flow.clusters[flow.order[step]].operations[0]];
     if (!first.can_be_undone()) continue;
     Group undo = emit_undo(flow, first, emitted[step]);
@@ -33,6 +82,13 @@ Plan compile(KeyView key, Backend& backend, std::vector<Group>* groups) {
   backend.link(plan);
   if (groups != nullptr) *groups = std::move(emitted);
   return plan;
+}
+
+}  // namespace
+
+Plan compile(KeyView key, Backend& backend, std::vector<Group>* groups) {
+  StandardFloatMode mode;  // Literals are converted here, for every thread that shares the plan.
+  return compile_for(Whose::kCaller, key, backend, groups);
 }
 
 }  // namespace tenon

@@ -63,6 +63,10 @@ struct Operation {
   // before this one, or the kDynamicSlice that saves what this kDynamicUpdateSlice overwrites.
   int32_t after = kNone;
 
+  // It reads through a kBarrier, and so waits for this operation. Below kNone, it only differs from
+  // the work that does not.
+  int32_t gate = kNone;
+
   int32_t cluster = kNone;  // From fusion; kNone if nothing needs it.
 };
 
@@ -95,6 +99,7 @@ struct Dataflow {
   std::vector<Operation> operations;  // Operands first.
   std::vector<Result> results;
   uint32_t input_count = 0;
+  bool runs_on_host = true;
 
   std::vector<Cluster> clusters;  // From fusion.
   std::vector<int32_t> order;     // Of the clusters, from scheduling.

@@ -174,10 +174,11 @@ class Fuser {
       source->depth = std::max(source->depth, state.depth + (in_register ? 0 : 1));
       if (in_register) source->readers.push_back(index);
     }
-    if (operation.after == kNone) return;
-    State& earlier = states_[operation.after];
-    earlier.needed = true;
-    earlier.depth = std::max(earlier.depth, state.depth + 1);
+    for (int32_t before : {operation.after, operation.gate}) {
+      if (before < 0) continue;
+      states_[before].needed = true;
+      states_[before].depth = std::max(states_[before].depth, state.depth + 1);
+    }
   }
 
   // Clusters of one depth never depend on each other.

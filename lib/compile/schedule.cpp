@@ -57,8 +57,9 @@ class Scheduler {
     for (int32_t index : flow_.clusters[cluster].operations) {
       const Operation& operation = flow_.operations[index];
       task.can_fail |= can_fail(operation.primitive);
-      if (operation.after != kNone) {
-        tasks_[flow_.operations[operation.after].cluster].readers.push_back(cluster);
+      for (int32_t before : {operation.after, operation.gate}) {
+        if (before < 0) continue;
+        tasks_[flow_.operations[before].cluster].readers.push_back(cluster);
         ++task.missing;
       }
       const Value& output = flow_.values[operation.first_value];

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "autodiff/rule.h"
@@ -7,6 +8,7 @@
 #include "compile/passes.h"
 #include "graph/index_label.h"
 #include "graph/walk.h"
+#include "ops/control.h"
 
 namespace tenon {
 namespace {
@@ -42,6 +44,7 @@ class Simplifier {
       : request_(request), backend_(backend), builder_(request.input_count, request.nodes.size()) {}
 
   Dataflow run() && {
+    builder_.flow.runs_on_host = backend_.place().is_host();
     census_.reserve(request_.nodes.size());
     count_readers();
     operands_.reserve(nodes_.size());
@@ -54,6 +57,7 @@ class Simplifier {
     for (const Tensor& ordered : request_.ordered) lower_through(ordered);
     for (const Request::Result& result : request_.results) {
       Operand x = lower_through(result.tensor);
+      builder_.gate = kNone;
       Value::Kind kind = builder_.value_of(x).kind;
       bool in_memory = kind == Value::Kind::kComputed || kind == Value::Kind::kInput;
       if (kind != Value::Kind::kEmpty && !(in_memory && builder_.flow.is_straight(x))) {
@@ -68,10 +72,21 @@ class Simplifier {
   struct Numbered {
     Node* node;
     size_t place = 0;  // Of its outputs in `operands_`, once it is lowered.
+    int32_t gate = kNone;  // For its readers, if it is a kBarrier or a view of one.
   };
 
   bool needs_inputs(const Node& node) const {
     return request_.first_inputs.find(&node) == NodeIndex::kAbsent && !has_no_elements(node);
+  }
+
+  void enter(Node& node, std::span<const int32_t> inputs) {
+    nodes_.push_back({&node});
+    for (size_t i = 0; i < inputs.size(); ++i) note_wanted(node.inputs[i]);
+  }
+
+  void note_wanted(const Tensor& x) {
+    if (x.node().primitive != Primitive::kScanLoop) return;
+    wanted_.try_emplace(&x.node(), x.node().output_count()).first->second[x.index()] = true;
   }
 
   void count_readers() {
@@ -85,7 +100,7 @@ class Simplifier {
           takes_any_order_[input] = true;
         }
       }
-      nodes_.push_back({&node});
+      enter(node, inputs);
       readers_.push_back(0);
       takes_any_order_.push_back(false);
     };
@@ -94,6 +109,7 @@ class Simplifier {
     for (const Request::Result& result : request_.results) {
       int32_t number = census_.from(result.tensor.node(), descend, visit);
       ++readers_[number];
+      note_wanted(result.tensor);
     }
     for (auto edge = passed_on.rbegin(); edge != passed_on.rend(); ++edge) {
       if (takes_any_order_[edge->second]) takes_any_order_[edge->first] = true;
@@ -115,8 +131,26 @@ class Simplifier {
     return operands_[nodes_[census_.number(tensor.node())].place + tensor.index()];
   }
 
+  int32_t gate_of(const Node& node) {
+    int32_t gate = kNone;
+    if (node.primitive == Primitive::kBarrier) {
+      const Value& value = builder_.value_of(lowered(node.inputs[1]));
+      gate = value.kind == Value::Kind::kComputed ? value.source : kNone - 1;
+      has_barriers_ = true;
+    }
+    for (size_t i = 0; has_barriers_ && i < node.inputs.size(); ++i) {
+      int32_t other = nodes_[census_.number(node.inputs[i].node())].gate;
+      if (other != kNone) gate = gate == kNone ? other : std::max(gate, other);
+    }
+    return gate;
+  }
+
   void lower(size_t number) {
-    Operands outputs = lower_node(*nodes_[number].node);
+    Node& node = *nodes_[number].node;
+    int32_t gate = needs_inputs(node) ? gate_of(node) : kNone;
+    builder_.gate = gate;
+    Operands outputs = lower_node(node);
+    if (is_view(node.primitive) || is_identity(node.primitive)) nodes_[number].gate = gate;
     nodes_[number].place = operands_.size();
     for (Operand& output : outputs) operands_.push_back(std::move(output));
   }
@@ -130,20 +164,26 @@ class Simplifier {
     if (is_fused(node.primitive) && !(request_.settings.fusion && backend_.has_kernel(node))) {
       return lower_all(decompose(node, node.inputs));
     }
+    if (node.primitive == Primitive::kScanLoop) {
+      Tensors pruned = ops::pruned_scan(node, wanted_.at(&node));
+      if (!pruned.empty()) return lower_all(pruned);
+    }
     return lower_kernel(node);
   }
 
-  // For graphs made here, over nodes that are already lowered.
+  // For graphs made here, over nodes that are already lowered. Those that nothing reads may be none.
   Operands lower_all(const Tensors& replacements) {
     auto descend = [&](Node& node) { return needs_inputs(node); };
-    auto visit = [&](Node& node, std::span<const int32_t>) { nodes_.push_back({&node}); };
-    Operands outputs;
+    auto visit = [&](Node& node, std::span<const int32_t> inputs) { enter(node, inputs); };
+    size_t next = nodes_.size();
     for (const Tensor& tensor : replacements) {
-      size_t next = nodes_.size();
+      if (!tensor) continue;
       census_.from(tensor.node(), descend, visit);
-      for (size_t end = nodes_.size(); next < end; ++next) lower(next);
-      outputs.push_back(lowered(tensor));
+      note_wanted(tensor);
     }
+    for (size_t end = nodes_.size(); next < end; ++next) lower(next);
+    Operands outputs;
+    for (const Tensor& tensor : replacements) outputs.push_back(tensor ? lowered(tensor) : Operand());
     made_.append(replacements);
     return outputs;
   }
@@ -285,6 +325,17 @@ class Simplifier {
     return agreed ? layout::memory_order(*permuted) : std::nullopt;
   }
 
+  // An input becomes a slot of a body's plan, unless it is a weak scalar that stays the same.
+  bool suits_body(const Node& control, size_t input, const Operand& x) const {
+    Value::Kind kind = builder_.value_of(x).kind;
+    if (kind != Value::Kind::kScalar && kind != Value::Kind::kLiteral) {
+      return x.offset % Plan::kAlignment == 0;
+    }
+    attr::Loop loop = control.get<attr::Control>().loop;
+    return control.inputs[input].is_weak() && std::cmp_greater_equal(input, loop.carried + loop.sliced) &&
+           (x.dtype == DType::kF64 || x.dtype == DType::kI64);
+  }
+
   Operands lower_kernel(Node& node) {
     Operation operation{node.primitive, {}};
     operation.node = node.output();
@@ -293,6 +344,7 @@ class Simplifier {
       bool readable = operation.is_loop_work() ||
                       (builder_.value_of(x).kind != Value::Kind::kIota &&
                        (is_contiguous(x) || backend_.accepts_strides(node, i, x.strides)));
+      if (is_control(node.primitive)) readable = readable && suits_body(node, i, x);
       operation.inputs.push_back(readable ? x : builder_.copy(x));
     }
     if (node.is_ordered()) {
@@ -328,6 +380,8 @@ class Simplifier {
   std::vector<int32_t> readers_;  // Likewise.
   NodeIndex slice_updates_;       // The input that each is the new value of.
   int32_t last_ordered_ = kNone;
+  bool has_barriers_ = false;
+  std::map<const Node*, std::vector<bool>> wanted_;  // The outputs of each kScanLoop that are read.
   // Whether it reaches, through elementwise work, anything but a result or a reshape. Those need
   // row-major order.
   std::vector<bool> takes_any_order_;

@@ -44,7 +44,8 @@ class SlotAssigner {
       for (int32_t index : operations_at(step)) {
         const Operation& operation = flow_.operations[index];
         if (can_fail(operation.primitive)) last_failing_ = step;
-        calls_back_ |= operation.primitive == Primitive::kCustom;
+        calls_back_ |= (operation.node && operation.node.node().calls_back()) ||
+                       (is_control(operation.primitive) && !flow_.runs_on_host);
         uses_[operation.first_value].written = step;
         for (const Operand& input : operation.inputs) {
           Use& use = uses_[input.slot];
@@ -101,6 +102,7 @@ class SlotAssigner {
   }
 
   // A callback may read any variable, and would wait for ever for one that its own run is writing.
+  // A GPU lets other runs onto its queue during a loop, as during a callback.
   bool updates_in_place(const Dataflow::Result& result) const {
     int32_t step = uses_[result.value].written;
     if (result.replaces == kNone || step == kNone || calls_back_) return false;

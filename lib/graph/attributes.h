@@ -250,6 +250,51 @@ struct Custom {
   auto fields() { return std::tie(ordered, joint, family, payload_bytes, payload, outputs); }
 };
 
+// A Function that captures nothing, as words.
+struct Body {
+  Ints result_types;  // These two are the element type and the shape of each.
+  Ints parameter_types;
+  Ints weak_parameters;
+  Ints sources;
+  Ints results;
+  Ints nodes;
+  auto fields() {
+    return std::tie(result_types, parameter_types, weak_parameters, sources, results, nodes);
+  }
+};
+
+// What some functions hold, at any depth.
+struct Contents {
+  int64_t depth = 0;  // Of bodies within bodies.
+  bool calls_back = false;
+  bool draws = false;
+  bool recomputes = false;
+  auto fields() { return std::tie(depth, calls_back, draws, recomputes); }
+};
+
+struct Loop {
+  int64_t carried = 0;
+  // The rest are kScanLoop's.
+  int64_t sliced = 0;
+  int64_t length = 0;
+  bool reverse = false;
+  // The last outputs, which stack what the gradient needs: the state that each iteration starts
+  // from, and then its products. There may be none.
+  int64_t saved = 0;
+  auto fields() { return std::tie(carried, sliced, length, reverse, saved); }
+};
+
+// The first two can be unpacked without the bodies.
+struct Control {
+  Contents contents;
+  Loop loop;
+  Body first;
+  Body second;
+  auto fields() {
+    return std::tuple_cat(contents.fields(), loop.fields(), first.fields(), second.fields());
+  }
+};
+
 template <class Field>
 void put(Ints& words, const Field& field) {
   if constexpr (std::is_same_v<Field, Ints>) {

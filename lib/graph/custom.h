@@ -54,7 +54,12 @@ class CustomFamily {
   // after the family and all that it prepared.
   static Tensor create(std::string name, std::shared_ptr<PreparedCache> cache, Ref<Buffer> keeper);
   static CustomFamily& of(std::byte* token) { return *reinterpret_cast<CustomFamily*>(token); }
-  static CustomFamily& of(const Tensor& token) { return of(token.buffer()->data()); }
+  static CustomFamily& of(const Tensor& token) {
+    const Tensor* source = &token;
+    while (!source->node().is_computed()) source = &source->node().inputs[0];  // Past barriers.
+    return of(source->buffer()->data());
+  }
+  const std::string& family_name() const { return name_; }
 
   // These throw once the family has been applied.
   void set(Role role, Callback callback);

@@ -22,6 +22,7 @@ class Function::Tracer {
       }
       parameters_.insert(&parameter.node(), position);
       function_.parameter_types_.push_back(parameter.type());
+      function_.weak_parameters_.push_back(int64_t{parameter.is_weak()});
     }
   }
 
@@ -38,6 +39,7 @@ class Function::Tracer {
       }
       function_.has_ordered_ops_ |= !is_given && node.is_ordered();
       function_.has_joint_ops_ |= !is_given && node.is_joint();
+      if (!is_given) note_contents(node);
       encode_node(function_.nodes_, node, inputs, is_given);
     };
     return value_word(walk_.from(root.node(), descend, visit), root.index());
@@ -53,6 +55,16 @@ class Function::Tracer {
   }
 
  private:
+  void note_contents(const Node& node) {
+    attr::Contents& contents = function_.contents_;
+    contents.calls_back |= node.calls_back();
+    contents.draws |= node.draws();
+    if (!has_bodies(node.primitive)) return;
+    auto inner = node.get<attr::Contents>();
+    contents.depth = std::max(contents.depth, inner.depth);
+    contents.recomputes |= inner.recomputes;
+  }
+
   Source source_of(Node& node) {
     if (node.primitive == Primitive::kPlaceholder) {
       int32_t position = parameters_.find(&node);
@@ -102,7 +114,34 @@ Function Function::trace_from_variables(TensorSpan results) {
   });
 }
 
-Tensors Function::call(TensorSpan arguments) const {
+Function::Function(const attr::Body& body)
+    : weak_parameters_(body.weak_parameters),
+      nodes_(body.nodes.begin(), body.nodes.end()),
+      results_(body.results.begin(), body.results.end()) {
+  for (Type& type : unpack_types(body.parameter_types)) parameter_types_.push_back(std::move(type));
+  for (Type& type : unpack_types(body.result_types)) result_types_.push_back(std::move(type));
+  for (int64_t source : body.sources) sources_.push_back({static_cast<int32_t>(source)});
+}
+
+attr::Body Function::as_body() const {
+  Ints sources;
+  for (const Source& source : sources_) {
+    if (source.parameter < 0) fail(Code::kInternal, "a body captures a tensor");
+    sources.push_back(source.parameter);
+  }
+  return {pack_types(result_types_), pack_types(parameter_types_), weak_parameters_,
+          std::move(sources),        results(),                    nodes()};
+}
+
+Tensors Function::new_parameters(size_t count) const {
+  Tensors parameters;
+  for (size_t i = 0; i < std::min(count, parameter_types_.size()); ++i) {
+    parameters.push_back(parameter(parameter_types_[i], weak_parameters_[i] != 0));
+  }
+  return parameters;
+}
+
+Tensors Function::call(TensorSpan arguments, const std::function<Tensor(const Ref<Variable>&)>& read) const {
   if (has_ordered_ops_) fail(Code::kUnsupported, "an ordered custom op cannot be recorded again");
   if (!std::ranges::equal(arguments, parameter_types_, {}, &Tensor::type)) {
     fail(Code::kInvalidArgument,
@@ -113,7 +152,7 @@ Tensors Function::call(TensorSpan arguments) const {
     auto [tensor, is_given, is_scalar] = decoder.take_node();
     if (is_given || is_scalar) {
       const auto& [parameter, variable, captured] = *source++;
-      decoder.nodes.back() = variable   ? variable->read()
+      decoder.nodes.back() = variable   ? (read ? read(variable) : variable->read())
                              : captured ? captured
                                         : arguments[parameter];
     } else if (tensor.node().primitive == Primitive::kWatch) {
@@ -123,6 +162,50 @@ Tensors Function::call(TensorSpan arguments) const {
   Tensors results;
   for (int64_t result : results_) results.push_back(decoder.value(result));
   return results;
+}
+
+Tensors Function::interpret(TensorSpan arguments, const Visit& visit) const {
+  Decoder decoder(nodes_);
+  NodeIndex numbers;
+  std::vector<Tensors> values;
+  auto value_of = [&](const Tensor& x) { return values[numbers.find(&x.node())][x.index()]; };
+  for (auto source = sources_.begin(); !decoder.at_end();) {
+    auto [tensor, is_given, is_scalar] = decoder.take_node();
+    const Node& node = tensor.node();
+    auto number = static_cast<int32_t>(values.size());
+    numbers.insert(&node, number);
+    Tensors inputs;
+    for (const Tensor& input : node.inputs) inputs.push_back(value_of(input));
+    values.push_back(is_given ? Tensors{arguments[source++->parameter]}
+                              : visit(node, number, std::move(inputs)));
+  }
+  Tensors results;
+  for (int64_t result : results_) results.push_back(value_of(decoder.value(result)));
+  return results;
+}
+
+std::vector<bool> Function::parameters_read(const std::vector<bool>& wanted) const {
+  Tensors parameters = new_parameters();
+  Tensors results = call(parameters);
+  Walk walk;
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (wanted[i]) walk.from(results[i].node(), [](Node&) { return true; }, [](Node&, auto) {});
+  }
+  std::vector<bool> read;
+  for (const Tensor& x : parameters) read.push_back(walk.number(x.node()) != NodeIndex::kAbsent);
+  return read;
+}
+
+Function Function::with_sizes(
+    std::span<const std::pair<int64_t, int64_t>> symbols_and_sizes) const {
+  Attributes words = pack(as_body());
+  std::vector<int64_t> symbols;
+  for (int64_t word : words) dims::collect_symbols(word, symbols);
+  dims::Sizes sizes;
+  for (int64_t symbol : symbols) sizes.bind(symbol, symbol);
+  for (const auto& [symbol, size] : symbols_and_sizes) sizes.bind(symbol, size);
+  for (int64_t& word : words) word = sizes.resolve(word);
+  return Function(unpack<attr::Body>(words));
 }
 
 Function Function::rebind(const std::function<void(Ref<Variable>&)>& replace) const {

@@ -28,8 +28,15 @@ class Function {
   // `results`, and captures their other operands, which may be pending or placeholders.
   static Function trace_from_variables(TensorSpan results);
 
+  // To and from a node's attributes, for one whose sources are all parameters.
+  explicit Function(const attr::Body& body);
+  attr::Body as_body() const;
+
   const std::vector<Type>& parameter_types() const { return parameter_types_; }
   const std::vector<Type>& result_types() const { return result_types_; }
+  // Fresh placeholders for all of them, or for the first `count`.
+  Tensors new_parameters(size_t count = SIZE_MAX) const;
+  const attr::Contents& contents() const { return contents_; }
   bool has_ordered_ops() const { return has_ordered_ops_; }
   bool has_joint_ops() const { return has_joint_ops_; }
 
@@ -40,7 +47,17 @@ class Function {
   IntSpan results() const { return results_; }
 
   // Records it again over `arguments`, which have the parameters' types.
-  Tensors call(TensorSpan arguments) const;
+  // `read` gives a variable's value, which is otherwise its present one.
+  Tensors call(TensorSpan arguments, const std::function<Tensor(const Ref<Variable>&)>& read = {}) const;
+  // The same for one whose sources are all parameters, with `visit` in place of `record_again`.
+  // It is given each node of a private copy of the graph, the node's number and what stands for its
+  // inputs. What it returns stands for the node's outputs, whatever their types.
+  using Visit = std::function<Tensors(const Node& node, int32_t number, Tensors inputs)>;
+  Tensors interpret(TensorSpan arguments, const Visit& visit) const;
+  // For such a function: which parameters the `wanted` results depend on.
+  std::vector<bool> parameters_read(const std::vector<bool>& wanted) const;
+  // For such a function: the same with other sizes for some symbols.
+  Function with_sizes(std::span<const std::pair<int64_t, int64_t>> symbols_and_sizes) const;
   // The same function, with `replace` applied to each of its variables.
   Function rebind(const std::function<void(Ref<Variable>&)>& replace) const;
 
@@ -52,8 +69,12 @@ class Function {
  private:
   class Tracer;
 
+  Function() = default;
+
   std::vector<Type> parameter_types_;
   std::vector<Type> result_types_;
+  Ints weak_parameters_;
+  attr::Contents contents_;
   std::vector<int64_t> nodes_;
   std::vector<Source> sources_;
   std::vector<int64_t> results_;

@@ -25,6 +25,7 @@ enum class IndexLabel : uint8_t {
   kNllLoss,
   kNllLossWeight,
   kValidLength,  // Looked up among the possible lengths.
+  kLengths,      // Likewise, for a recurrent layer.
   // The index of these is a ValueFault, into an axis of size 1.
   kBernoulli,
   kCategorical,

@@ -181,6 +181,16 @@ Types infer_random_bits(const Node& node) {
 
 Types infer_custom(const Node& node) { return unpack_types(node.get<attr::Custom>().outputs); }
 
+Types infer_control(const Node& node) {
+  auto control = node.get<attr::Control>();
+  Types types = unpack_types(control.first.result_types);
+  if (node.primitive != Primitive::kScanLoop) return types;
+  for (size_t i = control.loop.carried; i < types.size(); ++i) {
+    types[i].shape.insert(0, control.loop.length);
+  }
+  return types;
+}
+
 template <size_t kStatistics>
 Types infer_norm(const Node& node) {
   Type statistic = operand(node, 0);
@@ -240,7 +250,18 @@ const Row& row_of(const Node& node) {
 
 Types infer(const Node& node) { return row_of(node).infer(node); }
 
-std::string describe_attributes(const Node& node) { return row_of(node).describe_attributes(node); }
+std::string describe_attributes(const Node& node) {
+  return has_bodies(node.primitive) ? "" : row_of(node).describe_attributes(node);
+}
+
+Ints pack_types(std::span<const Type> types) {
+  Ints words;
+  for (const Type& type : types) {
+    attr::put(words, type.dtype);
+    attr::put(words, type.shape);
+  }
+  return words;
+}
 
 Types unpack_types(const Ints& words) {
   Types types;

@@ -12,6 +12,7 @@ namespace tenon {
 Types infer(const Node& node);
 
 // The words are the element type, the rank and the dimensions of each.
+Ints pack_types(std::span<const Type> types);
 Types unpack_types(const Ints& words);
 // The shape that a kGather gives, and that a kScatter's updates have.
 Shape gathered_shape(const Tensor& indices, const attr::Gather& windows);

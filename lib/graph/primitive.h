@@ -30,6 +30,9 @@ inline constexpr Set kCanFail = 1 << 7;     // Its kernel may find an error, suc
 inline constexpr Set kEditsInput = 1 << 8;  // It changes part of its first input, perhaps in place.
 inline constexpr Set kStopsGradients = 1 << 9;
 inline constexpr Set kConvolution = 1 << 10;
+inline constexpr Set kHasBodies = 1 << 11;  // Its attributes hold functions.
+// It runs plans of its own. A cancellation may stop one, so it counts as able to fail.
+inline constexpr Set kControl = kHasBodies | kAnchor | kCostly | kCanFail;
 
 inline constexpr std::array kOfPrimitives = {
 #define PRIMITIVE(enumerator, name, traits, ...) Set{traits},
@@ -52,6 +55,8 @@ constexpr bool is_costly(Primitive primitive) { return has_traits(primitive, tra
 constexpr bool is_fused(Primitive primitive) { return has_traits(primitive, trait::kFused); }
 constexpr bool can_fail(Primitive primitive) { return has_traits(primitive, trait::kCanFail); }
 constexpr bool is_conv(Primitive primitive) { return has_traits(primitive, trait::kConvolution); }
+constexpr bool has_bodies(Primitive primitive) { return has_traits(primitive, trait::kHasBodies); }
+constexpr bool is_control(Primitive primitive) { return has_traits(primitive, trait::kControl); }
 
 std::string_view name(Primitive primitive);
 

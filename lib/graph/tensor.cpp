@@ -82,6 +82,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
   bool from_variable = false;
   bool detached = node.primitive == Primitive::kDetach;
   bool joint = false;
+  bool recomputed = node.primitive == Primitive::kBarrier;
   bool absent = false;
   bool watched = false;
   bool unlimited = false;
@@ -95,6 +96,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
     detached |= operand.lineage.detached;
     unbound |= operand.lineage.unbound;
     joint |= operand.lineage.joint;
+    recomputed |= operand.lineage.recomputed;
     absent |= operand.is_absent_gradient;
     watched |= operand.watched.load(std::memory_order_relaxed);
     has_storage |= operand.storage.variable != nullptr;
@@ -107,7 +109,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
     }
   }
   node.lineage = {tracks && trainable, from_variable && node.primitive != Primitive::kDetach,
-                  detached, unbound, joint};
+                  detached, unbound, joint, recomputed};
   if (absent) node.is_absent_gradient = stays_absent(node);
   if (has_storage && !unbound) inherit_storage(node);
   node.pending_depth = pending_depth + 1;
@@ -129,7 +131,7 @@ Tensor finish(Ref<Node> node, Types&& types) {
     unbound |= is_symbolic(type.shape);
   }
   inherit(*node, passes_gradients(*node), unbound);
-  if (node->primitive == Primitive::kCustom) {
+  if (node->calls_back()) {
     node->unlimited = true;                             // Ops must not run callbacks.
     node->lineage.from_variable |= node->is_ordered();  // Like a read, it is repeated by every run.
     node->lineage.joint |= node->is_joint();
@@ -194,6 +196,16 @@ Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, 
   return finish(std::move(node), std::move(types));
 }
 
+Tensors record_again(const Node& model, Tensors inputs) {
+  if (model.primitive == Primitive::kWatch) return inputs;
+  if (model.primitive == Primitive::kElementwise) {
+    return {record_elementwise(model.opcode, std::move(inputs), model.operand_dtype, model.weak)};
+  }
+  Tensors outputs = record_outputs(model.primitive, std::move(inputs), model.attributes);
+  outputs[0].node().weak = model.weak;
+  return outputs;
+}
+
 Tensor record_unary(Opcode opcode, const Tensor& x, DType dtype, bool weak) {
   return record_in_place(opcode, x.type(), dtype, dtype, weak, x);
 }
@@ -213,6 +225,13 @@ Tensor constant(Type type, Ref<Buffer> buffer) {
 }
 
 Tensor placeholder(Type type) { return placeholder(Types{std::move(type)}); }
+
+Tensor parameter(Type type, bool weak) {
+  begin_epoch();
+  Tensor result = placeholder(std::move(type));
+  result.node().weak = weak;
+  return result;
+}
 
 Tensor placeholder(Types types) {
   return finish(new_node(Primitive::kPlaceholder), std::move(types));

@@ -85,6 +85,7 @@ struct Lineage {
   bool detached : 1 = false;       // Computed from a result of `detach`.
   bool unbound : 1 = false;        // Needs a placeholder or a symbol, so only a program has it.
   bool joint : 1 = false;          // Computed from an op that other processes take part in.
+  bool recomputed : 1 = false;     // Computed from a kBarrier, so history keeps no buffer for it.
 };
 
 // The variables' values, and the history, that a chain keeps alive. They cost nothing while they
@@ -94,6 +95,11 @@ struct Storage {
   uint64_t version = 0;
   int64_t bytes = 0;
 };
+
+// Rises whenever the recording of a function begins. Each node notes it, which tells a function's
+// own nodes from the older ones that it captures.
+inline constinit std::atomic<uint64_t> current_epoch{0};
+inline uint64_t begin_epoch() { return current_epoch.fetch_add(1, std::memory_order_relaxed) + 1; }
 
 // A node's meaning never changes. Evaluation gives it buffers, once, and may then drop its inputs;
 // both happen under the device's graph lock, which whoever walks `inputs` must hold.
@@ -110,6 +116,14 @@ struct Node {
 
   bool is_ordered() const { return primitive == Primitive::kCustom && attributes[0] != 0; }
   bool is_joint() const { return primitive == Primitive::kCustom && attributes[1] != 0; }
+  // Whether computing it may run the user's code.
+  bool calls_back() const {
+    return has_bodies(primitive) ? get<attr::Contents>().calls_back : primitive == Primitive::kCustom;
+  }
+  // Whether it draws random numbers, from a key among its inputs.
+  bool draws() const {
+    return has_bodies(primitive) ? get<attr::Contents>().draws : primitive == Primitive::kRandomBits;
+  }
   bool is_computed() const { return computed.load(std::memory_order_acquire); }
   Tensor output(uint32_t index = 0) { return Tensor(Ref<Node>::share(this), index); }
   size_t output_count() const { return 1 + further_types.size(); }
@@ -127,6 +141,7 @@ struct Node {
   bool is_absent_gradient = false;  // See runtime/gradients.h.
   Lineage lineage;
   DType operand_dtype = DType::kBool;  // What kElementwise converts its operands to.
+  uint64_t epoch = current_epoch.load(std::memory_order_relaxed);
   Type type{};
   Tensors inputs;
   Attributes attributes;
@@ -168,8 +183,13 @@ Tensors record_outputs(Primitive primitive, Tensors inputs, Attributes attribute
 // its result's type as `operand_dtype`.
 Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, bool weak = false);
 
+// The same op as `model`, over other inputs. A watch is not repeated.
+Tensors record_again(const Node& model, Tensors inputs);
+
 Tensor constant(Type type, Ref<Buffer> buffer);
 Tensor placeholder(Type type);
+// A placeholder that begins an epoch, and so may be a function's.
+Tensor parameter(Type type, bool weak = false);
 // One node that stands for several values.
 Tensor placeholder(Types types);
 // A dimension as a weak i64: a scalar, or kDimValue if it is symbolic.

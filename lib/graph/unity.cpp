@@ -1,4 +1,5 @@
 // This folder's sources, which are compiled as one.
+#include "graph/closure.cpp"
 #include "graph/custom.cpp"
 #include "graph/encoding.cpp"
 #include "graph/function.cpp"

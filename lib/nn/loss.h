@@ -10,6 +10,11 @@ namespace tenon::nn {
 // for `cross_entropy` may instead hold probabilities.
 Tensor cross_entropy(const Tensor& input, const Tensor& target, const Tensor& weight,
                      int64_t ignore_index, LossReduction reduction, double label_smoothing);
+// cross_entropy(linear(x, weight, bias)) with the classes along the last axis, a block of rows at a
+// time. The target holds classes.
+Tensor linear_cross_entropy(const Tensor& x, const Tensor& weight, const Tensor& bias,
+                            const Tensor& target, const Tensor& class_weight, int64_t ignore_index,
+                            LossReduction reduction, double label_smoothing, Choices choices);
 Tensor nll_loss(const Tensor& input, const Tensor& target, const Tensor& weight,
                 int64_t ignore_index, LossReduction reduction);
 

@@ -18,4 +18,9 @@ enum class LossReduction : int32_t {
   kSum = 2,
 };
 
+enum class Nonlinearity : int32_t {
+  kTanh = 0,
+  kRelu = 1,
+};
+
 }  // namespace tenon

@@ -7,6 +7,7 @@
 #include "ops/attention_definition.cpp"
 #include "ops/complex.cpp"
 #include "ops/contract.cpp"
+#include "ops/control.cpp"
 #include "ops/conv.cpp"
 #include "ops/create.cpp"
 #include "ops/dropout.cpp"

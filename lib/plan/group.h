@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -81,6 +82,8 @@ struct Loop {
   Extent extent;                      // Of the reductions.
 };
 
+struct BodyPlan;
+
 // One of three things. A loop alone, whose primitive is kElementwise. An anchor alone, which writes
 // `results`. Or an anchor whose elements pass through the loop, its epilogue: results[0] then gives
 // only a type and a shape. Some result has elements, but inputs may have none.
@@ -90,6 +93,7 @@ struct Group {
   std::vector<Operand> inputs;   // In layouts that the back end has accepted.
   std::vector<Operand> results;  // Contiguous.
   Loop loop;
+  std::vector<std::shared_ptr<const BodyPlan>> bodies;  // Of a loop or a branch.
 
   bool has_loop() const { return !loop.code.empty(); }
 };

@@ -67,6 +67,7 @@ class PackedCache {
   Ref<Packing> find_or_pack(const Launch& launch, uint32_t slot, const PackingKey& key,
                             int64_t bytes, const Pack& pack) {
     if (slot < Plan::kFirstInputSlot || slot >= launch.plan.first_output_slot()) return {};
+    if (!launch.bindings.buffers[slot]) return {};
     Buffer& buffer = *launch.bindings.buffers[slot];
     Ref<Packing> packing = find(buffer, key);
     if (packing || is_overwritten(launch.plan, slot)) return packing;

@@ -50,6 +50,7 @@ struct Plan {
   static constexpr uint32_t kArenaSlot = 1;
   static constexpr uint32_t kFirstInputSlot = 2;
   static constexpr size_t kScalarBytes = 8;  // Of each entry in the scalar table.
+  static constexpr int64_t kAlignment = 64;  // Of each temporary, and of a body's slots.
 
   // An entry of the scalar table that each run fills with one of its scalars, converted.
   struct ScalarUse {

@@ -61,6 +61,9 @@ void refuse_index(const IndexError& bad) {
     case kValidLength:
       fail(Code::kIndexOutOfRange, "attention: bad valid_length for key: length ", bad.index,
            " is out of range for ", bad.size - 1, " keys");
+    case kLengths:
+      fail(Code::kIndexOutOfRange, "a recurrent layer: bad lengths for x: length ", bad.index,
+           " is out of range for ", bad.size - 1, " steps");
     case kBernoulli:
       refuse_probability(static_cast<ValueFault>(bad.index));
     case kCategorical:

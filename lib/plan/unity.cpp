@@ -1,4 +1,5 @@
 // This folder's sources, which are compiled as one.
+#include "plan/control.cpp"
 #include "plan/custom_group.cpp"
 #include "plan/geometry.cpp"
 #include "plan/group.cpp"

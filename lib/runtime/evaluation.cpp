@@ -55,7 +55,7 @@ void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
   key.add_node(node, inputs, given);
   entries_.push_back({&node, number, !given && node.primitive != Primitive::kScalar, false});
   if (node.primitive == Primitive::kScalar) scalars_.push_back(node.scalar);
-  has_custom_history |= node.primitive == Primitive::kCustom && node.lineage.trainable;
+  has_custom_history |= node.lineage.trainable && node.calls_back();
   if (given) {
     for (const Ref<Buffer>& buffer : node.buffers) frame.add_input(buffer);
     if (purpose_ == Purpose::kBackward && node.variable != nullptr && node.lineage.trainable) {
@@ -66,8 +66,8 @@ void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
   if (node.is_ordered() && node.abandoned) throw AbandonedOp();
   if (purpose_ == Purpose::kPeek) return;
 
-  bool for_history =
-      keeps_for_history_ && ((is_costly(node.primitive) && is_tracked(node)) || cuts_history(node));
+  bool saves_work = is_costly(node.primitive) && !node.lineage.recomputed;
+  bool for_history = keeps_for_history_ && ((saves_work && is_tracked(node)) || cuts_history(node));
   entries_.back().keep = for_history || node.is_ordered();
   // What an earlier evaluation dropped is kept once something new turns out to read it.
   for (int32_t input : inputs) {

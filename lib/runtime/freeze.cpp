@@ -59,6 +59,14 @@ class FixedDraws {
       } else if (node.primitive != Primitive::kDetach) {
         holds |= std::ranges::any_of(inputs, [&](int32_t input) { return holds_[input]; });
       }
+      if (has_bodies(node.primitive) && node.draws() && !inputs.empty()) {
+        bool has_own_key = false;
+        for (size_t i = 0; i < inputs.size(); ++i) {
+          has_own_key |= node.inputs[i].dtype() == DType::kU64 &&
+                         (varies_[inputs[i]] || node.inputs[i].node().lineage.detached);
+        }
+        holds |= !has_own_key;
+      }
       holds_.push_back(holds);
     };
     int32_t number = walk_.from(root, descend, visit);

@@ -1,11 +1,15 @@
 #include "runtime/gradients.h"
 
+#include "autodiff/batch.h"
 #include "autodiff/transform.h"
+#include "graph/closure.h"
 #include "graph/function.h"
 #include "graph/history.h"
 #include "graph/sizes.h"
+#include "ops/control.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
+#include "ops/shape.h"
 #include "runtime/evaluate.h"
 #include "runtime/evaluation.h"
 #include "runtime/transaction.h"
@@ -159,6 +163,28 @@ Tensors gradients(Device& device, const Tensor& loss, TensorSpan wrt) {
 Tensors vjp(Device& device, TensorSpan outputs, TensorSpan cotangents, TensorSpan wrt) {
   check_sources(wrt);
   return pull_back(device, outputs, conform(cotangents, "cotangents", outputs, "outputs"), wrt);
+}
+
+// One vjp, batched over the rows of an identity matrix.
+Tensor jacobian(Device& device, const Tensor& y, const Tensor& x) {
+  check_sources({&x, 1});
+  if (!is_float(y.dtype())) fail(Code::kTypeMismatch, "y must be a real float, but it is ", y);
+  Tensor cotangent = parameter(y.type());
+  Tensors row = pull_back(device, {&y, 1}, {&cotangent, 1}, {&x, 1});
+  std::unique_lock guard(device.graph_lock);
+  Closure closure =
+      close_over(cotangent.node().epoch, {&cotangent, 1}, {&row, 1}, Invariants::kMoveOut);
+  guard.unlock();
+  int64_t count = element_count(y.shape());
+  Tensors basis = {ops::reshape(ops::eye(count, count, y.dtype()), with_leading(count, y.shape()))};
+  Tensor rows = call_batched(closure.functions[0], ops::chained(basis, closure.captures), count)[0];
+  Shape shape = y.shape();
+  shape.append(x.shape());
+  return ops::reshape(as_batched(rows, x.rank(), count), shape);
+}
+
+Tensor hessian(Device& device, const Tensor& loss, const Tensor& x) {
+  return jacobian(device, gradients(device, loss, {&x, 1})[0], x);
 }
 
 // A vjp is linear in its cotangents, so its own vjp by them is the jvp, and no primitive needs a

@@ -20,5 +20,8 @@ void zero_grad(Device& device, std::span<const Ref<Variable>> variables);
 Tensors gradients(Device& device, const Tensor& loss, TensorSpan wrt);
 Tensors vjp(Device& device, TensorSpan outputs, TensorSpan cotangents, TensorSpan wrt);
 Tensors jvp(Device& device, TensorSpan outputs, TensorSpan wrt, TensorSpan tangents);
+// The first has y's axes and then x's, and the second has x's twice.
+Tensor jacobian(Device& device, const Tensor& y, const Tensor& x);
+Tensor hessian(Device& device, const Tensor& loss, const Tensor& x);
 
 }  // namespace tenon

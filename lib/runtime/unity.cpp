@@ -1,4 +1,6 @@
 // This folder's sources, which are compiled as one.
+#include "runtime/callable.cpp"
+#include "runtime/calls.cpp"
 #include "runtime/data_sizes.cpp"
 #include "runtime/device.cpp"
 #include "runtime/draft.cpp"

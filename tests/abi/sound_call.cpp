@@ -126,11 +126,12 @@ const std::string& SoundCall::make_file(const std::string& name) {
   return file_;
 }
 
-Word SoundCall::make_program() {
+Word SoundCall::make_graph(const std::string& maker, bool is_condition) {
   const int64_t shape[] = {2, 2};
   Word input = call("placeholder", {scope_, library_.constant("dtype", "f32"), address(shape), 2});
   Word output = call("neg", {scope_, input});
-  return call("compile", {scope_, address(&input), 1, address(&output), 1, 0});
+  if (is_condition) output = call("any_all", {scope_, call("isnan", {scope_, input})});
+  return call(maker, {scope_, address(&input), 1, address(&output), 1, 0});
 }
 
 Word SoundCall::make(const std::string& type, const Json& example) {
@@ -144,7 +145,8 @@ Word SoundCall::make(const std::string& type, const Json& example) {
   if (type == "device") return device_;
   if (type == "scope") return call("scope_open", {scope_});
   if (type == "updates") return call("updates_new", {scope_});
-  if (type == "program") return make_program();
+  if (type == "program") return make_graph("compile", false);
+  if (type == "function") return make_graph("function_new", example == "condition");
   if (type == "error") return call("cast", {scope_, make("tensor"), 1000});
   if (type == "text") return call("to_text", {scope_, make("tensor"), 4, 1000});
   if (type == "mapping") return unowned_.emplace_back(call("map", {make("tensor")}));

@@ -52,7 +52,7 @@ class SoundCall {
   Word make_tensor(const std::string& type);
   Word make_variable(const std::string& type);
   const std::string& make_file(const std::string& name);
-  Word make_program();
+  Word make_graph(const std::string& maker, bool is_condition);
   Word make_value(const std::string& type, const Json& example);
   void add_argument(const Json& parameter);
   void add_output(const Json& parameter);

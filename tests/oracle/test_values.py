@@ -28,7 +28,8 @@ NOT_OPS = {
     *("from_host", "from_dlpack", "wrap", "copy_to", "scalar", "scalar_int", "dim_value"),
     *("read", "grad", "watch", "gradients", "vjp", "jvp", "stop_gradient", "detach"),
     *("placeholder", "run", "call_input", "call_output", "call_upstream"),
-    *("store_get", "npy_load", "from_dlpack_unversioned"),
+    *("store_get", "npy_load", "from_dlpack_unversioned", "jacobian", "hessian"),
+    *("function_call", "recompute", "vmap", "scan", "while_loop", "cond"),
 }
 
 elementwise_rows = pytest.mark.rows(where=lambda row: row.elementwise)

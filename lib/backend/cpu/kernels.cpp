@@ -11,15 +11,19 @@ namespace {
 std::unique_ptr<CpuKernel> build_random_bits(const Group& group, Simd simd) {
   Pointer result = group.results[0];
   Pointer state = group.inputs[0];
-  int64_t bytes = byte_count(group.results[0].dtype, group.results[0].shape);
+  int64_t keys = element_count(group.inputs[0].shape) / 2;
+  int64_t bytes = byte_count(group.results[0].dtype, group.results[0].shape) / keys;
+  int64_t blocks = divide_up(bytes, kPhiloxBlockBytes);  // Of each key.
   Philox philox = philox_kernel(simd);
   return kernel_from({}, [=](const Launch& launch) {
-    const auto* key = state.in<uint64_t>(launch);
-    int64_t blocks = divide_up(bytes, kPhiloxBlockBytes);
-    launch.for_each_range(blocks, kPhiloxBlockBytes, [&](int64_t begin, int64_t end) {
-      int64_t first = begin * kPhiloxBlockBytes;
-      int64_t last = std::min(end * kPhiloxBlockBytes, bytes);
-      philox(key[0], key[1], begin, result.in(launch) + first, last - first);
+    launch.for_each_range(keys * blocks, kPhiloxBlockBytes, [&](int64_t begin, int64_t end) {
+      for (int64_t row = begin / blocks; row * blocks < end; ++row) {
+        const auto* key = state.in<uint64_t>(launch) + 2 * row;
+        int64_t block = std::max<int64_t>(begin - row * blocks, 0);
+        int64_t first = block * kPhiloxBlockBytes;
+        int64_t last = std::min((end - row * blocks) * kPhiloxBlockBytes, bytes);
+        philox(key[0], key[1], block, result.in(launch) + row * bytes + first, last - first);
+      }
     });
   });
 }
@@ -44,6 +48,10 @@ constexpr KernelTable<KernelRow<KernelBuilder<>>> kKernels = {
     {Primitive::kElementwise, build_loop},
     {Primitive::kRandomBits, build_random_bits},
     {Primitive::kCustom, build_custom},
+    {Primitive::kScanLoop, build_control},
+    {Primitive::kWhileLoop, build_control},
+    {Primitive::kCond, build_control},
+    {Primitive::kRecompute, kDecompose},
 
     {Primitive::kDot, build_dot, dot_accepts_strides, Epilogue::kFused},
     {Primitive::kConv, with<build_conv, Pass::kForward>, all_but_weight, Epilogue::kFused},

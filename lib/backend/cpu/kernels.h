@@ -12,6 +12,9 @@ using KernelBuilder = std::unique_ptr<CpuKernel>(const Group& group, Simd simd, 
 
 const KernelRow<KernelBuilder<>>& kernel_for(Primitive primitive);
 
+// control/
+KernelBuilder<> build_control;
+
 // loop/
 KernelBuilder<> build_loop, build_reduction;
 

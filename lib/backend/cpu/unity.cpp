@@ -2,6 +2,7 @@
 #include "backend/cpu/attention/attention_gradient_kernel.cpp"
 #include "backend/cpu/attention/attention_kernel.cpp"
 #include "backend/cpu/attention/attention_problem.cpp"
+#include "backend/cpu/control/control_kernel.cpp"
 #include "backend/cpu/conv/conv_kernel.cpp"
 #include "backend/cpu/conv/conv_methods.cpp"
 #include "backend/cpu/conv/conv_patches.cpp"

@@ -27,8 +27,7 @@ namespace tenon::cuda {
 // Of device memory. A kernel takes one where it declares a pointer.
 using Address = uint64_t;
 
-// Every slot, the workspace and every packing start on a multiple of this, so an operand's offset
-// alone tells how it is aligned.
+// Every buffer, the workspace and every packing start on a multiple of this.
 inline constexpr int64_t kSlotAlignment = 256;
 
 // An `extern "C" __global__` function. The source may include any file of kernels/cuda by its name

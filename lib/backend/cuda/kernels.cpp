@@ -7,9 +7,11 @@ namespace {
 void build_random_bits(const Group& group, Launches& launches) {
   constexpr int64_t kBlockBytes = 16;
   const Operand& result = group.results[0];
-  int64_t bytes = byte_count(result.dtype, result.shape);
-  launches.add(instance("philox.cuh", "RandomBits"), threads_for(divide_up(bytes, kBlockBytes)),
-               Parameter({result, group.inputs[0]}, bytes));
+  int64_t keys = element_count(group.inputs[0].shape) / 2;
+  int64_t bytes = byte_count(result.dtype, result.shape) / keys;
+  int64_t blocks = divide_up(bytes, kBlockBytes);
+  launches.add(instance("philox.cuh", "RandomBits"), threads_for(keys * blocks),
+               Parameter({result, group.inputs[0]}, bytes, blocks, keys));
 }
 
 // The kernel that is the launches that `kBuild` lists.
@@ -25,6 +27,10 @@ constexpr KernelTable<KernelRow<KernelBuilder<>, Properties>> kKernels = {
     {Primitive::kElementwise, listed<build_loop>},
     {Primitive::kRandomBits, listed<build_random_bits>},
     {Primitive::kCustom, build_custom},
+    {Primitive::kScanLoop, build_control},
+    {Primitive::kWhileLoop, build_control},
+    {Primitive::kCond, build_control},
+    {Primitive::kRecompute, kDecompose},
 
     {Primitive::kDot, build_dot, dot_accepts_strides, Epilogue::kFused},
     {Primitive::kConv, build_conv, with<conv_accepts_strides, Pass::kForward>, Epilogue::kFused},

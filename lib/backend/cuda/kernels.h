@@ -69,6 +69,6 @@ struct Sort {
 void add_sort(Launches& launches, const Sort& sort);
 
 // runtime/
-KernelBuilder<> build_custom;
+KernelBuilder<> build_custom, build_control;
 
 }  // namespace tenon::cuda

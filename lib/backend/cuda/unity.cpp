@@ -27,6 +27,7 @@
 #include "backend/cuda/runtime/batch.cpp"
 #include "backend/cuda/runtime/compiler.cpp"
 #include "backend/cuda/runtime/context.cpp"
+#include "backend/cuda/runtime/control_step.cpp"
 #include "backend/cuda/runtime/custom_step.cpp"
 #include "backend/cuda/runtime/disk_cache.cpp"
 #include "backend/cuda/runtime/driver.cpp"

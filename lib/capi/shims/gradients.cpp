@@ -154,6 +154,30 @@ tn_error tn_jvp(tn_scope scope, const tn_tensor* outputs, size_t output_count, c
   }
 }
 
+tn_tensor tn_jacobian(tn_scope scope, tn_tensor y, tn_tensor x) {
+  BlockingCall call("jacobian");
+  try {
+    call.own(scope, History::kKeep);
+    const auto& y_in = call.tensor(y, "y");
+    const auto& x_in = call.tensor(x, "x");
+    return call.give(tenon::jacobian(call.work(), y_in, x_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_hessian(tn_scope scope, tn_tensor loss, tn_tensor x) {
+  BlockingCall call("hessian");
+  try {
+    call.own(scope, History::kKeep);
+    const auto& loss_in = call.tensor(loss, "loss");
+    const auto& x_in = call.tensor(x, "x");
+    return call.give(tenon::hessian(call.work(), loss_in, x_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
 tn_tensor tn_stop_gradient(tn_scope scope, tn_tensor x) {
   Call call("stop_gradient");
   try {

@@ -27,6 +27,27 @@ tn_tensor tn_cross_entropy(tn_scope scope, tn_tensor input, tn_tensor target, tn
   }
 }
 
+tn_tensor tn_linear_cross_entropy(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias,
+                                  tn_tensor target, tn_tensor class_weight, int64_t ignore_index,
+                                  tn_loss_reduction reduction, double label_smoothing) {
+  Call call("linear_cross_entropy");
+  try {
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
+    const auto& weight_in = call.tensor(weight, "weight");
+    const auto& bias_in = call.optional_tensor(bias, "bias");
+    const auto& target_in = call.tensor(target, "target");
+    const auto& class_weight_in = call.optional_tensor(class_weight, "class_weight");
+    checked::number(ignore_index, "ignore_index");
+    const auto reduction_in = checked::constant<LossReduction>(reduction, "reduction");
+    checked::number(label_smoothing, "label_smoothing");
+    return call.give_recorded(nn::linear_cross_entropy(x_in, weight_in, bias_in, target_in,
+                                                       class_weight_in, ignore_index, reduction_in,
+                                                       label_smoothing, call.choices()));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
 tn_tensor tn_nll_loss(tn_scope scope, tn_tensor input, tn_tensor target, tn_tensor weight,
                       int64_t ignore_index, tn_loss_reduction reduction) {
   Call call("nll_loss");

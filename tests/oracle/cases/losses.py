@@ -147,3 +147,25 @@ for order, limit in [(2.0, 1.0), (2.0, 100.0), (np.inf, 1.0)]:
     row(
         "clip_by_global_norm", gradients, limit, order, numpy=clip, types=FLOATS + COMPLEX, **fields
     )
+
+
+def linear_cross_entropy(x, weight, bias, *rest):
+    return cross_entropy(np.moveaxis(x @ weight.T + (0 if bias is None else bias), -1, 1), *rest)
+
+
+def torch_linear_cross_entropy(x, weight, bias, *rest):
+    return torch_cross_entropy(functional.linear(x, weight, bias).movedim(-1, 1), *rest)
+
+
+for arguments in [
+    (data(N, 4), data(10, 4), data(10), indices(N, below=10), None, -100, "mean", 0.0),
+    (data(N, 2, 4), data(5, 4), None, indices(N, 2, below=5), positive(5), 2, "mean", 0.1),
+    (data(N, 2, 4), data(5, 4), data(5), indices(N, 2, below=5), None, 0, "none", 0.0),
+]:
+    row(
+        "linear_cross_entropy",
+        *arguments,
+        numpy=linear_cross_entropy,
+        torch=torch_linear_cross_entropy,
+        types=FLOATS,
+    )

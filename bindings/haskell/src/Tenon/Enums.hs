@@ -23,6 +23,7 @@ data Kind
   | KindCustom
   | KindCall
   | KindStore
+  | KindFunction
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData Kind where rnf = rwhnf
@@ -354,3 +355,11 @@ data LossReduction
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData LossReduction where rnf = rwhnf
+
+-- | What a plain recurrent layer applies at each step.
+data Nonlinearity
+  = NonlinearityTanh
+  | NonlinearityRelu
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Nonlinearity where rnf = rwhnf

@@ -8,6 +8,7 @@ module Tenon.Functions
     module Tenon.Functions.Gradients,
     module Tenon.Functions.Programs,
     module Tenon.Functions.Dimensions,
+    module Tenon.Functions.Functions,
     module Tenon.Functions.Stores,
     module Tenon.Functions.Inspection,
     module Tenon.Functions.Create,
@@ -29,6 +30,7 @@ module Tenon.Functions
     module Tenon.Functions.Attention,
     module Tenon.Functions.Initializers,
     module Tenon.Functions.Losses,
+    module Tenon.Functions.Recurrent,
     module Tenon.Functions.Optimizers,
   )
 where
@@ -41,6 +43,7 @@ import Tenon.Functions.Contractions
 import Tenon.Functions.Convolution
 import Tenon.Functions.Create
 import Tenon.Functions.Dimensions
+import Tenon.Functions.Functions
 import Tenon.Functions.Gradients
 import Tenon.Functions.Indexing
 import Tenon.Functions.Initializers
@@ -54,6 +57,7 @@ import Tenon.Functions.Optimizers
 import Tenon.Functions.Pooling
 import Tenon.Functions.Programs
 import Tenon.Functions.Random
+import Tenon.Functions.Recurrent
 import Tenon.Functions.Reductions
 import Tenon.Functions.Scans
 import Tenon.Functions.Settings

@@ -10,6 +10,7 @@ module Tenon.Handles
     Updates,
     Optimizer,
     Program,
+    Function,
     Store,
   )
 where
@@ -33,6 +34,10 @@ newtype Optimizer = Optimizer Handle
 
 -- | A frozen graph.
 newtype Program = Program Handle
+  deriving newtype (Argument RawHandle, NFData, Object)
+
+-- | A graph with inputs, which can be recorded again.
+newtype Function = Function Handle
   deriving newtype (Argument RawHandle, NFData, Object)
 
 -- | Tensors and variables by name, with text metadata.

@@ -146,6 +146,10 @@ foreign import ccall safe tn_jvp ::
   RawHandle -> Ptr RawHandle -> CSize -> Ptr RawHandle -> CSize -> Ptr RawHandle -> CSize ->
   Ptr RawHandle -> IO RawHandle
 
+foreign import ccall safe tn_jacobian :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall safe tn_hessian :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
 foreign import ccall unsafe tn_stop_gradient :: RawHandle -> RawHandle -> IO RawHandle
 
 foreign import ccall unsafe tn_detach :: RawHandle -> RawHandle -> IO RawHandle
@@ -196,6 +200,38 @@ foreign import ccall unsafe tn_dim_to_text :: RawHandle -> Int64 -> IO RawHandle
 
 foreign import ccall safe tn_dynamic_truncate ::
   RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+-- * Functions, loops and branches
+
+foreign import ccall safe tn_function_new ::
+  RawHandle -> Ptr RawHandle -> CSize -> Ptr RawHandle -> CSize -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_function_input_count :: RawHandle -> IO Int64
+
+foreign import ccall unsafe tn_function_output_count :: RawHandle -> IO Int64
+
+foreign import ccall safe tn_function_call ::
+  RawHandle -> RawHandle -> Ptr RawHandle -> CSize -> RawHandle -> Ptr RawHandle -> CSize ->
+  IO RawHandle
+
+foreign import ccall safe tn_recompute ::
+  RawHandle -> RawHandle -> Ptr RawHandle -> CSize -> RawHandle -> Ptr RawHandle -> CSize ->
+  IO RawHandle
+
+foreign import ccall safe tn_vmap ::
+  RawHandle -> RawHandle -> Ptr RawHandle -> CSize -> Ptr RawHandle -> CSize -> IO RawHandle
+
+foreign import ccall safe tn_scan ::
+  RawHandle -> RawHandle -> Ptr RawHandle -> CSize -> Int64 -> Int64 -> Int32 -> Ptr RawHandle ->
+  CSize -> IO RawHandle
+
+foreign import ccall safe tn_while_loop ::
+  RawHandle -> RawHandle -> RawHandle -> Ptr RawHandle -> CSize -> Ptr RawHandle -> CSize ->
+  IO RawHandle
+
+foreign import ccall safe tn_cond ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> Ptr RawHandle -> CSize -> Ptr RawHandle ->
+  CSize -> IO RawHandle
 
 -- * Stores and files
 
@@ -879,6 +915,10 @@ foreign import ccall unsafe tn_truncated_normal ::
 foreign import ccall unsafe tn_cross_entropy ::
   RawHandle -> RawHandle -> RawHandle -> RawHandle -> Int64 -> Int32 -> Double -> IO RawHandle
 
+foreign import ccall unsafe tn_linear_cross_entropy ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> Int64 -> Int32 ->
+  Double -> IO RawHandle
+
 foreign import ccall unsafe tn_nll_loss ::
   RawHandle -> RawHandle -> RawHandle -> RawHandle -> Int64 -> Int32 -> IO RawHandle
 
@@ -902,6 +942,20 @@ foreign import ccall unsafe tn_binary_cross_entropy_with_logits ::
 
 foreign import ccall unsafe tn_kl_div ::
   RawHandle -> RawHandle -> RawHandle -> Int32 -> Int32 -> IO RawHandle
+
+-- * Recurrent layers
+
+foreign import ccall unsafe tn_lstm ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle ->
+  RawHandle -> RawHandle -> Int32 -> Ptr RawHandle -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_gru ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle ->
+  RawHandle -> Int32 -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_rnn ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle ->
+  RawHandle -> Int32 -> Int32 -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
 
 -- * Optimizers
 

@@ -12,7 +12,7 @@ namespace tenon::cuda {
 
 // In bytes, whatever a run binds its slot to.
 inline int64_t alignment_of(const Operand& x) {
-  return int64_t{1} << std::countr_zero(static_cast<uint64_t>(x.offset | kSlotAlignment));
+  return int64_t{1} << std::countr_zero(static_cast<uint64_t>(x.offset | Plan::kAlignment));
 }
 
 class Stages {

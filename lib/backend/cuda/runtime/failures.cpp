@@ -73,7 +73,9 @@ uint64_t Failures::end_run(const Launch& launch, Function function) {
 }
 
 void Failures::make_room(std::span<const Ref<Buffer>> outputs) {
-  for (const Ref<Buffer>& output : outputs) origins_.try_emplace(output->data());
+  for (const Ref<Buffer>& output : outputs) {
+    if (output) origins_.try_emplace(output->data());
+  }
 }
 
 void Failures::note(const Buffer& buffer, uint64_t run, bool falls_back) {

@@ -23,6 +23,7 @@ class Run {
         session_{.plan = plan,
                  .bindings = bindings,
                  .context = context_,
+                 .queue = queue,
                  .staging = queue.staging,
                  .functions = linked_.functions,
                  .packed = packed,
@@ -43,7 +44,7 @@ class Run {
     run_steps(plan_, bindings_, *this);
     if (has_replayed_) ++queue_.replays;
     for (size_t i = 0; i < plan_.outputs.size(); ++i) {
-      failures_.note(*outputs()[i], dependency_, linked_.falls_back[i]);
+      if (outputs()[i]) failures_.note(*outputs()[i], dependency_, linked_.falls_back[i]);
     }
     // An input that is passed on as a result records no dependency on this run, so wait for it now.
     if (linked_.passes_input_on && (linked_.checks_indices || linked_.updates_variables)) {

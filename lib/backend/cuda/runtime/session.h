@@ -25,10 +25,13 @@ struct PackingUse {
   Ref<Packing> packing;
 };
 
+struct Queue;
+
 struct Session {
   const Plan& plan;
   const Bindings& bindings;
   const Context& context;
+  Queue& queue;
   Staging& staging;
   std::span<const DeviceFunction> functions;
   PackedCache& packed;

@@ -20,6 +20,8 @@ module Tenon.Functions.Gradients
     gradients,
     vjp,
     jvp,
+    jacobian,
+    hessian,
     stopGradient,
     detach,
   )
@@ -114,6 +116,19 @@ jvp :: [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 jvp outputs wrt tangents =
   C.handles (C.length outputs) $ \place -> C.reading $ C.unowned tn_jvp ## outputs ## wrt
     ## tangents # place 0
+
+-- | The derivative of each element of the real @y@ by each of @x@, with y's axes and then x's. @x@
+-- is watched, a trainable variable or a placeholder.
+--
+-- > jacobian y x
+jacobian :: Tensor -> Tensor -> IO Tensor
+jacobian y x = C.handle . C.reading $ C.unowned tn_jacobian # y # x
+
+-- | The second derivatives of a loss by the real @x@: the 'Tenon.jacobian' of its gradient.
+--
+-- > hessian loss x
+hessian :: Tensor -> Tensor -> IO Tensor
+hessian loss x = C.handle . C.reading $ C.unowned tn_hessian # loss # x
 
 -- | The same value, through which no gradient passes.
 --

@@ -13,6 +13,13 @@ module Tenon.Functions.Losses
     crossEntropyIgnoreIndex,
     crossEntropyReduction,
     crossEntropyLabelSmoothing,
+    linearCrossEntropy,
+    linearCrossEntropyWith,
+    LinearCrossEntropyOptions,
+    linearCrossEntropyOptions,
+    linearCrossEntropyIgnoreIndex,
+    linearCrossEntropyReduction,
+    linearCrossEntropyLabelSmoothing,
     nllLoss,
     nllLossWith,
     mseLoss,
@@ -66,6 +73,37 @@ crossEntropyWith options input target weight =
   C.purely . C.recorded $ C.unowned tn_cross_entropy # input # target # weight
     # crossEntropyIgnoreIndex options # C.constant (crossEntropyReduction options)
     # crossEntropyLabelSmoothing options
+
+-- | The 'Tenon.crossEntropy' of @linear(x, weight, bias)@, whose last axis has the classes. It and
+-- its gradient hold the logits of only one block of rows at a time. @target@ holds a class for
+-- each row.
+--
+-- > linearCrossEntropy x weight bias target classWeight
+linearCrossEntropy :: Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Tensor
+linearCrossEntropy = linearCrossEntropyWith linearCrossEntropyOptions
+
+-- | What 'linearCrossEntropyWith' lets you choose.
+data LinearCrossEntropyOptions = LinearCrossEntropyOptions
+  { linearCrossEntropyIgnoreIndex :: Int,
+    linearCrossEntropyReduction :: LossReduction,
+    linearCrossEntropyLabelSmoothing :: Double
+  }
+
+-- | The defaults:
+--
+-- > linearCrossEntropyIgnoreIndex = -100
+-- > linearCrossEntropyReduction = ReductionMean
+-- > linearCrossEntropyLabelSmoothing = 0
+linearCrossEntropyOptions :: LinearCrossEntropyOptions
+linearCrossEntropyOptions = LinearCrossEntropyOptions (-100) ReductionMean 0
+
+-- | 'linearCrossEntropy', with options.
+linearCrossEntropyWith ::
+  LinearCrossEntropyOptions -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Tensor
+linearCrossEntropyWith options x weight bias target classWeight =
+  C.purely . C.recorded $ C.unowned tn_linear_cross_entropy # x # weight # bias # target
+    # classWeight # linearCrossEntropyIgnoreIndex options
+    # C.constant (linearCrossEntropyReduction options) # linearCrossEntropyLabelSmoothing options
 
 -- | 'Tenon.crossEntropy' with integer classes, of an @input@ that has been through
 -- 'Tenon.logSoftmax'.

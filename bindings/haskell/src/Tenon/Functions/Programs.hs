@@ -48,7 +48,8 @@ apply = applyWith []
 applyWith :: [Tensor] -> Updates -> IO ()
 applyWith also updates = C.status . C.updating $ C.call tn_apply # updates ## also
 
--- | A tensor with no value, which stands for an input of a program. Its shape may be symbolic.
+-- | A tensor with no value, which stands for an input of a program or a function. Its shape may be
+-- symbolic.
 --
 -- > placeholder device dtype shape
 placeholder :: Size shape => Device -> DType -> [shape] -> IO Tensor

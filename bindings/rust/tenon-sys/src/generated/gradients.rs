@@ -74,6 +74,13 @@ extern "C" {
         derivatives: *mut tn_tensor,
     ) -> tn_error;
 
+    /// The derivative of each element of the real `y` by each of `x`, with y's axes and then x's.
+    /// `x` is watched, a trainable variable or a placeholder. Blocking.
+    pub fn tn_jacobian(scope: tn_scope, y: tn_tensor, x: tn_tensor) -> tn_tensor;
+
+    /// The second derivatives of a loss by the real `x`: the `jacobian` of its gradient. Blocking.
+    pub fn tn_hessian(scope: tn_scope, loss: tn_tensor, x: tn_tensor) -> tn_tensor;
+
     /// The same value, through which no gradient passes.
     pub fn tn_stop_gradient(scope: tn_scope, x: tn_tensor) -> tn_tensor;
 

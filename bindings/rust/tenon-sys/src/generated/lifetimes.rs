@@ -32,6 +32,7 @@ pub const TN_KIND_MAPPING: tn_kind = 10;
 pub const TN_KIND_CUSTOM: tn_kind = 11;
 pub const TN_KIND_CALL: tn_kind = 12;
 pub const TN_KIND_STORE: tn_kind = 13;
+pub const TN_KIND_FUNCTION: tn_kind = 14;
 
 extern "C" {
     /// The library's version, as `major << 16 | minor << 8 | patch`.

@@ -27,6 +27,21 @@ extern "C" {
         label_smoothing: f64,
     ) -> tn_tensor;
 
+    /// The `cross_entropy` of `linear(x, weight, bias)`, whose last axis has the classes. It and
+    /// its gradient hold the logits of only one block of rows at a time. `target` holds a class for
+    /// each row. `bias` and `class_weight` may be 0, for none.
+    pub fn tn_linear_cross_entropy(
+        scope: tn_scope,
+        x: tn_tensor,
+        weight: tn_tensor,
+        bias: tn_tensor,
+        target: tn_tensor,
+        class_weight: tn_tensor,
+        ignore_index: i64,
+        reduction: tn_loss_reduction,
+        label_smoothing: f64,
+    ) -> tn_tensor;
+
     /// `cross_entropy` with integer classes, of an `input` that has been through `log_softmax`.
     /// `weight` may be 0, for none.
     pub fn tn_nll_loss(

@@ -26,7 +26,8 @@ extern "C" {
     /// and empties the set, or on failure stores none. Blocking.
     pub fn tn_apply(updates: tn_updates, also: *const tn_tensor, count: usize) -> tn_error;
 
-    /// A tensor with no value, which stands for an input of a program. Its shape may be symbolic.
+    /// A tensor with no value, which stands for an input of a program or a function. Its shape may
+    /// be symbolic.
     pub fn tn_placeholder(
         scope: tn_scope,
         dtype: tn_dtype,

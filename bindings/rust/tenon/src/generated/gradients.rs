@@ -143,6 +143,21 @@ impl Tensor {
         Ok(gradients.into_tensors())
     }
 
+    /// The derivative of each element of the real `self` by each of `x`, with y's axes and then
+    /// x's. `x` is watched, a trainable variable or a placeholder.
+    pub fn jacobian(&self, x: impl Operand) -> Tensor {
+        let x = x.operand();
+        let owner = Owner::among([self.owner(), x.owner()]);
+        owner.adopt(unsafe { sys::tn_jacobian(owner.raw(), self.raw(), x.raw()) })
+    }
+
+    /// The second derivatives of a loss by the real `x`: the `jacobian` of its gradient.
+    pub fn hessian(&self, x: impl Operand) -> Tensor {
+        let x = x.operand();
+        let owner = Owner::among([self.owner(), x.owner()]);
+        owner.adopt(unsafe { sys::tn_hessian(owner.raw(), self.raw(), x.raw()) })
+    }
+
     /// The same value, through which no gradient passes.
     pub fn stop_gradient(&self) -> Tensor {
         let owner = self.owner();

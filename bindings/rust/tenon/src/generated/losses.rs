@@ -63,6 +63,43 @@ impl Default for CrossEntropyOptions {
     }
 }
 
+/// What [`Tensor::linear_cross_entropy_with`] takes besides the required arguments. Start from
+/// `default()`.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct LinearCrossEntropyOptions {
+    /// `-100` by default.
+    pub ignore_index: i64,
+    /// `LossReduction::Mean` by default.
+    pub reduction: LossReduction,
+    /// `0.0` by default.
+    pub label_smoothing: f64,
+}
+
+impl LinearCrossEntropyOptions {
+    /// Changes `ignore_index`.
+    pub fn ignore_index(self, ignore_index: i64) -> Self {
+        Self { ignore_index, ..self }
+    }
+
+    /// Changes `reduction`.
+    pub fn reduction(self, reduction: LossReduction) -> Self {
+        Self { reduction, ..self }
+    }
+
+    /// Changes `label_smoothing`.
+    pub fn label_smoothing(self, label_smoothing: f64) -> Self {
+        Self { label_smoothing, ..self }
+    }
+}
+
+impl Default for LinearCrossEntropyOptions {
+    fn default() -> Self {
+        Self { ignore_index: -100, reduction: LossReduction::Mean, label_smoothing: 0.0 }
+    }
+}
+
 impl Tensor {
     /// The negative `log_softmax` of `self` at the target's class. Classes lie along axis 1, or
     /// along the only axis, and `weight` has an element for each. An integer target lacks that
@@ -92,6 +129,64 @@ impl Tensor {
                 self.raw(),
                 target.raw(),
                 weight.raw(),
+                options.ignore_index,
+                options.reduction as i32,
+                options.label_smoothing,
+            )
+        };
+        owner.adopt(raw)
+    }
+
+    /// The `cross_entropy` of `linear(self, weight, bias)`, whose last axis has the classes. It and
+    /// its gradient hold the logits of only one block of rows at a time. `target` holds a class for
+    /// each row.
+    ///
+    /// [`Tensor::linear_cross_entropy_with`] overrides `ignore_index = -100`, `reduction =
+    /// LossReduction::Mean`, `label_smoothing = 0.0`.
+    pub fn linear_cross_entropy(
+        &self,
+        weight: impl Operand,
+        bias: impl OptionalOperand,
+        target: impl Operand,
+        class_weight: impl OptionalOperand,
+    ) -> Tensor {
+        self.linear_cross_entropy_with(
+            weight,
+            bias,
+            target,
+            class_weight,
+            LinearCrossEntropyOptions::default(),
+        )
+    }
+
+    /// [`Tensor::linear_cross_entropy`] without its defaults.
+    pub fn linear_cross_entropy_with(
+        &self,
+        weight: impl Operand,
+        bias: impl OptionalOperand,
+        target: impl Operand,
+        class_weight: impl OptionalOperand,
+        options: LinearCrossEntropyOptions,
+    ) -> Tensor {
+        let weight = weight.operand();
+        let bias = bias.optional_operand();
+        let target = target.operand();
+        let class_weight = class_weight.optional_operand();
+        let owner = Owner::among([
+            self.owner(),
+            weight.owner(),
+            bias.owner(),
+            target.owner(),
+            class_weight.owner(),
+        ]);
+        let raw = unsafe {
+            sys::tn_linear_cross_entropy(
+                owner.raw(),
+                self.raw(),
+                weight.raw(),
+                bias.raw(),
+                target.raw(),
+                class_weight.raw(),
                 options.ignore_index,
                 options.reduction as i32,
                 options.label_smoothing,

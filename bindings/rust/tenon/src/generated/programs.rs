@@ -77,7 +77,8 @@ impl Updates {
 }
 
 impl Scope {
-    /// A tensor with no value, which stands for an input of a program. Its shape may be symbolic.
+    /// A tensor with no value, which stands for an input of a program or a function. Its shape may
+    /// be symbolic.
     pub fn placeholder(&self, dtype: DType, shape: &(impl Dims + ?Sized)) -> Tensor {
         let shape = shape.raw_dims();
         let owner = self.owning();
