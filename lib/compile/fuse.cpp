@@ -26,6 +26,10 @@ struct Traits {
   Ints cuts;
   std::optional<Extent> extent;
   bool anchored = false;
+  // A cluster that stores to a variable may have to wait until the end, and a recomputed anchor's
+  // operands must not wait with it.
+  bool replaces = false;
+  bool is_recomputed = false;
   int32_t size = 1;
   SmallVector<uint32_t, 2> anchors_read;  // Their values, of those as large as the loop.
 };
@@ -50,6 +54,9 @@ bool merge(Traits& traits, const Traits& other) {
   if (traits.extent && other.extent && traits.extent != other.extent) return false;
   if (other.extent) traits.extent = other.extent;
   traits.anchored |= other.anchored;
+  traits.replaces |= other.replaces;
+  traits.is_recomputed |= other.is_recomputed;
+  if (traits.replaces && traits.is_recomputed) return false;
   traits.size += other.size;
   for (uint32_t value : other.anchors_read) add_anchor_read(traits, value);
   if (traits.anchors_read.size() > kMostAnchorsRead) return false;
@@ -77,7 +84,10 @@ class Fuser {
 
   void run() {
     for (const Dataflow::Result& result : flow_.results) {
-      if (State* state = producer(result.value)) state->needed = true;
+      State* state = producer(result.value);
+      if (state == nullptr) continue;
+      state->needed = true;
+      state->replaces |= result.replaces != kNone;
     }
     for (auto index = static_cast<int32_t>(states_.size()); index-- > 0;) {
       states_[index].needed |= flow_.operations[index].is_ordered();
@@ -91,6 +101,7 @@ class Fuser {
  private:
   struct State {
     bool needed = false;
+    bool replaces = false;
     int32_t depth = 0;                // The least so far, until it is placed.
     SmallVector<int32_t, 2> readers;  // Those that could take its value from a register.
     int32_t parent = kNone;           // In the union-find forest.
@@ -119,6 +130,7 @@ class Fuser {
     Traits traits;
     if (!operation.is_loop_work()) {
       traits.anchored = true;
+      traits.is_recomputed = operation.node.node().lineage.recomputed;
       traits.count = flow_.values[operation.first_value].count;
       if (traits.count > 0) add_cuts(traits.cuts, anchor_cuts(operation.node.node()));
       return traits;
@@ -159,6 +171,7 @@ class Fuser {
     const Operation& operation = flow_.operations[index];
     State& state = states_[index];
     state.traits = own_traits(operation);
+    state.traits.replaces = state.replaces;
     SmallVector<int32_t, 8> neighbours;
     for (int32_t reader : state.readers) {
       if (states_[reader].depth == state.depth) neighbours.push_back(reader);

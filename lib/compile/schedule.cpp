@@ -1,7 +1,9 @@
 // List scheduling. Among the clusters whose operands are ready, those that free memory go first,
-// and those that would overwrite a variable too early go last.
+// and those that would overwrite a variable too early go last. A recomputed block is finished before
+// the next one starts, so that only one block's temporaries are live.
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "compile/passes.h"
 
@@ -26,17 +28,21 @@ class Scheduler {
     for (int32_t cluster = 0; cluster < task_count(); ++cluster) {
       if (tasks_[cluster].missing == 0) offer(cluster);
     }
-    while (!ready_.empty()) finish(ready_.extract(ready_.begin()).value().second);
+    while (!ready_.empty()) finish(std::get<2>(ready_.extract(ready_.begin()).value()));
   }
 
  private:
   enum class Urgency : uint8_t { kFreesMemory, kOrdinary, kHeldForReaders, kHeldToTheEnd };
+
+  using Rank = std::tuple<Urgency, size_t, int32_t>;
 
   struct Task {
     std::vector<int32_t> readers;  // Clusters.
     std::vector<uint32_t> inputs;  // Of the plan, each once.
     std::vector<int32_t> replaces;
     int32_t missing = 0;
+    bool gates = false;
+    size_t block = 0;  // When the last gate before it opened.
     bool can_fail = false;
     bool frees_memory = false;
     Urgency urgency = Urgency::kOrdinary;
@@ -57,6 +63,7 @@ class Scheduler {
     for (int32_t index : flow_.clusters[cluster].operations) {
       const Operation& operation = flow_.operations[index];
       task.can_fail |= can_fail(operation.primitive);
+      if (operation.gate >= 0) tasks_[flow_.operations[operation.gate].cluster].gates = true;
       for (int32_t before : {operation.after, operation.gate}) {
         if (before < 0) continue;
         tasks_[flow_.operations[before].cluster].readers.push_back(cluster);
@@ -94,13 +101,17 @@ class Scheduler {
     return task.frees_memory ? Urgency::kFreesMemory : Urgency::kOrdinary;
   }
 
+  Rank rank_of(int32_t cluster) const {
+    return {tasks_[cluster].urgency, tasks_[cluster].block, cluster};
+  }
+
   void offer(int32_t cluster) {
     tasks_[cluster].urgency = urgency_of(tasks_[cluster]);
-    ready_.emplace(tasks_[cluster].urgency, cluster);
+    ready_.insert(rank_of(cluster));
   }
 
   void reconsider(int32_t cluster) {
-    if (cluster != kNone && ready_.erase({tasks_[cluster].urgency, cluster}) > 0) offer(cluster);
+    if (cluster != kNone && ready_.erase(rank_of(cluster)) > 0) offer(cluster);
   }
 
   void finish(int32_t cluster) {
@@ -113,14 +124,16 @@ class Scheduler {
       for (const Input& input : inputs_) reconsider(input.writer);
     }
     for (int32_t reader : task.readers) {
-      if (--tasks_[reader].missing == 0) offer(reader);
+      Task& next = tasks_[reader];
+      next.block = std::max(next.block, task.gates ? flow_.order.size() : task.block);
+      if (--next.missing == 0) offer(reader);
     }
   }
 
   Dataflow& flow_;
   std::vector<Task> tasks_;  // By cluster.
   std::vector<Input> inputs_;
-  std::set<std::pair<Urgency, int32_t>> ready_;
+  std::set<Rank> ready_;
   int32_t failing_left_ = 0;
 };
 
