@@ -9,7 +9,13 @@ from .arrays import Array, array, assert_close, is_differentiable
 EXAMPLES = 2
 
 pytestmark = pytest.mark.thorough
-rows_with_inputs = pytest.mark.rows(where=lambda row: row.inputs)
+
+# No function holds a size from data, and the other row makes a variable of its input.
+UNMAPPED = {"dynamic_truncate", "random_next"}
+
+
+def rows_with(inputs):
+    return pytest.mark.rows(where=lambda row: len(row.inputs) >= inputs and row.op not in UNMAPPED)
 
 
 def by_vmap(tn, function, stacks):
@@ -74,14 +80,14 @@ def check(tn, way, row, dtype, mapped):
         assert_close(got, want, f"{dtype}, mapping {mapped}", 4 * row.slack)
 
 
-@rows_with_inputs
+@rows_with(inputs=1)
 @pytest.mark.parametrize("way", [by_vmap, by_scan, by_branches])
 def test_all_inputs_differ_between_examples(tn, row, way):
     for dtype in row.tried("i32", "f16", "f64", "complex64"):
         check(tn, way, row, dtype, list(range(len(row.inputs))))
 
 
-@pytest.mark.rows(where=lambda row: len(row.inputs) > 1)
+@rows_with(inputs=2)
 @pytest.mark.parametrize("way", [by_vmap, by_scan, by_branches])
 def test_one_input_differs_and_the_others_are_captured(tn, row, way):
     (dtype,) = row.tried("f64")
