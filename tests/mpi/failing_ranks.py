@@ -246,7 +246,7 @@ def test_an_error_given_to_a_collective_in_a_chain(tn: Rank, model: Model, place
         x = tn.tensor([number])
         for here in PLACES[:2]:
             x = error_handle(tn) if fails and here == place else x
-            x = c.tn_mpi_all_reduce(tn.scope, x, tn.MPI_MEAN)
+            x = c.tn_mpi_all_reduce(tn.scope, x, library().MPI_MEAN)
         tn.assign(model.total, c.tn_add(tn.scope, model.total, x))
 
     model.check(step, "does not fit")
