@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import rows
 from contenders import BUILD, LIBRARY, PROGRAMS, TENON, Contender
-from timing import Trial
+from timing import Trial, relative_error
 
 # So little work that its variation from process to process does not hide a wrapper's cost.
 TINY_DENSE = rows.Row("tiny", "dense", (1, 8, 8), 0, ())
@@ -16,6 +16,11 @@ COMPILING = {
     f"costs_planning_{name}": replace(rows.NAMED[name], mode="compile")
     for name in ("resnet18_b1", "gpt2_decode")
 }
+# It differentiates too.
+RK4_PLANNING = replace(rows.NAMED["rk4_grad"], mode="plan")
+DEEP_GPTS = [
+    rows.Row(model, model, (16, 128, 128), 0, (), "train") for model in ("deep_gpt", "recomputed_gpt")
+]
 GROWTH = "costs_planning_growth"
 GROWING = [rows.Row(GROWTH, "chain", (length, 8), 0, (), "plan") for length in (1000, 10_000)]
 # The costs that are timed as rows are, so that two builds can take turns at them.
@@ -59,6 +64,40 @@ def planning(row, folder, threads):
     return Cost(f"Recording and planning `{row.name}`", f"{taken:.1f} ms", "5 ms", taken <= 5)
 
 
+def rk4_costs(folder, threads):
+    taken = median_seconds(RK4_PLANNING, folder, threads) * 1e3
+    row = rows.NAMED["rk4_grad"]
+    with Contender(TENON, threads, keeps_memory=False) as tenon, tenon.turn():
+        Trial(row, row.sizes, folder).open(tenon)
+        tenon.ask("run", 3)
+        peak = tenon.memory("VmHWM") / 1e6
+    what = "Recording, planning and running `rk4_grad` once; the process's peak memory"
+    return Cost(what, f"{taken:.1f} ms; {peak:.0f} MB", "10 ms; 20 MB", taken <= 10 and peak <= 20)
+
+
+def recomputation(folder, threads):
+    """The two take turns, and must give the same losses."""
+    with Contender(TENON, threads) as plain, Contender(TENON, threads) as recomputing:
+        arenas, losses = [], []
+        for row, tenon in zip(DEEP_GPTS, (plain, recomputing)):
+            trial = Trial(row, row.sizes, folder)
+            with tenon.turn():
+                trial.open(tenon)
+                arenas.append(tenon.ask("arena"))
+                losses.append(trial.outputs(tenon))
+
+        def seconds(tenon):
+            with tenon.turn():
+                return tenon.ask("run", 1)
+
+        time = statistics.median(seconds(recomputing) / seconds(plain) for _ in range(9))
+    memory = arenas[1] / arenas[0]
+    what = "A step of `train_gpt` with 24 layers under `tn_recompute`, over one without"
+    measured = f"{memory:.2f}x the temporaries, {time:.2f}x the time"
+    met = memory <= 0.25 and time <= 1.4 and relative_error(*losses) <= 1e-5
+    return Cost(what, measured, "0.25x; 1.4x", met)
+
+
 def peak_memory(name, folder, threads):
     """From when the model is loaded, since loading holds a second copy of the weights."""
     row = rows.NAMED[name]
@@ -100,6 +139,8 @@ COSTS = {
     "costs_size": stripped_size,
     **{name: partial(planning, row) for name, row in COMPILING.items()},
     GROWTH: planning_growth,
+    "costs_rk4": rk4_costs,
+    "costs_recompute": recomputation,
     **{name: partial(wrapper, language) for name, language in WRAPPERS.items()},
     **NEED_PEERS,
 }

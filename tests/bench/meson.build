@@ -18,6 +18,7 @@ alias_target(
   gpu_benchmarks,
   executable(
     'bench-tenon',
+    'tenon_loops.cpp',
     'tenon_models.cpp',
     'tenon_networks.cpp',
     'tenon_worker.cpp',

@@ -6,6 +6,7 @@ A model is a function from sizes to a `Model`. Its `forward` uses operators and 
 
 from itertools import pairwise
 
+import loops
 import networks
 import numpy as np
 from definition import INPUT_SETS, Model, linear_weights, uniform
@@ -112,6 +113,6 @@ def softmax(random, rows, columns):
 
 
 def build(name, sizes):
-    """Returns a model, from here or networks.py, and its inputs: the same in every process."""
-    model = (vars(networks) | globals())[name](np.random.default_rng(0), *sizes)
+    """Returns a model, from here or the modules beside, and its inputs: the same in every process."""
+    model = (vars(loops) | vars(networks) | globals())[name](np.random.default_rng(0), *sizes)
     return model, [model.draw_inputs() for _ in range(INPUT_SETS + model.requests)]

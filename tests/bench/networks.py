@@ -151,9 +151,9 @@ def gpt_logits(ops, x, weights, attentions):
     return ops.linear(ops.layer_norm(x, *weights[2:4]), weights[0], None)
 
 
-def gpt(random, batch, length, width):
+def gpt(random, batch, length, width, layers=4):
     """The loss of a small GPT over bytes."""
-    words, layers, heads = 256, 4, 4
+    words, heads = 256, 4
 
     def forward(ops, inputs, weights):
         def attend(x, weight, bias):
@@ -169,6 +169,13 @@ def gpt(random, batch, length, width):
         transformer_weights(random, words, length, width, layers),
         tables=2,
     )
+
+
+def deep_gpt(random, *sizes):
+    return gpt(random, *sizes, layers=24)
+
+
+recomputed_gpt = deep_gpt
 
 
 def gpt2_decode(random, tokens):

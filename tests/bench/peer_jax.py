@@ -20,10 +20,12 @@ MOST_CONSTANT_BYTES = 32 << 20
 class Ops:
     """In the other layout, images have their channels last and filters their outputs last."""
 
+    concatenate = staticmethod(jnp.concatenate)
     gelu = staticmethod(partial(jax.nn.gelu, approximate=False))
     gelu_tanh = staticmethod(jax.nn.gelu)
     relu = staticmethod(jax.nn.relu)
     softmax = staticmethod(jax.nn.softmax)
+    stack = staticmethod(jnp.stack)
     tanh = staticmethod(jnp.tanh)
 
     def __init__(self, other_layout):
@@ -71,6 +73,23 @@ class Ops:
 
     def cross_entropy(self, logits, labels):
         return -jnp.take_along_axis(jax.nn.log_softmax(logits), labels[:, None], axis=1).mean()
+
+    def repeat(self, step, state, count):
+        return jax.lax.scan(lambda state, _: (step(state), None), state, length=count)[0]
+
+    def lstm(self, x, input_weight, hidden_weight, input_bias, hidden_bias):
+        def step(state, from_x):
+            entry, forget, fresh, output = jnp.split(from_x + state[0] @ hidden_weight.T, 4, 1)
+            cell = jax.nn.sigmoid(forget) * state[1] + jax.nn.sigmoid(entry) * jnp.tanh(fresh)
+            hidden = jax.nn.sigmoid(output) * jnp.tanh(cell)
+            return (hidden, cell), hidden
+
+        zeros = jnp.zeros((x.shape[1], hidden_weight.shape[1]), x.dtype)
+        from_x = self.linear(x, input_weight, input_bias + hidden_bias)
+        return jax.lax.scan(step, (zeros, zeros), from_x)[1]
+
+    def per_example_gradients(self, loss, weights, *inputs):
+        return jax.vmap(jax.grad(loss), (None, 0, 0))(weights, *inputs)
 
     def self_attention(self, x, weight, bias, heads, is_text):
         parts = jnp.unstack(

@@ -38,11 +38,21 @@ def attend_to_cache(projected, cache):
     return attention(query, *cache)
 
 
+def lstm(x, *weights):
+    zeros = x.new_zeros(1, x.shape[1], weights[1].shape[1])
+    return torch.lstm(x, (zeros, zeros), weights, True, 1, 0.0, True, False, False)[0]
+
+
+def per_example_gradients(loss, weights, *inputs):
+    return torch.func.vmap(torch.func.grad(loss), (None, 0, 0))(weights, *inputs)
+
+
 OPS = SimpleNamespace(
     attend_to_cache=attend_to_cache,
     batch_norm_train=lambda x, scale, shift, statistics: functional.batch_norm(
         x, *statistics, scale, shift, training=True
     ),
+    concatenate=torch.cat,
     conv=functional.conv2d,
     cross_entropy=functional.cross_entropy,
     embedding=functional.embedding,
@@ -51,8 +61,10 @@ OPS = SimpleNamespace(
     gelu_tanh=lambda x: functional.gelu(x, approximate="tanh"),
     layer_norm=lambda x, scale, shift: functional.layer_norm(x, scale.shape, scale, shift),
     linear=functional.linear,
+    lstm=lstm,
     max_pool=functional.max_pool2d,
     mean_of_pixels=lambda x: functional.adaptive_avg_pool2d(x, 1).flatten(1),
+    per_example_gradients=per_example_gradients,
     relu=torch.relu,
     self_attention=self_attention,
     softmax=lambda x: torch.softmax(x, -1),

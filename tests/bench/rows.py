@@ -36,6 +36,9 @@ MODELS = {
     "minilm": "all-MiniLM-L6-v2, batch {}, {} tokens",
     "minilm_stream": "all-MiniLM-L6-v2, the mean of {} requests of up to {} texts of {} tokens",
     "gpt2_decode": "One more token of GPT-2, after {}",
+    "rk4": "{:,} Runge-Kutta steps of two f64 variables",
+    "lstm": "an LSTM of symbolic length, about {} steps, batch {}, {} to {}",
+    "per_example": "{} per-example gradients of dense layers, {} to {} to {}",
 }
 MODES = {
     "infer": "{}",
@@ -123,5 +126,8 @@ ROWS = [
     ),
     # Only Tenon takes the cache's length at run time.
     Row("gpt2_decode", "gpt2_decode", (256,), 1),
+    Row("rk4_grad", "rk4", (2000,), 2, (JAX,), "gradients", tolerance=1e-10),
+    Row("lstm_grad", "lstm", (64, 32, 128, 256), 1.5, (EAGER, JAX), "gradients", fresh=True),
+    Row("per_example", "per_example", (256, 64, 64, 10), 2, TRAINING),
 ]
 NAMED = {row.name: row for row in ROWS}

@@ -80,6 +80,7 @@ Model find_model(const std::string& name) {
       {"resnet18", resnet18}, {"cnn", cnn},
       {"minilm", minilm},     {"minilm_stream", minilm},
       {"gpt", gpt},           {"gpt2_decode", gpt2_decode},
+{"rk4", rk4}, {"lstm", lstm}, {"per_example", per_example}, {"deep_gpt", deep_gpt}, {"recomputed_gpt", recomputed_gpt},
   };
   return models.at(name);
 }

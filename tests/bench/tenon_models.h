@@ -31,5 +31,13 @@ tn_tensor cnn(tn_scope s, const Arguments& in);
 tn_tensor minilm(tn_scope s, const Arguments& in);
 tn_tensor gpt(tn_scope s, const Arguments& in);
 tn_tensor gpt2_decode(tn_scope s, const Arguments& in);
+// A GPT of 24 layers, and the same with each layer under tn_recompute.
+tn_tensor deep_gpt(tn_scope s, const Arguments& in);
+tn_tensor recomputed_gpt(tn_scope s, const Arguments& in);
+
+// Those of loops.py.
+tn_tensor rk4(tn_scope s, const Arguments& in);
+tn_tensor lstm(tn_scope s, const Arguments& in);
+tn_tensor per_example(tn_scope s, const Arguments& in);
 
 }  // namespace bench

@@ -102,14 +102,25 @@ class Layers {
 
 // The logits of a GPT, from its embedded tokens.
 template <class Attend>
-tn_tensor gpt_logits(tn_scope s, const Arguments& in, tn_tensor x, int depth, Attend attend) {
+tn_tensor gpt_logits(tn_scope s, const Arguments& in, tn_tensor x, int depth, Attend attend,
+                     bool recomputes = false) {
   Layers layers(s, in, 2);
   const auto last_norm = layers.take<2>();
+  const auto block = [&](tn_tensor input) {
+    const tn_tensor attended = attend(layers, layers.layer_norm(input, layers.take<2>()));
+    const tn_tensor sum = tn_add(s, layers.linear(attended), input);
+    const tn_tensor wide = tn_gelu_tanh(s, layers.linear(layers.layer_norm(sum, layers.take<2>())));
+    return tn_add(s, layers.linear(wide), sum);
+  };
   for (int layer = 0; layer < depth; ++layer) {
-    const tn_tensor attended = attend(layers, layers.layer_norm(x, layers.take<2>()));
-    x = tn_add(s, layers.linear(attended), x);
-    const tn_tensor wide = tn_gelu_tanh(s, layers.linear(layers.layer_norm(x, layers.take<2>())));
-    x = tn_add(s, layers.linear(wide), x);
+    if (!recomputes) {
+      x = block(x);
+      continue;
+    }
+    const tn_tensor input = tn_placeholder(s, TN_F32, in.sizes.data(), 3);
+    const tn_tensor output = block(input);
+    const tn_tensor given = x;
+    tn_release(tn_recompute(s, tn_function_new(s, &input, 1, &output, 1, 0), &given, 1, 0, &x, 1));
   }
   return tn_linear(s, layers.layer_norm(x, last_norm), in.weights[0], 0);
 }
@@ -120,6 +131,13 @@ tn_tensor mean_loss(tn_scope s, tn_tensor logits, tn_tensor labels) {
 
 tn_tensor look_up(tn_scope s, tn_tensor table, tn_tensor ids) {
   return tn_embedding(s, table, ids, -1);
+}
+
+tn_tensor gpt_loss(tn_scope s, const Arguments& in, int depth, bool recomputes) {
+  const tn_tensor embedded = tn_add(s, look_up(s, in.weights[0], in.inputs[0]), in.weights[1]);
+  const auto attend = [](Layers& layers, tn_tensor x) { return layers.self_attention(x, 4, 0); };
+  const tn_tensor logits = gpt_logits(s, in, embedded, depth, attend, recomputes);
+  return mean_loss(s, tn_flatten(s, logits, 0, 1), in.inputs[1]);
 }
 
 }  // namespace
@@ -172,13 +190,9 @@ tn_tensor minilm(tn_scope s, const Arguments& in) {
   return tn_div(s, total, tn_vector_norm(s, total, &axis, 1, 2, 1));
 }
 
-tn_tensor gpt(tn_scope s, const Arguments& in) {
-  const tn_tensor embedded = tn_add(s, look_up(s, in.weights[0], in.inputs[0]), in.weights[1]);
-  const tn_tensor logits = gpt_logits(s, in, embedded, 4, [](Layers& layers, tn_tensor x) {
-    return layers.self_attention(x, 4, 0);
-  });
-  return mean_loss(s, tn_flatten(s, logits, 0, 1), in.inputs[1]);
-}
+tn_tensor gpt(tn_scope s, const Arguments& in) { return gpt_loss(s, in, 4, false); }
+tn_tensor deep_gpt(tn_scope s, const Arguments& in) { return gpt_loss(s, in, 24, false); }
+tn_tensor recomputed_gpt(tn_scope s, const Arguments& in) { return gpt_loss(s, in, 24, true); }
 
 tn_tensor gpt2_decode(tn_scope s, const Arguments& in) {
   const tn_tensor embedded =
