@@ -45,6 +45,19 @@ Tensors with_more_groups(const Batch& batch, int64_t first_axis, int64_t second_
   return {split_from(result, result_axis, batch.size, type.shape[result_axis])};
 }
 
+// A weight's gradient from one example sums nothing. As elementwise work it fuses with its readers,
+// so that the norms of such gradients never store them.
+Tensor outer_products(const Batch& batch, const attr::Dot& axes) {
+  Shape left = with_leading(batch.size, batch.node.type.shape);
+  Shape right = left;
+  int64_t rows_end = std::ssize(batch.inputs[0].shape()) - axes.inner_axes;
+  std::fill(left.begin() + rows_end, left.end(), 1);
+  std::fill(right.begin() + 1 + axes.batch_axes, right.begin() + rows_end, 1);
+  return record_elementwise(
+      Opcode::kMul, {ops::reshape(batch.inputs[0], left), ops::reshape(batch.inputs[1], right)},
+      batch.node.type.dtype);
+}
+
 int64_t channel_axis(const Batch& batch) { return std::ssize(batch.node.type.shape) - 1; }
 
 }  // namespace
@@ -54,6 +67,9 @@ Tensors batch_dot(const Batch& batch) {
   Tensors inputs = batch.inputs;
   int64_t place = 0;  // Of the examples in the result.
   if (batch.is_batched(0) && batch.is_batched(1)) {
+    if (element_count(IntSpan(inputs[0].shape()).last(axes.inner_axes)) == 1) {
+      return {outer_products(batch, axes)};
+    }
     ++axes.batch_axes;
   } else if (batch.is_batched(0)) {
     inputs[0] = ops::move_axis(inputs[0], 0, place = axes.batch_axes);

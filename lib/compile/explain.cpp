@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compile/compile.h"
+#include "plan/control.h"
 
 namespace tenon {
 namespace {
@@ -69,6 +70,10 @@ std::string as_text(const Plan& plan, const std::vector<Group>& groups) {
     for (const Write& write : writes_of(groups[step])) {
       text += concat("    writes ", place_name(plan, write.slot, write.offset), ", ", write.bytes,
                      " bytes\n");
+    }
+    for (const auto& body : groups[step].bodies) {
+      text += concat("    runs a body with an arena of ", body->plan.arena_bytes, " bytes\n");
+      for (const Step& inner : body->plan.steps) text += concat("        ", inner.summary, "\n");
     }
   }
   for (size_t i = 0; i < plan.outputs.size(); ++i) {

@@ -47,15 +47,14 @@ def lstm(random, steps, batch, features, width):
 
 
 def per_example(random, batch, features, width, classes):
-    """A row for each example, which holds the gradients of all the weights."""
+    """Each example's gradient of each weight."""
 
     def forward(ops, inputs, weights):
         def loss(weights, x, label):
             hidden = ops.tanh(ops.linear(x[None], *weights[:2]))
             return ops.cross_entropy(ops.linear(hidden, *weights[2:]), label[None])
 
-        gradients = ops.per_example_gradients(loss, list(weights), *inputs)
-        return ops.concatenate([each.reshape(batch, -1) for each in gradients], 1)
+        return tuple(ops.per_example_gradients(loss, list(weights), *inputs))
 
     return Model(
         lambda: [uniform(random, batch, features), random.integers(classes, size=batch)],

@@ -20,7 +20,6 @@ MOST_CONSTANT_BYTES = 32 << 20
 class Ops:
     """In the other layout, images have their channels last and filters their outputs last."""
 
-    concatenate = staticmethod(jnp.concatenate)
     gelu = staticmethod(partial(jax.nn.gelu, approximate=False))
     gelu_tanh = staticmethod(jax.nn.gelu)
     relu = staticmethod(jax.nn.relu)
@@ -161,7 +160,13 @@ def inferring(forward, weights, state):
         run = carrying(lambda state, given: forward(*given, state), state)
         return lambda inputs: run((weights, inputs))
     infer = jax.jit(lambda inputs: forward(weights, inputs, [])[0])
-    return lambda inputs: infer(inputs).block_until_ready()
+
+    def run(inputs):
+        outputs = infer(inputs)
+        (outputs[0] if type(outputs) is tuple else outputs).block_until_ready()
+        return outputs
+
+    return run
 
 
 def jit(model, _inputs, mode, other_layout, _threads):

@@ -52,7 +52,6 @@ OPS = SimpleNamespace(
     batch_norm_train=lambda x, scale, shift, statistics: functional.batch_norm(
         x, *statistics, scale, shift, training=True
     ),
-    concatenate=torch.cat,
     conv=functional.conv2d,
     cross_entropy=functional.cross_entropy,
     embedding=functional.embedding,

@@ -65,8 +65,8 @@ tn_tensor per_example(tn_scope s, const Arguments& in) {
   tn_release(tn_gradients(s, loss, w.data(), w.size(), gradients.data()));
   const tn_function function = tn_function_new(s, example.data(), 2, gradients.data(), w.size(), 0);
   tn_release(tn_vmap(s, function, in.inputs.data(), 2, gradients.data(), w.size()));
-  for (tn_tensor& each : gradients) each = tn_flatten(s, each, 1, -1);
-  return tn_concatenate(s, gradients.data(), gradients.size(), 1);
+  in.further_outputs.assign(gradients.begin() + 1, gradients.end());
+  return gradients[0];
 }
 
 }  // namespace bench

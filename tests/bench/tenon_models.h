@@ -18,6 +18,7 @@ struct Arguments {
   const Sizes& sizes;
   const Tensors& state;  // Variables, whose new values go to `updates`.
   tn_updates updates;
+  Tensors& further_outputs;
 };
 
 // Records the model's output, which is its loss if it is differentiated or trained.

@@ -146,8 +146,9 @@ class TenonWork : public Work {
  protected:
   static constexpr size_t kProfiledRuns = 4;
 
-  tn_tensor forward(tn_scope s, const Tensors& inputs, tn_updates updates = 0) const {
-    return model_(s, {inputs, weights_, sizes_, state_, updates});
+  tn_tensor forward(tn_scope s, const Tensors& inputs, tn_updates updates = 0) {
+    further_outputs_.clear();
+    return model_(s, {inputs, weights_, sizes_, state_, updates, further_outputs_});
   }
 
   void make_variables(Tensors& tensors, bool trainable) {
@@ -170,6 +171,7 @@ class TenonWork : public Work {
   Sizes sizes_;
   Tensors weights_;
   Tensors state_;
+  Tensors further_outputs_;
   tn_scope inputs_scope_ = 0;
   std::vector<Tensors> input_sets_;
 };
@@ -243,6 +245,7 @@ class ProgramWork : public TenonWork {
     const tn_tensor output = forward(s, inputs, updates);
     if (optimizer_ != 0) check(tn_minimize(optimizer_, output, updates));
     outputs_ = {is_channels_last_ ? to_channels_last(s, output) : output};
+    outputs_.insert(outputs_.end(), further_outputs_.begin(), further_outputs_.end());
     if (mode_ == "gradients" || mode_ == "plan") {
       outputs_.resize(placeholders_.size());
       check(tn_gradients(s, output, placeholders_.data(), placeholders_.size(), outputs_.data()));
