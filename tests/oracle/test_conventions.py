@@ -5,7 +5,7 @@ import re
 from math import nan
 
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 from examples.python.tenon import TenonError
 

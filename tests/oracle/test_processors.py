@@ -50,7 +50,7 @@ def test_workers_that_a_pinned_thread_starts_use_all_the_processors() -> None:
 
 
 def test_a_process_that_its_launcher_confined_stays_confined() -> None:
-    program = f"""
+    program = """
 from tests.oracle.test_processors import *
 with open_device() as device:
     print(default_threads(), affinity_of_a_new_worker(device))"""
