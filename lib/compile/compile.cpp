@@ -3,6 +3,7 @@
 #include "base/debug.h"
 #include "base/float_mode.h"
 #include "compile/passes.h"
+#include "compile/scalarize.h"
 #include "compile/verify.h"
 #include "plan/control.h"
 
@@ -28,7 +29,8 @@ std::shared_ptr<const BodyPlan> compile_body(const Group& group, const attr::Bod
     arguments[i] = input.dtype == DType::kF64 ? Tensor(0.0) : Tensor(0);
     scalars.insert(&arguments[i].node(), i);
   }
-  Function traced = Function::trace(parameters, body.call(arguments));
+  bool scalarizes = settings.fusion && backend.place().is_host();
+  Function traced = Function::trace(parameters, scalarizes ? call_scalarized(body, arguments) : body.call(arguments));
 
   auto compiled = std::make_shared<BodyPlan>();
   std::vector<int32_t> replaced(traced.results().size(), kNone);

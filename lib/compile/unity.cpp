@@ -7,6 +7,7 @@
 #include "compile/fuse.cpp"
 #include "compile/key.cpp"
 #include "compile/layout.cpp"
+#include "compile/scalarize.cpp"
 #include "compile/schedule.cpp"
 #include "compile/simplify.cpp"
 #include "compile/slots.cpp"
