@@ -97,9 +97,8 @@ def test_a_copy_of_a_checkpoints_tensors_and_metadata_restores_by_name(
     saved, copy = first.saved(tmp_path / "run"), tn.store_new()
     for name in (tn.string(tn.store_name(saved, i)) for i in range(tn.store_count(saved))):
         tn.store_put(copy, name, tn.store_get(saved, name))
-    for key in (
-        tn.string(tn.store_metadata_key(saved, i)) for i in range(tn.store_metadata_count(saved))
-    ):
+    for index in range(tn.store_metadata_count(saved)):
+        key = tn.string(tn.store_metadata_key(saved, index))
         tn.store_set_metadata(copy, key, tn.string(tn.store_metadata(saved, key)))
     second = Run(tn, "ca")
     tn.store_restore(second.store, copy)
