@@ -44,7 +44,7 @@ class Ref {
     std::swap(object_, other.object_);
     return *this;
   }
-  ~Ref() {
+  [[gnu::always_inline]] ~Ref() {
     if (object_ && object_->references.remove()) T::destroy(object_);
   }
 

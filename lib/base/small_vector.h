@@ -28,7 +28,9 @@ class SmallVector {
     take(other);
     return *this;
   }
-  ~SmallVector() { reset(); }
+  // A whole folder is one file, and so passes the size at which the compiler stops inlining. The
+  // small functions that every op calls are marked.
+  [[gnu::always_inline]] ~SmallVector() { reset(); }
 
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
@@ -44,7 +46,7 @@ class SmallVector {
   const T& back() const { return data_[size_ - 1]; }
   size_t heap_bytes() const { return capacity_ > N ? capacity_ * kStride : 0; }
 
-  void reserve(size_t capacity) {
+  [[gnu::always_inline]] void reserve(size_t capacity) {
     if (capacity > capacity_) grow(capacity);
   }
   void push_back(T value) {
@@ -52,7 +54,7 @@ class SmallVector {
     new (data_ + size_++) T(std::move(value));
   }
   void pop_back() { data_[--size_].~T(); }
-  void append(std::span<const T> values) {
+  [[gnu::always_inline]] void append(std::span<const T> values) {
     reserve(size_ + values.size());
     T* place = end();
     for (const T& value : values) new (place++) T(value);
@@ -71,7 +73,7 @@ class SmallVector {
     while (size_ > count) pop_back();
     while (size_ < count) new (data_ + size_++) T(value);
   }
-  void clear() {
+  [[gnu::always_inline]] void clear() {
     while (size_ > 0) pop_back();
   }
 
@@ -105,7 +107,7 @@ class SmallVector {
     capacity_ = static_cast<uint32_t>(capacity);
   }
 
-  void reset() {
+  [[gnu::always_inline]] void reset() {
     clear();
     if (capacity_ > N) ::operator delete(data_);
     data_ = inline_data();

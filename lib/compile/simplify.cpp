@@ -136,9 +136,8 @@ class Simplifier {
     if (node.primitive == Primitive::kBarrier) {
       const Value& value = builder_.value_of(lowered(node.inputs[1]));
       gate = value.kind == Value::Kind::kComputed ? value.source : kNone - 1;
-      has_barriers_ = true;
     }
-    for (size_t i = 0; has_barriers_ && i < node.inputs.size(); ++i) {
+    for (size_t i = 0; i < node.inputs.size(); ++i) {
       int32_t other = nodes_[census_.number(node.inputs[i].node())].gate;
       if (other != kNone) gate = gate == kNone ? other : std::max(gate, other);
     }
@@ -147,7 +146,8 @@ class Simplifier {
 
   void lower(size_t number) {
     Node& node = *nodes_[number].node;
-    int32_t gate = needs_inputs(node) ? gate_of(node) : kNone;
+    has_barriers_ |= node.primitive == Primitive::kBarrier;
+    int32_t gate = has_barriers_ && needs_inputs(node) ? gate_of(node) : kNone;
     builder_.gate = gate;
     Operands outputs = lower_node(node);
     if (is_view(node.primitive) || is_identity(node.primitive)) nodes_[number].gate = gate;

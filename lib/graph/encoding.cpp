@@ -90,14 +90,16 @@ Decoder::Decoded Decoder::take_node() {
   if (header.primitive == Primitive::kCheckSize && sizes_ != nullptr) {
     check_size(unpack<attr::CheckSize>(words_.first(low_half(counts))), *sizes_);
   }
+  if (header.primitive == Primitive::kElementwise) {
+    auto operand_dtype = static_cast<DType>(header.operand_dtype);
+    nodes.push_back(record_elementwise(header.opcode, std::move(inputs), operand_dtype, header.is_weak));
+    return {nodes.back(), header.is_given, false};
+  }
   Attributes attributes = take_dimensions(low_half(counts));
 
   bool is_scalar = header.primitive == Primitive::kScalar;
   if (is_scalar || header.primitive == Primitive::kPlaceholder) {
     nodes.push_back(placeholder(unpack_types(attributes)));
-  } else if (header.primitive == Primitive::kElementwise) {
-    auto operand_dtype = static_cast<DType>(header.operand_dtype);
-    nodes.push_back(record_elementwise(header.opcode, std::move(inputs), operand_dtype));
   } else {
     nodes.push_back(record(header.primitive, std::move(inputs), std::move(attributes)));
   }

@@ -78,20 +78,7 @@ Types infer_part(const Node& node) {
   return {{real_type(operand(node, 0).dtype), operand(node, 0).shape}};
 }
 
-Types infer_elementwise(const Node& node) {
-  expect(std::ssize(node.inputs) == arity(node.opcode), node, "the wrong number of operands");
-  Type type = {is_comparison(node.opcode) ? DType::kBool : node.operand_dtype, {}};
-  if (node.opcode == Opcode::kComplex) {
-    type.dtype = node.operand_dtype == DType::kF64 ? DType::kComplex128 : DType::kComplex64;
-  }
-  for (const Tensor& x : node.inputs) {
-    if (x.rank() == 0 || x.shape() == type.shape) continue;
-    std::optional<Shape> shape = broadcast_shapes(type.shape, x.shape());
-    if (!shape) fail(Code::kShapeMismatch, x, " does not broadcast with the shape ", type.shape);
-    type.shape = std::move(*shape);
-  }
-  return {std::move(type)};
-}
+Types infer_elementwise(const Node& node) { return {elementwise_type(node)}; }
 
 Types infer_reduce(const Node& node) {
   const auto& [dtype, shape] = operand(node, 0);
@@ -249,6 +236,25 @@ const Row& row_of(const Node& node) {
 }  // namespace
 
 Types infer(const Node& node) { return row_of(node).infer(node); }
+
+Type elementwise_type(const Node& node) {
+  expect(std::ssize(node.inputs) == arity(node.opcode), node, "the wrong number of operands");
+  Type type = {is_comparison(node.opcode) ? DType::kBool : node.operand_dtype, {}};
+  if (node.opcode == Opcode::kComplex) {
+    type.dtype = node.operand_dtype == DType::kF64 ? DType::kComplex128 : DType::kComplex64;
+  }
+  for (const Tensor& x : node.inputs) {
+    if (x.rank() == 0 || x.shape() == type.shape) continue;
+    if (type.shape.empty()) {
+      type.shape.append(x.shape());
+      continue;
+    }
+    std::optional<Shape> shape = broadcast_shapes(type.shape, x.shape());
+    if (!shape) fail(Code::kShapeMismatch, x, " does not broadcast with the shape ", type.shape);
+    type.shape = std::move(*shape);
+  }
+  return type;
+}
 
 std::string describe_attributes(const Node& node) {
   return has_bodies(node.primitive) ? "" : row_of(node).describe_attributes(node);

@@ -10,6 +10,8 @@ namespace tenon {
 // The types of a node's outputs, from its inputs' types and its attributes. Ops have checked their
 // arguments, so this throws only for a malformed node, or for sizes that contradict each other.
 Types infer(const Node& node);
+// The same for a kElementwise, which most nodes are.
+Type elementwise_type(const Node& node);
 
 // The words are the element type, the rank and the dimensions of each.
 Ints pack_types(std::span<const Type> types);

@@ -12,7 +12,7 @@ class NodeIndex {
  public:
   static constexpr int32_t kAbsent = -1;
 
-  int32_t find(const void* node) const {
+  [[gnu::always_inline]] int32_t find(const void* node) const {
     if (count_ == 0) return kAbsent;
     const Entry& entry = entries_[place_of(node)];
     return entry.epoch == epoch_ ? entry.number : kAbsent;

@@ -2,6 +2,7 @@
 #include "graph/tensor.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "graph/elementwise.h"
 #include "graph/infer.h"
@@ -59,7 +60,7 @@ void inherit_storage(Node& node) {
 // Whether a node that reads an absent gradient only moves, scales or adds up such, and so is one
 // too.
 bool stays_absent(const Node& node) {
-  auto is_absent = [&](size_t input) { return node.inputs[input].node().is_absent_gradient; };
+  auto is_absent = [&](size_t input) { return node.inputs[input].node().lineage.absent_gradient; };
   auto is_zero = [&](size_t input) {
     const Node& operand = node.inputs[input].node();
     return is_absent(input) ||
@@ -78,12 +79,7 @@ bool stays_absent(const Node& node) {
 // `tracks` is `passes_gradients(node)`, and `unbound` says whether it needs a program for its own
 // sake.
 void inherit(Node& node, bool tracks, bool unbound) {
-  bool trainable = false;
-  bool from_variable = false;
-  bool detached = node.primitive == Primitive::kDetach;
-  bool joint = false;
-  bool recomputed = node.primitive == Primitive::kBarrier;
-  bool absent = false;
+  uint8_t lineages = 0;
   bool watched = false;
   bool unlimited = false;
   bool has_storage = false;
@@ -91,13 +87,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
   int64_t own_bytes = 0;
   for (const Tensor& input : node.inputs) {
     const Node& operand = input.node();
-    trainable |= operand.lineage.trainable;
-    from_variable |= operand.lineage.from_variable;
-    detached |= operand.lineage.detached;
-    unbound |= operand.lineage.unbound;
-    joint |= operand.lineage.joint;
-    recomputed |= operand.lineage.recomputed;
-    absent |= operand.is_absent_gradient;
+    lineages |= std::bit_cast<uint8_t>(operand.lineage);
     watched |= operand.watched.load(std::memory_order_relaxed);
     has_storage |= operand.storage.variable != nullptr;
     if (!operand.is_computed()) {
@@ -108,9 +98,11 @@ void inherit(Node& node, bool tracks, bool unbound) {
       own_bytes += static_cast<int64_t>(input.buffer()->bytes());
     }
   }
-  node.lineage = {tracks && trainable, from_variable && node.primitive != Primitive::kDetach,
-                  detached, unbound, joint, recomputed};
-  if (absent) node.is_absent_gradient = stays_absent(node);
+  auto lineage = std::bit_cast<Lineage>(lineages);
+  lineage.trainable &= tracks;
+  lineage.unbound = unbound |= lineage.unbound;
+  if (lineage.absent_gradient) lineage.absent_gradient = stays_absent(node);
+  node.lineage = lineage;
   if (has_storage && !unbound) inherit_storage(node);
   node.pending_depth = pending_depth + 1;
   node.pending_bytes = std::min(node.pending_bytes + own_bytes, kMaxTensorBytes);
@@ -131,6 +123,12 @@ Tensor finish(Ref<Node> node, Types&& types) {
     unbound |= is_symbolic(type.shape);
   }
   inherit(*node, passes_gradients(*node), unbound);
+  if (node->primitive == Primitive::kDetach) {
+    node->lineage.detached = true;
+    node->lineage.from_variable = false;
+  }
+  node->lineage.recomputed |= node->primitive == Primitive::kBarrier;
+  node->lineage.drawn |= node->draws();
   if (node->calls_back()) {
     node->unlimited = true;                             // Ops must not run callbacks.
     node->lineage.from_variable |= node->is_ordered();  // Like a read, it is repeated by every run.
@@ -192,8 +190,14 @@ Tensor record_elementwise(Opcode opcode, Tensors operands, DType operand_dtype, 
   node->opcode = opcode;
   node->operand_dtype = operand_dtype;
   node->weak = weak;
-  Types types = infer(*node);
-  return finish(std::move(node), std::move(types));
+  node->type = elementwise_type(*node);
+  // An operand of the same shape has been checked. Any symbol in the shape is an operand's too.
+  bool is_known = std::ranges::any_of(node->inputs, [&](const Tensor& x) {
+    return x.shape() == node->type.shape && size_of(x.dtype()) >= size_of(node->type.dtype);
+  });
+  if (!is_known) validate_shape(node->type.dtype, node->type.shape);
+  inherit(*node, is_differentiable(node->type.dtype), /*unbound=*/false);
+  return Tensor(std::move(node));
 }
 
 Tensors record_again(const Node& model, Tensors inputs) {
@@ -252,7 +256,7 @@ Tensor detach(const Tensor& x) {
   if (!x.node().is_computed() || x.is_weak()) return record_identity(Primitive::kDetach, x);
   Tensor value = constant(x.type(), x.buffer());
   value.node().lineage.detached = true;
-  value.node().is_absent_gradient = x.node().is_absent_gradient;
+  value.node().lineage.absent_gradient = x.node().lineage.absent_gradient;
   value.node().lineage.joint = x.node().lineage.joint;
   return value;
 }

@@ -86,6 +86,8 @@ struct Lineage {
   bool unbound : 1 = false;        // Needs a placeholder or a symbol, so only a program has it.
   bool joint : 1 = false;          // Computed from an op that other processes take part in.
   bool recomputed : 1 = false;     // Computed from a kBarrier, so history keeps no buffer for it.
+  bool drawn : 1 = false;  // Computed from random bits.
+  bool absent_gradient : 1 = false;  // See runtime/gradients.h.
 };
 
 // The variables' values, and the history, that a chain keeps alive. They cost nothing while they
@@ -138,7 +140,6 @@ struct Node {
   Primitive primitive = Primitive::kConstant;
   Opcode opcode = Opcode::kCast;  // Of kElementwise.
   bool weak = false;
-  bool is_absent_gradient = false;  // See runtime/gradients.h.
   Lineage lineage;
   DType operand_dtype = DType::kBool;  // What kElementwise converts its operands to.
   uint64_t epoch = current_epoch.load(std::memory_order_relaxed);

@@ -156,9 +156,9 @@ Advance Optimizer::step(Device& device, TensorSpan gradients, bool at_once) cons
   std::vector<int64_t> skips;
   for (const Tensor& gradient : gradients) {
     const Node& node = gradient.node();
-    skips.push_back(node.is_absent_gradient ? 1 : 0);
+    skips.push_back(node.lineage.absent_gradient ? 1 : 0);
     // That `backward` has added nothing so far is no more a program's to freeze than a total is.
-    if (node.is_absent_gradient && node.lineage.from_variable) {
+    if (node.lineage.absent_gradient && node.lineage.from_variable) {
       inputs.increment = untraceable_zero() + 1;
     }
   }
@@ -190,7 +190,7 @@ std::vector<Update> Optimizer::record(const Inputs& inputs, const State& before)
 
   for (size_t position = 0; position < parameters_->size(); ++position) {
     const Tensor& gradient = inputs.gradients[position];
-    if (gradient.node().is_absent_gradient) continue;
+    if (gradient.node().lineage.absent_gradient) continue;
     const Ref<Variable>& parameter = parameters()[position];
     DType stored = parameter->type().dtype;
     auto widen = [&](const Tensor& x) {

@@ -62,7 +62,7 @@ Tensor binary(Opcode opcode, const Tensor& a, const Tensor& b, DType dtype) {
   if (weak && dtype == DType::kI64) {
     if (Tensor number = folded(opcode, a, b)) return number;
   }
-  if (DType wide = operand_type(opcode, a, b, dtype); wide != dtype) {
+  if (DType wide = operand_type(opcode, a, b, dtype); wide != dtype) [[unlikely]] {
     return cast(binary(opcode, a, b, wide), result);
   }
   if (a.rank() == 0 || b.rank() == 0 || a.shape() == b.shape()) {

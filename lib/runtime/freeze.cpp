@@ -48,6 +48,7 @@ Tensors ordered_over(Device& device, TensorSpan inputs) {
 class FixedDraws {
  public:
   bool reach(Node& root) {
+    if (!root.lineage.drawn) return false;
     auto descend = [](Node& node) { return node.lineage.varies() || !node.is_computed(); };
     auto visit = [&](Node& node, std::span<const int32_t> inputs) {
       bool varies = node.primitive == Primitive::kPlaceholder || node.lineage.from_variable ||

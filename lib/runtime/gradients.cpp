@@ -55,7 +55,7 @@ Tensors conform(TensorSpan given, const char* name, TensorSpan models, const cha
 
 Tensor absent_gradient(const Type& type, const Tensor& zero) {
   Tensor zeros = ops::full(type.shape, zero, type.dtype);
-  zeros.node().is_absent_gradient = true;
+  zeros.node().lineage.absent_gradient = true;
   return zeros;
 }
 

@@ -1,7 +1,7 @@
 // Differentiation as users ask for it. A variable in `wrt` is given as any read of it, and stands
 // for all of its reads.
 //
-// The gradient by something that no loss has reached is zeros, marked `is_absent_gradient`. It is
+// The gradient by something that no loss has reached is zeros, marked `absent_gradient`. It is
 // PyTorch's None: an optimizer leaves that variable and its state alone.
 #pragma once
 

@@ -91,7 +91,7 @@ Tensor copy_to(Device& target, const Work& source, const Tensor& tensor) {
   Ref<Buffer> buffer = same_place ? finished_buffer(source, tensor) : buffer_of(source, tensor);
   Ref<Buffer> copy = target.allocate(byte_count(tensor.dtype(), tensor.shape()));
   Tensor result = constant(tensor.type(), copy);
-  result.node().is_absent_gradient = tensor.node().is_absent_gradient;
+  result.node().lineage.absent_gradient = tensor.node().lineage.absent_gradient;
   if (copy->bytes() == 0) return result;
   if (same_place) {
     backend.copy(*copy, *buffer);

@@ -1,5 +1,6 @@
 """JAX as a contender, under jit. It takes its thread count from the process's affinity."""
 
+import os
 from functools import partial
 
 import jax
@@ -12,6 +13,12 @@ jax.config.update("jax_enable_x64", True)
 # Handing each call to another thread only adds latency when every result is waited for.
 jax.config.update("jax_cpu_enable_async_dispatch", False)
 jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+
+# XLA makes one native kernel of a loop this small, where it would otherwise dispatch each op.
+os.environ["XLA_FLAGS"] = (
+    os.environ.get("XLA_FLAGS", "")
+    + " --xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=65536"
+)
 
 # Larger weights are arguments, as JAX advises: as constants they take minutes to compile.
 MOST_CONSTANT_BYTES = 32 << 20
@@ -74,7 +81,9 @@ class Ops:
         return -jnp.take_along_axis(jax.nn.log_softmax(logits), labels[:, None], axis=1).mean()
 
     def repeat(self, step, state, count):
-        return jax.lax.scan(lambda state, _: (step(state), None), state, length=count)[0]
+        """Recomputing so small a step is quicker than storing its values."""
+        body = jax.checkpoint(lambda state, _: (step(state), None), prevent_cse=False)
+        return jax.lax.scan(body, state, length=count)[0]
 
     def lstm(self, x, input_weight, hidden_weight, input_bias, hidden_bias):
         def step(state, from_x):

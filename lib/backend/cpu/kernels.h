@@ -17,6 +17,8 @@ KernelBuilder<> build_control;
 
 // loop/
 KernelBuilder<> build_loop, build_reduction;
+// Null for a loop that it does not suit.
+std::unique_ptr<CpuKernel> build_scalar_loop(const Loop& loop);
 
 // product/
 KernelBuilder<> build_dot;

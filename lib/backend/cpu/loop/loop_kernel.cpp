@@ -35,6 +35,7 @@ int64_t element_work(const Loop& loop) {
 
 std::unique_ptr<CpuKernel> build_loop(const Group& group, Simd level) {
   if (!group.loop.reductions.empty()) return build_reduction(group, level);
+  if (auto scalar = build_scalar_loop(group.loop)) return scalar;
   // Pieces that start on a multiple of this never share a cache line of a long row.
   constexpr int64_t kColumnGranule = 128;
   // Each piece starts and ends by waiting for memory, so a long loop has longer ones.
