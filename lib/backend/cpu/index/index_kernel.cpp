@@ -98,8 +98,8 @@ std::vector<Nest::Level> gathering_levels(const Indexing& indexing,
   IntSpan shape = indexing.indices.shape;
   Strides start_strides = contiguous_strides(shape.first(shape.size() - 1));
   std::vector<Nest::Level> levels;
-  for (const WindowAxis& axis : axes) {
   levels.reserve(axes.size());
+  for (const WindowAxis& axis : axes) {
     levels.push_back(
         {axis.size, axis.is_within_window()
                         ? Offsets{axis.part_stride, axis.whole_stride, 0}
