@@ -1,14 +1,17 @@
 -- | Without @-threaded@, other Haskell threads run while a custom op's callback does, and their
 -- calls nest on the stack of the call that it runs in. The library cannot make one of those wait
 -- for the call beneath it, so a call that might have to waits here instead.
+--
+-- Nor can a call return while another is above it. So a new call first lets the topmost one go as
+-- far as it can, and does not bury a thread that its own kernel may wait for.
 module Tenon.Internal.Nesting (allowFor, asCallback, reading, updating) where
 
-import Control.Concurrent
+import Control.Concurrent (MVar, newMVar, putMVar, rtsSupportsBoundThreads, takeMVar)
 import Control.Exception (bracket_, mask_)
 import Control.Monad (unless, when)
 import Data.IORef
 import Data.List (delete)
-import GHC.Conc (TVar, atomically, newTVarIO, readTVar, retry, writeTVar)
+import GHC.Conc
 import System.IO.Unsafe (unsafePerformIO)
 import Tenon.Internal.Argument (Call (..))
 
@@ -16,10 +19,14 @@ import Tenon.Internal.Argument (Call (..))
 data Ops = NoOps | PureOps | OrderedOps
   deriving (Eq, Ord)
 
+-- | A thread that is in the library, or that the library is waiting for.
+data Frame = InCall ThreadId | InCallback ThreadId
+  deriving (Eq)
+
 data Gate = Gate
   { ops :: IORef Ops,
-    -- | The threads that run callbacks. Their calls are part of one that has been admitted.
-    callbacks :: IORef [ThreadId],
+    -- | The newest first.
+    frames :: IORef [Frame],
     exclusive :: MVar (),
     -- | How many more calls the stack has room for.
     room :: TVar Int
@@ -39,8 +46,12 @@ asCallback :: IO a -> IO a
 asCallback body
   | rtsSupportsBoundThreads = body
   | otherwise = do
-      self <- myThreadId
-      bracket_ (change (callbacks gate) (self :)) (change (callbacks gate) (delete self)) body
+      frame <- InCallback <$> myThreadId
+      bracket_ (enter frame) (leave frame) body
+
+enter, leave :: Frame -> IO ()
+enter = change (frames gate) . (:)
+leave = change (frames gate) . delete
 
 change :: IORef a -> (a -> a) -> IO ()
 change reference f = atomicModifyIORef' reference (\old -> (f old, ()))
@@ -57,10 +68,32 @@ updating = admitted (const alone)
 admitted :: (Ops -> IO a -> IO a) -> Call (IO a) -> Call (IO a)
 admitted policy (Call lend) = Call $ \use -> lend $ \made -> use $ do
   registered <- readIORef (ops gate)
-  isFree <-
-    if registered == NoOps then pure True else elem <$> myThreadId <*> readIORef (callbacks gate)
-  if isFree then made else mask_ (policy registered made)
+  if registered == NoOps then made else framed (policy registered) made
 {-# INLINE admitted #-}
+
+-- A callback's own calls are part of one that has been admitted.
+framed :: (IO a -> IO a) -> IO a -> IO a
+framed policy made = mask_ $ do
+  self <- myThreadId
+  isFree <- elem (InCallback self) <$> readIORef (frames gate)
+  let after entering = entering (InCall self) *> made <* leave (InCall self)
+  if isFree then after enter else policy (after enterLast)
+
+-- | Enters once the topmost call has returned, or is in a callback that is blocked. A callback may
+-- also wait by polling, so this gives way only so many times.
+enterLast :: Frame -> IO ()
+enterLast frame = attempt (100 :: Int)
+  where
+    attempt 0 = enter frame
+    attempt patience = do
+      seen <- readIORef (frames gate)
+      isStill <- case seen of
+        [] -> pure True
+        InCall _ : _ -> pure False
+        InCallback thread : _ -> (/= ThreadRunning) <$> threadStatus thread
+      hasEntered <- atomicModifyIORef' (frames gate) $ \now ->
+        if isStill && now == seen then (frame : now, True) else (now, False)
+      unless hasEntered (yield >> attempt (patience - 1))
 
 -- A foreign call throws nothing, so these need no handler. One would make an interruption the value
 -- of a pure caller's thunk for good.

@@ -23,11 +23,18 @@ tests =
         readMVar both
       let use x = on double (floats cpu [1] [x]) `near` [2 * realToFrac x]
       together [use x `onException` tryPutMVar both () | x <- [1, 2]],
-    test "hundreds of threads share a kernel that yields" $ \cpu -> do
-      double <- Custom.register cpu (doubling yield)
-      together [on double (floats cpu [1] [x]) `near` [2 * realToFrac x] | x <- [1 .. 200]],
+    test "a kernel may poll for another thread's" $ \cpu -> do
+      arrivals <- newIORef (0 :: Int)
+      let poll = readIORef arrivals >>= \count -> when (count < 2) (yield >> poll)
+      double <- Custom.register cpu . doubling $
+        atomicModifyIORef' arrivals (\old -> (old + 1, ())) >> poll
+      together [on double (floats cpu [1] [x]) `near` [2 * realToFrac x] | x <- [1, 2]],
+    test "hundreds of threads share a kernel that yields or sleeps" $ \cpu ->
+      forM_ [yield, pause] $ \action -> do
+        double <- Custom.register cpu (doubling action)
+        together [on double (floats cpu [1] [x]) `near` [2 * realToFrac x] | x <- [1 .. 200]],
     test "threads take turns to update a variable through a custom op" $ \cpu -> do
-      double <- Custom.register cpu (doubling yield)
+      double <- Custom.register cpu (doubling pause)
       total <- T.newVariable (floats cpu [1] [1])
       updates <- T.newUpdates cpu
       T.updatesAdd updates total . on double =<< T.readVariable total
@@ -43,7 +50,7 @@ tests =
     test "ordered ops of two threads do not overlap" $ \cpu -> do
       events <- newIORef ""
       let note event = atomicModifyIORef' events (\old -> (old ++ event, ()))
-          noting = doubling (note "(" >> yield >> note ")")
+          noting = doubling (note "(" >> pause >> note ")")
       double <- Custom.register cpu noting {Custom.ordered = True}
       together . replicate 2 . replicateM_ 2 $
         Custom.perform double mempty [floats cpu [1] [1]] >>= mapM_ (`near` [2])
@@ -59,6 +66,10 @@ tests =
         _ <- evaluate (iterate op x !! 10)
         launches >>= expect "nothing was computed" . (> before)
   ]
+
+-- | Blocks, which lets other threads start their calls.
+pause :: IO ()
+pause = threadDelay 200
 
 -- | An op whose kernel first runs an action.
 doubling :: IO () -> Custom.Op
