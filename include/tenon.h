@@ -750,8 +750,9 @@ tn_error tn_function_call(tn_scope scope, tn_function function, const tn_tensor*
                           size_t input_count, tn_updates updates, tn_tensor* outputs,
                           size_t output_count);
 
-/* `function_call`, but differentiation keeps only the inputs and computes the rest again, with
- * the same random draws. The updates are added once. `updates` may be 0, for none. Blocking. */
+/* Calls the function so that differentiation keeps only the inputs and computes the rest again,
+ * with the same random draws. The updates are added once. `updates` may be 0, for none.
+ * Blocking. */
 tn_error tn_recompute(tn_scope scope, tn_function function, const tn_tensor* inputs,
                       size_t input_count, tn_updates updates, tn_tensor* outputs,
                       size_t output_count);

@@ -58,7 +58,7 @@ func (f *Function) Call(inputs []*Tensor, updates *Updates) ([]*Tensor, error) {
 	return c.tensors(outputs), nil
 }
 
-// Recompute returns function_call, but differentiation keeps only the inputs and computes the rest
+// Recompute calls the function so that differentiation keeps only the inputs and computes the rest
 // again, with the same random draws. The updates are added once. Pass nil for no updates.
 func (f *Function) Recompute(inputs []*Tensor, updates *Updates) ([]*Tensor, error) {
 	c := begin(f, list(inputs), updates)

@@ -14,8 +14,9 @@ _LITERALS = frozenset({"scalar", "scalar_int"})
 _ON_A_DEVICE = frozenset({"full"})
 # Two calls with equal arguments give results that must not be confused.
 _DISTINCT = frozenset({"placeholder"})
-# These are in Tenon.Program, for speed, and in Tenon.Interrupt, which has the only scopes.
-_BY_HAND = frozenset({"run", "scope_cancel"})
+# These are in Tenon.Program, for speed; in Tenon.Interrupt, which has the only scopes; and in
+# Tenon.History, which notes them for `jit`.
+_BY_HAND = frozenset({"run", "scope_cancel", "variable", "watch", "unwatch"})
 
 # Calls that take one of these may update variables, and so may `backward`.
 _STATEFUL = frozenset({"variable", "updates", "optimizer", "program", "store"})

@@ -34,7 +34,7 @@ library
   import:            settings
   hs-source-dirs:    src
   pkgconfig-depends: tenon >={version}
-  build-depends:     bytestring >=0.10 && <1
+  build-depends:     bytestring >=0.10 && <1, containers >=0.6 && <1
   exposed-modules:
     Tenon
     Tenon.Custom
@@ -44,11 +44,13 @@ library
     Tenon.Typed
   other-modules:
     Tenon.Choices
+    Tenon.Control
     Tenon.Enums
     Tenon.Functions
     {families}
     Tenon.Grad
     Tenon.Handles
+    Tenon.History
     Tenon.Host
     Tenon.Internal.Argument
     Tenon.Internal.Call
@@ -60,9 +62,12 @@ library
     Tenon.Internal.Nesting
     Tenon.Internal.Size
     Tenon.Internal.Tensor
+    Tenon.Internal.Trace
     Tenon.Internal.Vocabulary
     Tenon.Interrupt
+    Tenon.Jit
     Tenon.Program
+    Tenon.Structure
     Tenon.Typed.Shape
 {conditionals}
 -- The tests, built once for both runtimes.
@@ -73,10 +78,12 @@ library suite
   exposed-modules: Suite
   other-modules:
     Harness
+    Test.Control
     Test.Custom
     Test.Dims
     Test.Gradients
     Test.IllTyped
+    Test.Jit
     Test.Lifetimes
     Test.Tensors
     Test.Threads

@@ -18,8 +18,21 @@ _KEYWORDS = re.compile(
 _TAKEN = re.compile(
     r"(close|open|with)Device|(from|to)(DLPack(Unversioned)?|List|Vector)|(view|wrap)Vector|grads?"
     r"|item|dtype|valueAndGrads?|pullback|pushforward|elementType|withRaw|fromDim"
+    r"|jit|scan(N|Reverse)|traverseTensors|isAlike"
 )
-_RENAMED = {"grad": "gradOf", "read": "readVariable", "variable": "newVariable"}
+_RENAMED = {
+    "read": "readVariable",
+    "variable": "newVariable",
+    # The plain names of these go to the forms that take closures.
+    "grad": "gradOf",
+    "jacobian": "jacobianOf",
+    "hessian": "hessianOf",
+    "recompute": "functionRecompute",
+    "vmap": "functionVmap",
+    "scan": "functionScan",
+    "while_loop": "functionWhileLoop",
+    "cond": "functionCond",
+}
 
 # Each number's type in a foreign import, and as an argument of a wrapped function.
 _NUMBERS = {

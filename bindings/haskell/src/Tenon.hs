@@ -41,6 +41,16 @@ module Tenon
 
     -- * Derivatives
     module Tenon.Grad,
+    newVariable,
+    newVariableWith,
+    watch,
+    unwatch,
+
+    -- * Loops, branches and compilation
+    module Tenon.Control,
+    jit,
+    Tensors (..),
+    Layout (..),
 
     -- * Functions
     module Tenon.Functions,
@@ -60,10 +70,12 @@ module Tenon
 where
 
 import Tenon.Choices
+import Tenon.Control
 import Tenon.Enums hiding (Kind (..), Role (..))
 import Tenon.Functions
 import Tenon.Grad
 import Tenon.Handles
+import Tenon.History
 import Tenon.Host
 import Tenon.Internal.Device
 import Tenon.Internal.Dim
@@ -72,6 +84,8 @@ import Tenon.Internal.Handle
 import Tenon.Internal.Size
 import Tenon.Internal.Tensor
 import Tenon.Interrupt
+import Tenon.Jit
 import Tenon.Operators
 import Tenon.Program
+import Tenon.Structure
 import Prelude ()

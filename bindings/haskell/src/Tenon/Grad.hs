@@ -1,5 +1,15 @@
 -- | Derivatives of pure functions. They nest to any depth: @'grad' ('grad' f)@.
-module Tenon.Grad (grad, valueAndGrad, grads, valueAndGrads, pullback, pushforward) where
+module Tenon.Grad
+  ( grad,
+    valueAndGrad,
+    grads,
+    valueAndGrads,
+    pullback,
+    pushforward,
+    jacobian,
+    hessian,
+  )
+where
 
 import Control.Exception (evaluate)
 import Control.Monad (when)
@@ -9,8 +19,9 @@ import Data.Maybe (isNothing)
 import Data.Traversable (mapAccumL)
 import System.IO.Unsafe (unsafePerformIO)
 import Tenon.Enums (Code (InvalidArgument))
-import Tenon.Functions.Gradients (gradients, jvp, unwatch, vjp, watch)
+import Tenon.Functions.Gradients (gradients, hessianOf, jacobianOf, jvp, vjp)
 import Tenon.Functions.Tensors (isWeak)
+import Tenon.History (unwatch, watch)
 import Tenon.Internal.Device (deviceOf)
 import Tenon.Internal.Error (failWith)
 import Tenon.Internal.Tensor (Tensor)
@@ -40,6 +51,14 @@ pullback f x cotangent = ofOne (\y -> vjp [y] [cotangent]) f x
 -- tangent.
 pushforward :: (Tensor -> Tensor) -> Tensor -> Tensor -> (Tensor, Tensor)
 pushforward f x tangent = ofOne (\y wrt -> jvp [y] wrt [tangent]) f x
+
+-- | The derivative of each element of @f x@ by each of @x@, with the result's axes and then x's.
+jacobian :: (Tensor -> Tensor) -> Tensor -> Tensor
+jacobian f = snd . ofOne (traverse . jacobianOf) f
+
+-- | The second derivatives of a function whose result has one element.
+hessian :: (Tensor -> Tensor) -> Tensor -> Tensor
+hessian f = snd . ofOne (traverse . hessianOf) f
 
 -- | Gives derivatives of a result by the tensors that were watched.
 type Mode = Tensor -> [Tensor] -> IO [Tensor]

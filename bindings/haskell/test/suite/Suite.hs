@@ -2,9 +2,11 @@
 module Suite (main) where
 
 import Harness (runTests)
+import qualified Test.Control
 import qualified Test.Custom
 import qualified Test.Dims
 import qualified Test.Gradients
+import qualified Test.Jit
 import qualified Test.Lifetimes
 import qualified Test.Tensors
 import qualified Test.Threads
@@ -17,6 +19,8 @@ main =
     [ Test.Tensors.tests,
       Test.Dims.tests,
       Test.Gradients.tests,
+      Test.Control.tests,
+      Test.Jit.tests,
       Test.Training.tests,
       Test.Typed.tests,
       Test.Threads.tests,

@@ -12,12 +12,12 @@ module Tenon.Functions.Functions
     functionInputCount,
     functionOutputCount,
     functionCall,
-    recompute,
-    vmap,
-    scan,
-    scanWith,
-    whileLoop,
-    cond,
+    functionRecompute,
+    functionVmap,
+    functionScan,
+    functionScanWith,
+    functionWhileLoop,
+    functionCond,
   )
 where
 
@@ -55,12 +55,12 @@ functionCall function inputs updates = do
   C.handles total $ \place ->
     C.updating $ C.unowned tn_function_call # function ## inputs # updates # place 0 # C.size total
 
--- | 'Tenon.functionCall', but differentiation keeps only the inputs and computes the rest again,
+-- | Calls the function so that differentiation keeps only the inputs and computes the rest again,
 -- with the same random draws. The updates are added once.
 --
--- > recompute function inputs updates
-recompute :: Function -> [Tensor] -> Maybe Updates -> IO [Tensor]
-recompute function inputs updates = do
+-- > functionRecompute function inputs updates
+functionRecompute :: Function -> [Tensor] -> Maybe Updates -> IO [Tensor]
+functionRecompute function inputs updates = do
   total <- C.integer "recompute" (Just function) $ C.call tn_function_output_count # function
   C.handles total $ \place ->
     C.updating $ C.unowned tn_recompute # function ## inputs # updates # place 0 # C.size total
@@ -68,9 +68,9 @@ recompute function inputs updates = do
 -- | Applies the function to each slice along axis 0 of all the inputs, as batched ops, and stacks
 -- each output. What it captures is the same for every example.
 --
--- > vmap function inputs
-vmap :: Function -> [Tensor] -> IO [Tensor]
-vmap function inputs = do
+-- > functionVmap function inputs
+functionVmap :: Function -> [Tensor] -> IO [Tensor]
+functionVmap function inputs = do
   total <- C.integer "vmap" (Just function) $ C.call tn_function_output_count # function
   C.handles total $ \place ->
     C.reading $ C.unowned tn_vmap # function ## inputs # place 0 # C.size total
@@ -80,15 +80,15 @@ vmap function inputs = do
 -- @length@ of -1 is that of the sliced inputs. With @reverse@, it goes from the last slice to the
 -- first.
 --
--- > scan body inputs carried
-scan :: Function -> [Tensor] -> Int -> IO [Tensor]
-scan = scanWith (-1 :: Int) False
+-- > functionScan body inputs carried
+functionScan :: Function -> [Tensor] -> Int -> IO [Tensor]
+functionScan = functionScanWith (-1 :: Int) False
 
--- | 'Tenon.scan' is this with @length = -1@ and @reverse = False@.
+-- | 'Tenon.functionScan' is this with @length = -1@ and @reverse = False@.
 --
--- > scanWith length reverse body inputs carried
-scanWith :: Size length => length -> Bool -> Function -> [Tensor] -> Int -> IO [Tensor]
-scanWith length reverse body inputs carried = do
+-- > functionScanWith length reverse body inputs carried
+functionScanWith :: Size length => length -> Bool -> Function -> [Tensor] -> Int -> IO [Tensor]
+functionScanWith length reverse body inputs carried = do
   total <- C.integer "scan" (Just body) $ C.call tn_function_output_count # body
   C.handles total $ \place ->
     C.reading $ C.unowned tn_scan # body ## inputs # carried # C.dimension length # reverse
@@ -97,9 +97,9 @@ scanWith length reverse body inputs carried = do
 -- | Replaces the state @inputs@ by what @body@ gives for it, for as long as @condition@ gives one
 -- true element. It has no gradient.
 --
--- > whileLoop body condition inputs
-whileLoop :: Function -> Function -> [Tensor] -> IO [Tensor]
-whileLoop body condition inputs = do
+-- > functionWhileLoop body condition inputs
+functionWhileLoop :: Function -> Function -> [Tensor] -> IO [Tensor]
+functionWhileLoop body condition inputs = do
   total <- C.integer "while_loop" (Just body) $ C.call tn_function_output_count # body
   C.handles total $ \place ->
     C.reading $ C.unowned tn_while_loop # body # condition ## inputs # place 0 # C.size total
@@ -107,9 +107,9 @@ whileLoop body condition inputs = do
 -- | Runs @ifTrue@ on the inputs if the one element of @predicate@ is true, and otherwise @ifFalse@.
 -- Their outputs have the same types.
 --
--- > cond ifTrue ifFalse predicate inputs
-cond :: Function -> Function -> Tensor -> [Tensor] -> IO [Tensor]
-cond ifTrue ifFalse predicate inputs = do
+-- > functionCond ifTrue ifFalse predicate inputs
+functionCond :: Function -> Function -> Tensor -> [Tensor] -> IO [Tensor]
+functionCond ifTrue ifFalse predicate inputs = do
   total <- C.integer "cond" (Just ifTrue) $ C.call tn_function_output_count # ifTrue
   C.handles total $ \place ->
     C.reading $ C.unowned tn_cond # ifTrue # ifFalse # predicate ## inputs # place 0 # C.size total

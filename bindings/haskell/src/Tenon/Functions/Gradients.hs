@@ -7,21 +7,17 @@
 -- A variable is a tensor whose value can be replaced. A result keeps the history that
 -- differentiation needs if it comes from a trainable variable or a watched tensor.
 module Tenon.Functions.Gradients
-  ( newVariable,
-    newVariableWith,
-    isTrainable,
+  ( isTrainable,
     readVariable,
     assign,
     backward,
     gradOf,
     zeroGrad,
-    watch,
-    unwatch,
     gradients,
     vjp,
     jvp,
-    jacobian,
-    hessian,
+    jacobianOf,
+    hessianOf,
     stopGradient,
     detach,
   )
@@ -29,19 +25,6 @@ where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
-
--- | A variable that starts with the value of @initial@. A trainable one has a gradient.
---
--- > newVariable initial
-newVariable :: Tensor -> IO Variable
-newVariable = newVariableWith True
-
--- | 'Tenon.newVariable' is this with @trainable = True@.
---
--- > newVariableWith trainable initial
-newVariableWith :: Bool -> Tensor -> IO Variable
-newVariableWith trainable initial =
-  C.handle . C.reading $ C.unowned tn_variable # initial # trainable
 
 -- | Whether a variable has a gradient.
 --
@@ -79,19 +62,6 @@ gradOf variable = C.recorded $ C.unowned tn_grad # variable
 zeroGrad :: [Variable] -> IO ()
 zeroGrad variables = C.status . C.updating $ C.call tn_zero_grad ## variables
 
--- | The same value under a new watch, so that results keep their history and can be differentiated
--- by it.
---
--- > watch x
-watch :: Tensor -> IO Tensor
-watch x = C.recorded $ C.unowned tn_watch # x
-
--- | Ends a watch. Results then keep history only for other watches and for trainable variables.
---
--- > unwatch watched
-unwatch :: Tensor -> IO ()
-unwatch watched = C.status $ C.call tn_unwatch # watched
-
 -- | The gradient of @loss@, which has one element, by each of @wrt@: watched tensors, trainable
 -- variables or placeholders. It only records, and its results can be differentiated again.
 --
@@ -120,15 +90,15 @@ jvp outputs wrt tangents =
 -- | The derivative of each element of the real @y@ by each of @x@, with y's axes and then x's. @x@
 -- is watched, a trainable variable or a placeholder.
 --
--- > jacobian y x
-jacobian :: Tensor -> Tensor -> IO Tensor
-jacobian y x = C.handle . C.reading $ C.unowned tn_jacobian # y # x
+-- > jacobianOf y x
+jacobianOf :: Tensor -> Tensor -> IO Tensor
+jacobianOf y x = C.handle . C.reading $ C.unowned tn_jacobian # y # x
 
--- | The second derivatives of a loss by the real @x@: the 'Tenon.jacobian' of its gradient.
+-- | The second derivatives of a loss by the real @x@: the 'Tenon.jacobianOf' of its gradient.
 --
--- > hessian loss x
-hessian :: Tensor -> Tensor -> IO Tensor
-hessian loss x = C.handle . C.reading $ C.unowned tn_hessian # loss # x
+-- > hessianOf loss x
+hessianOf :: Tensor -> Tensor -> IO Tensor
+hessianOf loss x = C.handle . C.reading $ C.unowned tn_hessian # loss # x
 
 -- | The same value, through which no gradient passes.
 --

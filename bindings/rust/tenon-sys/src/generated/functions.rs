@@ -40,8 +40,9 @@ extern "C" {
         output_count: usize,
     ) -> tn_error;
 
-    /// `function_call`, but differentiation keeps only the inputs and computes the rest again, with
-    /// the same random draws. The updates are added once. `updates` may be 0, for none. Blocking.
+    /// Calls the function so that differentiation keeps only the inputs and computes the rest
+    /// again, with the same random draws. The updates are added once. `updates` may be 0, for none.
+    /// Blocking.
     pub fn tn_recompute(
         scope: tn_scope,
         function: tn_function,

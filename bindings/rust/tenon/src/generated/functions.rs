@@ -81,8 +81,8 @@ impl Function {
         Ok(outputs.into_tensors())
     }
 
-    /// `function_call`, but differentiation keeps only the inputs and computes the rest again, with
-    /// the same random draws. The updates are added once.
+    /// Calls the function so that differentiation keeps only the inputs and computes the rest
+    /// again, with the same random draws. The updates are added once.
     pub fn recompute(
         &self,
         inputs: &[impl AsRef<Tensor>],
