@@ -21,6 +21,11 @@ impl Error {
 
     /// A tensor that carries an error of the crate's own, as one from the library would.
     pub(crate) fn into_tensor(self) -> Tensor {
+        self.into_object()
+    }
+
+    /// The same for an object of any kind. A call that is given it fails with this error.
+    pub(crate) fn into_object<T: Object>(self) -> T {
         let message = c_string("message", self.message).unwrap_or_default();
         Owner::OPERANDS.adopt(unsafe { sys::tn_error_new(self.code as i32, message.as_ptr()) })
     }

@@ -28,6 +28,23 @@ pub fn grad(function: impl Fn(&Tensor) -> Tensor) -> impl Fn(&Tensor) -> Tensor 
     }
 }
 
+/// The derivative of each element of a function's result by each of its argument's, with the
+/// result's axes and then the argument's.
+pub fn jacobian(function: impl Fn(&Tensor) -> Tensor) -> impl Fn(&Tensor) -> Tensor {
+    move |x| {
+        let watched = Watched(vec![x.watch()]);
+        function(&watched.0[0]).jacobian(&watched.0[0])
+    }
+}
+
+/// The second derivatives of a function whose result has one element.
+pub fn hessian(function: impl Fn(&Tensor) -> Tensor) -> impl Fn(&Tensor) -> Tensor {
+    move |x| {
+        let watched = Watched(vec![x.watch()]);
+        function(&watched.0[0]).hessian(&watched.0[0])
+    }
+}
+
 /// What `function` gives at `inputs`, which has one element, and its gradient by each of them.
 pub fn value_and_grad(
     inputs: &[impl AsRef<Tensor>],

@@ -2,6 +2,7 @@
 #![cfg_attr(not(doctest), doc = include_str!("../README.md"))]
 
 mod call;
+mod control;
 mod custom;
 mod device;
 mod dim;
@@ -13,20 +14,24 @@ mod grad;
 mod handle;
 mod host;
 mod operators;
+mod structure;
 mod support;
 mod tensor;
+mod trace;
 mod zero_copy;
 
 pub use call::{Call, Output};
+pub use control::{cond, recompute, recompute_with, scan, scan_with, vmap, while_loop};
 pub use custom::{Custom, CustomOp, Outcome};
 pub use device::{version, Device, Scope};
 pub use dim::{Dim, Dims};
 pub use error::{Error, Result};
 pub use generated::*;
-pub use grad::{grad, value_and_grad};
+pub use grad::{grad, hessian, jacobian, value_and_grad};
 pub use handle::Object;
 pub use host::{Array, Complex, Element};
 pub use operators::{Operand, OptionalOperand};
+pub use structure::Tensors;
 pub use tenon_sys as sys;
 pub use tensor::{Tensor, Variable, NO_TENSORS, NO_VARIABLES};
 pub use zero_copy::Mapping;

@@ -3,6 +3,7 @@
 #![deny(unsafe_code)]
 
 mod buffers;
+mod control;
 mod custom;
 mod dims;
 mod errors;
