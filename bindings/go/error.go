@@ -28,10 +28,12 @@ func failure(code Code, format string, values ...any) error {
 
 // carrying returns a tensor that carries a failure of the package's own, as one from the library
 // would.
-func carrying(err error) *Tensor {
+func carrying(err error) *Tensor { return new(call).tensor(errorHandle(err)) }
+
+func errorHandle(err error) C.tn_error {
 	cause := err.(*Error)
 	message, _ := cString("message", cause.Message)
-	return new(call).tensor(C.tn_error_new(C.tn_code(cause.Code), message))
+	return C.tn_error_new(C.tn_code(cause.Code), message)
 }
 
 // errorIn returns nil unless the handle is an error, or is stale.

@@ -19,6 +19,19 @@ func Grad(f func(x *Tensor) *Tensor) func(x *Tensor) *Tensor {
 	}
 }
 
+// Jacobian returns the derivative of each element of f's result by each of its argument's, with the
+// result's axes and then the argument's.
+func Jacobian(f func(x *Tensor) *Tensor) func(x *Tensor) *Tensor {
+	return func(x *Tensor) *Tensor {
+		watched := x.Watch()
+		defer unwatch(watched)
+		return f(watched).Jacobian(watched)
+	}
+}
+
+// Hessian returns the second derivatives of a function whose result has one element.
+func Hessian(f func(x *Tensor) *Tensor) func(x *Tensor) *Tensor { return Jacobian(Grad(f)) }
+
 // ValueAndGrad returns what f gives at the inputs, which has one element, and its gradient by each
 // of them.
 func ValueAndGrad(f func(inputs []*Tensor) *Tensor, inputs ...*Tensor) (*Tensor, []*Tensor, error) {
