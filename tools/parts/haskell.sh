@@ -44,6 +44,11 @@ run_example_pinn() {
   cd "$CALLER" && example pinn "$@"
 }
 
+run_example_hmc() {
+  prepare
+  example hmc
+}
+
 run_bench() {
   prepare
   example dense
@@ -55,6 +60,10 @@ pinn_is_within_a_hundredth() {
   example pinn "$outside/pinn.svg" |
     awk '{ print } /^largest error: 0\.00/ { met = 1 } END { exit !met }' &&
     "$python" -c 'import sys, xml.dom.minidom as xml; xml.parse(sys.argv[1])' "$outside/pinn.svg"
+}
+
+hmc_is_within_a_tenth() {
+  example hmc | awk '{ print } /^largest error: 0\.0/ { met = 1 } END { exit !met }'
 }
 
 unpack_wrapper() {
@@ -86,6 +95,7 @@ run_release() {
   step simulated_if_built suite O2 threaded
   step demo_matches_c
   step pinn_is_within_a_hundredth
+  step hmc_is_within_a_tenth
   step trains_with_an_installed_library
 }
 
