@@ -29,9 +29,10 @@ Tensors masked_rule(const Batch& batch, bool any_batched) {
     if (batch.is_batched(i) || !takes_gradient(inputs[i])) continue;
     shares = true;
     if (node.primitive != Primitive::kElementwise) continue;
-    inputs[i] = any_batched ? with_gradient_where(for_each_example(batch.mask, inputs[i].rank() + 1),
-                                                  batch.batched(i))
-                            : with_gradient_where(ops::any_all(batch.mask), inputs[i]);
+    inputs[i] = any_batched
+                    ? with_gradient_where(for_each_example(batch.mask, inputs[i].rank() + 1),
+                                          batch.batched(i))
+                    : with_gradient_where(ops::any_all(batch.mask), inputs[i]);
   }
   bool zeroes = shares && any_batched && is_anchor(node.primitive);
   for (size_t i = 0; zeroes && i < inputs.size(); ++i) {
@@ -94,7 +95,8 @@ Tensors call_batched(const Function& function, TensorSpan arguments, int64_t siz
     Batch batch{node, inputs, size, mask};
     bool any_batched = false;
     for (size_t i = 0; i < inputs.size(); ++i) any_batched |= batch.is_batched(i);
-    if (mask) return has_bodies(node.primitive) ? batch_rule(batch) : masked_rule(batch, any_batched);
+    if (mask)
+      return has_bodies(node.primitive) ? batch_rule(batch) : masked_rule(batch, any_batched);
     return any_batched ? batch_rule(batch) : record_again(node, std::move(inputs));
   });
 }

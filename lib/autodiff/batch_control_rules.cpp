@@ -1,5 +1,5 @@
-// The batching rules of loops and branches. Where the examples disagree on a condition, they all run,
-// and a mask keeps those that should not have from counting.
+// The batching rules of loops and branches. Where the examples disagree on a condition, they all
+// run, and a mask keeps those that should not have from counting.
 #include "autodiff/batch.h"
 #include "autodiff/rules.h"
 #include "ops/control.h"
@@ -23,13 +23,14 @@ Tensors all_as_batched(Tensors results, const Function& function, int64_t size) 
 
 Tensors select_examples(const Tensor& condition, Tensors if_true, const Tensors& if_false) {
   for (size_t i = 0; i < if_true.size(); ++i) {
-    if_true[i] = ops::where(for_each_example(condition, if_true[i].rank()), if_true[i], if_false[i]);
+    if_true[i] =
+        ops::where(for_each_example(condition, if_true[i].rank()), if_true[i], if_false[i]);
   }
   return if_true;
 }
 
-// A loop's body over a batch. A part of the state is batched only if it has to be, so that a counter
-// stays one number.
+// A loop's body over a batch. A part of the state is batched only if it has to be, so that a
+// counter stays one number.
 class BatchedBody {
  public:
   BatchedBody(const Batch& batch, const attr::Control& control)
@@ -106,7 +107,8 @@ Tensors batch_while_loop(const Batch& batch) {
   BatchedBody body(batch, control);
   Function condition(control.second);
   auto goes_on = [&](TensorSpan state, const Tensor& mask) {
-    Tensor holds = call_batched(condition, ops::chained(state, body.constants), batch.size, mask)[0];
+    Tensor holds =
+        call_batched(condition, ops::chained(state, body.constants), batch.size, mask)[0];
     return mask ? ops::logical_and(holds, mask) : holds;
   };
   if (goes_on(body.parameters(), batch.mask).rank() == 0) {

@@ -80,7 +80,8 @@ Tensors batch_dynamic_slice(const Batch& batch) {
 
 Tensors batch_dynamic_update_slice(const Batch& batch) {
   if (batch.is_batched(2)) {
-    return scatter_batch(batch, {Combiner::kReplace, one_window(batch.node.inputs[1].shape())}, 2, 1);
+    return scatter_batch(batch, {Combiner::kReplace, one_window(batch.node.inputs[1].shape())}, 2,
+                         1);
   }
   return record_again(batch.node,
                       {batch.batched(0), batch.batched(1), from_first_example(batch.inputs[2])});

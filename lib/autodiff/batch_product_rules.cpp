@@ -81,7 +81,8 @@ Tensors batch_dot(const Batch& batch) {
 }
 
 Tensors batch_conv(const Batch& batch) {
-  if (batch.is_batched(1)) return with_more_groups(batch, channel_axis(batch), 0, channel_axis(batch));
+  if (batch.is_batched(1))
+    return with_more_groups(batch, channel_axis(batch), 0, channel_axis(batch));
   return with_longer_batch(batch, {merged_into(batch.inputs[0], 0), batch.inputs[1]});
 }
 

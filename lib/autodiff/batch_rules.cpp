@@ -46,7 +46,8 @@ Tensors batch_reshape(const Batch& batch) {
 }
 
 Tensors batch_permute(const Batch& batch) {
-  return with_changed<attr::Permute>(batch, [](auto& permute) { shift_behind_batch(permute.axes); });
+  return with_changed<attr::Permute>(batch,
+                                     [](auto& permute) { shift_behind_batch(permute.axes); });
 }
 
 Tensors batch_broadcast(const Batch& batch) {

@@ -16,7 +16,8 @@ Tensors cond_rule(const Reverse& reverse) {
   auto control = reverse.node.get<attr::Control>();
   auto gradients_through = [&](const attr::Body& body) {
     return [&] {
-      Tensors all = reverse_of(reverse, [&](TensorSpan inputs) { return Function(body).call(inputs); });
+      Tensors all =
+          reverse_of(reverse, [&](TensorSpan inputs) { return Function(body).call(inputs); });
       Tensors needed;
       for (const Tensor& gradient : all) {
         if (gradient) needed.push_back(gradient);

@@ -119,7 +119,8 @@ class LoopReverser {
     for (size_t i = 0; is_state(i); ++i) {
       if (!is_differentiated(i)) continue;
       const Type& type = reverse_.node.type_of(i);
-      gradients[i] = reverse_.upstream(i) ? reverse_.upstream(i) : ops::zeros(type.shape, type.dtype);
+      gradients[i] =
+          reverse_.upstream(i) ? reverse_.upstream(i) : ops::zeros(type.shape, type.dtype);
     }
     return gradients;
   }
@@ -152,7 +153,8 @@ class LoopReverser {
       Tensors outputs = record_again(node, std::move(inputs));
       auto found = saved.find(value_word(number, 0));
       if (found == saved.end()) return outputs;
-      return Tensors{record(Primitive::kSaved, {slice_of(reverse_.output(found->second)), outputs[0]})};
+      return Tensors{
+          record(Primitive::kSaved, {slice_of(reverse_.output(found->second)), outputs[0]})};
     });
   }
 
@@ -177,14 +179,17 @@ class LoopReverser {
 
   // The sum of the terms of `gradient` that stay in the loop, or none.
   Tensor without_products(const Tensor& gradient, std::vector<Product>& products) {
-    auto is_own = [&](const Tensor& x) { return x.node().epoch >= since_ && !x.node().is_computed(); };
+    auto is_own = [&](const Tensor& x) {
+      return x.node().epoch >= since_ && !x.node().is_computed();
+    };
     Tensor rest;
     for (Tensors terms = {gradient}; !terms.empty();) {
       Tensor term = std::move(terms.back());
       terms.pop_back();
       const Node& node = term.node();
-      if (is_own(term) && node.primitive == Primitive::kElementwise && node.opcode == Opcode::kAdd &&
-          node.inputs[0].type() == node.type && node.inputs[1].type() == node.type) {
+      if (is_own(term) && node.primitive == Primitive::kElementwise &&
+          node.opcode == Opcode::kAdd && node.inputs[0].type() == node.type &&
+          node.inputs[1].type() == node.type) {
         terms.append(node.inputs);
         continue;
       }

@@ -167,7 +167,8 @@ Tensors decompose(const Node& fused, TensorSpan inputs) {
 
 Tensors batch_rule(const Batch& batch) { return kRules[batch.node.primitive].batch(batch); }
 
-Tensors reverse_of(const Reverse& reverse, const std::function<Tensors(TensorSpan inputs)>& forward) {
+Tensors reverse_of(const Reverse& reverse,
+                   const std::function<Tensors(TensorSpan inputs)>& forward) {
   begin_epoch();
   Tensors inputs = reverse.inputs;
   Tensors wrt;

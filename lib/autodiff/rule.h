@@ -27,8 +27,8 @@ struct Reverse {
 // to the input's type. Never asked of a leaf.
 Tensors reverse_rule(const Reverse& reverse);
 
-// A node of one example, and its inputs for a whole batch. A tensor that differs between the examples
-// is *batched*: it has one more axis, in front.
+// A node of one example, and its inputs for a whole batch. A tensor that differs between the
+// examples is *batched*: it has one more axis, in front.
 struct Batch {
   bool is_batched(size_t index) const { return inputs[index].rank() > node.inputs[index].rank(); }
   // An input as a batched one, which may repeat it.

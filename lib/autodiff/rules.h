@@ -22,7 +22,8 @@ ReverseRule scan_loop_rule, while_loop_rule, cond_rule, recompute_rule;
 ReverseRule decomposed_rule;
 
 // The gradients of `forward`, which records the node's outputs again from stand-ins for its inputs.
-Tensors reverse_of(const Reverse& reverse, const std::function<Tensors(TensorSpan inputs)>& forward);
+Tensors reverse_of(const Reverse& reverse,
+                   const std::function<Tensors(TensorSpan inputs)>& forward);
 
 using BatchRule = Tensors(const Batch& batch);
 

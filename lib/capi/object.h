@@ -40,7 +40,7 @@ using Object =
                  std::shared_ptr<std::string>, Tensor, Ref<Variable>, std::shared_ptr<Updates>,
                  std::shared_ptr<nn::Optimizer>, std::shared_ptr<Program>, Mapping,
                  std::shared_ptr<Custom>, std::shared_ptr<CustomCall>, std::shared_ptr<io::Store>,
- std::shared_ptr<Callable>>;
+                 std::shared_ptr<Callable>>;
 
 inline Kind kind_of(const Object& object) { return static_cast<Kind>(object.index()); }
 

@@ -30,7 +30,8 @@ uint32_t newest_operand(const Operation& operation) {
 }
 
 bool same_work(const Operation& a, const Operation& b) {
-  if (a.primitive != b.primitive || a.inputs != b.inputs || a.after != b.after || a.gate != b.gate) return false;
+  if (a.primitive != b.primitive || a.inputs != b.inputs || a.after != b.after || a.gate != b.gate)
+    return false;
   if (a.primitive == Primitive::kElementwise) {
     return a.opcode == b.opcode && a.operand_dtype == b.operand_dtype && a.via == b.via;
   }

@@ -30,7 +30,8 @@ std::shared_ptr<const BodyPlan> compile_body(const Group& group, const attr::Bod
     scalars.insert(&arguments[i].node(), i);
   }
   bool scalarizes = settings.fusion && backend.place().is_host();
-  Function traced = Function::trace(parameters, scalarizes ? call_scalarized(body, arguments) : body.call(arguments));
+  Function traced = Function::trace(
+      parameters, scalarizes ? call_scalarized(body, arguments) : body.call(arguments));
 
   auto compiled = std::make_shared<BodyPlan>();
   std::vector<int32_t> replaced(traced.results().size(), kNone);

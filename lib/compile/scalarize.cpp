@@ -36,17 +36,20 @@ class Scalarizer {
  public:
   Tensors visit(const Node& node, Tensors inputs) {
     auto has_tiny_type = [](const Tensor& x) { return is_tiny(x.type()); };
-    if (node.weak || node.output_count() > 1 || !is_tiny(node.type) || !std::ranges::all_of(inputs, has_tiny_type)) {
+    if (node.weak || node.output_count() > 1 || !is_tiny(node.type) ||
+        !std::ranges::all_of(inputs, has_tiny_type)) {
       return record_again(node, std::move(inputs));
     }
-    bool reads_parts = std::ranges::any_of(inputs, [&](auto& x) { return parts_.contains(&x.node()); });
+    bool reads_parts =
+        std::ranges::any_of(inputs, [&](auto& x) { return parts_.contains(&x.node()); });
     if (node.primitive == Primitive::kConcatenate) return {whole(node, concatenated(node, inputs))};
     if (node.primitive == Primitive::kPad) return {whole(node, padded(node, inputs))};
     if (node.primitive == Primitive::kElementwise) return {whole(node, mapped(node, inputs))};
     if (reads_parts && is_view(node.primitive)) {
       Tensors elements = elements_of(inputs[0]);
       if (node.primitive == Primitive::kReshape) return {whole(node, elements)};
-      return {whole(node, picked(layout::view(layout::whole(0, inputs[0].type()), node), elements))};
+      return {
+          whole(node, picked(layout::view(layout::whole(0, inputs[0].type()), node), elements))};
     }
     return record_again(node, std::move(inputs));
   }
@@ -64,8 +67,10 @@ class Scalarizer {
   Tensor whole(const Node& node, Tensors elements) {
     if (node.type.shape.empty()) return elements[0];
     Tensors rows;
-    for (const Tensor& x : elements) rows.push_back(record(Primitive::kReshape, {x}, pack(attr::None{}, Shape{1})));
-    Tensor flat = rows.size() == 1 ? rows[0] : record(Primitive::kConcatenate, rows, pack(attr::Along{0}));
+    for (const Tensor& x : elements)
+      rows.push_back(record(Primitive::kReshape, {x}, pack(attr::None{}, Shape{1})));
+    Tensor flat =
+        rows.size() == 1 ? rows[0] : record(Primitive::kConcatenate, rows, pack(attr::Along{0}));
     Tensor result = ops::reshape(flat, node.type.shape);
     parts_[&result.node()] = {result, std::move(elements)};
     return result;
@@ -74,7 +79,8 @@ class Scalarizer {
   Tensors mapped(const Node& node, TensorSpan inputs) const {
     std::vector<Tensors> operands(element_count(node.type.shape));
     for (const Tensor& x : inputs) {
-      Tensors own = picked(layout::broadcast(layout::whole(0, x.type()), node.type.shape), elements_of(x));
+      Tensors own =
+          picked(layout::broadcast(layout::whole(0, x.type()), node.type.shape), elements_of(x));
       for (size_t i = 0; i < own.size(); ++i) operands[i].push_back(own[i]);
     }
     Tensors elements;

@@ -1,6 +1,6 @@
 // List scheduling. Among the clusters whose operands are ready, those that free memory go first,
-// and those that would overwrite a variable too early go last. A recomputed block is finished before
-// the next one starts, so that only one block's temporaries are live.
+// and those that would overwrite a variable too early go last. A recomputed block is finished
+// before the next one starts, so that only one block's temporaries are live.
 #include <algorithm>
 #include <set>
 #include <tuple>

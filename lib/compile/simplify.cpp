@@ -71,7 +71,7 @@ class Simplifier {
  private:
   struct Numbered {
     Node* node;
-    size_t place = 0;  // Of its outputs in `operands_`, once it is lowered.
+    size_t place = 0;      // Of its outputs in `operands_`, once it is lowered.
     int32_t gate = kNone;  // For its readers, if it is a kBarrier or a view of one.
   };
 
@@ -171,7 +171,8 @@ class Simplifier {
     return lower_kernel(node);
   }
 
-  // For graphs made here, over nodes that are already lowered. Those that nothing reads may be none.
+  // For graphs made here, over nodes that are already lowered. Those that nothing reads may be
+  // none.
   Operands lower_all(const Tensors& replacements) {
     auto descend = [&](Node& node) { return needs_inputs(node); };
     auto visit = [&](Node& node, std::span<const int32_t> inputs) { enter(node, inputs); };
@@ -183,7 +184,8 @@ class Simplifier {
     }
     for (size_t end = nodes_.size(); next < end; ++next) lower(next);
     Operands outputs;
-    for (const Tensor& tensor : replacements) outputs.push_back(tensor ? lowered(tensor) : Operand());
+    for (const Tensor& tensor : replacements)
+      outputs.push_back(tensor ? lowered(tensor) : Operand());
     made_.append(replacements);
     return outputs;
   }
@@ -332,7 +334,8 @@ class Simplifier {
       return x.offset % Plan::kAlignment == 0;
     }
     attr::Loop loop = control.get<attr::Control>().loop;
-    return control.inputs[input].is_weak() && std::cmp_greater_equal(input, loop.carried + loop.sliced) &&
+    return control.inputs[input].is_weak() &&
+           std::cmp_greater_equal(input, loop.carried + loop.sliced) &&
            (x.dtype == DType::kF64 || x.dtype == DType::kI64);
   }
 

@@ -68,7 +68,8 @@ class Converter {
       if (is_recent(node)) refuse_if_unfit(node, facts);
       facts_.push_back(facts);
     };
-    int32_t number = survey_.from(root, [&](Node& node) { return is_recent(node); }, visit);
+    int32_t number = survey_.from(
+        root, [&](Node& node) { return is_recent(node); }, visit);
     return facts_[number];
   }
 
@@ -80,10 +81,12 @@ class Converter {
 
   static void refuse_if_unfit(const Node& node, const Facts& facts) {
     if (node.is_ordered()) {
-      fail(Code::kUnsupported, "a function may not hold an ordered custom op, such as a collective");
+      fail(Code::kUnsupported,
+           "a function may not hold an ordered custom op, such as a collective");
     }
     if (facts.depends && node.primitive == Primitive::kBindSize) {
-      fail(Code::kUnsupported, "a function may not hold a size from data, as dynamic_truncate takes");
+      fail(Code::kUnsupported,
+           "a function may not hold a size from data, as dynamic_truncate takes");
     }
   }
 
@@ -98,7 +101,8 @@ class Converter {
       for (const Tensor& input : node.inputs) inputs.push_back(known_copy(input));
       copies_.push_back(record_again(node, std::move(inputs)));
     };
-    copying_.from(root.node(), [&](Node& node) { return is_inside(node); }, visit);
+    copying_.from(
+        root.node(), [&](Node& node) { return is_inside(node); }, visit);
     return known_copy(root);
   }
 

@@ -92,7 +92,8 @@ Decoder::Decoded Decoder::take_node() {
   }
   if (header.primitive == Primitive::kElementwise) {
     auto operand_dtype = static_cast<DType>(header.operand_dtype);
-    nodes.push_back(record_elementwise(header.opcode, std::move(inputs), operand_dtype, header.is_weak));
+    nodes.push_back(
+        record_elementwise(header.opcode, std::move(inputs), operand_dtype, header.is_weak));
     return {nodes.back(), header.is_given, false};
   }
   Attributes attributes = take_dimensions(low_half(counts));

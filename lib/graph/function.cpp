@@ -129,8 +129,12 @@ attr::Body Function::as_body() const {
     if (source.parameter < 0) fail(Code::kInternal, "a body captures a tensor");
     sources.push_back(source.parameter);
   }
-  return {pack_types(result_types_), pack_types(parameter_types_), weak_parameters_,
-          std::move(sources),        results(),                    nodes()};
+  return {pack_types(result_types_),
+          pack_types(parameter_types_),
+          weak_parameters_,
+          std::move(sources),
+          results(),
+          nodes()};
 }
 
 Tensors Function::new_parameters(size_t count) const {
@@ -141,7 +145,8 @@ Tensors Function::new_parameters(size_t count) const {
   return parameters;
 }
 
-Tensors Function::call(TensorSpan arguments, const std::function<Tensor(const Ref<Variable>&)>& read) const {
+Tensors Function::call(TensorSpan arguments,
+                       const std::function<Tensor(const Ref<Variable>&)>& read) const {
   if (has_ordered_ops_) fail(Code::kUnsupported, "an ordered custom op cannot be recorded again");
   if (!std::ranges::equal(arguments, parameter_types_, {}, &Tensor::type)) {
     fail(Code::kInvalidArgument,
@@ -189,7 +194,9 @@ std::vector<bool> Function::parameters_read(const std::vector<bool>& wanted) con
   Tensors results = call(parameters);
   Walk walk;
   for (size_t i = 0; i < results.size(); ++i) {
-    if (wanted[i]) walk.from(results[i].node(), [](Node&) { return true; }, [](Node&, auto) {});
+    if (wanted[i])
+      walk.from(
+          results[i].node(), [](Node&) { return true; }, [](Node&, auto) {});
   }
   std::vector<bool> read;
   for (const Tensor& x : parameters) read.push_back(walk.number(x.node()) != NodeIndex::kAbsent);

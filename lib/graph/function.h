@@ -48,7 +48,8 @@ class Function {
 
   // Records it again over `arguments`, which have the parameters' types.
   // `read` gives a variable's value, which is otherwise its present one.
-  Tensors call(TensorSpan arguments, const std::function<Tensor(const Ref<Variable>&)>& read = {}) const;
+  Tensors call(TensorSpan arguments,
+               const std::function<Tensor(const Ref<Variable>&)>& read = {}) const;
   // The same for one whose sources are all parameters, with `visit` in place of `record_again`.
   // It is given each node of a private copy of the graph, the node's number and what stands for its
   // inputs. What it returns stands for the node's outputs, whatever their types.

@@ -80,13 +80,13 @@ struct Lineage {
   // Whether the node's value can differ from one run of a program to the next.
   bool varies() const { return unbound || from_variable; }
 
-  bool trainable : 1 = false;      // Tracked through a trainable variable.
-  bool from_variable : 1 = false;  // Computed from a variable, with no detach between.
-  bool detached : 1 = false;       // Computed from a result of `detach`.
-  bool unbound : 1 = false;        // Needs a placeholder or a symbol, so only a program has it.
-  bool joint : 1 = false;          // Computed from an op that other processes take part in.
-  bool recomputed : 1 = false;     // Computed from a kBarrier, so history keeps no buffer for it.
-  bool drawn : 1 = false;  // Computed from random bits.
+  bool trainable : 1 = false;        // Tracked through a trainable variable.
+  bool from_variable : 1 = false;    // Computed from a variable, with no detach between.
+  bool detached : 1 = false;         // Computed from a result of `detach`.
+  bool unbound : 1 = false;          // Needs a placeholder or a symbol, so only a program has it.
+  bool joint : 1 = false;            // Computed from an op that other processes take part in.
+  bool recomputed : 1 = false;       // Computed from a kBarrier, so history keeps no buffer for it.
+  bool drawn : 1 = false;            // Computed from random bits.
   bool absent_gradient : 1 = false;  // See runtime/gradients.h.
 };
 
@@ -120,11 +120,13 @@ struct Node {
   bool is_joint() const { return primitive == Primitive::kCustom && attributes[1] != 0; }
   // Whether computing it may run the user's code.
   bool calls_back() const {
-    return has_bodies(primitive) ? get<attr::Contents>().calls_back : primitive == Primitive::kCustom;
+    return has_bodies(primitive) ? get<attr::Contents>().calls_back
+                                 : primitive == Primitive::kCustom;
   }
   // Whether it draws random numbers, from a key among its inputs.
   bool draws() const {
-    return has_bodies(primitive) ? get<attr::Contents>().draws : primitive == Primitive::kRandomBits;
+    return has_bodies(primitive) ? get<attr::Contents>().draws
+                                 : primitive == Primitive::kRandomBits;
   }
   bool is_computed() const { return computed.load(std::memory_order_acquire); }
   Tensor output(uint32_t index = 0) { return Tensor(Ref<Node>::share(this), index); }

@@ -30,7 +30,8 @@ Tensor linear_cross_entropy(const Tensor& x, const Tensor& weight, const Tensor&
                             const Tensor& target, const Tensor& class_weight, int64_t ignore_index,
                             LossReduction reduction, double label_smoothing, Choices choices) {
   ops::require_float(x, "x");
-  if (weight.rank() != 2) fail(Code::kShapeMismatch, "weight is ", weight, ", but must have rank 2");
+  if (weight.rank() != 2)
+    fail(Code::kShapeMismatch, "weight is ", weight, ", but must have rank 2");
   // The whole logits are only recorded, for their checks and their type.
   DType dtype = ops::linear(x, weight, bias, choices).dtype();
   Shape positions = IntSpan(x.shape()).first(x.rank() - 1);
@@ -47,10 +48,9 @@ Tensor linear_cross_entropy(const Tensor& x, const Tensor& weight, const Tensor&
   int64_t padding = dims::sub(dims::mul(blocks, rows), count);
   labels = ops::reshape(labels, {count});
   int64_t width = x.shape().back();
-  Tensors sliced = {
-      ops::reshape(ops::pad(ops::reshape(x, {count, width}), {}, {}, {padding, 0}),
-                   {blocks, rows, width}),
-      ops::reshape(ops::pad(labels, ignore_index, {}, {padding}), {blocks, rows})};
+  Tensors sliced = {ops::reshape(ops::pad(ops::reshape(x, {count, width}), {}, {}, {padding, 0}),
+                                 {blocks, rows, width}),
+                    ops::reshape(ops::pad(labels, ignore_index, {}, {padding}), {blocks, rows})};
   Tensor losses = ops::scan({}, sliced, {blocks}, [&](TensorSpan block) {
     return ops::recompute([&] {
       Tensor logits = ops::linear(ops::cast(block[0], compute_type(dtype)), weight, bias, choices);

@@ -21,7 +21,8 @@ class Recurrence {
              int64_t gates, Choices choices)
       : x_(x), gates_(gates), choices_(choices) {
     ops::require_float(x, "x");
-    if (x.rank() != 3) fail(Code::kShapeMismatch, "x is ", x, ", but must be [steps,batch,features]");
+    if (x.rank() != 3)
+      fail(Code::kShapeMismatch, "x is ", x, ", but must be [steps,batch,features]");
     if (hidden_weight.rank() != 2) {
       fail(Code::kShapeMismatch, "hidden_weight is ", hidden_weight, ", but must have rank 2");
     }
@@ -44,8 +45,8 @@ class Recurrence {
     return ops::narrow(all, 1, dims::mul(index, width_), width_);
   }
 
-  // `step` takes the states and then x's share of the gates, and gives the next states. That share is
-  // one product for the whole sequence.
+  // `step` takes the states and then x's share of the gates, and gives the next states. That share
+  // is one product for the whole sequence.
   Tensors run(const Tensors& states, const Tensor& bias, const Tensor& lengths, bool reverse,
               const ops::Body& step) const {
     Tensor valid = lengths ? valid_steps(lengths) : Tensor();
@@ -55,7 +56,8 @@ class Recurrence {
     Tensors last = ops::scan(states, sliced, {x_.shape()[0], reverse}, [&](TensorSpan own) {
       Tensors next = step(own);
       Tensor output = valid ? ops::where(own.back(), next[0], 0) : next[0];
-      for (size_t i = 0; valid && i < next.size(); ++i) next[i] = ops::where(own.back(), next[i], own[i]);
+      for (size_t i = 0; valid && i < next.size(); ++i)
+        next[i] = ops::where(own.back(), next[i], own[i]);
       next.push_back(output);
       return next;
     });
@@ -123,7 +125,9 @@ Tensors gru(const Tensor& x, const Tensor& input_weight, const Tensor& hidden_we
   Tensor own_bias = layer.bias(hidden_bias, "hidden_bias");
   auto step = [&](TensorSpan own) {
     Tensor gates = layer.from_hidden(own[0], own_bias);
-    auto opening = [&](int64_t i) { return ops::sigmoid(layer.gate(own[1], i) + layer.gate(gates, i)); };
+    auto opening = [&](int64_t i) {
+      return ops::sigmoid(layer.gate(own[1], i) + layer.gate(gates, i));
+    };
     Tensor fresh = ops::tanh(layer.gate(own[1], 2) + opening(0) * layer.gate(gates, 2));
     return Tensors{fresh + opening(1) * (own[0] - fresh)};
   };

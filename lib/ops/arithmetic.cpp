@@ -156,7 +156,8 @@ Tensor clamp(const Tensor& x, const Tensor& min, const Tensor& max) {
   if (!min && !max) fail(Code::kInvalidArgument, "min and max are both absent");
   Tensor raised = min ? raised_to(x, min) : x;
   Tensor result = max ? lowered_to(raised, max) : raised;
-  if (x.node().lineage.absent_gradient) result.node().lineage.absent_gradient = true;  // Clipping by value.
+  if (x.node().lineage.absent_gradient)
+    result.node().lineage.absent_gradient = true;  // Clipping by value.
   return result;
 }
 

@@ -48,7 +48,8 @@ struct Survey {
     std::vector<bool> depends;
     auto visit = [&](Node& node, std::span<const int32_t> inputs) {
       bool is_own = own.find(&node) != NodeIndex::kAbsent;
-      depends.push_back(is_own || std::ranges::any_of(inputs, [&](int32_t i) { return depends[i]; }));
+      depends.push_back(is_own ||
+                        std::ranges::any_of(inputs, [&](int32_t i) { return depends[i]; }));
       if (!is_own && inputs.empty()) may_be_differentiated |= may_have_gradient(node);
       bool is_product = node.primitive == Primitive::kDot || is_conv(node.primitive);
       if (is_product && depends.back()) products.push_back(node.output());
@@ -58,7 +59,8 @@ struct Survey {
   }
 
   static bool may_have_gradient(const Node& node) {
-    return passes_gradients(node) && (node.lineage.trainable || node.lineage.unbound || node.watched);
+    return passes_gradients(node) &&
+           (node.lineage.trainable || node.lineage.unbound || node.watched);
   }
   bool reads(const Tensor& x) const { return walk.number(x.node()) != NodeIndex::kAbsent; }
 

@@ -1,5 +1,5 @@
-// Loops, branches and recomputation. Each calls its bodies once, to record them. A body may read any
-// other tensor, and its results must have the types that the caller has checked.
+// Loops, branches and recomputation. Each calls its bodies once, to record them. A body may read
+// any other tensor, and its results must have the types that the caller has checked.
 #pragma once
 
 #include <functional>
@@ -38,8 +38,8 @@ Type slice_type(const Tensor& x);
 // `first`, and then `second`.
 Tensors chained(TensorSpan first, TensorSpan second);
 
-// A kScanLoop's outputs again, without the work that only those not `wanted` need. Some of those are
-// then none. It is empty if there is no such work.
+// A kScanLoop's outputs again, without the work that only those not `wanted` need. Some of those
+// are then none. It is empty if there is no such work.
 Tensors pruned_scan(const Node& loop, std::vector<bool> wanted);
 
 }  // namespace tenon::ops

@@ -21,7 +21,8 @@ struct Bindings {
 
   // Device addresses, except that the scalar table is on the host.
   std::span<std::byte* const> addresses;
-  // Null for the scalar table and for an empty arena. A body has only those of whole, constant inputs.
+  // Null for the scalar table and for an empty arena. A body has only those of whole, constant
+  // inputs.
   std::span<const Ref<Buffer>> buffers;
   // If not null, receives the nanoseconds that each step took.
   int64_t* step_nanoseconds = nullptr;

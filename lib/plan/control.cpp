@@ -58,7 +58,8 @@ class ControlKernel::BodyRun {
       const Operand& input = kernel.inputs_[body_.scalars[use.scalar]];
       int64_t bits = 0;
       std::memcpy(&bits, outer.addresses[Plan::kScalarSlot] + input.offset, sizeof(bits));
-      Scalar value = input.dtype == DType::kF64 ? Scalar(std::bit_cast<double>(bits)) : Scalar(bits);
+      Scalar value =
+          input.dtype == DType::kF64 ? Scalar(std::bit_cast<double>(bits)) : Scalar(bits);
       value.store(use.dtype, &scalars_[use.entry]);
     }
     for (size_t i = 0; i < plan_.results.size(); ++i) {
@@ -69,7 +70,8 @@ class ControlKernel::BodyRun {
     }
   }
 
-  // Takes the state and the slices from `inputs`, and leaves result i, of `bytes(i)`, at `results[i]`.
+  // Takes the state and the slices from `inputs`, and leaves result i, of `bytes(i)`, at
+  // `results[i]`.
   template <class Bytes>
   void run(std::span<std::byte* const> inputs, std::span<std::byte* const> results,
            const Bytes& bytes) {
@@ -125,7 +127,8 @@ class ControlKernel::LoopRun {
     const attr::Loop& loop = kernel_.loop_;
     Addresses sliced;
     Addresses stacked;
-    for (size_t i = carried_; i < inputs_.size(); ++i) sliced.push_back(host_.address(kernel_.inputs_[i]));
+    for (size_t i = carried_; i < inputs_.size(); ++i)
+      sliced.push_back(host_.address(kernel_.inputs_[i]));
     for (size_t i = carried_; i < results_.size(); ++i) {
       stacked.push_back(host_.address(kernel_.results_[i]));
     }
@@ -220,7 +223,8 @@ ControlKernel::Part ControlKernel::slices_of(const Operand& whole) {
 void ControlKernel::launch(const ControlHost& host, const Bindings& outer,
                            std::byte* scratch) const {
   if (primitive_ == Primitive::kScanLoop) return LoopRun(*this, host, outer, scratch).scan();
-  if (primitive_ == Primitive::kWhileLoop) return LoopRun(*this, host, outer, scratch).repeat_while();
+  if (primitive_ == Primitive::kWhileLoop)
+    return LoopRun(*this, host, outer, scratch).repeat_while();
   Addresses results;
   for (const Operand& result : results_) results.push_back(host.address(result));
   BodyRun(*this, host.read_flag(host.address(inputs_[0])) ? 0 : 1, host, outer, scratch)

@@ -1,5 +1,5 @@
-// Running the group of a loop or a branch, which launches plans of its own. Every back end does this
-// from the host.
+// Running the group of a loop or a branch, which launches plans of its own. Every back end does
+// this from the host.
 #pragma once
 
 #include "base/cancellation.h"

@@ -52,7 +52,8 @@ Callable::Capture Callable::capture(Device& device, const Tensor& x) {
     can_repeat &= !each.lineage.from_variable || (!inputs.empty() && !each.is_ordered());
   };
   std::unique_lock guard(device.graph_lock);
-  Walk().from(x.node(), [](Node& each) { return each.lineage.from_variable; }, visit);
+  Walk().from(
+      x.node(), [](Node& each) { return each.lineage.from_variable; }, visit);
   NodeIndex variables;
   for (const Tensor& read : capture.reads) {
     can_repeat = can_repeat && variables.find(read.node().variable) == NodeIndex::kAbsent;
@@ -70,9 +71,9 @@ Tensors Callable::captures(const State& state, bool history) const {
     auto is_unchanged = [&](const Tensor& read) {
       return state(Ref<Variable>::share(read.node().variable)).is(read);
     };
-    Tensor x = variable                                     ? state(variable)
+    Tensor x = variable                                   ? state(variable)
                : std::ranges::all_of(reads, is_unchanged) ? value
-                                                            : recipe->call({}, state)[0];
+                                                          : recipe->call({}, state)[0];
     values.push_back(history ? x : without_history(x));
   }
   return values;
@@ -91,7 +92,8 @@ Function Callable::for_inputs(std::span<const Type> types) const {
     for (size_t axis = 0; axis < std::min(shape.size(), types[i].shape.size()); ++axis) {
       if (!dims::is_symbol(shape[axis]) || std::ranges::count(settled, shape[axis]) > 0) continue;
       settled.push_back(shape[axis]);
-      if (shape[axis] != types[i].shape[axis]) sizes.emplace_back(shape[axis], types[i].shape[axis]);
+      if (shape[axis] != types[i].shape[axis])
+        sizes.emplace_back(shape[axis], types[i].shape[axis]);
     }
   }
   return sizes.empty() ? function_ : function_.with_sizes(sizes);

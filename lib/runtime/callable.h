@@ -20,7 +20,8 @@ class Callable {
   const std::vector<Ref<Variable>>& written() const { return written_; }
   bool draws_from_capture() const { return draws_from_capture_; }
 
-  // What it captures, from the variables as `state` has them. Without `history`, nothing is tracked.
+  // What it captures, from the variables as `state` has them. Without `history`, nothing is
+  // tracked.
   Tensors captures(const State& state, bool history) const;
   // Its function, whose symbols have taken the sizes that `types` gives them. That takes the inputs
   // and then the captures, and gives the outputs and then the new values of `written`.

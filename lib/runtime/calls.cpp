@@ -39,7 +39,8 @@ class Bound {
       inputs.push_back(fitted(given[i], type));
       if (inputs.back()) continue;
       fail(mismatch(given[i], type), "inputs[", i, "] is ", given[i], ", but ", name, " takes ",
-           function.parameter_types()[i], i < first_with_axis ? "" : " for each element of its axis 0");
+           function.parameter_types()[i],
+           i < first_with_axis ? "" : " for each element of its axis 0");
     }
   }
 
@@ -123,13 +124,14 @@ Tensors call_with_updates(const Callable& callable, TensorSpan inputs, Updates* 
   };
   if (callable.written().empty()) return record(present);
   if (updates == nullptr) {
-    fail(Code::kInvalidArgument, "the function has updates, but no updates to add them to are given");
+    fail(Code::kInvalidArgument,
+         "the function has updates, but no updates to add them to are given");
   }
   // The set may ask again from a later state. The caller has the outputs of the first time.
   auto first = std::make_shared<std::optional<Tensors>>();
   size_t count = callable.output_count();
-  updates->advance([record, written = callable.written(), count, first = std::weak_ptr(first)](
-                       const State& before) {
+  updates->advance([record, written = callable.written(), count,
+                    first = std::weak_ptr(first)](const State& before) {
     Tensors results = record([&](const Ref<Variable>& variable) {
       return std::ranges::count(written, variable) > 0 ? before(variable) : variable->read();
     });
@@ -215,8 +217,8 @@ Tensors cond(const Callable& if_true, const Callable& if_false, const Tensor& pr
   refuse_updates(if_true, "if_true");
   refuse_updates(if_false, "if_false");
   if (if_true.output_count() != if_false.output_count()) {
-    fail(Code::kInvalidArgument, "if_true has ", if_true.output_count(), " outputs, but if_false has ",
-         if_false.output_count());
+    fail(Code::kInvalidArgument, "if_true has ", if_true.output_count(),
+         " outputs, but if_false has ", if_false.output_count());
   }
   Bound first(if_true, "if_true", inputs, SIZE_MAX, history);
   Bound second(if_false, "if_false", inputs, SIZE_MAX, history);
@@ -224,8 +226,9 @@ Tensors cond(const Callable& if_true, const Callable& if_false, const Tensor& pr
   Tensors models = first(first.inputs);
   Tensors others = second(second.inputs);
   for (size_t i = 0; i < models.size(); ++i) {
-    bool gives_way = models[i].is_weak() &&
-                     (!others[i].is_weak() || category(others[i].dtype()) > category(models[i].dtype()));
+    bool gives_way =
+        models[i].is_weak() &&
+        (!others[i].is_weak() || category(others[i].dtype()) > category(models[i].dtype()));
     Tensor model = ops::strong(gives_way ? others[i] : models[i]);
     if (!fitted(models[i], model.type()) || !fitted(others[i], model.type())) {
       fail(mismatch(models[i], others[i].type()), "output ", i, " is ", models[i],

@@ -12,7 +12,8 @@ Tensors vmap(const Callable& function, TensorSpan inputs, bool history);
 // A `length` of -1 is that of the sliced inputs.
 Tensors scan(const Callable& body, TensorSpan inputs, int64_t carried, int64_t length, bool reverse,
              bool history);
-Tensors while_loop(const Callable& body, const Callable& condition, TensorSpan inputs, bool history);
+Tensors while_loop(const Callable& body, const Callable& condition, TensorSpan inputs,
+                   bool history);
 Tensors cond(const Callable& if_true, const Callable& if_false, const Tensor& predicate,
              TensorSpan inputs, bool history);
 

@@ -19,7 +19,8 @@ COMPILING = {
 # It differentiates too.
 RK4_PLANNING = replace(rows.NAMED["rk4_grad"], mode="plan")
 DEEP_GPTS = [
-    rows.Row(model, model, (16, 128, 128), 0, (), "train") for model in ("deep_gpt", "recomputed_gpt")
+    rows.Row(model, model, (16, 128, 128), 0, (), "train")
+    for model in ("deep_gpt", "recomputed_gpt")
 ]
 GROWTH = "costs_planning_growth"
 GROWING = [rows.Row(GROWTH, "chain", (length, 8), 0, (), "plan") for length in (1000, 10_000)]

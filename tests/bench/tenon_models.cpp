@@ -72,15 +72,27 @@ tn_tensor softmax(tn_scope s, const Arguments& in) { return tn_softmax(s, in.inp
 
 Model find_model(const std::string& name) {
   const std::map<std::string, Model> models = {
-      {"chain", chain},       {"fan", fan},
-      {"dense", dense},       {"mlp", mlp},
-      {"gemm", gemm},         {"gelu", gelu},
-      {"softmax", softmax},   {"classifier", classifier},
-      {"conv", conv<1>},      {"strided_conv", conv<2>},
-      {"resnet18", resnet18}, {"cnn", cnn},
-      {"minilm", minilm},     {"minilm_stream", minilm},
-      {"gpt", gpt},           {"gpt2_decode", gpt2_decode},
-{"rk4", rk4}, {"lstm", lstm}, {"per_example", per_example}, {"deep_gpt", deep_gpt}, {"recomputed_gpt", recomputed_gpt},
+      {"chain", chain},
+      {"fan", fan},
+      {"dense", dense},
+      {"mlp", mlp},
+      {"gemm", gemm},
+      {"gelu", gelu},
+      {"softmax", softmax},
+      {"classifier", classifier},
+      {"conv", conv<1>},
+      {"strided_conv", conv<2>},
+      {"resnet18", resnet18},
+      {"cnn", cnn},
+      {"minilm", minilm},
+      {"minilm_stream", minilm},
+      {"gpt", gpt},
+      {"gpt2_decode", gpt2_decode},
+      {"rk4", rk4},
+      {"lstm", lstm},
+      {"per_example", per_example},
+      {"deep_gpt", deep_gpt},
+      {"recomputed_gpt", recomputed_gpt},
   };
   return models.at(name);
 }

@@ -75,7 +75,9 @@ def test_a_functions_updates_join_the_callers_once_for_each_call(tn, call):
     tn.minimize(tn.sgd([weight], tn.scalar(0.125)), tn.sum_all(tn.mul(y, z)), outer)
     assert not np.array_equal(read(tn, first), read(tn, second))
     tn.apply(outer)
-    assert_allclose([read(tn, each)[0] for each in (mean, variance, weight)], [1.5, 1.75, 0.5], 1e-4)
+    assert_allclose(
+        [read(tn, each)[0] for each in (mean, variance, weight)], [1.5, 1.75, 0.5], 1e-4
+    )
     with pytest.raises(TenonError, match="no updates to add them to"):
         getattr(tn, call)(function, [x])
     with pytest.raises(TenonError, match="vmap: the function has updates"):

@@ -75,7 +75,8 @@ std::unique_ptr<CpuKernel> build_scalar_loop(const Loop& loop) {
   DType dtype = loop.code[0].dtype;
   auto suits = [&](const Instruction& instruction) {
     return instruction.dtype == dtype &&
-           std::ranges::count(std::array{kLoad, kAdd, kSub, kMul, kDiv, kNeg}, instruction.opcode) > 0;
+           std::ranges::count(std::array{kLoad, kAdd, kSub, kMul, kDiv, kNeg}, instruction.opcode) >
+               0;
   };
   if (element_count(loop.shape) != 1 || loop.code.size() > UINT16_MAX ||
       !std::ranges::all_of(loop.code, suits)) {

@@ -1,5 +1,5 @@
-// A loop or a branch on a GPU. The host queues a run of a body for each iteration, and waits only to
-// read a condition, and at the end for the bodies' index checks.
+// A loop or a branch on a GPU. The host queues a run of a body for each iteration, and waits only
+// to read a condition, and at the end for the bodies' index checks.
 #include <algorithm>
 
 #include "backend/cuda/kernels.h"
@@ -57,11 +57,12 @@ std::unique_ptr<CudaKernel> build_control(const Group& group, Builder& /*builder
   }
   int64_t workspace = scratch + control.scratch_bytes();
   size_t heap = control.heap_bytes();
-  auto kernel = kernel_from(workspace, heap, [control = std::move(control), scratch](const Launch& launch) {
-    CudaControlHost host(launch);
-    control.launch(host, launch.session().bindings, as_pointer(launch.workspace() + scratch));
-    host.check_indices();
-  });
+  auto kernel =
+      kernel_from(workspace, heap, [control = std::move(control), scratch](const Launch& launch) {
+        CudaControlHost host(launch);
+        control.launch(host, launch.session().bindings, as_pointer(launch.workspace() + scratch));
+        host.check_indices();
+      });
   kernel->is_on_host = true;
   return kernel;
 }
