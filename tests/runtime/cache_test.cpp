@@ -83,10 +83,10 @@ TEST_CASE_FIXTURE(Cached, "keys whose hashes collide keep their own plans") {
 }
 
 TEST_CASE_FIXTURE(Cached, "the byte limit evicts too") {
-  compute({sized(1)});
+  compute({sized(2)});  // One element would take another kernel, and so a plan of another size.
   int64_t limit = stat(Stat::kCacheBytes) * 7 / 2;
   device.set_option(Option::kCacheBytes, limit);
-  for (int size = 2; size <= 10; ++size) compute({sized(size)});
+  for (int size = 3; size <= 11; ++size) compute({sized(size)});
   CHECK(stat(Stat::kCacheEntries) == 3);
   CHECK(stat(Stat::kCacheBytes) <= limit);
   CHECK(stat(Stat::kCacheEvictions) == 7);
