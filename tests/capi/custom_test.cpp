@@ -378,5 +378,52 @@ TEST_CASE_FIXTURE(Scaling, "a program refuses a size that would run an ordered o
   CHECK(code_of(tn_compile(cpu, &x, 1, &cut, 1, 0)) == TN_UNSUPPORTED);
 }
 
+TEST_CASE_FIXTURE(Scaling, "vmap refuses a custom op by name, unless its inputs are not mapped") {
+  int64_t size = 2;
+  tn_tensor shared = pair(cpu);
+  tn_tensor rows = floats(cpu, {2, 2}, {1, 2, 3, 4});
+  auto mapped = [&](const auto& body, tn_tensor* output) {
+    tn_tensor row = tn_placeholder(cpu, TN_F32, &size, 1);
+    tn_tensor y = body(row);
+    return message_of(tn_vmap(cpu, tn_function_new(cpu, &row, 1, &y, 1, 0), &rows, 1, output, 1));
+  };
+  tn_tensor output = 0;
+  std::string refusal = mapped([&](tn_tensor row) { return scale(row, 3); }, &output);
+  CHECK(refusal.find("the custom op scale has no batching rule") != std::string::npos);
+  REQUIRE(mapped([&](tn_tensor row) { return tn_add(cpu, row, scale(shared, 3)); }, &output) == "");
+  CHECK(values_of(output) == Floats{4, 8, 6, 10});
+}
+
+TEST_CASE_FIXTURE(Scaling, "a custom op runs in each iteration of a scan, and has its gradient") {
+  int64_t size = 2;
+  const tn_tensor inputs[] = {tn_watch(cpu, pair(cpu)),
+                              tn_watch(cpu, floats(cpu, {3, 2}, {1, 0, 0, 1, 1, 1}))};
+  const tn_tensor own[] = {tn_placeholder(cpu, TN_F32, &size, 1),
+                           tn_placeholder(cpu, TN_F32, &size, 1)};
+  tn_tensor next = scale(tn_add(cpu, own[0], own[1]), 2);
+  tn_function body = tn_function_new(cpu, own, 2, &next, 1, 0);
+  tn_tensor last = 0;
+  REQUIRE(message_of(tn_scan(cpu, body, inputs, 2, 1, -1, 0, &last, 1)) == "");
+  // The last state is 8 * first + 8 * x[0] + 4 * x[1] + 2 * x[2].
+  CHECK(values_of(last) == Floats{18, 22});
+  CHECK(ran == Floats{2, 2, 2});
+  tn_tensor gradients[2] = {};
+  tn_tensor loss = tn_sum_all(cpu, tn_square(cpu, last));
+  REQUIRE(message_of(tn_gradients(cpu, loss, inputs, 2, gradients)) == "");
+  CHECK(values_of(gradients[0]) == Floats{288, 352});
+  CHECK(values_of(gradients[1]) == Floats{288, 352, 144, 176, 72, 88});
+}
+
+TEST_CASE_FIXTURE(Scaling, "a function may not hold an ordered op") {
+  tn_custom_set_ordered(family, 1);
+  int64_t size = 2;
+  tn_tensor x = tn_placeholder(cpu, TN_F32, &size, 1);
+  tn_tensor y = tn_neg(cpu, scale(x, 2));
+  tn_function body = tn_function_new(cpu, &x, 1, &y, 1, 0);
+  CHECK(tn_error_code(body) == TN_UNSUPPORTED);
+  CHECK(message_of(body).find("may not hold an ordered custom op") != std::string::npos);
+  CHECK(ran.empty());
+}
+
 }  // namespace
 }  // namespace tenon::testing
