@@ -1,6 +1,8 @@
 """Functions, loops, branches, `vmap` and recomputation: what they give, and what they refuse."""
 
+import itertools
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -173,6 +175,39 @@ def test_a_body_is_planned_once_and_an_iteration_allocates_nothing(own):
     counts(2, 2)
     assert counts(2, 3)[0] == 0
     assert (counts(100_00, 1) <= counts(3, 1)).all()
+
+
+def small_system(ops, a, b, c):
+    """Each way in which arithmetic on single elements is rearranged."""
+    shared = ops.mul(a, c)
+    return [
+        ops.add(ops.mul(a, b), c),
+        ops.add(ops.mul(b, b), ops.mul(c, b)),
+        ops.sub(ops.add(shared, b), shared),
+        shared,
+        ops.add(a, b),
+        ops.sub(a, c),
+        ops.neg(a),
+        ops.div(ops.neg(b), c),
+    ]
+
+
+@pytest.mark.parametrize("dtype, kind", [("f32", np.float32), ("f64", np.float64)])
+def test_a_body_of_single_elements_rounds_each_op_and_keeps_the_sign_of_zero(tn, dtype, kind):
+    edges = [0.0, -0.0, np.inf, np.nan, np.finfo(kind).smallest_subnormal, 1 / 3, -3.0, 1.0]
+    rows = np.array(list(itertools.product(edges, repeat=3)), kind)
+
+    def body(row):
+        return tn.stack(small_system(tn, *(tn.select(row, 0, i) for i in range(3))), 0)
+
+    got = read(tn, scan(tn, body, [], [tn.tensor(rows, dtype)])[0])
+    numpy = SimpleNamespace(
+        add=np.add, sub=np.subtract, mul=np.multiply, div=np.divide, neg=np.negative
+    )
+    with np.errstate(all="ignore"):
+        wanted = np.stack(small_system(numpy, *rows.T), 1)
+    assert_array_equal(got, wanted)
+    assert_array_equal(np.signbit(got[wanted == 0]), np.signbit(wanted[wanted == 0]))
 
 
 def test_a_large_state_is_written_a_row_at_a_time(tn):

@@ -2,6 +2,7 @@
 // write anything.
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <vector>
 
 #include "backend/cpu/kernels.h"
@@ -40,6 +41,18 @@ class Copy {
   int64_t element_bytes_;
   Nest nest_;
 };
+
+// Copies of one element each, as when a scalarized body stacks its state.
+template <size_t kBytes>
+std::unique_ptr<CpuKernel> build_element_copies(const std::vector<Transfer>& transfers) {
+  std::vector<std::pair<Pointer, Pointer>> copies;
+  copies.reserve(transfers.size());
+  for (const Transfer& each : transfers) copies.emplace_back(each.to, each.from);
+  Needs needs{.heap = heap_bytes_of(copies)};
+  return kernel_from(needs, [copies = std::move(copies)](const Launch& launch) {
+    for (const auto& [to, from] : copies) std::memmove(to.in(launch), from.in(launch), kBytes);
+  });
+}
 
 // Turns the index vectors into a table of where each window starts in `x`.
 class Locator {
@@ -166,8 +179,15 @@ class ScatterPieces {
 
 std::unique_ptr<CpuKernel> build_transfers(const Group& group, Simd /*simd*/,
                                            TransfersOf* transfers_of) {
+  std::vector<Transfer> transfers = transfers_of(group);
+  auto is_single = [](const Transfer& each) { return element_count(each.to.shape) == 1; };
+  if (std::ranges::all_of(transfers, is_single)) {
+    int64_t bytes = size_of(group.results[0].dtype);
+    if (bytes == 4) return build_element_copies<4>(transfers);
+    if (bytes == 8) return build_element_copies<8>(transfers);
+  }
   std::vector<Copy> copies;
-  for (const Transfer& each : transfers_of(group)) copies.emplace_back(each.to, each.from);
+  for (const Transfer& each : transfers) copies.emplace_back(each.to, each.from);
   Needs needs{.heap = heap_bytes_of(copies)};
   return kernel_from(needs, [copies = std::move(copies)](const Launch& launch) {
     for (const Copy& copy : copies) copy.run(launch);
