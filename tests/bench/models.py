@@ -113,6 +113,6 @@ def softmax(random, rows, columns):
 
 
 def build(name, sizes):
-    """Returns a model, from here or the modules beside, and its inputs: the same in every process."""
+    """Returns a model, from here or a module beside, and its inputs: the same in every process."""
     model = (vars(loops) | vars(networks) | globals())[name](np.random.default_rng(0), *sizes)
     return model, [model.draw_inputs() for _ in range(INPUT_SETS + model.requests)]

@@ -26,6 +26,9 @@ PROGRAMS = {
     "minilm_b16": (62, 22_100_000),
     "minilm_mixed": (62, 350_000),
     "gpt2_decode": (185, 110_000),
+    "rk4_grad": (4, 33_000),
+    "lstm_grad": (13, 31_200_000),
+    "per_example": (10, 100_000),
 }
 # These take a second to run, so they are only planned. Each has a smaller row that does run.
 ONLY_PLANNED = {"resnet18_b16", "minilm_b16"}
