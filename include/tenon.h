@@ -558,6 +558,11 @@ int64_t tn_device_bytes(tn_tensor x);
  * 0, or -1 on failure. */
 int32_t tn_is_weak(tn_tensor x);
 
+/* Whether a tensor is only a value: no gradient can pass through it, and it depends on no
+ * variable and no placeholder. A program's outputs are constant. Ending a watch can make a
+ * tensor so. It gives 1 or 0, or -1 on failure. */
+int32_t tn_is_constant(tn_tensor x);
+
 /* Computes tensors, in one plan. Blocking. */
 tn_error tn_eval(const tn_tensor* tensors, size_t count);
 

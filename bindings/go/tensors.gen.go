@@ -83,6 +83,15 @@ func (t *Tensor) IsWeak() (bool, error) {
 	return c.truth("is_weak", C.tn_is_weak(c.pass(t)))
 }
 
+// IsConstant reports whether a tensor is only a value: no gradient can pass through it, and it
+// depends on no variable and no placeholder. A program's outputs are constant. Ending a watch can
+// make a tensor so.
+func (t *Tensor) IsConstant() (bool, error) {
+	c := begin(t)
+	defer c.end()
+	return c.truth("is_constant", C.tn_is_constant(c.pass(t)))
+}
+
 // Eval computes tensors, in one plan.
 func Eval(tensors ...*Tensor) error {
 	c := begin(list(tensors))

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capi/ownership.h"
+#include "graph/history.h"
 #include "runtime/evaluate.h"
 #include "runtime/gradients.h"
 #include "runtime/profile.h"
@@ -111,6 +112,12 @@ void dimensions(const Tensor& x, std::span<int64_t> dimensions) {
 int64_t device_bytes(const Tensor& x) {
   require_plain_sizes(x);
   return byte_count(x.dtype(), x.shape());
+}
+
+bool is_constant(Device& device, const Tensor& x) {
+  if (x.node().lineage.varies()) return false;
+  std::lock_guard guard(device.graph_lock);
+  return !is_tracked(x.node());
 }
 
 Tensor grad(const Ref<Variable>& variable) { return accumulated_gradient(*variable); }

@@ -26,6 +26,7 @@ std::string device_description(const Root& root);
 inline size_t rank(const Tensor& x) { return x.rank(); }
 inline DType dtype_of(const Tensor& x) { return x.dtype(); }
 inline bool is_weak(const Tensor& x) { return x.is_weak(); }
+bool is_constant(Device& device, const Tensor& x);
 void shape(const Tensor& x, std::span<int64_t> sizes);
 void dimensions(const Tensor& x, std::span<int64_t> dimensions);
 int64_t device_bytes(const Tensor& x);

@@ -55,6 +55,37 @@ TEST_CASE_FIXTURE(OnCpu, "dims gives a symbolic size, and shape refuses it") {
   CHECK(values_of(output) == Floats{7, 8, 9});
 }
 
+TEST_CASE_FIXTURE(OnCpu,
+                  "a tensor is constant unless a watch, variable or placeholder is beneath") {
+  CHECK(tn_is_constant(tn_exp(cpu, pair(cpu))) == 1);
+  tn_tensor scalar = tn_scalar(0, 3);
+  CHECK(tn_is_constant(scalar) == 1);
+  tn_release(scalar);
+  CHECK(tn_is_constant(tn_matmul(cpu, pair(cpu), scalar)) == -1);
+
+  tn_tensor watched = tn_watch(cpu, pair(cpu));
+  tn_tensor tracked = tn_exp(cpu, watched);
+  CHECK(tn_is_constant(tracked) == 0);
+  CHECK(tn_is_constant(tn_stop_gradient(cpu, tracked)) == 1);
+  REQUIRE(tn_unwatch(watched) == 0);
+  CHECK(tn_is_constant(tracked) == 1);
+
+  for (int32_t trainable : {0, 1}) {
+    tn_tensor y = tn_stop_gradient(cpu, tn_neg(cpu, tn_variable(cpu, pair(cpu), trainable)));
+    REQUIRE(tn_eval(&y, 1) == 0);
+    CHECK(tn_is_constant(y) == 0);
+    CHECK(tn_is_constant(tn_detach(cpu, y)) == 1);
+  }
+
+  tn_tensor x = tn_placeholder(cpu, TN_F32, nullptr, 0);
+  tn_tensor y = tn_mul(cpu, x, tn_variable(cpu, pair(cpu), 1));
+  CHECK(tn_is_constant(tn_detach(cpu, x)) == 0);
+  tn_tensor input = floats(cpu, {}, {2});
+  tn_tensor output = 0;
+  REQUIRE(tn_run(cpu, tn_compile(cpu, &x, 1, &y, 1, 0), &input, 1, &output, 1) == 0);
+  CHECK(tn_is_constant(output) == 1);
+}
+
 TEST_CASE("a scalar with no owner works on every device, and outlives them") {
   tn_tensor three = tn_scalar(0, 3);
   tn_tensor nine = tn_mul(0, three, three);

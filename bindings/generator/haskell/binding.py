@@ -14,9 +14,10 @@ _LITERALS = frozenset({"scalar", "scalar_int"})
 _ON_A_DEVICE = frozenset({"full"})
 # Two calls with equal arguments give results that must not be confused.
 _DISTINCT = frozenset({"placeholder"})
-# These are in Tenon.Program, for speed; in Tenon.Interrupt, which has the only scopes; and in
-# Tenon.History, which notes them for `jit`.
-_BY_HAND = frozenset({"run", "scope_cancel", "variable", "watch", "unwatch"})
+# Its answer changes when a watch ends.
+_CHANGING = frozenset({"is_constant"})
+# These are in Tenon.Program, for speed, and in Tenon.Interrupt, which has the only scopes.
+_BY_HAND = frozenset({"run", "scope_cancel"})
 
 # Calls that take one of these may update variables, and so may `backward`.
 _STATEFUL = frozenset({"variable", "updates", "optimizer", "program", "store"})
@@ -57,7 +58,7 @@ def _is_pure(function: Function) -> bool:
     # A companion's ops have effects, whose order laziness would leave to chance.
     if (
         function.companion
-        or function.name in _DISTINCT
+        or function.name in _DISTINCT | _CHANGING
         or any(each.out for each in function.arguments)
     ):
         return False

@@ -34,7 +34,7 @@ library
   import:            settings
   hs-source-dirs:    src
   pkgconfig-depends: tenon >={version}
-  build-depends:     bytestring >=0.10 && <1, containers >=0.6 && <1
+  build-depends:     bytestring >=0.10 && <1
   exposed-modules:
     Tenon
     Tenon.Custom
@@ -50,7 +50,6 @@ library
     {families}
     Tenon.Grad
     Tenon.Handles
-    Tenon.History
     Tenon.Host
     Tenon.Internal.Argument
     Tenon.Internal.Call

@@ -41,10 +41,6 @@ module Tenon
 
     -- * Derivatives
     module Tenon.Grad,
-    newVariable,
-    newVariableWith,
-    watch,
-    unwatch,
 
     -- * Loops, branches and compilation
     module Tenon.Control,
@@ -75,7 +71,6 @@ import Tenon.Enums hiding (Kind (..), Role (..))
 import Tenon.Functions
 import Tenon.Grad
 import Tenon.Handles
-import Tenon.History
 import Tenon.Host
 import Tenon.Internal.Device
 import Tenon.Internal.Dim

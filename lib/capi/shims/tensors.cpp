@@ -126,6 +126,16 @@ int32_t tn_is_weak(tn_tensor x) {
   }
 }
 
+int32_t tn_is_constant(tn_tensor x) {
+  Call call("is_constant");
+  try {
+    const auto& x_in = call.tensor(x, "x");
+    return static_cast<int32_t>(capi::is_constant(call.device(), x_in));
+  } catch (...) {
+    return -1;
+  }
+}
+
 tn_error tn_eval(const tn_tensor* tensors, size_t count) {
   BlockingCall call("eval");
   try {

@@ -105,6 +105,8 @@ foreign import ccall unsafe tn_device_bytes :: RawHandle -> IO Int64
 
 foreign import ccall unsafe tn_is_weak :: RawHandle -> IO Int32
 
+foreign import ccall unsafe tn_is_constant :: RawHandle -> IO Int32
+
 foreign import ccall safe tn_eval :: Ptr RawHandle -> CSize -> IO RawHandle
 
 foreign import ccall unsafe tn_is_overdue :: RawHandle -> IO Int32

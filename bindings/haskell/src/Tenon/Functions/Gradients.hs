@@ -7,12 +7,16 @@
 -- A variable is a tensor whose value can be replaced. A result keeps the history that
 -- differentiation needs if it comes from a trainable variable or a watched tensor.
 module Tenon.Functions.Gradients
-  ( isTrainable,
+  ( newVariable,
+    newVariableWith,
+    isTrainable,
     readVariable,
     assign,
     backward,
     gradOf,
     zeroGrad,
+    watch,
+    unwatch,
     gradients,
     vjp,
     jvp,
@@ -25,6 +29,19 @@ where
 
 import qualified Tenon.Internal.Call as C
 import Tenon.Internal.Vocabulary
+
+-- | A variable that starts with the value of @initial@. A trainable one has a gradient.
+--
+-- > newVariable initial
+newVariable :: Tensor -> IO Variable
+newVariable = newVariableWith True
+
+-- | 'Tenon.newVariable' is this with @trainable = True@.
+--
+-- > newVariableWith trainable initial
+newVariableWith :: Bool -> Tensor -> IO Variable
+newVariableWith trainable initial =
+  C.handle . C.reading $ C.unowned tn_variable # initial # trainable
 
 -- | Whether a variable has a gradient.
 --
@@ -61,6 +78,19 @@ gradOf variable = C.recorded $ C.unowned tn_grad # variable
 -- > zeroGrad variables
 zeroGrad :: [Variable] -> IO ()
 zeroGrad variables = C.status . C.updating $ C.call tn_zero_grad ## variables
+
+-- | The same value under a new watch, so that results keep their history and can be differentiated
+-- by it.
+--
+-- > watch x
+watch :: Tensor -> IO Tensor
+watch x = C.recorded $ C.unowned tn_watch # x
+
+-- | Ends a watch. Results then keep history only for other watches and for trainable variables.
+--
+-- > unwatch watched
+unwatch :: Tensor -> IO ()
+unwatch watched = C.status $ C.call tn_unwatch # watched
 
 -- | The gradient of @loss@, which has one element, by each of @wrt@: watched tensors, trainable
 -- variables or placeholders. It only records, and its results can be differentiated again.

@@ -10,6 +10,7 @@ module Tenon.Functions.Tensors
     scalarInt,
     deviceBytes,
     isWeak,
+    isConstant,
     eval,
     toText,
     toTextWith,
@@ -44,6 +45,14 @@ deviceBytes x = C.purely . C.integer "device_bytes" (Just x) $ C.call tn_device_
 -- > isWeak x
 isWeak :: Tensor -> Bool
 isWeak x = C.purely . C.bool "is_weak" (Just x) $ C.call tn_is_weak # x
+
+-- | Whether a tensor is only a value: no gradient can pass through it, and it depends on no
+-- variable and no placeholder. A program's outputs are constant. Ending a watch can make a tensor
+-- so.
+--
+-- > isConstant x
+isConstant :: Tensor -> IO Bool
+isConstant x = C.bool "is_constant" (Just x) $ C.call tn_is_constant # x
 
 -- | Computes tensors, in one plan.
 --

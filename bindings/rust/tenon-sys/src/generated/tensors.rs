@@ -74,6 +74,11 @@ extern "C" {
     /// or 0, or -1 on failure.
     pub fn tn_is_weak(x: tn_tensor) -> i32;
 
+    /// Whether a tensor is only a value: no gradient can pass through it, and it depends on no
+    /// variable and no placeholder. A program's outputs are constant. Ending a watch can make a
+    /// tensor so. It gives 1 or 0, or -1 on failure.
+    pub fn tn_is_constant(x: tn_tensor) -> i32;
+
     /// Computes tensors, in one plan. Blocking.
     pub fn tn_eval(tensors: *const tn_tensor, count: usize) -> tn_error;
 

@@ -89,6 +89,14 @@ impl Tensor {
         query.flag(unsafe { sys::tn_is_weak(self.raw()) })
     }
 
+    /// Whether a tensor is only a value: no gradient can pass through it, and it depends on no
+    /// variable and no placeholder. A program's outputs are constant. Ending a watch can make a
+    /// tensor so.
+    pub fn is_constant(&self) -> Result<bool> {
+        let query = Query::new("is_constant", self.raw());
+        query.flag(unsafe { sys::tn_is_constant(self.raw()) })
+    }
+
     /// Computes a tensor, and writes its type and elements for people to read. Floats get at most
     /// `precision` decimals, and a tensor of more than `max_elements` is shown by its edges. One
     /// that depends on a placeholder or a symbol gives its type alone.
