@@ -6,8 +6,10 @@
 
 namespace tenon::cuda {
 
+// A wider alignment would pad a state, and copying that would read shared memory that nothing
+// wrote.
 template <class T>
-struct alignas(2 * sizeof(T)) Complex {
+struct alignas(8) Complex {
   template <class U>
   __device__ explicit operator Complex<U>() const {
     return {static_cast<U>(real), static_cast<U>(imag)};

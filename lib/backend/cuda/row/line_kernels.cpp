@@ -87,8 +87,11 @@ void build_scan(const Group& group, Launches& launches) {
   std::string_view plain = combiner == Combiner::kSum ? "RunningSum" : "RunningProduct";
   DeviceCode code = scan_code(result.dtype, has_factors ? "Recurrence" : plain);
   // A state is a total, a product with its exponent, or both.
-  int64_t totals_in_state = has_factors ? 3 : combiner == Combiner::kSum ? 1 : 2;
-  int64_t state_bytes = (is_complex(result.dtype) ? 16 : 8) * totals_in_state;
+  int64_t total_bytes = is_complex(result.dtype) ? 16 : 8;
+  int64_t product_bytes = total_bytes + size_of(DType::kI64);
+  int64_t state_bytes = has_factors                  ? total_bytes + product_bytes
+                        : combiner == Combiner::kSum ? total_bytes
+                                                     : product_bytes;
 
   // Each level after the first scans the totals of the pieces of the one before.
   struct Level {
