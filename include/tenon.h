@@ -394,6 +394,27 @@ enum {
   TN_SCATTER_MIN = 3,
 };
 
+/* How a value is read between elements. */
+typedef int32_t tn_interpolation;
+enum {
+  /* The nearest element. A tie goes to the even index. */
+  TN_INTERPOLATION_NEAREST = 0,
+  /* Linear along each axis: bilinear for images. */
+  TN_INTERPOLATION_LINEAR = 1,
+  /* Cubic convolution along each axis, with coefficient -0.75. */
+  TN_INTERPOLATION_CUBIC = 2,
+};
+
+/* What lies outside an image that is sampled. */
+typedef int32_t tn_grid_padding;
+enum {
+  TN_GRID_PADDING_ZEROS = 0,
+  /* The nearest element of the edge. */
+  TN_GRID_PADDING_BORDER = 1,
+  /* The image, mirrored at -1 and 1. */
+  TN_GRID_PADDING_REFLECTION = 2,
+};
+
 /* How a loss combines its elements. */
 typedef int32_t tn_loss_reduction;
 enum {
@@ -1599,6 +1620,31 @@ tn_tensor tn_argsort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descendi
 tn_error tn_top_k(tn_scope scope, tn_tensor x, int64_t k, int64_t axis, int32_t largest,
                   tn_tensor* values, tn_tensor* indices);
 
+/* For each of `values`, the i64 index at which it would be inserted into the ascending last axis
+ * of `sequence`: before its equals, or with `right` after them. A vector serves values of any
+ * shape. Otherwise the two differ only in their last axis. */
+tn_tensor tn_searchsorted(tn_scope scope, tn_tensor sequence, tn_tensor values, int32_t right);
+
+/* ==== Selection by value ====
+ *
+ * Ops whose results have a size that depends on the data. As with `dynamic_truncate`, that size
+ * is computed now or, if only a program can know it, at each run, and is then symbolic. */
+
+/* The indices of the elements that are not 0, in row-major order, as `i64[count, rank]`. NaN is
+ * not 0. Blocking. */
+tn_tensor tn_nonzero(tn_scope scope, tn_tensor x);
+
+/* A vector of the elements of `x` where the bool `mask` is true, in row-major order. The two
+ * broadcast. Blocking. */
+tn_tensor tn_masked_select(tn_scope scope, tn_tensor x, tn_tensor mask);
+
+/* The distinct elements of `x` or, if `axes` holds an axis, its distinct slices along that one.
+ * They ascend, or without `sorted` come in order of first appearance. `inverse` has each
+ * element's or slice's index among `values`, and `counts` says how often each occurs. Both are
+ * i64. Each NaN is distinct. A value's gradient goes to its first appearance. Blocking. */
+tn_error tn_unique(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count, int32_t sorted,
+                   tn_tensor* values, tn_tensor* inverse, tn_tensor* counts);
+
 /* ==== Contractions ====
  *
  * Products that sum over shared axes. Types promote, and halves accumulate in f32. */
@@ -1744,6 +1790,43 @@ tn_tensor tn_resize_nearest(tn_scope scope, tn_tensor x, const int64_t* sizes, s
  * shrinking averages over the whole distance between results, so that no element is skipped. */
 tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count,
                            int32_t align_corners, int32_t antialias);
+
+/* Resamples the spatial axes to `sizes` by cubic convolution along each: bicubically for images.
+ * Results may overshoot the range of `x`. The flags are those of `resize_linear`. As in PyTorch,
+ * the cubic's coefficient is -0.75, or with `antialias` Pillow's -0.5. */
+tn_tensor tn_resize_cubic(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count,
+                          int32_t align_corners, int32_t antialias);
+
+/* ==== Sampling and detection ====
+ *
+ * Ops that read images between their elements, and that work on boxes. A box is `(x1, y1, x2,
+ * y2)`, where `x` runs along the last axis of an image. */
+
+/* Reads `x[batch, channels, spatial...]` at the points of `grid[batch, sizes..., coordinates]`,
+ * and gives `[batch, channels, sizes...]` in the type of `x`. A point has a coordinate for each
+ * spatial axis, the last axis first. -1 and 1 are the outer edges of the end elements, or with
+ * `align_corners` their centres. `x` is a float, unless the mode is `nearest`. A coordinate that
+ * is NaN gives NaN, or 0 in a type that has none, and so does an infinite one under reflection. */
+tn_tensor tn_grid_sample(tn_scope scope, tn_tensor x, tn_tensor grid, tn_interpolation mode,
+                         tn_grid_padding padding, int32_t align_corners);
+
+/* Divides each box into `sizes` bins, and gives the means of bilinear samples of `x[batch,
+ * channels, height, width]` in each, as `[boxes, channels, sizes...]`. A row of `boxes` is an
+ * index into the batch and then a box, which is multiplied by `spatial_scale`. With `aligned` it
+ * then moves back half an element; without, it is at least one element wide and high. A bin has
+ * `sampling_ratio` samples along each axis. If that is 0 or -1 it has as many as the elements
+ * that it spans, rounded up, and the amount of work is a size from data, as in
+ * `dynamic_truncate`. A box that is not finite gives NaN. Only `x` has a gradient. Blocking. */
+tn_tensor tn_roi_align(tn_scope scope, tn_tensor x, tn_tensor boxes, const int64_t* sizes,
+                       size_t count, double spatial_scale, int64_t sampling_ratio, int32_t aligned);
+
+/* Non-maximum suppression. Goes through `boxes[count, 4]` by descending `scores`, and keeps each
+ * whose intersection over union with every box kept so far is at most `iou_threshold`. It stops
+ * at `limit` boxes, unless that is -1. The result has their i64 indices in that order, and its
+ * size comes from data, as in `dynamic_truncate`. Of equal scores the first leads, and NaN is
+ * the highest. Blocking. */
+tn_tensor tn_nms(tn_scope scope, tn_tensor boxes, tn_tensor scores, double iou_threshold,
+                 int64_t limit);
 
 /* ==== Norms ====
  *

@@ -108,3 +108,20 @@ func (t *Tensor) ResizeLinearWith(sizes []int, alignCorners, antialias bool) *Te
 	return c.tensor(C.tn_resize_linear(c.owner(), c.pass(t), (*C.int64_t)(pointer(sizes)),
 		C.size_t(len(sizes)), flag(alignCorners), flag(antialias)))
 }
+
+// ResizeCubic resamples the spatial axes to sizes by cubic convolution along each: bicubically for
+// images. Results may overshoot the range of t. The flags are those of resize_linear. As in
+// PyTorch, the cubic's coefficient is -0.75, or with antialias Pillow's -0.5.
+//
+// ResizeCubicWith overrides alignCorners = false and antialias = false.
+func (t *Tensor) ResizeCubic(sizes ...int) *Tensor {
+	return t.ResizeCubicWith(sizes, false, false)
+}
+
+// ResizeCubicWith is ResizeCubic without its defaults.
+func (t *Tensor) ResizeCubicWith(sizes []int, alignCorners, antialias bool) *Tensor {
+	c := begin(t)
+	defer c.end()
+	return c.tensor(C.tn_resize_cubic(c.owner(), c.pass(t), (*C.int64_t)(pointer(sizes)),
+		C.size_t(len(sizes)), flag(alignCorners), flag(antialias)))
+}

@@ -75,3 +75,19 @@ func (t *Tensor) TopKWith(k, axis int, largest bool) (*Tensor, *Tensor, error) {
 	}
 	return c.tensor(values), c.tensor(indices), nil
 }
+
+// Searchsorted: For each of values, the i64 index at which it would be inserted into the ascending
+// last axis of t: before its equals, or with right after them. A vector serves values of any shape.
+// Otherwise the two differ only in their last axis.
+//
+// SearchsortedWith overrides right = false.
+func (t *Tensor) Searchsorted(values Operand) *Tensor {
+	return t.SearchsortedWith(values, false)
+}
+
+// SearchsortedWith is Searchsorted without its defaults.
+func (t *Tensor) SearchsortedWith(values Operand, right bool) *Tensor {
+	c := begin(t, values)
+	defer c.end()
+	return c.tensor(C.tn_searchsorted(c.owner(), c.pass(t), c.pass(values), flag(right)))
+}

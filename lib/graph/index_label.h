@@ -24,6 +24,7 @@ enum class IndexLabel : uint8_t {
   kCrossEntropyWeight,
   kNllLoss,
   kNllLossWeight,
+  kRoiAlign,
   kValidLength,  // Looked up among the possible lengths.
   kLengths,      // Likewise, for a recurrent layer.
   // The index of these is a ValueFault, into an axis of size 1.

@@ -12,6 +12,18 @@ enum class ScatterMode : int32_t {
   kMin = 3,
 };
 
+enum class Interpolation : int32_t {
+  kNearest = 0,
+  kLinear = 1,
+  kCubic = 2,
+};
+
+enum class GridPadding : int32_t {
+  kZeros = 0,
+  kBorder = 1,
+  kReflection = 2,
+};
+
 enum class LossReduction : int32_t {
   kNone = 0,
   kMean = 1,

@@ -58,6 +58,8 @@ void refuse_index(const IndexError& bad) {
       refuse_position(bad, "nll_loss", "target", "input");
     case kNllLossWeight:
       refuse_position(bad, "nll_loss", "target", "weight");
+    case kRoiAlign:
+      refuse_position(bad, "roi_align", "batch index of a box", "x");
     case kValidLength:
       fail(Code::kIndexOutOfRange, "attention: bad valid_length for key: length ", bad.index,
            " is out of range for ", bad.size - 1, " keys");

@@ -102,3 +102,17 @@ tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, si
     return call.owned_error();
   }
 }
+
+tn_tensor tn_resize_cubic(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count,
+                          int32_t align_corners, int32_t antialias) {
+  Call call("resize_cubic");
+  try {
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
+    const auto sizes_in = checked::per_axis(sizes, count, "sizes");
+    checked::dimensions(sizes_in, "sizes");
+    return call.give_recorded(ops::resize_cubic(x_in, sizes_in, align_corners != 0,
+                                                antialias != 0));
+  } catch (...) {
+    return call.owned_error();
+  }
+}

@@ -3,6 +3,7 @@
 #include "capi/call.h"
 #include "capi/checked.h"
 #include "ops/scan.h"
+#include "ops/search.h"
 #include "tenon.h"
 
 using namespace tenon;
@@ -80,5 +81,16 @@ tn_error tn_top_k(tn_scope scope, tn_tensor x, int64_t k, int64_t axis, int32_t 
     call.fill_with_errors(values, 1);
     call.fill_with_errors(indices, 1);
     return call.error();
+  }
+}
+
+tn_tensor tn_searchsorted(tn_scope scope, tn_tensor sequence, tn_tensor values, int32_t right) {
+  Call call("searchsorted");
+  try {
+    const auto& sequence_in = call.own_and_tensor(scope, sequence, "sequence");
+    const auto& values_in = call.tensor(values, "values");
+    return call.give_recorded(ops::searchsorted(sequence_in, values_in, right != 0));
+  } catch (...) {
+    return call.owned_error();
   }
 }

@@ -346,6 +346,29 @@ data ScatterMode
 
 instance NFData ScatterMode where rnf = rwhnf
 
+-- | How a value is read between elements.
+data Interpolation
+  = -- | The nearest element. A tie goes to the even index.
+    InterpolationNearest
+  | -- | Linear along each axis: bilinear for images.
+    InterpolationLinear
+  | -- | Cubic convolution along each axis, with coefficient -0.75.
+    InterpolationCubic
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData Interpolation where rnf = rwhnf
+
+-- | What lies outside an image that is sampled.
+data GridPadding
+  = GridPaddingZeros
+  | -- | The nearest element of the edge.
+    GridPaddingBorder
+  | -- | The image, mirrored at -1 and 1.
+    GridPaddingReflection
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData GridPadding where rnf = rwhnf
+
 -- | How a loss combines its elements.
 data LossReduction
   = -- | Keeps them all.

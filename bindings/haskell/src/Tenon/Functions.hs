@@ -21,10 +21,12 @@ module Tenon.Functions
     module Tenon.Functions.Indexing,
     module Tenon.Functions.Reductions,
     module Tenon.Functions.Scans,
+    module Tenon.Functions.Selection,
     module Tenon.Functions.Contractions,
     module Tenon.Functions.Activations,
     module Tenon.Functions.Convolution,
     module Tenon.Functions.Pooling,
+    module Tenon.Functions.Vision,
     module Tenon.Functions.Norms,
     module Tenon.Functions.Layers,
     module Tenon.Functions.Attention,
@@ -60,8 +62,10 @@ import Tenon.Functions.Random
 import Tenon.Functions.Recurrent
 import Tenon.Functions.Reductions
 import Tenon.Functions.Scans
+import Tenon.Functions.Selection
 import Tenon.Functions.Settings
 import Tenon.Functions.Shapes
 import Tenon.Functions.Stores
 import Tenon.Functions.Tensors
 import Tenon.Functions.Transcendental
+import Tenon.Functions.Vision

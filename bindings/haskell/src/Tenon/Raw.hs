@@ -766,6 +766,19 @@ foreign import ccall unsafe tn_top_k ::
   RawHandle -> RawHandle -> Int64 -> Int64 -> Int32 -> Ptr RawHandle -> Ptr RawHandle ->
   IO RawHandle
 
+foreign import ccall unsafe tn_searchsorted ::
+  RawHandle -> RawHandle -> RawHandle -> Int32 -> IO RawHandle
+
+-- * Selection by value
+
+foreign import ccall safe tn_nonzero :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall safe tn_masked_select :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall safe tn_unique ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> Ptr RawHandle -> Ptr RawHandle ->
+  Ptr RawHandle -> IO RawHandle
+
 -- * Contractions
 
 foreign import ccall unsafe tn_matmul :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
@@ -853,6 +866,21 @@ foreign import ccall unsafe tn_resize_nearest ::
 
 foreign import ccall unsafe tn_resize_linear ::
   RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_resize_cubic ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> Int32 -> IO RawHandle
+
+-- * Sampling and detection
+
+foreign import ccall unsafe tn_grid_sample ::
+  RawHandle -> RawHandle -> RawHandle -> Int32 -> Int32 -> Int32 -> IO RawHandle
+
+foreign import ccall safe tn_roi_align ::
+  RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Double -> Int64 -> Int32 ->
+  IO RawHandle
+
+foreign import ccall safe tn_nms ::
+  RawHandle -> RawHandle -> RawHandle -> Double -> Int64 -> IO RawHandle
 
 -- * Norms
 

@@ -31,6 +31,8 @@ module Tenon.Functions.Pooling
     resizeNearestWith,
     resizeLinear,
     resizeLinearWith,
+    resizeCubic,
+    resizeCubicWith,
   )
 where
 
@@ -142,4 +144,20 @@ resizeLinear = resizeLinearWith False False
 resizeLinearWith :: Size sizes => Bool -> Bool -> [sizes] -> Tensor -> Tensor
 resizeLinearWith alignCorners antialias sizes x =
   C.purely . C.recorded $ C.unowned tn_resize_linear # x ## C.dimensions sizes # alignCorners
+    # antialias
+
+-- | Resamples the spatial axes to @sizes@ by cubic convolution along each: bicubically for images.
+-- Results may overshoot the range of @x@. The flags are those of 'Tenon.resizeLinear'. As in
+-- PyTorch, the cubic's coefficient is -0.75, or with @antialias@ Pillow's -0.5.
+--
+-- > resizeCubic sizes x
+resizeCubic :: Size sizes => [sizes] -> Tensor -> Tensor
+resizeCubic = resizeCubicWith False False
+
+-- | 'Tenon.resizeCubic' is this with @alignCorners = False@ and @antialias = False@.
+--
+-- > resizeCubicWith alignCorners antialias sizes x
+resizeCubicWith :: Size sizes => Bool -> Bool -> [sizes] -> Tensor -> Tensor
+resizeCubicWith alignCorners antialias sizes x =
+  C.purely . C.recorded $ C.unowned tn_resize_cubic # x ## C.dimensions sizes # alignCorners
     # antialias

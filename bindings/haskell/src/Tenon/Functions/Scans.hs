@@ -16,6 +16,8 @@ module Tenon.Functions.Scans
     argsortWith,
     topK,
     topKWith,
+    searchsorted,
+    searchsortedWith,
   )
 where
 
@@ -79,3 +81,18 @@ topKWith axis largest k x = C.purely $ do
   [values, indices] <- C.handles 2 $ \place ->
     C.unowned tn_top_k # x # C.dimension k # axis # largest # place 0 # place 1
   C.pure (values, indices)
+
+-- | For each of @values@, the i64 index at which it would be inserted into the ascending last axis
+-- of @sequence@: before its equals, or with @right@ after them. A vector serves values of any
+-- shape. Otherwise the two differ only in their last axis.
+--
+-- > searchsorted sequence values
+searchsorted :: Tensor -> Tensor -> Tensor
+searchsorted = searchsortedWith False
+
+-- | 'Tenon.searchsorted' is this with @right = False@.
+--
+-- > searchsortedWith right sequence values
+searchsortedWith :: Bool -> Tensor -> Tensor -> Tensor
+searchsortedWith right sequence values =
+  C.purely . C.recorded $ C.unowned tn_searchsorted # sequence # values # right

@@ -27,11 +27,13 @@ mod random;
 mod recurrent;
 mod reductions;
 mod scans;
+mod selection;
 mod settings;
 mod shapes;
 mod stores;
 mod tensors;
 mod transcendental;
+mod vision;
 mod zero_copy;
 
 pub use activations::*;
@@ -61,11 +63,13 @@ pub use random::*;
 pub use recurrent::*;
 pub use reductions::*;
 pub use scans::*;
+pub use selection::*;
 pub use settings::*;
 pub use shapes::*;
 pub use stores::*;
 pub use tensors::*;
 pub use transcendental::*;
+pub use vision::*;
 pub use zero_copy::*;
 
 #[cfg(feature = "mpi")]

@@ -76,4 +76,16 @@ extern "C" {
         align_corners: i32,
         antialias: i32,
     ) -> tn_tensor;
+
+    /// Resamples the spatial axes to `sizes` by cubic convolution along each: bicubically for
+    /// images. Results may overshoot the range of `x`. The flags are those of `resize_linear`. As
+    /// in PyTorch, the cubic's coefficient is -0.75, or with `antialias` Pillow's -0.5.
+    pub fn tn_resize_cubic(
+        scope: tn_scope,
+        x: tn_tensor,
+        sizes: *const i64,
+        count: usize,
+        align_corners: i32,
+        antialias: i32,
+    ) -> tn_tensor;
 }

@@ -37,4 +37,14 @@ extern "C" {
         values: *mut tn_tensor,
         indices: *mut tn_tensor,
     ) -> tn_error;
+
+    /// For each of `values`, the i64 index at which it would be inserted into the ascending last
+    /// axis of `sequence`: before its equals, or with `right` after them. A vector serves values of
+    /// any shape. Otherwise the two differ only in their last axis.
+    pub fn tn_searchsorted(
+        scope: tn_scope,
+        sequence: tn_tensor,
+        values: tn_tensor,
+        right: i32,
+    ) -> tn_tensor;
 }

@@ -26,11 +26,13 @@ mod random;
 mod recurrent;
 mod reductions;
 mod scans;
+mod selection;
 mod settings;
 mod shapes;
 mod stores;
 mod tensors;
 mod transcendental;
+mod vision;
 
 pub use assembly::*;
 pub use attention::*;
@@ -51,6 +53,7 @@ pub use recurrent::*;
 pub use settings::*;
 pub use stores::*;
 pub use tensors::*;
+pub use vision::*;
 
 #[cfg(feature = "mpi")]
 pub mod mpi;

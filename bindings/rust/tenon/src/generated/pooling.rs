@@ -234,4 +234,35 @@ impl Tensor {
         };
         owner.adopt(raw)
     }
+
+    /// Resamples the spatial axes to `sizes` by cubic convolution along each: bicubically for
+    /// images. Results may overshoot the range of `self`. The flags are those of `resize_linear`.
+    /// As in PyTorch, the cubic's coefficient is -0.75, or with `antialias` Pillow's -0.5.
+    ///
+    /// [`Tensor::resize_cubic_with`] overrides `align_corners = false`, `antialias = false`.
+    pub fn resize_cubic(&self, sizes: &(impl Dims + ?Sized)) -> Tensor {
+        self.resize_cubic_with(sizes, false, false)
+    }
+
+    /// [`Tensor::resize_cubic`] without its defaults.
+    pub fn resize_cubic_with(
+        &self,
+        sizes: &(impl Dims + ?Sized),
+        align_corners: bool,
+        antialias: bool,
+    ) -> Tensor {
+        let sizes = sizes.raw_dims();
+        let owner = self.owner();
+        let raw = unsafe {
+            sys::tn_resize_cubic(
+                owner.raw(),
+                self.raw(),
+                sizes.as_ptr(),
+                sizes.len(),
+                align_corners as i32,
+                antialias as i32,
+            )
+        };
+        owner.adopt(raw)
+    }
 }

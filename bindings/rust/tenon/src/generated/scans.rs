@@ -86,4 +86,22 @@ impl Tensor {
         status(raw)?;
         Ok((values.into_object(), indices.into_object()))
     }
+
+    /// For each of `values`, the i64 index at which it would be inserted into the ascending last
+    /// axis of `self`: before its equals, or with `right` after them. A vector serves values of any
+    /// shape. Otherwise the two differ only in their last axis.
+    ///
+    /// [`Tensor::searchsorted_with`] overrides `right = false`.
+    pub fn searchsorted(&self, values: impl Operand) -> Tensor {
+        self.searchsorted_with(values, false)
+    }
+
+    /// [`Tensor::searchsorted`] without its defaults.
+    pub fn searchsorted_with(&self, values: impl Operand, right: bool) -> Tensor {
+        let values = values.operand();
+        let owner = Owner::among([self.owner(), values.owner()]);
+        let raw =
+            unsafe { sys::tn_searchsorted(owner.raw(), self.raw(), values.raw(), right as i32) };
+        owner.adopt(raw)
+    }
 }
