@@ -10,12 +10,17 @@ EXAMPLES = 2
 
 pytestmark = pytest.mark.thorough
 
-# No function holds a size from data, and the other row makes a variable of its input.
-UNMAPPED = {"dynamic_truncate", "random_next"}
+# No function holds a size from data, and the last row makes a variable of its input.
+UNMAPPED = {"dynamic_truncate", "nonzero", "masked_select", "unique", "nms", "random_next"}
+
+
+def is_mapped(row):
+    samples_adaptively = row.op == "roi_align" and row.arguments[4] <= 0
+    return row.op not in UNMAPPED and not samples_adaptively
 
 
 def rows_with(inputs):
-    return pytest.mark.rows(where=lambda row: len(row.inputs) >= inputs and row.op not in UNMAPPED)
+    return pytest.mark.rows(where=lambda row: len(row.inputs) >= inputs and is_mapped(row))
 
 
 def by_vmap(tn, function, stacks):

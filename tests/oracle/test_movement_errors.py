@@ -7,12 +7,14 @@ import numpy as np
 import pytest
 
 from .session import TenonError
-from .table import Row, data, exactly, indices, load
+from .table import Row, data, exactly, indices, load, mask
 
 X = data(2, 3)
 IMAGE = data(1, 2, 4, 4)
 ROWS = indices(4, below=2)
 KEY = indices(2, below=9, dtype="u64")
+GRID = data(1, 3, 3, 2)
+BOX = exactly([[0, 0, 0, 2, 2]], "f32")
 ROW_WINDOWS = [[1], [0], [], [], [0], 1]
 
 MISTAKES = {
@@ -48,6 +50,15 @@ MISTAKES = {
         ("group_norm", [IMAGE, None, None, 3], "f32[1,2,4,4] do not divide into 3 groups"),
         ("rotary_embedding", [X, data(2, 1)], "x is f32[2,3] and angles is f32[2,1]"),
         ("xavier_normal", [KEY, [3]], "shape is [3]"),
+        ("masked_select", [X, mask(2)], "x is f32[2,3] and mask is bool[2]"),
+        ("searchsorted", [data(), X], "sequence is f32[], but needs an axis"),
+        ("searchsorted", [X, data(3, 3)], "sequence is f32[2,3] and values is f32[3,3]"),
+        ("grid_sample", [X, GRID], "x is f32[2,3]"),
+        ("grid_sample", [IMAGE, data(1, 3, 3, 3)], "grid is f32[1,3,3,3]"),
+        ("grid_sample", [IMAGE, data(2, 3, 3, 2)], "the batch of f32[1,2,4,4]"),
+        ("roi_align", [X, BOX, [2]], "x is f32[2,3]"),
+        ("roi_align", [IMAGE, data(2, 4), [2]], "boxes is f32[2,4], but must be [count, 5]"),
+        ("nms", [data(2, 4), data(3), 0.5], "boxes is f32[2,4] and scores is f32[3]"),
     ],
     "INVALID_ARGUMENT": [
         ("reshape", [X, [-1, -1]], "only one size may be -1"),
@@ -77,11 +88,23 @@ MISTAKES = {
         ("avg_pool", [IMAGE, [3], [], [2]], "padding 2 is more than half"),
         ("dropout", [X, KEY, 1.5], "probability is 1.5"),
         ("batch_norm_train", [data(1, 3)], "values in a channel is 1"),
+        ("resize_cubic", [IMAGE, [2], True, True], "antialias cannot be combined with align"),
+        ("unique", [X, [0, 1]], "axes is [0,1], but may hold at most one axis"),
+        ("unique", [X, [2]], "axis 2 is out of range for rank 2"),
+        ("grid_sample", [data(1, 2, 0, 4), GRID], "the size of a spatial axis is 0"),
+        ("roi_align", [IMAGE, BOX, [0]], "a size is 0"),
+        ("roi_align", [IMAGE, BOX, [2], float("inf")], "spatial_scale is inf"),
+        ("roi_align", [IMAGE, BOX, [2], 1.0, 1025], "sampling_ratio is 1025"),
+        ("nms", [data(2, 4), data(2), 1.5], "iou_threshold is 1.5"),
+        ("nms", [data(2, 4), data(2), 0.5, -2], "limit is -2"),
     ],
     "TYPE_MISMATCH": [
         ("index_select", [X, data(2)], "indices is f32[2], but must hold integers"),
         ("random_normal", [X, [2]], "key is f32[2,3]"),
         ("random_uniform", [KEY, [2], "i32"], "dtype is i32"),
+        ("masked_select", [X, X], "mask is f32[2,3], but must hold bools"),
+        ("grid_sample", [IMAGE, indices(1, 3, 3, 2, below=1)], "a float, but is i64[1,3,3,2]"),
+        ("roi_align", [IMAGE, indices(1, 5, below=1), [2]], "a float, but is i64[1,5]"),
     ],
     "INDEX_OUT_OF_RANGE": [
         ("select", [X, 1, -4], "index -4 is out of range for axis 1 of f32[2,3]"),

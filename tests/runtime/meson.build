@@ -7,5 +7,6 @@ suites += {
     'program_test.cpp',
     'random_graph_test.cpp',
     'random_graphs.cpp',
+    'variants_test.cpp',
   ),
 }

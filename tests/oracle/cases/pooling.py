@@ -88,6 +88,29 @@ def antialiased(x, sizes, *_):
     return x
 
 
+def cubic(distance, a):
+    """Keys's kernel."""
+    d = np.abs(distance)
+    near, far = np.polyval([a + 2, -a - 3, 0, 1], d), a * np.polyval([1, -5, 8, -4], d)
+    return np.select([d <= 1, d < 2], [near, far])
+
+
+def resize_cubic(x, sizes, align_corners, antialias):
+    for axis, size in enumerate(spread(sizes, x), 2):
+        length = x.shape[axis]
+        centres = (np.arange(size) + 0.5) * length / size - 0.5
+        positions = np.linspace(0, length - 1, size) if align_corners else centres
+        places = np.arange(length) if antialias else np.arange(-2, length + 2)
+        distances = places[:, None] - positions
+        if antialias:
+            weights = cubic(distances / max(length / size, 1), -0.5)
+        else:
+            weights = cubic(distances, -0.75)
+        edged = np.moveaxis(np.take(x, places, axis, mode="clip"), axis, -1)
+        x = np.moveaxis(edged @ (weights / weights.sum(0)), -1, axis)
+    return x
+
+
 def in_torch(name):
     """PyTorch has a function for each rank, and wants whole lists."""
 
@@ -191,6 +214,23 @@ for x, sizes in (
         numpy=antialiased,
         torch=lambda x, sizes, *_: functional.interpolate(
             x, sizes, mode="bilinear", antialias=True
+        ),
+        types=FLOATS,
+        least_batch=int(x.shape[2] is N),
+    )
+
+for x, *arguments in (
+    (data(N, 2, 3, 7), [8, 4], False, False),
+    (data(1, 16, N, 4), [5, 2], True, False),
+    (data(1, 2, N, 9), [5, 2], False, True),
+):
+    row(
+        "resize_cubic",
+        x,
+        *arguments,
+        numpy=resize_cubic,
+        torch=lambda x, sizes, align, antialias: functional.interpolate(
+            x, sizes, None, "bicubic", align, antialias=antialias
         ),
         types=FLOATS,
         least_batch=int(x.shape[2] is N),

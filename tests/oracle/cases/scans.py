@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import REAL
 from ..peers import torch
-from ..table import N, data, row
+from ..table import Input, N, data, row
 
 
 def widened(x):
@@ -31,6 +31,15 @@ def sort(x, axis, descending):
 
 def top_k(x, k, axis, largest):
     return [np.take(each(x, axis, largest), range(k), axis) for each in (sort, argsort)]
+
+
+def ascending(*shape):
+    return Input(shape, lambda *given: np.sort(data().draw(*given)))
+
+
+def searchsorted(sequence, values, right):
+    rows = sequence if sequence.ndim == 1 else sequence[..., None, :]
+    return (np.less_equal if right else np.less)(rows, values[..., None]).sum(-1)
 
 
 def torch_sort(x, axis, descending):
@@ -69,5 +78,14 @@ for arguments in ((data(N, 100), 3, -1, True), (data(70, N), N, 0, False)):
         torch=lambda x, k, axis, largest: [
             y.narrow(axis, 0, k) for y in torch_sort(x, axis, largest)
         ],
+        types=REAL,
+    )
+
+for arguments in ((ascending(N), data(2, 5), False), (ascending(N, 6), data(N, 4), True)):
+    row(
+        "searchsorted",
+        *arguments,
+        numpy=searchsorted,
+        torch=lambda sequence, values, right: torch.searchsorted(sequence, values, right=right),
         types=REAL,
     )
