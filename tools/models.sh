@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Pretrained models for the examples. They come from huggingface.co, or from $HF_ENDPOINT.
+# Pretrained models for the examples and tests. They come from huggingface.co, or from $HF_ENDPOINT.
 
 # fetch_model MODEL FILE... [-- FILE...]: prints the model's folder. MODEL is a folder, as the caller
 # of ./dev would write it, or a name such as openai-community/gpt2, whose files are downloaded once.
@@ -70,3 +70,12 @@ fetch_bert() {
 }
 
 fetch_resnet() { fetch_model "$1" model.safetensors -- config.json; }
+
+# need_transformers: adds to the peers, so a part that waits for those also waits for this.
+need_transformers() { locked peers install_transformers; }
+install_transformers() {
+  install_peers
+  "$peers/bin/python" -m pip show --quiet transformers 2>/dev/null && return 0
+  say "installing Transformers into $peers"
+  "$peers/bin/python" -m pip install --quiet --no-compile 'transformers>=5,<6'
+}

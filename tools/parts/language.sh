@@ -3,15 +3,6 @@
 . tools/wrappers.sh
 . tools/models.sh
 
-# It adds to the peers, so a part that waits for those also waits for this.
-need_transformers() { locked peers install_transformers; }
-install_transformers() {
-  install_peers
-  "$peers/bin/python" -m pip show --quiet transformers 2>/dev/null && return 0
-  say "installing Transformers into $peers"
-  "$peers/bin/python" -m pip install --quiet --no-compile 'transformers>=5,<6'
-}
-
 run_release() {
   need_transformers
   GPT2=$(fetch_gpt2 openai-community/gpt2)
