@@ -1,5 +1,5 @@
 // Dimensions. A dimension is an int64_t: a plain number, or the id of an interned expression over
-// named symbols. Arithmetic folds numbers, checks for overflow, and otherwise interns. Ids are
+// named symbols, which stand for sizes. Arithmetic simplifies, and checks for overflow. Ids are
 // scattered, so that a caller's integer arithmetic on one gives no other.
 #pragma once
 
@@ -20,6 +20,8 @@ constexpr bool is_symbolic(int64_t dim) { return dim >= kFirstId && dim <= kLast
 
 // One name is one symbol, on every device.
 int64_t symbol(std::string_view name);
+// The same, for a name that no caller has asked for, and so that `symbol_behind` need not try.
+int64_t internal_symbol(std::string_view name);
 // A symbol that differs from every other, whatever its name.
 int64_t fresh_symbol(std::string_view name);
 bool is_symbol(int64_t dim);
@@ -27,6 +29,8 @@ bool is_symbol(int64_t dim);
 void validate(int64_t dim);
 // Whether `number` is the id of an expression.
 bool is_id(int64_t number);
+// How many there are. None is ever freed.
+size_t expression_count();
 
 // No id, and nothing that `symbol_behind` recognises, is nearer to 0 than this.
 inline constexpr int64_t kLeastSuspect = int64_t{1} << 32;
@@ -42,6 +46,8 @@ int64_t mul(int64_t a, int64_t b);
 int64_t floor_divide(int64_t a, int64_t b);
 int64_t min(int64_t a, int64_t b);
 int64_t max(int64_t a, int64_t b);
+// Whether a <= b for all sizes of their symbols, as far as that is easy to see.
+bool surely_at_most(int64_t a, int64_t b);
 
 std::string to_string(int64_t dim);
 // Appends the symbols that `dim` mentions and `symbols` lacks.

@@ -1,6 +1,9 @@
 // This folder's sources, which are compiled as one.
 #include "base/affinity.cpp"
 #include "base/caller.cpp"
+#include "base/dim_algebra.cpp"
+#include "base/dim_misuse.cpp"
+#include "base/dim_table.cpp"
 #include "base/dims.cpp"
 #include "base/error.cpp"
 #include "base/lru.cpp"

@@ -87,8 +87,12 @@ Decoder::Decoded Decoder::take_node() {
   int64_t counts = take_word();
   Tensors inputs;
   for (int64_t word : take(high_half(counts))) inputs.push_back(value(word));
-  if (header.primitive == Primitive::kCheckSize && sizes_ != nullptr) {
-    check_size(unpack<attr::CheckSize>(words_.first(low_half(counts))), *sizes_);
+  if (header.primitive == Primitive::kCheckSize) {
+    IntSpan words = words_.first(low_half(counts));
+    dims::Sizes none;  // A body's symbols become numbers with those of the node that holds it.
+    if (sizes_ != nullptr || !is_symbolic(words.first(2))) {
+      check_size(unpack<attr::CheckSize>(words), sizes_ != nullptr ? *sizes_ : none);
+    }
   }
   if (header.primitive == Primitive::kElementwise) {
     auto operand_dtype = static_cast<DType>(header.operand_dtype);

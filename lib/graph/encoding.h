@@ -27,7 +27,7 @@ class Decoder {
     bool is_scalar;
   };
 
-  // With `sizes`, symbols become numbers, and the requirements on them are checked.
+  // With `sizes`, symbols become numbers. Requirements on numbers are checked.
   explicit Decoder(IntSpan words, dims::Sizes* sizes = nullptr) : words_(words), sizes_(sizes) {}
 
   bool at_end() const { return words_.empty(); }

@@ -4,7 +4,7 @@ namespace tenon {
 namespace {
 
 Tensor require(const Tensor& x, attr::CheckSize check) {
-  if (check.a == check.b) return x;
+  if (check.a == check.b || (!check.exact && dims::surely_at_most(check.a, check.b))) return x;
   if (!dims::is_symbolic(check.a) && !dims::is_symbolic(check.b)) {
     dims::Sizes none;
     check_size(check, none);

@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <random>
+
 #include "base/error.h"
 #include "base/shape.h"
 
@@ -15,8 +17,43 @@ TEST_CASE("numbers fold, and an expression is interned once") {
   CHECK(dims::symbol("n") == n);
   CHECK(dims::fresh_symbol("n") != dims::fresh_symbol("n"));
   CHECK(dims::add(n, 1) == dims::add(n, 1));
-  CHECK(dims::add(n, 1) != dims::add(1, n));
-  CHECK(dims::mul(n, 1) == n);
+}
+
+TEST_CASE("equal sizes have one normal form") {
+  using namespace dims;
+  int64_t n = symbol("n");
+  int64_t m = symbol("m");
+  CHECK(add(n, 1) == add(1, n));
+  CHECK(floor_divide(mul(2, n), 2) == n);
+  CHECK(sub(add(n, m), n) == m);
+  CHECK(floor_divide(add(mul(4, n), 3), 2) == add(mul(2, n), 1));
+  CHECK(floor_divide(mul(mul(add(n, 1), add(m, 2)), 6), mul(add(m, 2), 3)) == add(mul(n, 2), 2));
+  CHECK(max(add(n, m), n) == add(m, n));
+  CHECK(min(n, m) == min(m, n));
+  CHECK(min(INT64_MAX, n) == n);
+  CHECK(to_string(sub(5, mul(n, 3))) == "(5 - 3 * n)");
+}
+
+TEST_CASE("simplifying changes the value of no expression") {
+  using Operation = int64_t (*)(int64_t, int64_t);
+  const Operation operations[] = {dims::add, dims::sub, dims::mul,
+                                  dims::min, dims::max, dims::floor_divide};
+  std::mt19937 random(1);  // NOLINT(cert-msc*)
+  for (int trial = 0; trial < 2000; ++trial) {
+    std::vector<int64_t> symbolic = {dims::symbol("n"), dims::symbol("m"), 1, 2, 6, -3};
+    std::vector<int64_t> plain = symbolic;
+    dims::Sizes sizes;
+    for (int i : {0, 1}) sizes.bind(symbolic[i], plain[i] = static_cast<int64_t>(random() % 9));
+    while (plain.size() < 18 && std::abs(plain.back()) < 100'000) {
+      size_t a = random() % plain.size();
+      size_t b = random() % plain.size();
+      Operation operation = operations[random() % (plain[b] == 0 ? 5 : 6)];
+      plain.push_back(operation(plain[a], plain[b]));
+      symbolic.push_back(operation(symbolic[a], symbolic[b]));
+      REQUIRE_MESSAGE(sizes.resolve(symbolic.back()) == plain.back(),
+                      sizes.explain(symbolic.back()));
+    }
+  }
 }
 
 TEST_CASE("an expression resolves, and explains itself by its symbols") {
@@ -31,10 +68,11 @@ TEST_CASE("an expression resolves, and explains itself by its symbols") {
 
 TEST_CASE("a deep expression takes no stack, and a shared one no exponential time") {
   int64_t n = dims::symbol("n");
-  int64_t deep = n;
-  for (int i = 0; i < 100'000; ++i) deep = dims::max(dims::add(deep, 1), deep);
+  int64_t deep = dims::sub(n, dims::symbol("m"));
+  for (int i = 0; i < 100'000; ++i) deep = dims::add(dims::max(deep, dims::sub(0, deep)), 1);
   dims::Sizes sizes;
-  sizes.bind(n, 5);
+  sizes.bind(n, 7);
+  sizes.bind(dims::symbol("m"), 2);
   CHECK(sizes.resolve(deep) == 100'005);
   CHECK(dims::to_string(deep).size() < 300);
 }

@@ -488,3 +488,12 @@ def test_loops_nest_to_the_limit(tn):
     x = tn.watch(tn.tensor([2]))
     [y] = nested(tn, x, 8)
     assert [read(tn, y), read(tn, tn.gradients(y, [x])[0])] == [-2, -1]
+
+
+def test_a_requirement_on_sizes_inside_a_body_is_checked(tn):
+    a, b = (tn.placeholder("f32", [2, tn.symbol(name)]) for name in ("width", "other_width"))
+    [product] = cond(tn, tn.any_all(a), *[lambda x: tn.matmul(x, tn.transpose(b))] * 2, a)
+    program = tn.compile([a, b], [product])
+    assert tn.download(tn.run(program, [tn.ones([2, 3]), tn.ones([2, 3])])[0]).values[0, 0] == 3
+    with pytest.raises(TenonError, match="must equal"):
+        tn.run(program, [tn.ones([2, 3]), tn.ones([2, 5])])
