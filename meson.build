@@ -19,6 +19,13 @@ header_libraries = []
 foreach name : ['libhwy', 'libxxhash', 'nlohmann_json']
   header_libraries += dependency(name).partial_dependency(compile_args: true, includes: true)
 endforeach
+# It has no pkg-config file.
+if (
+  get_option('wrap_mode') == 'forcefallback'
+  or not meson.get_compiler('cpp').has_header('protozero/pbf_reader.hpp')
+)
+  header_libraries += dependency('protozero')
+endif
 highway = header_libraries[0]
 threads = dependency('threads')
 

@@ -673,7 +673,7 @@ tn_tensor tn_detach(tn_scope scope, tn_tensor x);
 /* ==== Updates and programs ====
  *
  * Updates replace several variables at once. A program is a graph frozen between placeholders
- * and outputs, which runs without being recorded again. */
+ * and outputs, which runs without being recorded again. An ONNX file loads as one. */
 
 /* An empty set of updates. */
 tn_updates tn_updates_new(tn_scope scope);
@@ -696,11 +696,42 @@ tn_tensor tn_placeholder(tn_scope scope, tn_dtype dtype, const int64_t* shape, s
 tn_program tn_compile(tn_scope scope, const tn_tensor* inputs, size_t input_count,
                       const tn_tensor* outputs, size_t output_count, tn_updates updates);
 
+/* Reads an ONNX model, with any external data beside it. A run takes the graph's inputs in the
+ * file's order, less those that have an initializer. Blocking. */
+tn_program tn_program_load(tn_scope scope, const char* path);
+
+/* Copies a program from the contents of an ONNX file that has no external data. Blocking. */
+tn_program tn_program_load_memory(tn_scope scope, const void* data, size_t bytes);
+
 /* How many inputs a run takes. */
 int64_t tn_program_input_count(tn_program program);
 
 /* How many outputs a run gives. */
 int64_t tn_program_output_count(tn_program program);
+
+/* The name that a model's file gives an input. It is empty for a compiled program. */
+tn_text tn_program_input_name(tn_scope scope, tn_program program, int64_t index);
+
+/* The name that a model's file gives an output. It is empty for a compiled program. */
+tn_text tn_program_output_name(tn_scope scope, tn_program program, int64_t index);
+
+/* A new placeholder with an input's type and dimensions, which may be symbolic. It fails if a
+ * model's file leaves the rank open. */
+tn_tensor tn_program_input(tn_scope scope, tn_program program, int64_t index);
+
+/* A new placeholder with an output's type and dimensions. Where those come from the data, they
+ * are what a model's file declares, and it fails if that leaves the rank open. */
+tn_tensor tn_program_output(tn_scope scope, tn_program program, int64_t index);
+
+/* The text of that key. A model has its file's `metadata_props`, and `opset` and such fields as
+ * `producer_name`. */
+tn_text tn_program_metadata(tn_scope scope, tn_program program, const char* key);
+
+/* How many keys of metadata a program has. */
+int64_t tn_program_metadata_count(tn_program program);
+
+/* A key of the metadata, counting in sorted order. */
+tn_text tn_program_metadata_key(tn_scope scope, tn_program program, int64_t index);
 
 /* Runs a program, and applies its updates. The outputs hold values and no history. Blocking. */
 tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, size_t input_count,

@@ -11,6 +11,8 @@ sources += files(
   'runtime/unity.cpp',
   'io/unity.cpp',
   'nn/unity.cpp',
+  'onnx/unity.cpp',
+  'onnx/ops/unity.cpp',
   'capi/unity.cpp',
   'capi/shims/unity.cpp',
   'capi/table.cpp',  # Apart, so that a test can link a smaller table in its place.

@@ -62,6 +62,18 @@ install_python_tools() {
   cp tools/requirements.txt "$python_tools/"
 }
 
+# need_onnx_tools: puts the pinned onnx and ONNX Runtime within reach of $onnx_tools/bin/python.
+onnx_tools=$cache/onnx-tools
+need_onnx_tools() { locked onnx-tools install_onnx_tools; }
+install_onnx_tools() {
+  cmp -s tests/onnx_ops/requirements.txt "$onnx_tools/requirements.txt" && return 0
+  need python3-venv
+  say "installing tests/onnx_ops/requirements.txt into $onnx_tools"
+  "$python" -m venv --clear "$onnx_tools"
+  "$onnx_tools/bin/pip" install --quiet --no-compile -r tests/onnx_ops/requirements.txt
+  cp tests/onnx_ops/requirements.txt "$onnx_tools/"
+}
+
 # need_peers: puts PyTorch, JAX and ONNX Runtime within reach of $peers/bin/python.
 peers=$cache/peers
 need_peers() { locked peers install_peers; }
@@ -86,7 +98,7 @@ install_peers() {
 # Meson looks for ccache only as it sets a folder up, and several tests build the library again.
 need_compiler() {
   need cc:gcc c++:g++ ccache:ccache meson:meson ninja:ninja-build pkg-config:pkg-config \
-    libhwy-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
+    libhwy-dev libprotozero-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
 }
 need_for_examples() { need libstb-dev libcjson-dev; }
 need_for_tests() { need doctest-dev libffi-dev; }

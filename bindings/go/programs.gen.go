@@ -85,6 +85,28 @@ func Compile(inputs, outputs []*Tensor, updates *Updates) (*Program, error) {
 		handles(outputs), C.size_t(len(outputs)), c.pass(updates)))
 }
 
+// LoadProgram reads an ONNX model, with any external data beside it. A run takes the graph's inputs
+// in the file's order, less those that have an initializer.
+func LoadProgram(owner Owner, path string) (*Program, error) {
+	cPath, err := cString("path", path)
+	if err != nil {
+		return nil, err
+	}
+	c := begin(owner)
+	defer c.end()
+	c.computes = true
+	return adopt[Program](&c, C.tn_program_load(c.owner(), cPath))
+}
+
+// LoadProgramMemory copies a program from the contents of an ONNX file that has no external data.
+func LoadProgramMemory(owner Owner, data []byte) (*Program, error) {
+	c := begin(owner)
+	defer c.end()
+	c.computes = true
+	return adopt[Program](&c, C.tn_program_load_memory(c.owner(), pointer(data),
+		C.size_t(len(data))))
+}
+
 // InputCount returns how many inputs a run takes.
 func (p *Program) InputCount() (int, error) {
 	c := begin(p)
@@ -97,6 +119,64 @@ func (p *Program) OutputCount() (int, error) {
 	c := begin(p)
 	defer c.end()
 	return answer(&c, "program_output_count", int(C.tn_program_output_count(c.pass(p))))
+}
+
+// InputName returns the name that a model's file gives an input. It is empty for a compiled
+// program.
+func (p *Program) InputName(index int) (string, error) {
+	c := begin(p)
+	defer c.end()
+	return c.checkedText(C.tn_program_input_name(c.owner(), c.pass(p), C.int64_t(index)))
+}
+
+// OutputName returns the name that a model's file gives an output. It is empty for a compiled
+// program.
+func (p *Program) OutputName(index int) (string, error) {
+	c := begin(p)
+	defer c.end()
+	return c.checkedText(C.tn_program_output_name(c.owner(), c.pass(p), C.int64_t(index)))
+}
+
+// Input returns a new placeholder with an input's type and dimensions, which may be symbolic. It
+// fails if a model's file leaves the rank open.
+func (p *Program) Input(index int) *Tensor {
+	c := begin(p)
+	defer c.end()
+	return c.tensor(C.tn_program_input(c.owner(), c.pass(p), C.int64_t(index)))
+}
+
+// Output returns a new placeholder with an output's type and dimensions. Where those come from the
+// data, they are what a model's file declares, and it fails if that leaves the rank open.
+func (p *Program) Output(index int) *Tensor {
+	c := begin(p)
+	defer c.end()
+	return c.tensor(C.tn_program_output(c.owner(), c.pass(p), C.int64_t(index)))
+}
+
+// Metadata returns the text of that key. A model has its file's metadata_props, and opset and such
+// fields as producer_name.
+func (p *Program) Metadata(key string) (string, error) {
+	cKey, err := cString("key", key)
+	if err != nil {
+		return "", err
+	}
+	c := begin(p)
+	defer c.end()
+	return c.checkedText(C.tn_program_metadata(c.owner(), c.pass(p), cKey))
+}
+
+// MetadataCount returns how many keys of metadata a program has.
+func (p *Program) MetadataCount() (int, error) {
+	c := begin(p)
+	defer c.end()
+	return answer(&c, "program_metadata_count", int(C.tn_program_metadata_count(c.pass(p))))
+}
+
+// MetadataKey returns a key of the metadata, counting in sorted order.
+func (p *Program) MetadataKey(index int) (string, error) {
+	c := begin(p)
+	defer c.end()
+	return c.checkedText(C.tn_program_metadata_key(c.owner(), c.pass(p), C.int64_t(index)))
 }
 
 // Rebind returns the same program over other variables, such as a second conversation's attention

@@ -131,10 +131,4 @@ void updates_add(Updates& updates, const Ref<Variable>& variable, const Tensor& 
 
 Tensor placeholder(DType dtype, IntSpan shape) { return parameter({dtype, shape}); }
 
-std::shared_ptr<Program> compile(const Work& work, TensorSpan inputs, TensorSpan outputs,
-                                 const Updates* updates) {
-  std::vector<Update> list = updates != nullptr ? updates->list() : std::vector<Update>();
-  return std::make_shared<Program>(work, inputs, outputs, list);
-}
-
 }  // namespace tenon::capi

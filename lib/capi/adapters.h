@@ -6,7 +6,6 @@
 
 #include "capi/table.h"
 #include "runtime/callable.h"
-#include "runtime/program.h"
 
 namespace tenon::capi {
 
@@ -33,19 +32,10 @@ int64_t device_bytes(const Tensor& x);
 inline bool is_trainable(const Ref<Variable>& variable) { return variable->is_trainable(); }
 Tensor grad(const Ref<Variable>& variable);
 
-// Updates and programs.
+// Updates.
 std::shared_ptr<Updates> updates_new();
 void updates_add(Updates& updates, const Ref<Variable>& variable, const Tensor& value);
 Tensor placeholder(DType dtype, IntSpan shape);
-std::shared_ptr<Program> compile(const Work& work, TensorSpan inputs, TensorSpan outputs,
-                                 const Updates* updates);
-inline std::shared_ptr<Program> program_rebind(const Program& program,
-                                               std::span<const Ref<Variable>> variables,
-                                               std::span<const Ref<Variable>> replacements) {
-  return std::make_shared<Program>(program, variables, replacements);
-}
-inline size_t program_input_count(const Program& program) { return program.input_count(); }
-inline size_t program_output_count(const Program& program) { return program.output_count(); }
 
 // Functions.
 inline std::shared_ptr<Callable> function_new(Device& device, TensorSpan inputs, TensorSpan results,

@@ -3,7 +3,7 @@
 #include "capi/checked.h"
 #include "io/store.h"
 #include "runtime/host.h"
-#include "runtime/program.h"
+#include "runtime/runnable.h"
 #include "tenon.h"
 
 using namespace tenon;
@@ -14,7 +14,7 @@ namespace {
 // A call of its own finds the program, since the run's may have failed at its owner.
 void forfeit_run(tn_program program, tn_error cause) noexcept try {
   Call call("run");
-  const auto& program_in = call.object<Program>(program, "program");
+  const auto& program_in = call.object<Runnable>(program, "program");
   program_in.forfeit_run(call.device(),
                          Error(static_cast<Code>(tn_error_code(cause)), tn_error_message(cause)));
 } catch (...) {
@@ -30,7 +30,7 @@ tn_error tn_run(tn_scope scope, tn_program program, const tn_tensor* inputs, siz
   bool has_begun = false;
   try {
     call.own(scope, History::kKeep);
-    const auto& program_in = call.object<Program>(program, "program");
+    const auto& program_in = call.object<Runnable>(program, "program");
     const auto inputs_in = call.tensors(inputs, input_count, "inputs");
     const auto outputs_out = checked::array(outputs, output_count, "outputs");
     TensorList results(output_count);

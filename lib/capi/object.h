@@ -12,7 +12,7 @@ namespace tenon {
 
 class Callable;
 struct CustomCall;
-class Program;
+class Runnable;
 class Updates;
 namespace io {
 class Store;
@@ -38,7 +38,7 @@ struct Mapping {
 using Object =
     std::variant<std::monostate, DeviceScope, InnerScope, std::shared_ptr<Error>,
                  std::shared_ptr<std::string>, Tensor, Ref<Variable>, std::shared_ptr<Updates>,
-                 std::shared_ptr<nn::Optimizer>, std::shared_ptr<Program>, Mapping,
+                 std::shared_ptr<nn::Optimizer>, std::shared_ptr<Runnable>, Mapping,
                  std::shared_ptr<Custom>, std::shared_ptr<CustomCall>, std::shared_ptr<io::Store>,
                  std::shared_ptr<Callable>>;
 

@@ -10,4 +10,5 @@
 #include "capi/irregular.cpp"
 #include "capi/lifetimes.cpp"
 #include "capi/ownership.cpp"
+#include "capi/programs.cpp"
 #include "capi/zero_copy.cpp"

@@ -113,6 +113,17 @@ Operand part(const Operand& x, bool imaginary) {
 
 Operand view(const Operand& x, const Node& node) { return kViews[node.primitive].apply(x, node); }
 
+Ints places(const Operand& x) {
+  Ints all(element_count(x.shape), x.offset / size_of(x.dtype));
+  for (int64_t i = 0; i < std::ssize(all); ++i) {
+    int64_t rest = i;
+    for (size_t axis = x.shape.size(); axis-- > 0; rest /= x.shape[axis]) {
+      all[i] += rest % x.shape[axis] * x.strides[axis];
+    }
+  }
+  return all;
+}
+
 Ints cuts(const Operand& x) {
   Ints cuts;
   for (auto runs = collapse(x.shape, x.strides).axes; runs.size() > 1; runs.pop_back()) {

@@ -21,6 +21,9 @@ Operand part(const Operand& x, bool imaginary);
 // Applies any view node but kReshape. For kStrided, `x` is contiguous.
 Operand view(const Operand& x, const Node& node);
 
+// Where each element of `x` lies in its slot, counting in elements.
+Ints places(const Operand& x);
+
 // The numbers of trailing elements at which a loop over `x` must start a new axis, ascending.
 Ints cuts(const Operand& x);
 // The order of axes in which `x` is contiguous, if there is one.

@@ -19,14 +19,7 @@ bool is_tiny(const Type& type) {
 // The elements that `x` picks from a list.
 Tensors picked(const Operand& x, const Tensors& elements) {
   Tensors chosen;
-  for (int64_t i = 0; i < element_count(x.shape); ++i) {
-    int64_t place = x.offset / size_of(x.dtype);
-    int64_t rest = i;
-    for (size_t axis = x.shape.size(); axis-- > 0; rest /= x.shape[axis]) {
-      place += rest % x.shape[axis] * x.strides[axis];
-    }
-    chosen.push_back(elements[place]);
-  }
+  for (int64_t place : layout::places(x)) chosen.push_back(elements[place]);
   return chosen;
 }
 

@@ -27,7 +27,7 @@ constexpr std::string_view kGiveItsPath = "give that file's own path";
 constexpr Format kPickle = {"a pickle, such as PyTorch's .bin, .pt and .pth files", kConvert};
 constexpr Format kHdf5 = {"an HDF5 file, such as Keras's .h5", kConvert};
 constexpr Format kGguf = {"a GGUF file", kConvert};
-constexpr Format kOnnx = {"an ONNX model", kConvert};
+constexpr Format kOnnx = {"an ONNX model", "open it with program_load"};
 constexpr Format kTfLite = {"a TensorFlow Lite model", kConvert};
 constexpr Format kNpy = {"one array in NumPy's npy format", "read it with npy_load"};
 
@@ -38,13 +38,11 @@ struct Signature {
 };
 
 constexpr auto kSignatures = std::to_array<Signature>({
-    {0,
-     "version https://git-lfs",
-     {"a Git LFS pointer, and not the file that it points to", "run `git lfs pull`"}},
     {0, "\x93NUMPY", kNpy},
     {0, "\x89HDF\r\n", kHdf5},
     {0, "GGUF", kGguf},
     {4, "TFL3", kTfLite},
+    {4, "ORTM", {"a model in ONNX Runtime's own format", "use the .onnx file that it came from"}},
     {0, "\x1F\x8B\x08", {"compressed with gzip", kDecompress}},
     {4, "1AY&SY", {"compressed with bzip2", kDecompress}},
     {0, "\xFD\x37zXZ", {"compressed with xz", kDecompress}},
@@ -77,6 +75,11 @@ constexpr auto kEndings = std::to_array<Ending>({
     {".npy", kNpy},
 });
 
+[[noreturn]] void refuse_as(const Source& source, Format format, Sought sought) {
+  if (sought == Sought::kModel && format.advice == kConvert) format.advice = "export it to ONNX";
+  source.refuse("it is ", format);
+}
+
 bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' ' || letter == 0x7F; }
 
 // Two letters could be the length of a safetensors header.
@@ -94,13 +97,16 @@ bool is_html(std::string start) {
 }
 
 // Formats with too short a signature to trust before the others.
-void refuse_by_weak_signs(const Source& source, std::string_view start) {
+void refuse_by_weak_signs(const Source& source, std::string_view start, Sought sought) {
   if (start.size() < 9) return;
   if (start.starts_with("\0\0\0\0\0\0\0\0\0"sv)) {
     source.refuse("it starts with zeros, perhaps from a download that did not finish");
   }
-  if (start.substr(7, 2) == "\0{"sv) return;  // Perhaps safetensors, with a damaged length.
-  if (start[0] == '\x80' && start[1] >= 2 && start[1] <= 5) source.refuse("it is ", kPickle);
+  if (start.substr(7, 2) == "\0{"sv) {
+    if (sought == Sought::kWeights) return;  // Its length may be damaged.
+    source.refuse("it is safetensors, which has weights and no graph; open it with store_load");
+  }
+  if (start[0] == '\x80' && start[1] >= 2 && start[1] <= 5) refuse_as(source, kPickle, sought);
   if (start[0] == '\x08' && start[2] == '\x12') source.refuse("it seems to be ", kOnnx);
   if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
     source.refuse("it is text in UTF-16; if it is an index of shards, save it as UTF-8");
@@ -130,21 +136,28 @@ std::string excerpt(std::string_view text) {
   return text.size() > kLength ? shown + "..." : shown;
 }
 
-void refuse_lookalikes(const Source& source) {
+void refuse_git_lfs_pointer(const Source& source) {
+  constexpr std::string_view kStart = "version https://git-lfs";
+  if (source.text(0, kStart.size()) != kStart) return;
+  source.refuse("it is a Git LFS pointer, and not the file that it points to; run `git lfs pull`");
+}
+
+void refuse_lookalikes(const Source& source, Sought sought) {
   const std::string start = source.text(0, 512);
   if (start.empty()) source.refuse("it is empty");
+  refuse_git_lfs_pointer(source);
   for (const auto& [offset, bytes, format] : kSignatures) {
-    if (source.text(offset, bytes.size()) == bytes) source.refuse("it is ", format);
+    if (source.text(offset, bytes.size()) == bytes) refuse_as(source, format, sought);
   }
   if (start.starts_with("PK\x03\x04")) {
-    if (start.find("/data.pkl") != std::string::npos) source.refuse("it is ", kPickle);
+    if (start.find("/data.pkl") != std::string::npos) refuse_as(source, kPickle, sought);
     source.refuse("it is a zip archive; if it is NumPy's .npz, give it to store_load by itself");
   }
   if (is_html(start)) source.refuse("it is an HTML page, perhaps from a download that failed");
   if (is_text(start)) {
     source.refuse("it is text, perhaps from a download that failed: ", excerpt(start));
   }
-  refuse_by_weak_signs(source, start);
+  refuse_by_weak_signs(source, start, sought);
 }
 
 void refuse_folder(const std::string& folder) {

@@ -5,8 +5,13 @@
 
 namespace tenon::io {
 
-// Throws if the source starts like something that people mistake for weights.
-void refuse_lookalikes(const Source& source);
+enum class Sought : bool { kWeights, kModel };
+
+// Throws if the source starts like something that people mistake for what is sought.
+void refuse_lookalikes(const Source& source, Sought sought = Sought::kWeights);
+
+// The same for a file that could start with anything else.
+void refuse_git_lfs_pointer(const Source& source);
 
 // For a folder with no checkpoint under a usual name: says what it has instead.
 [[noreturn]] void refuse_folder(const std::string& folder);

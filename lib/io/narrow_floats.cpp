@@ -20,6 +20,8 @@ constexpr std::array<NarrowFloat, 6> kFormats = {{
     {"F4", 4, 2, 1, 1, kNone},
 }};
 
+}  // namespace
+
 uint16_t widen(const NarrowFloat& format, int code) {
   constexpr uint16_t kSign = 0x8000;
   constexpr uint16_t kInfinity = 0x7F80;
@@ -42,8 +44,6 @@ uint16_t widen(const NarrowFloat& format, int code) {
   int scale = std::max(exponent, 1) - format.bias - format.mantissa_bits;
   return sign | bf16_from_float(std::ldexp(significand, scale));
 }
-
-}  // namespace
 
 const NarrowFloat* find_narrow_float(std::string_view name) {
   const auto* found = std::ranges::find(kFormats, name, &NarrowFloat::name);

@@ -26,6 +26,8 @@ struct NarrowFloat {
 
 // Null if there is none of that name.
 const NarrowFloat* find_narrow_float(std::string_view name);
+// The bits of a code's value as kWidened.
+uint16_t widen(const NarrowFloat& format, int code);
 // Nothing if so many elements would end within a byte.
 std::optional<uint64_t> packed_bytes(const NarrowFloat& format, uint64_t count);
 

@@ -7,6 +7,7 @@
 #include "nn/methods.cpp"
 #include "nn/optimizer.cpp"
 #include "nn/random_state.cpp"
+#include "nn/recurrence.cpp"
 #include "nn/recurrent.cpp"
 #include "nn/rotary.cpp"
 #include "nn/used_loss.cpp"

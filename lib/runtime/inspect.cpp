@@ -11,7 +11,7 @@ std::string explain(Device& device, TensorSpan tensors, PlanFormat format) {
   return explain(evaluation->key.words(), device.backend(), format);
 }
 
-std::string explain_program(const Work& work, const Program& program, TensorSpan inputs,
+std::string explain_program(const Work& work, const Runnable& program, TensorSpan inputs,
                             PlanFormat format) {
   return explain(program.key(work, inputs), work.device.backend(), format);
 }

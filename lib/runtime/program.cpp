@@ -31,9 +31,10 @@ std::unordered_set<const Variable*> variables_of(const Stage& stage) {
   return variables;
 }
 
-void check_count(const char* what, size_t given, size_t expected) {
-  if (given == expected) return;
-  fail(Code::kInvalidArgument, "the program has ", expected, " ", what, ", but was given ", given);
+std::vector<Port> ports_of(TensorSpan tensors) {
+  std::vector<Port> ports;
+  for (const Tensor& x : tensors) ports.push_back({"", x.dtype(), x.shape()});
+  return ports;
 }
 
 // The joint ops that were recorded outside the program come first.
@@ -47,6 +48,7 @@ void start_joint_run(Device& device) {
 
 Program::Program(const Work& work, TensorSpan inputs, TensorSpan outputs,
                  std::span<const Update> updates) {
+  signature_ = {ports_of(inputs), ports_of(outputs)};
   OrderedQueue::Claim claim(work.device.ordered);
   Tensors results = outputs;
   std::vector<Ref<Variable>> written;
@@ -79,6 +81,7 @@ Program::Program(const Program& model, std::span<const Ref<Variable>> from,
     fail(Code::kInvalidArgument, "there are ", from.size(), " variables to replace, but ",
          to.size(), " replacements");
   }
+  signature_ = model.signature_;
   std::unordered_set<const Variable*> used = variables_of(*model.main_);
   Substitutions substitutions;
   for (size_t i = 0; i < from.size(); ++i) {
@@ -102,9 +105,6 @@ Program::Program(const Program& model, std::span<const Ref<Variable>> from,
 }
 
 Program::~Program() = default;
-
-size_t Program::input_count() const { return main_->function().parameter_types().size(); }
-size_t Program::output_count() const { return main_->output_count(); }
 
 SmallVector<SymbolSize, 2> Program::compute_sizes(const Work& work, TensorSpan inputs,
                                                   Transaction& transaction) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/device.h"
+#include "runtime/runnable.h"
 #include "runtime/updates.h"
 
 namespace tenon {
@@ -14,25 +15,22 @@ class Stage;
 class Transaction;
 struct SymbolSize;
 
-class Program {
+class Program final : public Runnable {
  public:
   Program(const Work& work, TensorSpan inputs, TensorSpan outputs, std::span<const Update> updates);
-  // The same program, with each of `from` replaced by its counterpart in `to`.
   Program(const Program& model, std::span<const Ref<Variable>> from,
           std::span<const Ref<Variable>> to);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
-  ~Program();
+  ~Program() override;
 
-  size_t input_count() const;
-  size_t output_count() const;
-
-  // Threads may run one program at the same time. Throws if either count is wrong.
-  void run(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const;
-  // For a run that failed before it came to `run`, and that other processes may be waiting for.
-  void forfeit_run(Device& device, const Error& cause) const noexcept;
-  // The key of the plan that a run with these inputs would use.
-  std::vector<int64_t> key(const Work& work, TensorSpan inputs) const;
+  void run(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const override;
+  void forfeit_run(Device& device, const Error& cause) const noexcept override;
+  std::vector<int64_t> key(const Work& work, TensorSpan inputs) const override;
+  std::shared_ptr<Runnable> rebind(std::span<const Ref<Variable>> from,
+                                   std::span<const Ref<Variable>> to) override {
+    return std::make_shared<Program>(*this, from, to);
+  }
 
  private:
   // A symbol, and the part of the graph that computes its size.

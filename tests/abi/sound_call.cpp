@@ -6,7 +6,10 @@
 #include <bit>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <stdexcept>
+
+#include "../onnx_writer.h"
 
 namespace tenon::testing {
 namespace {
@@ -39,6 +42,13 @@ void write_empty_store(std::span<Word> memory, size_t bytes) {
   std::string header = "{}" + std::string(bytes - sizeof(Word) - 2, ' ');
   memory[0] = header.size();
   std::memcpy(&memory[1], header.data(), header.size());
+}
+
+// Its doc_string makes up the length.
+void write_model(std::span<Word> memory, size_t bytes) {
+  std::string model = onnx::negation();
+  model += onnx::fields(6, {std::string(bytes - model.size() - 2, ' ')});
+  std::memcpy(memory.data(), model.data(), bytes);
 }
 
 }  // namespace
@@ -118,7 +128,9 @@ Word SoundCall::make_variable(const std::string& type) {
 
 const std::string& SoundCall::make_file(const std::string& name) {
   file_ = std::filesystem::temp_directory_path() / (std::to_string(getpid()) + "-" + name);
-  if (name.ends_with(".npy")) {
+  if (name.ends_with(".onnx")) {
+    std::ofstream(file_) << onnx::negation();
+  } else if (name.ends_with(".npy")) {
     call("npy_save", {make("tensor"), address(file_.c_str())});
   } else {
     call("store_save", {make("store"), address(file_.c_str())});
@@ -145,6 +157,10 @@ Word SoundCall::make(const std::string& type, const Json& example) {
   if (type == "device") return device_;
   if (type == "scope") return call("scope_open", {scope_});
   if (type == "updates") return call("updates_new", {scope_});
+  if (type == "program" && function_["name"].get<std::string>().starts_with("program_metadata")) {
+    const std::string model = onnx::negation();
+    return call("program_load_memory", {scope_, address(model.data()), model.size()});
+  }
   if (type == "program") return make_graph("compile", false);
   if (type == "function") return make_graph("function_new", example == "condition");
   if (type == "error") return call("cast", {scope_, make("tensor"), 1000});
@@ -201,6 +217,7 @@ void SoundCall::add_argument(const Json& parameter) {
     counts_[name] = example;
     std::span<Word> memory = allocate(counts_[name] / 8 + 1);
     if (function_["name"] == "store_load_memory") write_empty_store(memory, counts_[name]);
+    if (function_["name"] == "program_load_memory") write_model(memory, counts_[name]);
     *first = address(memory.data());
   } else if (name == "path") {
     *first = address(make_file(example).c_str());

@@ -13,11 +13,8 @@ class Tenon:
         self.tn = tn
         self.program = program = tn.program_load(str(path))
         inputs, outputs = tn.program_input_count(program), tn.program_output_count(program)
-        self.inputs = [self.text(tn.program_input_name(program, i)) for i in range(inputs)]
-        self.outputs = [self.text(tn.program_output_name(program, i)) for i in range(outputs)]
-
-    def text(self, name):
-        return name.decode() if isinstance(name, bytes) else self.tn.string(name)
+        self.inputs = [tn.string(tn.program_input_name(program, i)) for i in range(inputs)]
+        self.outputs = [tn.string(tn.program_output_name(program, i)) for i in range(outputs)]
 
     def __call__(self, inputs):
         tensors = [self.tn.upload(array(inputs[name])) for name in self.inputs]

@@ -30,6 +30,7 @@ test(
     'heap.cpp',
     'host_test.cpp',
     'limits_test.cpp',
+    'models_test.cpp',
     'out_of_memory_test.cpp',
     cpp_args: fast_asserts,
     link_args: '-Wl,--wrap=posix_memalign,--wrap=open64,--wrap=linkat,--wrap=rename',
@@ -57,6 +58,7 @@ fuzz_targets = declare_dependency(
   link_with: static_library(
     'fuzz-targets',
     'fuzz/calls.cpp',
+    'fuzz/models.cpp',
     'fuzz/parsers.cpp',
     dependencies: [foreign, tenon_dep],
     override_options: test_options,

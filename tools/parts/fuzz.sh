@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2154
 # libFuzzer on each target of tests/stress/fuzz, under AddressSanitizer and UndefinedBehaviorSanitizer.
 
 # fuzz TARGET SECONDS [OPTION...]: the corpus stays for next time, and a finding is left beside it.
@@ -8,6 +8,15 @@ fuzz() {
     TENON_FUZZ_TARGET=$target TENON_FUZZ_CORPUS=$corpus build-fuzz/tests/stress/fuzzer "$corpus" \
       -max_total_time="$seconds" -timeout=60 -seed="${TENON_SEED:-1}" -artifact_prefix="$corpus-" \
       -verbosity=0 -print_final_stats=1 "$@"
+}
+
+# The models among the `onnx` package's tests have every op.
+seed_with_onnx_tests() {
+  need_onnx_tools
+  mkdir -p build-fuzz/corpus/onnx
+  for model in "$onnx_tools"/lib/*/site-packages/onnx/backend/test/data/*/*/model.onnx; do
+    cp "$model" "build-fuzz/corpus/onnx/$(basename "${model%/*}")"
+  done
 }
 
 run_stress() {
@@ -25,6 +34,8 @@ run_stress() {
   export TENON_LIBRARY="$root/build-fuzz/libtenon.so" TENON_DESCRIPTION="$root/bindings/tenon.json"
   seconds=$(awk "BEGIN { printf \"%d\", 10 + 1190 * $TENON_STRESS }")
   for target in safetensors npy npz einsum; do step fuzz "$target" "$seconds"; done
+  seed_with_onnx_tests
+  step fuzz onnx "$seconds" -max_len=4096
   # Sequences are long from the start. They reach so much code that weighing each feature's rarity
   # would take two thirds of the time.
   step fuzz calls "$seconds" -max_len=256 -len_control=0 -entropic=0

@@ -27,7 +27,7 @@ tn_text tn_program_explain(tn_scope scope, tn_program program, const tn_tensor* 
   BlockingCall call("program_explain");
   try {
     call.own(scope, History::kKeep);
-    auto& program_in = call.object<Program>(program, "program");
+    auto& program_in = call.object<Runnable>(program, "program");
     const auto inputs_in = call.tensors(inputs, input_count, "inputs");
     const auto format_in = checked::constant<PlanFormat>(format, "format");
     return call.give(tenon::explain_program(call.work(), program_in, inputs_in, format_in));

@@ -4,7 +4,8 @@
 #include "capi/adapters.h"
 #include "capi/call.h"
 #include "capi/checked.h"
-#include "runtime/program.h"
+#include "capi/programs.h"
+#include "onnx/model.h"
 #include "runtime/updates.h"
 #include "tenon.h"
 
@@ -74,10 +75,32 @@ tn_program tn_compile(tn_scope scope, const tn_tensor* inputs, size_t input_coun
   }
 }
 
+tn_program tn_program_load(tn_scope scope, const char* path) {
+  BlockingCall call("program_load");
+  try {
+    call.own(scope, History::kKeep);
+    const auto path_in = checked::string(path, "path");
+    return call.give(onnx::load(call.work(), path_in, call.choices()));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_program tn_program_load_memory(tn_scope scope, const void* data, size_t bytes) {
+  BlockingCall call("program_load_memory");
+  try {
+    call.own(scope, History::kKeep);
+    checked::pointer(data, bytes, "data");
+    return call.give(onnx::load_memory(call.work(), data, bytes, call.choices()));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
 int64_t tn_program_input_count(tn_program program) {
   Call call("program_input_count");
   try {
-    auto& program_in = call.object<Program>(program, "program");
+    auto& program_in = call.object<Runnable>(program, "program");
     return static_cast<int64_t>(capi::program_input_count(program_in));
   } catch (...) {
     return -1;
@@ -87,10 +110,92 @@ int64_t tn_program_input_count(tn_program program) {
 int64_t tn_program_output_count(tn_program program) {
   Call call("program_output_count");
   try {
-    auto& program_in = call.object<Program>(program, "program");
+    auto& program_in = call.object<Runnable>(program, "program");
     return static_cast<int64_t>(capi::program_output_count(program_in));
   } catch (...) {
     return -1;
+  }
+}
+
+tn_text tn_program_input_name(tn_scope scope, tn_program program, int64_t index) {
+  Call call("program_input_name");
+  try {
+    call.own(scope, History::kKeep);
+    auto& program_in = call.object<Runnable>(program, "program");
+    checked::number(index, "index");
+    return call.give(capi::program_input_name(program_in, index));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_text tn_program_output_name(tn_scope scope, tn_program program, int64_t index) {
+  Call call("program_output_name");
+  try {
+    call.own(scope, History::kKeep);
+    auto& program_in = call.object<Runnable>(program, "program");
+    checked::number(index, "index");
+    return call.give(capi::program_output_name(program_in, index));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_program_input(tn_scope scope, tn_program program, int64_t index) {
+  Call call("program_input");
+  try {
+    call.own(scope);
+    auto& program_in = call.object<Runnable>(program, "program");
+    checked::number(index, "index");
+    return call.give_recorded(capi::program_input(program_in, index));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_program_output(tn_scope scope, tn_program program, int64_t index) {
+  Call call("program_output");
+  try {
+    call.own(scope);
+    auto& program_in = call.object<Runnable>(program, "program");
+    checked::number(index, "index");
+    return call.give_recorded(capi::program_output(program_in, index));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_text tn_program_metadata(tn_scope scope, tn_program program, const char* key) {
+  Call call("program_metadata");
+  try {
+    call.own(scope, History::kKeep);
+    auto& program_in = call.object<Runnable>(program, "program");
+    const auto key_in = checked::string(key, "key");
+    return call.give(capi::program_metadata(program_in, key_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+int64_t tn_program_metadata_count(tn_program program) {
+  Call call("program_metadata_count");
+  try {
+    auto& program_in = call.object<Runnable>(program, "program");
+    return static_cast<int64_t>(capi::program_metadata_count(program_in));
+  } catch (...) {
+    return -1;
+  }
+}
+
+tn_text tn_program_metadata_key(tn_scope scope, tn_program program, int64_t index) {
+  Call call("program_metadata_key");
+  try {
+    call.own(scope, History::kKeep);
+    auto& program_in = call.object<Runnable>(program, "program");
+    checked::number(index, "index");
+    return call.give(capi::program_metadata_key(program_in, index));
+  } catch (...) {
+    return call.owned_error();
   }
 }
 
@@ -100,7 +205,7 @@ tn_program tn_program_rebind(tn_scope scope, tn_program program, const tn_tensor
   Call call("program_rebind");
   try {
     call.own(scope, History::kKeep);
-    auto& program_in = call.object<Program>(program, "program");
+    auto& program_in = call.object<Runnable>(program, "program");
     const auto variables_in = call.variables(variables, variable_count, "variables");
     const auto replacements_in = call.variables(replacements, replacement_count, "replacements");
     return call.give(capi::program_rebind(program_in, variables_in, replacements_in));

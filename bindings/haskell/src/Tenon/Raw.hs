@@ -170,9 +170,29 @@ foreign import ccall unsafe tn_placeholder ::
 foreign import ccall safe tn_compile ::
   RawHandle -> Ptr RawHandle -> CSize -> Ptr RawHandle -> CSize -> RawHandle -> IO RawHandle
 
+foreign import ccall safe tn_program_load :: RawHandle -> CString -> IO RawHandle
+
+foreign import ccall safe tn_program_load_memory :: RawHandle -> Ptr Word8 -> CSize -> IO RawHandle
+
 foreign import ccall unsafe tn_program_input_count :: RawHandle -> IO Int64
 
 foreign import ccall unsafe tn_program_output_count :: RawHandle -> IO Int64
+
+foreign import ccall unsafe tn_program_input_name :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_program_output_name ::
+  RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall safe tn_program_input :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall safe tn_program_output :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
+foreign import ccall unsafe tn_program_metadata :: RawHandle -> RawHandle -> CString -> IO RawHandle
+
+foreign import ccall unsafe tn_program_metadata_count :: RawHandle -> IO Int64
+
+foreign import ccall unsafe tn_program_metadata_key ::
+  RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
 foreign import ccall safe tn_run ::
   RawHandle -> RawHandle -> Ptr RawHandle -> CSize -> Ptr RawHandle -> CSize -> IO RawHandle

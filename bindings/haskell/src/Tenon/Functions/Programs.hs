@@ -5,7 +5,7 @@
 -- | Updates and programs.
 --
 -- Updates replace several variables at once. A program is a graph frozen between placeholders and
--- outputs, which runs without being recorded again.
+-- outputs, which runs without being recorded again. An ONNX file loads as one.
 module Tenon.Functions.Programs
   ( newUpdates,
     updatesAdd,
@@ -13,8 +13,17 @@ module Tenon.Functions.Programs
     applyWith,
     placeholder,
     compile,
+    programLoad,
+    programLoadMemory,
     programInputCount,
     programOutputCount,
+    programInputName,
+    programOutputName,
+    programInput,
+    programOutput,
+    programMetadata,
+    programMetadataCount,
+    programMetadataKey,
     programRebind,
   )
 where
@@ -64,6 +73,19 @@ compile :: [Tensor] -> [Tensor] -> Maybe Updates -> IO Program
 compile inputs outputs updates =
   C.handle . C.updating $ C.unowned tn_compile ## inputs ## outputs # updates
 
+-- | Reads an ONNX model, with any external data beside it. A run takes the graph's inputs in the
+-- file's order, less those that have an initializer.
+--
+-- > programLoad device path
+programLoad :: Device -> String -> IO Program
+programLoad device path = C.handle $ C.call tn_program_load # device # path
+
+-- | Copies a program from the contents of an ONNX file that has no external data.
+--
+-- > programLoadMemory device data'
+programLoadMemory :: Device -> ByteString -> IO Program
+programLoadMemory device data' = C.handle $ C.call tn_program_load_memory # device ## data'
+
 -- | How many inputs a run takes.
 --
 -- > programInputCount program
@@ -77,6 +99,52 @@ programInputCount program =
 programOutputCount :: Program -> IO Int
 programOutputCount program =
   C.integer "program_output_count" (Just program) $ C.call tn_program_output_count # program
+
+-- | The name that a model's file gives an input. It is empty for a compiled program.
+--
+-- > programInputName program index
+programInputName :: Program -> Int -> IO String
+programInputName program index = C.text $ C.unowned tn_program_input_name # program # index
+
+-- | The name that a model's file gives an output. It is empty for a compiled program.
+--
+-- > programOutputName program index
+programOutputName :: Program -> Int -> IO String
+programOutputName program index = C.text $ C.unowned tn_program_output_name # program # index
+
+-- | A new placeholder with an input's type and dimensions, which may be symbolic. It fails if a
+-- model's file leaves the rank open.
+--
+-- > programInput program index
+programInput :: Program -> Int -> IO Tensor
+programInput program index = C.recorded $ C.unowned tn_program_input # program # index
+
+-- | A new placeholder with an output's type and dimensions. Where those come from the data, they
+-- are what a model's file declares, and it fails if that leaves the rank open.
+--
+-- > programOutput program index
+programOutput :: Program -> Int -> IO Tensor
+programOutput program index = C.recorded $ C.unowned tn_program_output # program # index
+
+-- | The text of that key. A model has its file's @metadataProps@, and @opset@ and such fields as
+-- @producerName@.
+--
+-- > programMetadata program key
+programMetadata :: Program -> String -> IO String
+programMetadata program key = C.text $ C.unowned tn_program_metadata # program # key
+
+-- | How many keys of metadata a program has.
+--
+-- > programMetadataCount program
+programMetadataCount :: Program -> IO Int
+programMetadataCount program =
+  C.integer "program_metadata_count" (Just program) $ C.call tn_program_metadata_count # program
+
+-- | A key of the metadata, counting in sorted order.
+--
+-- > programMetadataKey program index
+programMetadataKey :: Program -> Int -> IO String
+programMetadataKey program index = C.text $ C.unowned tn_program_metadata_key # program # index
 
 -- | The same program over other variables, such as a second conversation's attention cache. Each of
 -- @variables@ gives way to its counterpart, which has its type and shape. The two share their

@@ -1,7 +1,7 @@
 // Generated from bindings/api; do not edit.
 
 //! Updates replace several variables at once. A program is a graph frozen between placeholders and
-//! outputs, which runs without being recorded again.
+//! outputs, which runs without being recorded again. An ONNX file loads as one.
 
 use crate::*;
 
@@ -47,11 +47,44 @@ extern "C" {
         updates: tn_updates,
     ) -> tn_program;
 
+    /// Reads an ONNX model, with any external data beside it. A run takes the graph's inputs in the
+    /// file's order, less those that have an initializer. Blocking.
+    pub fn tn_program_load(scope: tn_scope, path: *const c_char) -> tn_program;
+
+    /// Copies a program from the contents of an ONNX file that has no external data. Blocking.
+    pub fn tn_program_load_memory(scope: tn_scope, data: *const c_void, bytes: usize)
+        -> tn_program;
+
     /// How many inputs a run takes.
     pub fn tn_program_input_count(program: tn_program) -> i64;
 
     /// How many outputs a run gives.
     pub fn tn_program_output_count(program: tn_program) -> i64;
+
+    /// The name that a model's file gives an input. It is empty for a compiled program.
+    pub fn tn_program_input_name(scope: tn_scope, program: tn_program, index: i64) -> tn_text;
+
+    /// The name that a model's file gives an output. It is empty for a compiled program.
+    pub fn tn_program_output_name(scope: tn_scope, program: tn_program, index: i64) -> tn_text;
+
+    /// A new placeholder with an input's type and dimensions, which may be symbolic. It fails if a
+    /// model's file leaves the rank open.
+    pub fn tn_program_input(scope: tn_scope, program: tn_program, index: i64) -> tn_tensor;
+
+    /// A new placeholder with an output's type and dimensions. Where those come from the data, they
+    /// are what a model's file declares, and it fails if that leaves the rank open.
+    pub fn tn_program_output(scope: tn_scope, program: tn_program, index: i64) -> tn_tensor;
+
+    /// The text of that key. A model has its file's `metadata_props`, and `opset` and such fields
+    /// as `producer_name`.
+    pub fn tn_program_metadata(scope: tn_scope, program: tn_program, key: *const c_char)
+        -> tn_text;
+
+    /// How many keys of metadata a program has.
+    pub fn tn_program_metadata_count(program: tn_program) -> i64;
+
+    /// A key of the metadata, counting in sorted order.
+    pub fn tn_program_metadata_key(scope: tn_scope, program: tn_program, index: i64) -> tn_text;
 
     /// Runs a program, and applies its updates. The outputs hold values and no history. Blocking.
     pub fn tn_run(

@@ -1,7 +1,7 @@
 // Generated from bindings/api; do not edit.
 
 //! Updates replace several variables at once. A program is a graph frozen between placeholders and
-//! outputs, which runs without being recorded again.
+//! outputs, which runs without being recorded again. An ONNX file loads as one.
 
 use crate::support::*;
 
@@ -112,6 +112,22 @@ impl Program {
         owner.try_adopt(raw)
     }
 
+    /// Reads an ONNX model, with any external data beside it. A run takes the graph's inputs in the
+    /// file's order, less those that have an initializer.
+    pub fn load(scope: &Scope, path: impl AsRef<Path>) -> Result<Program> {
+        let path = c_path("path", path)?;
+        let owner = scope.owning();
+        owner.try_adopt(unsafe { sys::tn_program_load(owner.raw(), path.as_ptr()) })
+    }
+
+    /// Copies a program from the contents of an ONNX file that has no external data.
+    pub fn load_memory(scope: &Scope, data: &[u8]) -> Result<Program> {
+        let owner = scope.owning();
+        let raw =
+            unsafe { sys::tn_program_load_memory(owner.raw(), data.as_ptr().cast(), data.len()) };
+        owner.try_adopt(raw)
+    }
+
     /// How many inputs a run takes.
     pub fn input_count(&self) -> Result<i64> {
         let query = Query::new("program_input_count", self.raw());
@@ -122,6 +138,52 @@ impl Program {
     pub fn output_count(&self) -> Result<i64> {
         let query = Query::new("program_output_count", self.raw());
         query.number(unsafe { sys::tn_program_output_count(self.raw()) })
+    }
+
+    /// The name that a model's file gives an input. It is empty for a compiled program.
+    pub fn input_name(&self, index: i64) -> Result<String> {
+        let owner = self.owner();
+        text(unsafe { sys::tn_program_input_name(owner.raw(), self.raw(), index) })
+    }
+
+    /// The name that a model's file gives an output. It is empty for a compiled program.
+    pub fn output_name(&self, index: i64) -> Result<String> {
+        let owner = self.owner();
+        text(unsafe { sys::tn_program_output_name(owner.raw(), self.raw(), index) })
+    }
+
+    /// A new placeholder with an input's type and dimensions, which may be symbolic. It fails if a
+    /// model's file leaves the rank open.
+    pub fn input(&self, index: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_program_input(owner.raw(), self.raw(), index) })
+    }
+
+    /// A new placeholder with an output's type and dimensions. Where those come from the data, they
+    /// are what a model's file declares, and it fails if that leaves the rank open.
+    pub fn output(&self, index: i64) -> Tensor {
+        let owner = self.owner();
+        owner.adopt(unsafe { sys::tn_program_output(owner.raw(), self.raw(), index) })
+    }
+
+    /// The text of that key. A model has its file's `metadata_props`, and `opset` and such fields
+    /// as `producer_name`.
+    pub fn metadata(&self, key: &str) -> Result<String> {
+        let key = c_string("key", key)?;
+        let owner = self.owner();
+        text(unsafe { sys::tn_program_metadata(owner.raw(), self.raw(), key.as_ptr()) })
+    }
+
+    /// How many keys of metadata a program has.
+    pub fn metadata_count(&self) -> Result<i64> {
+        let query = Query::new("program_metadata_count", self.raw());
+        query.number(unsafe { sys::tn_program_metadata_count(self.raw()) })
+    }
+
+    /// A key of the metadata, counting in sorted order.
+    pub fn metadata_key(&self, index: i64) -> Result<String> {
+        let owner = self.owner();
+        text(unsafe { sys::tn_program_metadata_key(owner.raw(), self.raw(), index) })
     }
 
     /// Runs a program, and applies its updates. The outputs hold values and no history.

@@ -1,0 +1,15 @@
+// Loading an ONNX model as a program.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "runtime/runnable.h"
+
+namespace tenon::onnx {
+
+std::shared_ptr<Runnable> load(const Work& work, std::string_view path, Choices choices);
+std::shared_ptr<Runnable> load_memory(const Work& work, const void* data, size_t bytes,
+                                      Choices choices);
+
+}  // namespace tenon::onnx

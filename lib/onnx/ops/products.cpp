@@ -1,0 +1,91 @@
+// Matrix products.
+#include <algorithm>
+
+#include "onnx/node.h"
+#include "onnx/ops/families.h"
+#include "ops/assemble.h"
+#include "ops/contract.h"
+#include "ops/control.h"
+#include "ops/create.h"
+#include "ops/elementwise.h"
+#include "ops/index.h"
+#include "ops/reduce.h"
+#include "ops/shape.h"
+
+namespace tenon::onnx {
+namespace {
+
+Results matmul(const OnnxNode& node) {
+  return ops::cast(ops::matmul(node.input(0), node.input(1), node.choices()),
+                   node.input(0).dtype());
+}
+
+Tensor times(const Tensor& x, double factor) { return factor == 1 ? x : x * factor; }
+
+Results gemm(const OnnxNode& node) {
+  auto operand = [&](size_t index, const char* flag) {
+    return node.flag(flag) ? ops::transpose(node.input(index, 2)) : node.input(index, 2);
+  };
+  Tensor y = times(ops::matmul(operand(0, "transA"), operand(1, "transB"), node.choices()),
+                   node.real("alpha", 1));
+  if (double beta = node.real("beta", 1); node.has(2) && beta != 0) {
+    y = y + ops::broadcast_to(times(node.input(2), beta), y.shape());
+  }
+  return ops::cast(y, node.input(0).dtype());
+}
+
+Results fused_matmul(const OnnxNode& node) {
+  auto operand = [&](size_t index, const char* batch_flag, const char* flag) {
+    Tensor x = node.flag(batch_flag) ? ops::move_axis(node.input(index), 0, -2) : node.input(index);
+    return node.flag(flag) && x.rank() > 1 ? ops::transpose(x) : x;
+  };
+  Tensor y = ops::matmul(operand(0, "transBatchA", "transA"), operand(1, "transBatchB", "transB"),
+                         node.choices());
+  return times(y, node.real("alpha", 1));
+}
+
+Results einsum(const OnnxNode& node) {
+  const auto& equation = node.attribute("equation").texts;
+  if (equation.empty()) malformed("the attribute equation must be a text");
+  return ops::cast(ops::einsum(node.inputs(), equation[0], node.choices()), node.input(0).dtype());
+}
+
+// Gaussian elimination with partial pivoting. The state is the matrices and their pivots' product.
+Results determinant(const OnnxNode& node) {
+  const Tensor& x = node.input(0);
+  if (x.rank() < 2) fail(Code::kShapeMismatch, "it needs two axes or more");
+  int64_t size = x.shape().back();
+  node.recorder().assume_equal(x.shape()[x.rank() - 2], size);
+  Shape batch(IntSpan(x.shape()).first(x.rank() - 2));
+  Tensor matrices = ops::reshape(ops::cast(x, DType::kF64), {element_count(batch), size, size});
+  Tensor rows = ops::iota({1, size, 1}, 1);
+  auto eliminate = [&](TensorSpan own) {
+    Tensor step = ops::reshape(own[2], {1, 1, 1});
+    Tensor sizes = ops::abs(ops::take_along_axis(own[0], step, 2));
+    Tensor best = ops::argmax(ops::where(ops::lt(rows, step), -1, sizes), 1, ops::kKeepDims);
+    Tensor lead = ops::take_along_axis(own[0], best, 1);
+    Tensor swapped = ops::where(ops::eq(rows, best), ops::take_along_axis(own[0], step, 1), own[0]);
+    Tensor pivot = ops::take_along_axis(lead, step, 2);
+    Tensor factors =
+        ops::take_along_axis(swapped, step, 2) / ops::where(ops::eq(pivot, 0), 1, pivot);
+    return Tensors{swapped - factors * lead,
+                   own[1] * ops::where(ops::eq(best, step), pivot, -pivot)};
+  };
+  Tensors state = {matrices, ops::ones({element_count(batch), 1, 1}, DType::kF64)};
+  Tensor product = ops::scan(state, Tensors{ops::arange(0, size)}, {size}, eliminate)[1];
+  return ops::cast(ops::reshape(product, batch), x.dtype());
+}
+
+constexpr Operator kProducts[] = {
+    {"Det", determinant},
+    {"Einsum", einsum},
+    {"Gemm", gemm},
+    {"MatMul", matmul},
+    {"com.microsoft.FusedMatMul", fused_matmul},
+};
+
+}  // namespace
+
+Family products_family() { return kProducts; }
+
+}  // namespace tenon::onnx

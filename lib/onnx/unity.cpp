@@ -1,0 +1,13 @@
+// This folder's sources, which are compiled as one.
+#include "onnx/census.cpp"
+#include "onnx/element_types.cpp"
+#include "onnx/fold.cpp"
+#include "onnx/graph.cpp"
+#include "onnx/link.cpp"
+#include "onnx/model.cpp"
+#include "onnx/node.cpp"
+#include "onnx/ports.cpp"
+#include "onnx/proto.cpp"
+#include "onnx/recorder.cpp"
+#include "onnx/shape_values.cpp"
+#include "onnx/weights.cpp"
