@@ -58,11 +58,13 @@ TEST_CASE("simplifying changes the value of no expression") {
 
 TEST_CASE("an expression resolves, and explains itself by its symbols") {
   int64_t n = dims::symbol("n");
-  int64_t half = dims::min(dims::floor_divide(dims::add(n, 1), 2), dims::symbol("m"));
+  int64_t half = dims::floor_divide(dims::add(n, 1), 2);
+  int64_t limit = dims::fresh_symbol("m");
+  half = dims::min(half, limit);
   dims::Sizes sizes;
   sizes.bind(n, 7);
   CHECK_THROWS_WITH(sizes.resolve(half), "no input gives a size to the symbol m");
-  sizes.bind(dims::symbol("m"), 9);
+  sizes.bind(limit, 9);
   CHECK(sizes.explain(half) == "min(((n + 1) // 2), m) = 4 with n = 7, m = 9");
 }
 

@@ -15,7 +15,7 @@ TEST_CASE("a node's type follows from its operands and attributes") {
   CHECK(concat(record(Primitive::kDot, {halves, of_shape({n, 4, 5})}, pack(attr::Dot{1, 1}))) ==
         "f32[n,3,5]");
   CHECK(concat(record(Primitive::kConcatenate, {halves, halves}, pack(attr::Along{0}))) ==
-        "f16[(n + n),3,4]");
+        "f16[(2 * n),3,4]");
   CHECK(concat(record(Primitive::kPad, {of_shape({3}), of_shape({})},
                       pack(attr::Pad{{1}, {2}, {4}}))) == "f32[14]");
   CHECK(concat(record_elementwise(Opcode::kLess, {halves, of_shape({3, 1})}, DType::kF32)) ==
