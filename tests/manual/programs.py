@@ -152,10 +152,17 @@ def write(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8")
 
 
+def readable_folders() -> dict[str, Path]:
+    """What a sample finds beside it: parts of the checkout, and the downloaded models."""
+    models = map(Path, os.environ.get("MANUAL_MODELS", "").splitlines())
+    return {folder.name: folder for folder in (ROOT / "bindings", ROOT / "tests", *models)}
+
+
 def run(blocks: list[Block], folder: Path) -> None:
     """Each block must print just what the `text` block after it says, and without one, nothing."""
     for number, program in enumerate(group(blocks)):
         language, home = LANGUAGES[program[0].kind], folder / str(number)
         write(home / language.file, join(program))
-        (home / "bindings").symlink_to(ROOT / "bindings")
+        for name, target in readable_folders().items():
+            (home / name).symlink_to(target)
         compare(program, execute(language.command, home, dict(os.environ), program))

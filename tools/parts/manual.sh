@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # The manual's code blocks and links.
 . tools/wrappers.sh
+. tools/models.sh
 
 # It uses the wrappers' build folders, so it waits for their parts.
 # runs alone
@@ -20,9 +21,11 @@ run_test() {
   need_git
   MANUAL_RUSTC_FLAGS=$(in_wrapper rust rustc_flags)
   MANUAL_GHC_FLAGS=$(in_wrapper haskell ghc_flags)
+  # A folder on each line, which samples find under its last name.
+  MANUAL_MODELS=$(fetch_model Xenova/all-MiniLM-L6-v2 onnx/model.onnx)
   # Shell blocks run with another home folder.
   GOCACHE=$(in_wrapper go go env GOCACHE)
-  export MANUAL_RUSTC_FLAGS MANUAL_GHC_FLAGS GOCACHE MANUAL_GO_MODULE="$root/bindings/go"
+  export MANUAL_RUSTC_FLAGS MANUAL_GHC_FLAGS MANUAL_MODELS GOCACHE MANUAL_GO_MODULE="$root/bindings/go"
   # Go's settings let its cache serve, and they find the built library for every language.
   step in_wrapper go "$python" -m pytest --quiet -p no:cacheprovider tests/manual
 }
