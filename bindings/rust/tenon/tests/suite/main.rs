@@ -8,6 +8,7 @@ mod custom;
 mod dims;
 mod errors;
 mod lifetimes;
+mod models;
 mod ops;
 #[allow(unsafe_code)]
 mod raw;
