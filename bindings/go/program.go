@@ -23,20 +23,48 @@ static run_report run_and_look(tn_scope scope, tn_device device, tn_program prog
 */
 import "C"
 
-import "runtime"
+import (
+	"context"
+	"runtime"
+)
 
 // A program with more outputs costs a second call into C, which is little beside making them.
 const fewOutputs = 4
 
 // Run runs a program, and applies its updates. The outputs hold values and no history.
 func (p *Program) Run(inputs ...*Tensor) ([]*Tensor, error) {
+	return p.runIn(p.scopeWith(inputs), inputs)
+}
+
+// RunContext is [Program.Run], but once ctx is done it stops between kernels, changes no variable,
+// and returns [ErrCancelled]. The outputs outlive ctx.
+func (p *Program) RunContext(ctx context.Context, inputs ...*Tensor) ([]*Tensor, error) {
+	scope := p.scopeWith(inputs)
+	if ctx.Done() == nil || scope == nil {
+		return p.runIn(scope, inputs)
+	}
+	watched := scope.WithContext(ctx)
+	defer watched.Close()
+	outputs, err := p.runIn(watched, inputs)
+	for i, output := range outputs {
+		outputs[i] = output.In(scope)
+		output.Close()
+	}
+	return outputs, err
+}
+
+// scopeWith returns the scope that owns the outputs of a run.
+func (p *Program) scopeWith(inputs []*Tensor) *Scope {
+	if p == nil {
+		return deepest(inputs)
+	}
+	return deeper(p.scope, deepest(inputs))
+}
+
+func (p *Program) runIn(scope *Scope, inputs []*Tensor) ([]*Tensor, error) {
 	// A small program runs in the time of three calls into C or ten allocations. So this makes one
 	// call, and does without begin, which moves its arguments to the heap.
-	var c call
-	if p != nil {
-		c.scope = p.scope
-	}
-	c.scope = deeper(c.scope, deepest(inputs))
+	c := call{scope: scope}
 	outputs, report := c.run(p, inputs, fewOutputs)
 	if err := status(report.outcome, outputs...); err != nil {
 		return nil, err
