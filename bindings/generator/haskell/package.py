@@ -65,6 +65,7 @@ library
     Tenon.Internal.Vocabulary
     Tenon.Interrupt
     Tenon.Jit
+    Tenon.Ports
     Tenon.Program
     Tenon.Structure
     Tenon.Typed.Shape
@@ -84,6 +85,7 @@ library suite
     Test.IllTyped
     Test.Jit
     Test.Lifetimes
+    Test.Models
     Test.Tensors
     Test.Threads
     Test.Training

@@ -51,6 +51,7 @@ module Tenon
     -- * Functions
     module Tenon.Functions,
     run,
+    module Tenon.Ports,
     module Tenon.Enums,
 
     -- * Objects
@@ -81,6 +82,7 @@ import Tenon.Internal.Tensor
 import Tenon.Interrupt
 import Tenon.Jit
 import Tenon.Operators
+import Tenon.Ports
 import Tenon.Program
 import Tenon.Structure
 import Prelude ()

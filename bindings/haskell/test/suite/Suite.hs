@@ -8,6 +8,7 @@ import qualified Test.Dims
 import qualified Test.Gradients
 import qualified Test.Jit
 import qualified Test.Lifetimes
+import qualified Test.Models
 import qualified Test.Tensors
 import qualified Test.Threads
 import qualified Test.Training
@@ -21,6 +22,7 @@ main =
       Test.Gradients.tests,
       Test.Control.tests,
       Test.Jit.tests,
+      Test.Models.tests,
       Test.Training.tests,
       Test.Typed.tests,
       Test.Threads.tests,
