@@ -175,6 +175,9 @@ if mpi.found()
 endif
 alias_target('libraries', libraries)
 
+if not meson.is_subproject()
+  subdir('tools/cli')
+endif
 if get_option('examples') and not meson.is_subproject()
   subdir('examples/c')
 endif

@@ -135,6 +135,12 @@ build_libraries() {
   compile libraries
 }
 
+# build_command: the libraries, and build/tools/cli/tenon.
+build_command() {
+  build_libraries
+  compile tools/cli/tenon
+}
+
 # need_git: comes before `sources`, whose failure a pipe would hide.
 need_git() {
   need git:git

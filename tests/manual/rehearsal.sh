@@ -7,7 +7,8 @@ ended() { printf '\f\n'; }
 # prose.py has checked the arguments. An installation is links to what is already built.
 dev() {
   [ "$1" = install ] || return 0
-  mkdir -p "$2/lib/pkgconfig" && ln -sf "$root/build/libtenon.so.0" "$2/lib" &&
+  mkdir -p "$2/bin" "$2/lib/pkgconfig" && ln -sf "$root/build/libtenon.so.0" "$2/lib" &&
+    ln -sf "$root/build/tools/cli/tenon" "$2/bin" &&
     sed "/^Cflags:/s|\$| -I$root/include|" "$root/build/meson-uninstalled/tenon-uninstalled.pc" \
       >"$2/lib/pkgconfig/tenon.pc"
 }

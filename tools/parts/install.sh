@@ -25,6 +25,11 @@ opened_at_run_time() {
 
 describes_itself() { cmp "$prefix/share/tenon/tenon.json" "$root/bindings/tenon.json"; }
 
+command_finds_its_library() {
+  env -u LD_LIBRARY_PATH "$prefix/bin/tenon" inspect "$root/tests/onnx_ops/affine.onnx" |
+    grep -F 'f32[batch,2]'
+}
+
 built_as_subproject() {
   folder=subprojects/tenon/build
   CXX="$PWD/share_objects.sh c++" meson_setup "$folder" &&
@@ -54,6 +59,7 @@ run_test() {
   step linked_beside_rival_names
   step opened_at_run_time
   step describes_itself
+  step command_finds_its_library
   rm -rf "$prefix"
   step built_as_subproject
   step optimised_in_a_debug_parent

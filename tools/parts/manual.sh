@@ -19,6 +19,7 @@ ghc_flags() {
 run_test() {
   need python3-pytest
   need_git
+  build_command
   MANUAL_RUSTC_FLAGS=$(in_wrapper rust rustc_flags)
   MANUAL_GHC_FLAGS=$(in_wrapper haskell ghc_flags)
   # A folder on each line, which samples find under its last name.
