@@ -2,35 +2,9 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { kMostBytes = 16 << 20, kLargestSide = 4096 };
-
-static void fail(const char* path, const char* cause) {
-  fprintf(stderr, "error: %s: %s\n", path, cause);
-  exit(1);
-}
-
-static void refuse(const Config* config, const cJSON* setting) {
-  fprintf(stderr, "error: %s: %s is %.200s, which this example cannot run\n", config->path,
-          setting->string, cJSON_PrintUnformatted(setting));
-  exit(1);
-}
-
-Config config_read(const char* path) {
-  static char text[kMostBytes];
-  FILE* file = fopen(path, "rb");
-  if (!file) fail(path, strerror(errno));
-  const size_t length = fread(text, 1, sizeof text, file);
-  if (ferror(file)) fail(path, strerror(errno));
-  if (!feof(file)) fail(path, "the file is too long for a model's settings");
-  fclose(file);
-  Config config = {.json = cJSON_ParseWithLength(text, length)};
-  if (!config.json) fail(path, "not JSON");
-  snprintf(config.path, sizeof config.path, "%s", path);
-  return config;
-}
+enum { kLargestSide = 4096 };
 
 Config config_of_model(const char* model) {
   Config config = {.json = NULL};
@@ -41,14 +15,9 @@ Config config_of_model(const char* model) {
   return config_read(config.path);
 }
 
-static const cJSON* member(const cJSON* object, const char* name) {
-  const cJSON* value = cJSON_GetObjectItemCaseSensitive(object, name);
-  return cJSON_IsNull(value) ? NULL : value;
-}
-
 const cJSON* config_get(const Config* config, const char* name) {
-  const cJSON* setting = member(config->json, name);
-  return setting ? setting : member(member(config->json, "pretrained_cfg"), name);
+  const cJSON* setting = config_member(config->json, name);
+  return setting ? setting : config_member(config_member(config->json, "pretrained_cfg"), name);
 }
 
 // `words` ends with a null.
@@ -58,7 +27,7 @@ static int is_among(const char* word, const char* const* words) {
 }
 
 static void allow(const Config* config, const cJSON* setting, const char* const* words) {
-  if (setting && !is_among(cJSON_GetStringValue(setting), words)) refuse(config, setting);
+  if (setting && !is_among(cJSON_GetStringValue(setting), words)) config_refuse(config, setting);
 }
 
 void config_check_network(const Config* config) {
@@ -72,13 +41,13 @@ void config_check_network(const Config* config) {
   allow(config, config_get(config, "global_pool"), kPoolings);
   const cJSON* arguments = config_get(config, "model_args");
   for (const cJSON* each = arguments ? arguments->child : NULL; each; each = each->next) {
-    if (!each->string) refuse(config, arguments);
+    if (!each->string) config_refuse(config, arguments);
     const int is_pooling = strcmp(each->string, "global_pool") == 0;
     if (is_pooling) allow(config, each, kPoolings);
-    if (!is_pooling && !is_among(each->string, kHarmless)) refuse(config, each);
+    if (!is_pooling && !is_among(each->string, kHarmless)) config_refuse(config, each);
   }
   const cJSON* offset = config_get(config, "label_offset");
-  if (offset && cJSON_GetNumberValue(offset) != 0) refuse(config, offset);
+  if (offset && cJSON_GetNumberValue(offset) != 0) config_refuse(config, offset);
 }
 
 // Returns the setting, and leaves `numbers` as they are if there is none.
@@ -86,7 +55,7 @@ static const cJSON* read_three(const Config* config, const char* name, float num
   const cJSON* setting = config_get(config, name);
   for (int i = 0; setting && i < 3; ++i) {
     const cJSON* number = cJSON_GetArrayItem(setting, i);
-    if (cJSON_GetArraySize(setting) != 3 || !cJSON_IsNumber(number)) refuse(config, setting);
+    if (cJSON_GetArraySize(setting) != 3 || !cJSON_IsNumber(number)) config_refuse(config, setting);
     numbers[i] = (float)cJSON_GetNumberValue(number);
   }
   return setting;
@@ -97,18 +66,18 @@ Preparation config_preparation(const Config* config) {
   read_three(config, "mean", how.means);
   const cJSON* setting = read_three(config, "std", how.deviations);
   for (int i = 0; i < 3; ++i) {
-    if (!(how.deviations[i] > 0)) refuse(config, setting);
+    if (!(how.deviations[i] > 0)) config_refuse(config, setting);
   }
   float size[3];
   if ((setting = read_three(config, "input_size", size))) {
     if (size[0] != 3 || size[1] != size[2] || size[1] < 1 || size[1] > kLargestSide) {
-      refuse(config, setting);
+      config_refuse(config, setting);
     }
     how.side = (int)size[1];
   }
   if ((setting = config_get(config, "crop_pct"))) {
     how.kept = cJSON_GetNumberValue(setting);
-    if (!(how.kept >= 0.01 && how.kept <= 1)) refuse(config, setting);
+    if (!(how.kept >= 0.01 && how.kept <= 1)) config_refuse(config, setting);
   }
   allow(config, config_get(config, "crop_mode"), (const char*[]){"center", NULL});
   if ((setting = config_get(config, "interpolation"))) {

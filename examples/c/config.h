@@ -3,18 +3,9 @@
 #ifndef CONFIG_H
 #define CONFIG_H
 
-#include <cJSON.h>
-
 #include "image.h"
+#include "settings.h"
 
-enum { kLongestPath = 4096 };
-
-typedef struct {
-  char path[kLongestPath];
-  cJSON* json;  // For the caller to cJSON_Delete. Null sets nothing.
-} Config;
-
-Config config_read(const char* path);
 // The config.json of a model, if the model is a folder that has one.
 Config config_of_model(const char* model);
 

@@ -25,6 +25,7 @@ executable(
   'config.c',
   'image.c',
   'labels.c',
+  'settings.c',
   dependencies: [dependency('libcjson'), dependency('stb'), libm, tenon_dep],
 )
 executable('fit_line', 'fit_line.c', dependencies: tenon_dep)
