@@ -29,3 +29,17 @@ executable(
   dependencies: [dependency('libcjson'), dependency('stb'), libm, tenon_dep],
 )
 executable('fit_line', 'fit_line.c', dependencies: tenon_dep)
+
+# Nothing else needs these libraries, so the other examples build without them.
+speech = []
+foreach name : ['espeak-ng', 'libutf8proc', 'sndfile']
+  speech += dependency(name, required: false, disabler: true)
+endforeach
+executable(
+  'speak',
+  'speak.c',
+  'phonemes.c',
+  'settings.c',
+  'voice.c',
+  dependencies: [speech, dependency('libcjson'), libm, tenon_dep],
+)
