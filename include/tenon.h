@@ -723,8 +723,14 @@ tn_tensor tn_program_input(tn_scope scope, tn_program program, int64_t index);
  * are what a model's file declares, and it fails if that leaves the rank open. */
 tn_tensor tn_program_output(tn_scope scope, tn_program program, int64_t index);
 
-/* The text of that key. A model has its file's `metadata_props`, and `opset` and such fields as
- * `producer_name`. */
+/* An input's element type, which is known even if its rank is not. */
+tn_dtype tn_program_input_dtype(tn_program program, int64_t index);
+
+/* An output's element type, which is known even if its rank is not. */
+tn_dtype tn_program_output_dtype(tn_program program, int64_t index);
+
+/* The text of that key. A model has its file's own keys, and others such as "opset" and
+ * "producer_name", less any that are empty. */
 tn_text tn_program_metadata(tn_scope scope, tn_program program, const char* key);
 
 /* How many keys of metadata a program has. */

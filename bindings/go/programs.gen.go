@@ -153,8 +153,24 @@ func (p *Program) Output(index int) *Tensor {
 	return c.tensor(C.tn_program_output(c.owner(), c.pass(p), C.int64_t(index)))
 }
 
-// Metadata returns the text of that key. A model has its file's metadata_props, and opset and such
-// fields as producer_name.
+// InputDType returns an input's element type, which is known even if its rank is not.
+func (p *Program) InputDType(index int) (DType, error) {
+	c := begin(p)
+	defer c.end()
+	return answer(&c, "program_input_dtype", DType(C.tn_program_input_dtype(c.pass(p),
+		C.int64_t(index))))
+}
+
+// OutputDType returns an output's element type, which is known even if its rank is not.
+func (p *Program) OutputDType(index int) (DType, error) {
+	c := begin(p)
+	defer c.end()
+	return answer(&c, "program_output_dtype", DType(C.tn_program_output_dtype(c.pass(p),
+		C.int64_t(index))))
+}
+
+// Metadata returns the text of that key. A model has its file's own keys, and others such as
+// "opset" and "producer_name", less any that are empty.
 func (p *Program) Metadata(key string) (string, error) {
 	cKey, err := cString("key", key)
 	if err != nil {

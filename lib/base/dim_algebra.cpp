@@ -145,6 +145,8 @@ int64_t unsimplified_quotient(int64_t a, int64_t b) {
 
 // Whole multiples of the divisor come out of the quotient, and common factors cancel.
 int64_t divide_by_number(int64_t dim, int64_t divisor) {
+  // Moving a negative constant out would leave a remainder near the divisor, which may overflow.
+  if (divisor > INT32_MAX) return unsimplified_quotient(dim, divisor);
   Polynomial whole;
   Polynomial rest;
   int64_t constant = 0;

@@ -45,6 +45,14 @@ std::string program_output_name(const Runnable& program, int64_t index) {
   return output_at(program, index).name;
 }
 
+DType program_input_dtype(const Runnable& program, int64_t index) {
+  return input_at(program, index).dtype;
+}
+
+DType program_output_dtype(const Runnable& program, int64_t index) {
+  return output_at(program, index).dtype;
+}
+
 Tensor program_input(const Runnable& program, int64_t index) {
   return placeholder_for(input_at(program, index));
 }

@@ -18,6 +18,8 @@ inline size_t program_input_count(const Runnable& program) { return program.inpu
 inline size_t program_output_count(const Runnable& program) { return program.output_count(); }
 std::string program_input_name(const Runnable& program, int64_t index);
 std::string program_output_name(const Runnable& program, int64_t index);
+DType program_input_dtype(const Runnable& program, int64_t index);
+DType program_output_dtype(const Runnable& program, int64_t index);
 Tensor program_input(const Runnable& program, int64_t index);
 Tensor program_output(const Runnable& program, int64_t index);
 

@@ -2,6 +2,8 @@
 // a program from, or a run's own tensors.
 #pragma once
 
+#include <set>
+
 #include "onnx/graph.h"
 #include "onnx/shape_values.h"
 
@@ -38,6 +40,9 @@ class Recorder {
   const Work& work() const { return work_; }
   const Choices choices;
   const Mode mode;
+  // The graphs that could not be a primitive's body. Trying again would take time exponential in
+  // their depth.
+  std::set<std::pair<const Graph*, Primitive>> attempts;
   Tensor key;  // The random one, if the graph draws.
 
  private:

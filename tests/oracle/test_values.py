@@ -27,7 +27,15 @@ REPRESENTATIVE = ("u8", "i32", "i64", "f16", "f32", "f64", "complex64")
 NOT_OPS = {
     *("from_host", "from_dlpack", "wrap", "copy_to", "scalar", "scalar_int", "dim_value"),
     *("read", "grad", "watch", "gradients", "vjp", "jvp", "stop_gradient", "detach"),
-    *("placeholder", "run", "call_input", "call_output", "call_upstream"),
+    *(
+        "placeholder",
+        "run",
+        "program_input",
+        "program_output",
+        "call_input",
+        "call_output",
+        "call_upstream",
+    ),
     *("store_get", "npy_load", "from_dlpack_unversioned", "jacobian", "hessian"),
     *("function_call", "recompute", "vmap", "scan", "while_loop", "cond"),
 }

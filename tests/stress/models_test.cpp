@@ -67,9 +67,17 @@ TEST_CASE_FIXTURE(OnCpu, "threads run one loaded model at different sizes") {
 TEST_CASE_FIXTURE(OnCpu, "graphs may nest 32 deep, and no deeper") {
   std::string model = onnx::nested_loops(32);
   CHECK_EQ(run_model(cpu, tn_program_load_memory(cpu, model.data(), model.size()), {3}), -3);
-  MESSAGE(stack_used_by([&] { run_model(cpu, tn_program_load_memory(cpu, model.data(), model.size()), {3}); }));
   model = onnx::nested_loops(33);
   CHECK_EQ(code_of(tn_program_load_memory(cpu, model.data(), model.size())), TN_LIMIT_EXCEEDED);
+}
+
+TEST_CASE_FIXTURE(OnCpu, "the deepest graphs use at most 128 KiB of the caller's stack" *
+                             doctest::skip(kSanitized)) {
+  const std::string model = onnx::nested_loops(32);
+  auto load_and_run = [&] {
+    run_model(cpu, tn_program_load_memory(cpu, model.data(), model.size()), {3});
+  };
+  CHECK_LE(stack_used_by(load_and_run), 128 << 10);
 }
 
 }  // namespace

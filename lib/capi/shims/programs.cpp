@@ -165,6 +165,28 @@ tn_tensor tn_program_output(tn_scope scope, tn_program program, int64_t index) {
   }
 }
 
+tn_dtype tn_program_input_dtype(tn_program program, int64_t index) {
+  Call call("program_input_dtype");
+  try {
+    auto& program_in = call.object<Runnable>(program, "program");
+    checked::number(index, "index");
+    return static_cast<tn_dtype>(capi::program_input_dtype(program_in, index));
+  } catch (...) {
+    return -1;
+  }
+}
+
+tn_dtype tn_program_output_dtype(tn_program program, int64_t index) {
+  Call call("program_output_dtype");
+  try {
+    auto& program_in = call.object<Runnable>(program, "program");
+    checked::number(index, "index");
+    return static_cast<tn_dtype>(capi::program_output_dtype(program_in, index));
+  } catch (...) {
+    return -1;
+  }
+}
+
 tn_text tn_program_metadata(tn_scope scope, tn_program program, const char* key) {
   Call call("program_metadata");
   try {

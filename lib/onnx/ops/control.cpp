@@ -30,8 +30,9 @@ Results branch(const OnnxNode& node) {
     if (!std::ranges::equal(first, second, {}, &Tensor::type, &Tensor::type)) throw Undecided();
     return second;
   };
-  auto results = attempt(
-      [&] { return ops::cond(ops::cast(node.scalar(0), DType::kBool), if_true, if_false); });
+  auto results = attempt(recorder, node.graph("then_branch"), Primitive::kCond, [&] {
+    return ops::cond(ops::cast(node.scalar(0), DType::kBool), if_true, if_false);
+  });
   if (!results) throw Undecided();
   return *results;
 }

@@ -68,11 +68,6 @@ void check_counts(const Iteration& iteration) {
             iteration.state.size());
 }
 
-// A run that looks for the node that fails needs each by itself.
-bool keeps_loops(const OnnxNode& node) {
-  return node.recorder().mode != Recorder::Mode::kNodeByNode;
-}
-
 // For a loop whose condition stays true.
 Tensors as_scan(const OnnxNode& node, const Iteration& iteration, int64_t count) {
   Tensors state = plain_tensors(iteration.state);
@@ -113,7 +108,8 @@ Values iterate_for(const OnnxNode& node, const Iteration& iteration, int64_t cou
     return ops::scan(plain_tensors(iteration.state), iteration.sliced, {count},
                      [&](TensorSpan own) { return record_body(node, iteration, own); });
   };
-  if (auto results = keeps_loops(node) ? attempt(as_loop) : std::nullopt) return *results;
+  if (auto results = attempt(node.recorder(), iteration.graph, Primitive::kScanLoop, as_loop))
+    return *results;
   return one_by_one(node, iteration, [&](int64_t number, const Values&) -> std::optional<Tensors> {
     if (number == OnnxNode::fixed(count)) return std::nullopt;
     Tensors slices;
@@ -133,8 +129,10 @@ Values iterate_while(const OnnxNode& node, const Iteration& iteration, const Ten
     return as_scan(node, iteration, dims::max(node.dim(0), 0));
   };
   auto tested = [&] { return as_while_loop(node, iteration, limit); };
-  if (auto results = keeps_loops(node) ? attempt(counted) : std::nullopt) return *results;
-  if (auto results = keeps_loops(node) ? attempt(tested) : std::nullopt) return *results;
+  if (auto results = attempt(recorder, iteration.graph, Primitive::kScanLoop, counted))
+    return *results;
+  if (auto results = attempt(recorder, iteration.graph, Primitive::kWhileLoop, tested))
+    return *results;
   int64_t count = limit ? node.number(0) : INT64_MAX;
   return one_by_one(node, iteration,
                     [&](int64_t number, const Values& state) -> std::optional<Tensors> {
@@ -171,6 +169,25 @@ bool decide(Recorder& recorder, const Tensor& x) {
   Tensor truth = ops::cast(x, DType::kBool);
   recorder.compute({&truth, 1});
   return known_truth(recorder, truth) == true;
+}
+
+// A run that looks for the node that fails needs each by itself.
+std::optional<Values> attempt(Recorder& recorder, const Graph& graph, Primitive primitive,
+                              const std::function<Tensors()>& record) {
+  if (recorder.mode == Recorder::Mode::kNodeByNode ||
+      !recorder.attempts.emplace(&graph, primitive).second) {
+    return std::nullopt;
+  }
+  try {
+    Tensors results = record();
+    recorder.attempts.erase({&graph, primitive});
+    return Values(results.begin(), results.end());
+  } catch (const Undecided&) {
+    return std::nullopt;
+  } catch (const Error& error) {
+    if (error.code() == Code::kCancelled || error.code() == Code::kOutOfMemory) throw;
+    return std::nullopt;
+  }
 }
 
 Tensors plain_tensors(const Values& values) {

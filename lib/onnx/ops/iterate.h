@@ -32,18 +32,10 @@ const Tensor& tensor_of(const Value& value);
 std::optional<bool> known_truth(Recorder& recorder, const Tensor& x);
 bool decide(Recorder& recorder, const Tensor& x);
 
-// Calls `record`, and gives nothing if that needs a run's numbers or fails. The graph may still be
-// right for the iterations or the branch that a run takes.
-template <class Record>
-std::optional<Values> attempt(const Record& record) try {
-  Tensors results = record();
-  return Values(results.begin(), results.end());
-} catch (const Undecided&) {
-  return std::nullopt;
-} catch (const Error& error) {
-  if (error.code() == Code::kCancelled || error.code() == Code::kOutOfMemory) throw;
-  return std::nullopt;
-}
+// Records `graph` as the body of a primitive. It gives nothing if that needs a run's numbers or
+// fails, since the graph may still be right for the iterations or the branch that a run takes.
+std::optional<Values> attempt(Recorder& recorder, const Graph& graph, Primitive primitive,
+                              const std::function<Tensors()>& record);
 
 // Throws Undecided unless they are all tensors of types that Tenon has.
 Tensors plain_tensors(const Values& values);

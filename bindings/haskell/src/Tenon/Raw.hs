@@ -187,6 +187,10 @@ foreign import ccall safe tn_program_input :: RawHandle -> RawHandle -> Int64 ->
 
 foreign import ccall safe tn_program_output :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
+foreign import ccall unsafe tn_program_input_dtype :: RawHandle -> Int64 -> IO Int32
+
+foreign import ccall unsafe tn_program_output_dtype :: RawHandle -> Int64 -> IO Int32
+
 foreign import ccall unsafe tn_program_metadata :: RawHandle -> RawHandle -> CString -> IO RawHandle
 
 foreign import ccall unsafe tn_program_metadata_count :: RawHandle -> IO Int64

@@ -21,6 +21,8 @@ module Tenon.Functions.Programs
     programOutputName,
     programInput,
     programOutput,
+    programInputDtype,
+    programOutputDtype,
     programMetadata,
     programMetadataCount,
     programMetadataKey,
@@ -126,8 +128,22 @@ programInput program index = C.recorded $ C.unowned tn_program_input # program #
 programOutput :: Program -> Int -> IO Tensor
 programOutput program index = C.recorded $ C.unowned tn_program_output # program # index
 
--- | The text of that key. A model has its file's @metadataProps@, and @opset@ and such fields as
--- @producerName@.
+-- | An input's element type, which is known even if its rank is not.
+--
+-- > programInputDtype program index
+programInputDtype :: Program -> Int -> IO DType
+programInputDtype program index =
+  C.enum "program_input_dtype" (Just program) $ C.call tn_program_input_dtype # program # index
+
+-- | An output's element type, which is known even if its rank is not.
+--
+-- > programOutputDtype program index
+programOutputDtype :: Program -> Int -> IO DType
+programOutputDtype program index =
+  C.enum "program_output_dtype" (Just program) $ C.call tn_program_output_dtype # program # index
+
+-- | The text of that key. A model has its file's own keys, and others such as \"opset\" and
+-- \"producer_name\", less any that are empty.
 --
 -- > programMetadata program key
 programMetadata :: Program -> String -> IO String

@@ -75,8 +75,14 @@ extern "C" {
     /// are what a model's file declares, and it fails if that leaves the rank open.
     pub fn tn_program_output(scope: tn_scope, program: tn_program, index: i64) -> tn_tensor;
 
-    /// The text of that key. A model has its file's `metadata_props`, and `opset` and such fields
-    /// as `producer_name`.
+    /// An input's element type, which is known even if its rank is not.
+    pub fn tn_program_input_dtype(program: tn_program, index: i64) -> tn_dtype;
+
+    /// An output's element type, which is known even if its rank is not.
+    pub fn tn_program_output_dtype(program: tn_program, index: i64) -> tn_dtype;
+
+    /// The text of that key. A model has its file's own keys, and others such as "opset" and
+    /// "producer_name", less any that are empty.
     pub fn tn_program_metadata(scope: tn_scope, program: tn_program, key: *const c_char)
         -> tn_text;
 

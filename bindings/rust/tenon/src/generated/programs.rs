@@ -166,8 +166,20 @@ impl Program {
         owner.adopt(unsafe { sys::tn_program_output(owner.raw(), self.raw(), index) })
     }
 
-    /// The text of that key. A model has its file's `metadata_props`, and `opset` and such fields
-    /// as `producer_name`.
+    /// An input's element type, which is known even if its rank is not.
+    pub fn input_dtype(&self, index: i64) -> Result<DType> {
+        let query = Query::new("program_input_dtype", self.raw());
+        query.constant(unsafe { sys::tn_program_input_dtype(self.raw(), index) })
+    }
+
+    /// An output's element type, which is known even if its rank is not.
+    pub fn output_dtype(&self, index: i64) -> Result<DType> {
+        let query = Query::new("program_output_dtype", self.raw());
+        query.constant(unsafe { sys::tn_program_output_dtype(self.raw(), index) })
+    }
+
+    /// The text of that key. A model has its file's own keys, and others such as "opset" and
+    /// "producer_name", less any that are empty.
     pub fn metadata(&self, key: &str) -> Result<String> {
         let key = c_string("key", key)?;
         let owner = self.owner();
