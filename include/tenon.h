@@ -431,6 +431,26 @@ enum {
   TN_NONLINEARITY_RELU = 1,
 };
 
+/* How a quantised tensor is stored. The formats and their names are GGUF's. */
+typedef int32_t tn_block_format;
+enum {
+  /* It is not quantised. */
+  TN_BLOCK_FORMAT_NONE = 0,
+  TN_BLOCK_FORMAT_Q8_0 = 1,
+  TN_BLOCK_FORMAT_Q4_0 = 2,
+  TN_BLOCK_FORMAT_Q4_1 = 3,
+  TN_BLOCK_FORMAT_Q5_0 = 4,
+  TN_BLOCK_FORMAT_Q5_1 = 5,
+  TN_BLOCK_FORMAT_Q2_K = 6,
+  TN_BLOCK_FORMAT_Q3_K = 7,
+  TN_BLOCK_FORMAT_Q4_K = 8,
+  TN_BLOCK_FORMAT_Q5_K = 9,
+  TN_BLOCK_FORMAT_Q6_K = 10,
+  TN_BLOCK_FORMAT_IQ4_NL = 11,
+  TN_BLOCK_FORMAT_IQ4_XS = 12,
+  TN_BLOCK_FORMAT_MXFP4 = 13,
+};
+
 /* Tells the caller that the library has finished with something. Only blocking calls run it. */
 typedef void (*tn_destroy)(uint64_t user);
 
@@ -854,16 +874,20 @@ tn_error tn_cond(tn_scope scope, tn_function if_true, tn_function if_false, tn_t
 /* An empty store. */
 tn_store tn_store_new(tn_scope scope);
 
-/* Reads a safetensors file, a NumPy .npz file, the JSON index of a sharded checkpoint, or a
+/* Reads a safetensors, GGUF or NumPy .npz file, the JSON index of a sharded checkpoint, or a
  * folder that has `model.safetensors` or `model.safetensors.index.json`. Floats of 8 or 4 bits
  * become bf16, exactly. Blocking. */
 tn_store tn_store_load(tn_scope scope, const char* path);
 
-/* Copies a store from the contents of a safetensors or .npz file. Blocking. */
+/* Copies a store from the contents of a safetensors, GGUF or .npz file. Blocking. */
 tn_store tn_store_load_memory(tn_scope scope, const void* data, size_t bytes);
 
 /* Writes a safetensors file, with all the variables as they are at one instant. Blocking. */
 tn_error tn_store_save(tn_store store, const char* path);
+
+/* Writes a GGUF file, with all the variables as they are at one instant. Quantised tensors keep
+ * their blocks, and metadata its types. Blocking. */
+tn_error tn_store_save_gguf(tn_store store, const char* path);
 
 /* Adds a tensor, or replaces the one of that name. A variable is put as `store_put_variable`
  * puts it; to keep the value that it has now, put a read of it. */
@@ -898,7 +922,16 @@ tn_error tn_store_restore(tn_store store, tn_store checkpoint);
 /* Sets a piece of text that is saved with the tensors. */
 tn_error tn_store_set_metadata(tn_store store, const char* key, const char* value);
 
-/* The text of that key. */
+/* The same for a value that a GGUF file holds with a type: an integer or float type such as
+ * "u32" or "f32", "bool" or "string", or an array of one, such as "i32[]". An array is written
+ * in JSON. */
+tn_error tn_store_set_typed_metadata(tn_store store, const char* key, const char* value,
+                                     const char* value_type);
+
+/* The type of that key's value, which is "string" unless it was given another. */
+tn_text tn_store_metadata_type(tn_scope scope, tn_store store, const char* key);
+
+/* The text of that key. An array is written in JSON. */
 tn_text tn_store_metadata(tn_scope scope, tn_store store, const char* key);
 
 /* How many keys of metadata a store has. */
@@ -2100,6 +2133,23 @@ tn_tensor tn_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count,
  * `max_norm`. `clipped` receives `count` handles. */
 tn_error tn_clip_by_global_norm(tn_scope scope, const tn_tensor* tensors, size_t count,
                                 double max_norm, double order, tn_tensor* clipped);
+
+/* ==== Quantised weights ====
+ *
+ * A quantised tensor is an f32 tensor that is stored in blocks along its last axis. Products and
+ * lookups of rows read the blocks of such a matrix, and any other op sees the values. */
+
+/* Computes a float tensor and stores it in blocks, with the least squared error that it finds.
+ * The last axis must be a multiple of 32, or of 256 for a K format. It makes Q8_0, Q4_0, Q5_0,
+ * Q4_K, Q5_K and Q6_K. The result has no history. Blocking. */
+tn_tensor tn_quantize(tn_scope scope, tn_tensor weight, tn_block_format format);
+
+/* The same values as a plain tensor, whose products round nothing. Any other tensor stays as it
+ * is. */
+tn_tensor tn_dequantize(tn_scope scope, tn_tensor x);
+
+/* How a tensor is stored. The transpose of a quantised matrix is quantised too. */
+tn_block_format tn_block_format_of(tn_tensor x);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,6 @@
 """Names, comments and line breaking, for every emitter."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 
@@ -8,8 +9,8 @@ NOTICE = "Generated from bindings/api; do not edit."
 
 
 def pascal_case(name: str) -> str:
-    """`log_softmax` as `LogSoftmax`."""
-    return "".join(word.capitalize() for word in name.split("_"))
+    """`log_softmax` as `LogSoftmax`. Two digits stay apart, as in `Q8_0`."""
+    return "".join(word.capitalize() for word in re.split(r"(?<!\d)_|_(?!\d)", name))
 
 
 def camel_case(name: str) -> str:

@@ -22,9 +22,9 @@ func NewStore(owner Owner) (*Store, error) {
 	return adopt[Store](&c, C.tn_store_new(c.owner()))
 }
 
-// LoadStore reads a safetensors file, a NumPy .npz file, the JSON index of a sharded checkpoint, or
-// a folder that has model.safetensors or model.safetensors.index.json. Floats of 8 or 4 bits become
-// bf16, exactly.
+// LoadStore reads a safetensors, GGUF or NumPy .npz file, the JSON index of a sharded checkpoint,
+// or a folder that has model.safetensors or model.safetensors.index.json. Floats of 8 or 4 bits
+// become bf16, exactly.
 func LoadStore(owner Owner, path string) (*Store, error) {
 	cPath, err := cString("path", path)
 	if err != nil {
@@ -36,7 +36,7 @@ func LoadStore(owner Owner, path string) (*Store, error) {
 	return adopt[Store](&c, C.tn_store_load(c.owner(), cPath))
 }
 
-// LoadStoreMemory copies a store from the contents of a safetensors or .npz file.
+// LoadStoreMemory copies a store from the contents of a safetensors, GGUF or .npz file.
 func LoadStoreMemory(owner Owner, data []byte) (*Store, error) {
 	c := begin(owner)
 	defer c.end()
@@ -54,6 +54,19 @@ func (s *Store) Save(path string) error {
 	defer c.end()
 	c.computes = true
 	return status(C.tn_store_save(c.pass(s), cPath))
+}
+
+// SaveGguf writes a GGUF file, with all the variables as they are at one instant. Quantised tensors
+// keep their blocks, and metadata its types.
+func (s *Store) SaveGguf(path string) error {
+	cPath, err := cString("path", path)
+	if err != nil {
+		return err
+	}
+	c := begin(s)
+	defer c.end()
+	c.computes = true
+	return status(C.tn_store_save_gguf(c.pass(s), cPath))
 }
 
 // Put adds a tensor, or replaces the one of that name. A variable is put as store_put_variable puts
@@ -162,7 +175,39 @@ func (s *Store) SetMetadata(key, value string) error {
 	return status(C.tn_store_set_metadata(c.pass(s), cKey, cValue))
 }
 
-// Metadata returns the text of that key.
+// SetTypedMetadata does the same for a value that a GGUF file holds with a type: an integer or
+// float type such as "u32" or "f32", "bool" or "string", or an array of one, such as "i32[]". An
+// array is written in JSON.
+func (s *Store) SetTypedMetadata(key, value, valueType string) error {
+	cKey, err := cString("key", key)
+	if err != nil {
+		return err
+	}
+	cValue, err := cString("value", value)
+	if err != nil {
+		return err
+	}
+	cValueType, err := cString("value_type", valueType)
+	if err != nil {
+		return err
+	}
+	c := begin(s)
+	defer c.end()
+	return status(C.tn_store_set_typed_metadata(c.pass(s), cKey, cValue, cValueType))
+}
+
+// MetadataType returns the type of that key's value, which is "string" unless it was given another.
+func (s *Store) MetadataType(key string) (string, error) {
+	cKey, err := cString("key", key)
+	if err != nil {
+		return "", err
+	}
+	c := begin(s)
+	defer c.end()
+	return c.checkedText(C.tn_store_metadata_type(c.owner(), c.pass(s), cKey))
+}
+
+// Metadata returns the text of that key. An array is written in JSON.
 func (s *Store) Metadata(key string) (string, error) {
 	cKey, err := cString("key", key)
 	if err != nil {

@@ -1,6 +1,13 @@
 sources += files(
   'arg_reduce.cpp',
   'attention.cpp',
+  'blocks.cpp',
+  'blocks_avx2.cpp',
+  'blocks_avx512_vnni.cpp',
+  'blocks_avx_vnni.cpp',
+  'blocks_neon.cpp',
+  'blocks_portable.cpp',
+  'blocks_rounding.cpp',
   'conv.cpp',
   'large_angle.cpp',
   'levels.cpp',

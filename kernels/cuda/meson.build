@@ -1,10 +1,13 @@
 # NVRTC compiles these when the library runs, so they are embedded as text.
 device_files = files(
+  '../../lib/base/block_formats.h',
+  '../../lib/base/row_block.h',
   'arg_reduce.cuh',
   'attention.h',
   'attention_decoding.cuh',
   'attention_scores.cuh',
   'attention_tiles.cuh',
+  'blocks.cuh',
   'conv.cuh',
   'conv_stage.cuh',
   'conv_sums.cuh',

@@ -7,6 +7,7 @@
 #include "graph/sizes.h"
 #include "ops/attention_definition.h"
 #include "ops/elementwise.h"
+#include "ops/quantized.h"
 #include "ops/reduce.h"
 #include "ops/statistics.h"
 
@@ -88,6 +89,22 @@ Tensors decompose_recompute(const Node& fused, TensorSpan inputs) {
   return Function(fused.get<attr::Control>().first).call(inputs);
 }
 
+Tensors decompose_quantized(const Node& fused, TensorSpan inputs) {
+  return {spell_quantized(inputs[0], fused.get<attr::WithSizes<attr::Blocks>>())};
+}
+
+Tensors decompose_block_product(const Node& fused, TensorSpan inputs) {
+  return {spell_block_product(inputs[0], inputs[1], fused.get<attr::BlockProduct>())};
+}
+
+// The gradient passes straight through the rounding.
+Tensors block_product_rule(const Reverse& reverse) {
+  auto adjoint = reverse.node.get<attr::BlockProduct>();
+  adjoint.matrix.transposed = !adjoint.matrix.transposed;
+  adjoint.rounds = false;
+  return {record(Primitive::kBlockProduct, {reverse.upstream(), reverse.input(1)}, pack(adjoint))};
+}
+
 struct Rules {
   Rules() = default;
   consteval Rules(Primitive primitive, ReverseRule& reverse, BatchRule& batch)
@@ -149,6 +166,9 @@ constexpr PrimitiveTable<Rules> kRules = {
     {Primitive::kRmsNorm, norm_rule, batch_norm_rows, decompose_rms_norm},
     {Primitive::kAttention, attention_rule, batch_attention, decompose_attention},
     {Primitive::kAttentionGradient, decomposed_rule, batch_attention, decompose_attention_gradient},
+    {Primitive::kQuantized, no_rule, no_batch_rule, decompose_quantized},
+    {Primitive::kDequantize, no_rule, batch_alike},
+    {Primitive::kBlockProduct, block_product_rule, batch_alike, decompose_block_product},
     {Primitive::kScanLoop, scan_loop_rule, batch_scan_loop},
     {Primitive::kWhileLoop, while_loop_rule, batch_while_loop},
     {Primitive::kCond, cond_rule, batch_cond},

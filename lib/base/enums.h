@@ -162,4 +162,21 @@ enum class ProfileFormat : int32_t {
   kChromeTrace = 1,
 };
 
+enum class BlockFormat : int32_t {
+  kNone = 0,
+  kQ8_0 = 1,
+  kQ4_0 = 2,
+  kQ4_1 = 3,
+  kQ5_0 = 4,
+  kQ5_1 = 5,
+  kQ2K = 6,
+  kQ3K = 7,
+  kQ4K = 8,
+  kQ5K = 9,
+  kQ6K = 10,
+  kIq4Nl = 11,
+  kIq4Xs = 12,
+  kMxfp4 = 13,
+};
+
 }  // namespace tenon

@@ -1,5 +1,6 @@
 // This folder's sources, which are compiled as one.
 #include "base/affinity.cpp"
+#include "base/blocks.cpp"
 #include "base/caller.cpp"
 #include "base/dim_algebra.cpp"
 #include "base/dim_misuse.cpp"

@@ -23,6 +23,7 @@ enum class Interpolation : int32_t;
 enum class GridPadding : int32_t;
 enum class LossReduction : int32_t;
 enum class Nonlinearity : int32_t;
+enum class BlockFormat : int32_t;
 
 constexpr int32_t constant_count(Kind) { return 15; }
 constexpr int32_t constant_count(Code) { return 21; }
@@ -42,5 +43,6 @@ constexpr int32_t constant_count(Interpolation) { return 3; }
 constexpr int32_t constant_count(GridPadding) { return 3; }
 constexpr int32_t constant_count(LossReduction) { return 3; }
 constexpr int32_t constant_count(Nonlinearity) { return 2; }
+constexpr int32_t constant_count(BlockFormat) { return 14; }
 
 }  // namespace tenon

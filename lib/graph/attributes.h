@@ -239,6 +239,24 @@ struct Attention {
   auto fields() { return std::tie(causal, has_mask, has_counts, math); }
 };
 
+// A matrix in tiles of blocks: see base/block_formats.h.
+struct Blocks {
+  BlockFormat format;
+  int64_t rows;
+  int64_t columns;
+  bool transposed = false;
+  auto fields() { return std::tie(format, rows, columns, transposed); }
+};
+
+// With `rounds`, the matrix is transposed, and each 32 elements of x are first rounded to whole
+// multiples of 1/127 of their largest.
+struct BlockProduct {
+  Blocks matrix;
+  bool rounds;
+  Math math = Math::kFp32;
+  auto fields() { return std::tuple_cat(matrix.fields(), std::tie(rounds, math)); }
+};
+
 // The payload goes four bytes to a word, so that no word can pass for a symbolic dimension.
 struct Custom {
   bool ordered;

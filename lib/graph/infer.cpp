@@ -203,6 +203,24 @@ Types infer_attention_gradient(const Node& node) {
   return types;
 }
 
+Types infer_quantized(const Node& node) {
+  return {{DType::kF32, node.get<WithSizes<attr::Blocks>>().sizes}};
+}
+
+Types infer_dequantize(const Node& node) {
+  Shape shape = operand(node, 1).shape;
+  shape.push_back(node.get<attr::Blocks>().columns);
+  return {{DType::kF32, shape}};
+}
+
+Types infer_block_product(const Node& node) {
+  auto [format, rows, columns, transposed] = node.get<attr::Blocks>();
+  Type type = operand(node, 0);
+  expect(type.dtype == DType::kF32 && !type.shape.empty() && type.shape.back() == (transposed ? columns : rows), node, "an operand that does not fit");
+  type.shape.back() = transposed ? rows : columns;
+  return {type};
+}
+
 template <class T>
 std::string describe_fields(const Node& node) {
   std::string text;

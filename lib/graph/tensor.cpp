@@ -156,6 +156,7 @@ Tensor record_in_place(Opcode opcode, const Type& model, DType operand_dtype, DT
 }
 
 Tensor record_identity(Primitive primitive, const Tensor& x) {
+  if (stays_pending(x.node().primitive)) return x;  // It has no history to cut.
   Tensor result = record(primitive, {x});
   result.node().weak = x.is_weak();
   return result;

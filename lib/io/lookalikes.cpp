@@ -26,7 +26,7 @@ constexpr std::string_view kDecompress = "decompress it first";
 constexpr std::string_view kGiveItsPath = "give that file's own path";
 constexpr Format kPickle = {"a pickle, such as PyTorch's .bin, .pt and .pth files", kConvert};
 constexpr Format kHdf5 = {"an HDF5 file, such as Keras's .h5", kConvert};
-constexpr Format kGguf = {"a GGUF file", kConvert};
+constexpr Format kGguf = {"a GGUF file", "give its own path to store_load"};
 constexpr Format kOnnx = {"an ONNX model", "open it with program_load"};
 constexpr Format kTfLite = {"a TensorFlow Lite model", kConvert};
 constexpr Format kNpy = {"one array in NumPy's npy format", "read it with npy_load"};
@@ -61,6 +61,7 @@ constexpr auto kEndings = std::to_array<Ending>({
     {".safetensors.index.json", {"an index under another name", kGiveItsPath}},
     {".safetensors",
      {"a checkpoint under another name, or a shard whose index is missing", kGiveItsPath}},
+    {".gguf", kGguf},
     {".npz", {"an archive of NumPy's", kGiveItsPath}},
     {"model.bin", kPickle},
     {".bin.index.json", {"the index of shards that are pickles", "convert them to safetensors"}},
@@ -69,7 +70,6 @@ constexpr auto kEndings = std::to_array<Ending>({
     {".pkl", kPickle},
     {".h5", kHdf5},
     {".msgpack", {"a checkpoint of Flax's", kConvert}},
-    {".gguf", kGguf},
     {".onnx", kOnnx},
     {".tflite", kTfLite},
     {".npy", kNpy},

@@ -75,7 +75,7 @@ std::vector<Record> read_header(const Source& source, std::string_view json, Sto
     }
     if (path.size() == 1) return;
     if (value.kind != Kind::kString) source.refuse("the metadata ", path[1], " is not a string");
-    store.set_metadata(path[1], value.string);
+    store_set_metadata(store, path[1], value.string);
   });
   return records;
 }
@@ -133,23 +133,19 @@ Tensor read_tensor(Device& device, const Source& source, uint64_t start, const R
   return read_elements(device, widened, type);
 }
 
-std::string metadata_member(const Store::Metadata& metadata) {
+std::string metadata_member(const Store::TypedMetadata& metadata) {
   std::string members;
   for (const auto& [key, value] : metadata) {
-    members += concat(members.empty() ? "" : ",", quote_json(key), ":", quote_json(value));
+    members += concat(members.empty() ? "" : ",", quote_json(key), ":", quote_json(value.text()));
   }
   return members.empty() ? "" : concat(quote_json(kMetadataName), ":{", members, "}");
 }
 
-const Type& type_of(const Store::Entry& entry) {
-  return entry.variable ? entry.variable->type() : entry.tensor.type();
-}
-
-std::string write_header(std::span<const Store::Entry> entries, const Store::Metadata& metadata) {
+std::string write_header(std::span<const Store::Entry> entries, const Store::TypedMetadata& metadata) {
   std::string members = metadata_member(metadata);
   int64_t end = 0;
   for (const Store::Entry& entry : entries) {
-    const auto& [dtype, shape] = type_of(entry);
+    const auto& [dtype, shape] = entry.type();
     if (dtype == DType::kComplex128) {
       fail(Code::kUnsupported, "safetensors cannot hold ", entry.name, ", which is complex128");
     }
@@ -190,7 +186,7 @@ void read_safetensors(Device& device, const Source& source, Store& store,
 void store_save(const Work& work, const Store& store, std::string_view path) {
   // With the widest elements first, each tensor is aligned for readers that map the file.
   std::vector<Store::Entry> entries = store.entries();
-  std::ranges::stable_sort(entries, {}, [](auto& entry) { return -size_of(type_of(entry).dtype); });
+  std::ranges::stable_sort(entries, {}, [](auto& entry) { return -size_of(entry.type().dtype); });
   std::string header = write_header(entries, store.metadata());
   std::vector<Ref<Buffer>> buffers = snapshot(work, entries);
 
@@ -199,7 +195,7 @@ void store_save(const Work& work, const Store& store, std::string_view path) {
   file.write(&length, sizeof(length));
   file.write(header.data(), header.size());
   for (size_t i = 0; i < entries.size(); ++i) {
-    write_elements(work.device, file, *buffers[i], type_of(entries[i]));
+    write_elements(work.device, file, *buffers[i], entries[i].type());
   }
   file.commit();
 }

@@ -26,10 +26,10 @@ std::string checked_name(std::string_view name) {
   return std::string(name);
 }
 
-Store::Metadata recorded_owners(const Store::Metadata& metadata) {
+Store::Metadata recorded_owners(const Store::TypedMetadata& metadata) {
   Store::Metadata owners;
   for (const auto& [key, name] : metadata) {
-    if (key.starts_with(kOwnerKeyPrefix)) owners.emplace(key.substr(kOwnerKeyPrefix.size()), name);
+    if (key.starts_with(kOwnerKeyPrefix)) owners.emplace(key.substr(kOwnerKeyPrefix.size()), name.text());
   }
   return owners;
 }
@@ -87,7 +87,7 @@ void Store::merge(const Store& other, std::string_view prefix) {
   for (Entry& entry : arrivals) put(std::move(entry));
   std::lock_guard guard(mutex_);
   for (const auto& [place, name] : owner_names) {
-    metadata_.insert_or_assign(concat(kOwnerKeyPrefix, prefix, place), concat(prefix, name));
+    metadata_.insert_or_assign(concat(kOwnerKeyPrefix, prefix, place), TypedValue{concat(prefix, name)});
   }
 }
 
@@ -106,22 +106,21 @@ Store::Metadata Store::owner_names() const {
   return found;
 }
 
-void Store::set_metadata(std::string_view key, std::string_view value) {
+void Store::set_metadata(std::string_view key, TypedValue value) {
   quote_json(key);
-  quote_json(value);
   std::lock_guard guard(mutex_);
   if (key == kFormatKey) {
-    if (value == kFormat) return;
-    fail(Code::kUnsupported, "the checkpoint has format ", value, ", and this release reads 1 and ",
+    if (value.text() == kFormat) return;
+    fail(Code::kUnsupported, "the checkpoint has format ", value.text(), ", and this release reads 1 and ",
          kFormat);
   }
-  metadata_.insert_or_assign(std::string(key), std::string(value));
+  metadata_.insert_or_assign(std::string(key), std::move(value));
 }
 
-Store::Metadata Store::metadata() const {
-  Metadata all;
-  for (const auto& [place, name] : owner_names()) all.emplace(concat(kOwnerKeyPrefix, place), name);
-  if (!all.empty()) all.emplace(kFormatKey, kFormat);
+Store::TypedMetadata Store::metadata() const {
+  TypedMetadata all;
+  for (const auto& [place, name] : owner_names()) all.emplace(concat(kOwnerKeyPrefix, place), TypedValue{name});
+  if (!all.empty()) all.emplace(kFormatKey, TypedValue{std::string(kFormat)});
   std::lock_guard guard(mutex_);
   for (const auto& piece : metadata_) {
     if (!piece.first.starts_with(kOwnerKeyPrefix)) all.insert(piece);
@@ -143,11 +142,16 @@ std::string Store::metadata_key(int64_t index) const {
   return *metadata_keys_[checked_index(index, metadata_.size(), "pieces of metadata")];
 }
 
-std::string Store::metadata_value(std::string_view key) const {
+TypedValue Store::metadata_value(std::string_view key) const {
   std::lock_guard guard(mutex_);
   auto found = metadata_.find(key);
   if (found == metadata_.end()) fail(Code::kInvalidArgument, "the store has no metadata ", key);
   return found->second;
+}
+
+void store_set_metadata(Store& store, std::string_view key, std::string_view value) {
+  quote_json(value);
+  store.set_metadata(key, {std::string(value)});
 }
 
 void store_put(Store& store, std::string_view name, const Tensor& x) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "graph/variable.h"
+#include "io/typed_value.h"
 #include "runtime/device.h"
 
 namespace tenon::io {
@@ -28,6 +29,7 @@ class Store {
   // Has a tensor or a variable.
   struct Entry {
     Tensor value() const { return variable ? variable->read() : tensor; }
+    const Type& type() const { return variable ? variable->type() : tensor.type(); }
 
     std::string name;
     Tensor tensor;
@@ -35,6 +37,7 @@ class Store {
     Owner owner = {};
   };
   using Metadata = std::map<std::string, std::string, std::less<>>;
+  using TypedMetadata = std::map<std::string, TypedValue, std::less<>>;
 
   // Replaces an entry of the same name, in its place.
   void put(Entry entry);
@@ -53,20 +56,20 @@ class Store {
   Metadata owner_names() const;
 
   // These two also take and give the keys that record the format and `owner_names` in a file.
-  void set_metadata(std::string_view key, std::string_view value);
-  Metadata metadata() const;
+  void set_metadata(std::string_view key, TypedValue value);
+  TypedMetadata metadata() const;
   // A loaded store lists its owners among its metadata, so that a copy of both keeps them.
   size_t metadata_count() const;
   // In sorted order.
   std::string metadata_key(int64_t index) const;
   // Throws if there is none.
-  std::string metadata_value(std::string_view key) const;
+  TypedValue metadata_value(std::string_view key) const;
 
  private:
   mutable std::mutex mutex_;
   std::vector<Entry> entries_;
   std::unordered_map<std::string, size_t> positions_;
-  Metadata metadata_;
+  TypedMetadata metadata_;
   mutable std::vector<const std::string*> metadata_keys_;  // Listed when one is first asked for.
 };
 
@@ -86,12 +89,12 @@ inline std::string store_name(const Store& store, int64_t index) { return store.
 inline void store_merge(Store& store, const Store& other, std::string_view prefix) {
   store.merge(other, prefix);
 }
-inline void store_set_metadata(Store& store, std::string_view key, std::string_view value) {
-  store.set_metadata(key, value);
+void store_set_metadata(Store& store, std::string_view key, std::string_view value);
+inline void store_set_typed_metadata(Store& store, std::string_view key, std::string_view value, std::string_view type) {
+  store.set_metadata(key, TypedValue::parse(ValueType::named(type), value));
 }
-inline std::string store_metadata(const Store& store, std::string_view key) {
-  return store.metadata_value(key);
-}
+inline std::string store_metadata(const Store& store, std::string_view key) { return store.metadata_value(key).text(); }
+inline std::string store_metadata_type(const Store& store, std::string_view key) { return store.metadata_value(key).type.name(); }
 inline size_t store_metadata_count(const Store& store) { return store.metadata_count(); }
 inline std::string store_metadata_key(const Store& store, int64_t index) {
   return store.metadata_key(index);

@@ -5,6 +5,7 @@
 #include "graph/sizes.h"
 #include "ops/elementwise.h"
 #include "ops/promotion.h"
+#include "ops/quantized.h"
 #include "ops/reduce.h"
 #include "ops/shape.h"
 
@@ -107,6 +108,13 @@ Tensor stretch(const Tensor& x, Shape batch) {
 
 IntSpan batch_of(const Tensor& x) { return IntSpan(x.shape()).first(x.rank() - 2); }
 
+// None unless `b` is a quantised matrix, and the result f32.
+Tensor product_with_blocks(const Tensor& a, const Tensor& b, Choices choices) {
+  std::optional<Quantized> weight = as_quantized_matrix(b);
+  if (!weight || promote(a.dtype(), DType::kF32) != DType::kF32) return {};
+  return block_product(a, *weight, choices.math);
+}
+
 }  // namespace
 
 Tensor dot_general(const Tensor& a, const Tensor& b, const Axes& a_contracting,
@@ -134,6 +142,11 @@ Tensor matmul(const Tensor& a, const Tensor& b, Choices choices) {
   if (differ(a.shape().back(), b.shape()[inner])) {
     fail(Code::kShapeMismatch, "inner dimensions differ: a is ", a, ", b is ", b);
   }
+  if (Tensor y = product_with_blocks(a, b, choices)) return y;
+  if (as_quantized_matrix(a)) {
+    Tensor y = product_with_blocks(b.rank() == 1 ? b : transpose(b), transpose(a), choices);
+    if (y) return b.rank() == 1 ? y : transpose(y);
+  }
   Tensor right = require_size(b, inner, a.shape().back());
   // Against one matrix, a's leading axes are only more rows.
   if (b.rank() <= 2) return product({a, right, {0, 1, choices.math}});
@@ -157,10 +170,11 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias, Choices
   }
   Arranged operands{
       require_size(x, x.rank() - 1, weight.shape()[1]), transpose(weight), {0, 1, choices.math}};
-  if (!bias) return product(operands);
+  Tensor total = product_with_blocks(x, operands.b, choices);
+  if (!bias) return total ? total : product(operands);
   DType dtype = promote(x.dtype(), weight.dtype());
   DType with_bias = promote(dtype, bias.dtype());
-  Tensor total = accumulate(operands, dtype);
+  if (!total) total = accumulate(operands, dtype);
   Tensor offsets = require_size(bias, 0, weight.shape()[0]);
   return cast(total + (is_integer(with_bias) ? cast(offsets, total.dtype()) : offsets), with_bias);
 }

@@ -7,6 +7,7 @@
 #include "ops/elementwise.h"
 #include "ops/gather.h"
 #include "ops/integers.h"
+#include "ops/quantized.h"
 #include "ops/reduce.h"
 #include "ops/shape.h"
 
@@ -83,6 +84,9 @@ Tensor require_room(const Tensor& x, const Shape& sizes) {
 
 Tensor index_select(const Tensor& x, const Tensor& indices, int64_t axis, IndexLabel label) {
   axis = normalize_axis(axis, x.rank());
+  if (auto own = as_quantized_matrix(x); own && axis == 0 && !own->matrix.transposed) {
+    return dequantize_rows(*own, indices, label);
+  }
   return gather_windows(x, index_vectors(indices), slices_across(x, indices, axis), label);
 }
 

@@ -6,6 +6,7 @@
 #include "graph/sizes.h"
 #include "ops/elementwise.h"
 #include "ops/promotion.h"
+#include "ops/quantized.h"
 #include "ops/reduce.h"
 
 namespace tenon::ops {
@@ -156,6 +157,7 @@ Tensor permute(const Tensor& x, const Axes& axes) {
   }
   Axes order = normalize_axes(axes, x.rank());
   if (std::ranges::is_sorted(order)) return strong(x);
+  if (auto matrix = as_quantized_matrix(x)) return transposed_quantized(*matrix);
   return record(Primitive::kPermute, {x}, pack(attr::Permute{order}));
 }
 

@@ -21,6 +21,7 @@
 #include "ops/pad.cpp"
 #include "ops/pool.cpp"
 #include "ops/promotion.cpp"
+#include "ops/quantized.cpp"
 #include "ops/random.cpp"
 #include "ops/reduce.cpp"
 #include "ops/resize.cpp"

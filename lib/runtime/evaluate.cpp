@@ -9,10 +9,12 @@
 namespace tenon {
 namespace {
 
-// A scalar never gets a buffer: its node may be shared with other devices.
-bool is_settled(const Tensor& tensor) {
-  return tensor.node().is_computed() || tensor.node().primitive == Primitive::kScalar;
+// A scalar's node may be shared with other devices, and a quantised tensor must stay small.
+bool never_gets_buffer(const Tensor& tensor) {
+  return tensor.node().primitive == Primitive::kScalar || stays_pending(tensor.node().primitive);
 }
+
+bool is_settled(const Tensor& tensor) { return tensor.node().is_computed() || never_gets_buffer(tensor); }
 
 void compute(const Work& work, TensorSpan tensors, PlanCache::Heat heat,
              Evaluation::Purpose purpose = Evaluation::Purpose::kValues) {
@@ -105,7 +107,7 @@ void evaluate_step(const Work& work, const Tensor& loss, TensorSpan values) {
 }
 
 Ref<Buffer> buffer_of(const Work& work, const Tensor& tensor) {
-  if (tensor.node().primitive == Primitive::kScalar) return peek(work, tensor);
+  if (never_gets_buffer(tensor)) return peek(work, tensor);
   evaluate(work, {&tensor, 1});
   return resident(work.device, tensor.buffer());
 }

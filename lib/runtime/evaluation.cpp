@@ -53,7 +53,8 @@ void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
   auto number = static_cast<int32_t>(entries_.size());
   bool given = node.is_computed();
   key.add_node(node, inputs, given);
-  entries_.push_back({&node, number, !given && node.primitive != Primitive::kScalar, false});
+  bool may_be_kept = node.primitive != Primitive::kScalar && !stays_pending(node.primitive);
+  entries_.push_back({&node, number, !given && may_be_kept, false});
   if (node.primitive == Primitive::kScalar) scalars_.push_back(node.scalar);
   has_custom_history |= node.lineage.trainable && node.calls_back();
   if (given) {

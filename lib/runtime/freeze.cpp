@@ -11,7 +11,7 @@ namespace {
 // Views and converted scalars cost a run nothing, and a buffer for one could be large.
 bool is_worth_folding(const Node& node) {
   if (node.lineage.varies() || node.is_computed() || is_leaf(node.primitive) ||
-      is_view(node.primitive)) {
+      is_view(node.primitive) || stays_pending(node.primitive)) {
     return false;
   }
   return node.primitive != Primitive::kElementwise || node.opcode != Opcode::kCast ||

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/elementwise.h"
+#include "ops/quantized.h"
 #include "runtime/evaluate.h"
 #include "runtime/representable.h"
 
@@ -86,6 +87,9 @@ Ref<Buffer> on_host(Device& device, Ref<Buffer> buffer) {
 }
 
 Tensor copy_to(Device& target, const Work& source, const Tensor& tensor) {
+  if (auto own = ops::as_quantized(tensor)) {
+    return record_again(tensor.node(), {copy_to(target, source, own->tiles)})[0];
+  }
   Backend& backend = target.backend();
   bool same_place = backend.place() == source.device.backend().place();
   Ref<Buffer> buffer = same_place ? finished_buffer(source, tensor) : buffer_of(source, tensor);

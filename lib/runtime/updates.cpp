@@ -43,7 +43,7 @@ void store(const Work& work, const Draft& draft, const Compute& compute) {
     }
     compute(voting, values);
     SmallVector<Ref<Buffer>, 16> buffers;
-    for (const Tensor& value : values) buffers.push_back(resident(work.device, value.buffer()));
+    for (const Tensor& value : values) buffers.push_back(buffer_of(voting, value));
     if (!transaction) transaction.emplace(*work.device.variable_lock(), variables);
     transaction->commit(voting, [&](size_t i) -> const Ref<Buffer>& { return buffers[i]; });
   });

@@ -43,6 +43,8 @@ bool is_along_rows(const Node& softmax) {
 
 bool has_elements(const Node& attention) { return !is_empty_attention(attention); }
 
+bool rounds(const Node& product) { return product.get<attr::BlockProduct>().rounds; }
+
 // clang-format off
 constexpr KernelTable<KernelRow<KernelBuilder<>>> kKernels = {
     {Primitive::kElementwise, build_loop},
@@ -54,6 +56,9 @@ constexpr KernelTable<KernelRow<KernelBuilder<>>> kKernels = {
     {Primitive::kRecompute, kDecompose},
 
     {Primitive::kDot, build_dot, dot_accepts_strides, Epilogue::kFused},
+    {Primitive::kQuantized, kDecompose},
+    {Primitive::kDequantize, build_dequantize},
+    {Primitive::kBlockProduct, build_block_product, dense_inputs, Epilogue::kFused, rounds},
     {Primitive::kConv, with<build_conv, Pass::kForward>, all_but_weight, Epilogue::kFused},
     {Primitive::kConvInput, with<build_conv, Pass::kInputGradient>, all_but_weight,
      Epilogue::kFused},

@@ -18,6 +18,7 @@
 #include "backend/cpu/loop/loop_runner.cpp"
 #include "backend/cpu/loop/reduction_kernel.cpp"
 #include "backend/cpu/loop/scalar_kernel.cpp"
+#include "backend/cpu/product/block_kernels.cpp"
 #include "backend/cpu/product/dot_kernel.cpp"
 #include "backend/cpu/product/dot_schedule.cpp"
 #include "backend/cpu/row/row_kernels.cpp"

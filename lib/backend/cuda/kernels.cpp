@@ -33,6 +33,10 @@ constexpr KernelTable<KernelRow<KernelBuilder<>, Properties>> kKernels = {
     {Primitive::kRecompute, kDecompose},
 
     {Primitive::kDot, build_dot, dot_accepts_strides, Epilogue::kFused},
+    {Primitive::kQuantized, kDecompose},
+    {Primitive::kDequantize, listed<build_dequantize>},
+    {Primitive::kBlockProduct, listed<build_block_product>, dense_inputs, Epilogue::kNone,
+     suits_block_product},
     {Primitive::kConv, build_conv, with<conv_accepts_strides, Pass::kForward>, Epilogue::kFused},
     {Primitive::kConvInput, with<build_library_conv, Pass::kInputGradient>,
      with<conv_accepts_strides, Pass::kInputGradient>, Epilogue::kFused},

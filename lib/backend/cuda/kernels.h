@@ -34,6 +34,8 @@ std::unique_ptr<CudaKernel> build_epilogue(const Loop& loop, const Operand& anch
 // product/
 KernelBuilder<> build_dot;
 StrideRule dot_accepts_strides;
+ListBuilder<> build_block_product, build_dequantize;
+bool suits_block_product(const Node& product, const Properties& properties);
 
 // conv/
 KernelBuilder<> build_conv;

@@ -19,6 +19,7 @@
 #include "backend/cuda/loop/simple_epilogue.cpp"
 #include "backend/cuda/loop/stages.cpp"
 #include "backend/cuda/loop/teams.cpp"
+#include "backend/cuda/product/block_kernels.cpp"
 #include "backend/cuda/product/cublas.cpp"
 #include "backend/cuda/product/direct_sums.cpp"
 #include "backend/cuda/product/dot_kernel.cpp"

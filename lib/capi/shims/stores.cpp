@@ -3,6 +3,7 @@
 #include "capi/call.h"
 #include "capi/checked.h"
 #include "io/checkpoint.h"
+#include "io/gguf.h"
 #include "io/npy.h"
 #include "io/safetensors.h"
 #include "io/store.h"
@@ -49,6 +50,18 @@ tn_error tn_store_save(tn_store store, const char* path) {
     auto& store_in = call.object<io::Store>(store, "store");
     const auto path_in = checked::string(path, "path");
     io::store_save(call.work(), store_in, path_in);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_error tn_store_save_gguf(tn_store store, const char* path) {
+  BlockingCall call("store_save_gguf");
+  try {
+    auto& store_in = call.object<io::Store>(store, "store");
+    const auto path_in = checked::string(path, "path");
+    io::store_save_gguf(call.work(), store_in, path_in);
     return 0;
   } catch (...) {
     return call.error();
@@ -159,6 +172,33 @@ tn_error tn_store_set_metadata(tn_store store, const char* key, const char* valu
     return 0;
   } catch (...) {
     return call.error();
+  }
+}
+
+tn_error tn_store_set_typed_metadata(tn_store store, const char* key, const char* value,
+                                     const char* value_type) {
+  Call call("store_set_typed_metadata");
+  try {
+    auto& store_in = call.object<io::Store>(store, "store");
+    const auto key_in = checked::string(key, "key");
+    const auto value_in = checked::string(value, "value");
+    const auto value_type_in = checked::string(value_type, "value_type");
+    io::store_set_typed_metadata(store_in, key_in, value_in, value_type_in);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_text tn_store_metadata_type(tn_scope scope, tn_store store, const char* key) {
+  Call call("store_metadata_type");
+  try {
+    call.own(scope, History::kKeep);
+    auto& store_in = call.object<io::Store>(store, "store");
+    const auto key_in = checked::string(key, "key");
+    return call.give(io::store_metadata_type(store_in, key_in));
+  } catch (...) {
+    return call.owned_error();
   }
 }
 

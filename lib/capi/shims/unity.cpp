@@ -20,6 +20,7 @@
 #include "capi/shims/optimizers.cpp"
 #include "capi/shims/pooling.cpp"
 #include "capi/shims/programs.cpp"
+#include "capi/shims/quantization.cpp"
 #include "capi/shims/random.cpp"
 #include "capi/shims/recurrent.cpp"
 #include "capi/shims/reductions.cpp"

@@ -386,3 +386,24 @@ data Nonlinearity
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData Nonlinearity where rnf = rwhnf
+
+-- | How a quantised tensor is stored. The formats and their names are GGUF's.
+data BlockFormat
+  = -- | It is not quantised.
+    BlockFormatNone
+  | BlockFormatQ8_0
+  | BlockFormatQ4_0
+  | BlockFormatQ4_1
+  | BlockFormatQ5_0
+  | BlockFormatQ5_1
+  | BlockFormatQ2K
+  | BlockFormatQ3K
+  | BlockFormatQ4K
+  | BlockFormatQ5K
+  | BlockFormatQ6K
+  | BlockFormatIq4Nl
+  | BlockFormatIq4Xs
+  | BlockFormatMxfp4
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData BlockFormat where rnf = rwhnf

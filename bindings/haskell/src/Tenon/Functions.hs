@@ -34,6 +34,7 @@ module Tenon.Functions
     module Tenon.Functions.Losses,
     module Tenon.Functions.Recurrent,
     module Tenon.Functions.Optimizers,
+    module Tenon.Functions.Quantization,
   )
 where
 
@@ -58,6 +59,7 @@ import Tenon.Functions.Norms
 import Tenon.Functions.Optimizers
 import Tenon.Functions.Pooling
 import Tenon.Functions.Programs
+import Tenon.Functions.Quantization
 import Tenon.Functions.Random
 import Tenon.Functions.Recurrent
 import Tenon.Functions.Reductions

@@ -269,6 +269,8 @@ foreign import ccall safe tn_store_load_memory :: RawHandle -> Ptr Word8 -> CSiz
 
 foreign import ccall safe tn_store_save :: RawHandle -> CString -> IO RawHandle
 
+foreign import ccall safe tn_store_save_gguf :: RawHandle -> CString -> IO RawHandle
+
 foreign import ccall unsafe tn_store_put :: RawHandle -> CString -> RawHandle -> IO RawHandle
 
 foreign import ccall unsafe tn_store_put_variable ::
@@ -289,6 +291,12 @@ foreign import ccall unsafe tn_store_merge :: RawHandle -> RawHandle -> CString 
 foreign import ccall safe tn_store_restore :: RawHandle -> RawHandle -> IO RawHandle
 
 foreign import ccall unsafe tn_store_set_metadata :: RawHandle -> CString -> CString -> IO RawHandle
+
+foreign import ccall unsafe tn_store_set_typed_metadata ::
+  RawHandle -> CString -> CString -> CString -> IO RawHandle
+
+foreign import ccall unsafe tn_store_metadata_type ::
+  RawHandle -> RawHandle -> CString -> IO RawHandle
 
 foreign import ccall unsafe tn_store_metadata :: RawHandle -> RawHandle -> CString -> IO RawHandle
 
@@ -1041,3 +1049,11 @@ foreign import ccall unsafe tn_global_norm ::
 
 foreign import ccall unsafe tn_clip_by_global_norm ::
   RawHandle -> Ptr RawHandle -> CSize -> Double -> Double -> Ptr RawHandle -> IO RawHandle
+
+-- * Quantised weights
+
+foreign import ccall safe tn_quantize :: RawHandle -> RawHandle -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_dequantize :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_block_format_of :: RawHandle -> IO Int32

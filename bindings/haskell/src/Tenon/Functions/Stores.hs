@@ -12,6 +12,7 @@ module Tenon.Functions.Stores
     storeLoad,
     storeLoadMemory,
     storeSave,
+    storeSaveGguf,
     storePut,
     storePutVariable,
     storeGet,
@@ -22,6 +23,8 @@ module Tenon.Functions.Stores
     storeMerge,
     storeRestore,
     storeSetMetadata,
+    storeSetTypedMetadata,
+    storeMetadataType,
     storeMetadata,
     storeMetadataCount,
     storeMetadataKey,
@@ -39,7 +42,7 @@ import Tenon.Internal.Vocabulary
 newStore :: Device -> IO Store
 newStore device = C.handle $ C.call tn_store_new # device
 
--- | Reads a safetensors file, a NumPy .npz file, the JSON index of a sharded checkpoint, or a
+-- | Reads a safetensors, GGUF or NumPy .npz file, the JSON index of a sharded checkpoint, or a
 -- folder that has @model.safetensors@ or @model.safetensors.index.json@. Floats of 8 or 4 bits
 -- become bf16, exactly.
 --
@@ -47,7 +50,7 @@ newStore device = C.handle $ C.call tn_store_new # device
 storeLoad :: Device -> String -> IO Store
 storeLoad device path = C.handle $ C.call tn_store_load # device # path
 
--- | Copies a store from the contents of a safetensors or .npz file.
+-- | Copies a store from the contents of a safetensors, GGUF or .npz file.
 --
 -- > storeLoadMemory device data'
 storeLoadMemory :: Device -> ByteString -> IO Store
@@ -58,6 +61,13 @@ storeLoadMemory device data' = C.handle $ C.call tn_store_load_memory # device #
 -- > storeSave store path
 storeSave :: Store -> String -> IO ()
 storeSave store path = C.status . C.updating $ C.call tn_store_save # store # path
+
+-- | Writes a GGUF file, with all the variables as they are at one instant. Quantised tensors keep
+-- their blocks, and metadata its types.
+--
+-- > storeSaveGguf store path
+storeSaveGguf :: Store -> String -> IO ()
+storeSaveGguf store path = C.status . C.updating $ C.call tn_store_save_gguf # store # path
 
 -- | Adds a tensor, or replaces the one of that name. A variable is put as 'Tenon.storePutVariable'
 -- puts it; to keep the value that it has now, put a read of it.
@@ -124,7 +134,22 @@ storeRestore store checkpoint = C.status . C.updating $ C.call tn_store_restore 
 storeSetMetadata :: Store -> String -> String -> IO ()
 storeSetMetadata store key value = C.status $ C.call tn_store_set_metadata # store # key # value
 
--- | The text of that key.
+-- | The same for a value that a GGUF file holds with a type: an integer or float type such as
+-- \"u32\" or \"f32\", \"bool\" or \"string\", or an array of one, such as \"i32[]\". An array is
+-- written in JSON.
+--
+-- > storeSetTypedMetadata store key value valueType
+storeSetTypedMetadata :: Store -> String -> String -> String -> IO ()
+storeSetTypedMetadata store key value valueType =
+  C.status $ C.call tn_store_set_typed_metadata # store # key # value # valueType
+
+-- | The type of that key's value, which is \"string\" unless it was given another.
+--
+-- > storeMetadataType store key
+storeMetadataType :: Store -> String -> IO String
+storeMetadataType store key = C.text $ C.unowned tn_store_metadata_type # store # key
+
+-- | The text of that key. An array is written in JSON.
 --
 -- > storeMetadata store key
 storeMetadata :: Store -> String -> IO String

@@ -13,16 +13,20 @@ extern "C" {
     /// An empty store.
     pub fn tn_store_new(scope: tn_scope) -> tn_store;
 
-    /// Reads a safetensors file, a NumPy .npz file, the JSON index of a sharded checkpoint, or a
+    /// Reads a safetensors, GGUF or NumPy .npz file, the JSON index of a sharded checkpoint, or a
     /// folder that has `model.safetensors` or `model.safetensors.index.json`. Floats of 8 or 4 bits
     /// become bf16, exactly. Blocking.
     pub fn tn_store_load(scope: tn_scope, path: *const c_char) -> tn_store;
 
-    /// Copies a store from the contents of a safetensors or .npz file. Blocking.
+    /// Copies a store from the contents of a safetensors, GGUF or .npz file. Blocking.
     pub fn tn_store_load_memory(scope: tn_scope, data: *const c_void, bytes: usize) -> tn_store;
 
     /// Writes a safetensors file, with all the variables as they are at one instant. Blocking.
     pub fn tn_store_save(store: tn_store, path: *const c_char) -> tn_error;
+
+    /// Writes a GGUF file, with all the variables as they are at one instant. Quantised tensors
+    /// keep their blocks, and metadata its types. Blocking.
+    pub fn tn_store_save_gguf(store: tn_store, path: *const c_char) -> tn_error;
 
     /// Adds a tensor, or replaces the one of that name. A variable is put as `store_put_variable`
     /// puts it; to keep the value that it has now, put a read of it.
@@ -65,7 +69,20 @@ extern "C" {
         value: *const c_char,
     ) -> tn_error;
 
-    /// The text of that key.
+    /// The same for a value that a GGUF file holds with a type: an integer or float type such as
+    /// "u32" or "f32", "bool" or "string", or an array of one, such as "i32[]". An array is written
+    /// in JSON.
+    pub fn tn_store_set_typed_metadata(
+        store: tn_store,
+        key: *const c_char,
+        value: *const c_char,
+        value_type: *const c_char,
+    ) -> tn_error;
+
+    /// The type of that key's value, which is "string" unless it was given another.
+    pub fn tn_store_metadata_type(scope: tn_scope, store: tn_store, key: *const c_char) -> tn_text;
+
+    /// The text of that key. An array is written in JSON.
     pub fn tn_store_metadata(scope: tn_scope, store: tn_store, key: *const c_char) -> tn_text;
 
     /// How many keys of metadata a store has.

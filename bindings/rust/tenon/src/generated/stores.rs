@@ -27,7 +27,7 @@ impl Store {
         owner.try_adopt(unsafe { sys::tn_store_new(owner.raw()) })
     }
 
-    /// Reads a safetensors file, a NumPy .npz file, the JSON index of a sharded checkpoint, or a
+    /// Reads a safetensors, GGUF or NumPy .npz file, the JSON index of a sharded checkpoint, or a
     /// folder that has `model.safetensors` or `model.safetensors.index.json`. Floats of 8 or 4 bits
     /// become bf16, exactly.
     pub fn load(scope: &Scope, path: impl AsRef<Path>) -> Result<Store> {
@@ -36,7 +36,7 @@ impl Store {
         owner.try_adopt(unsafe { sys::tn_store_load(owner.raw(), path.as_ptr()) })
     }
 
-    /// Copies a store from the contents of a safetensors or .npz file.
+    /// Copies a store from the contents of a safetensors, GGUF or .npz file.
     pub fn load_memory(scope: &Scope, data: &[u8]) -> Result<Store> {
         let owner = scope.owning();
         let raw =
@@ -48,6 +48,13 @@ impl Store {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = c_path("path", path)?;
         status(unsafe { sys::tn_store_save(self.raw(), path.as_ptr()) })
+    }
+
+    /// Writes a GGUF file, with all the variables as they are at one instant. Quantised tensors
+    /// keep their blocks, and metadata its types.
+    pub fn save_gguf(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = c_path("path", path)?;
+        status(unsafe { sys::tn_store_save_gguf(self.raw(), path.as_ptr()) })
     }
 
     /// Adds a tensor, or replaces the one of that name. A variable is put as `store_put_variable`
@@ -117,7 +124,32 @@ impl Store {
         status(unsafe { sys::tn_store_set_metadata(self.raw(), key.as_ptr(), value.as_ptr()) })
     }
 
-    /// The text of that key.
+    /// The same for a value that a GGUF file holds with a type: an integer or float type such as
+    /// "u32" or "f32", "bool" or "string", or an array of one, such as "i32[]". An array is written
+    /// in JSON.
+    pub fn set_typed_metadata(&self, key: &str, value: &str, value_type: &str) -> Result<()> {
+        let key = c_string("key", key)?;
+        let value = c_string("value", value)?;
+        let value_type = c_string("value_type", value_type)?;
+        let raw = unsafe {
+            sys::tn_store_set_typed_metadata(
+                self.raw(),
+                key.as_ptr(),
+                value.as_ptr(),
+                value_type.as_ptr(),
+            )
+        };
+        status(raw)
+    }
+
+    /// The type of that key's value, which is "string" unless it was given another.
+    pub fn metadata_type(&self, key: &str) -> Result<String> {
+        let key = c_string("key", key)?;
+        let owner = self.owner();
+        text(unsafe { sys::tn_store_metadata_type(owner.raw(), self.raw(), key.as_ptr()) })
+    }
+
+    /// The text of that key. An array is written in JSON.
     pub fn metadata(&self, key: &str) -> Result<String> {
         let key = c_string("key", key)?;
         let owner = self.owner();
