@@ -592,7 +592,8 @@ tn_error tn_dims(tn_tensor x, int64_t* dims, size_t capacity);
 /* The type of the elements. */
 tn_dtype tn_dtype_of(tn_tensor x);
 
-/* The bytes that the elements occupy once computed: 16 for a 2x2 f32. */
+/* The bytes that the elements occupy once computed: 16 for a 2x2 f32. A quantised tensor gives
+ * its blocks'. */
 int64_t tn_device_bytes(tn_tensor x);
 
 /* Whether a tensor is a weak scalar, which takes its type from the other operand. It gives 1 or

@@ -50,29 +50,23 @@ install_missing() {
     die "could not install:$missing"
 }
 
+# install_venv FOLDER REQUIREMENTS: keeps a virtual environment with the packages that a file pins.
+install_venv() {
+  cmp -s "$2" "$1/requirements.txt" && return 0
+  need python3-venv
+  say "installing $2 into $1"
+  "$python" -m venv --clear "$1"
+  "$1/bin/pip" install --quiet --no-compile -r "$2"
+  cp "$2" "$1/requirements.txt"
+}
+
 # need_python_tools: puts the pinned ruff and mypy in $python_tools/bin.
 python_tools=$cache/python-tools
-need_python_tools() { locked python-tools install_python_tools; }
-install_python_tools() {
-  cmp -s tools/requirements.txt "$python_tools/requirements.txt" && return 0
-  need python3-venv
-  say "installing tools/requirements.txt into $python_tools"
-  "$python" -m venv --clear "$python_tools"
-  "$python_tools/bin/pip" install --quiet -r tools/requirements.txt
-  cp tools/requirements.txt "$python_tools/"
-}
+need_python_tools() { locked python-tools install_venv "$python_tools" tools/requirements.txt; }
 
 # need_onnx_tools: puts the pinned onnx and ONNX Runtime within reach of $onnx_tools/bin/python.
 onnx_tools=$cache/onnx-tools
-need_onnx_tools() { locked onnx-tools install_onnx_tools; }
-install_onnx_tools() {
-  cmp -s tests/onnx_ops/requirements.txt "$onnx_tools/requirements.txt" && return 0
-  need python3-venv
-  say "installing tests/onnx_ops/requirements.txt into $onnx_tools"
-  "$python" -m venv --clear "$onnx_tools"
-  "$onnx_tools/bin/pip" install --quiet --no-compile -r tests/onnx_ops/requirements.txt
-  cp tests/onnx_ops/requirements.txt "$onnx_tools/"
-}
+need_onnx_tools() { locked onnx-tools install_venv "$onnx_tools" tests/onnx_ops/requirements.txt; }
 
 # need_peers: puts PyTorch, JAX and ONNX Runtime within reach of $peers/bin/python.
 peers=$cache/peers

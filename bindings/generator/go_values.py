@@ -4,7 +4,7 @@ import math
 
 from .methods import float_literal
 from .model import Argument, Category, Constant, Type, Value
-from .text import camel_case
+from .text import camel_case, words_of
 
 # Keywords, the predeclared names that generated code needs, and that code's own variables.
 _TAKEN = """
@@ -23,7 +23,7 @@ _NUMBERS = {"double": "float64", "uint32": "uint32", "uint64": "uint64"}
 
 def exported(name: str) -> str:
     """`rms_norm` as `RMSNorm`."""
-    return "".join(_WORDS.get(word, word.capitalize()) for word in name.lower().split("_"))
+    return "".join(_WORDS.get(word, word.capitalize()) for word in words_of(name.lower()))
 
 
 def variable(name: str) -> str:

@@ -8,9 +8,14 @@ WIDTH = 100
 NOTICE = "Generated from bindings/api; do not edit."
 
 
+def words_of(name: str) -> list[str]:
+    """The words between underscores. One between two digits stays, as in `q8_0`."""
+    return re.split(r"(?<!\d)_|_(?!\d)", name)
+
+
 def pascal_case(name: str) -> str:
-    """`log_softmax` as `LogSoftmax`. Two digits stay apart, as in `Q8_0`."""
-    return "".join(word.capitalize() for word in re.split(r"(?<!\d)_|_(?!\d)", name))
+    """`log_softmax` as `LogSoftmax`."""
+    return "".join(word.capitalize() for word in words_of(name))
 
 
 def camel_case(name: str) -> str:

@@ -11,11 +11,11 @@ type BlockFormat int32
 const (
 	// It is not quantised.
 	BlockFormatNone  BlockFormat = C.TN_BLOCK_FORMAT_NONE
-	BlockFormatQ80   BlockFormat = C.TN_BLOCK_FORMAT_Q8_0
-	BlockFormatQ40   BlockFormat = C.TN_BLOCK_FORMAT_Q4_0
-	BlockFormatQ41   BlockFormat = C.TN_BLOCK_FORMAT_Q4_1
-	BlockFormatQ50   BlockFormat = C.TN_BLOCK_FORMAT_Q5_0
-	BlockFormatQ51   BlockFormat = C.TN_BLOCK_FORMAT_Q5_1
+	BlockFormatQ8_0  BlockFormat = C.TN_BLOCK_FORMAT_Q8_0
+	BlockFormatQ4_0  BlockFormat = C.TN_BLOCK_FORMAT_Q4_0
+	BlockFormatQ4_1  BlockFormat = C.TN_BLOCK_FORMAT_Q4_1
+	BlockFormatQ5_0  BlockFormat = C.TN_BLOCK_FORMAT_Q5_0
+	BlockFormatQ5_1  BlockFormat = C.TN_BLOCK_FORMAT_Q5_1
 	BlockFormatQ2K   BlockFormat = C.TN_BLOCK_FORMAT_Q2_K
 	BlockFormatQ3K   BlockFormat = C.TN_BLOCK_FORMAT_Q3_K
 	BlockFormatQ4K   BlockFormat = C.TN_BLOCK_FORMAT_Q4_K

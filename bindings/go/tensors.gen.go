@@ -69,7 +69,8 @@ func (s *Scope) ScalarInt(value int) *Tensor {
 	return c.tensor(C.tn_scalar_int(c.owner(), C.int64_t(value)))
 }
 
-// DeviceBytes returns the bytes that the elements occupy once computed: 16 for a 2x2 f32.
+// DeviceBytes returns the bytes that the elements occupy once computed: 16 for a 2x2 f32. A
+// quantised tensor gives its blocks'.
 func (t *Tensor) DeviceBytes() (int, error) {
 	c := begin(t)
 	defer c.end()

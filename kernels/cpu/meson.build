@@ -8,6 +8,7 @@ sources += files(
   'blocks_neon.cpp',
   'blocks_portable.cpp',
   'blocks_rounding.cpp',
+  'cache_stream.cpp',
   'conv.cpp',
   'large_angle.cpp',
   'levels.cpp',

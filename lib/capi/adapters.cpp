@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/blocks.h"
 #include "capi/ownership.h"
 #include "graph/history.h"
+#include "ops/quantized.h"
 #include "runtime/evaluate.h"
 #include "runtime/gradients.h"
 #include "runtime/profile.h"
@@ -111,6 +113,8 @@ void dimensions(const Tensor& x, std::span<int64_t> dimensions) {
 
 int64_t device_bytes(const Tensor& x) {
   require_plain_sizes(x);
+  BlockFormat format = ops::block_format_of(x);
+  if (format != BlockFormat::kNone) return row_bytes(format, element_count(x.shape()));
   return byte_count(x.dtype(), x.shape());
 }
 

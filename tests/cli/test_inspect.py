@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +55,20 @@ def test_shards_show_as_one_checkpoint(path):
     index = {"weight_map": {"weight": "1.safetensors", "bias": "2.safetensors"}}
     Path("model.safetensors.index.json").write_text(json.dumps(index))
     assert sorted(printed("inspect", path).splitlines()) == sorted(TENSORS.splitlines())
+
+
+def test_a_gguf_file_shows_its_block_formats_and_the_start_of_long_metadata():
+    def string(text):
+        return struct.pack("<Q", len(text.encode())) + text.encode()
+
+    key = string("key") + struct.pack("<I", 8) + string("x" + "é" * 200)
+    tensor = string("weight") + struct.pack("<IQQIQ", 2, 32, 3, 8, 0)
+    Path("blob").write_bytes(b"GGUF" + struct.pack("<IQQ", 3, 1, 1) + key + tensor + bytes(160))
+    assert printed("inspect", "blob") == (
+        f"metadata:\n  key  x{'é' * 99}... (401 bytes)\n"
+        "tensors:\n  weight  f32[3,32]  Q8_0\n"
+        "total:\n  tensors   1\n  elements  96\n  bytes     102\n"
+    )
 
 
 def test_an_array_shows_its_type():

@@ -1,5 +1,6 @@
 suites += {
   'kernels': files(
+    'blocks_test.cpp',
     'conv_test.cpp',
     'dot_test.cpp',
     'loop_reference.cpp',

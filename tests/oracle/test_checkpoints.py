@@ -141,7 +141,6 @@ def test_every_float_of_8_bits_has_pytorchs_value(tn: Session, name: str) -> Non
         (b"\x28\xb5\x2f\xfd" + bytes(60), "Zstandard"),
         (tarfile.TarInfo("model.safetensors").tobuf(), "tar archive"),
         (b"\x89HDF\r\n\x1a\n" + bytes(60), "HDF5"),
-        (b"GGUF" + struct.pack("<IQQ", 3, ord("{"), 0), "GGUF"),
         (b"\x08\x08\x12\x07pytorch\x1a\x052.1.0", "ONNX"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

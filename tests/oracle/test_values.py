@@ -38,6 +38,7 @@ NOT_OPS = {
     ),
     *("store_get", "npy_load", "from_dlpack_unversioned", "jacobian", "hessian"),
     *("function_call", "recompute", "vmap", "scan", "while_loop", "cond"),
+    *("quantize", "dequantize"),
 }
 
 elementwise_rows = pytest.mark.rows(where=lambda row: row.elementwise)

@@ -30,15 +30,24 @@ Format format_of(const std::string& path) {
   bool is_safetensors = start.size() > 8 && start.substr(4, 5) == std::string("\0\0\0\0{", 5);
   size_t first_word = start.find_first_not_of(" \t\r\n");
   bool is_index = first_word != std::string::npos && start[first_word] == '{';
-  if (is_safetensors || is_index || start.starts_with("PK")) return Format::kStore;
+  if (is_safetensors || is_index || start.starts_with("PK") || start.starts_with("GGUF")) return Format::kStore;
   // ONNX has no signature, but writers begin with the field that holds its version.
   if (start.starts_with('\x08')) return Format::kModel;
   // The file is most likely damaged, and the reader that its name suggests can best say how.
   if (path.ends_with(".npy")) return Format::kArray;
-  for (const char* ending : {".safetensors", ".npz", ".json"}) {
+  for (const char* ending : {".safetensors", ".gguf", ".npz", ".json"}) {
     if (path.ends_with(ending)) return Format::kStore;
   }
   return Format::kModel;
+}
+
+// A tokenizer's vocabulary is one value.
+std::string abridged(const std::string& text) {
+  constexpr size_t kMostBytes = 200;
+  if (text.size() <= kMostBytes) return text;
+  size_t end = kMostBytes;
+  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;  // Not inside a letter of UTF-8.
+  return text.substr(0, end) + "... (" + std::to_string(text.size()) + " bytes)";
 }
 
 void print_metadata(tn_handle holder, int64_t count,
@@ -47,7 +56,7 @@ void print_metadata(tn_handle holder, int64_t count,
   Rows rows;
   for (int64_t i = 0; i < count; ++i) {
     std::string key = take_text(key_at(0, holder, i));
-    rows.push_back({key, take_text(value_of(0, holder, key.c_str()))});
+    rows.push_back({key, abridged(take_text(value_of(0, holder, key.c_str())))});
   }
   print_section("metadata", rows);
 }
@@ -87,6 +96,9 @@ void inspect_store(tn_scope scope, tn_store store) {
     std::string name = take_text(tn_store_name(scope, store, i));
     tensors.push_back(check(tn_store_get(scope, store, name.c_str())));
     rows.push_back({name, type_text(tensors.back())});
+    if (tn_block_format format = tn_block_format_of(tensors.back())) {
+      rows.back().push_back(block_format_name(format));
+    }
   }
   print_section("tensors", rows);
   Rows totals = totals_of(tensors);

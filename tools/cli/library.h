@@ -35,6 +35,7 @@ std::string dim_text(int64_t dim);
 std::string dtype_name(tn_dtype dtype);
 inline bool is_integer(tn_dtype dtype) { return dtype >= TN_I8 && dtype <= TN_U64; }
 inline bool is_float(tn_dtype dtype) { return dtype >= TN_F16 && dtype <= TN_F64; }
+std::string block_format_name(tn_block_format format);
 // As in `f32[batch,2]`.
 std::string type_text(tn_tensor x);
 

@@ -22,7 +22,7 @@ struct Command {
 
 constexpr Command kCommands[] = {
     {"inspect", "FILE", false, "", "describe a model, a checkpoint or an array",
-     "Describes an ONNX model, a safetensors, .npz or .npy file, or a sharded checkpoint,\n"
+     "Describes an ONNX model, a safetensors, GGUF, .npz or .npy file, or a sharded checkpoint,\n"
      "given as its index or its folder.",
      inspect},
     {"run", "MODEL", true, "oedt", "run an ONNX model on .npy files",

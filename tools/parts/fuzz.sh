@@ -33,7 +33,7 @@ run_stress() {
   export ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
   export TENON_LIBRARY="$root/build-fuzz/libtenon.so" TENON_DESCRIPTION="$root/bindings/tenon.json"
   seconds=$(awk "BEGIN { printf \"%d\", 10 + 1190 * $TENON_STRESS }")
-  for target in safetensors npy npz einsum; do step fuzz "$target" "$seconds"; done
+  for target in safetensors npy npz gguf einsum; do step fuzz "$target" "$seconds"; done
   seed_with_onnx_tests
   step fuzz onnx "$seconds" -max_len=4096
   # Sequences are long from the start. They reach so much code that weighing each feature's rarity

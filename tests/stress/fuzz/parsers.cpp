@@ -1,4 +1,4 @@
-// The targets that parse: safetensors, npy, npz and einsum.
+// The targets that parse: safetensors, npy, npz, GGUF and einsum.
 #include <set>
 #include <utility>
 
@@ -167,6 +167,36 @@ bool load_npz(std::string_view input) {
   return true;
 }
 
+std::vector<std::string> gguf_seeds() {
+  Trial trial;
+  std::vector<std::string> seeds;
+  tn_store store = tn_store_new(trial.scope);
+  auto save = [&] {
+    expect_success(tn_store_save_gguf(store, Trial::path().c_str()));
+    seeds.push_back(read_file(Trial::path()));
+  };
+  expect_success(tn_store_set_typed_metadata(store, "general.alignment", "8", "u32"));
+  expect_success(tn_store_set_typed_metadata(store, "tokens", R"(["a",""])", "string[]"));
+  expect_success(tn_store_set_typed_metadata(store, "scores", "[0.5,1]", "f32[]"));
+  expect_success(tn_store_put(store, "norm", trial.ones({2, 3}, TN_F16)));
+  save();
+  for (tn_block_format format : {TN_BLOCK_FORMAT_Q5_0, TN_BLOCK_FORMAT_Q4_K}) {
+    tn_tensor weight = tn_quantize(trial.scope, trial.ones({2, 256}, TN_F32), format);
+    expect_success(tn_store_put(store, "weight", weight));
+    save();
+  }
+  return seeds;
+}
+
+bool load_gguf(std::string_view input) {
+  if (!input.starts_with("GGUF")) return false;
+  Trial trial;
+  tn_store store = tn_store_load_memory(trial.scope, input.data(), input.size());
+  if (!accepted(store, {TN_FILE_ERROR, TN_UNSUPPORTED, TN_LIMIT_EXCEEDED})) return false;
+  expect(read_store_through(trial, store) < input.size(), "the tensors outgrow their file");
+  return true;
+}
+
 std::vector<std::string> einsum_seeds() {
   return {"ij,jk->ik",
           "ii",
@@ -218,6 +248,7 @@ bool contract(std::string_view input) {
 const FuzzTarget kSafetensors = {"safetensors", safetensors_seeds, load_safetensors};
 const FuzzTarget kNpy = {"npy", npy_seeds, load_npy};
 const FuzzTarget kNpz = {"npz", npz_seeds, load_npz};
+const FuzzTarget kGguf = {"gguf", gguf_seeds, load_gguf};
 const FuzzTarget kEinsum = {"einsum", einsum_seeds, contract};
 
 }  // namespace tenon::testing

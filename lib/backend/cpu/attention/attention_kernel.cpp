@@ -4,6 +4,7 @@
 
 #include "backend/cpu/attention/attention_problem.h"
 #include "backend/cpu/kernels.h"
+#include "kernels/cpu/cache_stream.h"
 
 namespace tenon::cpu {
 namespace {
@@ -144,8 +145,8 @@ class TiledAttention final : public CpuKernel {
 // of their peaks.
 class DecodingAttention final : public CpuKernel {
  public:
-  DecodingAttention(const Group& group, const AttentionProblem& problem)
-      : problem_(problem), results_(group) {
+  DecodingAttention(const Group& group, const AttentionProblem& problem, Simd level)
+      : problem_(problem), results_(group), level_(level) {
     thread_workspace_bytes = layout_.bytes();
     workspace_bytes = problem.batches * problem.heads * head_bytes_;
   }
@@ -153,15 +154,15 @@ class DecodingAttention final : public CpuKernel {
   void launch(const Launch& launch) const override {
     // Waiting for a vector of the cache takes as long as this many multiply-adds.
     constexpr double kWaiting = 8;
-    int64_t blocks = problem_.blocks.count;
-    for_each_item(launch, problem_.batches * problem_.groups * blocks, kWaiting * problem_.work(),
-                  [&](int64_t item, std::byte* workspace) {
-                    int64_t group = item / blocks;
-                    attend(launch, group / problem_.groups, group % problem_.groups, item % blocks,
-                           workspace);
-                  });
+    int64_t blocks = 1;
+    for (int64_t batch = 0; batch < problem_.batches; ++batch) {
+      blocks = std::max(blocks, divide_up(problem_.valid_keys(launch, batch), problem_.blocks.size));
+    }
+    double work = kWaiting * problem_.work() * static_cast<double>(blocks) / static_cast<double>(problem_.blocks.count);
+    for_each_item(launch, problem_.batches * problem_.groups * blocks, work,
+                  [&](int64_t item, std::byte* workspace) { attend(launch, item / blocks, item % blocks, workspace); });
     for_each_item(launch, problem_.batches * problem_.heads,
-                  kWaiting * problem_.work() / static_cast<double>(problem_.blocks.size),
+                  work / static_cast<double>(problem_.blocks.size),
                   [&](int64_t head, std::byte* workspace) {
                     merge(launch, head / problem_.heads, head % problem_.heads, workspace);
                   });
@@ -178,39 +179,42 @@ class DecodingAttention final : public CpuKernel {
     return {rows, columns, row_stride, columns * problem_.size};
   }
 
-  RightPanels values_of(const Matrix& values, int64_t keys, std::byte* workspace) const {
-    bool is_usable = values.dtype == problem_.dtype && values.column_stride == problem_.size &&
-                     values.row_stride != 0 && problem_.value_width % problem_.matmul.lanes == 0;
-    if (is_usable) return where_they_lie(values.data, values.row_stride);
-    return problem_.stage_right(values, keys, problem_.value_width, workspace + staged_at_);
+  // A block of the keys or the values. Groups are counted through all the batches.
+  CacheBlock block_of(const Launch& launch, const Heads& heads, int64_t width, int64_t group, int64_t block) const {
+    int64_t batch = group / problem_.groups;
+    if (batch == problem_.batches) return {};
+    int64_t first = problem_.blocks.first(block);
+    int64_t count = std::min(problem_.valid_keys(launch, batch) - first, problem_.blocks.size);
+    if (count <= 0) return {};
+    return {heads.read(launch, batch, group % problem_.groups, first), count, width};
   }
 
-  void match(const Launch& launch, const Meeting& meeting, int64_t group, const RowBlock& scores,
-             std::byte* workspace) const {
-    constexpr int64_t kTogether = MatmulKernels::kMostInnerProductRows;
-    Matrix queries = problem_.query.read(launch, meeting.batch, meeting.head, 0);
-    queries.row_stride = problem_.query.offset(0, 1, 0);
-    queries = problem_.stage_left(queries, scores.rows, problem_.key_width, workspace);
-    Matrix keys = problem_.key.read(launch, meeting.batch, group, meeting.first_key);
-    if (keys.column_stride != size_of(keys.dtype)) {
-      keys = problem_.stage_left(keys, meeting.keys, problem_.key_width, workspace + staged_at_);
-    }
-    for (int64_t row = 0; row < scores.rows; row += kTogether) {
-      problem_.matmul.inner_products(queries.from(row, 0), keys.transposed(),
-                                     std::min(kTogether, scores.rows - row), problem_.key_width,
-                                     meeting.keys,
-                                     {scores.data + row * scores.row_stride, scores.row_stride});
-    }
+  // Copies a block that the kernels cannot read where it lies.
+  const CacheKernels& prepare(CacheBlock& block, std::byte* workspace) const {
+    const CacheKernels* own = cache_kernels(problem_.dtype, block.rows.dtype, level_);
+    bool is_dense = block.rows.column_stride == size_of(block.rows.dtype);
+    if (own != nullptr && is_dense && block.width % problem_.matmul.lanes == 0) return *own;
+    block.rows = problem_.stage_left(block.rows, block.count, block.width, workspace + staged_at_);
+    block.width = round_up(block.width, problem_.matmul.lanes);
+    return *cache_kernels(problem_.dtype, problem_.dtype, level_);
   }
 
-  void attend(const Launch& launch, int64_t batch, int64_t group, int64_t block,
-              std::byte* workspace) const {
+  void attend(const Launch& launch, int64_t group, int64_t block, std::byte* workspace) const {
+    CacheBlock keys = block_of(launch, problem_.key, problem_.key_width, group, block);
+    if (keys.count == 0) return;
+    CacheBlock values = block_of(launch, problem_.value, problem_.value_width, group, block);
+    CacheBlock next = block_of(launch, problem_.key, problem_.key_width, group, block + 1);
+    if (next.count == 0) next = block_of(launch, problem_.key, problem_.key_width, group + 1, 0);
+
+    int64_t batch = group / problem_.groups;
     int64_t rows = problem_.heads_in_group();
     int64_t valid = problem_.valid_keys(launch, batch);
-    Meeting meeting = problem_.meeting(batch, group * rows, 0, block, valid);
-    if (meeting.keys == 0) return;
-    RowBlock scores{workspace + scores_at_, problem_.row_bytes(meeting.keys), rows, meeting.keys};
-    match(launch, meeting, group, scores, workspace);
+    Meeting meeting = problem_.meeting(batch, group % problem_.groups * rows, 0, block, valid);
+    Matrix queries = problem_.query.read(launch, batch, meeting.head, 0);
+    queries.row_stride = problem_.query.offset(0, 1, 0);
+    queries = problem_.stage_left(queries, rows, problem_.key_width, workspace);
+    RowBlock scores{workspace + scores_at_, score_bytes_, rows, meeting.keys};
+    prepare(keys, workspace).match(queries, keys, scores, values);
     RowBlock sums{parts_of(launch, batch, meeting.head) + block * part_bytes_, head_bytes_, rows,
                   problem_.value_width};
     for (int64_t row = 0; row < rows; ++row, ++meeting.head) {
@@ -221,9 +225,7 @@ class DecodingAttention final : public CpuKernel {
           problem_.terms(launch, meeting, valid, 0, workspace + terms_at_),
           {parts_of(launch, batch, meeting.head) + peaks_at_ + block * problem_.size, total});
     }
-    Matrix values = problem_.value.read(launch, batch, group, meeting.first_key);
-    problem_.multiply({scores.data, problem_.dtype, scores.row_stride, problem_.size},
-                      values_of(values, meeting.keys, workspace), meeting.keys, sums);
+    prepare(values, workspace).mix(scores, values, sums, next);
   }
 
   // A block's total lies after its sums, so one product merges both.
@@ -243,6 +245,7 @@ class DecodingAttention final : public CpuKernel {
 
   AttentionProblem problem_;
   Results results_;
+  Simd level_;
 
   // In the shared workspace, a head has a part for each block, and then their peaks.
   int64_t total_at_ = problem_.row_bytes(problem_.value_width);  // In a part, after its sums.
@@ -252,11 +255,9 @@ class DecodingAttention final : public CpuKernel {
   // Offsets in a thread's workspace, which starts with the queries or the merged part.
   WorkspaceLayout layout_{std::max(
       problem_.heads_in_group() * problem_.row_bytes(problem_.key_width), 2 * part_bytes_)};
-  int64_t scores_at_ =
-      layout_.reserve(problem_.heads_in_group() * problem_.row_bytes(problem_.blocks.size));
-  int64_t staged_at_ =
-      layout_.reserve(std::max(problem_.block_bytes(problem_.key_width),
-                               problem_.right_bytes(problem_.blocks.size, problem_.value_width)));
+  int64_t score_bytes_ = problem_.row_bytes(round_up(problem_.blocks.size, 4));
+  int64_t scores_at_ = layout_.reserve(problem_.heads_in_group() * score_bytes_);
+  int64_t staged_at_ = layout_.reserve(problem_.block_bytes(std::max(problem_.key_width, problem_.value_width)));
   int64_t terms_at_ = layout_.reserve(problem_.terms_bytes());
 };
 
@@ -264,7 +265,7 @@ class DecodingAttention final : public CpuKernel {
 
 std::unique_ptr<CpuKernel> build_attention(const Group& group, Simd simd) {
   AttentionProblem problem({group.inputs, unpack<attr::Attention>(group.attributes)}, simd);
-  if (problem.strips.items == 1) return make_kernel<DecodingAttention>(group, problem);
+  if (problem.strips.items == 1) return make_kernel<DecodingAttention>(group, problem, simd);
   return make_kernel<TiledAttention>(group, problem);
 }
 

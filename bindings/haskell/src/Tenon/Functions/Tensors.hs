@@ -34,7 +34,8 @@ scalar value = C.purely . C.recorded $ C.unowned tn_scalar # value
 scalarInt :: Int -> Tensor
 scalarInt value = C.purely . C.recorded $ C.unowned tn_scalar_int # value
 
--- | The bytes that the elements occupy once computed: 16 for a 2x2 f32.
+-- | The bytes that the elements occupy once computed: 16 for a 2x2 f32. A quantised tensor gives
+-- its blocks'.
 --
 -- > deviceBytes x
 deviceBytes :: Tensor -> Int

@@ -67,7 +67,8 @@ extern "C" {
     /// The type of the elements.
     pub fn tn_dtype_of(x: tn_tensor) -> tn_dtype;
 
-    /// The bytes that the elements occupy once computed: 16 for a 2x2 f32.
+    /// The bytes that the elements occupy once computed: 16 for a 2x2 f32. A quantised tensor gives
+    /// its blocks'.
     pub fn tn_device_bytes(x: tn_tensor) -> i64;
 
     /// Whether a tensor is a weak scalar, which takes its type from the other operand. It gives 1

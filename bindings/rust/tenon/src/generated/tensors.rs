@@ -77,7 +77,8 @@ impl Scope {
 }
 
 impl Tensor {
-    /// The bytes that the elements occupy once computed: 16 for a 2x2 f32.
+    /// The bytes that the elements occupy once computed: 16 for a 2x2 f32. A quantised tensor gives
+    /// its blocks'.
     pub fn device_bytes(&self) -> Result<i64> {
         let query = Query::new("device_bytes", self.raw());
         query.number(unsafe { sys::tn_device_bytes(self.raw()) })
