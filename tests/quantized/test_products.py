@@ -68,9 +68,9 @@ def test_nothing_is_rounded_across_the_blocks_or_after_dequantizing(tn, weight):
 def test_a_product_and_its_epilogue_are_one_launch(tn, weight):
     (w, values), x, bias = weight, normal(2, 256), normal(37)
     found = tn.relu(tn.linear(tn.tensor(x), w, tn.tensor(bias)))
-    before = tn.stat(tn.device, "launches")
+    before = tn.get_stat(tn.device, "kernel_launches")
     tn.eval([found])
-    assert tn.stat(tn.device, "launches") - before == 1
+    assert tn.get_stat(tn.device, "kernel_launches") - before == 1
     assert_close(tn, found, np.maximum(rounded(x) @ values.T + bias, 0))
 
 
@@ -139,4 +139,4 @@ def test_no_use_holds_the_whole_matrix_as_floats(tmp_path):
         x = tn.watch(tn.index_select(w, tn.tensor([1, 2], "i64"), 0))
         logits = tn.linear(x, w, 0)
         tn.eval([logits, *tn.gradients(tn.sum_all(tn.square(logits)), [x])])
-        assert tn.stat(device, "peak_bytes") < 32768 * 1024 * 4 / 2
+        assert tn.get_stat(device, "peak_bytes") < 32768 * 1024 * 4 / 2
