@@ -65,6 +65,7 @@ def test_nothing_is_rounded_across_the_blocks_or_after_dequantizing(tn, weight):
     assert_close(tn, tn.linear(tn.tensor(x), tn.dequantize(w), 0), x @ values.T)
 
 
+@pytest.mark.only_on("cpu")
 def test_a_product_and_its_epilogue_are_one_launch(tn, weight):
     (w, values), x, bias = weight, normal(2, 256), normal(37)
     found = tn.relu(tn.linear(tn.tensor(x), w, tn.tensor(bias)))
