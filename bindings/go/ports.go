@@ -9,18 +9,22 @@ import (
 // Port describes one input or output of a program.
 type Port struct {
 	// Name is the one in a model's file. It is empty for a compiled program.
-	Name string
-	// HasType is false if the file leaves the rank open. DType and Dims then mean nothing.
-	HasType bool
-	DType   DType
+	Name  string
+	DType DType
+	// HasRank is false if the file leaves the rank open. Dims is then empty.
+	HasRank bool
 	Dims    []Dim
 }
 
 // Inputs describes what a run takes, in order.
-func (p *Program) Inputs() ([]Port, error) { return ports(p.InputCount, p.InputName, p.Input) }
+func (p *Program) Inputs() ([]Port, error) {
+	return ports(p.InputCount, p.InputName, p.InputDType, p.Input)
+}
 
 // Outputs describes what a run gives, in order.
-func (p *Program) Outputs() ([]Port, error) { return ports(p.OutputCount, p.OutputName, p.Output) }
+func (p *Program) Outputs() ([]Port, error) {
+	return ports(p.OutputCount, p.OutputName, p.OutputDType, p.Output)
+}
 
 // RunNamed is [Program.Run] with a model's inputs and outputs by name.
 func (p *Program) RunNamed(inputs map[string]*Tensor) (map[string]*Tensor, error) {
@@ -94,7 +98,8 @@ func portNames(count func() (int, error), name func(int) (string, error)) ([]str
 	return names, nil
 }
 
-func ports(count func() (int, error), name func(int) (string, error), placeholder func(int) *Tensor) ([]Port, error) {
+func ports(count func() (int, error), name func(int) (string, error), dtype func(int) (DType, error),
+	placeholder func(int) *Tensor) ([]Port, error) {
 	names, err := portNames(count, name)
 	if err != nil {
 		return nil, err
@@ -107,7 +112,10 @@ func ports(count func() (int, error), name func(int) (string, error), placeholde
 		if err != nil && !errors.Is(err, ErrUnsupported) {
 			return nil, err
 		}
-		found[i] = Port{Name: names[i], HasType: err == nil, DType: declared.DType}
+		found[i] = Port{Name: names[i], HasRank: err == nil}
+		if found[i].DType, err = dtype(i); err != nil {
+			return nil, err
+		}
 		for _, number := range declared.Shape {
 			found[i].Dims = append(found[i].Dims, Dim{number})
 		}

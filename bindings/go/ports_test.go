@@ -14,13 +14,14 @@ func affine(t *testing.T) (model *Program, x, shift *Tensor) {
 
 func TestAModelListsItsPorts(t *testing.T) {
 	model, _, _ := affine(t)
-	equal(t, fmt.Sprint(must(model.Inputs())), "[{x true f32 [batch 2]} {shift true f32 [2]}]")
-	equal(t, fmt.Sprint(must(model.Outputs())), "[{y true f32 [batch 2]} {total true f32 []}]")
+	equal(t, fmt.Sprint(must(model.Inputs())), "[{x f32 true [batch 2]} {shift f32 true [2]}]")
+	equal(t, fmt.Sprint(must(model.Outputs())), "[{y f32 true [batch 2]} {total f32 true []}]")
 }
 
-func TestAnOpenRankLeavesAPortWithoutAType(t *testing.T) {
+func TestAPortOfOpenRankHasItsElementType(t *testing.T) {
 	model := must(LoadProgram(open(t), "../../tests/onnx_ops/any_rank.onnx"))
-	equal(t, must(model.Inputs()), []Port{{Name: "x"}})
+	equal(t, must(model.Inputs()), []Port{{Name: "x", DType: F32}})
+	equal(t, must(model.Outputs())[0].DType, F32)
 }
 
 func TestAModelRunsByPositionAndByName(t *testing.T) {

@@ -31,7 +31,7 @@ def test_a_model_shows_its_metadata_and_ports(name):
 
 
 def test_an_open_rank_is_said():
-    assert "inputs:\n  x  any rank\n" in printed("inspect", ANY_RANK)
+    assert "inputs:\n  x  f32 of any rank\n" in printed("inspect", ANY_RANK)
 
 
 @pytest.mark.parametrize("name", ["a.safetensors", "a.onnx"])

@@ -24,6 +24,11 @@ def test_a_long_output_is_shown_by_its_edges_unless_asked_for():
     assert "-123.0" in printed(*words, "--elements", "200")
 
 
+def test_an_input_of_open_rank_is_converted_to_its_type():
+    np.save("wide.npy", np.float64([[1.5]]))
+    assert "f32[1,1]" in printed("run", ANY_RANK, "x=wide.npy")
+
+
 @pytest.mark.parametrize(
     ("names", "fault"),
     [

@@ -54,10 +54,9 @@ tn_tensor made_input(tn_scope scope, const Port& port, const Sizes& sizes, int64
     auto found = sizes.find(dim_text(dim));
     dim = found != sizes.end() ? found->second : 1;
   }
-  tn_dtype dtype = tn_dtype_of(port.like);
-  if (!is_float(dtype)) return check(tn_ones(scope, shape.data(), shape.size(), dtype));
+  if (!is_float(port.dtype)) return check(tn_ones(scope, shape.data(), shape.size(), port.dtype));
   tn_tensor key = tn_random_key(scope, seed);
-  return check(tn_random_uniform(scope, key, shape.data(), shape.size(), dtype));
+  return check(tn_random_uniform(scope, key, shape.data(), shape.size(), port.dtype));
 }
 
 std::vector<tn_tensor> prepared_inputs(tn_scope scope, const Model& model, const Options& options) {

@@ -42,9 +42,8 @@ bool has_same_values(tn_scope outer, tn_tensor x, tn_tensor converted) {
 // Any other difference from the declared type is left for the run to report.
 tn_tensor read_input(tn_scope scope, const Port& port, const std::string& path) {
   tn_tensor x = check(tn_npy_load(scope, path.c_str()));
-  if (port.like == 0) return x;
   tn_dtype from = tn_dtype_of(x);
-  tn_dtype to = tn_dtype_of(port.like);
+  tn_dtype to = port.dtype;
   bool is_alike = (is_integer(from) && is_integer(to)) || (is_float(from) && is_float(to));
   if (from == to || !is_alike) return x;
   tn_tensor converted = tn_cast(scope, x, to);

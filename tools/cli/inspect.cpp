@@ -55,7 +55,8 @@ void print_metadata(tn_handle holder, int64_t count,
 void print_ports(std::string_view title, const std::vector<Port>& ports) {
   Rows rows;
   for (const Port& port : ports) {
-    rows.push_back({port.name, port.like != 0 ? type_text(port.like) : "any rank"});
+    rows.push_back({port.name, port.like != 0 ? type_text(port.like)
+                                              : dtype_name(port.dtype) + " of any rank"});
   }
   print_section(title, rows);
 }

@@ -14,13 +14,14 @@ std::string contents_of(tn_handle text) {
 using PortQuery = tn_handle(tn_scope, tn_program, int64_t);
 
 std::vector<Port> ports_of(tn_scope scope, tn_program program, int64_t count, PortQuery* name,
-                           PortQuery* placeholder) {
+                           tn_dtype (*dtype)(tn_program, int64_t), PortQuery* placeholder) {
   std::vector<Port> ports;
   ports.reserve(count);
   for (int64_t i = 0; i < count; ++i) {
     tn_tensor like = placeholder(scope, program, i);
     bool has_open_rank = tn_error_code(like) == TN_UNSUPPORTED;
-    ports.push_back({take_text(name(scope, program, i)), has_open_rank ? 0 : check(like)});
+    ports.push_back(
+        {take_text(name(scope, program, i)), dtype(program, i), has_open_rank ? 0 : check(like)});
   }
   return ports;
 }
@@ -66,9 +67,9 @@ Model load_model(tn_scope scope, const std::string& path) {
   tn_program program = check(tn_program_load(scope, path.c_str()));
   return {program,
           ports_of(scope, program, tn_program_input_count(program), tn_program_input_name,
-                   tn_program_input),
+                   tn_program_input_dtype, tn_program_input),
           ports_of(scope, program, tn_program_output_count(program), tn_program_output_name,
-                   tn_program_output)};
+                   tn_program_output_dtype, tn_program_output)};
 }
 
 std::vector<tn_tensor> run_model(tn_scope scope, const Model& model,

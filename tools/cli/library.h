@@ -40,6 +40,7 @@ std::string type_text(tn_tensor x);
 
 struct Port {
   std::string name;
+  tn_dtype dtype;
   tn_tensor like;  // A placeholder, or 0 if the file leaves the rank open.
 };
 

@@ -8,15 +8,15 @@ import Tenon.Functions.Programs
 import Tenon.Handles (Program)
 import Tenon.Internal.Dim (Dim)
 import Tenon.Internal.Error (TenonError (..), failWith)
-import Tenon.Internal.Tensor (Tensor, dims, dtype)
+import Tenon.Internal.Tensor (Tensor, dims)
 import Tenon.Program (run)
 
 -- | One input or output of a program.
 data Port = Port
   { -- | The name in a model's file. It is empty for a compiled program.
     portName :: String,
-    -- | The type of the elements, unless the file leaves the rank open.
-    portDType :: Maybe DType,
+    -- | The type of the elements.
+    portDType :: DType,
     -- | The dimensions, unless the file leaves the rank open.
     portDims :: Maybe [Dim]
   }
@@ -24,11 +24,13 @@ data Port = Port
 
 -- | What a run takes, in order.
 programInputs :: Program -> IO [Port]
-programInputs program = inputNames program >>= zipWithM (port . programInput program) [0 ..]
+programInputs program =
+  inputNames program >>= zipWithM (port (programInputDtype program) (programInput program)) [0 ..]
 
 -- | What a run gives, in order.
 programOutputs :: Program -> IO [Port]
-programOutputs program = outputNames program >>= zipWithM (port . programOutput program) [0 ..]
+programOutputs program =
+  outputNames program >>= zipWithM (port (programOutputDtype program) (programOutput program)) [0 ..]
 
 -- | 'run' with a model's inputs and outputs by name. The inputs may come in any order.
 --
@@ -56,10 +58,10 @@ outputNames program = programOutputCount program >>= upTo (programOutputName pro
 upTo :: (Int -> IO a) -> Int -> IO [a]
 upTo each count = mapM each [0 .. count - 1]
 
-port :: IO Tensor -> String -> IO Port
-port declared name = try (declared >>= describe) >>= either untyped pure
+port :: (Int -> IO DType) -> (Int -> IO Tensor) -> Int -> String -> IO Port
+port elementType declared index name = Port name <$> elementType index <*> knownDims
   where
-    describe like = Port name . Just <$> evaluate (dtype like) <*> (Just <$> evaluate (dims like))
-    untyped failure
-      | errorCode failure == Unsupported = pure (Port name Nothing Nothing)
+    knownDims = try (declared index >>= evaluate . dims) >>= either openRank (pure . Just)
+    openRank failure
+      | errorCode failure == Unsupported = pure Nothing
       | otherwise = throwIO failure

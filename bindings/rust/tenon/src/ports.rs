@@ -10,36 +10,36 @@ use crate::support::*;
 pub struct Port {
     /// The name in a model's file. It is empty for a compiled program.
     pub name: String,
-    /// The type of the elements, unless the file leaves the rank open.
-    pub dtype: Option<DType>,
+    /// The type of the elements.
+    pub dtype: DType,
     /// The dimensions, unless the file leaves the rank open.
     pub dims: Option<Vec<Dim>>,
 }
 
 impl Port {
-    fn new(name: String, placeholder: Tensor) -> Result<Port> {
-        match placeholder.check() {
-            Ok(like) => {
-                let dims = like.dims()?.into_iter().map(Dim::from).collect();
-                Ok(Port { name, dtype: Some(like.dtype()?), dims: Some(dims) })
-            }
-            Err(error) if error.code() == Code::Unsupported => {
-                Ok(Port { name, dtype: None, dims: None })
-            }
-            Err(error) => Err(error),
-        }
+    fn new(name: String, dtype: DType, placeholder: Tensor) -> Result<Port> {
+        let dims = match placeholder.check() {
+            Ok(like) => Some(like.dims()?.into_iter().map(Dim::from).collect()),
+            Err(error) if error.code() == Code::Unsupported => None,
+            Err(error) => return Err(error),
+        };
+        Ok(Port { name, dtype, dims })
     }
 }
 
 impl Program {
     /// What a run takes, in order.
     pub fn inputs(&self) -> Result<Vec<Port>> {
-        (0..self.input_count()?).map(|i| Port::new(self.input_name(i)?, self.input(i))).collect()
+        (0..self.input_count()?)
+            .map(|i| Port::new(self.input_name(i)?, self.input_dtype(i)?, self.input(i)))
+            .collect()
     }
 
     /// What a run gives, in order.
     pub fn outputs(&self) -> Result<Vec<Port>> {
-        (0..self.output_count()?).map(|i| Port::new(self.output_name(i)?, self.output(i))).collect()
+        (0..self.output_count()?)
+            .map(|i| Port::new(self.output_name(i)?, self.output_dtype(i)?, self.output(i)))
+            .collect()
     }
 
     /// [`Program::run`] with a model's inputs and outputs by name. The inputs are pairs in any

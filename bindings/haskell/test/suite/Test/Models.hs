@@ -13,10 +13,10 @@ tests =
   [ test "a model lists its ports" $ \cpu -> do
       model <- load cpu "affine.onnx"
       let rows = [T.symbol "batch", 2]
-          port name = Port name (Just F32) . Just
+          port name = Port name F32 . Just
       T.programInputs model >>= (=== [port "x" rows, port "shift" [2]])
       T.programOutputs model >>= (=== [port "y" rows, port "total" []])
-      load cpu "any_rank.onnx" >>= T.programInputs >>= (=== [Port "x" Nothing Nothing]),
+      load cpu "any_rank.onnx" >>= T.programInputs >>= (=== [Port "x" F32 Nothing]),
     test "a model runs by position and by name" $ \cpu -> do
       model <- load cpu "affine.onnx"
       let (x, shift) = (floats cpu [1, 2] [1, 1], floats cpu [2] [10, 20])

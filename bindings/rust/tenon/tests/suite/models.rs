@@ -5,7 +5,7 @@ fn load(cpu: &Device, name: &str) -> Result<Program> {
 }
 
 fn spelled(ports: Vec<Port>) -> Vec<String> {
-    assert!(ports.iter().all(|port| port.dtype == Some(DType::F32)));
+    assert!(ports.iter().all(|port| port.dtype == DType::F32));
     ports.into_iter().map(|port| format!("{}{:?}", port.name, port.dims.unwrap())).collect()
 }
 
@@ -17,7 +17,7 @@ fn a_model_lists_its_ports() -> Result<()> {
     assert_eq!(spelled(model.outputs()?), ["y[batch, 2]", "total[]"]);
 
     let open = load(&cpu, "any_rank.onnx")?.inputs()?.remove(0);
-    assert_eq!((open.name.as_str(), open.dims), ("x", None));
+    assert_eq!((open.name.as_str(), open.dtype, open.dims), ("x", DType::F32, None));
     Ok(())
 }
 
