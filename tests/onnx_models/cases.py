@@ -144,6 +144,11 @@ WAVES = (
     {"input_values": normal("batch", 1, "samples")},
     at("batch samples", (2, 400), (1, 1000), (3, 240)),
 )
+TOKENS_ALONE = {"input_ids": text()[0]["input_ids"]}, text()[1]
+FRAMES = (
+    {name: normal("batch", 3, "height", "width") for name in ("before", "after")},
+    at("batch height width", (2, 128, 136), (1, 144, 128)),
+)
 
 # RotaryEmbedding does not broadcast over the batch, so each row needs positions of its own.
 POSITIONS = integers(0, 50, "batch", "length")
@@ -192,10 +197,26 @@ RANDOM = [
     Case("encodec", TORCHSCRIPT, 13, *WAVES),
     Case("wavlm", TORCHSCRIPT, 18, *sound(attention_mask=padding_mask("batch", "samples"))),
     Case("conformer", TORCHSCRIPT, 20, *sound()),
+    Case("longformer", TORCHSCRIPT, 14, *text(sizes=[(2, 16), (3, 36)])),
+    Case("xlnet", TORCHSCRIPT, 14, *text()),
+    Case("funnel", TORCHSCRIPT, 13, *fixed_text(12)),
+    Case("reformer", DYNAMO, 18, {"input_ids": integers(3, 100, 2, 16)}, [{}]),
+    Case("marian", TORCHSCRIPT, 14, *TRANSLATION),
+    Case("packed_lstm", TORCHSCRIPT, 12, *text()),
+    Case("greedy_decoder", TORCHSCRIPT, 16, *TOKENS_ALONE),
+    Case("x_vector", TORCHSCRIPT, 14, *sound()),
+    Case("sew_d", TORCHSCRIPT, 15, *sound()),
+    Case("keypoint_rcnn", TORCHSCRIPT, 11, *ONE_IMAGE, tolerance=5e-5),
+    Case("retinanet", TORCHSCRIPT, 13, *ONE_IMAGE),
+    Case("raft", TORCHSCRIPT, 16, *FRAMES),
+    Case("yolos", TORCHSCRIPT, 14, *images()),
+    Case("beit", TORCHSCRIPT, 17, *FIXED_IMAGES),
+    Case("maxvit", TORCHSCRIPT, 17, *batches(pixel_values=normal("batch", 3, 64, 64))),
 ]
 
 MINILM = Case("minilm", HUB, 11, *sentence_pairs(30522))
 ONE_STEP = 1e-2  # Of an output in 8 bits, which a rounding may move to the next.
+HALF_STEPS = 10 * 2**-10  # Tenon rounds each node to f16, and ONNX Runtime computes runs in f32.
 
 # ONNX Runtime's optimiser finds attention and embeddings in the hub's MiniLM, but not in what
 # Transformers 5 exports.
@@ -208,6 +229,8 @@ REWRITTEN = [
     replace(BERT, rewrite="four_bits"),
     replace(CNN, rewrite="qdq", tolerance=ONE_STEP),
     replace(CNN, rewrite="qoperator", tolerance=ONE_STEP),
+    replace(BERT, rewrite="halves", tolerance=HALF_STEPS),
+    replace(CNN, rewrite="halves", tolerance=HALF_STEPS),
 ]
 
 CASES = [MINILM] + PRETRAINED + RANDOM + REWRITTEN

@@ -53,3 +53,12 @@ def encodec():
     for layer in model.quantizer.layers:
         layer.codebook.embed.normal_(std=0.05)
     return model, call
+
+
+def x_vector():
+    sizes = {"tdnn_dim": [16, 16, 24], "tdnn_kernel": [5, 3, 1], "tdnn_dilation": [1, 2, 1]}
+    return tiny(transformers.UniSpeechSatForXVector, **LISTENER, **sizes, xvector_output_dim=16)
+
+
+def sew_d():
+    return tiny(transformers.SEWDModel, **LISTENER, position_buckets=8)

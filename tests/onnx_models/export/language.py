@@ -98,3 +98,40 @@ def clip():
         vision_config=LAYERS | {"image_size": 32, "patch_size": 8},
         projection_dim=16,
     )
+
+
+def longformer():
+    return tiny(transformers.LongformerModel, **ENCODER, attention_window=4, sep_token_id=2)
+
+
+def xlnet():
+    sizes = {"d_model": 32, "n_layer": 2, "n_head": 4, "d_inner": 64}
+    return tiny(transformers.XLNetModel, **TOKENS, **sizes, use_mems_eval=False)
+
+
+def funnel():
+    sizes = {"d_model": 32, "n_head": 4, "d_head": 8, "d_inner": 64, "block_sizes": [1, 1]}
+    return tiny(transformers.FunnelModel, **TOKENS, **sizes, num_decoder_layers=1)
+
+
+def reformer():
+    return tiny(
+        transformers.ReformerModel,
+        **TOKENS,
+        hidden_size=32,
+        attention_head_size=8,
+        num_attention_heads=2,
+        feed_forward_size=64,
+        attn_layers=["local", "local"],
+        local_attn_chunk_length=4,
+        axial_pos_shape=[8, 8],
+        axial_pos_embds_dim=[16, 16],
+        max_position_embeddings=64,
+        use_cache=False,
+    )
+
+
+def marian():
+    stack = {"layers": 1, "attention_heads": 4, "ffn_dim": 64}
+    sizes = {f"{side}_{key}": stack[key] for side in ("encoder", "decoder") for key in stack}
+    return tiny(transformers.MarianMTModel, **TOKENS, **sizes, d_model=32, use_cache=False)

@@ -3,7 +3,7 @@
 import onnx
 from onnxruntime import quantization
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
-from onnxruntime.transformers import optimizer
+from onnxruntime.transformers import float16, optimizer
 from onnxruntime.transformers.fusion_options import FusionOptions
 
 from ..inputs import draw_inputs
@@ -39,6 +39,12 @@ def four_bits(source, path, _):
     )
     quantizer.process()
     quantizer.model.save_model_to_file(str(path))
+
+
+def halves(source, path, _):
+    """The inputs and outputs stay f32."""
+    model = float16.convert_float_to_float16(onnx.load(source), keep_io_types=True)
+    onnx.save(model, path)
 
 
 class Calibration(quantization.CalibrationDataReader):

@@ -134,23 +134,76 @@ def sam_decoder():
     )
 
 
-def mask_rcnn():
+def detector(kind, **settings):
     layers = [torch.nn.Conv2d(3, 8, 5, 4, 2), torch.nn.GroupNorm(2, 8), torch.nn.ELU()]
     backbone = torch.nn.Sequential(*layers, torch.nn.Conv2d(8, 16, 3, 2, 1))
     backbone.out_channels = 16
-    model = detection.MaskRCNN(
-        backbone,
-        min_size=64,
-        max_size=128,
-        rpn_anchor_generator=detection.rpn.AnchorGenerator(((16, 32),), ((0.5, 1, 2),)),
-        rpn_pre_nms_top_n_test=40,
-        rpn_post_nms_top_n_test=15,
-        box_roi_pool=torchvision.ops.MultiScaleRoIAlign(["0"], 3, 2),
-        box_head=detection.faster_rcnn.TwoMLPHead(16 * 3 * 3, 32),
-        box_predictor=detection.faster_rcnn.FastRCNNPredictor(32, 3),
-        box_detections_per_img=8,
+    model = kind(backbone, min_size=64, max_size=128, **settings)
+    return randomized(model), lambda model, image: model([image])[0]
+
+
+def anchors():
+    return detection.rpn.AnchorGenerator(((16, 32),), ((0.5, 1, 2),))
+
+
+def two_stages():
+    return {
+        "rpn_anchor_generator": anchors(),
+        "rpn_pre_nms_top_n_test": 40,
+        "rpn_post_nms_top_n_test": 15,
+        "box_roi_pool": torchvision.ops.MultiScaleRoIAlign(["0"], 3, 2),
+        "box_head": detection.faster_rcnn.TwoMLPHead(16 * 3 * 3, 32),
+        "box_predictor": detection.faster_rcnn.FastRCNNPredictor(32, 3),
+        "box_detections_per_img": 8,
+    }
+
+
+def mask_rcnn():
+    return detector(
+        detection.MaskRCNN,
+        **two_stages(),
         mask_roi_pool=torchvision.ops.MultiScaleRoIAlign(["0"], 6, 2),
         mask_head=detection.mask_rcnn.MaskRCNNHeads(16, [8], 1),
         mask_predictor=detection.mask_rcnn.MaskRCNNPredictor(8, 8, 3),
     )
-    return randomized(model), lambda model, image: model([image])[0]
+
+
+def keypoint_rcnn():
+    return detector(
+        detection.KeypointRCNN,
+        **two_stages(),
+        keypoint_roi_pool=torchvision.ops.MultiScaleRoIAlign(["0"], 4, 2),
+        keypoint_head=detection.keypoint_rcnn.KeypointRCNNHeads(16, [8]),
+        keypoint_predictor=detection.keypoint_rcnn.KeypointRCNNPredictor(8, 3),
+    )
+
+
+def retinanet():
+    limits = {"topk_candidates": 30, "detections_per_img": 8, "score_thresh": 0.01}
+    return detector(detection.RetinaNet, num_classes=3, anchor_generator=anchors(), **limits)
+
+
+def raft():
+    def call(model, before, after):
+        return {"flow": model(before, after, num_flow_updates=2)[-1]}
+
+    return torchvision.models.optical_flow.raft_small(), call
+
+
+def yolos():
+    sizes = {"image_size": [32, 48], "patch_size": 8, "num_detection_tokens": 5}
+    return tiny(transformers.YolosForObjectDetection, **LAYERS, **sizes)
+
+
+def beit():
+    sizes = {"image_size": 32, "patch_size": 8, "use_relative_position_bias": True}
+    return tiny(transformers.BeitModel, **LAYERS, **sizes)
+
+
+def maxvit():
+    sizes = {"stem_channels": 8, "block_channels": [16, 32], "block_layers": [1, 1], "head_dim": 8}
+    return classifier(
+        torchvision.models.MaxVit(
+            (64, 64), **sizes, partition_size=4, stochastic_depth_prob=0, num_classes=10
+        )
+    )

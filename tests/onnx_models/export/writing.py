@@ -7,7 +7,7 @@ import torch
 from ..cases import DYNAMO
 from ..files import file_of
 from ..inputs import draw_inputs
-from . import audio, language, pretrained, rewrites, vision
+from . import audio, language, pretrained, rewrites, scripted, vision
 
 
 class Positional(torch.nn.Module):
@@ -28,7 +28,7 @@ class Positional(torch.nn.Module):
 def build(case):
     """A case's function gives a model, or a model and how to call it for a mapping of outputs."""
     torch.manual_seed(0)
-    modules = pretrained, language, vision, audio
+    modules = pretrained, language, vision, audio, scripted
     [function] = [getattr(each, case.model) for each in modules if hasattr(each, case.model)]
     built = function(case.layers) if case.layers else function()
     model, call = built if isinstance(built, tuple) else (built, torch.nn.Module.__call__)
