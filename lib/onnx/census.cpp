@@ -1,7 +1,5 @@
 #include "onnx/census.h"
 
-#include <algorithm>
-
 #include "onnx/limits.h"
 #include "onnx/operators.h"
 

@@ -12,6 +12,8 @@ inline constexpr uint64_t kMostFileBytes = (uint64_t{1} << 31) - 1;
 inline constexpr int64_t kMostNodes = 1'000'000;
 // Nodes, names, attributes, tensors and the entries of lists, but not a tensor's elements.
 inline constexpr int64_t kMostItems = 10'000'000;
+// Of names and texts, with each call of a function counted as its body.
+inline constexpr int64_t kMostTextBytes = int64_t{1} << 29;
 // Of subgraphs and calls within each other.
 inline constexpr int kMostNesting = 32;
 

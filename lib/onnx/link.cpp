@@ -58,6 +58,7 @@ class Linker {
  private:
   ValueId add_value(proto::Text name, Value constant = {}) {
     count_items(1);
+    count_text(name);
     definition_.names.emplace_back(name);
     definition_.constants.push_back(std::move(constant));
     return static_cast<ValueId>(definition_.names.size() - 1);
@@ -70,6 +71,37 @@ class Linker {
          " values and attributes");
   }
 
+  void count_text(proto::Text text) {
+    if ((text_bytes_ += std::ssize(text)) <= kMostTextBytes) return;
+    fail(Code::kLimitExceeded, "with its functions inlined it has more than ", kMostTextBytes,
+         " bytes of names and texts");
+  }
+
+  void count_node(const proto::Node& node) {
+    count_items(1 + node.inputs.size() + node.outputs.size() + node.attributes.size());
+    for (proto::Text text : {node.name, node.domain, node.op, node.overload}) count_text(text);
+    for (const proto::Attribute& attribute : node.attributes) {
+      count_text(attribute.name);
+      count_text(attribute.reference);
+    }
+  }
+
+  void count_ports(const proto::Graph& graph) {
+    for (const auto* ports : {&graph.inputs, &graph.outputs}) {
+      for (const proto::ValueInfo& port : *ports) {
+        count_items(1 + (port.shape ? port.shape->size() : 0));
+        count_text(port.name);
+      }
+    }
+  }
+
+  // Each call of a function shares what it stores.
+  const Value& read_once(const proto::Stored& stored) {
+    auto [known, is_new] = tensors_.try_emplace(&stored);
+    if (is_new) known->second = weights_.read(stored);
+    return known->second;
+  }
+
   ValueId define(Scope& scope, proto::Text name, Value constant = {}) {
     ValueId id = add_value(name, std::move(constant));
     if (!scope.values.try_emplace(name, id).second) {
@@ -78,15 +110,16 @@ class Linker {
     return id;
   }
 
-  static ValueId look_up(const Scope& own, proto::Text name, const std::string& reader) {
+  ValueId look_up(const Scope& own, proto::Text name, const std::string& reader) {
+    count_text(name);
     for (const Scope* scope = &own; scope != nullptr; scope = scope->outer) {
       if (auto found = scope->values.find(name); found != scope->values.end()) return found->second;
     }
     fail(Code::kFileError, reader, " reads ", in_quotes(name), ", which nothing defines");
   }
 
-  static ValueIds look_up_all(const Scope& scope, const proto::Node& node,
-                              const std::vector<proto::Text>& names) {
+  ValueIds look_up_all(const Scope& scope, const proto::Node& node,
+                       const std::vector<proto::Text>& names) {
     std::string reader = concat("node ", in_quotes(node.name), " (", in_quotes(node.op), ")");
     ValueIds ids;
     for (proto::Text name : names) {
@@ -99,8 +132,9 @@ class Linker {
   Graph link_graph(const proto::Graph& written, Scope& scope, ValueIds& captures) {
     auto first_own = static_cast<ValueId>(definition_.names.size());
     Graph graph;
+    count_ports(written);
     for (const proto::Stored& stored : written.initializers) {
-      scope.values[stored.values.name] = add_value(stored.values.name, weights_.read(stored));
+      scope.values[stored.values.name] = add_value(stored.values.name, read_once(stored));
     }
     auto first_input = static_cast<ValueId>(definition_.names.size());
     for (const proto::ValueInfo& input : written.inputs) {
@@ -142,7 +176,7 @@ class Linker {
       }
     }
     for (const proto::Node& node : written.nodes) {
-      count_items(1 + node.inputs.size() + node.outputs.size());
+      count_node(node);
       const proto::Function* function = functions_.called_by(node);
       function != nullptr ? add_call(node, *function, scope, graph) : add_node(node, scope, graph);
     }
@@ -169,16 +203,13 @@ class Linker {
 
   Attribute link_attribute(proto::Text name, const proto::Attribute& given, const Scope& scope,
                            ValueIds& reads) {
-    count_items(1 + given.integers.size() + given.reals.size() + given.texts.size());
+    count_items(given.integers.size() + given.reals.size() + given.texts.size());
+    for (proto::Text text : given.texts) count_text(text);
     Attribute attribute{std::string(name),
                         IntSpan(given.integers),
                         {given.reals.begin(), given.reals.end()},
                         {given.texts.begin(), given.texts.end()}};
-    if (!given.tensors.empty()) {
-      auto [known, is_new] = tensors_.try_emplace(&given, kAbsent);
-      if (is_new) known->second = add_value(name, weights_.read(given.tensors[0]));
-      attribute.tensor = known->second;
-    }
+    if (!given.tensors.empty()) attribute.tensor = add_value(name, read_once(given.tensors[0]));
     for (const proto::Graph& body : given.graphs) {
       Scope inner{&scope, scope.opsets};
       attribute.graphs.push_back(link_graph(body, inner, reads));
@@ -193,10 +224,13 @@ class Linker {
       fail(Code::kFileError, "node ", in_quotes(call.name), " has more inputs or outputs than ",
            in_quotes(body.name), ", which it calls");
     }
-    count_items(body.inputs.size() + function.defaults.size() + call.attributes.size());
+    count_ports(body);
+    count_items(function.defaults.size());
     Scope inner{nullptr, function.opsets.empty() ? scope.opsets : function.opsets};
-    for (const proto::Attribute& own : function.defaults)
+    for (const proto::Attribute& own : function.defaults) {
+      count_text(own.name);
       inner.arguments[own.name] = {&own, &scope};
+    }
     for (const proto::Attribute& own : call.attributes) {
       Scope::Argument argument = follow_reference(own, scope);
       if (argument.attribute != nullptr) inner.arguments[own.name] = argument;
@@ -209,6 +243,7 @@ class Linker {
     ValueIds outputs = look_up_all(scope, call, call.outputs);
     for (size_t i = 0; i < outputs.size(); ++i) {
       ValueId result = look_up(inner, body.outputs[i].name, in_quotes(body.name));
+      count_text(call.name);
       GraphNode copy{std::string(call.name), find_operator("Identity"), 1, {result}, {outputs[i]}};
       if (result != kAbsent) copy.reads = {result};
       graph.nodes.push_back(std::move(copy));
@@ -251,8 +286,9 @@ class Linker {
   const Functions& functions_;
   WeightReader& weights_;
   Definition definition_;
-  std::unordered_map<const proto::Attribute*, ValueId> tensors_;  // Each is read once.
+  std::unordered_map<const proto::Stored*, Value> tensors_;
   int64_t items_ = 0;
+  int64_t text_bytes_ = 0;
   int depth_ = 0;
 };
 

@@ -54,11 +54,10 @@ class Model final : public Runnable {
         }
       };
       try {
-        program_ ? program_->run(voting, inputs, outputs) : run_recorded(Mode::kForRun);
+        if (!run_program(voting, inputs, outputs)) run_recorded(Mode::kForRun);
       } catch (const Error& error) {
-        bool is_late = error.code() == Code::kIndexOutOfRange;
-        if (!is_late && !(program_ && depends_on_sizes(error))) throw;
-        run_recorded(is_late ? Mode::kNodeByNode : Mode::kForRun);
+        if (error.code() != Code::kIndexOutOfRange) throw;
+        run_recorded(Mode::kNodeByNode);
       }
     });
   }
@@ -119,6 +118,15 @@ class Model final : public Runnable {
       // Ops report only the mismatches that no sizes could mend.
       if (!has_symbols || !depends_on_sizes(error) || error.code() == Code::kShapeMismatch) throw;
     }
+  }
+
+  // False if there is none, or if it does not suit these sizes.
+  bool run_program(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const try {
+    if (program_) program_->run(work, inputs, outputs);
+    return program_ != nullptr;
+  } catch (const Error& error) {
+    if (!depends_on_sizes(error) || error.code() == Code::kIndexOutOfRange) throw;
+    return false;
   }
 
   // They have no history, and each run has a key of its own.

@@ -1,7 +1,9 @@
 #include "onnx/node.h"
 
 #include <algorithm>
+#include <bit>
 
+#include "onnx/limits.h"
 #include "onnx/proto.h"
 #include "ops/elementwise.h"
 #include "ops/random.h"
@@ -64,11 +66,20 @@ const Tensors& OnnxNode::sequence(size_t index) const {
   return *value(index).sequence;
 }
 
+size_t OnnxNode::compute_list(size_t index) const {
+  const Tensor& x = input(index);
+  int64_t count = fixed(element_count(x.shape()));
+  if (count > kMostNodes) {
+    malformed("input ", index, " has ", count, " elements, and a list has at most ", kMostNodes);
+  }
+  recorder_.compute({&x, 1});
+  return count;
+}
+
 Ints OnnxNode::dims(size_t index) const {
   const Tensor& x = input(index);
   if (std::optional<Ints> known = recorder_.try_dims(x)) return *known;
-  recorder_.compute({&x, 1});
-  Ints numbers(element_count(x.shape()));
+  Ints numbers(compute_list(index));
   Tensor whole = is_float(x.dtype()) ? ops::trunc(x) : x;
   to_host(recorder_.work(), whole, DType::kI64, numbers.data(), numbers.size() * sizeof(int64_t));
   return clear_of_ids(std::move(numbers));
@@ -79,10 +90,8 @@ int64_t OnnxNode::dim(size_t index) const {
 }
 
 std::vector<double> OnnxNode::reals(size_t index) const {
-  const Tensor& x = input(index);
-  recorder_.compute({&x, 1});
-  std::vector<double> reals(element_count(x.shape()));
-  to_host(recorder_.work(), x, DType::kF64, reals.data(), reals.size() * sizeof(double));
+  std::vector<double> reals(compute_list(index));
+  to_host(recorder_.work(), input(index), DType::kF64, reals.data(), reals.size() * sizeof(double));
   return reals;
 }
 
@@ -100,9 +109,7 @@ const Work& OnnxNode::end_stage() const {
 }
 
 std::optional<double> OnnxNode::constant(size_t index) const {
-  if (element_count(input(index).shape()) != 1 || !recorder_.is_constant(node_.inputs[index])) {
-    return std::nullopt;
-  }
+  if (element_count(input(index).shape()) != 1 || !is_constant(index)) return std::nullopt;
   return real(index);
 }
 

@@ -45,6 +45,9 @@ class OnnxNode {
   double real(size_t index) const;
   // Computes the inputs, for an op whose sizes come from them.
   const Work& end_stage() const;
+  bool is_constant(size_t index) const {
+    return has(index) && recorder_.is_constant(node_.inputs[index]);
+  }
   // The value of an input that is one constant element.
   std::optional<double> constant(size_t index) const;
 
@@ -78,6 +81,8 @@ class OnnxNode {
 
  private:
   const Attribute* find(std::string_view name) const;
+  // Computes an input that is to be read as a list, and gives its length.
+  size_t compute_list(size_t index) const;
 
   Recorder& recorder_;
   const GraphNode& node_;

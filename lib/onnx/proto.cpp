@@ -54,11 +54,12 @@ class Parser {
   Model model(Text message) {
     Model model;
     bool has_graph = false;
+    std::optional<int64_t> version;
     auto note = [&](const char* key, const std::string& value) {
       if (!value.empty()) model.metadata.try_emplace(key, value);
     };
     read(message, [&](const Field& field) {
-      if (field.number == 1) note("ir_version", concat(field.integer()));
+      if (field.number == 1) version = field.integer();
       if (field.number == 2) note("producer_name", concat(field.bytes()));
       if (field.number == 3) note("producer_version", concat(field.bytes()));
       if (field.number == 4) note("domain", concat(field.bytes()));
@@ -74,11 +75,9 @@ class Parser {
       has_graph |= field.number == 7;
     });
     if (!has_graph) fail(Code::kFileError, "it has no graph, so it is cut short or no ONNX model");
+    if (version) note("ir_version", concat(*version));
     // Opsets came with version 3 of the format.
-    if (model.opsets.empty() && model.metadata.contains("ir_version") &&
-        std::stoll(model.metadata["ir_version"]) < 3) {
-      model.opsets[""] = 1;
-    }
+    if (model.opsets.empty() && version && *version < 3) model.opsets[""] = 1;
     if (model.opsets.empty()) fail(Code::kFileError, "it names no opset, so it may be cut short");
     if (model.opsets.contains("")) note("opset", concat(model.opsets[""]));
     note("graph_name", concat(model.graph.name));

@@ -1,8 +1,8 @@
 #include "onnx/shape_values.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numeric>
 
 #include "compile/layout.h"
 #include "graph/walk.h"

@@ -35,6 +35,15 @@ case(
     [IMAGE, ints(-99), ints(-200), ints(2), ints(-1)],
     weights=range(1, 5),
 )
+for end in (2**31 - 1, 2**63 - 1):
+    bounds = [ints(3), ints(end), ints(2), ints(-1)]
+    case(f"slice_back_to_{end}", "Slice", [IMAGE, *bounds], weights=range(1, 5))
+case("sum_over_a_repeated_axis", "ReduceSum", [IMAGE, ints(1, -3)], weights=[1])
+case("squeeze_a_repeated_axis", "Squeeze", [floats(1, 1, 3), ints(0, 0)], weights=[1])
+case("concat_of_empty_parts", "Concat", [floats(0, 3), floats(0, 4)], weights=[1], axis=1)
+case(
+    "pool_past_the_image", "AveragePool", [IMAGE], kernel_shape=[9, 9], strides=[9, 9], ceil_mode=1
+)
 case("pad_by_attributes", "Pad", [IMAGE], opset=10, pads=[0, 0, 1, -2, 0, 0, -1, 3], value=2.0)
 case("pad_wraps_and_crops", "Pad", [IMAGE, ints(0, 0, 2, 0, 0, 0, 3, -1)], weights=[1], mode="wrap")
 case("top_k_by_attribute", "TopK", [IMAGE], [F32, np.int64], opset=9, k=2, axis=2)
@@ -189,6 +198,13 @@ case(
     "ms.MultiHeadAttention",
     [*QKV, None, None, None, *PAST],
     [F32] * 3,
+    num_heads=2,
+    unidirectional=1,
+)
+case(
+    "heads_one_query",
+    "ms.MultiHeadAttention",
+    [floats(2, 1, 16), *QKV[1:]],
     num_heads=2,
     unidirectional=1,
 )

@@ -59,6 +59,12 @@ BAD_GRAPHS = {
     'node "a" \\(Concat\\).*the attribute axis is missing': "[a] y = Concat(x, x)",
     'node "a" \\(Pad\\).*its mode is "smear"': '[a] y = Pad<mode = "smear">(x, four)',
     'the node \\(MatMul\\) that makes "y", of "x" f32\\[n,4\\], "w" f32\\[3,4\\]': "y = MatMul(x, w)",
+    'node "a" \\(BatchNormalization\\).*an axis of channels': """s = ReduceSum<keepdims = 0>(x)
+        [a] y = BatchNormalization<training_mode = 1>(s, s, s, s, s)""",
+    'node "a" \\(Reshape\\).*input 1 has 1099511627776 elements': """k = Constant<value_ints = [1099511627776]>()
+        s = ConstantOfShape<value = int64[1] {1}>(k) [a] y = Reshape(x, s)""",
+    'node "a" \\(SplitToSequence\\).*the size of a part is 0': """k = Constant<value_int = 0>()
+        [a] s = SplitToSequence(x, k) y = SequenceAt(s, k)""",
     'node "a" \\(Gather\\).*index 4 is out of range': "[a] z = Gather(w, four) y = Add(x, z)",
 }
 
@@ -84,6 +90,41 @@ BAD_MODELS = {
 def test_a_model_past_a_limit_is_refused(tn, message):
     with pytest.raises(TenonError, match=message):
         load(tn, parse(BAD_MODELS[message]))
+
+
+def test_inlining_may_not_multiply_a_long_name(tn):
+    model = parse(doubling_functions(12))
+    model.functions[-1].node[0].name = "n" * (1 << 20)
+    with pytest.raises(TenonError, match="more than 536870912 bytes of names and texts"):
+        load(tn, model)
+
+
+def test_the_calls_of_a_function_share_its_subgraphs_tensors(tn):
+    body = """c = Constant<value = bool {1}>()
+        y = If(c) <then_branch = a () => (float r) { s = Add(x, w) r = ReduceMax<keepdims = 0>(s) },
+                   else_branch = b () => (float r) { r = Neg(x) }>"""
+    model, weight = parse(doubling_functions(5).replace("y = Neg(x)", body)), floats(1 << 16)
+    branch = model.functions[-1].node[1].attribute[0].g
+    branch.initializer.append(numpy_helper.from_array(weight, "w"))
+    before = tn.get_stat(tn.device, "live_bytes")
+    program = load(tn, model)
+    assert tn.get_stat(tn.device, "live_bytes") - before < 2 * weight.nbytes
+    assert_same(run(tn, program, np.float32(0)), [16 * weight.max()])
+
+
+def test_a_scan_of_opset_8_has_a_limit_on_its_batch(tn):
+    text = """g (float[1099511627776, 1, 0] x) => (float[?, ?, ?] y) {
+        y = Scan<num_scan_inputs = 1, body = b (float[0] a) => (float[0] a) {}>("", x) }"""
+    with pytest.raises(TenonError, match="a batch of 1099511627776 is more than 1000000"):
+        load(tn, parse(text, 8))
+
+
+def test_metadata_does_not_stand_for_the_version_of_the_format(tn):
+    model = linear()
+    del model.opset_import[:]
+    model.metadata_props.add(key="ir_version", value="unknown")
+    with pytest.raises(TenonError, match="it names no opset"):
+        load(tn, model)
 
 
 def test_a_newer_opset_is_refused(tn):
@@ -166,6 +207,7 @@ def test_a_wrong_input_is_named(tn, given, message):
             -3,
             'node "pick" \\(Gather\\), of "s" f32\\[2\\], "i" i64\\[\\]: .*index -3 is out of range',
         ),
+        ((2, 1), 2, 'node "pick" \\(Gather\\), .*index 2 is out of range'),
     ],
 )
 def test_a_run_that_fails_names_the_node_and_leaves_the_program_sound(tn, sizes, index, message):

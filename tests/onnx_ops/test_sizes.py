@@ -85,6 +85,49 @@ def test_a_size_of_0_still_copies_in_a_reshape(tn):
         assert_agrees(tn, model, floats(3, 2), floats(count))
 
 
+@pytest.mark.parametrize("rows", ["n", "0"])
+def test_an_empty_batch_keeps_the_size_that_a_reshape_infers(tn, rows):
+    text = f"flat (float[{rows}, 2, 6] x) => (float[?, ?, ?] y) {{ y = Reshape(x, s) }}"
+    [y] = run(tn, load(tn, parse(text, s=ints(0, -1, 4))), floats(0, 2, 6))
+    assert y.shape == (0, 3, 4)
+
+
+def test_an_empty_axis_can_be_padded_by_a_size_that_turns_out_0(tn):
+    model = parse(
+        """edge (float[n] z, float[0] x) => (float[?] y) {
+            k = Shape(z) s = Concat<axis = 0>(k, k) y = Pad<mode = "edge">(x, s)
+        }"""
+    )
+    assert_agrees(tn, model, floats(0), floats(0))
+
+
+def test_a_scaled_size_rounds_as_an_f32_does(tn):
+    model = parse(
+        """long (uint8[1, 1, n] x) => (int64[3] y) { z = Resize(x, "", scales) y = Shape(z) }""",
+        scales=np.float32([1, 1, 3]),
+    )
+    length = 2**23 + 1
+    [y] = run(tn, load(tn, model), np.zeros((1, 1, length), np.uint8))
+    assert y[2] == int(np.float32(length) * np.float32(3)) != 3 * length
+
+
+def test_runs_that_record_again_share_a_plan_whatever_their_one_token(tn):
+    table = floats(50, 80)
+    model = parse(
+        """merged (int64[1, 1] token, bool cached) => (float[?, ?, ?] y) {
+            e = Gather(table, token) h = Tanh(e)
+            y = If(cached) <then_branch = a () => (float[?, ?, ?] r) { r = Concat<axis = 1>(h, e) },
+                            else_branch = b () => (float[?, ?, ?] r) { r = Neg(h) }>
+        }""",
+        table=table,
+    )
+    program, plans = load(tn, model), []
+    for token in (3, 17, -1):
+        assert_same(run(tn, program, ints([token]), False), [-np.tanh(table[token])[None, None]])
+        plans.append(tn.get_stat(tn.device, "cache_misses"))
+    assert plans == plans[:1] * 3
+
+
 def test_declared_sizes_may_be_wrong(tn):
     model = parse("wrong (float[n] a, float[n] b) => (float[7] y) { y = Concat<axis = 0>(a, b) }")
     a, b = floats(2), floats(3)

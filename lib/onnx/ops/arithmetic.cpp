@@ -48,7 +48,7 @@ Results power(const OnnxNode& node) {
   Tensor exponent = second_operand(node);
   double known = exponent.rank() <= base.rank() ? node.constant(1).value_or(0) : 0;
   if (known == 2) return base * base;
-  Tensor wide = is_float(base.dtype()) ? ops::cast(base, compute_type(base.dtype())) : base;
+  Tensor wide = is_float(base.dtype()) ? widened(base) : base;
   if (known == 3) return ops::cast(wide * wide * wide, base.dtype());
   if (is_integer(base.dtype())) {
     wide = ops::cast(base, is_integer(exponent.dtype()) ? DType::kI64 : DType::kF64);

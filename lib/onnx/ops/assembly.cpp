@@ -20,7 +20,11 @@ Results concat_parts(const OnnxNode& node) {
   for (const Tensor& part : node.inputs()) {
     if (element_count(part.shape()) != 0) parts.push_back(part);
   }
-  return ops::concatenate(parts.empty() ? node.inputs() : parts, axis);
+  if (parts.empty()) return ops::concatenate(node.inputs(), axis);
+  if (parts.size() < node.input_count()) {
+    node.recorder().assume_at_most(1, element_count(parts[0].shape()));
+  }
+  return ops::concatenate(parts, axis);
 }
 
 Results tile(const OnnxNode& node) {
@@ -54,6 +58,7 @@ Tensor pad_from_itself(Tensor x, Ints low, Ints high, std::string_view mode) {
   x = ops::pad(x, {}, low_cuts, high_cuts);
   for (size_t axis = 0; axis < x.rank(); ++axis) {
     int64_t width = dims::max(low[axis], high[axis]);
+    if (x.shape()[axis] == 0) OnnxNode::fixed(width);  // It may be 0, which needs no border.
     is_narrow &= width == 0 || !dims::surely_at_most(x.shape()[axis], width);
   }
   if (mode == "edge") return ops::pad_edge(x, low, high);

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "onnx/ops/families.h"
 #include "ops/activation.h"
 #include "ops/assemble.h"
 #include "ops/attention.h"
@@ -35,7 +36,7 @@ Tensor appended(const Tensor& past, const Tensor& fresh) {
 // (a, b) becomes (a, b) cos + (b, a) (-sin, sin), which is one loop over views of x.
 Tensor rotated(const Tensor& x, const Tensor& cos, const Tensor& sin, bool interleaved) {
   int64_t count = cos.shape().back();
-  Tensors parts = ops::split(ops::cast(x, compute_type(x.dtype())), {dims::mul(count, 2), -1}, -1);
+  Tensors parts = ops::split(widened(x), {dims::mul(count, 2), -1}, -1);
   int64_t pair_axis = interleaved ? -1 : -2;
   Tensor pairs = ops::unflatten(parts[0], -1, interleaved ? Ints{count, 2} : Ints{2, count});
   Tensor signs =
@@ -82,8 +83,7 @@ Tensor Attention::causal_mask() const {
 }
 
 Tensor Attention::with_each_head(const Tensor& x) const {
-  Tensor wide = ops::cast(x, compute_type(x.dtype()));
-  return ops::repeat_interleave(wide, dims::floor_divide(query_.shape()[1], x.shape()[1]), 1);
+  return ops::repeat_interleave(widened(x), dims::floor_divide(query_.shape()[1], x.shape()[1]), 1);
 }
 
 Tensor Attention::result() const {

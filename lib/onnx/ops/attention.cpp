@@ -1,4 +1,5 @@
 // Attention and rotary embeddings.
+#include <algorithm>
 #include <limits>
 
 #include "onnx/node.h"
@@ -108,7 +109,11 @@ Tensors attend_with_past(const OnnxNode& node, const Tensors& fresh, const Tenso
   Attention attention(node, fresh[0], key, value);
   if (node.has(mask)) add_key_padding(node, attention, node.input(mask));
   if (node.has(5)) attention.add_bias(node.input(5));
-  if (node.flag("unidirectional") && fresh[0].shape()[2] != 1) {
+  // A single query sees every key.
+  if (int64_t queries = fresh[0].shape()[2]; node.flag("unidirectional") && queries != 1) {
+    if (dims::is_symbolic(queries) && queries != fresh[1].shape()[2]) {
+      node.recorder().assume_at_most(2, queries);
+    }
     attention.make_causal(dims::sub(key.shape()[2], fresh[1].shape()[2]));
   }
   return {merge_heads(attention.result()), key, value};

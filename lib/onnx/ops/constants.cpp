@@ -7,27 +7,21 @@
 #include "ops/create.h"
 #include "ops/elementwise.h"
 #include "ops/shape.h"
-#include "runtime/host.h"
 
 namespace tenon::onnx {
 namespace {
 
-template <class T>
-Tensor uploaded(const OnnxNode& node, DType dtype, const std::vector<T>& list, bool is_single) {
-  return from_host(node.recorder().work(), dtype, is_single ? Shape{} : Shape{std::ssize(list)},
-                   list.data(), list.size() * sizeof(T));
-}
-
 Results constant_value(const OnnxNode& node) {
   for (const char* name : {"value_int", "value_ints"}) {
     if (!node.has(name)) continue;
-    const Ints& list = node.attribute(name).integers;
-    return uploaded<int64_t>(node, DType::kI64, {list.begin(), list.end()}, node.has("value_int"));
+    Tensor list = uploaded(node, DType::kI64, node.attribute(name).integers);
+    return node.has("value_int") ? ops::reshape(list, {}) : list;
   }
   for (const char* name : {"value_float", "value_floats"}) {
     if (!node.has(name)) continue;
-    const auto& list = node.attribute(name).reals;
-    return uploaded<float>(node, DType::kF32, {list.begin(), list.end()}, node.has("value_float"));
+    const auto& reals = node.attribute(name).reals;
+    Tensor list = uploaded(node, DType::kF32, std::vector<float>(reals.begin(), reals.end()));
+    return node.has("value_float") ? ops::reshape(list, {}) : list;
   }
   if (node.has("value_string") || node.has("value_strings")) element_type("STRING");
   return node.tensor(node.has("sparse_value") ? "sparse_value" : "value");

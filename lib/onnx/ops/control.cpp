@@ -1,6 +1,7 @@
 // Branches and loops.
 #include <algorithm>
 
+#include "onnx/limits.h"
 #include "onnx/node.h"
 #include "onnx/ops/families.h"
 #include "onnx/ops/iterate.h"
@@ -92,6 +93,9 @@ Results scan(const OnnxNode& node) {
   const Tensor& last = batched.back();
   int64_t longest = last.shape()[normalize_axis(1, last.rank())];
   int64_t examples = OnnxNode::fixed(last.shape()[0]);
+  if (examples > kMostNodes) {
+    fail(Code::kLimitExceeded, "a batch of ", examples, " is more than ", kMostNodes);
+  }
   Ints lengths = node.has(0) ? node.numbers(0) : Ints();
   if (node.has(0) && std::ssize(lengths) != examples) malformed("sequence_lens is ", lengths);
   std::vector<Tensors> parts(node.graph("body").outputs.size());

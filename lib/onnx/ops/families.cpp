@@ -23,6 +23,17 @@ const Operator* find_operator(std::string_view name) {
   return nullptr;
 }
 
+Tensor widened(const Tensor& x) { return ops::cast(x, compute_type(x.dtype())); }
+
+Axes listed_axes(const OnnxNode& node) {
+  Axes axes;
+  for (int64_t given : OnnxNode::fixed(node.list("axes", 1))) {
+    int64_t axis = normalize_axis(given, node.input(0).rank());
+    if (std::ranges::count(axes, axis) == 0) axes.push_back(axis);
+  }
+  return axes;
+}
+
 Tensor on_axis(const Tensor& vector, int64_t axis, size_t rank) {
   Shape shape(rank, 1);
   shape[normalize_axis(axis, rank)] = element_count(vector.shape());

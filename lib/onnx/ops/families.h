@@ -2,6 +2,7 @@
 #pragma once
 
 #include "onnx/node.h"
+#include "runtime/host.h"
 
 namespace tenon::onnx {
 
@@ -34,6 +35,16 @@ Results unary(const OnnxNode& node) {
   return Op(node.input(0));
 }
 
+// In the type that it is computed in.
+Tensor widened(const Tensor& x);
+// A list from the file, whose entries are of `dtype`.
+template <class List>
+Tensor uploaded(const OnnxNode& node, DType dtype, const List& list) {
+  return from_host(node.recorder().work(), dtype, Shape{std::ssize(list)}, list.data(),
+                   list.size() * sizeof(list[0]));
+}
+// The node's list of axes of its first input, each once.
+Axes listed_axes(const OnnxNode& node);
 // A vector, shaped to broadcast along `axis` of `rank` axes.
 Tensor on_axis(const Tensor& vector, int64_t axis, size_t rank);
 // A negative width crops.

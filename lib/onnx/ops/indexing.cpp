@@ -19,8 +19,10 @@ Results gather(const OnnxNode& node) {
   const Tensor& x = node.input(0);
   const Tensor& indices = node.input(1);
   int64_t axis = normalize_axis(node.integer("axis", 0), x.rank());
-  // One known index makes a view.
-  std::optional<Ints> known = node.recorder().try_dims(ops::as_indices(indices));
+  // One known index makes a view. That is part of a plan's key, so a run's own index does not.
+  bool is_fixed = node.is_constant(1) || node.recorder().mode == Recorder::Mode::kForProgram;
+  std::optional<Ints> known;
+  if (is_fixed) known = node.recorder().try_dims(ops::as_indices(indices));
   if (!known || known->size() != 1 || dims::is_symbolic((*known)[0])) {
     return ops::index_select(x, from_either_end(indices, ops::shape_of(x, axis)), axis);
   }

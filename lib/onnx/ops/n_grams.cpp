@@ -8,7 +8,6 @@
 #include "ops/index.h"
 #include "ops/reduce.h"
 #include "ops/shape.h"
-#include "runtime/host.h"
 
 namespace tenon::onnx {
 namespace {
@@ -29,22 +28,19 @@ Tensor count_grams(const Tensor& x, const Tensor& pool, int64_t most_skipped) {
 
 // The pool has the grams of each length in turn, from the offsets in `ngram_counts`.
 Results tf_idf(const OnnxNode& node) {
-  auto upload = [&](DType dtype, const auto& list) {
-    return from_host(node.recorder().work(), dtype, Shape{std::ssize(list)}, list.data(),
-                     list.size() * sizeof(list[0]));
-  };
   const Tensor& given = node.input(0);
   Tensor x = given.rank() == 1 ? ops::unsqueeze(given, 0) : node.input(0, 2);
-  Tensor pool = upload(DType::kI64, node.attribute("pool_int64s").integers);
+  Tensor pool = uploaded(node, DType::kI64, node.attribute("pool_int64s").integers);
   Ints offsets = node.integers("ngram_counts");
   offsets.push_back(pool.shape()[0]);
   Ints indices = node.integers("ngram_indexes", {-1});
   Tensor y = ops::zeros({x.shape()[0], dims::add(std::ranges::max(indices), 1)}, DType::kF32);
+  Tensor all_columns = uploaded(node, DType::kI64, indices);
   int64_t first = 0;
   for (int64_t length = 1; length < std::ssize(offsets); ++length) {
     Tensor grams = ops::unflatten(ops::slice_axis(pool, 0, offsets[length - 1], offsets[length]), 0,
                                   {-1, length});
-    Tensor columns = ops::narrow(upload(DType::kI64, indices), 0, first, grams.shape()[0]);
+    Tensor columns = ops::narrow(all_columns, 0, first, grams.shape()[0]);
     first += grams.shape()[0];
     if (grams.shape()[0] == 0 || length < node.count("min_gram_length") ||
         length > node.count("max_gram_length"))
@@ -54,7 +50,7 @@ Results tf_idf(const OnnxNode& node) {
   std::string_view mode = node.choice("mode", {"TF", "IDF", "TFIDF"});
   if (mode == "IDF") y = ops::minimum(y, 1);
   if (mode != "TF" && node.has("weights"))
-    y = y * ops::cast(upload(DType::kF64, node.attribute("weights").reals), DType::kF32);
+    y = y * ops::cast(uploaded(node, DType::kF64, node.attribute("weights").reals), DType::kF32);
   return given.rank() == 1 ? ops::squeeze(y, {0}) : y;
 }
 

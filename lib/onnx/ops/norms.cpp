@@ -15,11 +15,10 @@
 namespace tenon::onnx {
 namespace {
 
-Tensor widened(const Tensor& x) { return ops::cast(x, compute_type(x.dtype())); }
-
 // In training it uses the batch's statistics, and also gives the running ones, moved towards those.
 Results batch_norm(const OnnxNode& node) {
   const Tensor& given = node.input(0);
+  if (given.rank() == 0) fail(Code::kShapeMismatch, "it needs an axis of channels");
   // Without `spatial`, each element of an example has statistics of its own.
   Tensor x = given.rank() == 1            ? ops::unsqueeze(given, 1)
              : node.flag("spatial", true) ? given

@@ -118,8 +118,7 @@ constexpr Operator kQuantize[] = {
 
 Value quantized(const Tensor& x, const Tensor& scale, const Tensor& zero, const ElementType& type,
                 bool saturate) {
-  Tensor y = x / scale;
-  y = ops::cast(y, compute_type(y.dtype()));
+  Tensor y = widened(x / scale);
   if (is_float(type.dtype)) return {convert(zero ? y + zero : y, type, saturate), &type};
   y = zero ? ops::round(y) + zero : ops::round(y);
   return {ops::cast(ops::clamp(y, type.lowest(), type.highest()), type.dtype), &type};

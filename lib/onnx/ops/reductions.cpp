@@ -16,7 +16,7 @@ using Reduction = Tensor (*)(const Tensor&, const Axes&, bool);
 template <Reduction Op>
 Results reduction(const OnnxNode& node) {
   const Tensor& x = node.input(0);
-  Axes axes = OnnxNode::fixed(node.list("axes", 1));
+  Axes axes = listed_axes(node);
   if (axes.empty() && !node.flag("noop_with_empty_axes")) axes = ops::all_axes(x);
   Tensor wide = is_half(x.dtype()) ? ops::cast(x, DType::kF32) : x;
   return ops::cast(Op(wide, axes, node.flag("keepdims", true)), x.dtype());

@@ -17,14 +17,14 @@ namespace {
 struct Stretch {
   int64_t axis;
   int64_t size;
-  Tensor
-      scale;  // An f32, as ONNX Runtime has it, so that a position near a tie rounds the same way.
+  // An f32, as ONNX Runtime has it, so that a position near a tie rounds the same way.
+  Tensor scale;
   bool is_whole = true;  // Whether the size is just the axis's own times the scale.
   double crop_start = 0;
   double crop_end = 1;
 };
 
-// A symbolic size is exact only for a scale with few bits.
+// The product is an f32's. A symbolic one is exact, so the length and the scale must have few bits.
 int64_t scaled_size(Recorder& recorder, int64_t length, double scale) {
   constexpr int64_t kParts = 256;
   if (!(scale > 0 && scale < 0x1p24)) fail(Code::kInvalidArgument, "a scale is ", scale);
@@ -34,8 +34,9 @@ int64_t scaled_size(Recorder& recorder, int64_t length, double scale) {
   }
   double parts = scale * kParts;
   if (parts != std::floor(parts)) throw Undecided();
-  recorder.assume_at_most(length, 1 << 24);
-  return dims::floor_divide(dims::mul(length, static_cast<int64_t>(parts)), kParts);
+  auto factor = static_cast<int64_t>(parts);
+  recorder.assume_at_most(length, (1 << 24) / (factor / (factor & -factor)));
+  return dims::floor_divide(dims::mul(length, factor), kParts);
 }
 
 std::vector<Stretch> by_scales(const OnnxNode& node, const Axes& axes,

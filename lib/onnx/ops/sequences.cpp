@@ -44,8 +44,9 @@ Results split_to_sequence(const OnnxNode& node) {
   if (node.has(1) && node.input(1).rank() > 0)
     return Value::sequence_of(ops::split(x, node.dims(1), axis));
   int64_t size = node.has(1) ? node.number(1) : 1;
+  if (size < 1) malformed("the size of a part is ", size);
   int64_t length = OnnxNode::fixed(x.shape()[axis]);
-  if (size < 1 || length / size > kMostNodes) {
+  if (length / size > kMostNodes) {
     fail(Code::kLimitExceeded, "parts of size ", size, " would be more than ", kMostNodes);
   }
   Ints sizes(length / size, size);

@@ -10,6 +10,12 @@
 namespace tenon::onnx {
 namespace {
 
+// The sizes of 0 cancel, so that a -1 beside one is what it would be if the tensor were not empty.
+int64_t count_without_zeros(Shape shape) {
+  std::ranges::replace(shape, 0, 1);
+  return element_count(shape);
+}
+
 // A 0 copies x's size, unless the node says that it means 0.
 Results reshape(const OnnxNode& node) {
   const Tensor& x = node.input(0);
@@ -20,6 +26,14 @@ Results reshape(const OnnxNode& node) {
     if (!dims::is_symbolic(shape[axis]) || (axis < x.rank() && shape[axis] == x.shape()[axis]))
       continue;
     node.recorder().assume_at_most(int{copies}, shape[axis]);
+  }
+  int64_t* inferred = std::ranges::find(shape, -1);
+  if (inferred != shape.end() && std::ranges::count(shape, 0) > 0 &&
+      element_count(x.shape()) == 0) {
+    *inferred = 1;
+    validate_shape(x.dtype(), shape);
+    *inferred = dims::floor_divide(OnnxNode::fixed(count_without_zeros(x.shape())),
+                                   OnnxNode::fixed(count_without_zeros(shape)));
   }
   return ops::reshape(x, shape);
 }
@@ -34,7 +48,7 @@ Results flatten(const OnnxNode& node) {
 
 Results squeeze(const OnnxNode& node) {
   const Tensor& x = node.input(0);
-  Axes axes = OnnxNode::fixed(node.list("axes", 1));
+  Axes axes = listed_axes(node);
   if (!axes.empty()) return ops::squeeze(x, axes);
   for (int64_t axis : ops::all_axes(x)) {
     if (OnnxNode::fixed(x.shape()[axis]) == 1) axes.push_back(axis);
@@ -81,6 +95,8 @@ int64_t slice_bound(Recorder& recorder, int64_t bound, int64_t size, int64_t ste
 Tensor sliced(Recorder& recorder, const Tensor& x, int64_t axis, int64_t start, int64_t stop,
               int64_t step) {
   int64_t size = x.shape()[axis];
+  // As in ONNX Runtime, these stand for the end in either direction.
+  if (step < 0 && (stop == INT32_MAX || stop == INT64_MAX)) stop = INT64_MIN;
   // Exporters write the largest i32 for the end, too.
   if (dims::is_symbolic(size) && stop >= INT32_MAX && step > 0) {
     recorder.assume_at_most(size, INT32_MAX);

@@ -14,7 +14,8 @@ const FuzzTarget& chosen_target() {
   for (const FuzzTarget* target : kFuzzTargets) {
     if (name != nullptr && std::string_view(name) == target->name) return *target;
   }
-  throw std::invalid_argument("TENON_FUZZ_TARGET must be safetensors, npy, npz, einsum or calls");
+  throw std::invalid_argument(
+      "TENON_FUZZ_TARGET must be safetensors, npy, npz, einsum, onnx or calls");
 }
 
 }  // namespace

@@ -21,11 +21,13 @@ bool succeeded(tn_handle outcome) {
   return tn_error_code(outcome) == TN_OK;
 }
 
-tn_tensor ones_for(tn_scope scope, tn_tensor port) {
+// An input of open rank gets rank 0.
+tn_tensor ones_for(tn_scope scope, tn_program program, int64_t index) {
+  tn_tensor port = tn_program_input(scope, program, index);
   std::vector<int64_t> shape(std::max<int64_t>(tn_rank(port), 0));
   tn_release(tn_dims(port, shape.data(), shape.size()));
   for (int64_t& size : shape) size = size < 0 ? 3 : size;
-  return tn_ones(scope, shape.data(), shape.size(), tn_dtype_of(port));
+  return tn_ones(scope, shape.data(), shape.size(), tn_program_input_dtype(program, index));
 }
 
 bool load_and_run(tn_scope scope, std::string_view input) {
@@ -33,7 +35,7 @@ bool load_and_run(tn_scope scope, std::string_view input) {
   if (!succeeded(program)) return false;
   std::vector<tn_tensor> inputs;
   while (std::ssize(inputs) < tn_program_input_count(program)) {
-    inputs.push_back(ones_for(scope, tn_program_input(scope, program, std::ssize(inputs))));
+    inputs.push_back(ones_for(scope, program, std::ssize(inputs)));
   }
   std::vector<tn_tensor> outputs(tn_program_output_count(program));
   tn_error error =
