@@ -38,8 +38,8 @@ def out_of_scope(model):
 
 
 def as_exported(model, inputs):
-    """As exporters write a model: the large inputs have symbolic sizes, and the rest, such as shapes
-    and axes, are constants. Gives the inputs that are left."""
+    """As exporters write a model: the large inputs have symbolic sizes, and the rest, such as
+    shapes and axes, are constants. Gives the inputs that are left."""
     graph = model.graph
     stored = {each.name for each in graph.initializer}
     left = []

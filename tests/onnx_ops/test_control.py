@@ -15,7 +15,8 @@ ONE = {"one": ints(1), "zero": ints(0), "limit": np.float32(100), "yes": np.arra
 LOOPS = {
     "counted by a size": (
         True,
-        """k = Size(x) y, z = Loop(k, "", x) <body = b (int64 i, bool c, float[?] s) => (bool d, float[?] t, float u) {
+        """k = Size(x) y, z = Loop(k, "", x) <body = b (int64 i, bool c, float[?] s)
+            => (bool d, float[?] t, float u) {
             d = Identity(c) e = Gather(x, i) t = Add(s, e) u = ReduceSum<keepdims = 0>(t) }>""",
     ),
     "until a condition": (
@@ -25,7 +26,8 @@ LOOPS = {
     ),
     "stacking until a condition": (
         False,
-        """y, z = Loop(count, yes, x) <body = b (int64 i, bool c, float[?] s) => (bool d, float[?] t, float m) {
+        """y, z = Loop(count, yes, x) <body = b (int64 i, bool c, float[?] s)
+            => (bool d, float[?] t, float m) {
             t = Add(s, s) m = ReduceL1<keepdims = 0>(t) d = Less(m, limit) }>""",
     ),
     "growing": (
@@ -36,22 +38,26 @@ LOOPS = {
     ),
     "slicing by its number": (
         False,
-        """y, z = Loop(count, yes, x) <body = b (int64 i, bool c, float[?] s) => (bool d, float[?] t, float u) {
-            d = Identity(c) t = Neg(s) j = Unsqueeze(i, zero) p = Slice(x, zero, j) u = ReduceSum<keepdims = 0>(p) }>""",
+        """y, z = Loop(count, yes, x) <body = b (int64 i, bool c, float[?] s)
+            => (bool d, float[?] t, float u) {
+            d = Identity(c) t = Neg(s) j = Unsqueeze(i, zero) p = Slice(x, zero, j)
+            u = ReduceSum<keepdims = 0>(p) }>""",
     ),
     "filling a sequence": (
         False,
         """q = SequenceConstruct(x)
-        r = Loop(count, yes, q) <body = b (int64 i, bool c, seq(float[?]) s) => (bool d, seq(float[?]) t) {
+        r = Loop(count, yes, q) <body = b (int64 i, bool c, seq(float[?]) s)
+            => (bool d, seq(float[?]) t) {
             d = Identity(c) e = SequenceAt(s, i) f = Mul(e, x) t = SequenceInsert(s, f) }>
         y = ConcatFromSequence<axis = 0>(r) z = Identity(x)""",
     ),
     "nested in a branch": (
         True,
         """a = ReduceSum<keepdims = 0>(x) p = Less(a, limit) z = Identity(x)
-        y = If(p) <else_branch = e () => (float[?] r) { r = Neg(x) }, then_branch = t () => (float[?] r) {
-            r = Loop(count, yes, x) <body = b (int64 i, bool c, float[?] s) => (bool d, float[?] u) {
-                d = Identity(c) u = Sin(s) }> }>""",
+        y = If(p) <else_branch = e () => (float[?] r) { r = Neg(x) },
+                   then_branch = t () => (float[?] r) {
+            r = Loop(count, yes, x) <body = b (int64 i, bool c, float[?] s)
+                => (bool d, float[?] u) { d = Identity(c) u = Sin(s) }> }>""",
     ),
 }
 
@@ -89,9 +95,11 @@ def test_only_the_branch_that_is_taken_can_fail(tn, wrong):
 def test_a_scan_goes_along_any_axis_in_either_direction(tn):
     model = parse("""
         scan (float[2] s, float[2, n] a, float[n, 2] b) => (float[2] y, float[2, n] z) {
-            y, z = Scan<num_scan_inputs = 2, scan_input_axes = [-1, 0], scan_input_directions = [0, 1],
+            y, z = Scan<num_scan_inputs = 2,
+                        scan_input_axes = [-1, 0], scan_input_directions = [0, 1],
                         scan_output_axes = [1], scan_output_directions = [1],
-                        body = step (float[2] t, float[2] p, float[2] q) => (float[2] u, float[2] v) {
+                        body = step (float[2] t, float[2] p, float[2] q)
+                            => (float[2] u, float[2] v) {
                             w = Mul(t, p) u = Add(w, q) v = Tanh(u) }>(s, a, b)
         }""")
     inputs = floats(2), floats(2, 5), floats(5, 2)
@@ -106,7 +114,8 @@ def test_functions_take_attributes_defaults_and_absent_inputs(tn):
             z = local.outer(x)
         }
         <domain: "local", opset_import: ["": 18, "local": 1]>
-        outer <slope: float = 0.5> (x, low) => (y) { z = local.inner<rate: float = @slope>(x) y = Clip(z, low) }
+        outer <slope: float = 0.5> (x, low) => (y) {
+            z = local.inner<rate: float = @slope>(x) y = Clip(z, low) }
         <domain: "local", opset_import: ["": 18]>
         inner <rate> (x) => (y) { y = LeakyRelu<alpha: float = @rate>(x) }""")
     got = run(tn, load(tn, model), np.float32([-8, -2, 3]), np.float32(-1))
@@ -122,7 +131,8 @@ def test_nodes_may_be_out_of_order(tn):
 def test_a_loop_that_never_ends_can_be_cancelled(tn, stacked):
     model = parse(
         f"""forever (float[2] x) => (float[2] y) {{
-            y {", z" if stacked else ""} = Loop("", yes, x) <body = b (int64 i, bool c, float[2] s) => (bool d, float[2] t {stacked}) {{
+            y {", z" if stacked else ""} = Loop("", yes, x) <
+                body = b (int64 i, bool c, float[2] s) => (bool d, float[2] t {stacked}) {{
                 d = Identity(c) t = Sin(s) u = Cos(s) }}>
         }}""",
         **ONE,

@@ -58,10 +58,13 @@ BAD_GRAPHS = {
     'node "a" \\(Add\\), of "x" f32\\[n,4\\]: input 1 is missing': "[a] y = Add(x)",
     'node "a" \\(Concat\\).*the attribute axis is missing': "[a] y = Concat(x, x)",
     'node "a" \\(Pad\\).*its mode is "smear"': '[a] y = Pad<mode = "smear">(x, four)',
-    'the node \\(MatMul\\) that makes "y", of "x" f32\\[n,4\\], "w" f32\\[3,4\\]': "y = MatMul(x, w)",
+    'the node \\(MatMul\\) that makes "y", of "x" f32\\[n,4\\], "w" f32\\[3,4\\]': (
+        "y = MatMul(x, w)"
+    ),
     'node "a" \\(BatchNormalization\\).*an axis of channels': """s = ReduceSum<keepdims = 0>(x)
         [a] y = BatchNormalization<training_mode = 1>(s, s, s, s, s)""",
-    'node "a" \\(Reshape\\).*input 1 has 1099511627776 elements': """k = Constant<value_ints = [1099511627776]>()
+    'node "a" \\(Reshape\\).*input 1 has 1099511627776 elements': """
+        k = Constant<value_ints = [1099511627776]>()
         s = ConstantOfShape<value = int64[1] {1}>(k) [a] y = Reshape(x, s)""",
     'node "a" \\(SplitToSequence\\).*the size of a part is 0': """k = Constant<value_int = 0>()
         [a] s = SplitToSequence(x, k) y = SequenceAt(s, k)""",
@@ -80,8 +83,10 @@ BAD_MODELS = {
     "more than 1000000 nodes": doubling_functions(30),
     "nest more than 32 deep": doubling_functions(40),
     'the function "f0" calls itself': doubling_functions(2).replace("y = Neg", "y = local.f0"),
-    'the input "x": Tenon has no tensors of strings': "g (string[2] x) => (int64 y) { y = Size(x) }",
-    'the output "y": it is not declared as a tensor': "g (float x) => (seq(float) y) { y = SequenceConstruct(x) }",
+    'the input "x": Tenon has no tensors of strings': """g (string[2] x) => (int64 y) {
+        y = Size(x) }""",
+    'the output "y": it is not declared as a tensor': """g (float x) => (seq(float) y) {
+        y = SequenceConstruct(x) }""",
     'the input "x": Tenon has no tensors of INT4': "g (int4[2] x) => (int64 y) { y = Size(x) }",
 }
 
@@ -205,14 +210,16 @@ def test_a_wrong_input_is_named(tn, given, message):
         (
             (2, 2),
             -3,
-            'node "pick" \\(Gather\\), of "s" f32\\[2\\], "i" i64\\[\\]: .*index -3 is out of range',
+            'node "pick" \\(Gather\\), of "s" f32\\[2\\], "i" i64\\[\\]: '
+            ".*index -3 is out of range",
         ),
         ((2, 1), 2, 'node "pick" \\(Gather\\), .*index 2 is out of range'),
     ],
 )
 def test_a_run_that_fails_names_the_node_and_leaves_the_program_sound(tn, sizes, index, message):
     model = parse(
-        "g (float[n] a, float[m] b, int64 i) => (float y) { [join] s = Add(a, b) [pick] y = Gather(s, i) }"
+        """g (float[n] a, float[m] b, int64 i) => (float y) {
+            [join] s = Add(a, b) [pick] y = Gather(s, i) }"""
     )
     program = load(tn, model)
     with pytest.raises(TenonError, match=message):

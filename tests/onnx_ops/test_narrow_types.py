@@ -60,7 +60,8 @@ def test_activations_round_to_a_narrow_type_and_back(tn, kind):
 def test_rows_of_four_bits_are_gathered(tn, axis):
     model = parse(
         f"""
-        rows (int64[2] i, float[{2 if axis == 0 else 32}, {32 if axis == 0 else 2}] s) => (float[2, 32] y) {{
+        rows (int64[2] i, float[{2 if axis == 0 else 32}, {32 if axis == 0 else 2}] s)
+            => (float[2, 32] y) {{
             y = com.microsoft.GatherBlockQuantized<block_size = 16, quantize_axis = {axis}>(w, i, s)
         }}""",
         21,

@@ -20,29 +20,35 @@ NUMBERS["three"] = np.float32([3])
 # As exporters write them. Each has x[n, m], and `n` and `m` as vectors of one element.
 IDIOMS = {
     "reshape by a product": "k = Mul(n, m) s = Concat<axis = 0>(k, back) y = Reshape(x, s)",
-    "double and halve": "d = Mul(n, two) h = Div(d, two) s = Concat<axis = 0>(h, m) z = Reshape(x, s) y = Add(z, x)",
+    "double and halve": """d = Mul(n, two) h = Div(d, two) s = Concat<axis = 0>(h, m)
+        z = Reshape(x, s) y = Add(z, x)""",
     "expand with -1": """s = Concat<axis = 0>(two, back, m) e = Equal(s, back) w = Where(e, one, s)
         y = Expand(x, w)""",
-    "positions": "a = Squeeze(zero) b = Squeeze(m) c = Squeeze(one) r = Range(a, b, c) f = Cast<to = 1>(r) y = Add(x, f)",
+    "positions": """a = Squeeze(zero) b = Squeeze(m) c = Squeeze(one) r = Range(a, b, c)
+        f = Cast<to = 1>(r) y = Add(x, f)""",
     "last column": "c = Slice(x, back, end, one) y = Sub(x, c)",
-    "tail by a size": "k = Neg(n) z = Concat<axis = 0>(x, x) t = Slice(z, k, end, zero) y = Add(t, x)",
-    "pad to a multiple": """r = Mod(m, two) p = Sub(two, r) q = Mod(p, two) s = Concat<axis = 0>(zero, zero, zero, q)
-        y = Pad(x, s)""",
+    "tail by a size": """k = Neg(n) z = Concat<axis = 0>(x, x) t = Slice(z, k, end, zero)
+        y = Add(t, x)""",
+    "pad to a multiple": """r = Mod(m, two) p = Sub(two, r) q = Mod(p, two)
+        s = Concat<axis = 0>(zero, zero, zero, q) y = Pad(x, s)""",
     "ceiling in floats": """f = Cast<to = 1>(m) d = Div(f, three) c = Ceil(d) k = Cast<to = 7>(c)
         y = Slice(x, zero, k, one)""",
-    "through i32": "a = Cast<to = 6>(n) b = Cast<to = 7>(a) s = Concat<axis = 0>(b, one) y = Tile(x, s)",
+    "through i32": """a = Cast<to = 6>(n) b = Cast<to = 7>(a) s = Concat<axis = 0>(b, one)
+        y = Tile(x, s)""",
     "scale by a size": "f = Cast<to = 1>(m) r = Sqrt(f) y = Div(x, r)",
     "count by a reduction": "k = ReduceProd(shape) y = ConstantOfShape(k)",
 }
 # Symbols cannot decide these.
 OPEN_IDIOMS = {
     "squeeze every axis": "z = Neg(x) y = Squeeze(z)",
-    "branch on a size": """c = Equal(n, one) y = If(c) <then_branch = a () => (float r) { r = Squeeze(x, zero) },
+    "branch on a size": """c = Equal(n, one) y = If(c) <
+        then_branch = a () => (float r) { r = Squeeze(x, zero) },
         else_branch = b () => (float r) { r = Neg(x) }>""",
-    "root of a size": "f = Cast<to = 1>(m) r = Sqrt(f) k = Cast<to = 7>(r) y = Slice(x, zero, k, one)",
+    "root of a size": """f = Cast<to = 1>(m) r = Sqrt(f) k = Cast<to = 7>(r)
+        y = Slice(x, zero, k, one)""",
     "non-zeros": "p = Relu(x) i = NonZero(p) t = Transpose(i) y = GatherND(x, t)",
-    "length from data": """a = Abs(x) t = ReduceSum<keepdims = 0>(a) b = Constant<value_float = 0.0>()
-        d = Constant<value_float = 0.7>() y = Range(b, t, d)""",
+    "length from data": """a = Abs(x) t = ReduceSum<keepdims = 0>(a)
+        b = Constant<value_float = 0.0>() d = Constant<value_float = 0.7>() y = Range(b, t, d)""",
 }
 
 
@@ -138,8 +144,8 @@ def test_nothing_before_a_size_from_data_is_computed_twice(tn):
     weight = floats(80, 80)
     model = parse(
         """stages (float[n, 80] x) => (float[?, 80] y) {
-            h = MatMul(x, w) t = Transpose(h) s = ReduceSum<keepdims = 0>(h, one) p = Greater(s, zero)
-            c = Compress<axis = 1>(t, p) y = Transpose(c)
+            h = MatMul(x, w) t = Transpose(h) s = ReduceSum<keepdims = 0>(h, one)
+            p = Greater(s, zero) c = Compress<axis = 1>(t, p) y = Transpose(c)
         }""",
         w=weight,
         one=ints(1),
