@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "onnx/recorder.h"
-#include "runtime/evaluate.h"
 
 namespace tenon::onnx {
 namespace {
@@ -54,7 +53,7 @@ void fold_constants(const Work& work, Definition& definition, Choices choices) {
     }
   }
   try {
-    evaluate_only(work, pending);
+    evaluate_and_confirm(work, pending);
   } catch (const Error& error) {
     if (error.code() != Code::kIndexOutOfRange) throw;
     fold(Recorder::Mode::kNodeByNode);  // It names the node, or leaves it to a branch that runs it.

@@ -37,6 +37,11 @@ Tensor costly_part(Tensor x) {
 
 }  // namespace
 
+void evaluate_and_confirm(const Work& work, TensorSpan tensors) {
+  evaluate_only(work, tensors);
+  for (const Tensor& x : tensors) work.device.backend().confirm(*buffer_of(work, x));
+}
+
 Recorder::Recorder(const Work& work, const Definition& definition, Choices own_choices,
                    Mode own_mode)
     : choices(own_choices),
@@ -102,7 +107,7 @@ void Recorder::finish(const GraphNode& node, Values& results) {
     recorded_.append(tensors);
     if (std::ssize(recorded_) > 4 * kMostNodes) throw Undecided();  // Loops have been unrolled.
   } else if (mode == Mode::kNodeByNode && std::ranges::none_of(tensors, is_unbound)) {
-    evaluate_only(work_, tensors);
+    evaluate_and_confirm(work_, tensors);
   }
 }
 

@@ -9,6 +9,9 @@
 
 namespace tenon::onnx {
 
+// Computes them, and throws now for a bad index that the device would report later.
+void evaluate_and_confirm(const Work& work, TensorSpan tensors);
+
 class Recorder {
  public:
   enum class Mode : uint8_t {

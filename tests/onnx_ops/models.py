@@ -6,6 +6,7 @@ import onnxruntime
 from onnx import helper, numpy_helper
 
 from tests.oracle.arrays import array
+from tests.oracle.session import DEVICE
 
 RANDOM = np.random.default_rng(0)
 
@@ -70,6 +71,12 @@ def upload(tn, values):
 def run(tn, program, *inputs):
     outputs = tn.run(program, [upload(tn, np.asarray(values)) for values in inputs])
     return [each.values for each in tn.download_all(outputs)]
+
+
+def bad_index(node, index):
+    """The pattern of a run's error. CUDA reports it later, and by Tenon's own name for the op."""
+    blamed = "to_host: index_select" if DEVICE.startswith("cuda") else node
+    return f"{blamed}.*index {index} is out of range"
 
 
 def is_compiled(tn, program, *inputs):

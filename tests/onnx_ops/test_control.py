@@ -8,7 +8,17 @@ import pytest
 from examples.python.tenon import TenonError
 from tests.oracle.session import library
 
-from .models import assert_agrees, assert_same, floats, ints, is_compiled, load, parse, run
+from .models import (
+    assert_agrees,
+    assert_same,
+    bad_index,
+    floats,
+    ints,
+    is_compiled,
+    load,
+    parse,
+    run,
+)
 
 ONE = {"one": ints(1), "zero": ints(0), "limit": np.float32(100), "yes": np.array(True)}
 # Each takes x[n] and a count, and says whether it stays one program.
@@ -75,9 +85,14 @@ def test_a_loop_gives_what_onnx_runtime_does(tn, name, count):
 
 
 @pytest.mark.parametrize(
-    "wrong", ["r = Gather(x, far)", "r = Reshape(x, far)", "r = Gather(zero, far)"]
+    ("wrong", "message"),
+    [
+        ("r = Gather(x, far)", bad_index('node "wrong"', 7)),
+        ("r = Reshape(x, far)", 'node "wrong"'),
+        ("r = Gather(zero, far)", bad_index('node "wrong"', 7)),
+    ],
 )
-def test_only_the_branch_that_is_taken_can_fail(tn, wrong):
+def test_only_the_branch_that_is_taken_can_fail(tn, wrong, message):
     model = parse(
         f"""branch (bool c, float[1] x) => (float[?] y) {{
             y = If(c) <then_branch = a () => (float[?] r) {{ r = Neg(x) }},
@@ -88,7 +103,7 @@ def test_only_the_branch_that_is_taken_can_fail(tn, wrong):
     )
     program = load(tn, model)
     assert_same(run(tn, program, True, np.float32([2])), [np.float32([-2])])
-    with pytest.raises(TenonError, match='node "wrong"'):
+    with pytest.raises(TenonError, match=message):
         run(tn, program, False, np.float32([2]))
 
 

@@ -9,7 +9,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from examples.python.tenon import TenonError
 
-from .models import assert_same, floats, ints, load, parse, run
+from .models import assert_same, bad_index, floats, ints, load, parse, run
 
 WEIGHT = floats(4, 3)
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9000\n"
@@ -207,13 +207,8 @@ def test_a_wrong_input_is_named(tn, given, message):
     ("sizes", "index", "message"),
     [
         ((2, 3), 0, 'node "join" \\(Add\\), of "a" f32\\[2\\], "b" f32\\[3\\]: '),
-        (
-            (2, 2),
-            -3,
-            'node "pick" \\(Gather\\), of "s" f32\\[2\\], "i" i64\\[\\]: '
-            ".*index -3 is out of range",
-        ),
-        ((2, 1), 2, 'node "pick" \\(Gather\\), .*index 2 is out of range'),
+        ((2, 2), -3, bad_index('node "pick" \\(Gather\\), of "s" f32\\[2\\], "i" i64\\[\\]: ', -3)),
+        ((2, 1), 2, bad_index('node "pick" \\(Gather\\), ', 2)),
     ],
 )
 def test_a_run_that_fails_names_the_node_and_leaves_the_program_sound(tn, sizes, index, message):
