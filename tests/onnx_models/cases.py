@@ -145,6 +145,7 @@ WAVES = (
     at("batch samples", (2, 400), (1, 1000), (3, 240)),
 )
 TOKENS_ALONE = {"input_ids": text()[0]["input_ids"]}, text()[1]
+ONE_TEXT = {"input_ids": integers(3, VOCABULARY, 2, 16)}, [{}]  # For a model with no open size.
 FRAMES = (
     {name: normal("batch", 3, "height", "width") for name in ("before", "after")},
     at("batch height width", (2, 128, 136), (1, 144, 128)),
@@ -197,10 +198,11 @@ RANDOM = [
     Case("encodec", TORCHSCRIPT, 13, *WAVES),
     Case("wavlm", TORCHSCRIPT, 18, *sound(attention_mask=padding_mask("batch", "samples"))),
     Case("conformer", TORCHSCRIPT, 20, *sound()),
+    # Its export has strides of the first size as constants, and so fails at smaller ones.
     Case("longformer", TORCHSCRIPT, 14, *text(sizes=[(2, 16), (3, 36)])),
     Case("xlnet", TORCHSCRIPT, 14, *text()),
     Case("funnel", TORCHSCRIPT, 13, *fixed_text(12)),
-    Case("reformer", DYNAMO, 18, {"input_ids": integers(3, 100, 2, 16)}, [{}]),
+    Case("reformer", DYNAMO, 18, *ONE_TEXT),
     Case("marian", TORCHSCRIPT, 14, *TRANSLATION),
     Case("packed_lstm", TORCHSCRIPT, 12, *text()),
     Case("greedy_decoder", TORCHSCRIPT, 16, *TOKENS_ALONE),
@@ -216,7 +218,7 @@ RANDOM = [
 
 MINILM = Case("minilm", HUB, 11, *sentence_pairs(30522))
 ONE_STEP = 1e-2  # Of an output in 8 bits, which a rounding may move to the next.
-HALF_STEPS = 10 * 2**-10  # Tenon rounds each node to f16, and ONNX Runtime computes runs in f32.
+HALF_STEPS = 10 * 2**-10  # Ten of f16's steps, since ONNX Runtime computes some nodes in f32.
 
 # ONNX Runtime's optimiser finds attention and embeddings in the hub's MiniLM, but not in what
 # Transformers 5 exports.

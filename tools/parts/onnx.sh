@@ -20,6 +20,6 @@ run_test() {
 
 run_release() {
   need_onnx_tools
-  build_cuda_tests || return 0
+  build_cuda_tests simulator || return 0
   step on_simulator
 }

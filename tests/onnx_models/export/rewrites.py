@@ -1,4 +1,4 @@
-"""Fuses or quantises an exported file with ONNX Runtime's tools, as the hub's publishers do."""
+"""Rewrites an exported file with ONNX Runtime's tools, as the hub's publishers do."""
 
 import onnx
 from onnxruntime import quantization
