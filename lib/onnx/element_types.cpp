@@ -52,7 +52,6 @@ Tensor to_narrow_integer(const Tensor& x, const ElementType& type) {
 Tensor to_narrow_float(const Tensor& x, const ElementType& type, bool saturate) {
   using enum io::NarrowFloat::Specials;
   const io::NarrowFloat& format = type.format();
-  if (format.mantissa_bits == 0) fail(Code::kUnsupported, "nothing can be cast to ", type.name);
   Tensor wide = ops::cast(x, DType::kF64);
   Tensor exponent = ops::floor(ops::log2(ops::abs(stop_gradient(wide))));
   exponent = ops::clamp(exponent, 1 - format.bias, 1 << format.exponent_bits);
@@ -64,6 +63,21 @@ Tensor to_narrow_float(const Tensor& x, const ElementType& type, bool saturate) 
   rounded = ops::where(ops::gt(ops::abs(rounded), type.highest()), beyond, rounded);
   if (format.specials == kNanIsMinusZero) rounded = ops::where(ops::eq(rounded, 0), 0, rounded);
   return ops::cast(rounded, type.dtype);
+}
+
+// The range has no 0, and a tie rounds up.
+Tensor to_power_of_two(const Tensor& x, const ElementType& type, bool saturate, Rounding rounding) {
+  Tensor wide = ops::cast(x, DType::kF64);
+  Tensor held = ops::clamp(wide, 1 / type.highest(), type.highest());
+  Tensor near =
+      ops::cast(ops::cast(ops::exp2(ops::round(ops::log2(held))), DType::kBf16), DType::kF64);
+  Tensor power = ops::where(ops::gt(near, held), near / 2, near);
+  if (rounding == Rounding::kUp) power = ops::where(ops::gt(held, power), 2 * power, power);
+  if (rounding == Rounding::kNearest)
+    power = ops::where(ops::ge(held, 1.5 * power), 2 * power, power);
+  if (!saturate)
+    power = ops::where(ops::eq(held, wide), power, std::numeric_limits<double>::quiet_NaN());
+  return ops::cast(power, type.dtype);
 }
 
 }  // namespace
@@ -100,9 +114,11 @@ const ElementType& element_type(DType dtype) {
       kElementTypes, [&](const ElementType& type) { return type.dtype == dtype && type.bits > 0; });
 }
 
-Tensor convert(const Tensor& x, const ElementType& type, bool saturate) {
+Tensor convert(const Tensor& x, const ElementType& type, bool saturate, Rounding rounding) {
   if (!type.is_narrow()) return ops::cast(x, type.dtype);
-  return is_integer(type.dtype) ? to_narrow_integer(x, type) : to_narrow_float(x, type, saturate);
+  if (is_integer(type.dtype)) return to_narrow_integer(x, type);
+  if (type.format().mantissa_bits == 0) return to_power_of_two(x, type, saturate, rounding);
+  return to_narrow_float(x, type, saturate);
 }
 
 }  // namespace tenon::onnx

@@ -28,8 +28,12 @@ const ElementType& element_type(int64_t number);
 const ElementType& element_type(std::string_view name);
 const ElementType& element_type(DType dtype);
 
+// For the type that has only powers of 2. The others round to nearest.
+enum class Rounding : uint8_t { kUp, kDown, kNearest };
+
 // Cast's conversion. `saturate` says whether a narrow float takes its largest value for one that is
 // too large.
-Tensor convert(const Tensor& x, const ElementType& type, bool saturate);
+Tensor convert(const Tensor& x, const ElementType& type, bool saturate,
+               Rounding rounding = Rounding::kUp);
 
 }  // namespace tenon::onnx

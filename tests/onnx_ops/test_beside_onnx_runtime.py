@@ -98,6 +98,34 @@ for transform in ("asymmetric", "half_pixel", "align_corners", "pytorch_half_pix
             weights=[3],
             **settings,
         )
+for mode in ("linear", "cubic"):
+    case(
+        f"corners_at_a_fractional_size_{mode}",
+        "Resize",
+        [IMAGE, f32(), f32(1, 1, 0.5, 1.7)],
+        opset=11,
+        weights=[1, 2],
+        mode=mode,
+        coordinate_transformation_mode="align_corners",
+    )
+case(
+    "unpool_to_an_odd_size",
+    "MaxUnpool",
+    [floats(1, 1, 2, 2), ints(0, 8, 16, 12).reshape(1, 1, 2, 2), ints(1, 1, 5, 5)],
+    opset=11,
+    weights=[2],
+    kernel_shape=[2, 2],
+    strides=[2, 2],
+)
+case(
+    "unaligned_boxes",
+    "RoiAlign",
+    [IMAGE, f32([0, 1, 4.5, 5], [2, 2, 2.2, 6]), ints(1, 0)],
+    opset=10,
+    output_width=2,
+)
+case("clip_only_below", "Clip", [f32(np.inf, -np.inf), F32(0)])
+case("clip_only_above", "Clip", [f32(np.inf, -np.inf)], opset=10, max=1.0)
 
 for op, gates in (("RNN", 1), ("GRU", 3), ("LSTM", 4)):
     layer = [
@@ -318,7 +346,7 @@ for op in ("Sigmoid", "LeakyRelu", "GlobalAveragePool"):
 case(
     "QLinearAveragePool",
     "ms.QLinearAveragePool",
-    [BYTES, *UNIT, *RESULT],
+    [BYTES, *UNIT, F32(0.0557), RESULT[1]],  # At this scale no mean of four is a tie.
     U8,
     kernel_shape=[2, 2],
     channels_last=1,

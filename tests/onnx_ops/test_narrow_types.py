@@ -56,6 +56,22 @@ def test_activations_round_to_a_narrow_type_and_back(tn, kind):
     assert_same(run(tn, load(tn, model), x, np.float32(0.5)), want, 0)
 
 
+@pytest.mark.parametrize(
+    ("settings", "exponents"),
+    [
+        ("saturate = 1", [3, 4, 4, -9, -127, -127, 127, 127]),
+        ('round_mode = "down"', [3, 3, 3, -10, -127, -127, 127, 127]),
+        ('round_mode = "nearest", saturate = 0', [3, 3, 4, -10, -127, np.nan, np.nan, np.nan]),
+    ],
+)
+def test_a_scale_rounds_to_a_power_of_two(tn, settings, exponents):
+    text = f"""g (float[n] x) => (float[n] y) {{
+        p = Cast<to = 24, {settings}>(x) y = Cast<to = 1>(p) }}"""
+    x = np.float32([8, 8.000001, 12, 0.001, 2**-127, 0, 3e38, np.inf, np.nan])
+    [y] = run(tn, load(tn, parse(text, 24)), x)
+    np.testing.assert_array_equal(y, 2.0 ** np.array([*exponents, np.nan]))
+
+
 @pytest.mark.parametrize("axis", [0, 1])
 def test_rows_of_four_bits_are_gathered(tn, axis):
     model = parse(

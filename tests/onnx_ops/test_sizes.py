@@ -33,6 +33,8 @@ IDIOMS = {
         s = Concat<axis = 0>(zero, zero, zero, q) y = Pad(x, s)""",
     "ceiling in floats": """f = Cast<to = 1>(m) d = Div(f, three) c = Ceil(d) k = Cast<to = 7>(c)
         y = Slice(x, zero, k, one)""",
+    "at least 2, in floats": """f = Cast<to = 1>(m) l = Cast<to = 1>(two) s = Squeeze(l)
+        c = Clip(f, s) k = Cast<to = 7>(c) y = ConstantOfShape(k)""",
     "through i32": """a = Cast<to = 6>(n) b = Cast<to = 7>(a) s = Concat<axis = 0>(b, one)
         y = Tile(x, s)""",
     "scale by a size": "f = Cast<to = 1>(m) r = Sqrt(f) y = Div(x, r)",

@@ -2,6 +2,7 @@
 #include "onnx/node.h"
 #include "onnx/ops/families.h"
 #include "ops/elementwise.h"
+#include "ops/operation.h"
 #include "ops/shape.h"
 #include "runtime/evaluate.h"
 
@@ -70,10 +71,21 @@ Results mean_of_inputs(const OnnxNode& node) {
   return variadic<ops::add>(node).values[0].tensor / static_cast<int64_t>(node.input_count());
 }
 
+double largest_finite(DType dtype) {
+  return dtype == DType::kF16    ? 0x1.FFCp15
+         : dtype == DType::kBf16 ? 0x1.FEp127
+                                 : ops::largest(dtype);
+}
+
+// A bound that is absent is the end of the finite range, which no size comes near.
 Results clip(const OnnxNode& node) {
   Tensor min = node.has("min") ? Tensor(node.real("min")) : node.optional_scalar(1);
   Tensor max = node.has("max") ? Tensor(node.real("max")) : node.optional_scalar(2);
   const Tensor& x = node.input(0);
+  if (is_float(x.dtype()) && !(min && max) && !node.recorder().try_dims(x)) {
+    if (!min) min = -largest_finite(x.dtype());
+    if (!max) max = largest_finite(x.dtype());
+  }
   return min || max ? ops::cast(ops::clamp(x, min, max), x.dtype()) : x;
 }
 
@@ -89,7 +101,11 @@ Results choose(const OnnxNode& node) {
 }
 
 Results cast_as(const OnnxNode& node, const ElementType& type) {
-  return Value(convert(node.input(0), type, node.flag("saturate", true)), &type);
+  std::string_view mode = node.choice("round_mode", {"up", "down", "nearest"});
+  Rounding rounding = mode == "up"     ? Rounding::kUp
+                      : mode == "down" ? Rounding::kDown
+                                       : Rounding::kNearest;
+  return Value(convert(node.input(0), type, node.flag("saturate", true), rounding), &type);
 }
 
 // Before opset 6 the type has a name, and no number.

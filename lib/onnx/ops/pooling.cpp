@@ -98,7 +98,8 @@ Results max_pool(const OnnxNode& node) {
   return Tensors{ops::cast(y, given.dtype()), places};
 }
 
-// The indices count in the shape that the windows give. A larger result is padded at its ends.
+// The indices count in the result's shape, as MaxPool's do in its input's. ONNX's test of opset 22
+// has them count in the shape that the windows give, and pads a larger result at its ends.
 Results max_unpool(const OnnxNode& node) {
   const Tensor& x = node.input(0);
   Pooling own(node, x);
@@ -107,10 +108,12 @@ Results max_unpool(const OnnxNode& node) {
     int64_t last_start = dims::mul(dims::sub(shape[axis + 2], 1), own.strides[axis]);
     shape[axis + 2] = dims::add(last_start, own.taps[axis] - own.low[axis] - own.high[axis]);
   }
-  Tensor y = ops::zeros({element_count(shape)}, x.dtype());
-  y = ops::reshape(ops::put_along_axis(y, ops::flatten(node.input(1)), ops::flatten(x), 0), shape);
   Shape wanted = node.has(2) ? node.dims(2) : shape;
   if (wanted.size() != shape.size()) malformed("output_shape is ", wanted);
+  if (node.opset() < 22) shape = wanted;
+  validate_shape(x.dtype(), shape);
+  Tensor y = ops::zeros({element_count(shape)}, x.dtype());
+  y = ops::reshape(ops::put_along_axis(y, ops::flatten(node.input(1)), ops::flatten(x), 0), shape);
   for (int64_t axis : ops::all_axes(y))
     y = pad_axis(y, axis, 0, dims::sub(wanted[axis], shape[axis]));
   return y;

@@ -77,14 +77,16 @@ std::vector<Stretch> by_sizes(const OnnxNode& node, const Axes& axes, const Ints
   return stretches;
 }
 
-// Where each result lies along the axis, in `dtype`.
-Tensor source_positions(const Stretch& own, int64_t length, std::string_view transform,
+// Where each result lies along the axis, in `dtype`. Since opset 19, the resized length that it
+// goes by may be a fraction.
+Tensor source_positions(const OnnxNode& node, const Stretch& own, std::string_view transform,
                         DType dtype) {
+  int64_t length = node.input(0).shape()[own.axis];
   Tensor index = ops::cast(ops::iota({own.size}, 0), dtype);
   Tensor scale = ops::cast(own.scale, dtype);
   Tensor last = ops::cast(dim_value(length), dtype) - 1;
   Tensor size = ops::cast(dim_value(own.size), dtype);
-  Tensor exact_size = own.is_whole ? size : (last + 1) * scale;
+  Tensor exact_size = own.is_whole || node.opset() < 19 ? size : (last + 1) * scale;
   Tensor is_single = ops::le(exact_size, 1);
   if (transform == "asymmetric") return index / scale;
   if (transform == "tf_half_pixel_for_nn") return (index + 0.5) / scale;
@@ -135,7 +137,7 @@ Tensor stretched(const OnnxNode& node, std::vector<Stretch> stretches) {
       std::tie(own.crop_start, own.crop_end) = std::pair(box[i], box[stretches.size() + i]);
     if (own.size == length && own.is_whole && own.crop_start == 0 && own.crop_end == 1) continue;
     Tensor positions =
-        source_positions(own, length, transform, mode == "nearest" ? DType::kF32 : DType::kF64);
+        source_positions(node, own, transform, mode == "nearest" ? DType::kF32 : DType::kF64);
     Tensor last = dim_value(length) - 1;
     if (mode == "nearest") {
       Tensor indices = ops::cast(nearest_indices(node, own, positions), DType::kI64);
