@@ -25,12 +25,14 @@ data Port = Port
 -- | What a run takes, in order.
 programInputs :: Program -> IO [Port]
 programInputs program =
-  inputNames program >>= zipWithM (port (programInputDtype program) (programInput program)) [0 ..]
+  inputNames program
+    >>= zipWithM (port (programInputDtype program) (programInput program)) [0 ..]
 
 -- | What a run gives, in order.
 programOutputs :: Program -> IO [Port]
 programOutputs program =
-  outputNames program >>= zipWithM (port (programOutputDtype program) (programOutput program)) [0 ..]
+  outputNames program
+    >>= zipWithM (port (programOutputDtype program) (programOutput program)) [0 ..]
 
 -- | 'run' with a model's inputs and outputs by name. The inputs may come in any order.
 --
