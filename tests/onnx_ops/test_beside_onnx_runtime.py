@@ -35,6 +35,15 @@ case(
     [IMAGE, ints(-99), ints(-200), ints(2), ints(-1)],
     weights=range(1, 5),
 )
+for end in (2**31 - 1, 2**63 - 1):
+    bounds = [ints(3), ints(end), ints(2), ints(-1)]
+    case(f"slice_back_to_{end}", "Slice", [IMAGE, *bounds], weights=range(1, 5))
+case("sum_over_a_repeated_axis", "ReduceSum", [IMAGE, ints(1, -3)], weights=[1])
+case("squeeze_a_repeated_axis", "Squeeze", [floats(1, 1, 3), ints(0, 0)], weights=[1])
+case("concat_of_empty_parts", "Concat", [floats(0, 3), floats(0, 4)], weights=[1], axis=1)
+case(
+    "pool_past_the_image", "AveragePool", [IMAGE], kernel_shape=[9, 9], strides=[9, 9], ceil_mode=1
+)
 case("pad_by_attributes", "Pad", [IMAGE], opset=10, pads=[0, 0, 1, -2, 0, 0, -1, 3], value=2.0)
 case("pad_wraps_and_crops", "Pad", [IMAGE, ints(0, 0, 2, 0, 0, 0, 3, -1)], weights=[1], mode="wrap")
 case("top_k_by_attribute", "TopK", [IMAGE], [F32, np.int64], opset=9, k=2, axis=2)
@@ -89,6 +98,34 @@ for transform in ("asymmetric", "half_pixel", "align_corners", "pytorch_half_pix
             weights=[3],
             **settings,
         )
+for mode in ("linear", "cubic"):
+    case(
+        f"corners_at_a_fractional_size_{mode}",
+        "Resize",
+        [IMAGE, f32(), f32(1, 1, 0.5, 1.7)],
+        opset=11,
+        weights=[1, 2],
+        mode=mode,
+        coordinate_transformation_mode="align_corners",
+    )
+case(
+    "unpool_to_an_odd_size",
+    "MaxUnpool",
+    [floats(1, 1, 2, 2), ints(0, 8, 16, 12).reshape(1, 1, 2, 2), ints(1, 1, 5, 5)],
+    opset=11,
+    weights=[2],
+    kernel_shape=[2, 2],
+    strides=[2, 2],
+)
+case(
+    "unaligned_boxes",
+    "RoiAlign",
+    [IMAGE, f32([0, 1, 4.5, 5], [2, 2, 2.2, 6]), ints(1, 0)],
+    opset=10,
+    output_width=2,
+)
+case("clip_only_below", "Clip", [f32(np.inf, -np.inf), F32(0)])
+case("clip_only_above", "Clip", [f32(np.inf, -np.inf)], opset=10, max=1.0)
 
 for op, gates in (("RNN", 1), ("GRU", 3), ("LSTM", 4)):
     layer = [
@@ -189,6 +226,13 @@ case(
     "ms.MultiHeadAttention",
     [*QKV, None, None, None, *PAST],
     [F32] * 3,
+    num_heads=2,
+    unidirectional=1,
+)
+case(
+    "heads_one_query",
+    "ms.MultiHeadAttention",
+    [floats(2, 1, 16), *QKV[1:]],
     num_heads=2,
     unidirectional=1,
 )
@@ -302,7 +346,7 @@ for op in ("Sigmoid", "LeakyRelu", "GlobalAveragePool"):
 case(
     "QLinearAveragePool",
     "ms.QLinearAveragePool",
-    [BYTES, *UNIT, *RESULT],
+    [BYTES, *UNIT, F32(0.0557), RESULT[1]],  # At this scale no mean of four is a tie.
     U8,
     kernel_shape=[2, 2],
     channels_last=1,
