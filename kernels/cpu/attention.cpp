@@ -98,6 +98,27 @@ HWY_INLINE void scale_rows(RowBlock sums, int64_t first, Vector<T> factors) {
   }
 }
 
+template <class T>
+int64_t keys_in_sight(const ScoreTile& tile, const ScoreTerms& terms, const Softmax& softmax) {
+  constexpr T kFarBelow = std::numeric_limits<T>::lowest() / 256;
+  constexpr T kOrdinary = kFarBelow / (1 << 20);
+  const T* bias = elements<T>(terms.bias);
+  const int64_t pitch = terms.is_bias_by_key ? 1 : tile.row_stride / int64_t{sizeof(T)};
+  const int64_t columns = terms.is_bias_by_key ? 1 : tile.queries;
+  auto is_hidden = [&](int64_t key) {
+    int hidden = 0;
+    for (int64_t i = 0; i < columns; ++i) hidden += bias[key * pitch + i] <= kFarBelow ? 1 : 0;
+    return hidden == columns;
+  };
+  int64_t keys = tile.keys;
+  while (bias != nullptr && keys > 0 && is_hidden(keys - 1)) --keys;
+  for (int64_t query = 0; keys < tile.keys && query < tile.queries; ++query) {
+    bool has_seen = elements<T>(softmax.totals)[query] > 0 && elements<T>(softmax.peaks)[query] > kOrdinary;
+    if (!has_seen && !(bias[query % columns] > kOrdinary)) return tile.keys;
+  }
+  return keys;
+}
+
 // A peak may miss NaN, which reaches the results through the total anyway.
 template <class T>
 void weigh_tile(const ScoreTile& tile, const ScoreTerms& terms, const Softmax& softmax,
@@ -239,7 +260,7 @@ void bias_from_bools(const Matrix& from, const RowBlock& to) {
 }
 
 template <class T>
-constexpr AttentionKernels kKernels = {weigh_tile<T>,    weigh_row<T>, to_means<T>,
+constexpr AttentionKernels kKernels = {keys_in_sight<T>, weigh_tile<T>,    weigh_row<T>, to_means<T>,
                                        differentiate<T>, deliver<T>,   bias_from_bools<T>};
 
 }  // namespace

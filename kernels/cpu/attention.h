@@ -44,6 +44,9 @@ struct RowBlock {
 };
 
 struct AttentionKernels {
+  // How many of a tile's keys are left without those at its end that a bias hides from every query.
+  // One near the lowest float hides a key from a query that sees another.
+  int64_t (*keys_in_sight)(const ScoreTile& tile, const ScoreTerms& terms, const Softmax& softmax);
   // Turns a tile into exp(score - peak) and adds it to `softmax`. `sums` has a row for each query,
   // or none, and is scaled as the totals are when the peaks rise.
   void (*weigh_tile)(const ScoreTile& tile, const ScoreTerms& terms, const Softmax& softmax,

@@ -2,6 +2,7 @@
 // in order. It holds no view of the file.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -15,6 +16,10 @@ inline constexpr ValueId kAbsent = -1;
 using ValueIds = SmallVector<ValueId, 4>;
 
 struct GraphNode;
+class Recorder;
+
+// Records a node's one result another way: see shortcuts.h. It gives none if the shapes forbid that.
+using Shortcut = std::function<Tensor(Recorder&)>;
 
 // What a file says of an input or an output. It may be wrong.
 struct Declared {
@@ -46,8 +51,9 @@ struct GraphNode {
   ValueIds inputs;
   ValueIds outputs;  // Absent where nothing reads one.
   std::vector<Attribute> attributes = {};
-  ValueIds reads = {};  // Its inputs, and what its graphs take from outside.
+  ValueIds reads = {};  // Its inputs, and what its graphs and its shortcut take from outside.
   ValueIds dying = {};  // What no later node reads.
+  Shortcut shortcut = {};
 };
 
 struct Definition {

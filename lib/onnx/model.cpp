@@ -10,6 +10,7 @@
 #include "onnx/link.h"
 #include "onnx/ports.h"
 #include "onnx/recorder.h"
+#include "onnx/shortcuts.h"
 #include "runtime/evaluate.h"
 #include "runtime/evaluation.h"
 #include "runtime/host.h"
@@ -35,6 +36,7 @@ class Model final : public Runnable {
       : definition_(std::move(definition)), choices_(choices) {
     signature_ = std::move(signature);
     fold_constants(work, definition_, choices);
+    find_shortcuts(work, definition_);
     try {
       compile(work);
     } catch (const Undecided&) {

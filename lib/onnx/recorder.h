@@ -27,6 +27,8 @@ class Recorder {
   Values record(const GraphNode& node);
 
   const Value& value(ValueId id) const { return is_constant(id) ? constants_[id] : values_[id]; }
+  // None for kAbsent.
+  Tensor tensor(ValueId id) const { return id == kAbsent ? Tensor() : value(id).tensor; }
   bool is_constant(ValueId id) const { return static_cast<bool>(constants_[id]); }
 
   // The elements of `x` as dimensions, if that takes no kernel.

@@ -134,3 +134,22 @@ def test_a_mistake_is_named(tn, operands, settings, message):
     tensors = [x and tn.zeros(list(x.shape), x.dtype or "f32") for x in operands]
     with pytest.raises(TenonError, match=re.escape(message)):
         tn.attention(*tensors, **settings)
+
+
+@pytest.mark.only_on("cpu")
+@pytest.mark.parametrize("hidden", [-np.inf, np.finfo(np.float32).min])
+@pytest.mark.parametrize("by_query", [False, True])
+def test_padding_is_skipped_and_changes_no_bit(tn, hidden, by_query):
+    x = np.random.default_rng(0).normal(size=(300, 16))
+    mask = np.tile(np.where(np.arange(300) < 150, 0, hidden), (300 if by_query else 1, 1))
+    poisoned = tn.tensor(np.where(np.arange(300)[:, None] < 150, x, np.nan))
+    padded = tn.attention(tn.tensor(x), poisoned, poisoned, mask=tn.tensor(mask))
+    short = tn.attention(tn.tensor(x), tn.tensor(x[:150]), tn.tensor(x[:150]))
+    assert np.array_equal(tn.download(padded).values, tn.download(short).values)
+
+
+def test_a_query_whose_keys_all_have_the_lowest_bias_takes_their_mean(tn):
+    x = np.random.default_rng(0).normal(size=(300, 16))
+    mask = np.where(np.arange(300) < np.arange(300)[:, None], 0, np.finfo(np.float32).min)
+    found = tn.download(tn.attention(*[tn.tensor(x)] * 3, mask=tn.tensor(mask))).values
+    np.testing.assert_allclose(found[0], x.mean(0), atol=1e-6)

@@ -81,11 +81,14 @@ class TiledAttention final : public CpuKernel {
               const RightPanels& values, const Strip& strip, std::byte* workspace) const {
     ScoreTile tile{workspace + tile_at_, problem_.row_bytes(meeting.queries), meeting.keys,
                    meeting.queries};
+    ScoreTerms terms = problem_.terms(launch, meeting, valid, tile.row_stride, workspace + terms_at_);
+    tile.keys = problem_.kernels.keys_in_sight(tile, terms, strip.softmax);
+    if (tile.keys == 0) return;
     problem_.multiply(keys, strip.queries, problem_.key_width,
                       {tile.data, tile.row_stride, tile.keys, tile.queries});
     bool has_sums = meeting.first_key > 0;
     problem_.kernels.weigh_tile(
-        tile, problem_.terms(launch, meeting, valid, tile.row_stride, workspace + terms_at_),
+        tile, terms,
         strip.softmax, has_sums ? strip.sums : RowBlock{});
     Matrix weights{tile.data, problem_.dtype, problem_.size, tile.row_stride};
     problem_.multiply(weights, values, tile.keys, strip.sums, has_sums);

@@ -1,0 +1,93 @@
+"""Layers that exporters spell out run as one op, and what only resembles them keeps its meaning."""
+
+import numpy as np
+import pytest
+
+from .models import assert_agrees, floats, ints, load, parse, upload
+
+NUMBERS = {"half": 0.5, "one": 1, "two": 2, "three": 3, "zero": 0, "eps": 1e-5, "root2": 2**0.5}
+NUMBERS |= {"slope": (2 / np.pi) ** 0.5, "cubic": 0.044715, "lowest": np.finfo("f4").min}
+WEIGHTS = {name: np.array(value, "f4") for name, value in NUMBERS.items()} | {
+    **{f"i{i}": ints(i) for i in (0, 1, 2, 4, 8)},
+    **{"last": ints(-1), "w": floats(8), "b": floats(8), "column": floats(5, 1)},
+    **{"cos": floats(5, 8), "sin": floats(5, 8), "causal": np.tri(5, dtype=bool)},
+    **{"padding": np.where(np.arange(5) < 3, 0, np.finfo("f4").min).astype("f4")},
+    **{"no_row": np.where(np.arange(5)[:, None] > np.arange(5), 0, -np.inf).astype("f4")},
+    **{"stretch": ints(1, 2, 2, 5, 8), "heads": ints(-1, 4, 5, 8), "flat": ints(-1, 5, 8)},
+    **{"turned": ints(-1, 4, 8, 5), "twice": ints(1, 2, 1, 1, 1)},
+}
+
+CENTERED = "m = ReduceMean(x, last) d = Sub(x, m) s = Pow(d, two) v = ReduceMean(s, last)"
+NORMED = f"{CENTERED} e = Add(v, eps) r = Sqrt(e) n = Div(d, r)"
+ROOT = "s = Mul(x, x) v = ReduceMean(s, last) e = Add(eps, v) r = Sqrt(e)"
+GATE = "a = Div(x, root2) e = Erf(a) g = Add(e, one)"
+CUBIC = """p = Pow(x, three) c = Mul(p, cubic) s = Add(x, c) a = Mul(s, slope) t = Tanh(a)
+    g = Add(one, t) h = Mul(x, half) y = Mul(h, g)"""
+ROTARY = """a = Slice(x, i0, i4, last) z = Slice(x, i4, i8, last) n = Neg(z)
+    t = Concat<axis = -1>(n, a) p = Mul(x, cos) q = Mul(t, sin) y = Add(p, q)"""
+SCORES = "k = Sin(x) v = Cos(x) t = Transpose<perm = [0, 1, 3, 2]>(k) s = MatMul(x, t)"
+MIXED = "p = Softmax(m) y = MatMul(p, v)"
+GROUPED = """g = Slice(x, i0, i2, i1) u = Unsqueeze(g, i2) e = Expand(u, stretch)
+    k = Reshape(e, heads) f = Reshape(k, flat) o = Transpose<perm = [0, 2, 1]>(f)
+    t = Reshape(o, turned) a = Mul(x, half) c = Mul(t, half) m = MatMul(a, c)
+    p = Softmax(m) y = MatMul(p, k)"""
+
+# The nodes, a word that the plan has, and one that it lacks.
+LAYERS = {
+    "bare layer norm": (f"{NORMED} y = Identity(n)", "layer_norm", "sqrt"),
+    "layer norm": (f"{NORMED} o = Mul(n, w) y = Add(b, o)", "layer_norm", "mul"),
+    "norm with a weight by row": (f"{NORMED} y = Mul(n, column)", "layer_norm", "sqrt"),
+    "norm of another axis": (NORMED.replace("last", "i2") + " y = Neg(n)", "sqrt", "layer_norm"),
+    "norm by two axes": (NORMED.replace("x, last", "x, i2") + " y = Neg(n)", "sqrt", "layer_norm"),
+    "rms norm": (f"{ROOT} i = Reciprocal(r) n = Mul(x, i) y = Mul(w, n)", "rms_norm", "mul"),
+    "rms norm, cast": (
+        f"{ROOT} i = Div(one, r) n = Mul(x, i) c = Cast<to = 1>(n) y = Mul(w, c)",
+        *("rms_norm", "mul"),
+    ),
+    "another's rms": (f"{ROOT} o = Neg(x) y = Div(o, r)", "sqrt", "rms_norm"),
+    "gelu": (f"{GATE} p = Mul(x, g) y = Mul(p, half)", "erf", "div"),
+    "gelu, halved first": (f"{GATE} h = Mul(half, g) y = Mul(x, h)", "erf", "div"),
+    "not gelu": (f"{GATE} p = Mul(x, g) y = Mul(p, two)", "div", "sigmoid"),
+    "gelu by tanh": (CUBIC, "sigmoid", "tanh"),
+    "not gelu by tanh": (CUBIC.replace("three", "two"), "tanh", "sigmoid"),
+    "rotary": (ROTARY, "mul", "concatenate"),
+    "not rotary": (ROTARY.replace("i4, i8", "i0, i4"), "concatenate", "attention"),
+    "attention": (f"{SCORES} d = Div(s, two) m = Add(d, padding) {MIXED}", "attention", "softmax"),
+    "two masks": (
+        f"{SCORES} c = Where(causal, s, lowest) m = Add(padding, c) {MIXED}",
+        *("attention", "softmax"),
+    ),
+    "a guarded softmax": (
+        f"""{SCORES} m = Add(s, no_row) p = Softmax(m) n = IsNaN(p) g = Where(n, zero, p)
+        y = MatMul(g, v)""",
+        *("attention", "softmax"),
+    ),
+    "grouped heads": (GROUPED, "attention", "softmax"),
+    "tiled heads": (
+        GROUPED.replace("(g, i2)", "(g, i1)").replace("stretch", "twice"),
+        *("attention", "softmax"),
+    ),
+    "a scaled mask": (
+        f"{SCORES} a = Add(s, column) m = Mul(a, half) {MIXED}",
+        *("softmax", "attention"),
+    ),
+    "a softmax over queries": (
+        f"{SCORES} p = Softmax<axis = 2>(s) y = MatMul(p, v)",
+        *("dot", "attention"),
+    ),
+    "weights that are read twice": (
+        f"{SCORES} p = Softmax(s) o = MatMul(p, v) r = ReduceMax(p) y = Add(o, r)",
+        *("softmax", "attention"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LAYERS)
+def test_a_spelled_layer_keeps_its_values_in_fewer_steps(tn, name):
+    nodes, kept, lost = LAYERS[name]
+    model = parse(f"layer (float[batch, 4, 5, 8] x) => (float[?, ?, ?, ?] y) {{ {nodes} }}", **WEIGHTS)
+    x = floats(2, 4, 5, 8)
+    assert_agrees(tn, model, x)
+    plan = tn.string(tn.program_explain(load(tn, model), [upload(tn, x)], tn.PLAN_FORMAT_TEXT))
+    assert kept in plan
+    assert lost not in plan
