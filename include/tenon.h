@@ -1729,6 +1729,12 @@ tn_error tn_unique(tn_scope scope, tn_tensor x, const int64_t* axes, size_t coun
  * broadcast. */
 tn_tensor tn_matmul(tn_scope scope, tn_tensor a, tn_tensor b);
 
+/* The matrix product of `a - a_zero` and `b - b_zero`, for operands of i8 or u8, summed exactly
+ * in i32. A zero point has its operand's type, and may differ from row to row of `a`, or from
+ * column to column of `b`. `a_zero` and `b_zero` may be 0, for none. */
+tn_tensor tn_integer_matmul(tn_scope scope, tn_tensor a, tn_tensor b, tn_tensor a_zero,
+                            tn_tensor b_zero);
+
 /* `x`, of shape `[..., in]`, times the transpose of `weight`, of shape `[out, in]`, plus any
  * `bias`, of shape `[out]`. `bias` may be 0, for none. */
 tn_tensor tn_linear(tn_scope scope, tn_tensor x, tn_tensor weight, tn_tensor bias);

@@ -13,6 +13,16 @@ func (t *Tensor) Matmul(b Operand) *Tensor {
 	return c.tensor(C.tn_matmul(c.owner(), c.pass(t), c.pass(b)))
 }
 
+// IntegerMatmul returns the matrix product of t - a_zero and b - b_zero, for operands of i8 or u8,
+// summed exactly in i32. A zero point has its operand's type, and may differ from row to row of t,
+// or from column to column of b. Pass nil for no aZero or bZero.
+func (t *Tensor) IntegerMatmul(b, aZero, bZero Operand) *Tensor {
+	c := begin(t, b, aZero, bZero)
+	defer c.end()
+	return c.tensor(C.tn_integer_matmul(c.owner(), c.pass(t), c.pass(b), c.pass(aZero),
+		c.pass(bZero)))
+}
+
 // Linear returns t, of shape [..., in], times the transpose of weight, of shape [out, in], plus any
 // bias, of shape [out]. Pass nil for no bias.
 func (t *Tensor) Linear(weight, bias Operand) *Tensor {

@@ -33,17 +33,6 @@ unsigned detect_byte_products() {
   return kinds;
 }
 
-const BlockKernels* kernels_of([[maybe_unused]] ByteProducts kind) {
-#ifdef __x86_64__
-  if (kind == ByteProducts::kAvx512Vnni) return avx512_vnni_block_kernels();
-  if (kind == ByteProducts::kAvxVnni) return avx_vnni_block_kernels();
-  if (kind == ByteProducts::kAvx2) return avx2_block_kernels();
-#elif defined(__aarch64__)
-  if (kind == ByteProducts::kNeonDot) return neon_block_kernels();
-#endif
-  return portable_block_kernels();
-}
-
 template <class Format>
 void dequantize_as(const std::byte* matrix, int64_t columns, int64_t row, float* __restrict to) {
   int64_t count = columns / Format::kLayout.size();
@@ -76,8 +65,15 @@ ByteProducts best_byte_products(Simd level) {
   return level == Simd::kNeon && is_supported(kNeonDot) ? kNeonDot : kPortable;
 }
 
-const BlockKernels& block_kernels(BlockFormat format, ByteProducts kind) {
-  return kernels_of(kind)[static_cast<size_t>(format) - 1];
+IntegerKernels integer_kernels([[maybe_unused]] ByteProducts kind) {
+#ifdef __x86_64__
+  if (kind == ByteProducts::kAvx512Vnni) return avx512_vnni_integer_kernels();
+  if (kind == ByteProducts::kAvxVnni) return avx_vnni_integer_kernels();
+  if (kind == ByteProducts::kAvx2) return avx2_integer_kernels();
+#elif defined(__aarch64__)
+  if (kind == ByteProducts::kNeonDot) return neon_integer_kernels();
+#endif
+  return portable_integer_kernels();
 }
 
 void dequantize_row(BlockFormat format, const std::byte* matrix, int64_t columns, int64_t row, float* to) {

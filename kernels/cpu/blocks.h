@@ -47,12 +47,33 @@ struct BlockKernels {
   void (*multiply)(const TileProduct& product);
 };
 
+// Rows of u8 times a tile of i8, which has 4 bytes for each of its 64 columns in turn.
+struct ByteProduct {
+  static constexpr int64_t kColumns = 64;
+
+  const std::byte* rows;
+  int64_t row_count;
+  int64_t groups;  // Of 4 bytes in a row.
+  const std::byte* tile;  // The next one follows, and is fetched meanwhile.
+  int32_t* sums;
+  int64_t sums_stride;  // In elements.
+};
+
+// For one kind of processor.
+struct IntegerKernels {
+  const BlockKernels* blocks;  // In the order of the formats.
+  void (*multiply_bytes)(const ByteProduct& product);
+};
+
 // The instructions that multiply bytes.
 enum class ByteProducts : uint8_t { kPortable, kNeonDot, kAvx2, kAvxVnni, kAvx512Vnni };
 
 bool is_supported(ByteProducts kind);
 ByteProducts best_byte_products(Simd level);
-const BlockKernels& block_kernels(BlockFormat format, ByteProducts kind);
+IntegerKernels integer_kernels(ByteProducts kind);
+inline const BlockKernels& block_kernels(BlockFormat format, ByteProducts kind) {
+  return integer_kernels(kind).blocks[static_cast<size_t>(format) - 1];
+}
 
 using RoundParts = void (*)(const float* x, int64_t parts, int runs, int32_t zero, RoundedPart* to);
 RoundParts rounding_kernel(Simd level);
@@ -60,11 +81,10 @@ RoundParts rounding_kernel(Simd level);
 // Of a matrix whose rows have `columns` elements.
 void dequantize_row(BlockFormat format, const std::byte* matrix, int64_t columns, int64_t row, float* to);
 
-// Each kind's kernels, in the order of the formats.
-const BlockKernels* portable_block_kernels();
-const BlockKernels* neon_block_kernels();
-const BlockKernels* avx2_block_kernels();
-const BlockKernels* avx_vnni_block_kernels();
-const BlockKernels* avx512_vnni_block_kernels();
+IntegerKernels portable_integer_kernels();
+IntegerKernels neon_integer_kernels();
+IntegerKernels avx2_integer_kernels();
+IntegerKernels avx_vnni_integer_kernels();
+IntegerKernels avx512_vnni_integer_kernels();
 
 }  // namespace tenon::cpu

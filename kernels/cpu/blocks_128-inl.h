@@ -11,6 +11,7 @@ struct Wide128 {
   using Reals = float __attribute__((vector_size(16)));
 
   static constexpr int kVectors = 4;
+  static constexpr int kByteVectors = 4;
   static constexpr bool kNeedsUnsigned = false;
 
   // No step takes a subnormal f32, which could be slow or flushed.

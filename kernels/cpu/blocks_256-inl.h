@@ -10,6 +10,8 @@ struct Wide256 {
   using Reals = float __attribute__((vector_size(32)));
 
   static constexpr int kVectors = 2;
+  static constexpr int kByteVectors = 2;
+  static constexpr bool kLowersUnsigned = false;
 
   TENON_BLOCK_INLINE Reals multiply_add(Reals a, Reals b, Reals c) { return _mm256_fmadd_ps(a, b, c); }
   TENON_BLOCK_INLINE Reals scaled(Reals sums, Reals scale, Reals origin) { return multiply_add(sums, scale, origin); }

@@ -9,6 +9,7 @@
 
 HWY_PUSH_ATTRIBUTES("avx2,fma,f16c")
 #include "kernels/cpu/blocks-inl.h"
+#include "kernels/cpu/bytes-inl.h"
 #include "kernels/cpu/blocks_256-inl.h"
 
 namespace tenon::cpu {
@@ -16,6 +17,7 @@ namespace {
 
 struct Avx2 : Wide256<Avx2> {
   static constexpr int kRows = 4;
+  static constexpr int kByteRows = 4;
   static constexpr bool kSumsInWords = false;
   static constexpr bool kNeedsUnsigned = false;
 
@@ -31,12 +33,21 @@ struct Avx2 : Wide256<Avx2> {
     asm("" : "+x"(sums));
     return sums;
   }
+  // Widened to 16 bits, nothing saturates.
+  TENON_BLOCK_INLINE Words add_bytes(Words sums, Words group, Words numbers) {
+    auto right = __m256i(numbers);
+    __m256i even = _mm256_madd_epi16(__m256i(group & 0x00FF00FF), _mm256_srai_epi16(_mm256_slli_epi16(right, 8), 8));
+    __m256i odd = _mm256_madd_epi16(_mm256_srli_epi16(__m256i(group), 8), _mm256_srai_epi16(right, 8));
+    sums += Words(even) + Words(odd);
+    asm("" : "+x"(sums));
+    return sums;
+  }
   TENON_BLOCK_INLINE Words widen(Words halves) { return Words(_mm256_madd_epi16(__m256i(halves), _mm256_set1_epi16(1))); }
 };
 
 }  // namespace
 
-const BlockKernels* avx2_block_kernels() { return BlockLoops<Avx2>::kernels(); }
+IntegerKernels avx2_integer_kernels() { return {BlockLoops<Avx2>::kernels(), ByteLoops<Avx2>::multiply}; }
 
 }  // namespace tenon::cpu
 HWY_POP_ATTRIBUTES

@@ -9,6 +9,7 @@
 
 HWY_PUSH_ATTRIBUTES("avx2,fma,f16c,avx512f,avx512vl,avx512dq,avx512bw,avx512vnni")
 #include "kernels/cpu/blocks-inl.h"
+#include "kernels/cpu/bytes-inl.h"
 
 namespace tenon::cpu {
 namespace {
@@ -19,6 +20,9 @@ struct Avx512Vnni {
 
   static constexpr int kVectors = 2;
   static constexpr int kRows = 6;
+  static constexpr int kByteVectors = 4;
+  static constexpr int kByteRows = 6;
+  static constexpr bool kLowersUnsigned = false;
   static constexpr bool kSumsInWords = true;
   static constexpr bool kNeedsUnsigned = true;
   static constexpr __mmask16 kAll = 0xFFFF;  // Unmasked forms make g++ 12 warn of unset lanes.
@@ -29,6 +33,7 @@ struct Avx512Vnni {
     asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(numbers), "v"(group));
     return sums;
   }
+  TENON_BLOCK_INLINE Words add_bytes(Words sums, Words group, Words numbers) { return step<8>(sums, group, numbers); }
   TENON_BLOCK_INLINE Reals multiply_add(Reals a, Reals b, Reals c) { return _mm512_fmadd_ps(a, b, c); }
   TENON_BLOCK_INLINE Reals scaled(Reals sums, Reals scale, Reals origin) { return multiply_add(sums, scale, origin); }
   TENON_BLOCK_INLINE Reals halves(Words words) {
@@ -46,7 +51,7 @@ struct Avx512Vnni {
 
 }  // namespace
 
-const BlockKernels* avx512_vnni_block_kernels() { return BlockLoops<Avx512Vnni>::kernels(); }
+IntegerKernels avx512_vnni_integer_kernels() { return {BlockLoops<Avx512Vnni>::kernels(), ByteLoops<Avx512Vnni>::multiply}; }
 
 }  // namespace tenon::cpu
 HWY_POP_ATTRIBUTES

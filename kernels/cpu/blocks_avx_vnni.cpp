@@ -9,6 +9,7 @@
 
 HWY_PUSH_ATTRIBUTES("avx2,fma,f16c,avxvnni")
 #include "kernels/cpu/blocks-inl.h"
+#include "kernels/cpu/bytes-inl.h"
 #include "kernels/cpu/blocks_256-inl.h"
 
 namespace tenon::cpu {
@@ -16,6 +17,7 @@ namespace {
 
 struct AvxVnni : Wide256<AvxVnni> {
   static constexpr int kRows = 5;
+  static constexpr int kByteRows = 6;
   static constexpr bool kSumsInWords = true;
   static constexpr bool kNeedsUnsigned = true;
 
@@ -24,11 +26,12 @@ struct AvxVnni : Wide256<AvxVnni> {
     asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sums) : "x"(numbers), "x"(group));
     return sums;
   }
+  TENON_BLOCK_INLINE Words add_bytes(Words sums, Words group, Words numbers) { return step<8>(sums, group, numbers); }
 };
 
 }  // namespace
 
-const BlockKernels* avx_vnni_block_kernels() { return BlockLoops<AvxVnni>::kernels(); }
+IntegerKernels avx_vnni_integer_kernels() { return {BlockLoops<AvxVnni>::kernels(), ByteLoops<AvxVnni>::multiply}; }
 
 }  // namespace tenon::cpu
 HWY_POP_ATTRIBUTES

@@ -7,6 +7,7 @@
 #include "graph/sizes.h"
 #include "ops/attention_definition.h"
 #include "ops/elementwise.h"
+#include "ops/integer_product.h"
 #include "ops/quantized.h"
 #include "ops/reduce.h"
 #include "ops/statistics.h"
@@ -97,6 +98,10 @@ Tensors decompose_block_product(const Node& fused, TensorSpan inputs) {
   return {spell_block_product(inputs[0], inputs[1], fused.get<attr::BlockProduct>())};
 }
 
+Tensors decompose_byte_product(const Node& fused, TensorSpan inputs) {
+  return {spell_byte_product(inputs[0], inputs[1], fused.get<attr::ByteTiles>())};
+}
+
 // The gradient passes straight through the rounding.
 Tensors block_product_rule(const Reverse& reverse) {
   auto adjoint = reverse.node.get<attr::BlockProduct>();
@@ -169,6 +174,7 @@ constexpr PrimitiveTable<Rules> kRules = {
     {Primitive::kQuantized, no_rule, no_batch_rule, decompose_quantized},
     {Primitive::kDequantize, no_rule, batch_alike},
     {Primitive::kBlockProduct, block_product_rule, batch_alike, decompose_block_product},
+    {Primitive::kByteProduct, no_rule, batch_decomposed, decompose_byte_product},
     {Primitive::kScanLoop, scan_loop_rule, batch_scan_loop},
     {Primitive::kWhileLoop, while_loop_rule, batch_while_loop},
     {Primitive::kCond, cond_rule, batch_cond},

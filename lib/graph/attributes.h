@@ -248,6 +248,14 @@ struct Blocks {
   auto fields() { return std::tie(format, rows, columns, transposed); }
 };
 
+// The right operand of a product of bytes, as i8[tiles, inner / 4, kTileColumns, 4].
+struct ByteTiles {
+  static constexpr int64_t kTileColumns = 64;
+
+  int64_t columns;
+  auto fields() { return std::tie(columns); }
+};
+
 // With `rounds`, the matrix is transposed, and each 32 elements of x are first rounded to whole
 // multiples of 1/127 of their largest.
 struct BlockProduct {

@@ -213,6 +213,14 @@ Types infer_dequantize(const Node& node) {
   return {{DType::kF32, shape}};
 }
 
+Types infer_byte_product(const Node& node) {
+  Shape shape = operand(node, 0).shape;
+  const Shape& tiles = operand(node, 1).shape;
+  expect(!shape.empty() && tiles.size() == 4 && shape.back() == 4 * tiles[1], node, "an operand that does not fit");
+  shape.back() = node.get<attr::ByteTiles>().columns;
+  return {{DType::kI32, shape}};
+}
+
 Types infer_block_product(const Node& node) {
   auto [format, rows, columns, transposed] = node.get<attr::Blocks>();
   Type type = operand(node, 0);

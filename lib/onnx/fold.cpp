@@ -48,6 +48,7 @@ void fold_constants(const Work& work, Definition& definition, Choices choices) {
   Definition pruned = definition;
   prune(pruned);
   for (const Value& constant : pruned.constants) {
+    if (constant.bytes) continue;  // Most readers take those.
     for (const Tensor& x : constant.tensors()) {
       if (Tensor own = viewed(x); !is_leaf(own.node().primitive)) pending.push_back(own);
     }

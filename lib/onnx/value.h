@@ -8,6 +8,15 @@
 
 namespace tenon::onnx {
 
+// What a real tensor was dequantised from. The scale and the zero point, which may be none, have
+// rank 0, or else one entry for each index along `axis`.
+struct Quantization {
+  Tensor integers;
+  Tensor scale;
+  Tensor zero;
+  int64_t axis;
+};
+
 // A tensor, a sequence of them, or neither: an optional that is empty.
 struct Value {
   Value() = default;
@@ -27,6 +36,7 @@ struct Value {
   Tensor tensor;
   const ElementType* stated = nullptr;  // It matters if it is narrow.
   std::shared_ptr<const Tensors> sequence;
+  std::shared_ptr<const Quantization> bytes;  // If it is those, dequantised.
 };
 
 using Values = std::vector<Value>;

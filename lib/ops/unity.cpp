@@ -14,6 +14,7 @@
 #include "ops/einsum.cpp"
 #include "ops/gather.cpp"
 #include "ops/index.cpp"
+#include "ops/integer_product.cpp"
 #include "ops/integers.cpp"
 #include "ops/logic.cpp"
 #include "ops/norm.cpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <span>
 #include <vector>
 
 #include "base/blocks.h"
@@ -91,6 +92,30 @@ TEST_CASE("blocks: every kind of kernel sums every format exactly, at the extrem
         INFO(layout_of(format).name, " by kind ", static_cast<int>(kind));
         if (is_supported(kind)) check_kernels(format, kind, tile, x);
       }
+    }
+  }
+}
+
+TEST_CASE("blocks: every kind of kernel multiplies bytes exactly, for any number of rows") {
+  using enum ByteProducts;
+  constexpr int64_t kGroups = 5;
+  constexpr int64_t kColumns = ByteProduct::kColumns;
+  std::mt19937 engine(2);
+  std::vector<uint8_t> x(kOperandRows * kGroups * 4);
+  std::vector<int8_t> tile(kGroups * kColumns * 4);
+  std::ranges::generate(x, [&] { return std::clamp(static_cast<int>(engine() % 768) - 256, 0, 255); });
+  std::ranges::generate(tile, [&] { return std::clamp(static_cast<int>(engine() % 768) - 384, -128, 127); });
+  std::vector<int32_t> expected(kOperandRows * kColumns);
+  for (int64_t i = 0; i < std::ssize(expected); ++i) {
+    for (int64_t k = 0; k < 4 * kGroups; ++k) {
+      expected[i] += x[i / kColumns * 4 * kGroups + k] * tile[(k / 4 * kColumns + i % kColumns) * 4 + k % 4];
+    }
+  }
+  for (ByteProducts kind : {kPortable, kNeonDot, kAvx2, kAvxVnni, kAvx512Vnni}) {
+    for (int64_t rows = 1; is_supported(kind) && rows <= kOperandRows; ++rows) {
+      std::vector<int32_t> sums(rows * kColumns);
+      integer_kernels(kind).multiply_bytes({std::as_bytes(std::span(x)).data(), rows, kGroups, std::as_bytes(std::span(tile)).data(), sums.data(), kColumns});
+      CHECK(std::equal(sums.begin(), sums.end(), expected.begin()));
     }
   }
 }

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from tests.oracle.session import DEVICE
+
 from .models import assert_agrees, floats, ints, load, parse, upload
 
 NUMBERS = {"half": 0.5, "one": 1, "two": 2, "three": 3, "zero": 0, "eps": 1e-5, "root2": 2**0.5}
@@ -91,3 +93,35 @@ def test_a_spelled_layer_keeps_its_values_in_fewer_steps(tn, name):
     plan = tn.string(tn.program_explain(load(tn, model), [upload(tn, x)], tn.PLAN_FORMAT_TEXT))
     assert kept in plan
     assert lost not in plan
+
+
+QUANTIZED = {"scale": np.array(0.02, "f4"), "middle": np.array(121, "u1"), "b": floats(20)}
+QUANTIZED |= {"scales": np.abs(floats(20)) / 100, "zeros": np.zeros(20, "i1")}
+
+
+# The layer, the shapes of its input and its weight, the weight's axis of outputs, and the kernel.
+@pytest.mark.parametrize(
+    ("layer", "x", "w", "axis", "kernel"),
+    [
+        ("MatMul(d, w)", (2, 3, 18), (18, 20), 1, "byte_product"),
+        ("MatMul(d, w)", (2, 3, 20), (20, 18), 0, "dot"),
+        ("Gemm<transB = 1, alpha = 2.0>(d, w, b)", (3, 18), (20, 18), 0, "byte_product"),
+        ("Conv(d, w, b)", (2, 16, 5, 4), (20, 16, 1, 1), 0, "byte_product"),
+        ("Conv<pads = [1, 0, 2, 1], strides = [2, 1]>(d, w)", (1, 17, 6, 5), (20, 17, 3, 2), 0, "byte_product"),
+        ('Conv<dilations = [2], auto_pad = "NOTSET">(d, w, b)', (2, 16, 9), (20, 16, 3), 0, "byte_product"),
+        ("Conv<group = 2>(d, w, b)", (1, 32, 4, 4), (20, 16, 3, 3), 0, "conv"),
+    ],
+)
+def test_a_layer_of_dequantized_operands_multiplies_their_integers(tn, layer, x, w, axis, kernel):
+    sizes = ", ".join(["batch", *map(str, x[1:])])
+    model = parse(
+        f"""layer (float[{sizes}] x) => (float[{", ".join("?" * len(x))}] y) {{
+            q = QuantizeLinear(x, scale, middle) d = DequantizeLinear(q, scale, middle)
+            w = DequantizeLinear<axis = {axis}>(bytes, scales, zeros) y = {layer} }}""",
+        bytes=(floats(*w) * 60).clip(-128, 127).astype("i1"),
+        **QUANTIZED,
+    )
+    assert_agrees(tn, model, floats(*x))
+    inputs = [upload(tn, floats(*x))]
+    plan = tn.string(tn.program_explain(load(tn, model), inputs, tn.PLAN_FORMAT_TEXT))
+    assert kernel in plan or DEVICE != "cpu"

@@ -59,6 +59,7 @@ constexpr KernelTable<KernelRow<KernelBuilder<>>> kKernels = {
     {Primitive::kQuantized, kDecompose},
     {Primitive::kDequantize, build_dequantize},
     {Primitive::kBlockProduct, build_block_product, dense_inputs, Epilogue::kFused, rounds},
+    {Primitive::kByteProduct, build_byte_product, dense_inputs, Epilogue::kFused},
     {Primitive::kConv, with<build_conv, Pass::kForward>, all_but_weight, Epilogue::kFused},
     {Primitive::kConvInput, with<build_conv, Pass::kInputGradient>, all_but_weight,
      Epilogue::kFused},

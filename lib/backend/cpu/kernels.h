@@ -21,7 +21,7 @@ KernelBuilder<> build_loop, build_reduction;
 std::unique_ptr<CpuKernel> build_scalar_loop(const Loop& loop);
 
 // product/
-KernelBuilder<> build_dot, build_block_product, build_dequantize;
+KernelBuilder<> build_dot, build_block_product, build_byte_product, build_dequantize;
 StrideRule dot_accepts_strides;
 
 // conv/

@@ -19,6 +19,7 @@
 #include "backend/cpu/loop/reduction_kernel.cpp"
 #include "backend/cpu/loop/scalar_kernel.cpp"
 #include "backend/cpu/product/block_kernels.cpp"
+#include "backend/cpu/product/byte_kernel.cpp"
 #include "backend/cpu/product/dot_kernel.cpp"
 #include "backend/cpu/product/dot_schedule.cpp"
 #include "backend/cpu/row/row_kernels.cpp"

@@ -37,6 +37,7 @@ constexpr KernelTable<KernelRow<KernelBuilder<>, Properties>> kKernels = {
     {Primitive::kDequantize, listed<build_dequantize>},
     {Primitive::kBlockProduct, listed<build_block_product>, dense_inputs, Epilogue::kNone,
      suits_block_product},
+    {Primitive::kByteProduct, kDecompose},
     {Primitive::kConv, build_conv, with<conv_accepts_strides, Pass::kForward>, Epilogue::kFused},
     {Primitive::kConvInput, with<build_library_conv, Pass::kInputGradient>,
      with<conv_accepts_strides, Pass::kInputGradient>, Epilogue::kFused},

@@ -3,6 +3,7 @@
 #include "capi/call.h"
 #include "capi/checked.h"
 #include "ops/contract.h"
+#include "ops/integer_product.h"
 #include "tenon.h"
 
 using namespace tenon;
@@ -14,6 +15,20 @@ tn_tensor tn_matmul(tn_scope scope, tn_tensor a, tn_tensor b) {
     const auto& a_in = call.own_and_tensor(scope, a, "a");
     const auto& b_in = call.tensor(b, "b");
     return call.give_recorded(ops::matmul(a_in, b_in, call.choices()));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_tensor tn_integer_matmul(tn_scope scope, tn_tensor a, tn_tensor b, tn_tensor a_zero,
+                            tn_tensor b_zero) {
+  Call call("integer_matmul");
+  try {
+    const auto& a_in = call.own_and_tensor(scope, a, "a");
+    const auto& b_in = call.tensor(b, "b");
+    const auto& a_zero_in = call.optional_tensor(a_zero, "a_zero");
+    const auto& b_zero_in = call.optional_tensor(b_zero, "b_zero");
+    return call.give_recorded(ops::integer_matmul(a_in, b_in, a_zero_in, b_zero_in));
   } catch (...) {
     return call.owned_error();
   }

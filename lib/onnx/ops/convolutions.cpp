@@ -1,6 +1,7 @@
 // Convolutions.
 #include "onnx/node.h"
 #include "onnx/ops/families.h"
+#include "onnx/ops/integer_layers.h"
 #include "onnx/ops/windows.h"
 #include "ops/contract.h"
 #include "ops/conv.h"
@@ -14,6 +15,10 @@ namespace tenon::onnx {
 namespace {
 
 Results conv(const OnnxNode& node) {
+  if (Tensor y = dequantized_conv(node)) {
+    if (node.has(2)) y = y + on_axis(node.input(2, 1), 1, y.rank());
+    return ops::cast(y, node.input(0).dtype());
+  }
   return convolve(node, node.input(0), node.input(1), node.optional(2), node.choices());
 }
 

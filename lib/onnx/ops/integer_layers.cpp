@@ -1,13 +1,14 @@
 // Layers on quantised integers.
-#include "onnx/node.h"
+#include "onnx/ops/integer_layers.h"
+
 #include "onnx/ops/families.h"
 #include "onnx/ops/pooling.h"
 #include "onnx/ops/quantize.h"
 #include "onnx/ops/windows.h"
 #include "ops/activation.h"
 #include "ops/assemble.h"
-#include "ops/contract.h"
 #include "ops/elementwise.h"
+#include "ops/integer_product.h"
 #include "ops/shape.h"
 
 namespace tenon::onnx {
@@ -31,31 +32,50 @@ Tensor centered(const Tensor& x, const Tensor& zero, DType dtype) {
   return zero ? ops::cast(x, dtype) - ops::cast(zero, dtype) : ops::cast(x, dtype);
 }
 
-// Exact i32 sums, from float products of runs of the inner axis. The weights take two bytes each.
-Tensor integer_product(const Tensor& a, const Tensor& a_zero, const Tensor& b,
-                       const Tensor& b_zero) {
-  constexpr int64_t kMostRuns = 256;
-  if (a.rank() == 0 || b.rank() == 0) fail(Code::kShapeMismatch, "an operand has rank 0");
-  int64_t inner = b.shape()[b.rank() == 1 ? 0 : b.rank() - 2];
-  bool is_cut = inner > 0 && inner <= kMostRuns * kExactTerms;
-  Tensor left = centered(a, for_rows(a_zero), is_cut ? DType::kF32 : DType::kF64);
-  Tensor right = centered(b, for_columns(b_zero), is_cut ? DType::kF16 : DType::kF64);
-  if (!is_cut) return ops::cast(ops::cast(ops::matmul(left, right), DType::kI64), DType::kI32);
-  Ints runs(inner / kExactTerms, kExactTerms);
-  if (inner % kExactTerms != 0) runs.push_back(inner % kExactTerms);
-  Tensors lefts = ops::split(left, runs, -1);
-  Tensors rights = ops::split(right, runs, b.rank() == 1 ? 0 : -2);
-  Tensor total;
-  for (size_t i = 0; i < runs.size(); ++i) {
-    Tensor part = ops::cast(ops::matmul(lefts[i], rights[i]), DType::kI32);
-    total = total ? total + part : part;
+Tensor integer_product(const Tensor& a, const Tensor& a_zero, const Tensor& b, const Tensor& b_zero) {
+  return ops::integer_matmul(a, b, for_rows(a_zero), for_columns(b_zero));
+}
+
+// With few channels, gathering the windows takes longer than a float convolution.
+bool suits_byte_product(const OnnxNode& node, const Tensor& x, const Tensor& w) {
+  constexpr int64_t kLeastChannels = 16;
+  constexpr int64_t kMostTaps = 49;
+  return node.count("group", 1) == 1 && w.rank() == x.rank() && w.rank() >= 3 && !is_symbolic(w.shape()) && x.shape()[1] == w.shape()[1] &&
+         w.shape()[1] >= kLeastChannels && element_count(w.shape()) > 0 && element_count(spatial_sizes(w)) <= kMostTaps;
+}
+
+// A row of the product is a window of x, with its channels last.
+Tensor conv_as_product(const OnnxNode& node, const Tensor& x, const Tensor& x_zero, const Tensor& w, const Tensor& w_zero) {
+  Windows windows(node, spatial_sizes(w), spatial_sizes(x));
+  Ints counts;
+  Ints low(x.rank(), 0);
+  Ints high = low;
+  for (size_t axis = 0; axis < windows.axes(); ++axis) {
+    counts.push_back(windows.count(axis, x.shape()[axis + 2]));
+    node.recorder().assume_at_most(1, counts.back());
+    low[axis + 1] = windows.low[axis];
+    high[axis + 1] = windows.high[axis];
   }
-  return total;
+  Tensor image = ops::move_axis(x, 1, -1);
+  if (low != high || low != Ints(x.rank(), 0)) image = ops::pad(image, x_zero, low, high);
+  Tensors taps = {image};
+  for (size_t axis = 0; axis < windows.axes(); ++axis) {
+    int64_t span = dims::add(dims::mul(dims::sub(counts[axis], 1), windows.strides[axis]), 1);
+    for (const Tensor& coarse : std::exchange(taps, {})) {
+      for (int64_t start = 0; start < windows.extent(axis); start += windows.dilations[axis]) {
+        Tensor run = ops::narrow(coarse, static_cast<int64_t>(axis) + 1, start, span);
+        taps.push_back(ops::slice_axis(run, static_cast<int64_t>(axis) + 1, 0, INT64_MAX, windows.strides[axis]));
+      }
+    }
+  }
+  Tensor matrix = ops::transpose(ops::flatten(ops::move_axis(w, 1, -1), 1));
+  return ops::move_axis(integer_product(taps.size() == 1 ? taps[0] : ops::concatenate(taps, -1), x_zero, matrix, w_zero), -1, 1);
 }
 
 Tensor integer_conv(const OnnxNode& node, const Tensor& x, const Tensor& x_zero, const Tensor& w,
                     const Tensor& w_zero) {
   spatial_sizes(w);
+  if (suits_byte_product(node, x, w)) return conv_as_product(node, x, x_zero, w, w_zero);
   bool is_short = dims::surely_at_most(element_count(IntSpan(w.shape()).subspan(1)), kExactTerms);
   DType dtype = is_short ? DType::kF32 : DType::kF64;
   Tensor sums = convolve(node, centered(x, x_zero, dtype),
@@ -85,22 +105,21 @@ Tensor scale_of_product(const Tensor& a_scale, const Tensor& b_scale) {
 }
 
 Results matmul_integer(const OnnxNode& node) {
-  return integer_product(node.input(0), node.optional(2), node.input(1), node.optional(3));
+  return integer_product(node.input(0), node.optional(2), node.input(1), zero_point(node, 3));
 }
 
 Results conv_integer(const OnnxNode& node) {
-  return integer_conv(node, node.input(0), node.optional_scalar(2), node.input(1),
-                      node.optional(3));
+  return integer_conv(node, node.input(0), node.optional_scalar(2), node.input(1), zero_point(node, 3));
 }
 
 Results qlinear_matmul(const OnnxNode& node) {
-  Tensor sums = integer_product(node.input(0), node.optional(2), node.input(3), node.optional(5));
+  Tensor sums = integer_product(node.input(0), node.optional(2), node.input(3), zero_point(node, 5));
   return rescaled(node, sums, scale_of_product(node.input(1), node.input(4)), 6);
 }
 
 Results qlinear_conv(const OnnxNode& node) {
   Tensor sums =
-      integer_conv(node, node.input(0), node.optional_scalar(2), node.input(3), node.optional(5));
+      integer_conv(node, node.input(0), node.optional_scalar(2), node.input(3), zero_point(node, 5));
   if (node.has(8)) sums = sums + on_axis(node.input(8, 1), 1, sums.rank());
   return rescaled(node, sums, node.input(1) * parameter_along(node.input(4), 1, sums.rank()), 6);
 }
@@ -111,7 +130,7 @@ Results quantized_gemm(const OnnxNode& node) {
     return node.flag(flag) ? ops::transpose(node.input(index, 2)) : node.input(index, 2);
   };
   Tensor sums = integer_product(operand(0, "transA"), node.optional(2), operand(3, "transB"),
-                                node.optional(5));
+                                zero_point(node, 5));
   if (node.has(6)) sums = sums + node.input(6);
   Tensor scales = node.real("alpha", 1) * scale_of_product(node.input(1), node.input(4));
   return node.has(7) ? rescaled(node, sums, scales, 7)
@@ -127,12 +146,12 @@ Tensor real_product(const Tensors& a, const Tensors& b, const Tensor& bias) {
 
 Results matmul_integer_to_float(const OnnxNode& node) {
   return real_product({node.input(0), node.input(2), node.optional(4)},
-                      {node.input(1), node.input(3), node.optional(5)}, node.optional(6));
+                      {node.input(1), node.input(3), zero_point(node, 5)}, node.optional(6));
 }
 
 Results dynamic_quantize_matmul(const OnnxNode& node) {
   return real_product(quantized_dynamically(node.input(0)),
-                      {node.input(1), node.input(2), node.optional(3)}, node.optional(4));
+                      {node.input(1), node.input(2), zero_point(node, 3)}, node.optional(4));
 }
 
 // The input at `index`, which its scale and its zero point follow.
@@ -193,6 +212,24 @@ constexpr Operator kIntegerLayers[] = {
 };
 
 }  // namespace
+
+Tensor dequantized_product(const OnnxNode& node, bool transposes) {
+  const Quantization* a = node.value(0).bytes.get();
+  const Quantization* b = node.value(1).bytes.get();
+  if (a == nullptr || b == nullptr || a->scale.rank() > 0 || b->integers.rank() != 2) return {};
+  if (b->scale.rank() > 0 && b->axis != (transposes ? 0 : 1)) return {};
+  Tensor sums = integer_product(a->integers, a->zero, transposes ? ops::transpose(b->integers) : b->integers, b->zero);
+  return ops::cast(sums, DType::kF32) * scale_of_product(a->scale, b->scale);
+}
+
+Tensor dequantized_conv(const OnnxNode& node) {
+  const Quantization* x = node.value(0).bytes.get();
+  const Quantization* w = node.value(1).bytes.get();
+  if (x == nullptr || w == nullptr || x->scale.rank() > 0 || w->axis != 0) return {};
+  if (!suits_byte_product(node, x->integers, w->integers)) return {};
+  Tensor sums = conv_as_product(node, x->integers, x->zero, w->integers, w->zero);
+  return ops::cast(sums, DType::kF32) * parameter_along(scale_of_product(x->scale, w->scale), 1, sums.rank());
+}
 
 Family integer_layers_family() { return kIntegerLayers; }
 

@@ -3,6 +3,7 @@
 
 #include "onnx/node.h"
 #include "onnx/ops/families.h"
+#include "onnx/ops/integer_layers.h"
 #include "ops/assemble.h"
 #include "ops/contract.h"
 #include "ops/control.h"
@@ -16,8 +17,9 @@ namespace tenon::onnx {
 namespace {
 
 Results matmul(const OnnxNode& node) {
-  return ops::cast(ops::matmul(node.input(0), node.input(1), node.choices()),
-                   node.input(0).dtype());
+  Tensor y = dequantized_product(node, false);
+  if (!y) y = ops::matmul(node.input(0), node.input(1), node.choices());
+  return ops::cast(y, node.input(0).dtype());
 }
 
 Tensor times(const Tensor& x, double factor) { return factor == 1 ? x : x * factor; }
@@ -26,8 +28,9 @@ Results gemm(const OnnxNode& node) {
   auto operand = [&](size_t index, const char* flag) {
     return node.flag(flag) ? ops::transpose(node.input(index, 2)) : node.input(index, 2);
   };
-  Tensor y = times(ops::matmul(operand(0, "transA"), operand(1, "transB"), node.choices()),
-                   node.real("alpha", 1));
+  Tensor a = operand(0, "transA");
+  Tensor y = node.flag("transA") ? Tensor() : dequantized_product(node, node.flag("transB"));
+  y = times(y ? y : ops::matmul(a, operand(1, "transB"), node.choices()), node.real("alpha", 1));
   if (double beta = node.real("beta", 1); node.has(2) && beta != 0) {
     y = y + ops::broadcast_to(times(node.input(2), beta), y.shape());
   }

@@ -1,5 +1,8 @@
 // Quantising and dequantising.
 #include "onnx/ops/quantize.h"
+
+#include <algorithm>
+
 #include "onnx/node.h"
 #include "onnx/ops/families.h"
 #include "ops/assemble.h"
@@ -41,7 +44,18 @@ Results quantize_linear(const OnnxNode& node) {
 Results dequantize_linear(const OnnxNode& node) {
   Tensor y = dequantized(node.input(0), spread_parameter(node, 1), spread_parameter(node, 2));
   DType dtype = node.dtype("output_dtype", node.input(1).dtype());
-  return Value(ops::cast(y, dtype), &element_type(dtype));
+  Value result(ops::cast(y, dtype), &element_type(dtype));
+  const Tensor& x = node.input(0);
+  if (is_integer(x.dtype()) && size_of(x.dtype()) == 1 && node.count("block_size", 0, 0) == 0) {
+    bool is_uniform = element_count(node.input(1).shape()) == 1;
+    Tensor zero = zero_point(node, 2);
+    if (!zero || (zero.dtype() == x.dtype() && is_uniform == (element_count(zero.shape()) == 1))) {
+      auto shaped = [&](const Tensor& own) { return own && is_uniform ? ops::reshape(own, {}) : own; };
+      int64_t axis = is_uniform ? 0 : normalize_axis(node.integer("axis", 1), x.rank());
+      result.bytes = std::make_shared<Quantization>(Quantization{x, shaped(node.input(1)), shaped(zero), axis});
+    }
+  }
+  return result;
 }
 
 Results dynamic_quantize_linear(const OnnxNode& node) {
@@ -121,7 +135,12 @@ Value quantized(const Tensor& x, const Tensor& scale, const Tensor& zero, const 
   Tensor y = widened(x / scale);
   if (is_float(type.dtype)) return {convert(zero ? y + zero : y, type, saturate), &type};
   y = zero ? ops::round(y) + zero : ops::round(y);
-  return {ops::cast(ops::clamp(y, type.lowest(), type.highest()), type.dtype), &type};
+  return {ops::cast(ops::minimum(ops::maximum(y, type.lowest()), type.highest()), type.dtype), &type};
+}
+
+Tensor zero_point(const OnnxNode& node, size_t index) {
+  if (!node.is_constant(index) || node.input(index).dtype() != DType::kI8) return node.optional(index);
+  return std::ranges::all_of(node.reals(index), [](double zero) { return zero == 0; }) ? Tensor() : node.input(index);
 }
 
 Tensor dequantized(const Tensor& x, const Tensor& scale, const Tensor& zero) {

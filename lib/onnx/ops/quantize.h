@@ -11,6 +11,9 @@ Value quantized(const Tensor& x, const Tensor& scale, const Tensor& zero, const 
 // In the type that the scale is computed in.
 Tensor dequantized(const Tensor& x, const Tensor& scale, const Tensor& zero);
 
+// A zero point among a node's inputs. It is none if absent, or if it is signed, constant and 0.
+Tensor zero_point(const OnnxNode& node, size_t index);
+
 // To u8, by x's own range: the integers, the scale and the zero point.
 Tensors quantized_dynamically(const Tensor& x);
 

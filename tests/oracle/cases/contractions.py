@@ -11,6 +11,11 @@ def linear(x, weight, bias):
     return x @ weight.T if bias is None else x @ weight.T + bias
 
 
+def integer_matmul(a, b, a_zero, b_zero):
+    a, b = (x.astype(np.int32) - (0 if y is None else y) for x, y in [(a, a_zero), (b, b_zero)])
+    return np.matmul(a, b).astype(np.int32)
+
+
 def dot_general(a, b, a_inner, b_inner, a_batch, b_batch, conjugate_a=False, conjugate_b=False):
     a_labels = list(range(a.ndim))
     b_labels = list(range(a.ndim, a.ndim + b.ndim))
@@ -44,6 +49,16 @@ for a, b in [
 row("linear", data(N, 17), data(19, 17), data(19), numpy=linear)
 row("linear", data(N, 2, 7), data(5, 7), None, numpy=linear)
 row("linear", data(7), data(5, 7), data(5), numpy=linear)
+
+for shapes in [
+    ((N, 7), (7, 70), None, None),
+    ((2, N, 8), (8, 5), (), (5,)),
+    ((N, 5), (5, 3), (N, 1), (1, 3)),
+    ((N, 2, 5), (N, 5, 3), (), ()),
+    ((5,), (5,), None, ()),
+]:
+    operands = [None if shape is None else data(*shape, low=-128, high=127) for shape in shapes]
+    row("integer_matmul", *operands, numpy=integer_matmul, torch=None, types=("i8", "u8"))
 
 for a, b, *axes in [
     ((N, 5), (7, 5), [1], [1], [], []),

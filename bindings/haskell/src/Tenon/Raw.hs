@@ -817,6 +817,9 @@ foreign import ccall safe tn_unique ::
 
 foreign import ccall unsafe tn_matmul :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
 
+foreign import ccall unsafe tn_integer_matmul ::
+  RawHandle -> RawHandle -> RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
 foreign import ccall unsafe tn_linear ::
   RawHandle -> RawHandle -> RawHandle -> RawHandle -> IO RawHandle
 

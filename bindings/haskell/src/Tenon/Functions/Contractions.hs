@@ -7,6 +7,7 @@
 -- Products that sum over shared axes. Types promote, and halves accumulate in f32.
 module Tenon.Functions.Contractions
   ( matmul,
+    integerMatmul,
     linear,
     dotGeneral,
     dotGeneralWith,
@@ -29,6 +30,15 @@ import Tenon.Internal.Vocabulary
 -- > matmul a b
 matmul :: Tensor -> Tensor -> Tensor
 matmul a b = C.purely . C.recorded $ C.unowned tn_matmul # a # b
+
+-- | The matrix product of @a - aZero@ and @b - bZero@, for operands of i8 or u8, summed exactly in
+-- i32. A zero point has its operand's type, and may differ from row to row of @a@, or from column
+-- to column of @b@.
+--
+-- > integerMatmul a b aZero bZero
+integerMatmul :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor
+integerMatmul a b aZero bZero =
+  C.purely . C.recorded $ C.unowned tn_integer_matmul # a # b # aZero # bZero
 
 -- | @x@, of shape @[..., in]@, times the transpose of @weight@, of shape @[out, in]@, plus any
 -- @bias@, of shape @[out]@.

@@ -9,6 +9,17 @@ extern "C" {
     /// axes broadcast.
     pub fn tn_matmul(scope: tn_scope, a: tn_tensor, b: tn_tensor) -> tn_tensor;
 
+    /// The matrix product of `a - a_zero` and `b - b_zero`, for operands of i8 or u8, summed
+    /// exactly in i32. A zero point has its operand's type, and may differ from row to row of `a`,
+    /// or from column to column of `b`. `a_zero` and `b_zero` may be 0, for none.
+    pub fn tn_integer_matmul(
+        scope: tn_scope,
+        a: tn_tensor,
+        b: tn_tensor,
+        a_zero: tn_tensor,
+        b_zero: tn_tensor,
+    ) -> tn_tensor;
+
     /// `x`, of shape `[..., in]`, times the transpose of `weight`, of shape `[out, in]`, plus any
     /// `bias`, of shape `[out]`. `bias` may be 0, for none.
     pub fn tn_linear(

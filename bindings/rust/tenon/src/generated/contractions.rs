@@ -71,6 +71,25 @@ impl Tensor {
         owner.adopt(unsafe { sys::tn_matmul(owner.raw(), self.raw(), b.raw()) })
     }
 
+    /// The matrix product of `self - a_zero` and `b - b_zero`, for operands of i8 or u8, summed
+    /// exactly in i32. A zero point has its operand's type, and may differ from row to row of
+    /// `self`, or from column to column of `b`.
+    pub fn integer_matmul(
+        &self,
+        b: impl Operand,
+        a_zero: impl OptionalOperand,
+        b_zero: impl OptionalOperand,
+    ) -> Tensor {
+        let b = b.operand();
+        let a_zero = a_zero.optional_operand();
+        let b_zero = b_zero.optional_operand();
+        let owner = Owner::among([self.owner(), b.owner(), a_zero.owner(), b_zero.owner()]);
+        let raw = unsafe {
+            sys::tn_integer_matmul(owner.raw(), self.raw(), b.raw(), a_zero.raw(), b_zero.raw())
+        };
+        owner.adopt(raw)
+    }
+
     /// `self`, of shape `[..., in]`, times the transpose of `weight`, of shape `[out, in]`, plus
     /// any `bias`, of shape `[out]`.
     pub fn linear(&self, weight: impl Operand, bias: impl OptionalOperand) -> Tensor {
