@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2034,SC2154
 # Pretrained models for the examples and tests. They come from huggingface.co, or from $HF_ENDPOINT.
 
 # fetch_model MODEL FILE... [-- FILE...]: prints the model's folder. MODEL is a folder, as the caller
@@ -69,6 +69,12 @@ fetch_bert() {
     tokenizer.json tokenizer_config.json special_tokens_map.json added_tokens.json vocab.txt
 }
 
+smollm=HuggingFaceTB/SmolLM2-135M-Instruct
+fetch_chat() {
+  fetch_model "$1" config.json tokenizer.json model.safetensors -- generation_config.json \
+    tokenizer_config.json chat_template.jinja
+}
+
 fetch_resnet() { fetch_model "$1" model.safetensors -- config.json; }
 
 # need_transformers: adds to the peers, so a part that waits for those also waits for this.
@@ -78,4 +84,19 @@ install_transformers() {
   "$peers/bin/python" -m pip show --quiet transformers 2>/dev/null && return 0
   say "installing Transformers into $peers"
   "$peers/bin/python" -m pip install --quiet --no-compile 'transformers>=5,<6'
+}
+
+# need_llama: puts llama.cpp, built for this processor, and `gguf` within reach of $llama/bin/python.
+llama=$cache/llama
+need_llama() { locked llama install_llama; }
+install_llama() {
+  # pytest is the mark of a finished installation.
+  [ -x "$llama/bin/pytest" ] && return 0
+  need python3-venv python3-dev
+  need_compiler
+  say "building llama.cpp into $llama, which takes about ten minutes"
+  "$python" -m venv --clear "$llama"
+  CMAKE_ARGS=-DGGML_NATIVE=ON "$llama/bin/pip" install --quiet --no-cache-dir \
+    --no-binary llama-cpp-python llama-cpp-python==0.3.38 gguf==0.19.0 safetensors
+  "$llama/bin/pip" install --quiet pytest
 }

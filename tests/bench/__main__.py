@@ -23,7 +23,8 @@ from contenders import HELD_TO_AVX2, LIBRARY, OTHER_BUILD, TENON, Contender
 from timing import Trial
 
 SCALING_THREADS = (1, 2, 8)
-PATHS = "A relative path starts at the root of the checkout."
+EPILOG = """A relative path starts at the root of the checkout. The language models are a group of
+their own: see ./dev bench language --help."""
 
 
 def peer_list(text):
@@ -42,7 +43,7 @@ def library_file(text: str) -> Path:
 def parse_arguments():
     cpus = len(os.sched_getaffinity(0))
     parser = argparse.ArgumentParser(
-        prog="./dev bench", description=__doc__, epilog=PATHS, allow_abbrev=False
+        prog="./dev bench", description=__doc__, epilog=EPILOG, allow_abbrev=False
     )
     add = parser.add_argument
     add("filters", nargs="*", metavar="FILTER", help="a row or a cost, or a part of their names")

@@ -103,10 +103,12 @@ def loading(library: Path) -> dict[str, str]:
 class Contender:
     """A process that is stopped except in its turn, so its spinning workers slow nobody else."""
 
-    def __init__(self, name, threads, device=None, modules=None, keeps_memory=True, library=None):
+    def __init__(
+        self, name, threads, device=None, modules=None, keeps_memory=True, library=None, command=()
+    ):
         self.name = name
         self.process = subprocess.Popen(
-            [*command_for(name), str(threads), *filter(None, [device, modules])],
+            [*(command or command_for(name)), str(threads), *filter(None, [device, modules])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=loading(library) if library else environment(name, keeps_memory),

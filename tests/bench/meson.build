@@ -25,6 +25,8 @@ alias_target(
     'worker.cpp',
     dependencies: tenon_dep,
   ),
+  executable('bench-language', 'language_model.cpp', 'language_worker.cpp', dependencies: tenon_dep),
+  executable('bench-bandwidth', 'bandwidth.cpp', dependencies: threads),
   executable('bench-peak', 'peak.cpp', cpp_args: '-ffp-contract=fast', dependencies: threads),
   executable(
     'bench-first-result',

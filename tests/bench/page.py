@@ -64,6 +64,11 @@ def cost_cells(name: str, cost: Cost) -> dict[str, str]:
     return {"Row": f"`{name}`", "Work": cost.what, TENON: cost.measured, "Target": target}
 
 
+def markdown(columns: list[str], cells: list[list[str]]) -> str:
+    lines = [columns, ["---"] * len(columns), *cells]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
 def table(run: Run) -> str:
     """A column that the run has nothing for is left out."""
     lines = [row_cells(row, by_sizes, run.notes[row]) for row, by_sizes in run.timings.items()]
@@ -71,9 +76,7 @@ def table(run: Run) -> str:
     possible = ["Row", "Work", TENON, *rows.PEERS, "Ratio", "Target", "Odd sizes"]
     columns = [column for column in possible if any(line.get(column) for line in lines)]
     cells = [[line.get(column, "") for column in columns] for line in lines]
-    return "\n".join(
-        f"| {' | '.join(line)} |" for line in [columns, ["---"] * len(columns), *cells]
-    )
+    return markdown(columns, cells)
 
 
 def bars(run: Run) -> list[chart.Bar]:
@@ -84,7 +87,7 @@ def bars(run: Run) -> list[chart.Bar]:
     ]
 
 
-def text_around_figures(folder: Path) -> tuple[str, str]:
+def text_around_figures(folder: Path, begin: str = BEGIN) -> tuple[str, str]:
     """Exits if the folder's page has no place for figures. A folder may also have no page yet."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -93,10 +96,10 @@ def text_around_figures(folder: Path) -> tuple[str, str]:
         text = (folder / PAGE).read_text(encoding="utf-8")
     except OSError as error:
         sys.exit(f"bench: cannot save in {folder}: {error.strerror}")
-    before, _, rest = text.partition(BEGIN)
+    before, _, rest = text.partition(begin)
     _, end, after = rest.partition(END)
     if not end:
-        sys.exit(f"bench: {folder / PAGE} needs the line {BEGIN} and, after it, {END}")
+        sys.exit(f"bench: {folder / PAGE} needs the line {begin} and, after it, {END}")
     return before, after
 
 

@@ -9,31 +9,11 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "tenon_handles.h"
 #include "tenon_models.h"
 
 namespace bench {
 namespace {
-
-tn_handle checked(tn_handle handle) {
-  if (tn_error_code(handle) != TN_OK) throw std::runtime_error(tn_error_message(handle));
-  return handle;
-}
-
-void check(tn_error error) {
-  if (error != 0) checked(error);
-}
-
-class Scope {
- public:
-  explicit Scope(tn_scope opened) : handle_(opened) {}
-  Scope(const Scope&) = delete;
-  Scope& operator=(const Scope&) = delete;
-  ~Scope() { tn_release(handle_); }
-  operator tn_scope() const { return handle_; }
-
- private:
-  tn_scope handle_;
-};
 
 tn_dtype dtype_of(const Array& array) {
   if (array.dtype == "bool") return TN_BOOL;
@@ -53,13 +33,6 @@ void keep_result(tn_tensor t, Results* results) {
   size_t count = 1;
   for (int64_t size : shape) count *= size;
   check(tn_to_host(t, TN_F64, results->emplace_back(count).data(), count * sizeof(double)));
-}
-
-std::string read_text(tn_text text) {
-  std::string copy(tn_text_copy(checked(text), nullptr, 0) + 1, '\0');
-  copy.resize(tn_text_copy(text, copy.data(), copy.size()));
-  tn_release(text);
-  return copy;
 }
 
 // An axis whose size differs between the sets of inputs is symbolic.

@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # The benchmark. Its times are never a test, but the counts of its rows are.
+. tools/models.sh
 
 run_test() {
   need python3-numpy python3-pytest
@@ -11,6 +12,12 @@ run_test() {
 run_bench() {
   configure tests
   compile bench
+  if [ "${1:-}" = language ]; then
+    shift
+    need_llama
+    SMOLLM=$(fetch_chat "$smollm") && export SMOLLM
+    exec "$llama/bin/python" tests/bench/language.py "$@"
+  fi
   case " $* " in
     *" --quick "* | *" --scaling "* | *" --profile "* | *" --against "* | *" --help "*)
       need python3-numpy && exec "$python" tests/bench "$@"
