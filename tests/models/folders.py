@@ -1,4 +1,4 @@
-"""What the tests with tiny random models share."""
+"""What the tests of the examples' models share."""
 
 import json
 import os
@@ -8,6 +8,15 @@ import torch
 
 BUILD = Path(__file__).parents[2] / "build"
 ENVIRONMENT = os.environ | {"LD_LIBRARY_PATH": str(BUILD)}
+
+AWKWARD = [
+    "Crème brûlée in İstanbul, a naïve façade, Ångström, Straße, ΟΔΟΣ, e\u0301",
+    "東京は日本の首都です。안녕하세요, 你好世界！ हिन्दी ภาษาไทย 𠀀",
+    "emoji 🙂👍🏽 👩\u200d👩\u200d👧 ❤\ufe0f🇯🇵",
+    "  runs   of    spaces\t\ttabs \n\n lines\u00a0and\u3000wide ones   ",
+    "I'll say it's $1,234.56 (50%) — “quoted” a_b^c ½ x² don'T\x07 \ufffd",
+    "marks<|endoftext|> [SEP] within[MASK] " + "z" * 101,
+]
 
 
 def scrambled(model):

@@ -107,7 +107,7 @@ def test_a_sample_is_among_the_tokens_that_the_model_keeps(tmp_path, limit):
         ("generation_config.json", "repetition_penalty", 1.3),
         ("generation_config.json", "forced_eos_token_id", 0),
         ("generation_config.json", "suppress_tokens", [0]),
-        ("tokenizer.json", "normalizer", {"type": "NFC"}),
+        ("tokenizer.json", "normalizer", {"type": "NFKC"}),
         ("tokenizer.json", "pre_tokenizer.type", "Metaspace"),
         ("tokenizer.json", "model.dropout", 0.1),
         ("tokenizer.json", "added_tokens.0.lstrip", True),

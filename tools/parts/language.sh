@@ -1,15 +1,22 @@
 # shellcheck shell=sh
-# The examples `generate` and `embed`, beside Transformers on the same weights.
+# The examples `generate`, `chat` and `embed`, beside Transformers on the same weights.
 . tools/wrappers.sh
 . tools/models.sh
 
+install_gguf() {
+  install_transformers
+  "$peers/bin/python" -m pip show --quiet gguf 2>/dev/null ||
+    "$peers/bin/python" -m pip install --quiet --no-compile gguf
+}
+
 run_release() {
-  need_transformers
+  locked peers install_gguf
   GPT2=$(fetch_gpt2 openai-community/gpt2)
   MINILM=$(fetch_bert sentence-transformers/all-MiniLM-L6-v2)
-  in_wrapper rust in_generate build --quiet
+  SMOLLM=$(fetch_chat "$smollm")
+  in_wrapper rust in_examples build --quiet --workspace
   in_wrapper go in_embed build -o "$root/build/embed"
-  export GPT2 MINILM
+  export GPT2 MINILM SMOLLM
   step "$peers/bin/python" -m pytest --quiet -p no:cacheprovider tests/models \
     --ignore tests/models/test_classify.py
 }

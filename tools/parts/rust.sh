@@ -32,13 +32,13 @@ run_bench() {
   in_workspace bench --quiet --package tenon --bench dense | awk '$2 == 8 { print $4 }'
 }
 
-# in_generate COMMAND ARGUMENT...: Cargo, for the example that uses the distribution's crates.
-in_generate() (
-  need librust-fancy-regex-dev librust-serde-json-dev >&2 || exit
+# in_examples COMMAND ARGUMENT...: Cargo, for the examples that use the distribution's crates.
+in_examples() (
+  need librust-fancy-regex-dev librust-serde-json-dev librust-unicode-normalization-dev >&2 || exit
   command=$1 && shift
   [ ! -d /usr/share/cargo/registry ] || set -- --config 'source.crates-io.replace-with="debian"' \
     --config 'source.debian.directory="/usr/share/cargo/registry"' "$@"
-  cd examples/rust/generate && cargo "$command" "$@"
+  cd examples/rust/hub && cargo "$command" "$@"
 )
 
 run_example_generate() {
@@ -47,8 +47,20 @@ run_example_generate() {
   [ $# -gt 0 ] || die "usage: ./dev example generate [--model NAME_OR_FOLDER] [OPTION...] PROMPT"
   folder=$(fetch_gpt2 "$model")
   prepare
-  in_generate build --quiet
+  in_examples build --quiet --package generate
   exec "$CARGO_TARGET_DIR/debug/generate" "$folder" "$@"
+}
+
+run_example_chat() {
+  model=$smollm
+  if [ $# -gt 1 ] && [ "$1" = --model ]; then model=$2 && shift 2; fi
+  case $model in
+    *.gguf) path=$(cd "$CALLER" && realpath -m -- "$model") ;;
+    *) path=$(fetch_chat "$model") ;;
+  esac
+  prepare </dev/null
+  in_examples build --quiet --package chat </dev/null
+  exec "$CARGO_TARGET_DIR/debug/chat" "$path" "$@"
 }
 
 # new_project_trains NAME SOURCE: the README's first program, whose dependency comes from SOURCE.
@@ -129,8 +141,8 @@ run_check() {
   go_outside
   export RUSTDOCFLAGS='--deny warnings'
   step lint
-  step rustfmt --check --edition 2021 examples/rust/generate/src/main.rs
-  step in_generate clippy --quiet -- --deny warnings
+  step rustfmt --check --edition 2021 examples/rust/*/src/main.rs examples/rust/hub/src/lib.rs
+  step in_examples clippy --quiet --workspace -- --deny warnings
   step in_workspace doc --quiet --package tenon
   step lint_every_kind
 }
@@ -138,5 +150,5 @@ run_check() {
 run_format() {
   need_rust
   in_workspace fmt --all
-  rustfmt --edition 2021 examples/rust/generate/src/main.rs
+  rustfmt --edition 2021 examples/rust/*/src/main.rs examples/rust/hub/src/lib.rs
 }

@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
+use hub::{Result, Settings};
 use serde_json::Value;
 use tenon::Tensor;
-
-use crate::settings::Settings;
-use crate::Result;
 
 type Activation = fn(&Tensor) -> Tensor;
 

@@ -5,34 +5,26 @@
 mod config;
 mod model;
 mod options;
-mod sampler;
-mod settings;
-mod tokenizer;
-mod vocabulary;
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use hub::{generation_settings, token_list, Result, Sampler, Tokenizer, Vocabulary};
 use model::Model;
 use options::Options;
-use sampler::Sampler;
 use tenon::{Device, Stat};
-use tokenizer::Tokenizer;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-fn read(folder: &Path, name: &str) -> Result<String> {
-    let path = folder.join(name);
-    Ok(std::fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?)
-}
 
 fn generate(options: &Options) -> Result<()> {
     let cpu = Device::cpu()?;
     let model = Model::load(&cpu, &options.folder)?;
-    let sampler = Sampler::load(&options.folder, options.temperature)?;
-    let tokenizer = Tokenizer::load(&options.folder)?;
+    // The command line takes the place of the model's `do_sample`, `temperature` and `max_length`.
+    let settings = generation_settings(&options.folder)?;
+    settings.allow("repetition_penalty", &[1.0])?;
+    let sampler = Sampler { temperature: options.temperature, top_k: 0, top_p: 1.0 }.with_limits(&settings, "")?;
+    let opening = settings.parse_or("bos_token_id", None, |id| id.as_i64().map(Some))?;
+    let stops = settings.parse_or("eos_token_id", Vec::new(), token_list)?;
+    let tokenizer = Tokenizer::new(Vocabulary::load(&options.folder)?)?;
     let mut unshown = Vec::new();
     let mut show = |token: i64| {
         let mut out = io::stdout();
@@ -43,9 +35,9 @@ fn generate(options: &Options) -> Result<()> {
         }
         out.flush()
     };
-    let prompt = tokenizer.encode(&options.prompt)?;
+    let prompt = tokenizer.encode_framed(&options.prompt)?;
     // With no prompt, the model starts a new document.
-    let known = if prompt.is_empty() { sampler.start.as_slice() } else { &prompt };
+    let known = if prompt.is_empty() { opening.as_slice() } else { &prompt };
     let (&last, earlier) = known.split_last().ok_or("with no bos_token_id, a prompt is needed")?;
 
     let capacity = earlier.len() as i64 + i64::from(options.tokens);
@@ -68,7 +60,7 @@ fn generate(options: &Options) -> Result<()> {
         if count == 1 {
             plans_at_first = cpu.get_stat(Stat::CacheMisses)?;
         }
-        if sampler.stops.contains(&token) {
+        if stops.contains(&token) {
             break;
         }
         show(token)?;

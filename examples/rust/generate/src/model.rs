@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
+use hub::{Result, Sampler};
 use tenon::{AttentionOptions, DType, Device, Program, Store, Tensor, Updates, Variable};
 
 use crate::config::Config;
-use crate::sampler::Sampler;
-use crate::Result;
 
 /// The output layer's weights. A model that ties them to its embeddings need not store them.
 const HEAD: &str = "lm_head.weight";

@@ -1,9 +1,8 @@
 //! The command line.
 
 use std::path::PathBuf;
-use std::str::FromStr;
 
-use crate::Result;
+use hub::{option_value, Result};
 
 const USAGE: &str = "the arguments after the model are [OPTION...] PROMPT
   --tokens N       how many tokens to add, at most (100)
@@ -20,11 +19,6 @@ pub struct Options {
     pub ids: bool,
 }
 
-fn number<T: FromStr>(option: &str, value: Option<String>) -> Result<T> {
-    let value = value.unwrap_or_default();
-    Ok(value.parse().map_err(|_| format!("{option} cannot be {value:?}"))?)
-}
-
 impl Options {
     pub fn parse() -> Result<Self> {
         let mut arguments = std::env::args_os().skip(1);
@@ -34,16 +28,13 @@ impl Options {
             (None, 100, 0.7, 0, false);
         while let Some(word) = words.next() {
             match word.as_str() {
-                "--tokens" => tokens = number(&word, words.next())?,
-                "--temperature" => temperature = number(&word, words.next())?,
-                "--seed" => seed = number(&word, words.next())?,
+                "--tokens" => tokens = option_value(&word, words.next(), |&n| n > 0)?,
+                "--temperature" => temperature = option_value(&word, words.next(), |t| (0.0..f64::INFINITY).contains(t))?,
+                "--seed" => seed = option_value(&word, words.next(), |_| true)?,
                 "--ids" => ids = true,
                 _ if prompt.is_none() && !word.starts_with("--") => prompt = Some(word),
                 _ => Err(USAGE)?,
             }
-        }
-        if tokens == 0 || !(0.0..f64::INFINITY).contains(&temperature) {
-            Err("--tokens must be positive, and --temperature finite and not negative")?;
         }
         Ok(Self { folder, prompt: prompt.ok_or(USAGE)?, tokens, temperature, seed, ids })
     }

@@ -1,30 +1,44 @@
-//! A model's JSON files. An error names the file and the setting.
+//! A model's JSON files, or a GGUF file's metadata. An error names the file and the setting.
 
 use std::error::Error;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
+use tenon::Store;
 
 use crate::{read, Result};
 
 pub struct Settings {
-    file: &'static str,
+    file: String,
     root: Value,
 }
 
 impl Settings {
-    pub fn load(folder: &Path, file: &'static str) -> Result<Self> {
+    pub fn load(folder: &Path, file: &str) -> Result<Self> {
         let root = serde_json::from_str(&read(folder, file)?);
-        Ok(Self { file, root: root.map_err(|error| format!("{file}: {error}"))? })
+        Ok(Self { file: file.into(), root: root.map_err(|error| format!("{file}: {error}"))? })
     }
 
     /// A file that is absent sets nothing.
-    pub fn load_optional(folder: &Path, file: &'static str) -> Result<Self> {
+    pub fn load_optional(folder: &Path, file: &str) -> Result<Self> {
         if folder.join(file).symlink_metadata().is_ok() {
             Self::load(folder, file)
         } else {
-            Ok(Self { file, root: Value::Null })
+            Ok(Self { file: file.into(), root: Value::Null })
         }
+    }
+
+    /// `store` was loaded from the GGUF file at `path`.
+    pub fn from_metadata(store: &Store, path: &Path) -> Result<Self> {
+        let mut root = Map::new();
+        for index in 0..store.metadata_count()? {
+            let key = store.metadata_key(index)?;
+            let text = store.metadata(&key)?;
+            let is_text = store.metadata_type(&key)? == "string";
+            let parsed = if is_text { None } else { serde_json::from_str(&text).ok() };
+            root.insert(key, parsed.unwrap_or(Value::String(text)));
+        }
+        Ok(Self { file: path.display().to_string(), root: root.into() })
     }
 
     pub fn exists(&self) -> bool {
@@ -37,7 +51,8 @@ impl Settings {
 
     /// The setting with a name such as `model.merges.0`. It is null if it is not set.
     pub fn get(&self, name: &str) -> &Value {
-        self.root.pointer(&format!("/{}", name.replace('.', "/"))).unwrap_or(&Value::Null)
+        let nested = || self.root.pointer(&format!("/{}", name.replace('.', "/")));
+        self.root.get(name).or_else(nested).unwrap_or(&Value::Null)
     }
 
     pub fn refusal(&self, name: &str) -> Box<dyn Error> {

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::settings::Settings;
-use crate::{read, Result};
+use crate::{read, Result, Settings};
 
-const CLASSES: [&str; 4] =
-    ["GPT2Tokenizer", "GPT2TokenizerFast", "PreTrainedTokenizerFast", "TokenizersBackend"];
+const CLASSES: [&str; 6] = ["GPT2Tokenizer", "GPT2TokenizerFast", "Qwen2Tokenizer", "Qwen2TokenizerFast", "PreTrainedTokenizerFast", "TokenizersBackend"];
+
+pub(crate) const GPT2_PIECE: &str = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+";
+pub(crate) const DIGIT: &str = r"\p{N}";
 
 #[derive(Default)]
 pub struct Vocabulary {
@@ -19,7 +20,13 @@ pub struct Vocabulary {
     pub merges: Vec<(String, String)>,
     /// The tokens that are cut out of the text before it is merged.
     pub added: HashMap<String, i64>,
+    /// Whether the text is first put in Unicode's composed form, NFC.
+    pub composes: bool,
     pub adds_prefix_space: bool,
+    /// Patterns that cut the text into pieces, one after another. No token crosses a cut.
+    pub splits: Vec<String>,
+    /// Whether a piece that is a token stays whole, whatever merging would make of it.
+    pub prefers_whole_pieces: bool,
     /// The tokens that go before the text, and those that go after it.
     pub frame: [Vec<i64>; 2],
 }
@@ -37,6 +44,39 @@ fn pair(merge: &Value) -> Option<(String, String)> {
         Value::String(line) => split_pair(line),
         _ => Some((merge[0].as_str()?.into(), merge[1].as_str()?.into())),
     }
+}
+
+pub(crate) fn pairs(merges: &Value) -> Option<Vec<(String, String)>> {
+    merges.as_array()?.iter().map(pair).collect()
+}
+
+/// The names of a step's stages: those in the `list` of a sequence, or else the step itself.
+fn stages(file: &Settings, step: &str, list: &str) -> Vec<String> {
+    match file.get(step)[list].as_array() {
+        Some(all) => (0..all.len()).map(|index| format!("{step}.{list}.{index}")).collect(),
+        None => vec![step.into()],
+    }
+}
+
+fn splits(file: &Settings) -> Result<Vec<String>> {
+    let mut stages = stages(file, "pre_tokenizer", "pretokenizers");
+    let last = stages.pop().ok_or_else(|| file.refusal("pre_tokenizer"))?;
+    file.parse(&format!("{last}.type"), |kind| (kind == "ByteLevel").then_some(()))?;
+    let pattern = |stage: &Value| match stage["type"].as_str()? {
+        "Digits" if stage["individual_digits"] == true => Some(DIGIT.into()),
+        "Split" if stage["behavior"] == "Isolated" && stage["invert"] != true => {
+            stage["pattern"]["Regex"].as_str().map(String::from)
+        }
+        _ => None,
+    };
+    let mut splits: Vec<_> = stages.iter().map(|stage| file.parse(stage, pattern)).collect::<Result<_>>()?;
+    if !splits.is_empty() {
+        file.require_off(&[&format!("{last}.add_prefix_space")])?;
+    }
+    if file.flag(&format!("{last}.use_regex"), true)? {
+        splits.push(GPT2_PIECE.into());
+    }
+    Ok(splits)
 }
 
 /// The tokens around the text in a `TemplateProcessing`.
@@ -65,6 +105,9 @@ impl Vocabulary {
         if this.frame.iter().all(Vec::is_empty) {
             config.require_off(&["add_bos_token", "add_eos_token"])?;
         }
+        if this.splits != [GPT2_PIECE] {
+            config.require_off(&["add_prefix_space"])?;
+        }
         this.adds_prefix_space = config.flag("add_prefix_space", this.adds_prefix_space)?;
         for id in config.get("added_tokens_decoder").as_object().iter().flat_map(|all| all.keys()) {
             let name = format!("added_tokens_decoder.{id}");
@@ -83,25 +126,23 @@ impl Vocabulary {
 
     fn from_whole(file: &Settings) -> Result<Self> {
         file.allow("model.type", &["BPE"])?;
-        file.parse("pre_tokenizer.type", |kind| (kind == "ByteLevel").then_some(()))?;
-        file.allow("pre_tokenizer.use_regex", &[true])?;
-        file.allow("post_processor.type", &["ByteLevel", "TemplateProcessing"])?;
         file.allow("decoder.type", &["ByteLevel"])?;
-        file.require_off(&[
-            "normalizer",
-            "model.continuing_subword_prefix",
-            "model.dropout",
-            "model.end_of_word_suffix",
-            "model.ignore_merges",
-        ])?;
+        file.require_off(&["model.continuing_subword_prefix", "model.dropout", "model.end_of_word_suffix"])?;
+        let byte_level = stages(file, "pre_tokenizer", "pretokenizers").pop().unwrap_or_default();
         let mut this = Self {
+            splits: splits(file)?,
+            composes: file.parse_or("normalizer", false, |step| (step["type"] == "NFC").then_some(true))?,
+            adds_prefix_space: file.flag(&format!("{byte_level}.add_prefix_space"), true)?,
             ids: file.parse("model.vocab", ids)?,
-            merges: file.parse("model.merges", |all| all.as_array()?.iter().map(pair).collect())?,
-            adds_prefix_space: file.flag("pre_tokenizer.add_prefix_space", true)?,
+            merges: file.parse("model.merges", pairs)?,
+            prefers_whole_pieces: file.flag("model.ignore_merges", false)?,
             ..Self::default()
         };
-        if file.get("post_processor.type") == "TemplateProcessing" {
-            this.frame = file.parse("post_processor", frame)?;
+        for stage in stages(file, "post_processor", "processors") {
+            file.allow(&format!("{stage}.type"), &["ByteLevel", "TemplateProcessing"])?;
+            if file.get(&stage)["type"] == "TemplateProcessing" {
+                this.frame = file.parse(&stage, frame)?;
+            }
         }
         for index in 0..file.get("added_tokens").as_array().map_or(0, Vec::len) {
             let name = format!("added_tokens.{index}");
@@ -123,6 +164,7 @@ impl Vocabulary {
             ids: ids(vocabulary.root()).ok_or("vocab.json does not give each token a number")?,
             merges: merges.ok_or("a line of merges.txt is not a pair")?,
             added: ids(added.root()).unwrap_or_default(),
+            splits: vec![GPT2_PIECE.into()],
             ..Self::default()
         })
     }
