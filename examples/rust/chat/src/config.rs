@@ -70,9 +70,12 @@ fn scaled_frequencies(file: &Settings, head_size: i64) -> Result<Vec<f64>> {
         }
         // Pairs that turn few times in the original context slow down, and fast ones stay.
         "llama3" => {
-            let (factor, original) = (number("factor")?, number("original_max_position_embeddings")?);
+            let (factor, original) =
+                (number("factor")?, number("original_max_position_embeddings")?);
             let (few, many) = (number("low_freq_factor")?, number("high_freq_factor")?);
-            let kept = |frequency: f64| ((original * frequency / TAU - few) / (many - few)).clamp(0.0, 1.0);
+            let kept = |frequency: f64| {
+                ((original * frequency / TAU - few) / (many - few)).clamp(0.0, 1.0)
+            };
             Ok(plain.map(|each| each * (kept(each) + (1.0 - kept(each)) / factor)).collect())
         }
         _ => Err(file.refusal(&kind)),
@@ -109,7 +112,8 @@ impl Config {
         let architecture = file.parse("general.architecture", architecture)?;
         let name = |key: &str| format!("{architecture}.{key}");
         let heads = file.parse(&name("attention.head_count"), size)?;
-        let head_size = head_size(file, &name("attention.key_length"), &name("embedding_length"), heads)?;
+        let head_size =
+            head_size(file, &name("attention.key_length"), &name("embedding_length"), heads)?;
         file.allow(&name("attention.value_length"), &[head_size])?;
         file.allow(&name("attention.causal"), &[true])?;
         file.allow(&name("rope.dimension_count"), &[head_size])?;

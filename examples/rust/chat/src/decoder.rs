@@ -22,20 +22,31 @@ impl Sampling {
     /// An option comes before the model's own setting.
     pub fn load(checkpoint: &Checkpoint, options: &Options) -> Result<Self> {
         let (file, prefix, temperature, penalty) = match checkpoint {
-            Checkpoint::Folder { generation, .. } => (generation, "", "temperature", "repetition_penalty"),
-            Checkpoint::Gguf { metadata, .. } => (metadata, "general.sampling.", "temp", "penalty_repeat"),
+            Checkpoint::Folder { generation, .. } => {
+                (generation, "", "temperature", "repetition_penalty")
+            }
+            Checkpoint::Gguf { metadata, .. } => {
+                (metadata, "general.sampling.", "temp", "penalty_repeat")
+            }
         };
         let setting = |name, default, least| {
-            file.parse_or(&format!("{prefix}{name}"), default, |x| x.as_f64().filter(|&x| x >= least))
+            file.parse_or(&format!("{prefix}{name}"), default, |x| {
+                x.as_f64().filter(|&x| x >= least)
+            })
         };
-        let own = Sampler { temperature: setting(temperature, 0.7, 0.0)?, top_k: 50, top_p: 1.0 }.with_limits(file, prefix)?;
+        let own = Sampler { temperature: setting(temperature, 0.7, 0.0)?, top_k: 50, top_p: 1.0 }
+            .with_limits(file, prefix)?;
         Ok(Self {
             sampler: Sampler {
                 temperature: options.temperature.unwrap_or(own.temperature),
                 top_k: options.top_k.unwrap_or(own.top_k),
                 top_p: options.top_p.unwrap_or(own.top_p),
             },
-            repetition_penalty: options.repetition_penalty.unwrap_or(setting(penalty, 1.0, f64::MIN_POSITIVE)?),
+            repetition_penalty: options.repetition_penalty.unwrap_or(setting(
+                penalty,
+                1.0,
+                f64::MIN_POSITIVE,
+            )?),
             seed: options.seed,
         })
     }
@@ -98,7 +109,11 @@ impl<'a> Decoder<'a> {
     }
 
     fn penalised_count(&self) -> Result<usize> {
-        Ok(if self.sampling.repetition_penalty == 1.0 { 0 } else { self.model.vocabulary_size()? })
+        Ok(if self.sampling.repetition_penalty == 1.0 {
+            0
+        } else {
+            self.model.vocabulary_size()?
+        })
     }
 
     fn grow(&mut self, capacity: usize) -> Result<()> {

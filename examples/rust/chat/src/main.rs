@@ -43,9 +43,16 @@ impl<'a> Chat<'a> {
         let checkpoint = Checkpoint::open(cpu, &options.model)?;
         let model = Model::load(cpu, &checkpoint)?;
         let prompting = Prompting::load(&checkpoint)?;
-        let conversation = (!options.raw).then(|| prompting.begin(options.system.as_deref())).transpose()?;
+        let conversation =
+            (!options.raw).then(|| prompting.begin(options.system.as_deref())).transpose()?;
         let decoder = Decoder::new(cpu, model, Sampling::load(&checkpoint, options)?)?;
-        Ok(Self { options, tokenizer: prompting.tokenizer, stops: prompting.stops, conversation, decoder })
+        Ok(Self {
+            options,
+            tokenizer: prompting.tokenizer,
+            stops: prompting.stops,
+            conversation,
+            decoder,
+        })
     }
 
     fn answer(&mut self, message: &str) -> Result<()> {
@@ -64,17 +71,27 @@ impl<'a> Chat<'a> {
     fn stream_reply(&mut self, mut tokens: Vec<i64>) -> Result<String> {
         let (given, context) = (tokens.len(), self.decoder.context());
         if !(1..context).contains(&given) {
-            Err(format!("the prompt has {given} tokens, but the model's context of {context} takes 1 to {}", context - 1))?;
+            Err(format!(
+                "the prompt has {given} tokens, but the model's context of {context} takes 1 to {}",
+                context - 1
+            ))?;
         }
         if self.options.ids {
-            show(&tokens.iter().map(|token| format!("{token} ")).chain(["\n".into()]).collect::<String>())?;
+            show(
+                &tokens
+                    .iter()
+                    .map(|token| format!("{token} "))
+                    .chain(["\n".into()])
+                    .collect::<String>(),
+            )?;
         }
         let (cached, start) = (self.decoder.cached(&tokens), Instant::now());
         let mut token = self.decoder.next(&tokens)?;
         let prompt_rate = (given - cached) as f64 / start.elapsed().as_secs_f64();
 
         let most = self.options.tokens.min(context - given);
-        let (mut reply, mut unshown, mut steps, start) = (String::new(), Vec::new(), 0, Instant::now());
+        let (mut reply, mut unshown, mut steps, start) =
+            (String::new(), Vec::new(), 0, Instant::now());
         while !self.stops.contains(&token) {
             tokens.push(token);
             let text = self.tokenizer.decode(token, &mut unshown);

@@ -9,7 +9,7 @@ use crate::weights::{Dense, Names, Weights};
 
 const HEAD: Names<&str> = ["lm_head", "output"];
 /// How a GGUF file holds the rotary scaling of Llama 3.
-const FREQUENCY_DIVISORS: Names = ["rope_freqs", "rope_freqs"];
+const FREQUENCY_DIVISORS: Names<&str> = ["rope_freqs", "rope_freqs"];
 
 pub struct Model {
     pub config: Config,
@@ -48,8 +48,11 @@ struct Span {
 
 impl Layer {
     fn load(weights: &mut Weights, index: i64, config: &Config) -> Result<Self> {
-        let name = |ours: &str, gguf: &str| [format!("model.layers.{index}.{ours}"), format!("blk.{index}.{gguf}")];
-        let mut head_norm = |ours, gguf| config.norms_heads.then(|| weights.weight(name(ours, gguf))).transpose();
+        let name = |ours: &str, gguf: &str| {
+            [format!("model.layers.{index}.{ours}"), format!("blk.{index}.{gguf}")]
+        };
+        let mut head_norm =
+            |ours, gguf| config.norms_heads.then(|| weights.weight(name(ours, gguf))).transpose();
         Ok(Self {
             query_norm: head_norm("self_attn.q_norm", "attn_q_norm")?,
             key_norm: head_norm("self_attn.k_norm", "attn_k_norm")?,
@@ -70,9 +73,11 @@ impl Model {
     pub fn load(device: &Device, checkpoint: &Checkpoint) -> Result<Self> {
         // The caches are those of Transformers in f32, and of llama.cpp.
         let (config, mut weights, cache_type) = match checkpoint {
-            Checkpoint::Folder { path, config, .. } => {
-                (Config::from_json(config)?, Weights::new(Store::load(device, path)?, false)?, DType::F32)
-            }
+            Checkpoint::Folder { path, config, .. } => (
+                Config::from_json(config)?,
+                Weights::new(Store::load(device, path)?, false)?,
+                DType::F32,
+            ),
             Checkpoint::Gguf { store, metadata } => {
                 (Config::from_gguf(metadata)?, Weights::new(store.clone(), true)?, DType::F16)
             }
@@ -87,7 +92,9 @@ impl Model {
         if weights.has(FREQUENCY_DIVISORS) {
             frequencies = frequencies / weights.weight(FREQUENCY_DIVISORS)?;
         }
-        let layers = (0..config.layers).map(|index| Layer::load(&mut weights, index, &config)).collect::<Result<_>>()?;
+        let layers = (0..config.layers)
+            .map(|index| Layer::load(&mut weights, index, &config))
+            .collect::<Result<_>>()?;
         let norm = weights.weight(["model.norm", "output_norm"])?;
         weights.finish()?;
         Ok(Self { config, embeddings, frequencies, layers, norm, head, cache_type })
@@ -106,7 +113,14 @@ impl Model {
 
     /// The logits after `tokens`, which follow the first `past` tokens of the cache. Applying
     /// `updates` writes them there.
-    pub fn forward(&self, device: &Device, tokens: &Tensor, past: &Tensor, cache: &[LayerCache], updates: &Updates) -> Result<Tensor> {
+    pub fn forward(
+        &self,
+        device: &Device,
+        tokens: &Tensor,
+        past: &Tensor,
+        cache: &[LayerCache],
+        updates: &Updates,
+    ) -> Result<Tensor> {
         let count = tokens.dim(0)?;
         let positions = past + device.arange(0, count);
         let span = Span {
@@ -117,7 +131,8 @@ impl Model {
         // Each op promotes narrower weights, so all that follows is in f32.
         let mut x = self.embeddings.embedding(tokens).cast(DType::F32);
         for (index, (layer, cache)) in self.layers.iter().zip(cache).enumerate() {
-            let mut mixed = self.attend(layer, &self.norm(&x, &layer.attention_norm), &span, cache, updates)?;
+            let mut mixed =
+                self.attend(layer, &self.norm(&x, &layer.attention_norm), &span, cache, updates)?;
             // From here on, nothing reads the earlier positions.
             if index == self.layers.len() - 1 {
                 (x, mixed) = (x.narrow(0, count - 1, 1), mixed.narrow(0, count - 1, 1));
@@ -129,7 +144,14 @@ impl Model {
         Ok(self.head.apply(&self.norm(&x, &self.norm)))
     }
 
-    fn attend(&self, layer: &Layer, x: &Tensor, span: &Span, [old_keys, old_values]: &LayerCache, updates: &Updates) -> Result<Tensor> {
+    fn attend(
+        &self,
+        layer: &Layer,
+        x: &Tensor,
+        span: &Span,
+        [old_keys, old_values]: &LayerCache,
+        updates: &Updates,
+    ) -> Result<Tensor> {
         let Config { heads, key_heads, head_size, interleaved, .. } = self.config;
         let project = |dense: &Dense, heads: i64, norm: &Option<Tensor>| {
             let parts = dense.apply(x).unflatten(1, &[heads, head_size]);
@@ -137,8 +159,12 @@ impl Model {
         };
         let turn = |parts: Tensor| parts.rotary_embedding_with(&span.angles, interleaved);
         let queries = turn(project(&layer.query, heads, &layer.query_norm));
-        let keys = old_keys.dynamic_update_slice(turn(project(&layer.key, key_heads, &layer.key_norm)), &span.start);
-        let values = old_values.dynamic_update_slice(project(&layer.value, key_heads, &None), &span.start);
+        let keys = old_keys.dynamic_update_slice(
+            turn(project(&layer.key, key_heads, &layer.key_norm)),
+            &span.start,
+        );
+        let values =
+            old_values.dynamic_update_slice(project(&layer.value, key_heads, &None), &span.start);
         updates.add(old_keys, &keys)?;
         updates.add(old_values, &values)?;
         let causal = AttentionOptions::default().causal(true);

@@ -10,7 +10,8 @@ use crate::template::{Fields, Template, Value};
 
 const TEMPLATE_FILE: &str = "chat_template.jinja";
 /// A GGUF file lists only some of the tokens that end a reply, and llama.cpp knows these by name.
-const KNOWN_STOPS: [&str; 5] = ["<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|eom_id|>", "<|end_of_text|>"];
+const KNOWN_STOPS: [&str; 5] =
+    ["<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|eom_id|>", "<|end_of_text|>"];
 
 pub struct Prompting {
     pub tokenizer: Tokenizer,
@@ -82,9 +83,11 @@ impl Prompting {
     }
 
     pub fn begin(&self, system: Option<&str>) -> Result<Conversation> {
-        let source = self.template.as_ref().ok_or("the model has no chat template, so it needs --raw")?;
+        let source =
+            self.template.as_ref().ok_or("the model has no chat template, so it needs --raw")?;
         let template = Template::parse(source)?;
-        let mut conversation = Conversation { template, ends: self.ends.clone(), messages: Vec::new() };
+        let mut conversation =
+            Conversation { template, ends: self.ends.clone(), messages: Vec::new() };
         if let Some(system) = system {
             conversation.add("system", system);
         }

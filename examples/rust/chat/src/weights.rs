@@ -33,7 +33,8 @@ impl Dense {
 
 impl Weights {
     pub fn new(store: Store, is_gguf: bool) -> Result<Self> {
-        let unused = (0..store.count()?).map(|index| store.name(index)).collect::<tenon::Result<_>>()?;
+        let unused =
+            (0..store.count()?).map(|index| store.name(index)).collect::<tenon::Result<_>>()?;
         Ok(Self { store, is_gguf, unused })
     }
 

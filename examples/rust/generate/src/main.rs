@@ -21,7 +21,8 @@ fn generate(options: &Options) -> Result<()> {
     // The command line takes the place of the model's `do_sample`, `temperature` and `max_length`.
     let settings = generation_settings(&options.folder)?;
     settings.allow("repetition_penalty", &[1.0])?;
-    let sampler = Sampler { temperature: options.temperature, top_k: 0, top_p: 1.0 }.with_limits(&settings, "")?;
+    let sampler = Sampler { temperature: options.temperature, top_k: 0, top_p: 1.0 }
+        .with_limits(&settings, "")?;
     let opening = settings.parse_or("bos_token_id", None, |id| id.as_i64().map(Some))?;
     let stops = settings.parse_or("eos_token_id", Vec::new(), token_list)?;
     let tokenizer = Tokenizer::new(Vocabulary::load(&options.folder)?)?;

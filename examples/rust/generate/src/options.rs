@@ -29,7 +29,10 @@ impl Options {
         while let Some(word) = words.next() {
             match word.as_str() {
                 "--tokens" => tokens = option_value(&word, words.next(), |&n| n > 0)?,
-                "--temperature" => temperature = option_value(&word, words.next(), |t| (0.0..f64::INFINITY).contains(t))?,
+                "--temperature" => {
+                    temperature =
+                        option_value(&word, words.next(), |t| (0.0..f64::INFINITY).contains(t))?
+                }
                 "--seed" => seed = option_value(&word, words.next(), |_| true)?,
                 "--ids" => ids = true,
                 _ if prompt.is_none() && !word.starts_with("--") => prompt = Some(word),

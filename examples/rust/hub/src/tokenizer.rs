@@ -56,7 +56,8 @@ impl Tokenizer {
         let alphabet = alphabet();
         let (mut ids, mut tokens) = (HashMap::new(), HashMap::new());
         for (spelling, id) in spelled {
-            let bytes: Option<Bytes> = spelling.chars().map(|c| alphabet.get(&c).copied()).collect();
+            let bytes: Option<Bytes> =
+                spelling.chars().map(|c| alphabet.get(&c).copied()).collect();
             if let Some(token) = bytes {
                 ids.insert(token.clone(), id);
                 tokens.insert(id, token);
@@ -111,7 +112,8 @@ impl Tokenizer {
     }
 
     fn encode_plain(&self, text: &str, ids: &mut Vec<i64>) -> Result<()> {
-        let mut text: String = if self.vocabulary.composes { text.nfc().collect() } else { text.into() };
+        let mut text: String =
+            if self.vocabulary.composes { text.nfc().collect() } else { text.into() };
         if self.vocabulary.adds_prefix_space && !text.is_empty() && !text.starts_with(' ') {
             text.insert(0, ' ');
         }
@@ -132,7 +134,8 @@ impl Tokenizer {
     fn merge(&self, piece: &str) -> Vec<i64> {
         let mut ids: Vec<i64> =
             piece.bytes().filter_map(|byte| self.ids.get(&[byte][..]).copied()).collect();
-        let merged = |(at, pair): (usize, &[i64])| Some((*self.merges.get(&(pair[0], pair[1]))?, at));
+        let merged =
+            |(at, pair): (usize, &[i64])| Some((*self.merges.get(&(pair[0], pair[1]))?, at));
         while let Some(((_, id), at)) = ids.windows(2).enumerate().filter_map(merged).min() {
             ids.splice(at..at + 2, [id]);
         }

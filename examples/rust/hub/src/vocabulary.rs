@@ -7,9 +7,17 @@ use serde_json::Value;
 
 use crate::{read, Result, Settings};
 
-const CLASSES: [&str; 6] = ["GPT2Tokenizer", "GPT2TokenizerFast", "Qwen2Tokenizer", "Qwen2TokenizerFast", "PreTrainedTokenizerFast", "TokenizersBackend"];
+const CLASSES: [&str; 6] = [
+    "GPT2Tokenizer",
+    "GPT2TokenizerFast",
+    "Qwen2Tokenizer",
+    "Qwen2TokenizerFast",
+    "PreTrainedTokenizerFast",
+    "TokenizersBackend",
+];
 
-pub(crate) const GPT2_PIECE: &str = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+";
+pub(crate) const GPT2_PIECE: &str =
+    r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+";
 pub(crate) const DIGIT: &str = r"\p{N}";
 
 #[derive(Default)]
@@ -69,7 +77,8 @@ fn splits(file: &Settings) -> Result<Vec<String>> {
         }
         _ => None,
     };
-    let mut splits: Vec<_> = stages.iter().map(|stage| file.parse(stage, pattern)).collect::<Result<_>>()?;
+    let mut splits: Vec<_> =
+        stages.iter().map(|stage| file.parse(stage, pattern)).collect::<Result<_>>()?;
     if !splits.is_empty() {
         file.require_off(&[&format!("{last}.add_prefix_space")])?;
     }
@@ -127,11 +136,16 @@ impl Vocabulary {
     fn from_whole(file: &Settings) -> Result<Self> {
         file.allow("model.type", &["BPE"])?;
         file.allow("decoder.type", &["ByteLevel"])?;
-        file.require_off(&["model.continuing_subword_prefix", "model.dropout", "model.end_of_word_suffix"])?;
+        file.require_off(&[
+            "model.continuing_subword_prefix",
+            "model.dropout",
+            "model.end_of_word_suffix",
+        ])?;
         let byte_level = stages(file, "pre_tokenizer", "pretokenizers").pop().unwrap_or_default();
         let mut this = Self {
             splits: splits(file)?,
-            composes: file.parse_or("normalizer", false, |step| (step["type"] == "NFC").then_some(true))?,
+            composes: file
+                .parse_or("normalizer", false, |step| (step["type"] == "NFC").then_some(true))?,
             adds_prefix_space: file.flag(&format!("{byte_level}.add_prefix_space"), true)?,
             ids: file.parse("model.vocab", ids)?,
             merges: file.parse("model.merges", pairs)?,

@@ -22,12 +22,16 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
     let source = source.strip_suffix('\n').unwrap_or(source);
     let (mut rest, mut tokens) = (source, Vec::new());
     while let Some(start) = ["{{", "{%", "{#"].iter().filter_map(|sign| rest.find(sign)).min() {
-        let (mut text, opening, inside) = (&rest[..start], &rest[start..start + 2], &rest[start + 2..]);
+        let (mut text, opening, inside) =
+            (&rest[..start], &rest[start..start + 2], &rest[start + 2..]);
         let unindented = text.trim_end_matches([' ', '\t']);
         let before = &source[..source.len() - rest.len() + unindented.len()];
         if inside.starts_with('-') {
             text = text.trim_end();
-        } else if opening != "{{" && !inside.starts_with('+') && (before.is_empty() || before.ends_with('\n')) {
+        } else if opening != "{{"
+            && !inside.starts_with('+')
+            && (before.is_empty() || before.ends_with('\n'))
+        {
             text = unindented;
         }
         tokens.push(Token::Text(text));
@@ -36,7 +40,8 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
             "{{" => tag(opening, inside, "}}", &mut tokens)?,
             "{%" => tag(opening, inside, "%}", &mut tokens)?,
             _ => {
-                let (comment, after) = inside.split_once("#}").ok_or_else(|| refusal("an unclosed comment"))?;
+                let (comment, after) =
+                    inside.split_once("#}").ok_or_else(|| refusal("an unclosed comment"))?;
                 after_tag(after, "#}", comment.ends_with('-'))
             }
         };
@@ -54,7 +59,12 @@ fn after_tag<'a>(after: &'a str, closing: &str, trims: bool) -> &'a str {
 }
 
 /// Adds a tag's tokens, and gives what follows it.
-fn tag<'a>(opening: &'a str, mut rest: &'a str, closing: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<&'a str> {
+fn tag<'a>(
+    opening: &'a str,
+    mut rest: &'a str,
+    closing: &'a str,
+    tokens: &mut Vec<Token<'a>>,
+) -> Result<&'a str> {
     tokens.push(Token::Sign(opening));
     for _ in 0..MOST_TOKENS_IN_A_TAG {
         rest = rest.trim_start();
@@ -97,7 +107,9 @@ fn quoted(text: &str, quote: char) -> Result<(Token<'_>, &str)> {
     let (mut letters, mut value) = (text.chars(), String::new());
     while let Some(letter) = letters.next() {
         value.push(match letter {
-            _ if letter == quote => return Ok((Token::Literal(Value::Text(value)), letters.as_str())),
+            _ if letter == quote => {
+                return Ok((Token::Literal(Value::Text(value)), letters.as_str()))
+            }
             '\\' => match letters.next() {
                 Some('n') => '\n',
                 Some('r') => '\r',

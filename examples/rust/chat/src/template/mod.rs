@@ -45,9 +45,13 @@ impl Renderer {
         for statement in statements {
             match statement {
                 Statement::Print(what) => self.text += &self.evaluate(what)?.into_text()?,
-                Statement::Set { name, field, value } => self.set(name, field.as_deref(), self.evaluate(value)?)?,
+                Statement::Set { name, field, value } => {
+                    self.set(name, field.as_deref(), self.evaluate(value)?)?
+                }
                 Statement::If(branches) => self.branch(branches)?,
-                Statement::For { names, items, body } => self.repeat(names, self.evaluate(items)?, body)?,
+                Statement::For { names, items, body } => {
+                    self.repeat(names, self.evaluate(items)?, body)?
+                }
             }
         }
         Ok(())
@@ -106,19 +110,27 @@ impl Renderer {
             Expression::Apply(operation, operands) => (operation.as_str(), operands.as_slice()),
         };
         match (operation, operands) {
-            ("if", [condition, yes, no]) => self.evaluate(if self.evaluate(condition)?.is_true() { yes } else { no }),
+            ("if", [condition, yes, no]) => {
+                self.evaluate(if self.evaluate(condition)?.is_true() { yes } else { no })
+            }
             ("and" | "or", [left, right]) => match self.evaluate(left)? {
                 left if left.is_true() == (operation == "or") => Ok(left),
                 _ => self.evaluate(right),
             },
-            ("[]", [Expression::Variable(name), Expression::Literal(Value::Text(field))]) if name == "loop" => {
-                match operations::apply(operation, &[self.evaluate(&operands[0])?, field.as_str().into()])? {
+            ("[]", [Expression::Variable(name), Expression::Literal(Value::Text(field))])
+                if name == "loop" =>
+            {
+                match operations::apply(
+                    operation,
+                    &[self.evaluate(&operands[0])?, field.as_str().into()],
+                )? {
                     Value::Undefined => Err(refusal(format!("`loop.{field}`"))),
                     value => Ok(value),
                 }
             }
             _ => {
-                let values: Vec<_> = operands.iter().map(|each| self.evaluate(each)).collect::<Result<_>>()?;
+                let values: Vec<_> =
+                    operands.iter().map(|each| self.evaluate(each)).collect::<Result<_>>()?;
                 operations::apply(operation, &values)
             }
         }

@@ -9,9 +9,12 @@ use super::{refusal, Fields, Value};
 
 pub fn apply(operation: &str, operands: &[Value]) -> Result<Value> {
     Ok(match (operation, operands) {
-        ("raise_exception()", [Text(message)]) => Err(format!("the chat template says: {message}"))?,
+        ("raise_exception()", [Text(message)]) => {
+            Err(format!("the chat template says: {message}"))?
+        }
         ("strftime_now()", [Text(format)]) => {
-            let date = Command::new("date").arg(format!("+{format}")).env("LC_ALL", "C").output()?;
+            let date =
+                Command::new("date").arg(format!("+{format}")).env("LC_ALL", "C").output()?;
             String::from_utf8(date.stdout)?.trim_end_matches('\n').into()
         }
         ("~", [a, b]) => Text(a.clone().into_text()? + &b.clone().into_text()?),
@@ -71,9 +74,13 @@ fn on_text(operation: &str, operands: &[Value]) -> Option<Value> {
         ("|trim" | ".strip()", [] | [Text(_)]) => text.trim_matches(is_stripped).into(),
         (".lstrip()", [] | [Text(_)]) => text.trim_start_matches(is_stripped).into(),
         (".rstrip()", [] | [Text(_)]) => text.trim_end_matches(is_stripped).into(),
-        (".split()", [Text(gap)]) if !gap.is_empty() => List(text.split(gap).map(Value::from).collect()),
+        (".split()", [Text(gap)]) if !gap.is_empty() => {
+            List(text.split(gap).map(Value::from).collect())
+        }
         ("|replace" | ".replace()", [Text(old), Text(new)]) => Text(text.replace(old, new)),
-        ("[:]", bounds) => Text(slice(&text.chars().collect::<Vec<_>>(), bounds)?.into_iter().collect()),
+        ("[:]", bounds) => {
+            Text(slice(&text.chars().collect::<Vec<_>>(), bounds)?.into_iter().collect())
+        }
         _ => return None,
     })
 }
@@ -92,10 +99,14 @@ fn on_collections(operation: &str, operands: &[Value]) -> Option<Value> {
         }
         ("+", [List(a), List(b)]) => List([&a[..], b].concat()),
         ("[]", [Map(fields), Text(name)]) => found(fields.get(name)),
-        ("[]", [List(items), Int(index)]) => found(items.get(from_end(*index, items.len()) as usize)),
+        ("[]", [List(items), Int(index)]) => {
+            found(items.get(from_end(*index, items.len()) as usize))
+        }
         ("[:]", [List(items), bounds @ ..]) => List(slice(items, bounds)?),
         (".get()", [Map(fields), Text(name)]) => fields.get(name).unwrap_or(&Value::None).clone(),
-        (".get()", [Map(fields), Text(name), default]) => fields.get(name).unwrap_or(default).clone(),
+        (".get()", [Map(fields), Text(name), default]) => {
+            fields.get(name).unwrap_or(default).clone()
+        }
         ("|default", [Undefined, value] | [value, _]) => value.clone(),
         ("|length", [List(items)]) => Int(items.len() as i64),
         ("|first", [List(items)]) => found(items.first()),
@@ -116,7 +127,9 @@ fn slice<T: Clone>(items: &[T], bounds: &[Value]) -> Option<Vec<T>> {
         _ => None,
     };
     match bounds {
-        [start, stop] => Some(items.get(place(start, 0)?..place(stop, items.len())?).unwrap_or(&[]).into()),
+        [start, stop] => {
+            Some(items.get(place(start, 0)?..place(stop, items.len())?).unwrap_or(&[]).into())
+        }
         [Value::None, Value::None, Int(-1)] => Some(items.iter().rev().cloned().collect()),
         _ => None,
     }

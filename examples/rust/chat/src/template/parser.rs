@@ -9,16 +9,30 @@ use super::{refusal, Value};
 
 const DEEPEST_BLOCK: usize = 32;
 /// From the loosest to the tightest. Here `not` stands for `not in`.
-const OPERATORS: [&[&str]; 6] =
-    [&["or"], &["and"], &["==", "!=", "<", "<=", ">", ">=", "in", "not"], &["+", "-"], &["~"], &["*", "/", "//", "%"]];
+const OPERATORS: [&[&str]; 6] = [
+    &["or"],
+    &["and"],
+    &["==", "!=", "<", "<=", ">", ">=", "in", "not"],
+    &["+", "-"],
+    &["~"],
+    &["*", "/", "//", "%"],
+];
 const COMPARISONS: usize = 2;
 
 pub enum Statement {
     Print(Expression),
-    Set { name: String, field: Option<String>, value: Expression },
+    Set {
+        name: String,
+        field: Option<String>,
+        value: Expression,
+    },
     /// The first branch whose condition holds is run.
     If(Vec<(Expression, Vec<Statement>)>),
-    For { names: Vec<String>, items: Expression, body: Vec<Statement> },
+    For {
+        names: Vec<String>,
+        items: Expression,
+        body: Vec<Statement>,
+    },
 }
 
 pub enum Expression {
@@ -63,7 +77,9 @@ impl<'a> Parser<'a> {
 
     fn surprise(&self) -> Box<dyn Error> {
         match self.rest.first() {
-            Some(Token::Name(word) | Token::Sign(word)) => refusal(format!("an unexpected `{word}`")),
+            Some(Token::Name(word) | Token::Sign(word)) => {
+                refusal(format!("an unexpected `{word}`"))
+            }
             Some(other) => refusal(format!("an unexpected {other:?}")),
             None => refusal("an unclosed block"),
         }
@@ -149,16 +165,26 @@ impl<'a> Parser<'a> {
             return Ok(yes);
         }
         let condition = self.binary(0)?;
-        let no = if self.accept("else") { self.expression()? } else { Expression::Literal(Value::Undefined) };
+        let no = if self.accept("else") {
+            self.expression()?
+        } else {
+            Expression::Literal(Value::Undefined)
+        };
         Ok(apply("if", [condition, yes, no]))
     }
 
     /// Operands joined by the operators from `loosest` on.
     fn binary(&mut self, loosest: usize) -> Result<Expression> {
-        let mut left = if self.accept("not") { apply("not", [self.binary(COMPARISONS)?]) } else { self.operand()? };
+        let mut left = if self.accept("not") {
+            apply("not", [self.binary(COMPARISONS)?])
+        } else {
+            self.operand()?
+        };
         loop {
             let operator = self.word(0);
-            let Some(level) = (loosest..OPERATORS.len()).find(|&level| OPERATORS[level].contains(&operator)) else {
+            let Some(level) =
+                (loosest..OPERATORS.len()).find(|&level| OPERATORS[level].contains(&operator))
+            else {
                 return Ok(left);
             };
             self.advance();
@@ -176,7 +202,8 @@ impl<'a> Parser<'a> {
 
     /// A value with its filters and tests.
     fn operand(&mut self) -> Result<Expression> {
-        let mut value = if self.accept("-") { apply("-", [self.selection()?]) } else { self.selection()? };
+        let mut value =
+            if self.accept("-") { apply("-", [self.selection()?]) } else { self.selection()? };
         loop {
             if self.accept("|") {
                 let filter = format!("|{}", self.name()?);
@@ -212,7 +239,11 @@ impl<'a> Parser<'a> {
                 let mut operands = vec![value];
                 while operands.len() == 1 || self.accept(":") {
                     let is_left_out = matches!(self.word(0), ":" | "]");
-                    operands.push(if is_left_out { Expression::Literal(Value::None) } else { self.expression()? });
+                    operands.push(if is_left_out {
+                        Expression::Literal(Value::None)
+                    } else {
+                        self.expression()?
+                    });
                 }
                 self.expect("]")?;
                 value = apply(if operands.len() == 2 { "[]" } else { "[:]" }, operands);
