@@ -8,7 +8,7 @@ that the command took:
     open SEQUENCES PAST COUNT last|each   makes caches, and says after which tokens logits are due
     run RUNS                              so often, puts the text's COUNT tokens after the first PAST
     logits FILE                           saves the last run's, in f32
-    save FILE, restore FILE               one sequence's cache, which restoring gives to them all
+    save FILE, restore FILE               the caches, which may be restored into longer ones
     profile RUNS                          Tenon alone: runs, and prints its kernels' times
 """
 
@@ -77,19 +77,19 @@ class Trial:
             contender.ask("load", path)
             self.loaded[contender] = path
 
-    def history(self, contender: Contender, past: int) -> Path:
+    def history(self, contender: Contender, work: Work) -> Path:
         """The cache that the F16 file leaves serves every format, which saves minutes."""
 
         def make(path: Path) -> None:
             self.load(contender, "F16")
-            contender.ask("open", 1, 0, past, "last")
+            contender.ask("open", work.sequences, 0, work.past, "last")
             contender.ask("run", 1)
             contender.ask("save", path)
 
-        return kept(f"{self.files.model}-{contender.name}-{past}.cache", make)
+        return kept(f"{self.files.model}-{contender.name}-{work.sequences}x{work.past}.cache", make)
 
     def open(self, contender: Contender, format: str, work: Work) -> None:
-        history = work.past and self.history(contender, work.past)
+        history = work.past and self.history(contender, work)
         self.load(contender, format)
         contender.ask("open", work.sequences, work.past, work.count, "last")
         if history:

@@ -109,9 +109,8 @@ class LanguageWorker {
     const int64_t axes = 4;
     const tn_tensor origin = tn_zeros(s, &axes, 1, TN_I64);
     for (size_t part = 0; part < cache_.size(); ++part) {
-      const std::vector<tn_tensor> copies(shape_[0], tn_store_get(s, store, std::to_string(part).c_str()));
-      const tn_tensor all = tn_concatenate(s, copies.data(), copies.size(), 0);
-      check(tn_assign(cache_[part], tn_dynamic_update_slice(s, cache_[part], all, origin)));
+      const tn_tensor saved = tn_store_get(s, store, std::to_string(part).c_str());
+      check(tn_assign(cache_[part], tn_dynamic_update_slice(s, cache_[part], saved, origin)));
     }
   }
 

@@ -82,14 +82,11 @@ class Context:
         return np.ctypeslib.as_array(cpp.llama_get_logits(self.handle), (self.outputs, self.size))
 
     def save(self, path: str) -> None:
-        saved = cpp.llama_state_seq_save_file(self.handle, os.fsencode(path), 0, None, 0)
-        require(saved, f"save {path}")
+        require(cpp.llama_state_save_file(self.handle, os.fsencode(path), None, 0), f"save {path}")
 
     def restore(self, path: str) -> None:
-        room, count = (cpp.llama_token * 1)(), ctypes.byref(ctypes.c_size_t())
-        for sequence in range(self.sequences):
-            arguments = os.fsencode(path), sequence, room, len(room), count
-            require(cpp.llama_state_seq_load_file(self.handle, *arguments), f"load {path}")
+        tokens = None, 0, ctypes.byref(ctypes.c_size_t())
+        require(cpp.llama_state_load_file(self.handle, os.fsencode(path), *tokens), f"load {path}")
 
     def close(self) -> None:
         cpp.llama_batch_free(self.batch)

@@ -90,7 +90,7 @@ impl Model {
         };
         let mut frequencies = device.tensor(&config.frequencies);
         if weights.has(FREQUENCY_DIVISORS) {
-            frequencies = frequencies / weights.weight(FREQUENCY_DIVISORS)?;
+            frequencies /= weights.weight(FREQUENCY_DIVISORS)?;
         }
         let layers = (0..config.layers)
             .map(|index| Layer::load(&mut weights, index, &config))
