@@ -23,7 +23,8 @@ LanguageModel::LanguageModel(tn_device device, const std::string& path)
       file_(checked(tn_store_load(scope_, path.c_str()))),
       architecture_(read_text(tn_store_metadata(scope_, file_, "general.architecture"))),
       layers_(std::stol(setting("block_count"))),
-      head_size_(std::stol(setting("embedding_length")) / std::stol(setting("attention.head_count"))),
+      head_size_(std::stol(setting("embedding_length")) /
+                 std::stol(setting("attention.head_count"))),
       key_heads_(std::stol(setting("attention.head_count_kv"))),
       epsilon_(std::stod(setting("attention.layer_norm_rms_epsilon"))) {
   if (architecture_ != "llama" && architecture_ != "qwen2") {
@@ -68,7 +69,8 @@ tn_tensor LanguageModel::attend(tn_scope s, tn_tensor x, int64_t layer, const Pa
   return tn_flatten(s, tn_transpose(s, mixed, 1, 2), 2, 3);
 }
 
-LanguageModel::Cache LanguageModel::new_cache(tn_scope s, int64_t sequences, int64_t capacity) const {
+LanguageModel::Cache LanguageModel::new_cache(tn_scope s, int64_t sequences,
+                                              int64_t capacity) const {
   const int64_t shape[] = {sequences, key_heads_, capacity, head_size_};
   Cache cache(2 * layers_);
   for (tn_tensor& part : cache) {
@@ -91,7 +93,8 @@ tn_program LanguageModel::compile(tn_scope owner, const Cache& cache, bool after
   const Pass pass = {
       .cache = cache,
       .updates = tn_updates_new(s),
-      .angles = tn_rotary_angles(s, positions, head_size_, std::stod(setting("rope.freq_base")), TN_F32),
+      .angles =
+          tn_rotary_angles(s, positions, head_size_, std::stod(setting("rope.freq_base")), TN_F32),
       .starts = tn_mul(s, past, tn_one_hot(s, tn_scalar_int(s, 2), 4, TN_I64)),
       .length = tn_add(s, past, tn_dim_value(s, count)),
   };
@@ -112,7 +115,8 @@ tn_program LanguageModel::compile(tn_scope owner, const Cache& cache, bool after
     x = tn_add(s, dense(s, wide, block(layer, "ffn_down")), x);
   }
   const tn_tensor head = weight(s, "output.weight");
-  const tn_tensor logits = tn_linear(s, norm(s, x, "output_norm"), head != 0 ? head : embeddings, 0);
+  const tn_tensor logits =
+      tn_linear(s, norm(s, x, "output_norm"), head != 0 ? head : embeddings, 0);
   const tn_tensor inputs[] = {tokens, past};
   return checked(tn_compile(owner, inputs, 2, &logits, 1, pass.updates));
 }

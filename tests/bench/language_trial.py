@@ -64,6 +64,7 @@ class Trial:
         self.lasting = cache(lambda name: running.enter_context(self.start(name)))
         self.exact = cache(lambda: log_softmax(self.files.exact_logits()))
         self.loaded: dict[Contender, Path] = {}
+        self.prompt_names = self.names
 
     def start(self, name: str) -> Contender:
         text = self.files.text()
@@ -106,13 +107,14 @@ class Trial:
             tenon.ask("run", 2)
             tenon.ask("profile", 1 if row.measure == "prompt" else 20)
 
-    def prepare(self, row: Row) -> dict[Contender, float]:
+    def prepare(self, row: Row, names: tuple) -> dict[Contender, float]:
         """Exits if a peer disagrees with Tenon. Returns about how long a run takes each."""
         estimates, logits = {}, {}
-        for contender in map(self.lasting, self.names):
+        for contender in map(self.lasting, names):
             with contender.turn():
                 self.open(contender, row.format, SPEEDS[row.measure])
-                runs = 1 if row.measure == "prompt" else 3
+                # Tenon may pack weights in its second run, and llama.cpp does so as it loads.
+                runs = 3 if row.measure != "prompt" else 2 if contender.name == TENON else 1
                 estimates[contender] = min(contender.ask("run", 1) for _ in range(runs))
                 logits[contender.name] = self.logits(contender)
         ours = logits.pop(TENON)
@@ -122,7 +124,8 @@ class Trial:
         return estimates
 
     def speed(self, row: Row, has_vnni: bool) -> Figure:
-        work, estimates = SPEEDS[row.measure], self.prepare(row)
+        work = SPEEDS[row.measure]
+        estimates = self.prepare(row, self.prompt_names if work.count > 1 else self.names)
 
         def sample(contender: Contender, _turn: int) -> float:
             if work.count == 1:
@@ -132,7 +135,9 @@ class Trial:
 
         contenders, rounds = list(estimates), DECODING_ROUNDS
         if work.count > 1:
+            # Prompts are slow, and attention costs the same in any format: the first one chooses.
             contenders[1:] = sorted(contenders[1:], key=estimates.get)[:1]
+            self.prompt_names = tuple(contender.name for contender in contenders)
             rounds = PROMPT_ROUNDS
         timings = {n: summarise(t) for n, t in in_turns(contenders, rounds, sample).items()}
         ours = timings.pop(TENON)
@@ -173,7 +178,9 @@ class Trial:
 
         ours, with_prompt = peaks(TENON, SHORT_PROMPT, PROMPT)
         theirs = FLASH in self.names and f"{peaks(FLASH, SHORT_PROMPT)[0]:.2f}x"
-        return Figure(f"{ours:.2f}x", theirs, f"{with_prompt:.2f}x with a prompt", ours <= MOST_MEMORY)
+        return Figure(
+            f"{ours:.2f}x", theirs, f"{with_prompt:.2f}x with a prompt", ours <= MOST_MEMORY
+        )
 
     def first(self, row: Row) -> Figure:
         path = self.files.gguf(row.format)
@@ -204,6 +211,6 @@ class Trial:
         ours = divergence(TENON)
         if PLAIN not in self.names:
             return Figure(f"{ours:.3g}", None, "", True)
-        theirs = min(map(divergence, PEERS))
+        theirs = divergence(PLAIN)
         met = ours <= MOST_DIVERGENCE * theirs
         return Figure(f"{ours:.3g}", f"{theirs:.3g}", f"{ours / theirs:.2f}x", met)

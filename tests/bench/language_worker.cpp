@@ -59,7 +59,8 @@ class LanguageWorker {
     const auto past = next<int64_t>(words);
     const auto count = next<int64_t>(words);
     const bool after_each = next<std::string>(words) == "each";
-    if (past + sequences * count > std::ssize(text_)) throw std::runtime_error("the text is too short");
+    if (past + sequences * count > std::ssize(text_))
+      throw std::runtime_error("the text is too short");
     const tn_scope s = opened_.emplace(tn_scope_open(device_));
     cache_ = model_->new_cache(s, sequences, past + count);
     program_ = model_->compile(s, cache_, after_each);
@@ -73,7 +74,8 @@ class LanguageWorker {
     for (int64_t done = 0; done < runs; ++done) {
       const Scope s(tn_scope_open(device_));
       const tn_tensor inputs[] = {
-          tn_from_host(s, TN_I32, shape_.data(), 2, &text_[past_], shape_[0] * shape_[1] * sizeof(int32_t)),
+          tn_from_host(s, TN_I32, shape_.data(), 2, &text_[past_],
+                       shape_[0] * shape_[1] * sizeof(int32_t)),
           tn_from_host(s, TN_I64, nullptr, 0, &past_, sizeof(past_)),
       };
       tn_tensor logits = 0;
@@ -91,7 +93,8 @@ class LanguageWorker {
 
   void save_logits(const std::string& path) const {
     std::ofstream(path, std::ios::binary)
-        .write(reinterpret_cast<const char*>(logits_.data()), static_cast<std::streamsize>(logits_.size() * sizeof(float)));
+        .write(reinterpret_cast<const char*>(logits_.data()),
+               static_cast<std::streamsize>(logits_.size() * sizeof(float)));
   }
 
   void save_cache(const std::string& path) const {

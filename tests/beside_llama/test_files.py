@@ -23,7 +23,7 @@ CLOSE = 0.5
 def agree_on(path):
     options = (*GREEDY, "--tokens", 24, "--system", "Be brief.", QUESTION)
     ((prompt, reply),) = turns(path, *options)
-    settings = {"after_each": True, "threads": 2, "flash": False}
+    settings = {"after_each": True, "threads": 1, "flash": False}
     with (
         closing(llama.Model(path)) as model,
         closing(llama.Context(model, [prompt + reply], **settings)) as context,
@@ -42,7 +42,10 @@ def test_chat_runs_the_files_of_llama_cpp(format):
 
 def test_llama_cpp_runs_a_file_that_tenon_quantised(tn, cpu, tmp_path):
     store = tn.store_load(cpu, str(Files("smollm").gguf("BF16")))
-    formats = {False: cycle(["q8_0", "q5_0", "q8_0", "q4_0"]), True: cycle(["q4_k", "q5_k", "q6_k"])}
+    formats = {
+        False: cycle(["q8_0", "q5_0", "q8_0", "q4_0"]),
+        True: cycle(["q4_k", "q5_k", "q6_k"]),
+    }
     expected = {}
     for index in range(tn.store_count(store)):
         name = tn.string(tn.store_name(cpu, store, index))

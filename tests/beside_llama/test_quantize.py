@@ -44,5 +44,7 @@ def test_no_matrix_has_a_larger_error_than_llama_cpps(tn, cpu, matrices, format)
         theirs = through_llama(matrix, format)
         assert np.linalg.norm(theirs - matrix) < 0.15 * np.linalg.norm(matrix)
         ratios[name] = np.linalg.norm(ours - matrix) / np.linalg.norm(theirs - matrix)
-    print(f"{format}: {min(ratios.values()):.3f} to {max(ratios.values()):.3f} of llama.cpp's error")
+    print(
+        f"{format}: {min(ratios.values()):.3f} to {max(ratios.values()):.3f} of llama.cpp's error"
+    )
     assert len(ratios) == 15 and max(ratios.values()) <= 1, ratios

@@ -31,7 +31,9 @@ def convert(folder, family, metadata=(), tensors=()):
 def assert_greedy(folder, path):
     ((prompt, reply),) = turns(path, *GREEDY, "--tokens", 24, MESSAGE)
     messages = [{"role": "user", "content": MESSAGE}]
-    assert prompt == AutoTokenizer.from_pretrained(folder).apply_chat_template(messages)["input_ids"]
+    assert (
+        prompt == AutoTokenizer.from_pretrained(folder).apply_chat_template(messages)["input_ids"]
+    )
     model = AutoModelForCausalLM.from_pretrained(folder)
     logits = model(torch.tensor([prompt + reply])).logits[0, len(prompt) - 1 : -1]
     assert len(reply) == 24 and (logits.amax(1) - logits[range(24), reply]).max() < CLOSE

@@ -44,7 +44,9 @@ def test_a_row_has_the_same_bits_in_any_batch_and_on_any_threads(tn, tmp_path, n
     whole = tn.download(tn.linear(tn.tensor(x), w, 0)).values
     for threads, rows in [(1, 200), (3, 1), (3, 2), (1, 7), (3, 50)]:
         tn.set("threads", threads)
-        assert np.array_equal(tn.download(tn.linear(tn.tensor(x[:rows]), w, 0)).values, whole[:rows])
+        assert np.array_equal(
+            tn.download(tn.linear(tn.tensor(x[:rows]), w, 0)).values, whole[:rows]
+        )
 
 
 def test_each_way_to_write_the_product_reads_the_blocks(tn, weight):
@@ -56,7 +58,9 @@ def test_each_way_to_write_the_product_reads_the_blocks(tn, weight):
     assert_close(tn, tn.linear(tn.tensor(x[0, 0]), w, 0), expected[0, 0])
     assert_close(tn, tn.linear(tn.tensor(x[:0]), w, 0), expected[:0])
     halves = x.astype(np.float16)
-    assert_close(tn, tn.linear(tn.tensor(halves, "f16"), w, 0), rounded(halves.astype("f4")) @ values.T)
+    assert_close(
+        tn, tn.linear(tn.tensor(halves, "f16"), w, 0), rounded(halves.astype("f4")) @ values.T
+    )
 
 
 def test_nothing_is_rounded_across_the_blocks_or_after_dequantizing(tn, weight):
