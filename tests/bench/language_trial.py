@@ -6,7 +6,7 @@ that the command took:
     text FILE                             reads the numbers of a text's tokens
     load FILE                             loads a GGUF file
     open SEQUENCES PAST COUNT last|each   makes caches, and says after which tokens logits are due
-    run RUNS                              so often, puts the text's COUNT tokens after the first PAST
+    run RUNS                              so often, reads the COUNT tokens that follow PAST
     logits FILE                           saves the last run's, in f32
     save FILE, restore FILE               the caches, which may be restored into longer ones
     profile RUNS                          Tenon alone: runs, and prints its kernels' times
@@ -25,7 +25,7 @@ from contenders import HERE, PROGRAMS, TENON, Contender
 from language_files import Files, kept
 from language_page import Figure
 from language_rows import PROMPT, SPEEDS, Row, Work
-from timing import in_turns, summarise
+from timing import Timing, in_turns, summarise
 
 FLASH, PLAIN = PEERS = "flash", "plain"
 COMMANDS = {
@@ -44,6 +44,11 @@ def log_softmax(logits: np.ndarray) -> np.ndarray:
     logits = logits.reshape(PROMPT, -1)
     shifted = logits - logits.max(1, keepdims=True)
     return shifted - np.log(np.exp(shifted).sum(1, keepdims=True, dtype=np.float64))
+
+
+def show_rate(tokens: int, timing: Timing) -> str:
+    rate = tokens / timing.median
+    return f"{rate:.{1 if rate < 100 else 0}f} ±{timing.spread:.0%}"
 
 
 def seconds_to_read(path: Path) -> float:
@@ -143,7 +148,7 @@ class Trial:
         ours = timings.pop(TENON)
         theirs = min(timings.values(), key=lambda timing: timing.median, default=None)
         tokens = work.sequences * work.count
-        shown = [t and f"{tokens / t.median:.0f} ±{t.spread:.0%}" for t in (ours, theirs)]
+        shown = [timing and show_rate(tokens, timing) for timing in (ours, theirs)]
         results, met = [], not theirs
         if theirs:
             results.append(f"{theirs.median / ours.median:.2f}x")
@@ -169,7 +174,7 @@ class Trial:
                 contender.ask("load", path)
                 for count in (1, *prompts):
                     contender.ask("open", 1, 0, count, "last")
-                    contender.ask("run", 3 if count == 1 else 1)  # A second run may pack weights.
+                    contender.ask("run", 1 if count == PROMPT else 2)  # A second may pack weights.
                     # llama.cpp's cache has at least 256 places.
                     places = count if name == TENON else max(count, 256)
                     cached = places * self.files.cache_bytes_a_token

@@ -1,4 +1,4 @@
-"""The example `chat` on its default model, beside Transformers. $SMOLLM names the model's folder."""
+"""The example `chat` on its default model, beside Transformers. $SMOLLM names its folder."""
 
 import os
 import re

@@ -32,13 +32,14 @@ def folder(tmp_path_factory):
         "{% endif %}{% if true %}{% set messages = messages[1:] %}{% endif %}{{ messages|length }}",
         "{{ tools is none }}{{ tools is not none }}{{ not x is defined }}{{ x is undefined }}"
         "{{ 'a' is string }}{{ messages[0] is mapping }}{{ 1 is iterable }}{{ x is false }}",
-        "{{ 'role' in messages[0] }}{{ 'x' not in 'y' }}{{ 2 in [1, 2] }}{{ not 1 == 2 and 0 or 7 }}"
-        "{{ (1 <= 1) != (2 > 3) }}{{ 1 + 2 * 3 - -4 }}{{ -7 // 2 }}{{ -7 % 2 }}{{ 'a' if 0 }}",
+        "{{ 'role' in messages[0] }}{{ 'x' not in 'y' }}{{ 2 in [1, 2] }}{{ not 1 == 2 "
+        "and 0 or 7 }}{{ (1 <= 1) != (2 > 3) }}{{ 1 + 2 * 3 - -4 }}{{ -7 // 2 }}{{ -7 % 2 }}"
+        "{{ 'a' if 0 }}",
         "{% set c = messages[-1].content %}{{ c.split('</think>')[-1].lstrip('\\n') }}"
-        "{{ (c.split('>')|first).rstrip('k') }}{{ c.strip() }}{{ c[8:-2] }}{{ c[5:2] }}{{ c|length }}"
-        "{{ c.startswith('\\n') }}{{ c.endswith('x') }}{{ c.replace('é', 'e') }}",
+        "{{ (c.split('>')|first).rstrip('k') }}{{ c.strip() }}{{ c[8:-2] }}{{ c[5:2] }}"
+        "{{ c|length }}{{ c.startswith('\\n') }}{{ c.endswith('x') }}{{ c.replace('é', 'e') }}",
         "{{ messages[0].get('x') }}{{ messages[0].get('x', 1) }}{{ x | default('y') }}"
-        "{{ messages[0].x is defined }}{{ messages[2] is defined }}{{ ([1] + [2]) | last | string }}",
+        "{{ messages[0].x is defined }}{{ messages[2] is defined }}{{ ([1] + [2])|last|string }}",
         "{% if strftime_now is defined %}{{ strftime_now('%b %Y') }}{% endif %}",
     ],
 )
