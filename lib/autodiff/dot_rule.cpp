@@ -3,6 +3,7 @@
 
 #include "autodiff/rules.h"
 #include "ops/contract.h"
+#include "ops/elementwise.h"
 #include "ops/shape.h"
 
 namespace tenon {
@@ -47,6 +48,49 @@ Tensor gradient_of(const Tensor& x, int64_t batch_axes, const Side& left, const 
 }
 
 }  // namespace
+
+Tensor sum_within_product(const Tensor& gradient, const Shape& shape) {
+  // No other thread can reach a node with one reference, and so none can drop its inputs.
+  auto is_private = [](const Node& node) {
+    return node.references.count() == 1 && node.weak_reference == nullptr && !node.is_computed();
+  };
+  const Node* node = &gradient.node();
+  Axes order = run(0, std::ssize(shape));  // The axis of `node` behind each of the gradient's.
+  for (; is_private(*node) && node->primitive != Primitive::kDot; node = &node->inputs[0].node()) {
+    if (node->primitive == Primitive::kPermute) {
+      Axes inner = node->get<attr::Permute>().axes;
+      for (int64_t& axis : order) axis = inner[axis];
+    } else if (node->primitive != Primitive::kElementwise || node->opcode != Opcode::kCast ||
+               !is_half(node->type.dtype)) {
+      return {};
+    }
+  }
+  if (!is_private(*node)) return {};
+  auto [batch_axes, inner_axes, math] = node->get<attr::Dot>();
+  Axes summed;
+  Axes kept;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    bool is_summed = shape[axis] == 1 && gradient.shape()[axis] != 1;
+    if (is_summed && order[axis] >= batch_axes) return {};
+    (is_summed ? summed : kept).push_back(order[axis]);
+  }
+  if (summed.empty()) return {};
+  Axes batch;
+  for (int64_t axis = 0; axis < batch_axes; ++axis) {
+    if (std::ranges::count(summed, axis) == 0) batch.push_back(axis);
+  }
+  const Tensor& a = node->inputs[0];
+  const Tensor& b = node->inputs[1];
+  Axes a_inner = summed;
+  Axes b_inner = summed;
+  a_inner.append(run(std::ssize(a.shape()) - inner_axes, inner_axes));
+  b_inner.append(run(batch_axes, inner_axes));
+  for (int64_t& axis : kept) {
+    axis -= std::ranges::count_if(summed, [&](int64_t gone) { return gone < axis; });
+  }
+  Tensor product = ops::dot_general(a, b, a_inner, b_inner, batch, batch, false, false, {math});
+  return ops::cast(kept.empty() ? product : ops::permute(product, kept), gradient.dtype());
+}
 
 Tensors dot_rule(const Reverse& reverse) {
   auto [batch, inner, math] = reverse.node.get<attr::Dot>();

@@ -10,6 +10,9 @@ namespace tenon {
 using ReverseRule = Tensors(const Reverse& reverse);
 
 ReverseRule elementwise_rule, dot_rule, custom_rule;
+// If `gradient` is a batch of products that nothing else reads, its sum down to `shape` as one
+// product, which never holds the batch. The result lacks the summed axes. Otherwise none.
+Tensor sum_within_product(const Tensor& gradient, const Shape& shape);
 ReverseRule reshape_rule, permute_rule, broadcast_rule, slice_rule, diagonal_rule, part_rule;
 ReverseRule reduce_rule, softmax_rule, log_softmax_rule, norm_rule;
 ReverseRule scan_rule, sort_rule;

@@ -21,7 +21,8 @@ Tensors broadcast_rule(const Reverse& reverse) {
   const Shape& shape = reverse.input(0).shape();
   Shape aligned(reverse.upstream().rank(), 1);
   for (size_t axis = 0; axis < places.size(); ++axis) aligned[places[axis]] = shape[axis];
-  return {ops::reshape(ops::sum_to_shape(reverse.upstream(), aligned), shape)};
+  Tensor total = sum_within_product(reverse.upstream(), aligned);
+  return {ops::reshape(total ? total : ops::sum_to_shape(reverse.upstream(), aligned), shape)};
 }
 
 Tensors slice_rule(const Reverse& reverse) {

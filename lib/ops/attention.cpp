@@ -120,6 +120,66 @@ Tensors main_operands(const Tensor& query, Tensor key, Tensor value, IntSpan bat
   return {with_one_batch_axis(cast(query, dtype), batch), key, value};
 }
 
+// The batch axes along which only the queries vary. Folded into the heads, they share the keys and
+// values as a group of heads does, so those have no gradient for each member of the batch.
+class SharedAxes {
+ public:
+  SharedAxes(const Shape& scores, const Tensor& key, const Tensor& value, const Tensor& counts)
+      : rank_(scores.size()), batch_(batch_of(scores)) {
+    for (size_t axis = 0; axis < batch_.size(); ++axis) {
+      size_t back = batch_.size() - axis;
+      bool has_counts =
+          counts && counts.rank() >= back && counts.shape()[counts.rank() - back] != 1;
+      bool is_shared = key.shape()[axis] == 1 && value.shape()[axis] == 1 && !has_counts &&
+                       batch_[axis] != 1 && batch_[axis] != 0;
+      (is_shared ? shared_ : order_).push_back(static_cast<int64_t>(axis));
+    }
+    kept_ = order_.size();
+    if (shared_.empty()) return;
+    auto heads = std::ssize(batch_);
+    heads_ = scores[heads];
+    order_.push_back(heads);
+    order_.append(shared_);
+    order_.append(Axes{heads + 1, heads + 2});
+  }
+
+  bool any() const { return !shared_.empty(); }
+
+  // For a tensor that broadcasts to `rank` axes, and has one element along the shared ones.
+  Tensor drop(Tensor x, size_t rank) const {
+    while (x.rank() < rank) x = unsqueeze(x, 0);
+    Shape shape = x.shape();
+    for (size_t i = shared_.size(); i-- > 0;) shape.erase(shared_[i]);
+    return reshape(x, shape);
+  }
+
+  // For the queries or the mask.
+  Tensor fold(Tensor x) const {
+    while (x.rank() < rank_) x = unsqueeze(x, 0);
+    Shape stretched = x.shape();
+    bool varies = std::exchange(stretched[batch_.size()], heads_) != 1;
+    for (int64_t axis : shared_) varies |= std::exchange(stretched[axis], batch_[axis]) != 1;
+    if (!varies) return drop(x, rank_);
+    return flatten(permute(broadcast_to(x, stretched), order_), static_cast<int64_t>(kept_), -3);
+  }
+
+  Tensor unfold(const Tensor& result) const {
+    Shape shape(IntSpan(result.shape()).first(kept_));
+    shape.push_back(heads_);
+    for (int64_t axis : shared_) shape.push_back(batch_[axis]);
+    shape.append(IntSpan(result.shape()).last(2));
+    return permute(reshape(result, shape), inverse(order_));
+  }
+
+ private:
+  size_t rank_;
+  Shape batch_;
+  int64_t heads_ = 1;
+  size_t kept_ = 0;
+  Axes shared_;
+  Axes order_;  // The other batch axes, the heads, the shared axes, and the last two.
+};
+
 void check_settings(const Tensor& dropout_key, double scale, double dropout_probability) {
   if (!std::isfinite(scale)) fail(Code::kInvalidArgument, "scale is ", scale, ", not finite");
   if (dropout_key) {
@@ -140,6 +200,18 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
   require_float(value, "value");
   check_settings(dropout_key, scale, dropout_probability);
   Shape shape = shape_of_scores(query, key, value);
+  // Dropout numbers its draws by the axes as they are given.
+  if (SharedAxes shared(shape, key, value, valid_length);
+      shared.any() && dropout_probability == 0) {
+    Shape batch(batch_of(shape));
+    Tensor own_mask = mask ? shared.fold(fitted(mask, "mask", shape, "the scores, ")) : mask;
+    Tensor counts = valid_length;
+    if (counts)
+      counts = shared.drop(fitted(counts, "valid_length", batch, "the batch axes, "), batch.size());
+    return shared.unfold(attention(shared.fold(query), shared.drop(key, shape.size()),
+                                   shared.drop(value, shape.size()), own_mask, counts, dropout_key,
+                                   causal, scale, 0, choices));
+  }
   DType dtype = promote(promote(query.dtype(), key.dtype()), value.dtype());
 
   Tensors inputs = main_operands(query, key, value, batch_of(shape), compute_type(dtype));

@@ -1,5 +1,7 @@
 #include "ops/index.h"
 
+#include <algorithm>
+
 #include "graph/infer.h"
 #include "graph/sizes.h"
 #include "ops/arguments.h"
@@ -108,8 +110,17 @@ Tensor take_along_axis(const Tensor& x, const Tensor& indices, int64_t axis, Ind
   axis = normalize_axis(axis, x.rank());
   Shape shared = shared_sizes(x, indices, axis);
   Tensor spread = broadcast_to(as_indices(indices), except_along(shared, indices, axis));
-  return gather_windows(broadcast_to(x, except_along(shared, x, axis)), index_vectors(spread),
-                        elements_along(x, axis), label);
+  // An axis that x is stretched along is no batch, so the gradient is only as large as x.
+  attr::Gather windows = elements_along(x, axis);
+  for (size_t i = windows.operand_batch_axes.size(); i-- > 0;) {
+    int64_t other = windows.operand_batch_axes[i];
+    if (x.shape()[other] == shared[other]) continue;
+    windows.operand_batch_axes.erase(i);
+    windows.index_batch_axes.erase(i);
+    windows.collapsed_axes.push_back(other);
+  }
+  std::ranges::sort(windows.collapsed_axes);
+  return gather_windows(x, index_vectors(spread), windows, label);
 }
 
 Tensor put_along_axis(const Tensor& x, const Tensor& indices, const Tensor& values, int64_t axis,
