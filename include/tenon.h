@@ -155,7 +155,7 @@ enum {
   TN_OPTION_POOL_LIMIT = 6,
   /* The longest pending chain before an op computes. */
   TN_OPTION_PENDING_NODES = 7,
-  /* The most bytes that such a chain keeps alive. */
+  /* The most bytes that unread results keep alive. */
   TN_OPTION_PENDING_BYTES = 8,
   /* The most plans in the cache. */
   TN_OPTION_CACHE_ENTRIES = 9,
@@ -248,6 +248,8 @@ enum {
   TN_STAT_MODULE_DISK_HITS = 28,
   /* Runs that replayed a CUDA graph. */
   TN_STAT_REPLAYS = 29,
+  /* All that the memory limit covers: tensors, the pool and the caches. */
+  TN_STAT_TOTAL_BYTES = 30,
 };
 
 /* A cache of a device. */
@@ -531,7 +533,8 @@ tn_error tn_clear_cache(tn_device device, tn_cache cache);
  * this. Blocking. */
 tn_error tn_set_cache_folder(tn_device device, const char* folder);
 
-/* Gives the memory that the pool keeps for reuse back to the system, and synchronizes. Blocking. */
+/* Gives the system back what the pool keeps for reuse and the heap's free pages, and
+ * synchronizes. Blocking. */
 tn_error tn_trim(tn_device device);
 
 /* Runs any ordered custom ops that wait, and returns when the device has finished its work. A
@@ -587,8 +590,8 @@ int32_t tn_is_constant(tn_tensor x);
 /* Computes tensors, in one plan. Blocking. */
 tn_error tn_eval(const tn_tensor* tensors, size_t count);
 
-/* Whether a tensor's pending chain has passed the limits at which an op computes its result. It
- * gives 1 or 0, or -1 on failure. */
+/* Whether a tensor's pending chain has passed the limits at which an op computes its result, or
+ * its device's unread results may have. It gives 1 or 0, or -1 on failure. */
 int32_t tn_is_overdue(tn_tensor x);
 
 /* Computes a tensor if `is_overdue`, as its op does unless the option `ops_compute` is 0. A

@@ -25,7 +25,7 @@ const (
 	OptionPoolLimit Option = C.TN_OPTION_POOL_LIMIT
 	// The longest pending chain before an op computes.
 	OptionPendingNodes Option = C.TN_OPTION_PENDING_NODES
-	// The most bytes that such a chain keeps alive.
+	// The most bytes that unread results keep alive.
 	OptionPendingBytes Option = C.TN_OPTION_PENDING_BYTES
 	// The most plans in the cache.
 	OptionCacheEntries Option = C.TN_OPTION_CACHE_ENTRIES
@@ -148,6 +148,8 @@ const (
 	StatModuleDiskHits Stat = C.TN_STAT_MODULE_DISK_HITS
 	// Runs that replayed a CUDA graph.
 	StatReplays Stat = C.TN_STAT_REPLAYS
+	// All that the memory limit covers: tensors, the pool and the caches.
+	StatTotalBytes Stat = C.TN_STAT_TOTAL_BYTES
 )
 
 var statNames = []string{
@@ -181,6 +183,7 @@ var statNames = []string{
 	"module_evictions",
 	"module_disk_hits",
 	"replays",
+	"total_bytes",
 }
 
 func (s Stat) String() string {
@@ -353,7 +356,8 @@ func (d *Device) SetCacheFolder(folder string) error {
 	return status(C.tn_set_cache_folder(c.pass(d), cFolder))
 }
 
-// Trim gives the memory that the pool keeps for reuse back to the system, and synchronizes.
+// Trim gives the system back what the pool keeps for reuse and the heap's free pages, and
+// synchronizes.
 func (d *Device) Trim() error {
 	c := begin(d)
 	defer c.end()

@@ -140,6 +140,18 @@ Mover gatherer(int64_t element_bytes) { return replacer<false>(element_bytes); }
 Mover scatterer(Combiner combiner, DType dtype) {
   if (combiner == Combiner::kReplace) return replacer<true>(size_of(dtype));
   switch (dtype) {
+    case DType::kBool:
+      return combiner_of<uint8_t>(combiner == Combiner::kSum ? Combiner::kMax : combiner);
+    case DType::kI8:
+      return combiner_of<int8_t, uint8_t>(combiner);
+    case DType::kU8:
+      return combiner_of<uint8_t>(combiner);
+    case DType::kI16:
+      return combiner_of<int16_t, uint16_t>(combiner);
+    case DType::kU16:
+      return combiner_of<uint16_t>(combiner);
+    case DType::kU32:
+      return combiner_of<uint32_t>(combiner);
     case DType::kI32:
       return combiner_of<int32_t, uint32_t>(combiner);
     case DType::kI64:

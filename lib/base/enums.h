@@ -85,6 +85,7 @@ enum class Stat : int32_t {
   kModuleEvictions = 27,
   kModuleDiskHits = 28,
   kReplays = 29,
+  kTotalBytes = 30,
 };
 
 enum class Cache : int32_t {

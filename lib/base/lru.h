@@ -1,5 +1,6 @@
 // The bookkeeping of a cache: values by key, least recently used evicted first, within limits on
-// entries and bytes. It has no lock of its own.
+// entries and bytes. Of a cycle of keys that is too long for it, it keeps a part. It has no lock of
+// its own.
 #pragma once
 
 #include <algorithm>
@@ -45,6 +46,7 @@ class Lru {
     std::vector<int64_t> key;
     Value value;
     int64_t bytes;
+    uint64_t used_at;
   };
   // Entries that leave go to one of these, for the caller to destroy once its lock is released.
   using Entries = std::list<Entry>;
@@ -54,6 +56,7 @@ class Lru {
     for (auto [place, end] = by_hash_.equal_range(hash); place != end; ++place) {
       if (!place->second->has(key)) continue;
       ++counters.hits;
+      place->second->used_at = ++clock_;
       entries_.splice(entries_.begin(), entries_, place->second);
       return &place->second->value;
     }
@@ -63,14 +66,20 @@ class Lru {
   // An entry that is not `hot` is the next to go. One that could never fit displaces nothing.
   void insert(uint64_t hash, Key key, Value value, int64_t value_bytes, bool hot, Entries& gone) {
     constexpr size_t kLinkBytes = 64;  // In the list, and in the map.
-    auto entry = gone.insert(gone.end(), {hash, {key.begin(), key.end()}, std::move(value), 0});
+    auto entry =
+        gone.insert(gone.end(), {hash, {key.begin(), key.end()}, std::move(value), 0, ++clock_});
     entry->bytes =
         value_bytes + static_cast<int64_t>(sizeof(Entry) + kLinkBytes + heap_bytes(entry->key));
     if (entry->bytes > limits_.bytes || limits_.entries == 0) {
       ++counters.evictions;
       return;
     }
-    evict_to({limits_.entries - 1, limits_.bytes - entry->bytes}, gone);
+    CacheLimits room = {limits_.entries - 1, std::min(limits_.bytes, budget_) - entry->bytes};
+    if (is_past(room)) {
+      if (evicted_.empty()) evicted_.resize(kRemembered);
+      hot = hot && !is_in_long_cycle(hash);
+    }
+    evict_to(room, gone);
     by_hash_.emplace(hash, entry);
     entries_.splice(hot ? entries_.begin() : entries_.end(), gone, entry);
     counters.entries += 1;
@@ -93,9 +102,34 @@ class Lru {
     evict_to(limits_, gone);
   }
 
+  // A second limit on bytes, which any one entry may pass alone.
+  void set_budget(int64_t bytes) { budget_ = bytes; }
+
   CacheCounters counters;
 
  private:
+  struct Evicted {
+    uint64_t hash = 0;
+    uint64_t used_at = 0;
+  };
+
+  static constexpr size_t kRemembered = 4096;
+
+  bool is_past(CacheLimits limits) const {
+    return !entries_.empty() &&
+           (counters.entries > limits.entries || counters.bytes > limits.bytes);
+  }
+
+  // Whether a key was evicted, and the next entries to go have been used since it was. The very
+  // next may have entered cold, so its age says nothing of the others'.
+  bool is_in_long_cycle(uint64_t hash) const {
+    const Evicted& known = evicted_[hash % kRemembered];
+    if (known.hash != hash || known.used_at == 0) return false;
+    auto last = std::prev(entries_.end());
+    return last->used_at > known.used_at &&
+           (last == entries_.begin() || std::prev(last)->used_at > known.used_at);
+  }
+
   void remove(typename Entries::iterator entry, Entries& gone) {
     auto [first, end] = by_hash_.equal_range(entry->hash);
     by_hash_.erase(std::find_if(first, end, [&](auto& item) { return item.second == entry; }));
@@ -105,8 +139,9 @@ class Lru {
   }
 
   void evict_to(CacheLimits limits, Entries& gone) {
-    for (; counters.entries > limits.entries || counters.bytes > limits.bytes;
-         ++counters.evictions) {
+    for (; is_past(limits); ++counters.evictions) {
+      const Entry& last = entries_.back();
+      if (!evicted_.empty()) evicted_[last.hash % kRemembered] = {last.hash, last.used_at};
       remove(std::prev(entries_.end()), gone);
     }
   }
@@ -114,6 +149,9 @@ class Lru {
   Entries entries_;  // Most recently used first.
   std::unordered_multimap<uint64_t, typename Entries::iterator> by_hash_;
   CacheLimits limits_;
+  int64_t budget_ = INT64_MAX;
+  uint64_t clock_ = 0;
+  std::vector<Evicted> evicted_;  // By hash. Empty until the cache first fills.
 };
 
 // An Lru under a mutex, with what every cache offers its device.

@@ -1,7 +1,9 @@
 #include "base/os.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -71,7 +73,23 @@ void* allocate(size_t bytes) noexcept {
   return memory;
 }
 
-void free(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
+void free(void* memory, size_t bytes) noexcept {
+  constexpr size_t kSmallestReturned = size_t{256} << 10;
+  if (bytes >= kSmallestReturned) {
+    auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+    void* first = memory;
+    if (std::align(page, page, first, bytes) != nullptr) {
+      madvise(first, bytes / page * page, MADV_DONTNEED);
+    }
+  }
+  std::free(memory);
+}
+
+void trim_heap() noexcept {
+#if defined(__GLIBC__)
+  malloc_trim(0);
+#endif
+}
 
 void spare_the_rest(void* memory, size_t used, size_t bytes) noexcept {
   size_t last = used / kHugePage * kHugePage;
@@ -110,6 +128,38 @@ std::optional<int> cpu_quota(const std::string& root) {
     return read_text(stem + "quota_us") + read_text(stem + "period_us");
   });
   return least;
+}
+
+std::optional<int64_t> memory_quota(const std::string& root) {
+  // Version 1 writes "no limit" as the largest number that it can.
+  constexpr int64_t kNoLimit = int64_t{1} << 60;
+  std::string memberships = read_text(root + "/proc/self/cgroup");
+  memberships.insert(memberships.begin(), '\n');
+  int64_t least = kNoLimit;
+  auto climb = [&](const char* hierarchy, std::string path, const char* file) {
+    for (;; path.resize(path.rfind('/'))) {
+      std::string name = root;
+      name.append(hierarchy).append(path).append(file);
+      int64_t bytes = std::strtoll(read_text(name).c_str(), nullptr, 10);
+      if (bytes > 0) least = std::min(least, bytes);
+      if (path.empty()) return;
+    }
+  };
+  for (const char* file : {"/memory.max", "/memory.high"}) {
+    climb("/sys/fs/cgroup", cgroup_path(memberships, "\n0::"), file);
+  }
+  std::string version1 = cgroup_path(memberships, "memory:");
+  if (version1.empty()) version1 = cgroup_path(memberships, "memory,");
+  climb("/sys/fs/cgroup/memory", version1, "/memory.limit_in_bytes");
+  return least < kNoLimit ? std::optional(least) : std::nullopt;
+}
+
+int64_t container_bytes() {
+  static constinit std::atomic<int64_t> bytes{0};  // With no guard, as below.
+  if (bytes.load(std::memory_order_relaxed) == 0) {
+    bytes.store(memory_quota("").value_or(INT64_MAX), std::memory_order_relaxed);
+  }
+  return bytes.load(std::memory_order_relaxed);
 }
 
 // sysconf knows nothing on AArch64, and on x86 runs instructions that are slow under a hypervisor.

@@ -12,7 +12,10 @@ namespace tenon::os {
 
 // Memory aligned to a cache line, or null. Large blocks ask for huge pages.
 void* allocate(size_t bytes) noexcept;
+// A large block stops being resident at once, whatever the allocator keeps.
 void free(void* memory, size_t bytes) noexcept;
+// Gives the system back the pages that the allocator keeps for the process and that hold nothing.
+void trim_heap() noexcept;
 // Of a fresh block from `allocate`, whose user wants only the first `used` bytes: keeps a huge page
 // from making much of the rest resident.
 void spare_the_rest(void* memory, size_t used, size_t bytes) noexcept;
@@ -25,6 +28,11 @@ void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)());
 
 // The cgroup quota in whole CPUs, rounded up, as the /proc and /sys under `root` give it.
 std::optional<int> cpu_quota(const std::string& root);
+
+// The cgroup's limit on memory, likewise.
+std::optional<int64_t> memory_quota(const std::string& root);
+// That of this process when it first asked, or INT64_MAX.
+int64_t container_bytes();
 
 // The bytes in one core's second-level cache, or a cautious guess.
 int64_t level2_cache_bytes();

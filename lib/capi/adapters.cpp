@@ -69,7 +69,7 @@ void clear_cache(const Root& root, Cache cache) { root.device->clear(cache); }
 
 // A GPU's memory goes back only once its queue has come that far.
 void trim(const Root& root) {
-  root.device->backend().pool().trim();
+  root.device->trim();
   root.device->backend().synchronize();
 }
 

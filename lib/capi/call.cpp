@@ -186,7 +186,8 @@ inline void Call::limit(const Tensor& result) const {
   Device& device = *owner_.root->device;
   const Node& node = result.node();
   if (node.pending_depth >= device.pending_nodes_limit.load(std::memory_order_relaxed) ||
-      node.pending_bytes >= device.pending_bytes_limit.load(std::memory_order_relaxed)) {
+      node.pending_bytes >= device.pending_bytes_limit.load(std::memory_order_relaxed) ||
+      device.is_review_due()) {
     if (device.ops_compute.load(std::memory_order_relaxed)) limit_pending(work(), result);
   }
 }

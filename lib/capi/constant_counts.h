@@ -27,7 +27,7 @@ enum class Nonlinearity : int32_t;
 constexpr int32_t constant_count(Kind) { return 15; }
 constexpr int32_t constant_count(Code) { return 21; }
 constexpr int32_t constant_count(Option) { return 22; }
-constexpr int32_t constant_count(Stat) { return 30; }
+constexpr int32_t constant_count(Stat) { return 31; }
 constexpr int32_t constant_count(Cache) { return 4; }
 constexpr int32_t constant_count(Math) { return 2; }
 constexpr int32_t constant_count(ConvKernel) { return 6; }

@@ -77,6 +77,7 @@ void destroy_root(Root* root) noexcept {
   while (root->spare != nullptr) table::give_back(*std::exchange(root->spare, root->spare->next));
   table::give_back(*root->top);
   delete root;
+  os::trim_heap();
 }
 
 void destroy(Entry& entry) noexcept {
@@ -119,11 +120,42 @@ void release_owned(Entry& scope) noexcept {
   }
 }
 
+// The live handles beneath a device, each scope's newest first.
+std::vector<Handle> handles_in(Root& root) {
+  std::vector<Handle> handles;
+  handles.reserve(handle_count(root));
+  std::lock_guard guard(root.lock);
+  // Any that were added meanwhile are left out, since nothing is allocated under the lock.
+  for (Entry* entry = root.top; handles.size() < handles.capacity();) {
+    if (entry != root.top) handles.push_back(make_handle(entry->state.generation(), entry->index));
+    if (!entry->owned.empty()) {
+      entry = &static_cast<Entry&>(entry->owned.front());
+      continue;
+    }
+    while (entry != root.top && &entry->following() == &entry->owner->owned) entry = entry->owner;
+    if (entry == root.top) break;
+    entry = &static_cast<Entry&>(entry->following());
+  }
+  return handles;
+}
+
+Tensors tensors_in(Root& root, bool (*is_wanted)(const Node&)) {
+  Tensors tensors;
+  for (Handle handle : handles_in(root)) {
+    EntryRef entry(table::acquire(handle));
+    const Tensor* tensor = entry ? std::get_if<Tensor>(&entry->object) : nullptr;
+    if (tensor != nullptr && is_wanted(tensor->node())) tensors.push_back(*tensor);
+  }
+  return tensors;
+}
+
 }  // namespace
 
 Handle add_device(std::unique_ptr<Device> device) {
   prepare_for_forks();
   auto root = std::make_unique<Root>();
+  device->held_tensors = [&own = *root](auto is_wanted) { return tensors_in(own, is_wanted); };
+  device->handle_count = [&own = *root] { return handle_count(own); };
   Entry& top = table::take();
   root->device = device.release();
   root->top = &top;

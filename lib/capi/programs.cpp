@@ -1,6 +1,7 @@
 #include "capi/programs.h"
 
 #include "runtime/program.h"
+#include "runtime/recording.h"
 
 namespace tenon::capi {
 namespace {
@@ -34,7 +35,10 @@ Tensor placeholder_for(const Port& port) {
 std::shared_ptr<Runnable> compile(const Work& work, TensorSpan inputs, TensorSpan outputs,
                                   const Updates* updates) {
   std::vector<Update> list = updates != nullptr ? updates->list() : std::vector<Update>();
-  return std::make_shared<Program>(work, inputs, outputs, list);
+  auto program = std::make_shared<Program>(work, inputs, outputs, list);
+  list.clear();
+  release_recorded_values(work.device, outputs, updates);
+  return program;
 }
 
 std::string program_input_name(const Runnable& program, int64_t index) {

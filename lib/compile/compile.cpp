@@ -60,30 +60,34 @@ void compile_bodies(Group& group, PlanSettings settings, Backend& backend) {
 }
 
 Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>* groups) {
-  Request request = read_key(key);
-  Dataflow flow = simplify(request, backend);
+  PlanSettings settings;
+  Dataflow flow;
+  {
+    Request request = read_key(key);  // Its graph ends here, but for what operations refer to.
+    settings = request.settings;
+    flow = simplify(request, backend);
+  }
   if (kDebugBuild) verify_simplified(flow);
-  fuse(flow, backend, request.settings.fusion);
+  fuse(flow, backend, settings.fusion);
   if (kDebugBuild) verify_fused(flow);
   schedule(flow);
   if (kDebugBuild) verify_scheduled(flow);
   Plan plan;
   assign_slots(flow, plan);
   if (kDebugBuild) verify_slots(flow, plan);
-  std::vector<Group> emitted = emit_groups(flow);
-  plan.steps.reserve(emitted.size());
-  for (Group& group : emitted) {
-    if (is_control(group.primitive)) compile_bodies(group, request.settings, backend);
-    plan.steps.push_back({backend.build(group, request.settings.variant, plan), summarize(group)});
-  }
-  for (size_t step = 0; whose == Whose::kCaller && step < emitted.size(); ++step) {
+  plan.steps.reserve(flow.order.size());
+  for_each_group(flow, [&](Group group) {
+    size_t step = plan.steps.size();
+    if (is_control(group.primitive)) compile_bodies(group, settings, backend);
+    plan.steps.push_back({backend.build(group, settings.variant, plan), summarize(group)});
     const Operation& first = flow.operations[flow.clusters[flow.order[step]].operations[0]];
-    if (!first.can_be_undone()) continue;
-    Group undo = emit_undo(flow, first, emitted[step]);
-    plan.undos.push_back({step, backend.build(undo, request.settings.variant, plan)});
-  }
+    if (whose == Whose::kCaller && first.can_be_undone()) {
+      Group undo = emit_undo(flow, first, group);
+      plan.undos.push_back({step, backend.build(undo, settings.variant, plan)});
+    }
+    if (groups != nullptr) groups->push_back(std::move(group));
+  });
   backend.link(plan);
-  if (groups != nullptr) *groups = std::move(emitted);
   return plan;
 }
 

@@ -146,11 +146,14 @@ class Emitter {
 
 }  // namespace
 
-std::vector<Group> emit_groups(const Dataflow& flow) {
+void for_each_group(const Dataflow& flow, const std::function<void(Group)>& take) {
   Emitter emitter(flow);
+  for (int32_t cluster : flow.order) take(emitter.emit(cluster));
+}
+
+std::vector<Group> emit_groups(const Dataflow& flow) {
   std::vector<Group> groups;
-  groups.reserve(flow.order.size());
-  for (int32_t cluster : flow.order) groups.push_back(emitter.emit(cluster));
+  for_each_group(flow, [&](Group group) { groups.push_back(std::move(group)); });
   return groups;
 }
 

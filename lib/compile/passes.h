@@ -1,6 +1,8 @@
 // The compiler's passes, in the order they run. Each takes time n log n at worst.
 #pragma once
 
+#include <functional>
+
 #include "compile/dataflow.h"
 #include "compile/key.h"
 #include "plan/backend.h"
@@ -21,6 +23,7 @@ void schedule(Dataflow& flow);
 void assign_slots(Dataflow& flow, Plan& plan);
 
 // Each cluster as a back end sees it, in order.
+void for_each_group(const Dataflow& flow, const std::function<void(Group)>& take);
 std::vector<Group> emit_groups(const Dataflow& flow);
 // The group that reverses `update`, the group of an operation that `can_be_undone`.
 Group emit_undo(const Dataflow& flow, const Operation& operation, Group update);

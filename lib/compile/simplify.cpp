@@ -160,7 +160,10 @@ class Simplifier {
     if (is_leaf(node.primitive)) return only(lower_leaf(node));
     if (is_identity(node.primitive)) return only(lowered(node.inputs[0]));
     if (is_view(node.primitive)) return only(lower_view(node));
-    if (node.primitive == Primitive::kElementwise) return only(lower_elementwise(node));
+    if (node.primitive == Primitive::kElementwise) {
+      if (Tensor scatter = narrow_scatter(node)) return lower_all({scatter});
+      return only(lower_elementwise(node));
+    }
     if (is_fused(node.primitive) && !(request_.settings.fusion && backend_.has_kernel(node))) {
       return lower_all(decompose(node, node.inputs));
     }
@@ -339,11 +342,72 @@ class Simplifier {
            (x.dtype == DType::kF64 || x.dtype == DType::kI64);
   }
 
+  // Integers that are widened, scattered into and narrowed again give the same bits if they stay
+  // narrow. None unless `cast` is the last of those three.
+  Tensor narrow_scatter(const Node& cast) const {
+    if (cast.opcode != Opcode::kCast) return {};
+    const Node& scatter = cast.inputs[0].node();
+    if (scatter.primitive != Primitive::kScatter || !has_one_reader(scatter) ||
+        category(scatter.type.dtype) != Category::kInteger ||
+        size_of(scatter.type.dtype) <= size_of(cast.type.dtype) ||
+        !backend_.reads_narrow(scatter, cast.type.dtype)) {
+      return {};
+    }
+    Tensors inputs = scatter.inputs;
+    for (size_t i : {0, 2}) {
+      const Node& widening = scatter.inputs[i].node();
+      if (widening.primitive != Primitive::kElementwise || widening.opcode != Opcode::kCast ||
+          !needs_inputs(widening) || widening.inputs[0].dtype() != cast.type.dtype) {
+        return {};
+      }
+      inputs[i] = widening.inputs[0];
+    }
+    // A sum of bools is true if any is, which only an i64 is sure to count without wrapping.
+    bool is_exact = cast.type.dtype == DType::kBool
+                        ? scatter.type.dtype == DType::kI64
+                        : scatter.type.dtype == compute_type(cast.type.dtype);
+    return is_exact ? record(Primitive::kScatter, std::move(inputs), scatter.attributes) : Tensor();
+  }
+
+  // The narrow elements that a large input is a widened copy of, if the kernel can read those.
+  std::optional<Operand> before_widening(const Node& anchor, size_t input, const Operand& x) const {
+    constexpr int64_t kSmallestAvoided = int64_t{1} << 20;
+    const Operation* cast = builder_.producer(x);
+    if (cast == nullptr || cast->primitive != Primitive::kElementwise ||
+        cast->opcode != Opcode::kCast || builder_.value_of(x).bytes() < kSmallestAvoided ||
+        anchor.primitive == Primitive::kScatter) {
+      return std::nullopt;
+    }
+    const Operand& narrow = cast->inputs[0];
+    Value::Kind kind = builder_.value_of(narrow).kind;
+    // A product converts as the cast would. A search compares, so the cast must keep the order.
+    bool is_alike =
+        anchor.primitive == Primitive::kDot
+            ? x.dtype == anchor.type.dtype
+            : x.dtype == (narrow.dtype == DType::kBool ? DType::kI32 : compute_type(narrow.dtype));
+    if (!is_alike || size_of(narrow.dtype) >= size_of(x.dtype) ||
+        (kind != Value::Kind::kInput && kind != Value::Kind::kComputed) ||
+        !backend_.reads_narrow(anchor, narrow.dtype)) {
+      return std::nullopt;
+    }
+    std::optional<Operand> same;
+    if (is_contiguous(narrow)) {
+      int64_t offset = narrow.offset + x.offset / size_of(x.dtype) * size_of(narrow.dtype);
+      same = {narrow.slot, offset, narrow.dtype, x.shape, x.strides};
+    } else if (builder_.flow.is_straight(x) && !is_float(anchor.type.dtype)) {
+      same = layout::reshape(narrow, x.shape);  // Another layout could reorder a sum of floats.
+    }
+    bool is_readable =
+        same && (is_contiguous(*same) || backend_.accepts_strides(anchor, input, same->strides));
+    return is_readable ? same : std::nullopt;
+  }
+
   Operands lower_kernel(Node& node) {
     Operation operation{node.primitive, {}};
     operation.node = node.output();
     for (size_t i = 0; i < node.inputs.size(); ++i) {
-      const Operand& x = lowered(node.inputs[i]);
+      Operand x = lowered(node.inputs[i]);
+      x = before_widening(node, i, x).value_or(x);
       bool readable = operation.is_loop_work() ||
                       (builder_.value_of(x).kind != Value::Kind::kIota &&
                        (is_contiguous(x) || backend_.accepts_strides(node, i, x.strides)));

@@ -46,7 +46,9 @@ class Converter {
     bool holds_fixed_draw = false;
   };
 
-  bool is_recent(const Node& node) const { return node.epoch >= since_ && !node.is_computed(); }
+  bool is_recent(const Node& node) const {
+    return node.epoch >= since_ && !node.is_computed() && !node.has_given_up_value();
+  }
 
   Facts survey(Node& root) {
     auto visit = [&](Node& node, std::span<const int32_t> inputs) {

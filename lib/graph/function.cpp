@@ -30,8 +30,10 @@ class Function::Tracer {
   int64_t add(const Tensor& root, bool (*captures)(const Node&)) {
     auto descend = [&](Node& node) { return !captures(node); };
     auto visit = [&](Node& node, std::span<const int32_t> inputs) {
+      if (node.primitive == Primitive::kRead && !captures(node) && repeats_read(node)) return;
       bool is_scalar = node.primitive == Primitive::kScalar;
       bool is_given = !is_scalar && (captures(node) || node.primitive == Primitive::kPlaceholder ||
+                                     node.primitive == Primitive::kRead ||
                                      (node.is_computed() && inputs.empty()));
       if (is_given || is_scalar) {
         function_.sources_.push_back(captures(node) ? Source{.captured = node.output()}
@@ -65,6 +67,26 @@ class Function::Tracer {
     contents.recomputes |= inner.recomputes;
   }
 
+  // A read that has given up its value is of no one version. So it and another read of the same
+  // variable are one source, and the later of them is written as a view of the earlier.
+  bool repeats_read(Node& read) {
+    if (!read.has_given_up_value()) {
+      if (valued_.find(read.variable) != NodeIndex::kAbsent) {
+        fail(Code::kInvalidArgument, "the graph holds two versions of the variable ", read.type,
+             ", which was assigned while it was being recorded; detach one to make it a constant");
+      }
+      valued_.insert(read.variable, 0);
+    }
+    int32_t first = variables_.find(read.variable);
+    if (first == NodeIndex::kAbsent) {
+      variables_.insert(read.variable, walk_.count());
+      return false;
+    }
+    Tensor view = record(Primitive::kReshape, {read.output()}, pack(attr::None{}, read.type.shape));
+    encode_node(function_.nodes_, view.node(), {&first, 1}, false);
+    return true;
+  }
+
   Source source_of(Node& node) {
     if (node.primitive == Primitive::kPlaceholder) {
       int32_t position = parameters_.find(&node);
@@ -73,11 +95,6 @@ class Function::Tracer {
            ", that is not among the inputs");
     }
     if (node.primitive == Primitive::kRead) {
-      if (variables_.find(node.variable) != NodeIndex::kAbsent) {
-        fail(Code::kInvalidArgument, "the graph holds two versions of the variable ", node.type,
-             ", which was assigned while it was being recorded; detach one to make it a constant");
-      }
-      variables_.insert(node.variable, 0);
       return {.variable = Ref<Variable>::share(node.variable)};
     }
     if (!node.lineage.from_variable) return {.captured = node.output()};
@@ -95,7 +112,8 @@ class Function::Tracer {
   Function function_;
   Walk walk_;
   NodeIndex parameters_;
-  NodeIndex variables_;
+  NodeIndex variables_;  // The number of each one's first read.
+  NodeIndex valued_;     // Those with a read that has a value.
 };
 
 Function Function::trace(TensorSpan parameters, TensorSpan results, TensorSpan effects) {

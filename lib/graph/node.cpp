@@ -1,5 +1,6 @@
 // A node's memory and its end.
 #include "base/spin_lock.h"
+#include "graph/spare_nodes.h"
 #include "graph/tensor.h"
 #include "graph/variable.h"
 #include "graph/weak_node.h"
@@ -53,6 +54,13 @@ class Recycler {
     return memory;
   }
 
+  void empty() noexcept {
+    if (!lock_.try_lock()) return;
+    Spares all = std::exchange(spares_, {});
+    lock_.unlock();
+    while (void* memory = all.pop()) ::operator delete(memory);
+  }
+
   // Keeps or frees all of `dead`.
   void give(Spares& dead) noexcept {
     if (lock_.try_lock()) {
@@ -86,6 +94,8 @@ bool let_go(Node& operand) {
 
 }  // namespace
 
+void free_spare_nodes() noexcept { recycler.empty(); }
+
 void* Node::operator new(size_t bytes) {
   void* memory = recycler.take();
   return memory != nullptr ? memory : ::operator new(bytes);
@@ -97,6 +107,17 @@ Node::~Node() {
   delete[] further_types.data();
   if (weak_reference != nullptr) Ref<WeakNode>::adopt(weak_reference)->expire();
   if (variable != nullptr) Ref<Variable>::adopt(variable)->forget(*this);
+}
+
+void Node::give_up_value(uint32_t known_references) noexcept {
+  std::unique_lock guard(variable->read_lock_);
+  if (references.count() != known_references) return;
+  if (variable->read_.load(std::memory_order_relaxed) == this) {
+    variable->read_.store(nullptr, std::memory_order_relaxed);
+  }
+  guard.unlock();
+  computed.store(false, std::memory_order_relaxed);
+  buffers.clear();
 }
 
 void Node::destroy(Node* node) noexcept {

@@ -44,7 +44,7 @@ void inherit_storage(Node& node) {
     int64_t all = sum(operand.storage.bytes, operand.pending_bytes);
     int64_t uncounted = operand.is_computed() ? all : operand.storage.bytes;
     if (operand.storage.variable == own.variable && operand.storage.version < own.version) {
-      node.pending_bytes = std::max(node.pending_bytes, all);
+      node.pending_bytes = std::max<int64_t>(node.pending_bytes, all);
     } else if (operand.pending_depth <= kLongestWeight) {
       own.bytes = sum(own.bytes, uncounted);
     } else {
@@ -84,6 +84,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
   bool unlimited = false;
   bool has_storage = false;
   uint32_t pending_depth = 0;
+  int64_t pending_bytes = 0;
   int64_t own_bytes = 0;
   for (const Tensor& input : node.inputs) {
     const Node& operand = input.node();
@@ -92,8 +93,8 @@ void inherit(Node& node, bool tracks, bool unbound) {
     has_storage |= operand.storage.variable != nullptr;
     if (!operand.is_computed()) {
       unlimited |= operand.unlimited.load(std::memory_order_relaxed);
-      pending_depth = std::max(pending_depth, operand.pending_depth);
-      node.pending_bytes = std::max(node.pending_bytes, operand.pending_bytes);
+      pending_depth = std::max<uint32_t>(pending_depth, operand.pending_depth);
+      pending_bytes = std::max<int64_t>(pending_bytes, operand.pending_bytes);
     } else if (operand.primitive != Primitive::kRead && !is_view(node.primitive)) {
       own_bytes += static_cast<int64_t>(input.buffer()->bytes());
     }
@@ -103,6 +104,7 @@ void inherit(Node& node, bool tracks, bool unbound) {
   lineage.unbound = unbound |= lineage.unbound;
   if (lineage.absent_gradient) lineage.absent_gradient = stays_absent(node);
   node.lineage = lineage;
+  node.pending_bytes = pending_bytes;
   if (has_storage && !unbound) inherit_storage(node);
   node.pending_depth = pending_depth + 1;
   node.pending_bytes = std::min(node.pending_bytes + own_bytes, kMaxTensorBytes);

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/opcode.h"
 #include "base/ref.h"
+#include "base/relaxed.h"
 #include "base/scalar.h"
 #include "base/shape.h"
 #include "graph/attributes.h"
@@ -129,6 +130,10 @@ struct Node {
                                  : primitive == Primitive::kRandomBits;
   }
   bool is_computed() const { return computed.load(std::memory_order_acquire); }
+  // Of a kRead, if it has just that many references: it lets go of the variable's buffer, and can
+  // never be computed. It still stands for the variable in a program. Needs the graph lock.
+  void give_up_value(uint32_t known_references) noexcept;
+  bool has_given_up_value() const { return primitive == Primitive::kRead && !is_computed(); }
   Tensor output(uint32_t index = 0) { return Tensor(Ref<Node>::share(this), index); }
   size_t output_count() const { return 1 + further_types.size(); }
   const Type& type_of(size_t index) const { return index == 0 ? type : further_types[index - 1]; }
@@ -159,12 +164,13 @@ struct Node {
 
   // Evaluation.
   std::atomic<bool> computed{false};
-  std::atomic<bool> unlimited{false};   // Exempt from the pending limit, as are its readers.
-  std::atomic<bool> abandoned{false};   // An ordered op whose step has failed, and that never runs.
-  uint8_t times_dropped = 0;            // How often it was computed and given no buffer.
-  bool holds_draw = false;              // Compiling computed it, from a draw with a constant key.
-  uint32_t pending_depth = 0;           // The longest chain of nodes still to compute.
-  int64_t pending_bytes = 0;            // The most buffer bytes that such a chain keeps alive.
+  std::atomic<bool> unlimited{false};  // Exempt from the pending limit, as are its readers.
+  std::atomic<bool> abandoned{false};  // An ordered op whose step has failed, and that never runs.
+  uint8_t times_dropped = 0;           // How often it was computed and given no buffer.
+  bool holds_draw = false;             // Compiling computed it, from a draw with a constant key.
+  bool failed = false;  // Computing it early did, so it is unlimited. Under the graph lock.
+  Relaxed<uint32_t> pending_depth = 0;  // The longest chain of nodes still to compute.
+  Relaxed<int64_t> pending_bytes = 0;   // The most buffer bytes that such a chain keeps alive.
   Storage storage;                      // Not among those bytes.
   SmallVector<Ref<Buffer>, 1> buffers;  // One for each output.
   WeakNode* weak_reference = nullptr;   // If it has one, it holds a reference to that.

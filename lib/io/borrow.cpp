@@ -31,6 +31,7 @@ Tensor wrap(Device& device, DType dtype, IntSpan shape, Ref<Buffer> memory) {
   validate_shape(dtype, shape);
   bool fits = !is_symbolic(shape) && std::cmp_equal(byte_count(dtype, shape), memory->bytes());
   if (fits && device.backend().place().is_host() && is_usable_in_place(dtype, *memory)) {
+    device.backend().pool().add_growth(static_cast<int64_t>(memory->bytes()));
     return constant({dtype, shape}, std::move(memory));
   }
   // This also reports a size that does not fit.

@@ -4,6 +4,7 @@
 
 #include "io/borrow.h"
 #include "io/dlpack_layout.h"
+#include "memory/reading.h"
 #include "ops/elementwise.h"
 #include "runtime/host.h"
 
@@ -122,7 +123,7 @@ Tensor take_elements(Device& device, const Type& type, const std::byte* data,
 
 template <class Managed>
 Managed* export_as(const Work& work, const Tensor& x) {
-  Ref<Buffer> buffer = finished_buffer(work, x);
+  Ref<Buffer> buffer = plain_view(*finished_buffer(work, x));
   Place place = work.device.backend().place();
   Strides strides = contiguous_strides(x.shape());
   auto* exported = new Export<Managed>{{}, std::move(buffer), x.shape(), std::move(strides)};

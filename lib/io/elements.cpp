@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "memory/reading.h"
+
 namespace tenon::io {
 
 std::optional<uint64_t> checked_bytes(const Type& type) {
@@ -37,7 +39,7 @@ Tensor read_elements(Device& device, Stream& stream, const Type& type, bool big_
 void write_elements(Device& device, Replacement& file, const Buffer& buffer, const Type& type) {
   auto bytes = static_cast<size_t>(byte_count(type.dtype, type.shape));
   if (bytes == 0) return;
-  if (device.backend().place().is_host()) return file.write(buffer.data(), bytes);
+  if (device.backend().place().is_host()) return file.write(plain_view(buffer)->data(), bytes);
   auto staged = std::make_unique_for_overwrite<std::byte[]>(bytes);
   device.backend().download(staged.get(), buffer, bytes);
   file.write(staged.get(), bytes);

@@ -1,6 +1,7 @@
 #include "memory/buffer.h"
 
 #include "memory/pool.h"
+#include "memory/reading.h"
 
 namespace tenon {
 namespace {
@@ -21,6 +22,8 @@ Ref<Buffer> Buffer::borrow(const void* data, size_t bytes, Releaser releaser, bo
 
 void Buffer::destroy(Buffer* buffer) noexcept {
   buffer->forget_derived();
+  if (buffer->can_move()) buffer->order_ = {};
+  if (buffer->viewed_) Reading::end_view(*buffer);
   if (buffer->pool_ != nullptr) {
     buffer->pool_->recycle(buffer);
   } else if (buffer->releaser_.callback == nullptr) {

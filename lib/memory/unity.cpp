@@ -1,5 +1,7 @@
 // This folder's sources, which are compiled as one.
 #include "memory/buffer.cpp"
 #include "memory/counted_source.cpp"
+#include "memory/panels.cpp"
 #include "memory/pool.cpp"
+#include "memory/reading.cpp"
 #include "memory/workers.cpp"

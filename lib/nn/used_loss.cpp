@@ -36,7 +36,10 @@ UsedLoss::UsedLoss(Device& device, const Tensor& loss, std::span<const Ref<Varia
 void UsedLoss::refuse_repeat(const State& state) const {
   for (const auto& [position, reads] : repeats_) {
     Tensor present = state(Ref<Variable>::share(reads[0].node().variable));
-    if (std::ranges::all_of(reads, [&](const Tensor& read) { return read.is(present); })) continue;
+    if (std::ranges::all_of(reads, [&](const Tensor& read) {
+          return read.is(present) || read.node().has_given_up_value();
+        }))
+      continue;
     fail(Code::kInvalidArgument, "the loss holds an old value of variable ", position,
          ", from which a step has been taken already; record the loss afresh for each step");
   }

@@ -69,6 +69,8 @@ class Backend {
   virtual bool has_kernel(const Node& fused) const = 0;
   virtual bool accepts_strides(const Node& anchor, size_t input, IntSpan strides) const = 0;
   virtual bool takes_epilogue(const Node& anchor) const = 0;
+  // Whether an anchor's kernel can take elements of type `narrow` for those that they widen to.
+  virtual bool reads_narrow(const Node& /*anchor*/, DType /*narrow*/) const { return false; }
 
   // The options that shape kernels, as one word of every key.
   virtual int64_t variant() const = 0;

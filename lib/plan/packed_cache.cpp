@@ -11,6 +11,10 @@
 namespace tenon {
 
 struct PackedCache::State {
+  // Packings keep this much, or twice the work's peak.
+  static constexpr int64_t kLeastBudget = int64_t{64} << 20;
+  static constexpr int64_t kDuplicateBytes = int64_t{8} << 20;
+
   // Holds the lock, and releases what was removed only after letting go: freeing is slow.
   class Edit {
    public:
@@ -29,12 +33,30 @@ struct PackedCache::State {
       state_.unlink(packing);
       state_.entries -= 1;
       state_.bytes -= packing->bytes_;
+      if (packing->key_.is_duplicate) state_.duplicate_bytes -= packing->bytes_;
       packing->older_ = std::exchange(removed_, packing);
     }
 
     void enforce_limits() {
       while (state_.entries > state_.entry_limit || state_.bytes > state_.byte_limit) {
         remove(state_.oldest);
+        state_.evictions += 1;
+      }
+    }
+
+    // Evicts only what has gone unused `since` the newcomer was last seen. So of a cycle of weights
+    // that is too long, the first stay, where taking turns would give no hit at all.
+    bool make_room(int64_t size, bool is_duplicate, int64_t budget, uint64_t since) {
+      if (size > budget || (is_duplicate && size > kDuplicateBytes)) return false;
+      for (Packing* next = state_.oldest;;) {
+        bool is_full = state_.entries >= state_.entry_limit || state_.bytes + size > budget;
+        if (!is_full && !(is_duplicate && state_.duplicate_bytes + size > kDuplicateBytes)) {
+          return true;
+        }
+        if (next == nullptr || next->used_at_ > since) return false;
+        Packing* unused = std::exchange(next, next->newer_);
+        if (!is_full && !unused->key_.is_duplicate) continue;
+        remove(unused);
         state_.evictions += 1;
       }
     }
@@ -50,6 +72,7 @@ struct PackedCache::State {
   }
 
   void link_as_newest(Packing* packing) {
+    packing->used_at_ = ++clock;
     packing->older_ = newest;
     packing->newer_ = nullptr;
     (newest != nullptr ? newest->newer_ : oldest) = packing;
@@ -63,6 +86,8 @@ struct PackedCache::State {
   Packing* newest = nullptr;
   int64_t entries = 0;
   int64_t bytes = 0;
+  int64_t duplicate_bytes = 0;
+  uint64_t clock = 0;
   int64_t hits = 0;
   int64_t misses = 0;
   int64_t evictions = 0;
@@ -130,11 +155,18 @@ Ref<Packing> PackedCache::find(Buffer& buffer, const PackingKey& key) noexcept {
 Ref<Packing> PackedCache::admit(Buffer& buffer, const PackingKey& key, int64_t bytes) noexcept {
   if (!buffer.is_from(state_->pool)) return {};
   uint32_t kind = uint32_t{1} << key.kind;
-  if ((buffer.unchanged_reads.fetch_or(kind, std::memory_order_relaxed) & kind) == 0) return {};
+  bool is_new = (buffer.unchanged_reads.fetch_or(kind, std::memory_order_relaxed) & kind) == 0;
+  const Pool& pool = *state_->pool;
+  int64_t budget = is_new ? 0 : std::max(State::kLeastBudget, 2 * pool.counters().peak_bytes);
   {
-    std::lock_guard lock(state_->lock);
-    if (state_->entry_limit == 0 || bytes > state_->byte_limit) return {};
+    State::Edit edit(*state_);
+    uint64_t since = std::exchange(buffer.last_read, ++state_->clock);
+    if (is_new || state_->entry_limit == 0 ||
+        !edit.make_room(bytes, key.is_duplicate, std::min(budget, state_->byte_limit), since)) {
+      return {};
+    }
   }
+  if (!pool.can_spare(bytes)) return {};
   auto packing = Ref<Packing>::adopt(new (std::nothrow) Packing);
   if (!packing) return {};
   packing->source_ = &state_->source;
@@ -162,7 +194,22 @@ void PackedCache::keep(Buffer& buffer, const Ref<Packing>& packing) noexcept {
   state_->link_as_newest(packing.get());
   state_->entries += 1;
   state_->bytes += packing->bytes_;
+  if (packing->key_.is_duplicate) state_->duplicate_bytes += packing->bytes_;
   edit.enforce_limits();
+}
+
+void PackedCache::forget(Buffer& buffer) noexcept {
+  if (!buffer.is_from(state_->pool)) return;
+  State::Edit edit(*state_);
+  const Attachment* attachment = Attachment::of(buffer);
+  while (attachment != nullptr && attachment->packings != nullptr)
+    edit.remove(attachment->packings);
+}
+
+void PackedCache::count_hits(int64_t count) noexcept {
+  if (count == 0) return;
+  std::lock_guard lock(state_->lock);
+  state_->hits += count;
 }
 
 bool PackedCache::set_option(Option option, int64_t value) {

@@ -1,5 +1,6 @@
 // Weights in the order that a kernel reads them. A packing stays with its buffer until the buffer
-// changes or goes, or until it is the least recently used and the cache is past a limit.
+// changes or goes, or until its room is needed and it has gone unused. These are second copies: a
+// large weight on the CPU takes that order in its own memory, as memory/panels.h has it.
 #pragma once
 
 #include <array>
@@ -21,6 +22,8 @@ struct PackingKey {
   // Below 32. The cache counts sightings of each kind apart, so that a training step, which reads
   // a weight once as it is and once transposed, does not pass for a weight that stays.
   int kind = 0;
+  // It only repeats a large buffer that has to stay plain. Those share a small allowance.
+  bool is_duplicate = false;
 
   bool operator==(const PackingKey&) const = default;
 };
@@ -41,6 +44,7 @@ class Packing {
   const Pool::Source* source_ = nullptr;
   std::byte* data_ = nullptr;
   int64_t bytes_ = 0;
+  uint64_t used_at_ = 0;
   Packing* older_ = nullptr;
   Packing* newer_ = nullptr;
   Packing** siblings_ = nullptr;  // The list of its buffer's packings.
@@ -80,6 +84,10 @@ class PackedCache {
   }
 
   Ref<Packing> find(Buffer& buffer, const PackingKey& key) noexcept;
+  // Drops a buffer's packings, which other threads may be using.
+  void forget(Buffer& buffer) noexcept;
+  // For weights that were found packed in their own memory.
+  void count_hits(int64_t count) noexcept;
 
   // As in Backend, for the kPacked options and counters.
   bool set_option(Option option, int64_t value);
@@ -92,7 +100,8 @@ class PackedCache {
   struct Attachment;
 
   static bool is_overwritten(const Plan& plan, uint32_t slot);
-  // Uninitialised room. Null if the contents are new, foreign or too large, or memory is short.
+  // Uninitialised room. Null if the contents are new, foreign or too large, or if the room is in
+  // better use.
   Ref<Packing> admit(Buffer& buffer, const PackingKey& key, int64_t bytes) noexcept;
   void keep(Buffer& buffer, const Ref<Packing>& packing) noexcept;
 

@@ -9,6 +9,7 @@
 #include "base/heap.h"
 #include "base/scalar.h"
 #include "graph/tensor.h"
+#include "plan/weight_uses.h"
 
 namespace tenon {
 
@@ -79,6 +80,7 @@ struct Plan {
   int64_t arena_bytes = 0;
   std::vector<Step> steps;
   std::vector<Undo> undos;
+  WeightUses weights;  // For a back end that moves weights into panels.
   // A run may stop before each of this many steps: none before it overwrites without an Undo.
   size_t cancellable_steps = 0;
   std::unique_ptr<Kernel> linked;  // What the back end keeps for the plan as a whole, if anything.

@@ -6,3 +6,4 @@
 #include "plan/packed_cache.cpp"
 #include "plan/plan.cpp"
 #include "plan/refusals.cpp"
+#include "plan/weight_uses.cpp"

@@ -20,7 +20,9 @@ Closure close_function(Device& device, TensorSpan inputs, TensorSpan outputs,
   return close_over(since, inputs, {&results, 1}, Invariants::kStayInside);
 }
 
-bool is_current(const Tensor& read) { return read.node().variable->read().is(read); }
+bool is_current(const Tensor& read) {
+  return read.node().has_given_up_value() || read.node().variable->read().is(read);
+}
 
 }  // namespace
 

@@ -1,21 +1,39 @@
 #include "runtime/device.h"
 
+#include "base/os.h"
 #include "compile/compile.h"
 #include "graph/prepared_cache.h"
+#include "graph/spare_nodes.h"
 #include "runtime/evaluation.h"
 #include "runtime/plan_cache.h"
 #include "runtime/profile.h"
 
 namespace tenon {
+namespace {
+
+// Spare nodes serve every device, so they go only after work that was large enough to scatter them.
+void unpin_heap(const Device& device) {
+  constexpr int64_t kManyBytes = int64_t{16} << 20;
+  constexpr int64_t kManyNodes = int64_t{1} << 16;
+  if (device.backend().pool().counters().peak_bytes >= kManyBytes ||
+      device.nodes_visited >= kManyNodes) {
+    free_spare_nodes();
+  }
+}
+
+}  // namespace
 
 Device::Device(std::unique_ptr<Backend> backend)
     : backend_(std::move(backend)),
+      pool_(backend_->pool()),
       plans_(std::make_unique<PlanCache>(*backend_)),
       prepared_(std::make_shared<PreparedCache>()),
       profile_(std::make_unique<Profile>()),
-      variable_lock_(std::make_shared<VariableLock>()) {}
+      variable_lock_(std::make_shared<VariableLock>()) {
+  set_option(Option::kPendingBytes, pool_.cache_budget(pending_bytes_limit, 4));
+}
 
-Device::~Device() = default;
+Device::~Device() { unpin_heap(*this); }
 
 PlanSettings Device::plan_settings() const {
   return {fusion.load(std::memory_order_relaxed), backend_->variant()};
@@ -50,6 +68,7 @@ void Device::set_option(Option option, int64_t value) {
       return;
     case Option::kPendingBytes:
       pending_bytes_limit = value;
+      review_interval = value / 4;
       return;
     case Option::kCacheEntries:
       return plans_->set_limit(&CacheLimits::entries, value);
@@ -99,6 +118,8 @@ int64_t Device::stat(Stat stat) const {
       return backend_->pool().counters().peak_bytes;
     case Stat::kPoolBytes:
       return backend_->pool().counters().retained_bytes;
+    case Stat::kTotalBytes:
+      return backend_->pool().counters().held_bytes;
     case Stat::kAllocations:
       return backend_->pool().counters().allocations;
     case Stat::kKernelLaunches:
@@ -152,12 +173,21 @@ void Device::shed_caches() {
   evaluations_.clear();
 }
 
-Ref<Buffer> Device::allocate(int64_t bytes) {
+void Device::trim() {
+  evaluations_.clear();
+  pool_.trim();
+  unpin_heap(*this);
+  os::trim_heap();
+}
+
+Ref<Buffer> Device::allocate(int64_t bytes, Pool::Use use) {
   try {
-    return backend_->pool().allocate(bytes);
+    Ref<Buffer> buffer = pool_.allocate(bytes, use);
+    if (pool_.take_pressure()) backend_->clear(Cache::kPacked);  // Before it is written.
+    return buffer;
   } catch (const std::exception&) {
     shed_caches();
-    return backend_->pool().allocate(bytes);
+    return pool_.allocate(bytes, use);
   }
 }
 

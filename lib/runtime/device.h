@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -35,8 +36,15 @@ class Device {
   void clear(Cache cache);
 
   // Before it reports that memory is out, this empties the caches and tries again.
-  Ref<Buffer> allocate(int64_t bytes);
+  Ref<Buffer> allocate(int64_t bytes, Pool::Use use = Pool::Use::kTensor);
   void shed_caches();
+  // Gives back the memory that is kept for reuse.
+  void trim();
+
+  // Whether tensors have grown enough for a look at what unread results keep alive.
+  bool is_review_due() const {
+    return pool_.growth() > review_interval.load(std::memory_order_relaxed);
+  }
 
   Backend& backend() const { return *backend_; }
   PlanCache& plans() const { return *plans_; }
@@ -51,6 +59,11 @@ class Device {
   std::mutex graph_lock;
   Recipes recipes;
 
+  // Whoever hands out this device's tensors sets these. The first gives those that callers hold and
+  // that pass a test, and must not be called under the graph lock.
+  std::function<Tensors(bool (*)(const Node&))> held_tensors = [](auto) { return Tensors(); };
+  std::function<int64_t()> handle_count = [] { return 0; };
+
   OrderedQueue ordered;
   Voters voters;
 
@@ -59,12 +72,14 @@ class Device {
   std::atomic<bool> ops_compute{true};
   std::atomic<int64_t> pending_nodes_limit{4096};
   std::atomic<int64_t> pending_bytes_limit{int64_t{256} << 20};
+  std::atomic<int64_t> review_interval{0};  // In bytes of growth.
 
   std::atomic<int64_t> kernel_launches{0};
   std::atomic<int64_t> nodes_visited{0};
 
  private:
   std::unique_ptr<Backend> backend_;
+  Pool& pool_;
   std::unique_ptr<PlanCache> plans_;
   std::shared_ptr<PreparedCache> prepared_;
   std::unique_ptr<Profile> profile_;

@@ -71,6 +71,14 @@ bool Draft::is_current() const {
       reads_, [](const Tensor& read) { return read.node().variable->read().is(read); });
 }
 
+void Draft::for_each_tensor(const std::function<void(const Tensor&)>& visit) const {
+  for (const Tensor& read : reads_) visit(read);
+  for (const Update& update : updates_) visit(update.value);
+  for (const Change& change : changes_) {
+    for (const Update& update : change.given) visit(update.value);
+  }
+}
+
 void Draft::enter(std::vector<Update> updates, Change change) {
   for (Update& update : updates) update.value = conform(*update.variable, update.value);
   make_room(changes_, 1);

@@ -36,6 +36,10 @@ class Draft {
   bool is_current() const;
   // Each variable once, with its last value.
   const std::vector<Update>& updates() const { return updates_; }
+  // The reads that the changes build on.
+  TensorSpan reads() const { return reads_; }
+  // Visits a tensor once for each reference that the draft is known to hold.
+  void for_each_tensor(const std::function<void(const Tensor&)>& visit) const;
 
  private:
   // Has one or the other.

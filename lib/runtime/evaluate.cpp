@@ -4,6 +4,7 @@
 
 #include "runtime/evaluation.h"
 #include "runtime/host.h"
+#include "runtime/unread.h"
 #include "runtime/vote.h"
 
 namespace tenon {
@@ -40,14 +41,47 @@ T read_element(Device& device, const Buffer& buffer) {
 
 // Keeps each op that is added to a failed chain from computing it and failing again. A shortage of
 // memory may pass, so that chain only starts its count again, if no other thread can see the node.
-void excuse(Node& node, const std::exception& failure) {
+void excuse(Device& device, Node& node, const std::exception& failure) {
+  std::lock_guard guard(device.graph_lock);
   const auto* error = dynamic_cast<const Error*>(&failure);
   bool may_pass = error == nullptr || error->code() == Code::kOutOfMemory;
   if (may_pass && node.references.count() == 1) {
     node.pending_depth = 0;
     node.pending_bytes = 0;
   } else {
+    node.failed = true;
     node.unlimited = true;
+  }
+}
+
+bool is_past_limits(const Device& device, const Tensor& result) {
+  const Node& node = result.node();
+  bool within = node.pending_depth <= device.pending_nodes_limit.load(std::memory_order_relaxed) &&
+                node.pending_bytes <= device.pending_bytes_limit.load(std::memory_order_relaxed);
+  if (within || is_settled(result) || node.unlimited.load(std::memory_order_relaxed)) return false;
+  // A buffer could be far larger than a view's operand. The view's reader computes instead, unless
+  // the chain is all views.
+  return !is_view(node.primitive) || node.pending_depth / 2 > device.pending_nodes_limit;
+}
+
+// Each is computed alone, so that like results share a plan and a failure stays with its own.
+void review_unread(const Work& work) {
+  Tensors chosen;
+  try {
+    chosen = worth_computing(work.device);
+  } catch (const std::bad_alloc&) {
+    return;  // The next review may fare better.
+  }
+  for (Tensor& tensor : chosen) {
+    try {
+      if (!is_settled(tensor)) compute(work, {&tensor, 1}, PlanCache::Heat::kCold);
+    } catch (const std::exception& failure) {
+      work.cancellation.check();
+      const auto* error = dynamic_cast<const Error*>(&failure);
+      if (error == nullptr || error->code() == Code::kOutOfMemory) return;
+      excuse(work.device, tensor.node(), failure);
+    }
+    tensor = {};
   }
 }
 
@@ -56,10 +90,14 @@ void compute_early(const Work& work, const Tensor& result) {
   Node& node = result.node();
   Recipes::Limits limits = {device.pending_nodes_limit, device.pending_bytes_limit};
   std::unique_lock guard(device.graph_lock);
+  measure_again(node);
+  if (!is_past_limits(device, result)) return;
   bool keeps_recipe = node.lineage.from_variable && !node.lineage.trainable &&
                       Recipes::is_worth_keeping(node, limits);
   guard.unlock();
-  if (!keeps_recipe) return compute(work, {&result, 1}, PlanCache::Heat::kCold);
+  if (!keeps_recipe) {
+    return compute(work, {&result, 1}, PlanCache::Heat::kCold, Evaluation::Purpose::kOverdue);
+  }
 
   // A large result would only add to what its recipe keeps, so a later op computes.
   constexpr int64_t kLargeShare = 16;
@@ -111,23 +149,18 @@ Ref<Buffer> buffer_of(const Work& work, const Tensor& tensor) {
 }
 
 bool is_overdue(const Device& device, const Tensor& result) {
-  const Node& node = result.node();
-  bool within = node.pending_depth <= device.pending_nodes_limit.load(std::memory_order_relaxed) &&
-                node.pending_bytes <= device.pending_bytes_limit.load(std::memory_order_relaxed);
-  if (within || is_settled(result) || node.unlimited.load(std::memory_order_relaxed)) return false;
-  // A buffer could be far larger than a view's operand. The view's reader computes instead, unless
-  // the chain is all views.
-  return !is_view(node.primitive) || node.pending_depth / 2 > device.pending_nodes_limit;
+  return is_past_limits(device, result) || device.is_review_due();
 }
 
 void limit_pending(const Work& work, const Tensor& result) {
-  if (!is_overdue(work.device, result)) return;
+  if (work.device.is_review_due()) review_unread(work);
+  if (!is_past_limits(work.device, result)) return;
   work.cancellation.check();
   try {
     compute_early(work, result);
   } catch (const std::exception& failure) {
     work.cancellation.check();
-    excuse(result.node(), failure);
+    excuse(work.device, result.node(), failure);
   }
 }
 

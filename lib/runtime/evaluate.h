@@ -18,7 +18,8 @@ void evaluate_step(const Work& work, const Tensor& loss, TensorSpan values);
 // Evaluates one tensor, of any kind, and gives its elements.
 Ref<Buffer> buffer_of(const Work& work, const Tensor& tensor);
 
-// Whether an op's result should be computed now, since its pending chain has passed the limits.
+// Whether an op's result should be computed now, since its pending chain has passed the limits, or
+// else the device's unread results should be looked at.
 bool is_overdue(const Device& device, const Tensor& result);
 // Computes it if so. A failure is left for whoever reads the value, but a cancellation throws, or
 // the chain would grow without bound.

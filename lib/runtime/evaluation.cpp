@@ -1,5 +1,7 @@
 #include "runtime/evaluation.h"
 
+#include <algorithm>
+
 #include "graph/history.h"
 
 namespace tenon {
@@ -17,15 +19,16 @@ bool cuts_history(Node& node) {
   return operand.primitive != Primitive::kRead && is_tracked(operand);
 }
 
+void require_bound(const Tensor& root) {
+  if (!root.node().lineage.unbound) return;
+  fail(Code::kInvalidArgument, "the tensor ", root,
+       " depends on a placeholder or a symbolic size, so only a program can compute it");
+}
+
 }  // namespace
 
 void Evaluation::capture(Device& device, TensorSpan roots, Purpose purpose) {
-  for (const Tensor& root : roots) {
-    if (root.node().lineage.unbound) {
-      fail(Code::kInvalidArgument, "the tensor ", root,
-           " depends on a placeholder or a symbolic size, so only a program can compute it");
-    }
-  }
+  std::ranges::for_each(roots, require_bound);
   purpose_ = purpose;
   key.begin(device.plan_settings());
   auto descend = [&](const Node& node) {
@@ -46,14 +49,59 @@ void Evaluation::capture(Device& device, TensorSpan roots, Purpose purpose) {
     return;
   }
   if (times_third_ > 0) keep_checkpoints();
+  if (purpose == Purpose::kOverdue || purpose == Purpose::kEarly) keep_state();
   ask_for_kept(device);
+}
+
+std::vector<Transaction::Read> Evaluation::capture_step(Device& device, TensorSpan roots,
+                                                        History history, const Draft& draft) {
+  std::ranges::for_each(roots, require_bound);
+  for (const Update& update : draft.updates()) require_bound(update.value);
+  purpose_ = Purpose::kStep;
+  is_in_place_ = true;
+  small_bytes_left_ = small_bytes_ = history.small_bytes;
+  key.begin(device.plan_settings());
+  auto descend = [](const Node& node) { return !node.is_computed(); };
+  auto visit_node = [&](Node& node, std::span<const int32_t> inputs) { visit(node, inputs); };
+
+  std::lock_guard guard(device.graph_lock);
+  keeps_for_history_ = history.beneath_roots;
+  for (const Tensor& root : roots) {
+    int32_t number = walk_.from(root.node(), descend, visit_node);
+    entries_[number].keep = true;
+  }
+  keeps_for_history_ = false;
+  for (const Update& update : draft.updates()) walk_.from(update.value.node(), descend, visit_node);
+  device.nodes_visited.fetch_add(walk_.count(), std::memory_order_relaxed);
+  ask_for_kept(device);
+
+  NodeIndex inputs;
+  for (const Tensor& read : draft.reads()) {
+    int32_t number = walk_.number(read.node());
+    if (number == NodeIndex::kAbsent || inputs.find(read.node().variable) != NodeIndex::kAbsent)
+      continue;
+    inputs.insert(read.node().variable, entries_[number].first_input);
+  }
+  std::vector<Transaction::Read> reads;
+  for (const auto& [variable, value] : draft.updates()) {
+    int32_t input = inputs.find(variable.get());
+    key.add_result(value_word(walk_.number(value.node()), value.index()), input);
+    if (input != NodeIndex::kAbsent) reads.push_back({variable, static_cast<uint32_t>(input)});
+  }
+  std::ranges::sort(reads, {}, &Transaction::Read::input);
+  return reads;
 }
 
 void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
   auto number = static_cast<int32_t>(entries_.size());
   bool given = node.is_computed();
+  if (node.has_given_up_value()) {
+    fail(Code::kInvalidArgument, "the value that the variable ", node.type,
+         " had when a program was recorded was let go when that was compiled; record this again");
+  }
   key.add_node(node, inputs, given);
-  entries_.push_back({&node, number, !given && node.primitive != Primitive::kScalar, false});
+  entries_.push_back({&node, number, !given && node.primitive != Primitive::kScalar, false,
+                      static_cast<int32_t>(frame.input_count())});
   if (node.primitive == Primitive::kScalar) scalars_.push_back(node.scalar);
   has_custom_history |= node.lineage.trainable && node.calls_back();
   if (given) {
@@ -68,7 +116,13 @@ void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
 
   bool saves_work = is_costly(node.primitive) && !node.lineage.recomputed;
   bool for_history = keeps_for_history_ && ((saves_work && is_tracked(node)) || cuts_history(node));
+  if (saves_work && node.lineage.trainable && small_bytes_left_ > 0) {
+    int64_t bytes = byte_count(node.type.dtype, node.type.shape);
+    for_history = bytes <= std::min(small_bytes_left_, small_bytes_ / 4);
+    if (for_history) small_bytes_left_ -= bytes;
+  }
   entries_.back().keep = for_history || node.is_ordered();
+  if (is_in_place_ && node.lineage.trainable) return;  // A step is the last to read its history.
   // What an earlier evaluation dropped is kept once something new turns out to read it.
   for (int32_t input : inputs) {
     Entry& operand = entries_[input];
@@ -95,6 +149,33 @@ void Evaluation::keep_checkpoints() {
       if (std::exchange(segment, now) != kSegments) next_point = number;
     }
     entry.keep |= entry.last_reader > next_point;
+  }
+}
+
+// A loop's state is often several tensors, and the op that passes the limit computes one. The
+// others would each repeat the whole chain, with a plan of its own. So this keeps all that crosses
+// two depths: the nearer is cheap to go on from, and the farther lies before the last step of any
+// length.
+void Evaluation::keep_state() {
+  constexpr uint32_t kShortestChain = 64;
+  const uint32_t top = entries_.back().node->pending_depth;
+  if (top < kShortestChain) return;
+  std::vector<uint32_t> deepest_reader(entries_.size());
+  for (size_t number = entries_.size(); number-- > 0;) {
+    Entry& entry = entries_[number];
+    if (!entry.pending) continue;
+    const Node& node = *entry.node;
+    uint32_t depth = node.pending_depth;
+    for (uint32_t cut : {top - top / 16, top / 2}) {
+      // A shallow node costs little to repeat, and may be large.
+      entry.keep |=
+          does_work(node) && depth > top / 4 && depth <= cut && deepest_reader[number] > cut;
+    }
+    if (!does_work(node)) depth = std::max(depth, deepest_reader[number]);
+    for (const Tensor& input : node.inputs) {
+      uint32_t& known = deepest_reader[walk_.number(input.node())];
+      known = std::max(known, depth);
+    }
   }
 }
 
@@ -149,6 +230,8 @@ bool Evaluation::reset() noexcept {
   scalars_.clear();
   kept_.clear();
   times_third_ = 0;
+  is_in_place_ = false;
+  small_bytes_left_ = 0;
   return entries_.capacity() <= kMostNodesKept;
 }
 

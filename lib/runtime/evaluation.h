@@ -8,8 +8,10 @@
 #include "compile/key.h"
 #include "graph/walk.h"
 #include "runtime/device.h"
+#include "runtime/draft.h"
 #include "runtime/frame.h"
 #include "runtime/plan_cache.h"
+#include "runtime/transaction.h"
 
 namespace tenon {
 
@@ -18,9 +20,10 @@ struct Evaluation {
     kValues,
     kBackward,  // Also writes the history beneath computed nodes, for the compiler to
                 // differentiate.
-    kStep,   // A loss, then values that nobody can differentiate, whose history needs no buffers.
-    kEarly,  // kValues, and those computed from variables keep their recipes.
-    kPeek,   // Leaves the graph exactly as it is.
+    kStep,     // A loss, then values that nobody can differentiate, whose history needs no buffers.
+    kOverdue,  // kValues, and the state of a long chain gets buffers too.
+    kEarly,    // kOverdue, and those computed from variables keep their recipes.
+    kPeek,     // Leaves the graph exactly as it is.
   };
 
   // A read of a trainable variable beneath the roots.
@@ -29,9 +32,19 @@ struct Evaluation {
     int32_t number;
   };
 
+  // Which costly nodes a step gives buffers to, for whatever reads them afterwards.
+  struct History {
+    bool beneath_roots = false;
+    int64_t small_bytes = 0;  // Of small ones anywhere, in all.
+  };
+
   // Writes the key as far as its results: those of each node that will get buffers. For kPeek they
   // are just the roots. Takes the graph lock.
   void capture(Device& device, TensorSpan roots, Purpose purpose);
+  // The same for `roots`, and then a result for each of a current draft's updates, whose nodes get
+  // no buffers. Returns the inputs that those replace.
+  std::vector<Transaction::Read> capture_step(Device& device, TensorSpan roots, History history,
+                                              const Draft& draft);
   // Finds the plan for the key as it now stands.
   void plan_with(Device& device, PlanCache::Heat heat = PlanCache::Heat::kHot);
   // Gives the nodes their buffers, after `frame` has run. Takes the graph lock.
@@ -53,6 +66,7 @@ struct Evaluation {
     int32_t last_reader;
     bool pending;
     bool keep;
+    int32_t first_input;  // Of the plan, if the node is computed.
   };
 
   struct Kept {
@@ -62,10 +76,14 @@ struct Evaluation {
 
   void visit(Node& node, std::span<const int32_t> inputs);
   void keep_checkpoints();
+  void keep_state();
   void ask_for_kept(Device& device);
 
   Purpose purpose_ = Purpose::kValues;
   bool keeps_for_history_ = true;
+  bool is_in_place_ = false;
+  int64_t small_bytes_ = 0;  // As in History, and what is left of them.
+  int64_t small_bytes_left_ = 0;
   Walk walk_;
   std::vector<Entry> entries_;  // By the walk's numbers.
   std::vector<Scalar> scalars_;

@@ -36,7 +36,8 @@ void Frame::bind_outputs(Device& device, const Plan& plan) {
     Ref<Buffer> buffer = in_place ? input(output.overwrites) : device.allocate(output.bytes);
     buffers_.push_back(std::move(buffer));
   }
-  if (plan.arena_bytes > 0) buffers_[Plan::kArenaSlot] = device.allocate(plan.arena_bytes);
+  if (plan.arena_bytes > 0)
+    buffers_[Plan::kArenaSlot] = device.allocate(plan.arena_bytes, Pool::Use::kScratch);
 }
 
 void Frame::run(const Work& work, const Plan& plan) {

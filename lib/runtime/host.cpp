@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "memory/reading.h"
 #include "ops/elementwise.h"
 #include "runtime/evaluate.h"
 #include "runtime/representable.h"
@@ -62,7 +63,7 @@ Ref<Buffer> resident(Device& device, Ref<Buffer> buffer) {
     return buffer;
   }
   Ref<Buffer> copy = device.allocate(static_cast<int64_t>(buffer->bytes()));
-  device.backend().upload(*copy, buffer->data());
+  device.backend().upload(*copy, plain_view(*buffer)->data());
   return copy;
 }
 
@@ -79,7 +80,7 @@ Ref<Buffer> finished_buffer(const Work& work, const Tensor& tensor) {
 }
 
 Ref<Buffer> on_host(Device& device, Ref<Buffer> buffer) {
-  if (buffer->is_on_host()) return buffer;
+  if (buffer->is_on_host()) return plain_view(*buffer);
   Ref<Buffer> copy = Pool::open_on_host()->allocate(buffer->bytes());
   device.backend().download(copy->data(), *buffer, buffer->bytes());
   return copy;

@@ -6,6 +6,8 @@ namespace tenon {
 namespace {
 
 constexpr int64_t kEntryBytes = 256;  // At least what the cache's own bookkeeping takes for one.
+// Plans keep this much, or an eighth of the work's peak.
+constexpr int64_t kLeastBudget = int64_t{64} << 20;
 
 }  // namespace
 
@@ -39,7 +41,11 @@ std::shared_ptr<const Plan> PlanCache::get(KeyView key, Heat heat) {
     failure = std::current_exception();
   }
 
+  const Pool& pool = backend_.pool();
+  int64_t budget = pool.cache_budget(std::max(kLeastBudget, pool.counters().peak_bytes / 8), 16);
+
   guard.lock();
+  lru_.set_budget(budget);
   std::erase(building_, hash);
   built_.notify_all();
   if (failure) std::rethrow_exception(failure);

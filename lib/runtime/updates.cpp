@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "runtime/evaluate.h"
+#include "runtime/evaluation.h"
 #include "runtime/host.h"
 #include "runtime/transaction.h"
 #include "runtime/vote.h"
@@ -56,6 +57,48 @@ void apply(const Work& work, const Draft& draft, TensorSpan also) {
   });
 }
 
+int64_t bytes_of(const Draft& draft) {
+  int64_t bytes = 0;
+  for (const Update& update : draft.updates()) {
+    bytes += byte_count(update.variable->type().dtype, update.variable->type().shape);
+  }
+  return bytes;
+}
+
+// The draft ends before the plan runs, so that its own reads share no variable's buffer.
+void step_in_place(const Work& work, Draft draft, TensorSpan also, Evaluation::History history) {
+  std::vector<Ref<Variable>> variables = variables_of(draft);
+  run_ordered(work.device);
+  Transaction transaction(*work.device.variable_lock(), variables);
+  if (!draft.is_current()) {
+    Draft redrafted;
+    redrafted.append(draft);
+    draft = std::move(redrafted);
+  }
+  auto evaluation = work.device.evaluations().borrow();
+  std::vector<Transaction::Read> reads =
+      evaluation->capture_step(work.device, also, history, draft);
+  draft = {};
+  evaluation->plan_with(work.device);
+  transaction.run(work, reads, *evaluation->plan, evaluation->frame);
+  evaluation->commit(work.device);
+}
+
+// A step on given gradients keeps no activations, so it computes the pending scalars that the
+// caller may read afterwards, such as the loss and the gradients' norm. Looking through the handles
+// must cost little beside a step of so many bytes.
+Tensors scalars_to_report(Device& device, int64_t step_bytes) {
+  constexpr int64_t kBytesForEachHandle = 256;
+  constexpr size_t kMostScalars = 8;
+  if (device.handle_count() > step_bytes / kBytesForEachHandle) return {};
+  Tensors scalars = device.held_tensors([](const Node& node) {
+    return node.lineage.trainable && node.type.shape.empty() && !node.is_computed() &&
+           !node.unlimited && node.output_count() == 1;
+  });
+  if (scalars.size() > kMostScalars) scalars.resize(kMostScalars);
+  return scalars;
+}
+
 }  // namespace
 
 void Updates::add(std::span<const Update> updates) {
@@ -77,6 +120,11 @@ std::vector<Update> Updates::list() const {
   std::lock_guard guard(mutex_);
   if (poisoned_) std::rethrow_exception(poisoned_);
   return draft_.updates();
+}
+
+void Updates::inspect(const std::function<void(const Draft&)>& look) const {
+  std::lock_guard guard(mutex_);
+  look(draft_);
 }
 
 Draft Updates::take() {
@@ -121,8 +169,28 @@ void apply(const Work& work, Updates& updates, TensorSpan also) {
 }
 
 void apply_step(const Work& work, Advance step, const Tensor& loss) {
+  // A smaller step gains nothing that it could measure.
+  constexpr int64_t kSmallestInPlace = int64_t{256} << 10;
+  Device& device = work.device;
   Draft draft;
-  draft.advance(std::move(step));
+  draft.advance(step);
+  int64_t bytes = bytes_of(draft);
+  if (bytes >= kSmallestInPlace && device.backend().place().is_host() && !device.voters.any()) {
+    if (loss) return step_in_place(work, std::move(draft), {&loss, 1}, {.beneath_roots = true});
+    Evaluation::History history = {.small_bytes = bytes / 16};
+    Tensors scalars = scalars_to_report(device, bytes);
+    try {
+      return step_in_place(work, std::move(draft), scalars, history);
+    } catch (const Error& error) {
+      // The failure may be a scalar's, which is for whoever reads that.
+      bool may_be_theirs =
+          error.code() == Code::kIndexOutOfRange || error.code() == Code::kOutOfMemory;
+      if (scalars.empty() || !may_be_theirs) throw;
+    }
+    Draft again;
+    again.advance(std::move(step));
+    return step_in_place(work, std::move(again), {}, history);
+  }
   if (!loss) return apply(work, draft, {});
   store(work, draft,
         [&](const Work& voting, TensorSpan values) { evaluate_step(voting, loss, values); });

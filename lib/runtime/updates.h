@@ -20,6 +20,8 @@ class Updates {
   void poison(std::exception_ptr cause) noexcept;
 
   std::vector<Update> list() const;
+  // No other thread changes the draft while `look` runs.
+  void inspect(const std::function<void(const Draft&)>& look) const;
   // Leaves the set empty.
   Draft take();
   // Undoes that. What has been added meanwhile comes after.
@@ -39,7 +41,8 @@ void apply(const Work& work, std::span<const Update> updates, TensorSpan also = 
 // The same, emptying the set unless it fails. Each advance starts from the variables as they are
 // now, so it loses no store that was made since it was recorded.
 void apply(const Work& work, Updates& updates, TensorSpan also = {});
-// Makes one advance at once. `loss`, which may be none, is computed in the same plan.
+// Makes one advance at once. `loss`, which may be none, is computed in the same plan. A large step
+// overwrites the variables whose old values nothing else can read.
 void apply_step(const Work& work, Advance step, const Tensor& loss);
 void assign(const Work& work, const Ref<Variable>& variable, const Tensor& value);
 

@@ -64,7 +64,24 @@ TEST_CASE_FIXTURE(CountedPool, "the memory limit trims before it refuses") {
   CHECK(held == 3072);
   CHECK_THROWS_WITH(
       pool->allocate(2048),
-      "out of memory: 2048 more bytes are needed, with 3072 in use and a limit of 4096");
+      "out of memory: 2048 more bytes are needed, with 3072 in use and a limit of 4096: 3072 in "
+      "tensors, 0 in runs' scratch, 0 in rounding, 0 kept for reuse and 0 in caches; the new "
+      "block would take 2048");
+}
+
+TEST_CASE_FIXTURE(CountedPool,
+                  "the pool keeps nothing for reuse that its container lacks room for") {
+  constexpr int64_t kContainer = 8 * kMebibyte;
+  pool->set_container_bytes(kContainer);
+  for (size_t bytes = kMebibyte; bytes <= 4 * kMebibyte; bytes += kMebibyte / 4) {
+    pool->allocate(bytes);
+    REQUIRE(held <= kContainer / 4 * 3);
+  }
+  CHECK_FALSE(pool->take_pressure());
+  CHECK(pool->can_spare(kMebibyte));
+  CHECK_FALSE(pool->can_spare(3 * kMebibyte));
+  pool->allocate(7 * kMebibyte);
+  CHECK(pool->take_pressure());
 }
 
 // These two are so large that malloc takes fresh pages for them.

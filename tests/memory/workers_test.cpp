@@ -161,6 +161,26 @@ TEST_CASE("the tightest quota among a cgroup and its ancestors counts, rounded u
   CHECK(os::cpu_quota(root.path) == 3);
 }
 
+TEST_CASE("the tightest limit on memory among a cgroup and its ancestors counts") {
+  FakeRoot root;
+  root.write("proc/self/cgroup", "0::/pod/job\n");
+  root.write("sys/fs/cgroup/pod/job/memory.max", "max\n");
+  CHECK(!os::memory_quota(root.path));
+  root.write("sys/fs/cgroup/pod/memory.max", "536870912\n");
+  CHECK(os::memory_quota(root.path) == 536870912);
+  root.write("sys/fs/cgroup/pod/job/memory.high", "1000000\n");
+  CHECK(os::memory_quota(root.path) == 1000000);
+}
+
+TEST_CASE("a version 1 cgroup's limit on memory counts") {
+  FakeRoot root;
+  root.write("proc/self/cgroup", "4:memory:/job\n2:cpu,cpuacct:/other\n");
+  root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+  CHECK(!os::memory_quota(root.path));
+  root.write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "536870912\n");
+  CHECK(os::memory_quota(root.path) == 536870912);
+}
+
 TEST_CASE("a version 1 cgroup's quota counts") {
   FakeRoot root;
   root.write("proc/self/cgroup", "3:cpuset:/other\n2:cpu,cpuacct:/job\n");

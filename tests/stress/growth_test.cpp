@@ -112,6 +112,27 @@ TEST_CASE_FIXTURE(OnCpu, "current weights never count as pending bytes") {
   CHECK(stat(TN_STAT_KERNEL_LAUNCHES) == 0);
 }
 
+TEST_CASE_FIXTURE(OnCpu, "a loop that starts from a custom op does not keep every batch") {
+  constexpr int64_t kElements = 4096;
+  must(tn_set_option(cpu, TN_OPTION_PENDING_BYTES, 20 * kElements * 4));
+  Identity identity(cpu);
+  const Floats batch(kElements, 1);
+  // Sums need not wait for the op. Whole batches must, until something has run it.
+  for (bool adds_sums : {true, false}) {
+    tn_tensor start = identity(cpu, floats(cpu, {}, {1}));
+    tn_tensor total = tn_neg(cpu, start);
+    if (!adds_sums) must(tn_eval(&start, 1));
+    for (int i = 0; i < 300; ++i) {
+      Within scope(cpu);
+      tn_tensor x = floats(scope, {kElements}, batch);
+      tn_release(std::exchange(total, tn_add(cpu, total, adds_sums ? tn_sum_all(scope, x) : x)));
+    }
+    CHECK(stat(TN_STAT_PEAK_BYTES) < 30 * kElements * 4);
+    CHECK(value_of(tn_amax_all(cpu, total)) == (adds_sums ? 300 * kElements : 300) - 1);
+    tn_release(total);
+  }
+}
+
 // Meets a new shape in every cache.
 struct Serving : OnCpu {
   Serving() {

@@ -6,6 +6,8 @@
 #include <cstring>
 
 #include "backend/cpu/kernels.h"
+#include "backend/cpu/product/dot_operands.h"
+#include "backend/cpu/weight/held_weights.h"
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "kernels/cpu/levels.h"
@@ -19,6 +21,7 @@ namespace {
 
 // Small plans take their workspace from the stack, which spares them the pool's lock.
 constexpr int64_t kStackWorkspaceBytes = int64_t{16} << 10;
+constexpr int64_t kSmallestFusedDraw = int64_t{4} << 20;
 
 // See run_steps. Each kernel has finished when its launch returns.
 struct Executor {
@@ -54,9 +57,9 @@ class CpuBackend final : public Backend {
     if (to.bytes() != 0) std::memcpy(to.data(), from, to.bytes());
   }
   void download(void* to, const Buffer& from, size_t bytes) override {
-    if (bytes != 0) std::memcpy(to, from.data(), bytes);
+    copy_plainly(to, from, bytes);
   }
-  void copy(Buffer& to, const Buffer& from) override { upload(to, from.data()); }
+  void copy(Buffer& to, const Buffer& from) override { copy_plainly(to.data(), from, to.bytes()); }
 
   bool has_kernel(const Node& fused) const override {
     return kernel_for(fused.primitive).has_kernel(fused);
@@ -65,7 +68,18 @@ class CpuBackend final : public Backend {
     return kernel_for(anchor.primitive).accepts_strides(anchor, input, strides);
   }
   bool takes_epilogue(const Node& anchor) const override {
+    // A small draw leaves the loop that reads it free to be a product's epilogue.
+    if (anchor.primitive == Primitive::kRandomBits) {
+      return byte_count(anchor.type.dtype, anchor.type.shape) >= kSmallestFusedDraw;
+    }
     return kernel_for(anchor.primitive).epilogue == Epilogue::kFused;
+  }
+  bool reads_narrow(const Node& anchor, DType narrow) const override {
+    if (anchor.primitive == Primitive::kArgReduce) {
+      return narrow == DType::kBool || compute_type(narrow) != narrow;
+    }
+    return (anchor.primitive == Primitive::kDot || anchor.primitive == Primitive::kScatter) &&
+           is_narrow_integer(narrow);
   }
 
   int64_t variant() const override { return static_cast<int64_t>(level_.load()); }
@@ -75,10 +89,17 @@ class CpuBackend final : public Backend {
     plan.workspace_bytes = std::max(plan.workspace_bytes, whole_lines(kernel->workspace_bytes));
     plan.thread_workspace_bytes =
         std::max(plan.thread_workspace_bytes, whole_lines(kernel->thread_workspace_bytes));
+    note_weight_uses(group, *kernel, plan);
     return kernel;
   }
+  void link(Plan& plan) override {
+    for (const Plan::Output& output : plan.outputs) {
+      if (output.replaces >= 0) plan.weights.add_plain(Plan::kFirstInputSlot + output.replaces);
+    }
+    plan.weights.finish();
+  }
 
-  void run(const Plan& plan, const Bindings& bindings) override;
+  void run(const Plan& plan, const Bindings& given) override;
   void synchronize() override {}  // A run has ended when `run` returns.
 
   bool set_option(Option option, int64_t value) override;
@@ -98,14 +119,18 @@ class CpuBackend final : public Backend {
   std::atomic<bool> flush_subnormals_{false};
 };
 
-void CpuBackend::run(const Plan& plan, const Bindings& bindings) {
+void CpuBackend::run(const Plan& plan, const Bindings& given) {
   int threads = workers_.threads();
   int64_t bytes = plan.workspace_bytes + threads * plan.thread_workspace_bytes;
+  int64_t holding_bytes = HeldWeights::storage_bytes(plan, given);
+  bytes += holding_bytes;
   alignas(64) std::byte on_stack[kStackWorkspaceBytes];
   Ref<Buffer> pooled;
-  if (bytes > kStackWorkspaceBytes) pooled = pool_->allocate(static_cast<size_t>(bytes));
+  if (bytes > kStackWorkspaceBytes) pooled = pool_->allocate(bytes, Pool::Use::kScratch);
   std::byte* workspace = pooled ? pooled->data() : on_stack;
 
+  Bindings bindings = given;
+  HeldWeights weights;
   Executor executor{{.plan = plan,
                      .bindings = bindings,
                      .workers = workers_,
@@ -114,6 +139,10 @@ void CpuBackend::run(const Plan& plan, const Bindings& bindings) {
                      .workspace = workspace,
                      .thread_workspaces = workspace + plan.workspace_bytes,
                      .thread_workspace_stride = plan.thread_workspace_bytes}};
+  if (holding_bytes > 0) {
+    bindings.addresses = weights.hold(executor.context, workspace + bytes - holding_bytes);
+    executor.context.weights = &weights;
+  }
   StandardFloatMode mode(flush_subnormals_.load(std::memory_order_relaxed));
   run_steps(plan, bindings, executor);
 }

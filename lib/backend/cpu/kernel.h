@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "backend/cpu/pieces.h"
@@ -14,6 +15,8 @@ class PackedCache;
 }
 
 namespace tenon::cpu {
+
+class HeldWeights;
 
 // Everything that a launch may touch.
 struct Launch {
@@ -57,6 +60,8 @@ struct Launch {
   std::byte* workspace;  // Like each thread's, aligned to 64 bytes and uninitialised.
   std::byte* thread_workspaces;
   int64_t thread_workspace_stride;
+  const HeldWeights* weights = nullptr;
+  bool is_in_body = false;  // Of a loop or a branch.
 };
 
 // An operand's first element, for a kernel that has folded the shape and strides into its loops.
@@ -89,6 +94,8 @@ class CpuKernel : public Kernel {
  public:
   // Allocates nothing that it cannot do without, and uses little stack.
   virtual void launch(const Launch& launch) const = 0;
+  // If it can read its second input in panels. It reads every other operand in the plain order.
+  virtual std::optional<WeightUse> weight_use() const { return std::nullopt; }
 
   int64_t workspace_bytes = 0;
   int64_t thread_workspace_bytes = 0;

@@ -2,31 +2,10 @@
 #include "backend/cpu/kernels.h"
 
 #include "graph/attention.h"
-#include "kernels/cpu/philox.h"
 #include "plan/custom_group.h"
 
 namespace tenon::cpu {
 namespace {
-
-std::unique_ptr<CpuKernel> build_random_bits(const Group& group, Simd simd) {
-  Pointer result = group.results[0];
-  Pointer state = group.inputs[0];
-  int64_t keys = element_count(group.inputs[0].shape) / 2;
-  int64_t bytes = byte_count(group.results[0].dtype, group.results[0].shape) / keys;
-  int64_t blocks = divide_up(bytes, kPhiloxBlockBytes);  // Of each key.
-  Philox philox = philox_kernel(simd);
-  return kernel_from({}, [=](const Launch& launch) {
-    launch.for_each_range(keys * blocks, kPhiloxBlockBytes, [&](int64_t begin, int64_t end) {
-      for (int64_t row = begin / blocks; row * blocks < end; ++row) {
-        const auto* key = state.in<uint64_t>(launch) + 2 * row;
-        int64_t block = std::max<int64_t>(begin - row * blocks, 0);
-        int64_t first = block * kPhiloxBlockBytes;
-        int64_t last = std::min((end - row * blocks) * kPhiloxBlockBytes, bytes);
-        philox(key[0], key[1], block, result.in(launch) + row * bytes + first, last - first);
-      }
-    });
-  });
-}
 
 std::unique_ptr<CpuKernel> build_custom(const Group& group, Simd /*simd*/) {
   size_t heap = heap_bytes_of(group.inputs, group.results, group.attributes);
@@ -46,7 +25,7 @@ bool has_elements(const Node& attention) { return !is_empty_attention(attention)
 // clang-format off
 constexpr KernelTable<KernelRow<KernelBuilder<>>> kKernels = {
     {Primitive::kElementwise, build_loop},
-    {Primitive::kRandomBits, build_random_bits},
+    {Primitive::kRandomBits, build_random_bits, dense_inputs, Epilogue::kFused},
     {Primitive::kCustom, build_custom},
     {Primitive::kScanLoop, build_control},
     {Primitive::kWhileLoop, build_control},

@@ -16,7 +16,7 @@ const KernelRow<KernelBuilder<>>& kernel_for(Primitive primitive);
 KernelBuilder<> build_control;
 
 // loop/
-KernelBuilder<> build_loop, build_reduction;
+KernelBuilder<> build_loop, build_reduction, build_random_bits;
 // Null for a loop that it does not suit.
 std::unique_ptr<CpuKernel> build_scalar_loop(const Loop& loop);
 

@@ -94,7 +94,7 @@ data Option
     OptionPoolLimit
   | -- | The longest pending chain before an op computes.
     OptionPendingNodes
-  | -- | The most bytes that such a chain keeps alive.
+  | -- | The most bytes that unread results keep alive.
     OptionPendingBytes
   | -- | The most plans in the cache.
     OptionCacheEntries
@@ -188,6 +188,8 @@ data Stat
     StatModuleDiskHits
   | -- | Runs that replayed a CUDA graph.
     StatReplays
+  | -- | All that the memory limit covers: tensors, the pool and the caches.
+    StatTotalBytes
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData Stat where rnf = rwhnf

@@ -15,9 +15,16 @@ class CpuControlHost final : public ControlHost {
   const Plan& plan() const override { return outer_.plan; }
   std::byte* address(const Operand& operand) const override { return Pointer(operand).in(outer_); }
   void run(const Plan& body, const Bindings& bindings) const override {
-    Launch launch{
-        body,          bindings,         outer_.workers,           outer_.threads,
-        outer_.packed, outer_.workspace, outer_.thread_workspaces, outer_.thread_workspace_stride};
+    Launch launch{body,
+                  bindings,
+                  outer_.workers,
+                  outer_.threads,
+                  outer_.packed,
+                  outer_.workspace,
+                  outer_.thread_workspaces,
+                  outer_.thread_workspace_stride,
+                  outer_.weights,
+                  true};
     for (const Step& step : body.steps) static_cast<const CpuKernel&>(*step.kernel).launch(launch);
   }
   void copy(std::byte* to, const std::byte* from, int64_t bytes) const override {

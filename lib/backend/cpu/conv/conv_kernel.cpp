@@ -7,6 +7,7 @@
 #include "backend/cpu/conv/conv_winograd.h"
 #include "backend/cpu/kernels.h"
 #include "backend/cpu/loop/anchor_output.h"
+#include "backend/cpu/weight/held_weights.h"
 #include "base/error.h"
 #include "base/os.h"
 #include "plan/packed_cache.h"
@@ -70,6 +71,7 @@ class PatchConv final : public CpuKernel {
 
   size_t heap_bytes() const { return heap_bytes_of(patches_, method_, output_); }
   void launch(const Launch& launch) const override;
+  std::optional<WeightUse> weight_use() const override;
 
  private:
   int64_t weight_offset(int64_t group, int64_t column) const {
@@ -159,16 +161,40 @@ void PatchConv<Method>::pack_weights(const Launch& launch, std::byte* to) const 
   });
 }
 
+// A direct convolution's packing is its weight in another order, unless it is padded or widened.
+template <class Method>
+std::optional<WeightUse> PatchConv<Method>::weight_use() const {
+  const ConvProblem& p = problem_;
+  if (!std::is_same_v<Method, DirectConv> || p.is_transposed || p.is_depthwise ||
+      p.weights.offset != 0 || p.weight_taps.dtype != p.dtype || p.taps > INT32_MAX ||
+      p.padded(p.columns) != p.columns) {
+    return std::nullopt;
+  }
+  return WeightUse{{.items = p.groups,
+                    .depth = p.taps * p.inner,
+                    .columns = p.columns,
+                    .taps = static_cast<int32_t>(p.taps),
+                    .width = static_cast<uint8_t>(p.panel_columns()),
+                    .element_bytes = static_cast<uint8_t>(p.size),
+                    .is_transposed = true},
+                   WeightUse::Kind::kOwnPanels,
+                   p.weights.slot};
+}
+
 template <class Method>
 void PatchConv<Method>::launch(const Launch& launch) const {
   auto pack = [&](std::byte* to) {
     os::discard(launch.workspace, workspace_bytes);  // The first run's copy, which is now waste.
     pack_weights(launch, to);
   };
-  Ref<Packing> packing =
-      launch.packed.find_or_pack(launch, problem_.weights.slot, cache_key_, workspace_bytes, pack);
-  if (!packing) pack_weights(launch, launch.workspace);
-  const std::byte* weights = packing ? packing->data() : launch.workspace;
+  Ref<Packing> packing;
+  const std::byte* weights = problem_.weights.in(launch);
+  if (panels_of(launch, problem_.weights) == nullptr) {
+    packing = launch.packed.find_or_pack(launch, problem_.weights.slot, cache_key_, workspace_bytes,
+                                         pack);
+    if (!packing) pack_weights(launch, launch.workspace);
+    weights = packing ? packing->data() : launch.workspace;
+  }
   launch.parallel(problem_.groups * columns_.count * boxes_.count(),
                   [&](int64_t piece, int thread) { run_piece(launch, weights, piece, thread); });
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backend/cpu/kernels.h"
+#include "backend/cpu/weight/held_weights.h"
 #include "kernels/cpu/move.h"
 #include "plan/refusals.h"
 
@@ -16,6 +17,17 @@ void gather_along(const Launch& launch, const Nest& nest, int64_t element_bytes,
   Mover mover = gatherer(element_bytes);
   launch.for_each_range(nest.count(), element_bytes,
                         [&](int64_t begin, int64_t end) { mover(nest, begin, end, move); });
+}
+
+// From a matrix that lies in panels.
+void gather_rows(const Launch& launch, const Panels& panels, int64_t count, const Move& move) {
+  int64_t row_bytes = panels.plain_columns() * panels.element_bytes;
+  launch.for_each_range(count, row_bytes, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) {
+      panels.unpack_row(move.starts[i] / panels.plain_columns(), move.from,
+                        move.to + i * row_bytes);
+    }
+  });
 }
 
 // A copy between two operands of one shape and type.
@@ -204,9 +216,14 @@ std::unique_ptr<CpuKernel> build_gather(const Group& group, Simd /*simd*/,
   Nest nest;
   for (const Nest::Level& level : gathering_levels(gather, window_axes(gather))) nest.add(level);
   Needs needs{.workspace = locator.table_bytes(), .heap = heap_bytes_of(locator, nest)};
+  bool takes_rows = row_gathering(group).has_value();
   return kernel_from(needs, [=](const Launch& launch) {
-    gather_along(launch, nest, element_bytes,
-                 {result.in(launch), x.in(launch), locator.run(launch)});
+    const int64_t* starts = locator.run(launch);
+    if (const Panels* panels = takes_rows ? panels_of(launch, x) : nullptr) {
+      return gather_rows(launch, *panels, locator.count(),
+                         {result.in(launch), x.in(launch), starts});
+    }
+    gather_along(launch, nest, element_bytes, {result.in(launch), x.in(launch), starts});
   });
 }
 

@@ -174,6 +174,7 @@ LoopRunner::State::State(const Loop& loop, int64_t loop_pitch, Simd level)
   connect_reductions(loop, outputs);
   if (reads_in_place) return;
   assembly = assemble(loop.code, {sites, outputs, pitch, long_streams(loop)}, level);
+  assembly.program.shrink_to_fit();
   lay_out_workspace(loop);
 }
 

@@ -5,7 +5,9 @@
 
 #include "backend/cpu/kernels.h"
 #include "backend/cpu/loop/anchor_output.h"
+#include "backend/cpu/product/dot_operands.h"
 #include "backend/cpu/product/dot_schedule.h"
+#include "backend/cpu/weight/held_weights.h"
 #include "base/collapse.h"
 #include "plan/packed_cache.h"
 
@@ -16,6 +18,8 @@ namespace {
 constexpr int64_t kPackedBand = 16;
 // A smaller result is likely to be in the cache, and so is what its epilogue reads.
 constexpr int64_t kFetchedResultBytes = int64_t{64} << 10;
+// Inner products widen this many columns of narrow integers at a time.
+constexpr int64_t kWidenedColumns = 4;
 
 // One item's part in a piece.
 struct Part {
@@ -38,7 +42,8 @@ struct PanelBlock {
 // What a piece computes with.
 struct PieceContext {
   const Launch& launch;
-  const std::byte* packed;  // All of `b` in panels, or null.
+  const std::byte* packed;       // All of `b` in panels, or null.
+  const PanelledMatrix* stored;  // Set if `b` has no plain order to read.
   std::byte* workspace;
   bool b_is_staged;  // The thread's last piece left these columns of `b` in its workspace.
   Prefetcher* prefetcher = nullptr;
@@ -50,6 +55,10 @@ class DotKernel final : public CpuKernel {
 
   size_t heap_bytes() const { return heap_bytes_of(row_offsets_, output_); }
   void launch(const Launch& launch) const override;
+  std::optional<WeightUse> weight_use() const override {
+    if (!own_panels_) return std::nullopt;
+    return WeightUse{*own_panels_, WeightUse::Kind::kAnyPanels, problem_.b.start.slot};
+  }
 
  private:
   int64_t padded(int64_t columns) const { return (columns + kernels_.lanes - 1) & -kernels_.lanes; }
@@ -77,14 +86,27 @@ class DotKernel final : public CpuKernel {
     return packed_items_ * padded(problem_.columns) * problem_.depth *
            size_of(problem_.b.matrix.dtype);
   }
-  void pack_whole(const Launch& launch, std::byte* to) const;
+  void pack_block(const Matrix& from, int64_t rows, int64_t columns, std::byte* to,
+                  int64_t stride) const {
+    if (!is_narrow_integer(from.dtype)) return kernels_.pack(from, rows, columns, to, stride);
+    pack_integers(problem_.dtype, kernels_.lanes, from, rows, columns, to, stride);
+  }
+  void pack_stored(const PanelledMatrix& b, int64_t item, const PanelBlock& at,
+                   std::byte* to) const {
+    int64_t width = panel_width(at.column);
+    b.pack(kernels_, size_, item, at.inner, at.depth, at.column, width, to, padded(width) * size_);
+  }
+  void pack_whole(const Launch& launch, const PanelledMatrix* stored, std::byte* to) const;
   void pack_panel(const Matrix& b, const PanelBlock& at, std::byte* to) const;
   std::byte* prepacked_a(const Launch& launch, int64_t row, int64_t slab) const {
     return launch.workspace + prepacked_a_at_ + (slab * problem_.rows + row) * a_stride_;
   }
   void prepack_a(const Launch& launch) const;
 
-  void run_piece(const Launch& launch, const std::byte* packed, int64_t piece, int thread) const;
+  void run_piece(const Launch& launch, const std::byte* packed, const PanelledMatrix* stored,
+                 int64_t piece, int thread) const;
+  void inner_products(const PieceContext& context, const Part& part, const Matrix& a,
+                      const Matrix& b, int64_t depth, Sums sums) const;
   void add_splits(const Launch& launch, int64_t piece, int thread) const;
   void deliver(const Launch& launch, std::byte* workspace, const Part& part, int64_t items) const;
   void compute(const PieceContext& context, const Part& part, Sums sums) const;
@@ -105,6 +127,7 @@ class DotKernel final : public CpuKernel {
   int64_t a_stride_ = 0;  // Between rows, once staged.
   std::vector<int64_t> row_offsets_;
   std::optional<PackingKey> cache_key_;
+  std::optional<Panels> own_panels_;
   int64_t packed_items_ = 1;
 
   // Offsets in the shared workspace, after the splits' sums.
@@ -129,6 +152,7 @@ DotKernel::DotKernel(const Group& group, DotProblem problem, Simd level)
                                 : problem_.a.matrix.row_stride;
   row_offsets_.reserve(schedule_.rows.size);
   for (int64_t row = 0; row < schedule_.rows.size; ++row) row_offsets_.push_back(row * a_stride_);
+  if (is_narrow_integer(problem_.b.matrix.dtype)) schedule_.prepacks_b = false;
   choose_cache_key();
   lay_out_workspaces();
 }
@@ -142,7 +166,11 @@ void DotKernel::lay_out_workspaces() {
   epilogue_at_ = layout.reserve(output_.workspace_bytes());
   bool stages_a = schedule.packs_a && !schedule.prepacks_a;
   a_at_ = layout.reserve(stages_a ? schedule.rows.size * a_stride_ : 0);
-  b_at_ = layout.reserve(schedule.inner_products ? 0 : b_elements * size_);
+  if (schedule.inner_products) {
+    bool widens = is_narrow_integer(problem_.b.matrix.dtype);
+    b_elements = widens ? kWidenedColumns * padded(schedule.slab_depth) : 0;
+  }
+  b_at_ = layout.reserve(b_elements * size_);
   thread_workspace_bytes = layout.bytes();
 
   WorkspaceLayout shared(
@@ -160,9 +188,11 @@ void DotKernel::choose_cache_key() {
   bool is_one_panel = !schedule_.packs_b && problem_.columns <= schedule_.panel_columns &&
                       b.row_stride == padded(problem_.columns) * size_;
   bool is_broadcast = b.row_stride == 0 || b.column_stride == 0;
-  if (problem_.swapped || schedule_.inner_products || !items || is_one_panel || is_broadcast) {
+  if (problem_.swapped || schedule_.inner_products || !items || is_one_panel || is_broadcast ||
+      is_narrow_integer(b.dtype)) {
     return;
   }
+  own_panels_ = own_panels(problem_, schedule_, kernels_.lanes);
   cache_key_ = {{static_cast<int64_t>(b.dtype), problem_.b.start.offset, packed_items_,
                  items->stride, problem_.depth, b.row_stride, problem_.columns, b.column_stride,
                  schedule_.panel_columns, kernels_.lanes, interleaves(0) ? 1 : 0},
@@ -205,7 +235,8 @@ void DotKernel::pack_panel(const Matrix& b, const PanelBlock& at, std::byte* to)
 }
 
 // A piece reads along `b`'s own order: a band of rows across all the panels, or one whole panel.
-void DotKernel::pack_whole(const Launch& launch, std::byte* to) const {
+void DotKernel::pack_whole(const Launch& launch, const PanelledMatrix* stored,
+                           std::byte* to) const {
   const int64_t panel = schedule_.panel_columns;
   bool by_rows = problem_.b.matrix.column_stride == size_of(problem_.b.matrix.dtype);
   Pieces bands = Pieces::of_at_most(by_rows ? kPackedBand : problem_.depth, problem_.depth);
@@ -218,7 +249,8 @@ void DotKernel::pack_whole(const Launch& launch, std::byte* to) const {
     Matrix b = locate(launch, problem_.b, item);
     for (int64_t c = 0; c < columns.size_of(block); c += panel) {
       PanelBlock at{columns.first(block) + c, bands.first(band), bands.size_of(band)};
-      pack_panel(b, at, to + packed_offset(item, at.column, at.inner));
+      std::byte* place = to + packed_offset(item, at.column, at.inner);
+      stored != nullptr ? pack_stored(*stored, item, at, place) : pack_panel(b, at, place);
     }
   });
 }
@@ -231,33 +263,47 @@ void DotKernel::prepack_a(const Launch& launch) const {
     int64_t slab = piece / rows.count;
     int64_t block = piece % rows.count;
     int64_t inner = slab * schedule_.slab_depth;
-    kernels_.pack(a.from(rows.first(block), inner), rows.size_of(block),
-                  std::min(schedule_.slab_depth, problem_.depth - inner),
-                  prepacked_a(launch, rows.first(block), slab), a_stride_);
+    pack_block(a.from(rows.first(block), inner), rows.size_of(block),
+               std::min(schedule_.slab_depth, problem_.depth - inner),
+               prepacked_a(launch, rows.first(block), slab), a_stride_);
   });
 }
 
 void DotKernel::launch(const Launch& launch) const {
-  auto pack = [&](std::byte* to) { pack_whole(launch, to); };
+  const DType b_type = problem_.b.matrix.dtype;
+  std::optional<PanelledMatrix> in_panels;
   Ref<Packing> packing;
-  if (cache_key_)
-    packing = launch.packed.find_or_pack(launch, problem_.b.start.slot, *cache_key_, packed_bytes(),
-                                         pack);
-  std::byte* packed = packing ? packing->data() : nullptr;
-  if (!packing && schedule_.prepacks_b) pack(packed = launch.workspace + prepacked_b_at_);
+  const std::byte* packed = nullptr;
+  if (const Panels* panels = own_panels_ ? panels_of(launch, problem_.b.start) : nullptr) {
+    in_panels.emplace(PanelledMatrix{problem_.b.start.in(launch), b_type, *panels,
+                                     panels->is_transposed != own_panels_->is_transposed});
+    if (*panels == *own_panels_) packed = in_panels->data;
+  } else if (cache_key_) {
+    PackingKey key = *cache_key_;
+    key.is_duplicate = !launch.is_in_body && packed_bytes() >= Buffer::kSmallestMovable;
+    packing = launch.packed.find_or_pack(launch, problem_.b.start.slot, key, packed_bytes(),
+                                         [&](std::byte* to) { pack_whole(launch, nullptr, to); });
+    if (packing) packed = packing->data();
+  }
+  const PanelledMatrix* stored = in_panels ? &*in_panels : nullptr;
+  // Halves come out of other panels widened, and a whole packing has no room for that.
+  if (packed == nullptr && schedule_.prepacks_b && !(in_panels && is_half(b_type))) {
+    pack_whole(launch, stored, launch.workspace + prepacked_b_at_);
+    packed = launch.workspace + prepacked_b_at_;
+  }
   if (schedule_.prepacks_a) prepack_a(launch);
   if (schedule_.b_stays) {
     for (int thread = 0; thread < launch.threads; ++thread) staged_block(launch, thread) = -1;
   }
   int64_t bands = schedule_.bands(launch.threads, packed != nullptr);
   int64_t runs = schedule_.runs(launch.threads);
-  launch.parallel(runs, [this, &launch, packed, bands, runs](int64_t run, int thread) {
+  launch.parallel(runs, [this, &launch, packed, stored, bands, runs](int64_t run, int thread) {
     int64_t positions = schedule_.pieces();
     auto start = [&](int64_t index) {
       return runs == positions ? index : index * positions / runs;
     };
     for (int64_t position = start(run), end = start(run + 1); position < end; ++position) {
-      run_piece(launch, packed, schedule_.piece_at(position, bands), thread);
+      run_piece(launch, packed, stored, schedule_.piece_at(position, bands), thread);
     }
   });
   if (schedule_.splits.count == 1) return;
@@ -283,9 +329,9 @@ Part part_of(const DotSchedule& schedule, int64_t piece) {
           first_inner + schedule.splits.size_of(piece)};
 }
 
-void DotKernel::run_piece(const Launch& launch, const std::byte* packed, int64_t piece,
-                          int thread) const {
-  PieceContext context{launch, packed, launch.thread_workspace(thread), false};
+void DotKernel::run_piece(const Launch& launch, const std::byte* packed,
+                          const PanelledMatrix* stored, int64_t piece, int thread) const {
+  PieceContext context{launch, packed, stored, launch.thread_workspace(thread), false};
   if (schedule_.b_stays) {
     int64_t block = piece / schedule_.rows.count;
     context.b_is_staged = std::exchange(staged_block(launch, thread), block) == block;
@@ -349,7 +395,7 @@ Matrix DotKernel::stage_a(const PieceContext& context, const Part& part, int64_t
   Matrix a = locate(context.launch, problem_.a, part.item).from(part.row, inner);
   if (!schedule_.packs_a) return a;
   std::byte* to = context.workspace + a_at_;
-  kernels_.pack(a, part.rows, depth, to, a_stride_);
+  pack_block(a, part.rows, depth, to, a_stride_);
   return {to, problem_.dtype, a_stride_, size_};
 }
 
@@ -359,12 +405,16 @@ Matrix DotKernel::stage_b(const PieceContext& context, const Part& part, const M
   auto [column, inner, depth] = at;
   int64_t width = panel_width(column);
   Matrix from = b.from(inner, column);
-  if (context.packed != nullptr) {
+  // In the weight's own memory, the last panel has no padding.
+  bool from_stored = context.stored != nullptr &&
+                     (context.packed == nullptr ||
+                      (context.packed == context.stored->data && width != padded(width)));
+  if (context.packed != nullptr && !from_stored) {
     width = padded(width);
     from = {context.packed + packed_offset(part.item, column, inner), b.dtype,
             width * size_of(b.dtype), size_of(b.dtype)};
     if (b.dtype == problem_.dtype || stays_narrow(column)) return from;
-  } else if (!schedule_.packs_b && width == padded(width)) {
+  } else if (!from_stored && !schedule_.packs_b && width == padded(width)) {
     return from;
   }
   int64_t stride = padded(width) * size_;
@@ -373,7 +423,10 @@ Matrix DotKernel::stage_b(const PieceContext& context, const Part& part, const M
     to +=
         (column - part.column) * schedule_.slab_depth * size_ + (inner - part.first_inner) * stride;
   }
-  if (!context.b_is_staged) kernels_.pack(from, depth, width, to, stride);
+  if (!context.b_is_staged) {
+    from_stored ? pack_stored(*context.stored, part.item, at, to)
+                : pack_block(from, depth, width, to, stride);
+  }
   return {to, problem_.dtype, stride, size_};
 }
 
@@ -405,6 +458,7 @@ PanelBlock DotKernel::next_block(const Part& part, PanelBlock at) const {
 
 Lookahead DotKernel::upcoming_b(const PieceContext& context, const Part& part, const Matrix& b,
                                 const PanelBlock& at) const {
+  if (context.packed == nullptr && context.stored != nullptr) return {};
   bool by_rows = context.packed != nullptr || b.column_stride == size_of(b.dtype);
   PanelBlock next = by_rows ? next_block(part, at)
                             : PanelBlock{at.column + schedule_.panel_columns, at.inner, at.depth};
@@ -420,6 +474,22 @@ Lookahead DotKernel::upcoming_b(const PieceContext& context, const Part& part, c
   return {b.at(0, next.column) + next.inner * row_bytes, next.depth * row_bytes};
 }
 
+void DotKernel::inner_products(const PieceContext& context, const Part& part, const Matrix& a,
+                               const Matrix& b, int64_t depth, Sums sums) const {
+  if (!is_narrow_integer(b.dtype)) {
+    return kernels_.inner_products(a, b, part.rows, depth, part.columns, sums);
+  }
+  std::byte* wide = context.workspace + b_at_;
+  int64_t stride = padded(depth) * size_;
+  for (int64_t c = 0; c < part.columns;
+       c += kWidenedColumns, sums.data += kWidenedColumns * size_) {
+    int64_t count = std::min(kWidenedColumns, part.columns - c);
+    pack_block(b.from(0, c).transposed(), count, depth, wide, stride);
+    kernels_.inner_products(a, {wide, problem_.dtype, size_, stride}, part.rows, depth, count,
+                            sums);
+  }
+}
+
 void DotKernel::compute(const PieceContext& context, const Part& part, Sums sums) const {
   const DotSchedule& schedule = schedule_;
   Matrix b = locate(context.launch, problem_.b, part.item);
@@ -428,8 +498,7 @@ void DotKernel::compute(const PieceContext& context, const Part& part, Sums sums
     Matrix a = stage_a(context, part, slab, slab_end - slab);
     if (schedule.inner_products) {
       sums.accumulate = slab > part.first_inner;
-      kernels_.inner_products(a, b.from(slab, part.column), part.rows, slab_end - slab,
-                              part.columns, sums);
+      inner_products(context, part, a, b.from(slab, part.column), slab_end - slab, sums);
       continue;
     }
     for (int64_t c = 0; c < part.columns; c += schedule.panel_columns) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "backend/cpu/kernels.h"
+#include "backend/cpu/row/narrow_arg_reduce.h"
 #include "kernels/cpu/arg_reduce.h"
 #include "kernels/cpu/normalize.h"
 
@@ -50,7 +51,10 @@ std::unique_ptr<CpuKernel> build_arg_reduce(const Group& group, Simd simd) {
   Pointer result = group.results[0];
   int64_t element_bytes = size_of(group.inputs[0].dtype);
   Extent extent = extent_along(group.inputs[0].shape, axis);
-  ArgReducer reducer = find_arg_reducer(simd, combiner, group.inputs[0].dtype);
+  DType dtype = group.inputs[0].dtype;
+  bool is_narrow = dtype == DType::kBool || compute_type(dtype) != dtype;
+  ArgReducer reducer =
+      is_narrow ? narrow_arg_reducer(combiner, dtype) : find_arg_reducer(simd, combiner, dtype);
   Pieces columns = Pieces::of_about(kPieceWork / kElementWork / extent.length, extent.inner, 16);
   Pieces slabs =
       Pieces::by_work(kRowWork + kElementWork * extent.length * extent.inner, extent.outer);

@@ -75,7 +75,8 @@ clearCache device cache = C.status $ C.call tn_clear_cache # device # C.constant
 setCacheFolder :: Device -> String -> IO ()
 setCacheFolder device folder = C.status $ C.call tn_set_cache_folder # device # folder
 
--- | Gives the memory that the pool keeps for reuse back to the system, and synchronizes.
+-- | Gives the system back what the pool keeps for reuse and the heap's free pages, and
+-- synchronizes.
 --
 -- > trim device
 trim :: Device -> IO ()

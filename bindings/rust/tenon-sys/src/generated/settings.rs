@@ -22,7 +22,7 @@ pub const TN_OPTION_MEMORY_LIMIT: tn_option = 5;
 pub const TN_OPTION_POOL_LIMIT: tn_option = 6;
 /// The longest pending chain before an op computes.
 pub const TN_OPTION_PENDING_NODES: tn_option = 7;
-/// The most bytes that such a chain keeps alive.
+/// The most bytes that unread results keep alive.
 pub const TN_OPTION_PENDING_BYTES: tn_option = 8;
 /// The most plans in the cache.
 pub const TN_OPTION_CACHE_ENTRIES: tn_option = 9;
@@ -113,6 +113,8 @@ pub const TN_STAT_MODULE_EVICTIONS: tn_stat = 27;
 pub const TN_STAT_MODULE_DISK_HITS: tn_stat = 28;
 /// Runs that replayed a CUDA graph.
 pub const TN_STAT_REPLAYS: tn_stat = 29;
+/// All that the memory limit covers: tensors, the pool and the caches.
+pub const TN_STAT_TOTAL_BYTES: tn_stat = 30;
 
 /// A cache of a device.
 pub type tn_cache = i32;
@@ -186,8 +188,8 @@ extern "C" {
     /// ignores this. Blocking.
     pub fn tn_set_cache_folder(device: tn_device, folder: *const c_char) -> tn_error;
 
-    /// Gives the memory that the pool keeps for reuse back to the system, and synchronizes.
-    /// Blocking.
+    /// Gives the system back what the pool keeps for reuse and the heap's free pages, and
+    /// synchronizes. Blocking.
     pub fn tn_trim(device: tn_device) -> tn_error;
 
     /// Runs any ordered custom ops that wait, and returns when the device has finished its work. A

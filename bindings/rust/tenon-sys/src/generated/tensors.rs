@@ -82,8 +82,8 @@ extern "C" {
     /// Computes tensors, in one plan. Blocking.
     pub fn tn_eval(tensors: *const tn_tensor, count: usize) -> tn_error;
 
-    /// Whether a tensor's pending chain has passed the limits at which an op computes its result.
-    /// It gives 1 or 0, or -1 on failure.
+    /// Whether a tensor's pending chain has passed the limits at which an op computes its result,
+    /// or its device's unread results may have. It gives 1 or 0, or -1 on failure.
     pub fn tn_is_overdue(x: tn_tensor) -> i32;
 
     /// Computes a tensor if `is_overdue`, as its op does unless the option `ops_compute` is 0. A

@@ -25,7 +25,7 @@ pub enum Setting {
     PoolLimit = sys::TN_OPTION_POOL_LIMIT,
     /// The longest pending chain before an op computes.
     PendingNodes = sys::TN_OPTION_PENDING_NODES,
-    /// The most bytes that such a chain keeps alive.
+    /// The most bytes that unread results keep alive.
     PendingBytes = sys::TN_OPTION_PENDING_BYTES,
     /// The most plans in the cache.
     CacheEntries = sys::TN_OPTION_CACHE_ENTRIES,
@@ -150,6 +150,8 @@ pub enum Stat {
     ModuleDiskHits = sys::TN_STAT_MODULE_DISK_HITS,
     /// Runs that replayed a CUDA graph.
     Replays = sys::TN_STAT_REPLAYS,
+    /// All that the memory limit covers: tensors, the pool and the caches.
+    TotalBytes = sys::TN_STAT_TOTAL_BYTES,
 }
 
 impl Constant for Stat {
@@ -185,6 +187,7 @@ impl Constant for Stat {
             sys::TN_STAT_MODULE_EVICTIONS => Some(Self::ModuleEvictions),
             sys::TN_STAT_MODULE_DISK_HITS => Some(Self::ModuleDiskHits),
             sys::TN_STAT_REPLAYS => Some(Self::Replays),
+            sys::TN_STAT_TOTAL_BYTES => Some(Self::TotalBytes),
             _ => None,
         }
     }
@@ -336,7 +339,8 @@ impl Device {
         status(unsafe { sys::tn_set_cache_folder(self.raw(), folder.as_ptr()) })
     }
 
-    /// Gives the memory that the pool keeps for reuse back to the system, and synchronizes.
+    /// Gives the system back what the pool keeps for reuse and the heap's free pages, and
+    /// synchronizes.
     pub fn trim(&self) -> Result<()> {
         status(unsafe { sys::tn_trim(self.raw()) })
     }
