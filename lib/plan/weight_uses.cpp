@@ -7,7 +7,13 @@ namespace tenon {
 bool WeightUse::can_read(const Panels& order) const {
   if (order.is_plain() || order == panels) return true;
   if (kind == Kind::kOwnPanels || order.taps != 1 || !order.has_matrices_of(panels)) return false;
-  return kind == Kind::kRows || order.interleaved_lanes == 0;
+  if (kind == Kind::kRows) return true;
+  // Columns are copied in whole vectors, and a narrower SIMD level's panels may end within one. The
+  // reader's lanes are a power of two that divides its own width, and fill at most a cache line.
+  int most_lanes =
+      std::min(panels.width & -panels.width, 64 / std::max<int>(panels.element_bytes, 4));
+  bool is_aligned = order.is_transposed != panels.is_transposed || order.width % most_lanes == 0;
+  return is_aligned && order.interleaved_lanes == 0;
 }
 
 void WeightUses::add(const WeightUse& use) {
