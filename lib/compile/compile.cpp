@@ -76,17 +76,20 @@ Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>*
   assign_slots(flow, plan);
   if (kDebugBuild) verify_slots(flow, plan);
   plan.steps.reserve(flow.order.size());
+  std::vector<std::pair<size_t, Group>> undos;  // A back end builds them after all the steps.
   for_each_group(flow, [&](Group group) {
     size_t step = plan.steps.size();
     if (is_control(group.primitive)) compile_bodies(group, settings, backend);
     plan.steps.push_back({backend.build(group, settings.variant, plan), summarize(group)});
     const Operation& first = flow.operations[flow.clusters[flow.order[step]].operations[0]];
     if (whose == Whose::kCaller && first.can_be_undone()) {
-      Group undo = emit_undo(flow, first, group);
-      plan.undos.push_back({step, backend.build(undo, settings.variant, plan)});
+      undos.emplace_back(step, emit_undo(flow, first, group));
     }
     if (groups != nullptr) groups->push_back(std::move(group));
   });
+  for (const auto& [step, undo] : undos) {
+    plan.undos.push_back({step, backend.build(undo, settings.variant, plan)});
+  }
   backend.link(plan);
   return plan;
 }

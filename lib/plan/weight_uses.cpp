@@ -33,8 +33,8 @@ void WeightUses::finish() {
 }
 
 std::span<const WeightUse> WeightUses::of(uint32_t slot) const {
-  auto found = std::ranges::equal_range(uses_, slot, {}, &WeightUse::slot);
-  return {found.begin(), found.end()};
+  return {std::ranges::lower_bound(uses_, slot, {}, &WeightUse::slot),
+          std::ranges::upper_bound(uses_, slot, {}, &WeightUse::slot)};
 }
 
 bool WeightUses::can_read(uint32_t slot, const Panels& order) const {

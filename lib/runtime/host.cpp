@@ -80,7 +80,8 @@ Ref<Buffer> finished_buffer(const Work& work, const Tensor& tensor) {
 }
 
 Ref<Buffer> on_host(Device& device, Ref<Buffer> buffer) {
-  if (buffer->is_on_host()) return plain_view(*buffer);
+  buffer = plain_view(*buffer);
+  if (buffer->is_on_host()) return buffer;
   Ref<Buffer> copy = Pool::open_on_host()->allocate(buffer->bytes());
   device.backend().download(copy->data(), *buffer, buffer->bytes());
   return copy;
