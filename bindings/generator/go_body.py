@@ -100,6 +100,12 @@ def _value(kind: Type, name: str) -> str:
     return f"c.tensor({name})" if kind.name == "tensor" else f"{owned_type(kind)}({name})"
 
 
+def _status(method: Method) -> str:
+    """A call that computes for a scope can be cancelled, and its error then says why."""
+    has_call = method.takes_scope or any(map(holds_handles, method.function.arguments))
+    return "c.status" if has_call and method.function.blocking else "status"
+
+
 def _returned(method: Method) -> tuple[str, str]:
     """What goes before and after a call that has no outputs."""
     kind, name = method.function.returns, method.function.name
@@ -107,7 +113,7 @@ def _returned(method: Method) -> tuple[str, str]:
         return "return c.tensor(", ")"
     match kind.category:
         case Category.HANDLE if kind.name == "error":
-            return "return status(", ")"
+            return f"return {_status(method)}(", ")"
         case Category.HANDLE if kind.name in ("tensor", "variable", "text"):
             return f"return c.checked{exported(kind.name)}(", ")"
         case Category.HANDLE:
@@ -132,7 +138,7 @@ def _call_with_outputs(method: Method, passed: list[str]) -> Iterator[str]:
     yield from listing(f"outcome := C.{method.function.c_name}", passed, "")
     spread = [variable(each.name) + "..." * each.is_array for each in outputs]
     handles = [name for name, x in zip(spread, outputs, strict=True) if x.type.name == "tensor"]
-    yield f"\tif err := status({', '.join(['outcome', *handles])}); err != nil {{"
+    yield f"\tif err := {_status(method)}({', '.join(['outcome', *handles])}); err != nil {{"
     yield from _fail(method)
     values = [
         f"c.tensors({variable(each.name)})"

@@ -39,13 +39,6 @@ func begin(arguments ...holder) call {
 	return c
 }
 
-func deeper(a, b *Scope) *Scope {
-	if a == nil || b != nil && b.depth > a.depth {
-		return b
-	}
-	return a
-}
-
 func (c *call) end() {
 	for _, scalar := range c.scalars {
 		C.tn_release(scalar)

@@ -4,6 +4,7 @@
 // the work and the error come out where values leave, as in [ToSlice] and [Optimizer.Minimize].
 //
 // A result belongs to the deepest [Scope] among its operands', and closing that scope releases it.
+// Of scopes that lie side by side, one with a context comes first, then the deeper, then the newer.
 // Whatever is not closed is released once it is unreachable.
 //
 // Every type may be used by several goroutines at once.

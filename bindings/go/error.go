@@ -14,16 +14,22 @@ type Error struct {
 	Code Code
 	// Message names the function, the argument and the values.
 	Message string
+	late bool // It is a cancellation by a deadline.
 }
 
 func (e *Error) Error() string { return e.Message }
 
-func (e *Error) Unwrap() error { return e.Code }
+func (e *Error) Unwrap() error {
+	if e.late {
+		return deadlinePassed{}
+	}
+	return e.Code
+}
 
 func (c Code) Error() string { return strings.ReplaceAll(c.String(), "_", " ") }
 
 func failure(code Code, format string, values ...any) error {
-	return &Error{code, fmt.Sprintf(format, values...)}
+	return &Error{Code: code, Message: fmt.Sprintf(format, values...)}
 }
 
 // carrying returns a tensor that carries a failure of the package's own, as one from the library
@@ -39,7 +45,7 @@ func errorHandle(err error) C.tn_error {
 // errorIn returns nil unless the handle is an error, or is stale.
 func errorIn(handle C.tn_handle) error {
 	if code := Code(C.tn_error_code(handle)); code != OK {
-		return &Error{code, copyText(handle)}
+		return &Error{Code: code, Message: copyText(handle)}
 	}
 	return nil
 }

@@ -36,6 +36,8 @@ func (f *foreignCall) Pass(argument any) uint64 { return uint64(f.pass(holderOf(
 
 func (f *foreignCall) Tensor(handle uint64) any { return f.tensor(C.tn_tensor(handle)) }
 
+func (f *foreignCall) Explain(err error) error { return f.explain(err) }
+
 func (f *foreignCall) End(computed bool) {
 	f.computes = computed
 	f.end()

@@ -52,7 +52,7 @@ func (f *Function) Call(inputs []*Tensor, updates *Updates) ([]*Tensor, error) {
 	}
 	outcome := C.tn_function_call(c.owner(), c.pass(f), handles(inputs), C.size_t(len(inputs)),
 		c.pass(updates), (*C.tn_tensor)(pointer(outputs)), C.size_t(len(outputs)))
-	if err := status(outcome, outputs...); err != nil {
+	if err := c.status(outcome, outputs...); err != nil {
 		return nil, err
 	}
 	return c.tensors(outputs), nil
@@ -70,7 +70,7 @@ func (f *Function) Recompute(inputs []*Tensor, updates *Updates) ([]*Tensor, err
 	}
 	outcome := C.tn_recompute(c.owner(), c.pass(f), handles(inputs), C.size_t(len(inputs)),
 		c.pass(updates), (*C.tn_tensor)(pointer(outputs)), C.size_t(len(outputs)))
-	if err := status(outcome, outputs...); err != nil {
+	if err := c.status(outcome, outputs...); err != nil {
 		return nil, err
 	}
 	return c.tensors(outputs), nil
@@ -88,7 +88,7 @@ func (f *Function) Vmap(inputs ...*Tensor) ([]*Tensor, error) {
 	}
 	outcome := C.tn_vmap(c.owner(), c.pass(f), handles(inputs), C.size_t(len(inputs)),
 		(*C.tn_tensor)(pointer(outputs)), C.size_t(len(outputs)))
-	if err := status(outcome, outputs...); err != nil {
+	if err := c.status(outcome, outputs...); err != nil {
 		return nil, err
 	}
 	return c.tensors(outputs), nil
@@ -116,7 +116,7 @@ func (f *Function) ScanWith(inputs []*Tensor, carried, length int,
 	outcome := C.tn_scan(c.owner(), c.pass(f), handles(inputs), C.size_t(len(inputs)),
 		C.int64_t(carried), C.int64_t(length), flag(reverse), (*C.tn_tensor)(pointer(outputs)),
 		C.size_t(len(outputs)))
-	if err := status(outcome, outputs...); err != nil {
+	if err := c.status(outcome, outputs...); err != nil {
 		return nil, err
 	}
 	return c.tensors(outputs), nil
@@ -134,7 +134,7 @@ func (f *Function) WhileLoop(condition *Function, inputs ...*Tensor) ([]*Tensor,
 	}
 	outcome := C.tn_while_loop(c.owner(), c.pass(f), c.pass(condition), handles(inputs),
 		C.size_t(len(inputs)), (*C.tn_tensor)(pointer(outputs)), C.size_t(len(outputs)))
-	if err := status(outcome, outputs...); err != nil {
+	if err := c.status(outcome, outputs...); err != nil {
 		return nil, err
 	}
 	return c.tensors(outputs), nil
@@ -153,7 +153,7 @@ func (f *Function) Cond(ifFalse *Function, predicate Operand,
 	}
 	outcome := C.tn_cond(c.owner(), c.pass(f), c.pass(ifFalse), c.pass(predicate), handles(inputs),
 		C.size_t(len(inputs)), (*C.tn_tensor)(pointer(outputs)), C.size_t(len(outputs)))
-	if err := status(outcome, outputs...); err != nil {
+	if err := c.status(outcome, outputs...); err != nil {
 		return nil, err
 	}
 	return c.tensors(outputs), nil

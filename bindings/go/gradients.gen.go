@@ -41,7 +41,7 @@ func (v *Variable) Assign(value Operand) error {
 	c := begin(v, value)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_assign(c.pass(v), c.pass(value)))
+	return c.status(C.tn_assign(c.pass(v), c.pass(value)))
 }
 
 // Backward computes t, and adds its gradient to that of each trainable variable beneath it.
@@ -49,7 +49,7 @@ func (t *Tensor) Backward() error {
 	c := begin(t)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_backward(c.pass(t)))
+	return c.status(C.tn_backward(c.pass(t)))
 }
 
 // Grad returns what backward has added up for a trainable variable since zero_grad.
@@ -64,7 +64,7 @@ func ZeroGrad(variables ...*Variable) error {
 	c := begin(list(variables))
 	defer c.end()
 	c.computes = true
-	return status(C.tn_zero_grad(handles(variables), C.size_t(len(variables))))
+	return c.status(C.tn_zero_grad(handles(variables), C.size_t(len(variables))))
 }
 
 // Watch returns the same value under a new watch, so that results keep their history and can be
@@ -96,7 +96,7 @@ func (t *Tensor) Gradients(wrt ...*Tensor) ([]*Tensor, error) {
 	}
 	outcome := C.tn_gradients(c.owner(), c.pass(t), handles(wrt), C.size_t(len(wrt)),
 		(*C.tn_tensor)(pointer(gradients)))
-	if err := status(outcome, gradients...); err != nil {
+	if err := c.status(outcome, gradients...); err != nil {
 		return nil, err
 	}
 	return c.tensors(gradients), nil
@@ -115,7 +115,7 @@ func VJP(outputs, cotangents, wrt []*Tensor) ([]*Tensor, error) {
 	outcome := C.tn_vjp(c.owner(), handles(outputs), C.size_t(len(outputs)), handles(cotangents),
 		C.size_t(len(cotangents)), handles(wrt), C.size_t(len(wrt)),
 		(*C.tn_tensor)(pointer(gradients)))
-	if err := status(outcome, gradients...); err != nil {
+	if err := c.status(outcome, gradients...); err != nil {
 		return nil, err
 	}
 	return c.tensors(gradients), nil
@@ -133,7 +133,7 @@ func JVP(outputs, wrt, tangents []*Tensor) ([]*Tensor, error) {
 	outcome := C.tn_jvp(c.owner(), handles(outputs), C.size_t(len(outputs)), handles(wrt),
 		C.size_t(len(wrt)), handles(tangents), C.size_t(len(tangents)),
 		(*C.tn_tensor)(pointer(derivatives)))
-	if err := status(outcome, derivatives...); err != nil {
+	if err := c.status(outcome, derivatives...); err != nil {
 		return nil, err
 	}
 	return c.tensors(derivatives), nil

@@ -87,7 +87,7 @@ func CopyInto[T Element](elements []T, t Operand) error {
 	defer c.end()
 	c.computes = true
 	bytes := C.size_t(len(elements) * sizeOf[T]())
-	return status(C.tn_to_host(c.pass(t), C.tn_dtype(DTypeOf[T]()), pointer(elements), bytes))
+	return c.status(C.tn_to_host(c.pass(t), C.tn_dtype(DTypeOf[T]()), pointer(elements), bytes))
 }
 
 func elementCount(t Operand) (int, error) {

@@ -19,5 +19,5 @@ func (d *Device) Collect() error {
 	c := begin(d)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_collect(c.pass(d)))
+	return c.status(C.tn_collect(c.pass(d)))
 }

@@ -4,6 +4,7 @@ package tenon
 import "C"
 
 import (
+	"context"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -72,9 +73,10 @@ type Owner interface {
 // Scope owns what is made in it, and the results of ops on that. Closing it releases them all.
 type Scope struct {
 	object
-	depth int
-	heap  *heap
-	watch *watch // Of the context that cancels it, if any.
+	rank
+	heap *heap
+	ctx context.Context // The one that cancels it, if it was opened with one.
+	watch *watch
 }
 
 func (s *Scope) self() *Scope { return s }
@@ -89,7 +91,7 @@ func (s *Scope) held() *object {
 // NewScope opens a scope inside s, with the options that s has now. If it cannot, whatever is made
 // in the result carries the error.
 func (s *Scope) NewScope() *Scope {
-	inner := &Scope{depth: s.depth + 1, heap: s.heap}
+	inner := &Scope{rank: s.rank.inner(), heap: s.heap}
 	inner.own(C.tn_scope_open(s.handle), s)
 	return inner
 }

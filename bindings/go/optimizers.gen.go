@@ -123,7 +123,7 @@ func (o *Optimizer) StepWith(gradients []*Tensor, updates *Updates) error {
 	c := begin(o, list(gradients), updates)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_optimizer_step(c.pass(o), handles(gradients), C.size_t(len(gradients)),
+	return c.status(C.tn_optimizer_step(c.pass(o), handles(gradients), C.size_t(len(gradients)),
 		c.pass(updates)))
 }
 
@@ -133,7 +133,7 @@ func (o *Optimizer) Minimize(loss Operand, updates *Updates) error {
 	c := begin(o, loss, updates)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_minimize(c.pass(o), c.pass(loss), c.pass(updates)))
+	return c.status(C.tn_minimize(c.pass(o), c.pass(loss), c.pass(updates)))
 }
 
 // State returns an optimizer's own variables: "step", and names such as "0.exp_avg" for its first

@@ -28,17 +28,18 @@ import "runtime"
 // A program with more outputs costs a second call into C, which is little beside making them.
 const fewOutputs = 4
 
-// Run runs a program, and applies its updates. The outputs hold values and no history.
+// Run runs a program, and applies its updates. The outputs hold values and no history. They belong
+// to the inputs' scope, unless the program's is inside that or is under more contexts.
 func (p *Program) Run(inputs ...*Tensor) ([]*Tensor, error) {
+	return p.runIn(p.ownerFor(inputs), inputs)
+}
+
+func (p *Program) runIn(owner *Scope, inputs []*Tensor) ([]*Tensor, error) {
 	// A small program runs in the time of three calls into C or ten allocations. So this makes one
 	// call, and does without begin, which moves its arguments to the heap.
-	var c call
-	if p != nil {
-		c.scope = p.scope
-	}
-	c.scope = deeper(c.scope, deepest(inputs))
+	c := call{scope: owner}
 	outputs, report := c.run(p, inputs, fewOutputs)
-	if err := status(report.outcome, outputs...); err != nil {
+	if err := c.status(report.outcome, outputs...); err != nil {
 		return nil, err
 	}
 	if c.scope != nil {

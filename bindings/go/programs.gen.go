@@ -63,7 +63,7 @@ func (u *Updates) ApplyWith(also []*Tensor) error {
 	c := begin(u, list(also))
 	defer c.end()
 	c.computes = true
-	return status(C.tn_apply(c.pass(u), handles(also), C.size_t(len(also))))
+	return c.status(C.tn_apply(c.pass(u), handles(also), C.size_t(len(also))))
 }
 
 // Placeholder returns a tensor with no value, which stands for an input of a program or a function.

@@ -36,7 +36,7 @@ func adopt[T any, P interface {
 	*T
 	holder
 }](c *call, handle C.tn_handle) (*T, error) {
-	if err := releaseIfError(handle); err != nil {
+	if err := c.explain(releaseIfError(handle)); err != nil {
 		return nil, err
 	}
 	result := new(T)
@@ -58,7 +58,7 @@ func (c *call) checkedVariable(handle C.tn_tensor) (*Variable, error) {
 
 func (c *call) checkedText(handle C.tn_text) (string, error) {
 	text := copyText(handle)
-	if err := status(handle); err != nil {
+	if err := c.status(handle); err != nil {
 		return "", err
 	}
 	return text, nil

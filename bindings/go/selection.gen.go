@@ -43,7 +43,7 @@ func (t *Tensor) UniqueWith(axes []int, sorted bool) (*Tensor, *Tensor, *Tensor,
 	var counts C.tn_tensor
 	outcome := C.tn_unique(c.owner(), c.pass(t), (*C.int64_t)(pointer(axes)), C.size_t(len(axes)),
 		flag(sorted), &values, &inverse, &counts)
-	if err := status(outcome, values, inverse, counts); err != nil {
+	if err := c.status(outcome, values, inverse, counts); err != nil {
 		return nil, nil, nil, err
 	}
 	return c.tensor(values), c.tensor(inverse), c.tensor(counts), nil

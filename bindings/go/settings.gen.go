@@ -314,7 +314,7 @@ func (s *Scope) SetOption(option Option, value int) error {
 	c := begin(s)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_set_option(c.pass(s), C.tn_option(option), C.int64_t(value)))
+	return c.status(C.tn_set_option(c.pass(s), C.tn_option(option), C.int64_t(value)))
 }
 
 // GetOption returns a setting, as it applies in a scope.
@@ -336,7 +336,7 @@ func (d *Device) ClearCache(cache Cache) error {
 	c := begin(d)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_clear_cache(c.pass(d), C.tn_cache(cache)))
+	return c.status(C.tn_clear_cache(c.pass(d), C.tn_cache(cache)))
 }
 
 // SetCacheFolder keeps compiled GPU modules in this folder too, for later processes. It is created
@@ -350,7 +350,7 @@ func (d *Device) SetCacheFolder(folder string) error {
 	c := begin(d)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_set_cache_folder(c.pass(d), cFolder))
+	return c.status(C.tn_set_cache_folder(c.pass(d), cFolder))
 }
 
 // Trim gives the memory that the pool keeps for reuse back to the system, and synchronizes.
@@ -358,7 +358,7 @@ func (d *Device) Trim() error {
 	c := begin(d)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_trim(c.pass(d)))
+	return c.status(C.tn_trim(c.pass(d)))
 }
 
 // Synchronize runs any ordered custom ops that wait, and returns when the device has finished its
@@ -367,5 +367,5 @@ func (d *Device) Synchronize() error {
 	c := begin(d)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_synchronize(c.pass(d)))
+	return c.status(C.tn_synchronize(c.pass(d)))
 }

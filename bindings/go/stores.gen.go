@@ -53,7 +53,7 @@ func (s *Store) Save(path string) error {
 	c := begin(s)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_store_save(c.pass(s), cPath))
+	return c.status(C.tn_store_save(c.pass(s), cPath))
 }
 
 // Put adds a tensor, or replaces the one of that name. A variable is put as store_put_variable puts
@@ -144,7 +144,7 @@ func (s *Store) Restore(checkpoint *Store) error {
 	c := begin(s, checkpoint)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_store_restore(c.pass(s), c.pass(checkpoint)))
+	return c.status(C.tn_store_restore(c.pass(s), c.pass(checkpoint)))
 }
 
 // SetMetadata sets a piece of text that is saved with the tensors.
@@ -208,5 +208,5 @@ func (t *Tensor) NpySave(path string) error {
 	c := begin(t)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_npy_save(c.pass(t), cPath))
+	return c.status(C.tn_npy_save(c.pass(t), cPath))
 }

@@ -123,7 +123,7 @@ func (t *Tensor) sizes(symbolic bool) ([]int, error) {
 	} else {
 		outcome = C.tn_shape(c.pass(t), first, capacity)
 	}
-	if err := status(outcome); err != nil {
+	if err := c.status(outcome); err != nil {
 		return nil, err
 	}
 	return sizes, nil

@@ -97,7 +97,7 @@ func Eval(tensors ...*Tensor) error {
 	c := begin(list(tensors))
 	defer c.end()
 	c.computes = true
-	return status(C.tn_eval(handles(tensors), C.size_t(len(tensors))))
+	return c.status(C.tn_eval(handles(tensors), C.size_t(len(tensors))))
 }
 
 // ToText computes a tensor, and writes its type and elements for people to read. Floats get at most

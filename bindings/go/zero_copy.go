@@ -51,7 +51,7 @@ func View[T Element](t Operand, read func(elements []T) error) error {
 	like := &Tensor{object{handle: c.pass(t)}}
 	mapping := C.tn_map(like.handle)
 	defer C.tn_release(mapping)
-	if err := errorIn(mapping); err != nil {
+	if err := c.explain(errorIn(mapping)); err != nil {
 		return err
 	}
 	elements, err := lend[T](C.tn_mapping_data(mapping), like)
@@ -68,7 +68,7 @@ func (t *Tensor) ToDLPack() (unsafe.Pointer, error) {
 	defer c.end()
 	c.computes = true
 	var managed *C.struct_DLManagedTensorVersioned
-	if err := status(C.tn_to_dlpack(c.pass(t), &managed)); err != nil {
+	if err := c.status(C.tn_to_dlpack(c.pass(t), &managed)); err != nil {
 		return nil, err
 	}
 	return unsafe.Pointer(managed), nil
@@ -92,7 +92,7 @@ func (t *Tensor) ToDLPackUnversioned() (unsafe.Pointer, error) {
 	defer c.end()
 	c.computes = true
 	var managed *C.struct_DLManagedTensor
-	if err := status(C.tn_to_dlpack_unversioned(c.pass(t), &managed)); err != nil {
+	if err := c.status(C.tn_to_dlpack_unversioned(c.pass(t), &managed)); err != nil {
 		return nil, err
 	}
 	return unsafe.Pointer(managed), nil

@@ -13,11 +13,15 @@ class Cancellation {
   // The flag must outlast this.
   void watch(const std::atomic<bool>& flag) { flags_.push_back(&flag); }
 
+  bool is_raised() const {
+    for (const std::atomic<bool>* flag : flags_) {
+      if (flag->load(std::memory_order_relaxed)) return true;
+    }
+    return false;
+  }
   // Throws kCancelled if any flag is up.
   void check() const {
-    for (const std::atomic<bool>* flag : flags_) {
-      if (flag->load(std::memory_order_relaxed)) fail(Code::kCancelled, "the scope is cancelled");
-    }
+    if (is_raised()) fail(Code::kCancelled, "the scope is cancelled");
   }
 
  private:

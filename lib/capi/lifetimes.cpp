@@ -34,6 +34,8 @@ tn_error tn_scope_cancel(tn_scope scope) {
   Call call("scope_cancel");
   try {
     cancel(call.scope(scope, "scope"));
+    call.device().backend().runs.wake_cancelled();
+    call.device().variable_lock()->wake_cancelled();
     return 0;
   } catch (...) {
     return call.error();

@@ -6,6 +6,7 @@
 #include "compile/scalarize.h"
 #include "compile/verify.h"
 #include "plan/control.h"
+#include "plan/load.h"
 
 namespace tenon {
 namespace {
@@ -83,6 +84,7 @@ Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>*
     plan.undos.push_back({step, backend.build(undo, request.settings.variant, plan)});
   }
   backend.link(plan);
+  plan.load = load_of(plan, emitted);
   if (groups != nullptr) *groups = std::move(emitted);
   return plan;
 }

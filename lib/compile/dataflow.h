@@ -43,9 +43,10 @@ struct Value {
 struct Operation {
   bool is_loop_work() const { return !is_anchor(primitive); }
   bool is_ordered() const { return node && node.node().is_ordered(); }
-  bool can_be_undone() const {
-    return primitive == Primitive::kDynamicUpdateSlice && after != kNone;
-  }
+  bool can_be_undone() const { return has_traits(primitive, trait::kEditsInput) && after != kNone; }
+  // Which inputs of a kScatter or a kDynamicUpdateSlice these are.
+  size_t indices_input() const { return primitive == Primitive::kScatter ? 1 : 2; }
+  size_t updates_input() const { return primitive == Primitive::kScatter ? 2 : 1; }
 
   Primitive primitive;
   std::vector<Operand> inputs;  // For kElementwise, broadcast to its shape.
@@ -60,7 +61,7 @@ struct Operation {
   Tensor node = {};  // For the others: their attributes and types.
 
   // An operation that must come first though none of its values is an input: the ordered custom op
-  // before this one, or the kDynamicSlice that saves what this kDynamicUpdateSlice overwrites.
+  // before this one, or the gather that saves what this edit overwrites.
   int32_t after = kNone;
 
   // It reads through a kBarrier, and so waits for this operation. Below kNone, it only differs from
@@ -93,6 +94,19 @@ struct Dataflow {
   int32_t cluster_of(uint32_t value) const {
     bool computed = values[value].kind == Value::Kind::kComputed;
     return computed ? operations[values[value].source].cluster : kNone;
+  }
+
+  // The values of the edits that lead from a variable to its new value, the last first, if each can
+  // be undone.
+  SmallVector<uint32_t, 4> edits_of(const Result& result) const {
+    SmallVector<uint32_t, 4> edits;
+    uint32_t value = result.value;
+    while (values[value].kind == Value::Kind::kComputed &&
+           operations[values[value].source].can_be_undone()) {
+      edits.push_back(std::exchange(value, operations[values[value].source].inputs[0].slot));
+    }
+    if (value != static_cast<uint32_t>(result.replaces)) edits.clear();
+    return edits;
   }
 
   std::vector<Value> values;          // The plan's inputs come first, in order.

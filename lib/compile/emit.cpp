@@ -1,6 +1,7 @@
 // Writes each cluster as a Group: conversions become casts, and values become places in memory.
 #include "compile/layout.h"
 #include "compile/passes.h"
+#include "graph/index_label.h"
 
 namespace tenon {
 namespace {
@@ -156,9 +157,13 @@ std::vector<Group> emit_groups(const Dataflow& flow) {
 
 Group emit_undo(const Dataflow& flow, const Operation& operation, Group update) {
   const Value& saved = flow.values[flow.operations[operation.after].first_value];
-  const Shape& shape = update.inputs[1].shape;
+  Operand& parts = update.inputs[operation.updates_input()];
   update.inputs[0] = update.results[0];
-  update.inputs[1] = {saved.slot, saved.offset, saved.dtype, shape, contiguous_strides(shape)};
+  parts = {saved.slot, saved.offset, saved.dtype, parts.shape, contiguous_strides(parts.shape)};
+  if (operation.primitive == Primitive::kScatter) {
+    attr::Scatter replace = {Combiner::kReplace, unpack<attr::Scatter>(update.attributes).windows};
+    update.attributes = labelled(pack(replace), label_of(update.attributes));
+  }
   return update;
 }
 

@@ -20,7 +20,8 @@ class Scheduler {
     for (const Dataflow::Result& result : flow_.results) is_result[result.value] = true;
     for (int32_t cluster = 0; cluster < task_count(); ++cluster) survey(cluster, is_result);
     for (const Dataflow::Result& result : flow_.results) {
-      int32_t writer = flow_.cluster_of(result.value);
+      SmallVector<uint32_t, 4> edits = flow_.edits_of(result);
+      int32_t writer = flow_.cluster_of(edits.empty() ? result.value : edits.back());
       if (result.replaces == kNone || writer == kNone) continue;
       tasks_[writer].replaces.push_back(result.replaces);
       inputs_[result.replaces].writer = writer;

@@ -48,7 +48,7 @@ class Simplifier {
     census_.reserve(request_.nodes.size());
     count_readers();
     operands_.reserve(nodes_.size());
-    find_slice_updates();
+    find_edits();
     int32_t next = 0;
     auto lower_through = [&](const Tensor& root) {
       for (int32_t last = census_.number(root.node()); next <= last; ++next) lower(next);
@@ -116,13 +116,16 @@ class Simplifier {
     }
   }
 
-  void find_slice_updates() {
+  // A GPU runs its undos first to last, so there only one edit of a variable is made in place.
+  void find_edits() {
     for (const auto& [tensor, replaces] : request_.results) {
-      const Node* node = &tensor.node();
-      while (is_identity(node->primitive) && needs_inputs(*node)) node = &node->inputs[0].node();
-      if (replaces != kNone && node->primitive == Primitive::kDynamicUpdateSlice &&
-          slice_updates_.find(node) == NodeIndex::kAbsent) {
-        slice_updates_.insert(node, replaces);
+      if (replaces == kNone) continue;
+      for (const Node* node = &tensor.node(); needs_inputs(*node); node = &node->inputs[0].node()) {
+        if (is_identity(node->primitive) || node->primitive == Primitive::kReshape) continue;
+        if (!has_traits(node->primitive, trait::kEditsInput)) break;
+        if (edits_.find(node) != NodeIndex::kAbsent) break;
+        edits_.insert(node, replaces);
+        if (!builder_.flow.runs_on_host) break;
       }
     }
   }
@@ -352,10 +355,12 @@ class Simplifier {
     }
     if (node.is_ordered()) {
       operation.after = std::exchange(last_ordered_, builder_.flow.operations.size());
-    } else if (int32_t input = slice_updates_.find(&node);
-               input != NodeIndex::kAbsent &&
-               operation.inputs[0].slot == static_cast<uint32_t>(input)) {
-      operation.after = save_slice(node, operation.inputs);
+    } else if (int32_t input = edits_.find(&node); input != NodeIndex::kAbsent) {
+      const Operation* before = builder_.producer(operation.inputs[0]);
+      if (before != nullptr ? before->can_be_undone()
+                            : operation.inputs[0].slot == static_cast<uint32_t>(input)) {
+        operation.after = save_part(node, operation);
+      }
     }
     Types types = {node.type};
     types.append(node.further_types);
@@ -365,13 +370,19 @@ class Simplifier {
     return outputs;
   }
 
-  // A variable's slice is written in place before later steps have had their chance to fail.
-  int32_t save_slice(const Node& update, const std::vector<Operand>& inputs) {
-    const Type& type = update.inputs[1].type();
-    if (element_count(type.shape) == 0) return kNone;
-    Operation save{Primitive::kDynamicSlice, {inputs[0], inputs[2]}};
-    save.node = record(save.primitive, {update.inputs[0], update.inputs[2]},
-                       labelled(pack(attr::None{}, type.shape), label_of(update.attributes)));
+  // A part of a variable is written in place before later steps have had their chance to fail.
+  int32_t save_part(const Node& edit, const Operation& operation) {
+    const Type& type = edit.inputs[operation.updates_input()].type();
+    int64_t count = element_count(type.shape);
+    bool scatters = edit.primitive == Primitive::kScatter;
+    if (count == 0 || (scatters && count >= element_count(edit.type.shape))) return kNone;
+    size_t indices = operation.indices_input();
+    Operation save{scatters ? Primitive::kGather : Primitive::kDynamicSlice,
+                   {operation.inputs[0], operation.inputs[indices]}};
+    Attributes own =
+        scatters ? pack(edit.get<attr::Scatter>().windows) : pack(attr::None{}, type.shape);
+    save.node = record(save.primitive, {edit.inputs[0], edit.inputs[indices]},
+                       labelled(std::move(own), label_of(edit.attributes)));
     return builder_.flow.values[builder_.add(std::move(save), {&type, 1})].source;
   }
 
@@ -381,7 +392,7 @@ class Simplifier {
   Walk census_;
   std::vector<Numbered> nodes_;   // By the census's numbers, which put operands first.
   std::vector<int32_t> readers_;  // Likewise.
-  NodeIndex slice_updates_;       // The input that each is the new value of.
+  NodeIndex edits_;               // The input whose new value each leads to.
   int32_t last_ordered_ = kNone;
   bool has_barriers_ = false;
   std::map<const Node*, std::vector<bool>> wanted_;  // The outputs of each kScanLoop that are read.

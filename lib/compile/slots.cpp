@@ -61,7 +61,7 @@ class SlotAssigner {
     for (const Operation& operation : flow_.operations) {
       if (!operation.can_be_undone() || operation.cluster == kNone) continue;
       uses_[flow_.operations[operation.after].first_value].last_read = INT32_MAX;
-      uses_[operation.inputs[2].slot].last_read = INT32_MAX;
+      uses_[operation.inputs[operation.indices_input()].slot].last_read = INT32_MAX;
     }
   }
 
@@ -94,11 +94,20 @@ class SlotAssigner {
     }
   }
 
-  // Whether an Undo puts back what the result's step writes.
-  bool restores(const Dataflow::Result& result) const {
-    const Operation& writer = flow_.operations[flow_.values[result.value].source];
-    return writer.can_be_undone() &&
-           writer.inputs[0].slot == static_cast<uint32_t>(result.replaces);
+  // Puts a variable's edits in the slot of its new value, if each may overwrite the one before.
+  bool place_edits(const Dataflow::Result& result) {
+    SmallVector<uint32_t, 4> edits = flow_.edits_of(result);
+    auto overwrites_operand = [&](uint32_t edit) {
+      uint32_t old = flow_.operations[flow_.values[edit].source].inputs[0].slot;
+      return may_overwrite(old, edit, uses_[edit].written);
+    };
+    if (edits.empty() || calls_back_ || !std::ranges::all_of(edits, overwrites_operand))
+      return false;
+    for (uint32_t edit : edits) {
+      flow_.values[edit].slot = flow_.values[result.value].slot;
+      uses_[edit].is_result = true;
+    }
+    return true;
   }
 
   // A callback may read any variable, and would wait for ever for one that its own run is writing.
@@ -106,8 +115,7 @@ class SlotAssigner {
   bool updates_in_place(const Dataflow::Result& result) const {
     int32_t step = uses_[result.value].written;
     if (result.replaces == kNone || step == kNone || calls_back_) return false;
-    return (step > last_failing_ || restores(result)) &&
-           may_overwrite(result.replaces, result.value, step);
+    return step > last_failing_ && may_overwrite(result.replaces, result.value, step);
   }
 
   void place_results() {
@@ -116,10 +124,11 @@ class SlotAssigner {
       Value& value = flow_.values[result.value];
       if (value.slot < Plan::kFirstInputSlot) {
         value.slot = plan_.first_output_slot() + plan_.outputs.size();
-        bool in_place = updates_in_place(result);
+        bool is_edit = place_edits(result);
+        bool in_place = is_edit || updates_in_place(result);
         plan_.outputs.push_back(
-            {value.bytes(), in_place ? result.replaces : kNone, result.replaces});
-        if (in_place && !restores(result)) {
+            {value.bytes(), in_place ? result.replaces : kNone, result.replaces, is_edit});
+        if (in_place && !is_edit) {
           auto step = static_cast<size_t>(uses_[result.value].written);
           plan_.cancellable_steps = std::min(plan_.cancellable_steps, step + 1);
         }

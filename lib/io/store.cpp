@@ -185,7 +185,7 @@ std::vector<Ref<Buffer>> snapshot(const Work& work, std::span<const Store::Entry
       reads.push_back({entry.variable, static_cast<uint32_t>(frame.input_count())});
     frame.add_input(entry.variable ? Ref<Buffer>() : buffer_of(work, entry.tensor));
   }
-  Transaction(*work.device.variable_lock(), {}).read(reads, Plan(), frame);
+  Transaction(work, {}).read(work, reads, Plan(), frame, nullptr);
   std::vector<Ref<Buffer>> buffers;
   for (size_t i = 0; i < entries.size(); ++i) buffers.push_back(frame.input(i));
   return buffers;

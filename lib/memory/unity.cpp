@@ -2,4 +2,5 @@
 #include "memory/buffer.cpp"
 #include "memory/counted_source.cpp"
 #include "memory/pool.cpp"
+#include "memory/run_queue.cpp"
 #include "memory/workers.cpp"

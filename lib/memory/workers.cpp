@@ -7,9 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <charconv>
 #include <chrono>
 #include <condition_variable>
+#include <cstdlib>
 #include <mutex>
+#include <string_view>
 #include <thread>
 
 #include "base/affinity.h"
@@ -46,6 +49,19 @@ bool wait_briefly(const Ready& ready) {
     std::this_thread::yield();
   }
   return false;
+}
+
+int default_threads(int cpus) {
+  const char* setting = secure_getenv("TENON_THREADS");
+  if (setting == nullptr || *setting == '\0') return cpus;
+  std::string_view text = setting;
+  int count = 0;
+  auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+  if (error != std::errc() || end != text.end() || count < 1 || count > Workers::kMaxThreads) {
+    fail(Code::kInvalidArgument, "TENON_THREADS is \"", text,
+         "\", but must be a whole number from 1 to ", Workers::kMaxThreads);
+  }
+  return count;
 }
 
 }  // namespace
@@ -173,7 +189,7 @@ struct Workers::State {
 
   const os::CpuSet allowed = os::CpuSet::of_process();
   const int cpus = std::min(allowed.usable_count(), kMaxThreads);
-  std::atomic<int> threads{cpus};
+  std::atomic<int> threads{default_threads(cpus)};
   std::atomic<bool> stopping{false};
   std::array<std::unique_ptr<Lane>, kMaxThreads> lanes;
 
@@ -197,6 +213,8 @@ Workers::~Workers() {
 }
 
 int Workers::threads() const { return state_->threads.load(std::memory_order_relaxed); }
+
+int Workers::cpus() const { return state_->cpus; }
 
 void Workers::set_threads(int64_t count) {
   if (count < 1 || count > kMaxThreads) {

@@ -10,8 +10,8 @@ class Workers {
  public:
   static constexpr int kMaxThreads = 1024;
 
-  // Starts with as many threads as the process has CPUs to use. They may run on all of those,
-  // whichever thread comes to start them.
+  // Starts with as many threads as TENON_THREADS says, or else as the process has CPUs to use. They
+  // may run on all of those, whichever thread comes to start them. Throws for a bad TENON_THREADS.
   Workers();
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
@@ -20,6 +20,8 @@ class Workers {
   // The most threads that share one job, the caller among them.
   int threads() const;
   void set_threads(int64_t count);
+  // How many can compute at once.
+  int cpus() const;
 
   // Calls `task(piece, thread)` for each piece in [0, pieces), and returns when all are done.
   // Calls that overlap in time differ in `thread`, which is below `threads`. Workers compute in

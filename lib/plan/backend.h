@@ -13,8 +13,6 @@
 
 namespace tenon {
 
-class Cancellation;
-
 // The memory of one run, indexed by slot.
 struct Bindings {
   bool is_timed() const { return step_nanoseconds != nullptr; }
@@ -28,6 +26,8 @@ struct Bindings {
   int64_t* step_nanoseconds = nullptr;
   // If not null, is asked before each of the plan's cancellable steps.
   const Cancellation* cancellation = nullptr;
+  // If not null, is told when the run has its workspace, and of its callbacks.
+  Turn* turn = nullptr;
 };
 
 // Which of a machine's devices a back end drives.
@@ -95,6 +95,9 @@ class Backend {
   virtual void clear(Cache cache) = 0;
   // Where compiled kernels are kept between processes. Empty for nowhere.
   virtual void set_cache_folder(const std::string& /*path*/) {}
+
+  // A back end that computes on the host tells it of its threads.
+  RunQueue runs;
 };
 
 }  // namespace tenon

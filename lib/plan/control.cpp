@@ -35,7 +35,7 @@ class ControlKernel::BodyRun {
         addresses_(plan_.first_output_slot() + plan_.outputs.size()),
         buffers_(addresses_.size()),
         scalars_(std::span<const uint64_t>(plan_.scalar_table)),
-        bindings_{addresses_, buffers_, nullptr, outer.cancellation} {
+        bindings_{addresses_, buffers_, nullptr, outer.cancellation, outer.turn} {
     addresses_[Plan::kScalarSlot] = reinterpret_cast<std::byte*>(scalars_.data());
     addresses_[Plan::kArenaSlot] = arena;
     auto changing = static_cast<int32_t>(kernel.loop_.carried + kernel.loop_.sliced);

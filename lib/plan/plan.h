@@ -9,6 +9,7 @@
 #include "base/heap.h"
 #include "base/scalar.h"
 #include "graph/tensor.h"
+#include "memory/run_queue.h"
 
 namespace tenon {
 
@@ -37,7 +38,7 @@ struct Step {
   std::string summary;
 };
 
-// Puts back the slice of a variable that a step wrote in place, if a later step fails.
+// Puts back the part of a variable that a step wrote in place, if a later step fails.
 struct Undo {
   size_t step;
   std::unique_ptr<Kernel> kernel;
@@ -66,6 +67,7 @@ struct Plan {
     int32_t overwrites = -1;
     // The input that holds the old value of the variable that it replaces, or -1.
     int32_t replaces = -1;
+    bool is_edit = false;  // It changes only a part of the input that it overwrites.
   };
 
   uint32_t first_output_slot() const { return kFirstInputSlot + input_count; }
@@ -79,6 +81,7 @@ struct Plan {
   int64_t arena_bytes = 0;
   std::vector<Step> steps;
   std::vector<Undo> undos;
+  Load load;
   // A run may stop before each of this many steps: none before it overwrites without an Undo.
   size_t cancellable_steps = 0;
   std::unique_ptr<Kernel> linked;  // What the back end keeps for the plan as a whole, if anything.

@@ -6,9 +6,10 @@
 
 namespace tenon {
 
-// Launches a plan's steps in order, and stops if one fails or the run is cancelled. The slices of
-// variables that earlier steps wrote in place are then put back. Whole values need no such care:
-// they are stored after the last step that can fail, and a run cannot be cancelled past them.
+// Launches a plan's steps in order, and stops if one fails or the run is cancelled. The parts of
+// variables that earlier steps wrote in place are then put back, the last first. Whole values need
+// no such care: they are stored after the last step that can fail, and a run cannot be cancelled
+// past them.
 //
 // The back end's `executor` has these methods:
 //   size_t launch(size_t step)  Launches that step and perhaps more, and returns the next.
@@ -29,7 +30,7 @@ void run_steps(const Plan& plan, const Bindings& bindings, Executor& executor) {
     }
     executor.finish(next);
   } catch (...) {
-    for (size_t index = 0; index < plan.undos.size(); ++index) {
+    for (size_t index = plan.undos.size(); index-- > 0;) {
       if (plan.undos[index].step < next) executor.undo(index);
     }
     executor.abandon(next);

@@ -3,6 +3,7 @@
 #include "plan/custom_group.cpp"
 #include "plan/geometry.cpp"
 #include "plan/group.cpp"
+#include "plan/load.cpp"
 #include "plan/packed_cache.cpp"
 #include "plan/plan.cpp"
 #include "plan/refusals.cpp"

@@ -47,7 +47,7 @@ class Device {
   const std::shared_ptr<VariableLock>& variable_lock() const { return variable_lock_; }
 
   // Guards `inputs`, `buffers`, `watch` and `times_dropped` in this device's nodes. It is never
-  // held while planning or computing.
+  // held while planning or computing, but for edits in place: see edits.h.
   std::mutex graph_lock;
   Recipes recipes;
 

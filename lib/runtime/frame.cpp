@@ -6,6 +6,7 @@
 #include "runtime/device.h"
 #include "runtime/host.h"
 #include "runtime/profile.h"
+#include "runtime/turns.h"
 
 namespace tenon {
 namespace {
@@ -29,24 +30,44 @@ void Frame::set_scalars(const Plan& plan, std::span<const Scalar> scalars) {
   }
 }
 
-void Frame::bind_outputs(Device& device, const Plan& plan) {
+void Frame::bind_outputs(Device& device, const Plan& plan, const Turn& turn) {
+  if (!device.backend().place().is_host()) {
+    for (Ref<Buffer>& buffer : buffers_) {
+      if (buffer) buffer = resident(device, buffer);
+    }
+  }
   std::ranges::sort(donated_);
   for (const Plan::Output& output : plan.outputs) {
     bool in_place = std::ranges::binary_search(donated_, output.overwrites);
-    Ref<Buffer> buffer = in_place ? input(output.overwrites) : device.allocate(output.bytes);
+    Ref<Buffer> buffer =
+        in_place ? input(output.overwrites) : allocate_in(turn, device, output.bytes);
     buffers_.push_back(std::move(buffer));
   }
-  if (plan.arena_bytes > 0) buffers_[Plan::kArenaSlot] = device.allocate(plan.arena_bytes);
+  if (plan.arena_bytes > 0)
+    buffers_[Plan::kArenaSlot] = allocate_in(turn, device, plan.arena_bytes);
 }
 
-void Frame::run(const Work& work, const Plan& plan) {
-  Device& device = work.device;
-  if (!device.backend().place().is_host()) {
-    for (Ref<Buffer>& buffer : buffers_) {
-      if (buffer) buffer = resident(device, std::move(buffer));
+void Frame::run(const Work& work, const Plan& plan, LateInputs* late) {
+  size_t first_output = buffers_.size();
+  in_turn(work, plan.load, [&](Turn& turn) {
+    try {
+      if (late != nullptr) late->bind(work, plan, *this, turn);
+      bind_outputs(work.device, plan, turn);
+      if (late != nullptr) late->confirm(*this);
+      launch_steps(work, plan, turn);
+    } catch (...) {
+      buffers_.resize(first_output);
+      buffers_[Plan::kArenaSlot] = {};
+      donated_.clear();
+      if (late != nullptr) late->unbind(*this);
+      throw;
     }
-  }
-  bind_outputs(device, plan);
+    buffers_[Plan::kArenaSlot] = {};  // Before the next run starts, which can then reuse it.
+  });
+}
+
+void Frame::launch_steps(const Work& work, const Plan& plan, Turn& turn) {
+  Device& device = work.device;
   if (plan.steps.empty()) return;
   addresses_.resize(buffers_.size());
   for (size_t slot = 0; slot < buffers_.size(); ++slot) {
@@ -54,11 +75,14 @@ void Frame::run(const Work& work, const Plan& plan) {
   }
   addresses_[Plan::kScalarSlot] = reinterpret_cast<std::byte*>(scalar_table_.data());
 
-  Bindings bindings{addresses_, buffers_, nullptr, &work.cancellation};
+  Bindings bindings{addresses_, buffers_, nullptr, &work.cancellation, &turn};
+  // A GPU does not say when it calls back.
+  bool hides_callbacks = plan.load.has_runs_inside && !device.backend().place().is_host();
+  Turn::Stall stall(hides_callbacks ? &turn : nullptr, Turn::Stall::Cause::kCallback);
   try {
     launch(device, plan, bindings);
   } catch (const Error& error) {
-    if (error.code() != Code::kOutOfMemory) throw;
+    if (error.code() != Code::kOutOfMemory || !turn.has_waited_for_memory()) throw;
     device.shed_caches();  // A back end allocates before its first launch, so nothing has run.
     launch(device, plan, bindings);
   }

@@ -12,6 +12,19 @@ namespace tenon {
 
 class Frame {
  public:
+  // The inputs that a run takes only once it has its turn: the values of variables.
+  class LateInputs {
+   public:
+    virtual void bind(const Work& work, const Plan& plan, Frame& frame, Turn& turn) = 0;
+    // Comes after the outputs are allocated, and before the launch.
+    virtual void confirm(Frame& /*frame*/) {}
+    // Follows any failure. The run may then bind them again.
+    virtual void unbind(Frame& frame) noexcept = 0;
+
+   protected:
+    ~LateInputs() = default;
+  };
+
   // Inputs are added in the plan's order.
   void add_input(Ref<Buffer> buffer) { buffers_.push_back(std::move(buffer)); }
   Ref<Buffer>& input(size_t index) { return buffers_[Plan::kFirstInputSlot + index]; }
@@ -21,9 +34,10 @@ class Frame {
   void set_scalars(const Plan& plan, std::span<const Scalar> scalars);
   // Lets the output that may overwrite this input do so. Nothing else may share its buffer.
   void donate(size_t input) { donated_.push_back(static_cast<int32_t>(input)); }
+  size_t donated_count() const { return donated_.size(); }
 
-  // Allocates the outputs and the arena, and launches the steps.
-  void run(const Work& work, const Plan& plan);
+  // Waits for its turn, allocates the outputs and the arena, and launches the steps.
+  void run(const Work& work, const Plan& plan, LateInputs* late = nullptr);
   const Ref<Buffer>& result(const Plan& plan, size_t index) const {
     return buffers_[plan.results[index]];
   }
@@ -31,7 +45,8 @@ class Frame {
   void clear() noexcept;
 
  private:
-  void bind_outputs(Device& device, const Plan& plan);
+  void bind_outputs(Device& device, const Plan& plan, const Turn& turn);
+  void launch_steps(const Work& work, const Plan& plan, Turn& turn);
 
   std::vector<Ref<Buffer>> buffers_{Plan::kFirstInputSlot};  // By slot.
   std::vector<std::byte*> addresses_;

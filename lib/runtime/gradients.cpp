@@ -95,7 +95,7 @@ struct Targets {
 // A reverse callback may use tensors that no key describes, so it runs on the graph itself.
 void backward_by_recording(const Work& work, const Tensor& loss, const Targets& targets) {
   Tensors totals = pull_back(work.device, {&loss, 1}, Tensors{seed_for(loss)}, targets.sources);
-  Transaction transaction(*work.device.variable_lock(), targets.cells);
+  Transaction transaction(work, targets.cells);
   for (size_t i = 0; i < totals.size(); ++i) {
     Variable& cell = *targets.cells[i];
     if (!Transaction::has_value(cell)) continue;
@@ -121,8 +121,8 @@ void backward(const Work& work, const Tensor& loss) {
 
   Targets targets(evaluation->trainable_reads);
   if (evaluation->has_custom_history) return backward_by_recording(work, loss, targets);
-  Transaction transaction(*work.device.variable_lock(), targets.cells);
   std::vector<Transaction::Read> totals;
+  Transaction transaction(work, targets.cells);
   for (size_t i = 0; i < targets.cells.size(); ++i) {
     bool accumulates = Transaction::has_value(*targets.cells[i]);
     evaluation->key.add_gradient(targets.reads[i], accumulates);
@@ -152,7 +152,7 @@ void zero_grad(Device& device, std::span<const Ref<Variable>> variables) {
   for (const Ref<Variable>& variable : variables) {
     if (variable->is_trainable()) cells.push_back(Ref<Variable>::share(&variable->gradient()));
   }
-  Transaction(*device.variable_lock(), cells).commit(device, [](size_t) { return Ref<Buffer>(); });
+  Transaction(device, cells).commit(device, [](size_t) { return Ref<Buffer>(); });
 }
 
 Tensors gradients(Device& device, const Tensor& loss, TensorSpan wrt) {

@@ -5,6 +5,7 @@
 #include "ops/elementwise.h"
 #include "runtime/evaluate.h"
 #include "runtime/representable.h"
+#include "runtime/turns.h"
 
 namespace tenon {
 namespace {
@@ -32,7 +33,7 @@ Tensor from_host(Device& device, DType dtype, IntSpan shape, const void* data, s
   validate_shape(dtype, shape);
   Type type = {dtype, shape};
   check_host_memory(type, data, bytes);
-  Ref<Buffer> buffer = device.allocate(static_cast<int64_t>(bytes));
+  Ref<Buffer> buffer = allocate_beside_runs(device, static_cast<int64_t>(bytes));
   if (bytes > 0) device.backend().upload(*buffer, data);
 
   // Kernels count on a bool being 0 or 1.
@@ -89,7 +90,7 @@ Tensor copy_to(Device& target, const Work& source, const Tensor& tensor) {
   Backend& backend = target.backend();
   bool same_place = backend.place() == source.device.backend().place();
   Ref<Buffer> buffer = same_place ? finished_buffer(source, tensor) : buffer_of(source, tensor);
-  Ref<Buffer> copy = target.allocate(byte_count(tensor.dtype(), tensor.shape()));
+  Ref<Buffer> copy = allocate_beside_runs(target, byte_count(tensor.dtype(), tensor.shape()));
   Tensor result = constant(tensor.type(), copy);
   result.node().lineage.absent_gradient = tensor.node().lineage.absent_gradient;
   if (copy->bytes() == 0) return result;

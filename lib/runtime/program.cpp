@@ -108,7 +108,6 @@ Program::~Program() = default;
 
 SmallVector<SymbolSize, 2> Program::compute_sizes(const Work& work, TensorSpan inputs,
                                                   Transaction& transaction) const {
-  transaction.snapshot(main_->reads());  // Which include those of the sizes.
   SmallVector<SymbolSize, 2> sizes;
   for (const auto& [symbol, stage] : size_stages_) {
     Tensor size;
@@ -137,18 +136,37 @@ void Program::forfeit_run(Device& device, const Error& cause) const noexcept try
   return;  // The caller has the cause to give.
 }
 
+// An edit of a large variable waits for the runs that hold it, so those must not queue between
+// their stages. They take one turn for all, unless they may have to wait for somebody else.
+std::optional<Load> Program::load_of_all_stages(const Work& work) const {
+  auto is_large = [](const Transaction::Read& read) { return read.variable->is_large(); };
+  bool calls_back = work.vote != nullptr || main_->function().contents().calls_back;
+  if (calls_back || std::ranges::none_of(main_->reads(), is_large)) return std::nullopt;
+  constexpr Load kGuess = {.nanoseconds = 1e7};
+  Load load = main_->last_load().value_or(kGuess);
+  load.has_runs_inside = true;
+  return load;
+}
+
 void Program::run_stages(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const {
   check_count("outputs", outputs.size(), output_count());
   check_count("inputs", inputs.size(), input_count());
   if (size_stages_.empty()) return main_->run(work, inputs, {}, outputs);
   evaluate(work, inputs);  // Before the transaction, which others wait for.
-  Transaction transaction(*work.device.variable_lock(), main_->written());
+  Transaction transaction(work, main_->written());
+  std::optional<Turn> turn;
+  if (std::optional<Load> load = load_of_all_stages(work)) {
+    turn.emplace(work.device.backend().runs, *load, work.cancellation);
+  }
+  // The main stage's reads include those of the sizes.
+  transaction.snapshot(work, main_->reads(), turn ? &*turn : nullptr);
   main_->run(work, inputs, compute_sizes(work, inputs, transaction), outputs, &transaction);
 }
 
 std::vector<int64_t> Program::key(const Work& work, TensorSpan inputs) const {
   check_count("inputs", inputs.size(), input_count());
-  Transaction reading(*work.device.variable_lock(), {});
+  Transaction reading(work, {});
+  reading.snapshot(work, main_->reads(), nullptr);
   return main_->plan(work.device, inputs, compute_sizes(work, inputs, reading));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,7 @@ namespace tenon {
 
 class Stage;
 class Transaction;
+struct Load;
 struct SymbolSize;
 
 class Program final : public Runnable {
@@ -39,6 +41,7 @@ class Program final : public Runnable {
     std::unique_ptr<Stage> stage;
   };
 
+  std::optional<Load> load_of_all_stages(const Work& work) const;
   void run_stages(const Work& work, TensorSpan inputs, std::span<Tensor> outputs) const;
   SmallVector<SymbolSize, 2> compute_sizes(const Work& work, TensorSpan inputs,
                                            Transaction& transaction) const;

@@ -112,6 +112,13 @@ void Stage::prepare(Device& device, Runner& runner, TensorSpan inputs, Given giv
   }
   runner.frame.set_scalars(*plan, scalars_);
   runner.plan = std::move(plan);
+  std::lock_guard guard(load_lock_);
+  last_load_ = runner.plan->load;
+}
+
+std::optional<Load> Stage::last_load() const {
+  std::lock_guard guard(load_lock_);
+  return last_load_;
 }
 
 void Stage::bind_inputs(const Work& work, Frame& frame, TensorSpan inputs) const {
@@ -138,6 +145,7 @@ std::vector<int64_t> Stage::plan(Device& device, TensorSpan inputs, Given given)
 
 void Stage::run(const Work& work, TensorSpan inputs, Given given, std::span<Tensor> outputs,
                 Transaction* transaction) {
+  std::optional<Transaction> own;  // It outlasts the runner's hold on the variables' buffers.
   auto runner = runners_.borrow();
   prepare(work.device, *runner, inputs, given);
   const Plan& plan = *runner->plan;
@@ -147,11 +155,9 @@ void Stage::run(const Work& work, TensorSpan inputs, Given given, std::span<Tens
 
   // Nothing may fail once a variable has been overwritten, so the outputs' nodes are made first.
   for (size_t i = 0; i < outputs.size(); ++i) outputs[i] = constant(runner->output_types[i], {});
-  std::optional<Transaction> own;
-  if (transaction == nullptr) transaction = &own.emplace(*work.device.variable_lock(), written_);
+  if (transaction == nullptr) transaction = &own.emplace(work, written_);
   if (written_.empty()) {
-    transaction->read(reads_, plan, frame);
-    frame.run(work, plan);
+    transaction->compute(work, reads_, plan, frame);
   } else {
     transaction->run(work, reads_, plan, frame);
   }

@@ -27,6 +27,8 @@ class Stage {
   std::span<const Transaction::Read> reads() const { return reads_; }
   std::span<const Ref<Variable>> written() const { return written_; }
   size_t output_count() const { return function_.result_types().size() - written_.size(); }
+  // That of the plan that it last looked up, if any.
+  std::optional<Load> last_load() const;
 
   // These need as many inputs and outputs as it has. `plan` returns the plan's key.
   std::vector<int64_t> plan(Device& device, TensorSpan inputs, Given given);
@@ -49,6 +51,8 @@ class Stage {
   std::vector<Transaction::Read> reads_;
   std::vector<int32_t> replaced_;  // The plan's input that holds each written variable, or -1.
   Stock<Runner> runners_;
+  mutable SpinLock load_lock_;
+  mutable std::optional<Load> last_load_;
 };
 
 }  // namespace tenon

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "runtime/edits.h"
 #include "runtime/evaluate.h"
 #include "runtime/host.h"
 #include "runtime/transaction.h"
@@ -31,20 +32,25 @@ void store(const Work& work, const Draft& draft, const Compute& compute) {
   Tensors values = values_of(draft);
   with_vote(work, storing(values), [&](const Work& voting) {
     run_ordered(work.device);
+    std::optional<Edits> edits;
     std::optional<Transaction> transaction;
     // Values that build on no variable can be computed while others update.
     if (draft.builds_on_variables()) {
-      transaction.emplace(*work.device.variable_lock(), variables);
+      transaction.emplace(work, variables);
       if (!draft.is_current()) {
         Draft redrafted;
         redrafted.append(draft);
         values = values_of(redrafted);
       }
+    } else if (voting.vote == nullptr && !edits.emplace(work.device, variables, values).empty()) {
+      compute(voting, edits->prerequisites());
+      if (edits->commit(voting, transaction.emplace(work, variables))) return;
+      transaction.reset();
     }
     compute(voting, values);
     SmallVector<Ref<Buffer>, 16> buffers;
     for (const Tensor& value : values) buffers.push_back(resident(work.device, value.buffer()));
-    if (!transaction) transaction.emplace(*work.device.variable_lock(), variables);
+    if (!transaction) transaction.emplace(work, variables);
     transaction->commit(voting, [&](size_t i) -> const Ref<Buffer>& { return buffers[i]; });
   });
 }

@@ -12,6 +12,7 @@ Tenon also answers these, with a count:
 
     launches, allocations, misses               its device's counters
     steps, arena                                the kernels and temporary bytes in a program's plan
+    largest_arena                               the second of those, for the largest inputs
     profile                                     runs so often, and prints its kernels' times
 """
 

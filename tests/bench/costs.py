@@ -1,4 +1,4 @@
-"""What Tenon costs besides time per run: starting, size, planning, wrappers and memory."""
+"""What Tenon costs besides time per run: starting, size, planning, wrappers, memory and serving."""
 
 import statistics
 import subprocess
@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 import rows
+import serving
 from contenders import BUILD, LIBRARY, PROGRAMS, TENON, Contender
 from timing import Trial, relative_error
 
@@ -117,6 +118,10 @@ def peak_memory(name, folder, threads):
     return Cost(what, f"{ours:.0f} MB", f"PyTorch's {theirs:.0f} MB", ours <= theirs)
 
 
+def many_clients(folder, threads):
+    return Cost(serving.WHAT, *serving.measure(folder, threads))
+
+
 def through_wrapper(language):
     """Builds what it needs, and returns the microseconds that TINY_DENSE takes."""
     script = '. tools/common.sh; . tools/parts.sh; run_part bench "$0"'
@@ -134,7 +139,10 @@ def wrapper(language, folder, threads):
 WRAPPERS = {f"costs_wrapper_{language}": language for language in ("rust", "go", "haskell")}
 TRAINED = ["train_mlp", "train_cnn", "train_gpt"]
 MODELS = ["resnet18_b1", "resnet18_b16", "minilm_b1", "minilm_b16", "gpt2_decode"]
-NEED_PEERS = {f"costs_memory_{name}": partial(peak_memory, name) for name in TRAINED + MODELS}
+NEED_PEERS = {
+    **{f"costs_memory_{name}": partial(peak_memory, name) for name in TRAINED + MODELS},
+    serving.ROW.name: many_clients,
+}
 COSTS = {
     "costs_first_result": first_result,
     "costs_size": stripped_size,

@@ -18,12 +18,13 @@ alias_target(
   gpu_benchmarks,
   executable(
     'bench-tenon',
+    'clients.cpp',
     'tenon_loops.cpp',
     'tenon_models.cpp',
     'tenon_networks.cpp',
     'tenon_worker.cpp',
     'worker.cpp',
-    dependencies: tenon_dep,
+    dependencies: [tenon_dep, threads],
   ),
   executable('bench-peak', 'peak.cpp', cpp_args: '-ffp-contract=fast', dependencies: threads),
   executable(

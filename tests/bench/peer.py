@@ -14,6 +14,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
+import clients
 import models
 import numpy as np
 
@@ -23,6 +24,8 @@ class Work:
     upload: Callable  # From a list of arrays to whatever `run` takes. It must copy them.
     run: Callable  # Returns once the outputs are computed.
     download: Callable  # From what `run` returned to a list of arrays.
+    # From a mode to what `clients.serve` starts requests with, if the peer serves clients.
+    configure: Callable | None = None
 
 
 def open_model(open_work, words, threads):
@@ -49,6 +52,10 @@ def serve(open_work, threads, reply):
                 for inputs in islice(sets, int(words[0])):
                     for output in work.download(work.run(inputs)):
                         np.append(np.float64(output.size), output).tofile(file)
+        elif command == "configure":
+            start_request = work.configure(words[0])
+        elif command == "serve":
+            clients.serve(start_request, host_sets, int(words[0]), words[1])
         elif command == "run":
             run = work.run
             for inputs in islice(sets, int(words[0])):

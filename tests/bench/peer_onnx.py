@@ -2,12 +2,17 @@
 
 import io
 import warnings
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from functools import partial
 from types import SimpleNamespace
 
 import onnxruntime
 import peer_torch
 import torch
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail
 from peer import Work
+
+ONLY_FATAL_ERRORS = 4  # It would log each request that is stopped.
 
 
 # These two export as the operators that ONNX Runtime's own tools for transformers would put in.
@@ -77,12 +82,48 @@ def aligned_value(array):
     return onnxruntime.OrtValue.ortvalue_from_numpy(torch.tensor(array).numpy())
 
 
+def server(exported, names, threads, mode):
+    """For clients.py. The mode's options are no_spinning, one_thread and queued."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1 if "one_thread" in mode else threads
+    options.log_severity_level = ONLY_FATAL_ERRORS
+    if "no_spinning" in mode:
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    runner = onnxruntime.InferenceSession(exported, options)
+    queue = ThreadPoolExecutor(1) if "queued" in mode else None
+
+    def start(inputs):
+        request = onnxruntime.RunOptions()
+        request.log_severity_level = ONLY_FATAL_ERRORS
+        compute = partial(runner.run, None, dict(zip(names, inputs)), request)
+        queued = queue.submit(compute) if queue else None
+
+        def run():
+            try:
+                (queued.result if queued else compute)()
+            except (CancelledError, Fail):
+                if not request.terminate:
+                    raise
+                return False
+            return True
+
+        def stop():
+            request.terminate = True
+            if queued:
+                queued.cancel()
+
+        return run, stop
+
+    return start
+
+
 def session(model, inputs, _mode, _other_layout, threads):
     state = [aligned_value(part) for pair in model.state for part in pair]
     names = [f"input{i}" for i in range(len(inputs) + len(state))]
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    runner = onnxruntime.InferenceSession(export(model, inputs, names), options)
+    exported = export(model, inputs, names)
+    runner = onnxruntime.InferenceSession(exported, options)
     output_name, *state_names = (output.name for output in runner.get_outputs())
     feeds = dict(zip(names, [*inputs, *state]))
     output = None if model.requests else aligned_value(runner.run([output_name], feeds)[0])
@@ -105,4 +146,5 @@ def session(model, inputs, _mode, _other_layout, threads):
         runner.run_with_iobinding(bound[0])
         return bound[0]
 
-    return Work(upload, run, lambda binding: binding.copy_outputs_to_cpu()[:1])
+    configure = partial(server, exported, names, threads) if model.requests else None
+    return Work(upload, run, lambda binding: binding.copy_outputs_to_cpu()[:1], configure)

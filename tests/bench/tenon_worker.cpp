@@ -9,6 +9,7 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "clients.h"
 #include "tenon_models.h"
 
 namespace bench {
@@ -221,16 +222,25 @@ class ProgramWork : public TenonWork {
     }
   }
 
+  void serve(size_t clients, const std::string& path) override {
+    serve_clients(device_, program_, input_sets_, clients, path);
+  }
+
   std::optional<double> inspect(const std::string& command) override {
-    if (command != "steps" && command != "arena") return TenonWork::inspect(command);
-    const Tensors& inputs = input_sets_[0];
-    const std::string plan = read_text(
-        tn_program_explain(device_, program_, inputs.data(), inputs.size(), TN_PLAN_FORMAT_TEXT));
-    const std::string label = command + ": ";
-    return std::stod(plan.substr(plan.find(label) + label.size()));
+    if (command == "steps" || command == "arena") return figure_of_plan(command, input_sets_[0]);
+    if (command != "largest_arena") return TenonWork::inspect(command);
+    const auto bytes = [](const Tensors& inputs) { return tn_device_bytes(inputs[0]); };
+    return figure_of_plan("arena", std::ranges::max(input_sets_, {}, bytes));
   }
 
  private:
+  double figure_of_plan(const std::string& name, const Tensors& inputs) {
+    const std::string plan = read_text(
+        tn_program_explain(device_, program_, inputs.data(), inputs.size(), TN_PLAN_FORMAT_TEXT));
+    const std::string label = name + ": ";
+    return std::stod(plan.substr(plan.find(label) + label.size()));
+  }
+
   void cast_weights(tn_dtype dtype) {
     for (tn_tensor& weight : weights_) weight = tn_cast(device_, weight, dtype);
     check(tn_eval(weights_.data(), weights_.size()));

@@ -70,6 +70,11 @@ class Session {
       write_results(path, results);
     } else if (command == "run") {
       run(line, nullptr);
+    } else if (command == "serve") {
+      size_t clients = 0;
+      std::string path;
+      line >> clients >> path;
+      work_->serve(clients, path);
     } else if (const auto number = work_ ? work_->inspect(command) : std::nullopt) {
       return *number;
     } else {

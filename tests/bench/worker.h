@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,10 @@ struct Work {
   virtual void run(size_t set, Results* results) = 0;
   // Waits for runs that were only queued.
   virtual void finish() {}
+  // The `serve` command of serving.py.
+  virtual void serve(size_t /*clients*/, const std::string& /*path*/) {
+    throw std::runtime_error("this contender serves no clients");
+  }
   // Answers a command that only this contender knows, with a number.
   virtual std::optional<double> inspect(const std::string& /*command*/) { return std::nullopt; }
 };

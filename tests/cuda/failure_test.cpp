@@ -150,6 +150,20 @@ TEST_CASE_FIXTURE(Caching, "a slice that was written in place is put back after 
   CHECK(values_of(cache) == Floats{1, 2, 1, 2});
 }
 
+TEST_CASE_FIXTURE(Indexing, "a scatter that was made in place is put back after a failure") {
+  tn_tensor counts = tn_variable(gpu, floats(gpu, {4}, {0, 0, 0, 0}), 0);
+  tn_tensor places = placeholder_of(gpu, TN_I64, 2);
+  tn_tensor indices = placeholder_of(gpu, TN_I64, 2);
+  tn_tensor added = tn_index_add(gpu, counts, places, pair(gpu), 0);
+  tn_program program =
+      compile(gpu, {places, indices}, {tn_index_select(gpu, added, indices, 0)}, {{counts, added}});
+  CHECK(values_of(run(gpu, program, {integers(gpu, {0, 0}), good})) == Floats{0, 3});
+  SUBCASE("of a later step") { run(gpu, program, {integers(gpu, {0, 0}), bad}); }
+  SUBCASE("of its own") { run(gpu, program, {integers(gpu, {1, 4}), good}); }
+  CHECK(code_of(tn_synchronize(gpu)) == TN_INDEX_OUT_OF_RANGE);
+  CHECK(values_of(counts) == Floats{3, 0, 0, 0});
+}
+
 TEST_CASE_FIXTURE(Indexing, "no way of storing lets a poisoned value into a variable") {
   tn_tensor variable = tn_variable(gpu, pair(gpu), 1);
   tn_tensor indices = placeholder_of(gpu, TN_I64, 2);

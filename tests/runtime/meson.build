@@ -7,6 +7,7 @@ suites += {
     'program_test.cpp',
     'random_graph_test.cpp',
     'random_graphs.cpp',
+    'transaction_test.cpp',
     'variants_test.cpp',
   ),
 }

@@ -11,7 +11,9 @@ test(
   'races',
   executable(
     'test-races',
+    'edits_test.cpp',
     'late_errors_test.cpp',
+    'serving_test.cpp',
     'threads_test.cpp',
     cpp_args: fast_asserts,
     kwargs: stress_settings,

@@ -67,7 +67,8 @@ TEST_CASE_FIXTURE(OnCpu, "threads run one loaded model at different sizes") {
 TEST_CASE_FIXTURE(OnCpu, "graphs may nest 32 deep, and no deeper") {
   std::string model = onnx::nested_loops(32);
   CHECK_EQ(run_model(cpu, tn_program_load_memory(cpu, model.data(), model.size()), {3}), -3);
-  MESSAGE(stack_used_by([&] { run_model(cpu, tn_program_load_memory(cpu, model.data(), model.size()), {3}); }));
+  MESSAGE(stack_used_by(
+      [&] { run_model(cpu, tn_program_load_memory(cpu, model.data(), model.size()), {3}); }));
   model = onnx::nested_loops(33);
   CHECK_EQ(code_of(tn_program_load_memory(cpu, model.data(), model.size())), TN_LIMIT_EXCEEDED);
 }

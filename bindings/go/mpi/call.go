@@ -63,6 +63,10 @@ func status(outcome C.tn_error, outputs ...C.tn_handle) error {
 	return foreign.Status(uint64(outcome))
 }
 
+func (c *call) status(outcome C.tn_error, outputs ...C.tn_handle) error {
+	return c.foreign.Explain(status(outcome, outputs...))
+}
+
 func answer(_ *call, query string, value int) (int, error) {
 	if value >= 0 {
 		return value, nil

@@ -136,7 +136,7 @@ func AverageGradients(gradients ...*tenon.Tensor) ([]*tenon.Tensor, error) {
 	}
 	outcome := C.tn_mpi_average_gradients(c.owner(), handles(gradients), C.size_t(len(gradients)),
 		(*C.tn_tensor)(pointer(averages)))
-	if err := status(outcome, averages...); err != nil {
+	if err := c.status(outcome, averages...); err != nil {
 		return nil, err
 	}
 	return c.tensors(averages), nil
@@ -155,5 +155,5 @@ func BroadcastStoreWith(store *tenon.Store, root int) error {
 	c := begin(store)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_mpi_broadcast_store(c.pass(store), C.int64_t(root)))
+	return c.status(C.tn_mpi_broadcast_store(c.pass(store), C.int64_t(root)))
 }

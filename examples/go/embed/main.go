@@ -5,7 +5,9 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -64,12 +66,15 @@ func (s service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 
 	answer := s.tokenize(request.Texts)
-	for rest := answer.Tokens; len(rest) > 0 && r.Context().Err() == nil; {
+	for rest := answer.Tokens; len(rest) > 0; {
 		part := rest
 		if len(part) > mostTextsAtOnce {
 			part = part[:mostTextsAtOnce]
 		}
-		vectors, err := s.model.embed(part)
+		vectors, err := s.model.embed(r.Context(), part)
+		if errors.Is(err, context.Canceled) {
+			return // The client has gone.
+		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return

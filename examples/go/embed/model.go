@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"example.com/tenon"
@@ -80,8 +81,8 @@ func (m *model) norm(x *tenon.Tensor, name string) *tenon.Tensor {
 
 func (m *model) weight(name string) *tenon.Tensor { return must(m.weights.Get(m.prefix + name)) }
 
-// embed gives a vector for each row of token ids.
-func (m *model) embed(rows [][]int) (vectors [][]float32, err error) {
+// embed gives a vector for each row of token ids. It gives up its turn, or stops, when ctx is done.
+func (m *model) embed(ctx context.Context, rows [][]int) (vectors [][]float32, err error) {
 	counts, longest := make([]int, len(rows)), 0
 	for i, row := range rows {
 		if counts[i] = len(row); len(row) > longest {
@@ -95,7 +96,7 @@ func (m *model) embed(rows [][]int) (vectors [][]float32, err error) {
 
 	scope := m.device.NewScope()
 	defer scope.Close()
-	outputs, err := m.program.Run(
+	outputs, err := m.program.RunContext(ctx,
 		tenon.FromSlice(scope, ids, len(rows), longest), tenon.FromSlice(scope, counts))
 	if err != nil {
 		return nil, err

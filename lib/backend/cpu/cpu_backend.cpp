@@ -46,6 +46,8 @@ struct Executor {
 
 class CpuBackend final : public Backend {
  public:
+  CpuBackend() { runs.set_threads(workers_.threads(), workers_.cpus()); }
+
   tenon::Place place() const override { return {}; }
   std::string description() const override { return concat("CPU, ", name(best_level())); }
 
@@ -105,6 +107,7 @@ void CpuBackend::run(const Plan& plan, const Bindings& bindings) {
   Ref<Buffer> pooled;
   if (bytes > kStackWorkspaceBytes) pooled = pool_->allocate(static_cast<size_t>(bytes));
   std::byte* workspace = pooled ? pooled->data() : on_stack;
+  if (bindings.turn != nullptr) bindings.turn->end_allocating();
 
   Executor executor{{.plan = plan,
                      .bindings = bindings,
@@ -134,6 +137,7 @@ bool CpuBackend::set_option(Option option, int64_t value) {
   switch (option) {
     case Option::kThreads:
       workers_.set_threads(value);
+      runs.set_threads(workers_.threads(), workers_.cpus());
       return true;
     case Option::kSimd:
       set_level(value);

@@ -31,6 +31,7 @@ std::unique_ptr<CpuKernel> build_random_bits(const Group& group, Simd simd) {
 std::unique_ptr<CpuKernel> build_custom(const Group& group, Simd /*simd*/) {
   size_t heap = heap_bytes_of(group.inputs, group.results, group.attributes);
   return kernel_from({.heap = heap}, [group](const Launch& launch) {
+    Turn::Stall stall(launch.bindings.turn, Turn::Stall::Cause::kCallback);
     compute_custom(group, [&](const Operand& operand) { return Pointer(operand).in(launch); });
   });
 }

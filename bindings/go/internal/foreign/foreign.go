@@ -12,6 +12,7 @@ type Call interface {
 	// Tensor takes over a result, and returns a *tenon.Tensor.
 	Tensor(handle uint64) any
 	// End is told whether the function may have computed, and so may have allocated.
+	Explain(err error) error
 	End(computed bool)
 }
 
