@@ -14,7 +14,7 @@ type Error struct {
 	Code Code
 	// Message names the function, the argument and the values.
 	Message string
-	late bool // It is a cancellation by a deadline.
+	late    bool // It is a cancellation by a deadline.
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -74,8 +74,8 @@ type Owner interface {
 type Scope struct {
 	object
 	rank
-	heap *heap
-	ctx context.Context // The one that cancels it, if it was opened with one.
+	heap  *heap
+	ctx   context.Context // The one that cancels it, if it was opened with one.
 	watch *watch
 }
 

@@ -223,7 +223,8 @@ TEST_CASE("TENON_THREADS sets a new device's threads, and a bad value is an erro
   CHECK(threads_with("") == tn_get_option(OnCpu().cpu, TN_OPTION_THREADS));
   for (std::string bad : {"0", "-1", "1025", "two", "2x", "1.5", "4294967298"}) {
     CHECK(message_of(open_with(bad.c_str())) ==
-          "device_open: TENON_THREADS is \"" + bad + "\", but must be a whole number from 1 to 1024");
+          "device_open: TENON_THREADS is \"" + bad +
+              "\", but must be a whole number from 1 to 1024");
   }
 }
 
