@@ -35,6 +35,12 @@ bool is_quick(const Load& load, int threads) {
   return threads == 0 || (load.nanoseconds <= kQuickNanoseconds && load.bytes <= kQuickBytes);
 }
 
+// The caller whose outputs a resting run waits for may have to compute with them first. Runs that
+// would only take that memory again stay behind, at least for the first rests.
+bool may_pass(const Load& load, const Load& resting, int rests) {
+  return load.output_bytes <= kQuickBytes || (rests > kMostRests / 2 && load.bytes < resting.bytes);
+}
+
 }  // namespace
 
 void RunQueue::List::insert(Turn& turn) {
@@ -167,9 +173,12 @@ void RunQueue::review_stalls(Turn& first) {
 void RunQueue::dispatch() {
   bool is_closed = alone_ != nullptr;
   next_ = nullptr;
+  const Turn* resting = nullptr;
   for (Turn* later = waiting_.first; later != nullptr && !(is_closed && next_ != nullptr);) {
     Turn& turn = *std::exchange(later, later->later_);
-    if (turn.is_parked_) continue;
+    if (turn.is_resting_ && resting == nullptr) resting = &turn;
+    if (turn.is_parked_ || turn.is_resting_) continue;
+    if (resting != nullptr && !may_pass(turn.load_, resting->load_, resting->rests_)) continue;
     bool is_next = next_ == nullptr;
     if (turn.needs_memory_) {
       is_closed = is_closed || (is_next && close_for(turn));
@@ -183,7 +192,7 @@ void RunQueue::dispatch() {
   if (is_closed != ((unlisted_.load(std::memory_order_relaxed) & kClosed) != 0)) {
     unlisted_.fetch_xor(kClosed, std::memory_order_acq_rel);
   }
-  if (next_ != nullptr && next_->alarm_ != nullptr && !next_->is_resting_ && may_stall()) {
+  if (next_ != nullptr && next_->alarm_ != nullptr && may_stall()) {
     next_->alarm_->notify_one();
   }
 }
@@ -220,7 +229,7 @@ bool RunQueue::close_for(Turn& turn) {
   auto is_seated = [&](const Turn& run) {
     return run.caller_ != turn.caller_ && run.holds_seats();
   };
-  if (turn.is_resting_ || running_.find(is_seated) != nullptr) return false;
+  if (running_.find(is_seated) != nullptr) return false;
   auto is_other = [&](const Turn& run) { return run.caller_ != turn.caller_; };
   auto is_awaited = [&](const Turn& run) {
     return is_other(run) && !(run.is_aside() && turn.company_.is_overdue);

@@ -111,7 +111,7 @@ bool Edits::commit(const Work& work, Transaction& transaction) {
     const Node& edit = values_[position].node();
     auto first = static_cast<int32_t>(nodes.size());
     reads_.push_back({variables_[position], static_cast<uint32_t>(frame.input_count())});
-    Tensors inputs = {constant(edit.type, {})};
+    Tensors inputs = {placeholder(edit.type)};
     frame.add_input({});
     for (const Tensor& operand : operands) {
       Ref<Buffer> buffer =

@@ -163,12 +163,11 @@ TEST_CASE_FIXTURE(Table, "rows are written in place while others search, who see
   tn_program search = 0;
   {
     Within s(cpu);
-    tn_tensor rows = table;
-    if (has_size_from_data) {
-      rows = tn_dynamic_truncate(s, table, tn_variable(cpu, filled(s, {}, kRows - 1), 0), 0);
-    }
-    tn_tensor total = tn_sum_all(s, rows);
-    search = tn_compile(cpu, nullptr, 0, &total, 1, 0);
+    tn_tensor count = tn_placeholder(s, TN_F32, nullptr, 0);
+    tn_tensor total =
+        tn_sum_all(s, has_size_from_data ? tn_dynamic_truncate(s, table, count, 0) : table);
+    search = tn_compile(cpu, &count, 1, &total, 1, 0);
+    REQUIRE_EQ(tn_error_message(search), std::string());
   }
   std::atomic<int> searches = 0;
   std::atomic<int> writers = is_compiled ? 2 : 1;
@@ -178,7 +177,8 @@ TEST_CASE_FIXTURE(Table, "rows are written in place while others search, who see
     while (thread >= writer_count && writers > 0) {
       Within s(cpu);
       tn_tensor total = 0;
-      wrong += code_of(tn_run(s, search, nullptr, 0, &total, 1));
+      tn_tensor count = filled(s, {}, kRows - 1);
+      wrong += code_of(tn_run(s, search, &count, 1, &total, 1));
       if (static_cast<int64_t>(value_of(total)) % kColumns != 0) ++wrong;
       ++searches;
     }
