@@ -197,7 +197,7 @@ TEST_CASE_FIXTURE(Training, "beside a training loop, another call waits at most 
     };
   }
   SUBCASE("an assignment") {
-    call = [&, values = varied(cpu, {kSize}, 0)](tn_scope s) {
+    call = [&, values = varied(cpu, {kSize}, 0)](tn_scope) {
       must(tn_assign(weights[0], values));
       return static_cast<double>(steps);
     };
