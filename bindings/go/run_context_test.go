@@ -66,10 +66,8 @@ func TestAnErrorSaysWhyItsContextEnded(t *testing.T) {
 func TestADeadlineStopsAnEndlessRun(t *testing.T) {
 	cpu := open(t)
 	x := cpu.Placeholder(F32)
-	forever := must(WhileLoop(
-		func(state []*Tensor) *Tensor { return state[0].Eq(state[0]) },
-		func(state []*Tensor) []*Tensor { return []*Tensor{state[0].Neg()} }, x))
-	model := must(Compile([]*Tensor{x}, forever, nil))
+	forever := WhileLoop(func(state *Tensor) *Tensor { return state.Eq(state) }, (*Tensor).Neg, x)
+	model := must(Compile([]*Tensor{x}, []*Tensor{forever}, nil))
 	ctx, cancel := context.WithTimeout(context.Background(), time.Millisecond)
 	defer cancel()
 	endedBy(t, errorOf(model.RunContext(ctx, cpu.Ones())), context.DeadlineExceeded)

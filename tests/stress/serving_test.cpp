@@ -1,4 +1,6 @@
 // Many callers on one device: the memory that they take, and how many turns they wait.
+#include <sched.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -137,6 +139,7 @@ struct Training : OnCpu {
   static constexpr int64_t kSize = kSanitized ? 1 << 14 : 1 << 17;
 
   Training() {
+    must(tn_set_option(cpu, TN_OPTION_THREADS, 1));
     Within s(cpu);
     tn_updates updates = tn_updates_new(s);
     for (tn_tensor& weight : weights) {
@@ -150,16 +153,26 @@ struct Training : OnCpu {
   // number of steps that it has seen.
   double steps_waited(const std::function<double(tn_scope)>& call) {
     std::jthread trainer([&](const std::stop_token& stop) {
-      for (; !stop.stop_requested(); ++steps) tn_release(tn_run(0, step, nullptr, 0, nullptr, 0));
+      while (!stop.stop_requested()) {
+        if (steps >= last_step) continue;  // So that a starved call ends, and fails the test.
+        tn_release(tn_run(0, step, nullptr, 0, nullptr, 0));
+        ++steps;
+      }
     });
+    // When woken, this thread must not take the trainer's processor, which would hide unfairness.
+    const sched_param priority{};
+    sched_setscheduler(0, SCHED_BATCH, &priority);
     std::array<double, 15> waits{};
     for (double& wait : waits) {
       Within s(cpu);
+      last_step = INT64_MAX;
       for (int64_t seen = steps; steps < seen + 3;) std::this_thread::yield();
       std::this_thread::sleep_for(std::chrono::microseconds(200));  // Into the next step.
-      auto before = static_cast<double>(steps);
-      wait = call(s) - before;
+      int64_t before = steps;
+      last_step = before + 50;
+      wait = call(s) - static_cast<double>(before);
     }
+    sched_setscheduler(0, SCHED_OTHER, &priority);
     std::ranges::sort(waits);
     return waits[waits.size() / 2];
   }
@@ -167,6 +180,7 @@ struct Training : OnCpu {
   std::array<tn_tensor, 16> weights{};
   tn_program step = 0;
   std::atomic<int64_t> steps = 0;
+  std::atomic<int64_t> last_step = 0;
 };
 
 TEST_CASE_FIXTURE(Training, "beside a training loop, another call waits at most two steps") {
