@@ -1,7 +1,7 @@
 #include <fstream>
 
+#include "backend/cuda/runtime/run.h"
 #include "backend/cuda/runtime/session.h"
-#include "backend/cuda/runtime/staging.h"
 #include "tests/cuda/programs.h"
 
 namespace tenon::testing {
@@ -80,7 +80,7 @@ struct Launching : OnCuda {
   }
   int result() {
     int value = 0;
-    staging.download(&value, cuda::address_of(output.get()), sizeof(value));
+    queue.staging.download(&value, cuda::address_of(output.get()), sizeof(value));
     return value;
   }
   template <class Action>
@@ -96,15 +96,16 @@ struct Launching : OnCuda {
   std::shared_ptr<const cuda::Context> context = std::make_shared<cuda::Context>(0);
   cuda::Current current{*context};
   cuda::Block output = context->new_block(sizeof(int));
-  cuda::Staging staging{*context};
+  cuda::Queue queue{*context};
   cuda::Modules modules{context};
   std::vector<cuda::DeviceFunction> functions;
   Plan plan;
   Bindings bindings;
   PackedCache packed;
   SmallVector<cuda::PackingUse, 4> packings;
-  cuda::Session session{plan,     bindings,          *context, staging, {}, packed,
-                        packings, context->stream(), 0,        0,       0};
+  CUstream stream = context->stream();
+  cuda::Session session{plan,   bindings, *context, queue, queue.staging, {}, packed, packings,
+                        stream, 0,        0,        0};
 };
 
 TEST_CASE_FIXTURE(Launching, "sources with the same names are compiled together, and kept apart") {

@@ -187,6 +187,7 @@ std::unique_ptr<CpuKernel> build_transfers(const Group& group, Simd /*simd*/,
     if (bytes == 8) return build_element_copies<8>(transfers);
   }
   std::vector<Copy> copies;
+  copies.reserve(transfers.size());
   for (const Transfer& each : transfers) copies.emplace_back(each.to, each.from);
   Needs needs{.heap = heap_bytes_of(copies)};
   return kernel_from(needs, [copies = std::move(copies)](const Launch& launch) {
