@@ -1,4 +1,4 @@
-"""The `serve` command of serving.py, for a Python peer whose runs release the interpreter's lock."""
+"""The `serve` command of serving.py, for a Python peer whose runs release the GIL."""
 
 import threading
 import time

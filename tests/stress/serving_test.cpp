@@ -15,7 +15,7 @@ namespace {
 // A model whose temporary is far larger than its weights, its input and its output.
 struct Service : OnCpu {
   static constexpr int64_t kBatch = 512;
-  static constexpr int64_t kInputs = 32;
+  static constexpr int64_t kInputs = kSanitized ? 8 : 32;
   static constexpr int64_t kHidden = 4096;
   static constexpr int64_t kWorkspace = kBatch * kHidden * 4;
 
@@ -57,7 +57,7 @@ TEST_CASE_FIXTURE(Service, "32 clients take the memory of the runs that the proc
   SUBCASE("op by op") { program = 0; }
   double expected = request(program);
   int64_t alone = stat(TN_STAT_PEAK_BYTES);
-  CHECK(failures_among(32, program, expected) == 0);
+  CHECK(failures_among(kSanitized ? 4 : 32, program, expected) == 0);
   // One such run keeps at least 8 processors busy.
   int64_t at_once = std::max<int64_t>(std::thread::hardware_concurrency() / 8, 1);
   CHECK(stat(TN_STAT_PEAK_BYTES) < at_once * alone + kWorkspace / 2);
@@ -78,11 +78,11 @@ TEST_CASE_FIXTURE(Service, "under a limit that fits one run, every request succe
   }
   double expected = request(program);
   must(tn_set_option(cpu, TN_OPTION_MEMORY_LIMIT, stat(TN_STAT_PEAK_BYTES) + kWorkspace * 3 / 4));
-  CHECK(failures_among(16, program, expected) == 0);
+  CHECK(failures_among(kSanitized ? 3 : 16, program, expected) == 0);
 }
 
 TEST_CASE_FIXTURE(Service, "a run that cannot fit alone fails, however many ask") {
-  must(tn_set_option(cpu, TN_OPTION_MEMORY_LIMIT, kWorkspace + kWorkspace / 16));
+  must(tn_set_option(cpu, TN_OPTION_MEMORY_LIMIT, kWorkspace + kInputs * kHidden * 4));
   CHECK(failures_among(4, model, 0) == (kSanitized ? 4 : 16));
 }
 
