@@ -317,7 +317,7 @@ func (s *Scope) SetOption(option Option, value int) error {
 	c := begin(s)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_set_option(c.pass(s), C.tn_option(option), C.int64_t(value)))
+	return c.status(C.tn_set_option(c.pass(s), C.tn_option(option), C.int64_t(value)))
 }
 
 // GetOption returns a setting, as it applies in a scope.
@@ -339,7 +339,7 @@ func (d *Device) ClearCache(cache Cache) error {
 	c := begin(d)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_clear_cache(c.pass(d), C.tn_cache(cache)))
+	return c.status(C.tn_clear_cache(c.pass(d), C.tn_cache(cache)))
 }
 
 // SetCacheFolder keeps compiled GPU modules in this folder too, for later processes. It is created
@@ -353,7 +353,7 @@ func (d *Device) SetCacheFolder(folder string) error {
 	c := begin(d)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_set_cache_folder(c.pass(d), cFolder))
+	return c.status(C.tn_set_cache_folder(c.pass(d), cFolder))
 }
 
 // Trim gives the system back what the pool keeps for reuse and the heap's free pages, and
@@ -362,7 +362,7 @@ func (d *Device) Trim() error {
 	c := begin(d)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_trim(c.pass(d)))
+	return c.status(C.tn_trim(c.pass(d)))
 }
 
 // Synchronize runs any ordered custom ops that wait, and returns when the device has finished its
@@ -371,5 +371,5 @@ func (d *Device) Synchronize() error {
 	c := begin(d)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_synchronize(c.pass(d)))
+	return c.status(C.tn_synchronize(c.pass(d)))
 }

@@ -6,6 +6,7 @@
 #include "compile/scalarize.h"
 #include "compile/verify.h"
 #include "plan/control.h"
+#include "plan/load.h"
 
 namespace tenon {
 namespace {
@@ -81,6 +82,7 @@ Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>*
     size_t step = plan.steps.size();
     if (is_control(group.primitive)) compile_bodies(group, settings, backend);
     plan.steps.push_back({backend.build(group, settings.variant, plan), summarize(group)});
+    add_to_load(plan, group);
     const Operation& first = flow.operations[flow.clusters[flow.order[step]].operations[0]];
     if (whose == Whose::kCaller && first.can_be_undone()) {
       undos.emplace_back(step, emit_undo(flow, first, group));
@@ -91,6 +93,7 @@ Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>*
     plan.undos.push_back({step, backend.build(undo, settings.variant, plan)});
   }
   backend.link(plan);
+  add_memory_to_load(plan);
   return plan;
 }
 

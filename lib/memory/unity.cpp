@@ -4,4 +4,5 @@
 #include "memory/panels.cpp"
 #include "memory/pool.cpp"
 #include "memory/reading.cpp"
+#include "memory/run_queue.cpp"
 #include "memory/workers.cpp"

@@ -180,11 +180,15 @@ void Device::trim() {
   os::trim_heap();
 }
 
+Ref<Buffer> Device::allocate_beside_caches(int64_t bytes, Pool::Use use) {
+  Ref<Buffer> buffer = pool_.allocate(bytes, use);
+  if (pool_.take_pressure()) backend_->clear(Cache::kPacked);  // Before it is written.
+  return buffer;
+}
+
 Ref<Buffer> Device::allocate(int64_t bytes, Pool::Use use) {
   try {
-    Ref<Buffer> buffer = pool_.allocate(bytes, use);
-    if (pool_.take_pressure()) backend_->clear(Cache::kPacked);  // Before it is written.
-    return buffer;
+    return allocate_beside_caches(bytes, use);
   } catch (const std::exception&) {
     shed_caches();
     return pool_.allocate(bytes, use);

@@ -37,6 +37,8 @@ class Device {
 
   // Before it reports that memory is out, this empties the caches and tries again.
   Ref<Buffer> allocate(int64_t bytes, Pool::Use use = Pool::Use::kTensor);
+  // The same, but it fails without emptying them.
+  Ref<Buffer> allocate_beside_caches(int64_t bytes, Pool::Use use);
   void shed_caches();
   // Gives back the memory that is kept for reuse.
   void trim();
@@ -55,7 +57,7 @@ class Device {
   const std::shared_ptr<VariableLock>& variable_lock() const { return variable_lock_; }
 
   // Guards `inputs`, `buffers`, `watch` and `times_dropped` in this device's nodes. It is never
-  // held while planning or computing.
+  // held while planning or computing, but for edits in place: see edits.h.
   std::mutex graph_lock;
   Recipes recipes;
 
