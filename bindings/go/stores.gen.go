@@ -66,7 +66,7 @@ func (s *Store) SaveGguf(path string) error {
 	c := begin(s)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_store_save_gguf(c.pass(s), cPath))
+	return c.status(C.tn_store_save_gguf(c.pass(s), cPath))
 }
 
 // Put adds a tensor, or replaces the one of that name. A variable is put as store_put_variable puts

@@ -113,7 +113,8 @@ int64_t keys_in_sight(const ScoreTile& tile, const ScoreTerms& terms, const Soft
   int64_t keys = tile.keys;
   while (bias != nullptr && keys > 0 && is_hidden(keys - 1)) --keys;
   for (int64_t query = 0; keys < tile.keys && query < tile.queries; ++query) {
-    bool has_seen = elements<T>(softmax.totals)[query] > 0 && elements<T>(softmax.peaks)[query] > kOrdinary;
+    bool has_seen =
+        elements<T>(softmax.totals)[query] > 0 && elements<T>(softmax.peaks)[query] > kOrdinary;
     if (!has_seen && !(bias[query % columns] > kOrdinary)) return tile.keys;
   }
   return keys;
@@ -260,8 +261,9 @@ void bias_from_bools(const Matrix& from, const RowBlock& to) {
 }
 
 template <class T>
-constexpr AttentionKernels kKernels = {keys_in_sight<T>, weigh_tile<T>,    weigh_row<T>, to_means<T>,
-                                       differentiate<T>, deliver<T>,   bias_from_bools<T>};
+constexpr AttentionKernels kKernels = {keys_in_sight<T>,  weigh_tile<T>,    weigh_row<T>,
+                                       to_means<T>,       differentiate<T>, deliver<T>,
+                                       bias_from_bools<T>};
 
 }  // namespace
 }  // namespace tenon::cpu::HWY_NAMESPACE

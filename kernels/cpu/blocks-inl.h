@@ -44,17 +44,28 @@ struct BlockLoops {
     [[gnu::always_inline]] Words word(int number) const {
       return load<Words>(tile + (number * kTileVectors + index) * sizeof(Words));
     }
-    [[gnu::always_inline]] Reals odd_half() const { return Cpu::load_halves(odd_bytes() + index * kLanes * 2); }
+    [[gnu::always_inline]] Reals odd_half() const {
+      return Cpu::load_halves(odd_bytes() + index * kLanes * 2);
+    }
     [[gnu::always_inline]] Words odd() const {
       Words bytes;
-      for (int lane = 0; lane < kLanes; ++lane) bytes[lane] = static_cast<uint8_t>(odd_bytes()[index * kLanes + lane]);
+      for (int lane = 0; lane < kLanes; ++lane)
+        bytes[lane] = static_cast<uint8_t>(odd_bytes()[index * kLanes + lane]);
       return bytes;
     }
     TENON_BLOCK_INLINE Reals half(Words word) { return Cpu::halves(word); }
-    TENON_BLOCK_INLINE Reals real(Words word) { return __builtin_convertvector(Integers(word), Reals); }
-    TENON_BLOCK_INLINE Reals power(Words word) { return Reals(word < 2 ? (word + 1) << 21 : (word - 1) << 23); }
-    TENON_BLOCK_INLINE Words look_up(blocks::Table table, Words word) { return Cpu::look_up(table, word); }
-    [[gnu::always_inline]] const std::byte* odd_bytes() const { return tile + Format::kLayout.words * blocks::kTileRows * 4; }
+    TENON_BLOCK_INLINE Reals real(Words word) {
+      return __builtin_convertvector(Integers(word), Reals);
+    }
+    TENON_BLOCK_INLINE Reals power(Words word) {
+      return Reals(word < 2 ? (word + 1) << 21 : (word - 1) << 23);
+    }
+    TENON_BLOCK_INLINE Words look_up(blocks::Table table, Words word) {
+      return Cpu::look_up(table, word);
+    }
+    [[gnu::always_inline]] const std::byte* odd_bytes() const {
+      return tile + Format::kLayout.words * blocks::kTileRows * 4;
+    }
 
     const std::byte* tile;
     int index;
@@ -68,14 +79,19 @@ struct BlockLoops {
     using Own = Block<Format>;
 
     [[gnu::always_inline]] Words numbers(int group, int vector) const {
-      return Format::numbers(Own{tile, vector}, part, group) ^ (is_raised(Format::kLayout.form) ? 0x80808080U : 0U);
+      return Format::numbers(Own{tile, vector}, part, group) ^
+             (is_raised(Format::kLayout.form) ? 0x80808080U : 0U);
     }
-    [[gnu::always_inline]] Reals scale(int run, int vector) const { return Format::scale(Own{tile, vector}, part, run); }
+    [[gnu::always_inline]] Reals scale(int run, int vector) const {
+      return Format::scale(Own{tile, vector}, part, run);
+    }
     // A scale has few enough bits for this to be exact.
     [[gnu::always_inline]] Reals origin(int run, int vector) const {
       return scale(run, vector) * -__builtin_bit_cast(float, kSumOrigin);
     }
-    [[gnu::always_inline]] Reals minimum(int run, int vector) const { return Format::minimum(Own{tile, vector}, part, run); }
+    [[gnu::always_inline]] Reals minimum(int run, int vector) const {
+      return Format::minimum(Own{tile, vector}, part, run);
+    }
 
     const std::byte* tile;
     int part;
@@ -87,19 +103,30 @@ struct BlockLoops {
     static constexpr int kScales = blocks::kGroups;
     static constexpr int kOrigins = kScales + kRuns;
     static constexpr int kMinimums = kOrigins + kRuns;
-    static constexpr int64_t kBytes = (kMinimums + (kHasMinimum ? kRuns : 0)) * kTileVectors * sizeof(Words);
-    static constexpr size_t offset(int row, int vector) { return (row * kTileVectors + vector) * sizeof(Words); }
+    static constexpr int64_t kBytes =
+        (kMinimums + (kHasMinimum ? kRuns : 0)) * kTileVectors * sizeof(Words);
+    static constexpr size_t offset(int row, int vector) {
+      return (row * kTileVectors + vector) * sizeof(Words);
+    }
 
-    [[gnu::always_inline]] Words numbers(int group, int vector) const { return load<Words>(data + offset(group, vector)); }
-    [[gnu::always_inline]] Reals scale(int run, int vector) const { return load<Reals>(data + offset(kScales + run, vector)); }
-    [[gnu::always_inline]] Reals origin(int run, int vector) const { return load<Reals>(data + offset(kOrigins + run, vector)); }
-    [[gnu::always_inline]] Reals minimum(int run, int vector) const { return load<Reals>(data + offset(kMinimums + run, vector)); }
+    [[gnu::always_inline]] Words numbers(int group, int vector) const {
+      return load<Words>(data + offset(group, vector));
+    }
+    [[gnu::always_inline]] Reals scale(int run, int vector) const {
+      return load<Reals>(data + offset(kScales + run, vector));
+    }
+    [[gnu::always_inline]] Reals origin(int run, int vector) const {
+      return load<Reals>(data + offset(kOrigins + run, vector));
+    }
+    [[gnu::always_inline]] Reals minimum(int run, int vector) const {
+      return load<Reals>(data + offset(kMinimums + run, vector));
+    }
 
     const std::byte* data;
   };
 
-  // How many groups a half of a lane can add up. Each gives it two products, of at most 127 times the
-  // largest number.
+  // How many groups a half of a lane can add up. Each gives it two products, of at most 127 times
+  // the largest number.
   static constexpr int steps_for(Form form) {
     int most = Cpu::kSumsInWords || form.bits <= 4 ? 8 : form.bits == 8 ? 1 : 128 >> form.bits;
     return most < blocks::kGroups / form.runs ? most : blocks::kGroups / form.runs;
@@ -107,7 +134,8 @@ struct BlockLoops {
 
   // Adds the products of kSteps groups from `first` on.
   template <int kBits, int kSteps, int kRows, int kVectors, class Part>
-  TENON_BLOCK_INLINE void add_groups(const Part& part, int first, const RoundedPart* x, int64_t stride, Words (&sums)[kRows][kVectors]) {
+  TENON_BLOCK_INLINE void add_groups(const Part& part, int first, const RoundedPart* x,
+                                     int64_t stride, Words (&sums)[kRows][kVectors]) {
     Words halves[kRows][kVectors] = {};
     auto& running = Cpu::kSumsInWords ? sums : halves;
     TENON_UNROLL for (int group = first; group < first + kSteps; ++group) {
@@ -115,7 +143,8 @@ struct BlockLoops {
       TENON_UNROLL for (int v = 0; v < kVectors; ++v) numbers[v] = part.numbers(group, v);
       TENON_UNROLL for (int row = 0; row < kRows; ++row) {
         Words other = splat(x[row * stride].groups[group]);
-        TENON_UNROLL for (int v = 0; v < kVectors; ++v) running[row][v] = Cpu::template step<kBits>(running[row][v], numbers[v], other);
+        TENON_UNROLL for (int v = 0; v < kVectors; ++v) running[row][v] =
+            Cpu::template step<kBits>(running[row][v], numbers[v], other);
       }
     }
     if constexpr (!Cpu::kSumsInWords) {
@@ -126,12 +155,14 @@ struct BlockLoops {
   }
 
   template <Form kForm, int kRows, int kVectors, class Part>
-  TENON_BLOCK_INLINE void add_part(const Part& part, const RoundedPart* x, int64_t stride, Reals (&totals)[kRows][kVectors]) {
+  TENON_BLOCK_INLINE void add_part(const Part& part, const RoundedPart* x, int64_t stride,
+                                   Reals (&totals)[kRows][kVectors]) {
     constexpr int kSteps = steps_for(kForm);
     constexpr int kRunGroups = blocks::kGroups / kForm.runs;
     TENON_UNROLL for (int run = 0; run < kForm.runs; ++run) {
       Words sums[kRows][kVectors];
-      TENON_UNROLL for (int i = 0; i < kRows * kVectors; ++i) sums[i / kVectors][i % kVectors] = splat(x[i / kVectors * stride].starts[run]);
+      TENON_UNROLL for (int i = 0; i < kRows * kVectors; ++i) sums[i / kVectors][i % kVectors] =
+          splat(x[i / kVectors * stride].starts[run]);
       TENON_UNROLL for (int group = 0; group < kRunGroups; group += kSteps) {
         add_groups<kForm.bits, kSteps>(part, run * kRunGroups + group, x, stride, sums);
       }
@@ -139,16 +170,19 @@ struct BlockLoops {
         const RoundedPart& own = x[i / kVectors * stride];
         int v = i % kVectors;
         Reals& total = totals[i / kVectors][v];
-        Reals scaled = Cpu::scaled(Reals(sums[i / kVectors][v]), part.scale(run, v), part.origin(run, v));
+        Reals scaled =
+            Cpu::scaled(Reals(sums[i / kVectors][v]), part.scale(run, v), part.origin(run, v));
         total = Cpu::multiply_add(scaled, splat(own.scale), total);
-        if constexpr (kForm.has_minimum) total = Cpu::multiply_add(part.minimum(run, v), splat(own.totals[run]), total);
+        if constexpr (kForm.has_minimum)
+          total = Cpu::multiply_add(part.minimum(run, v), splat(own.totals[run]), total);
       }
     }
   }
 
   // It waits only for memory, which it reads in one stream.
   template <class Format>
-  static void multiply_row(const std::byte* tiles, int64_t tile_count, const RoundedPart* row, int64_t parts, float* sums) {
+  static void multiply_row(const std::byte* tiles, int64_t tile_count, const RoundedPart* row,
+                           int64_t parts, float* sums) {
     constexpr blocks::Layout kLayout = Format::kLayout;
     constexpr int kPartBytes = kLayout.bytes() * blocks::kTileRows / kLayout.parts;
     constexpr int kDistance = 4096;
@@ -157,7 +191,8 @@ struct BlockLoops {
       for (const RoundedPart* x = row; x != row + parts; tiles += kPartBytes * kLayout.parts) {
         _Pragma("GCC unroll 1") for (int part = 0; part < kLayout.parts; ++part, ++x) {
           uintptr_t ahead = as_number(tiles) + kPartBytes * (kLayout.parts + part) + kDistance;
-          TENON_UNROLL for (int line = 0; line < kPartBytes; line += kCacheLine) prefetch<kToLevel2>(ahead + line);
+          TENON_UNROLL for (int line = 0; line < kPartBytes; line += kCacheLine)
+              prefetch<kToLevel2>(ahead + line);
           add_part<kLayout.form>(PackedPart<Format>{tiles, part}, x, 0, totals);
         }
       }
@@ -170,20 +205,25 @@ struct BlockLoops {
     constexpr blocks::Layout kLayout = Format::kLayout;
     using To = PanelPart<kLayout.form.runs, kLayout.form.has_minimum>;
     for (uint64_t index = 0; index < static_cast<uint64_t>(parts); ++index, panel += To::kBytes) {
-      PackedPart<Format> from{tile + index / kLayout.parts * kLayout.bytes() * blocks::kTileRows, static_cast<int>(index % kLayout.parts)};
+      PackedPart<Format> from{tile + index / kLayout.parts * kLayout.bytes() * blocks::kTileRows,
+                              static_cast<int>(index % kLayout.parts)};
       _Pragma("GCC unroll 2") for (int v = 0; v < kTileVectors; ++v) {
-        TENON_UNROLL for (int group = 0; group < blocks::kGroups; ++group) store(from.numbers(group, v), panel + To::offset(group, v));
+        TENON_UNROLL for (int group = 0; group < blocks::kGroups; ++group)
+            store(from.numbers(group, v), panel + To::offset(group, v));
         TENON_UNROLL for (int run = 0; run < kLayout.form.runs; ++run) {
           store(from.scale(run, v), panel + To::offset(To::kScales + run, v));
           store(from.origin(run, v), panel + To::offset(To::kOrigins + run, v));
-          if constexpr (kLayout.form.has_minimum) store(from.minimum(run, v), panel + To::offset(To::kMinimums + run, v));
+          if constexpr (kLayout.form.has_minimum)
+            store(from.minimum(run, v), panel + To::offset(To::kMinimums + run, v));
         }
       }
     }
   }
 
   template <class T>
-  TENON_BLOCK_INLINE void store(T value, void* to) { __builtin_memcpy(to, &value, sizeof(value)); }
+  TENON_BLOCK_INLINE void store(T value, void* to) {
+    __builtin_memcpy(to, &value, sizeof(value));
+  }
 
   // Each part fetches `lines` from `ahead` on.
   struct Fetch {
@@ -192,7 +232,8 @@ struct BlockLoops {
   };
 
   template <Form kForm, int kRows>
-  [[gnu::noinline]] static void multiply_rows(const TileProduct& product, int64_t first, int vector, Fetch& fetch) {
+  [[gnu::noinline]] static void multiply_rows(const TileProduct& product, int64_t first, int vector,
+                                              Fetch& fetch) {
     using From = PanelPart<kForm.runs, kForm.has_minimum>;
     constexpr int kVectors = Cpu::kVectors;
     const int64_t stride = product.row_stride;
@@ -200,25 +241,32 @@ struct BlockLoops {
     float* sums = product.sums + first * sums_stride + vector * kLanes;
     Reals totals[kRows][kVectors];
     TENON_UNROLL for (int i = 0; i < kRows * kVectors; ++i) {
-      totals[i / kVectors][i % kVectors] = product.accumulates ? load<Reals>(sums + i / kVectors * sums_stride + i % kVectors * kLanes) : Reals();
+      totals[i / kVectors][i % kVectors] =
+          product.accumulates
+              ? load<Reals>(sums + i / kVectors * sums_stride + i % kVectors * kLanes)
+              : Reals();
     }
     const RoundedPart* x = product.rows + first * stride;
     auto [ahead, lines] = fetch;
     From part{product.panel + vector * sizeof(Words)};
     for (const RoundedPart* end = x + product.parts; x != end; ++x, part.data += From::kBytes) {
-      _Pragma("GCC unroll 1") for (int64_t line = 0; line < lines; ++line, ahead += kCacheLine) prefetch<kToLevel2>(ahead);
+      _Pragma("GCC unroll 1") for (int64_t line = 0; line < lines; ++line, ahead += kCacheLine)
+          prefetch<kToLevel2>(ahead);
       add_part<kForm>(part, x, stride, totals);
     }
     fetch.ahead = ahead;
     TENON_UNROLL for (int i = 0; i < kRows * kVectors; ++i) {
-      store(totals[i / kVectors][i % kVectors], sums + i / kVectors * sums_stride + i % kVectors * kLanes);
+      store(totals[i / kVectors][i % kVectors],
+            sums + i / kVectors * sums_stride + i % kVectors * kLanes);
     }
   }
 
   template <Form kForm, int kMostRows = Cpu::kRows>
-  TENON_BLOCK_INLINE void multiply_up_to(int64_t rows, const TileProduct& product, int64_t first, int vector, Fetch& fetch) {
+  TENON_BLOCK_INLINE void multiply_up_to(int64_t rows, const TileProduct& product, int64_t first,
+                                         int vector, Fetch& fetch) {
     if constexpr (kMostRows > 1) {
-      if (rows < kMostRows) return multiply_up_to<kForm, kMostRows - 1>(rows, product, first, vector, fetch);
+      if (rows < kMostRows)
+        return multiply_up_to<kForm, kMostRows - 1>(rows, product, first, vector, fetch);
     }
     multiply_rows<kForm, kMostRows>(product, first, vector, fetch);
   }
@@ -242,7 +290,9 @@ struct BlockLoops {
   }
 
   // Where whole lanes add up, the width of the numbers does not matter.
-  static constexpr Form panel_form(Form form) { return {Cpu::kSumsInWords ? 8 : form.bits, form.runs, form.has_minimum}; }
+  static constexpr Form panel_form(Form form) {
+    return {Cpu::kSumsInWords ? 8 : form.bits, form.runs, form.has_minimum};
+  }
 
   template <class... Formats>
   struct List {

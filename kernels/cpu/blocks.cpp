@@ -37,7 +37,8 @@ template <class Format>
 void dequantize_as(const std::byte* matrix, int64_t columns, int64_t row, float* __restrict to) {
   int64_t count = columns / Format::kLayout.size();
   for (int64_t index = 0; index < count; ++index) {
-    blocks::RowBlock<Format> block(reinterpret_cast<const unsigned char*>(matrix), count, row, index);
+    blocks::RowBlock<Format> block(reinterpret_cast<const unsigned char*>(matrix), count, row,
+                                   index);
     for (int part = 0; part < Format::kLayout.parts; ++part, to += blocks::kPartSize) {
       block.for_each_value(part, [to](int i, float value) { to[i] = value; });
     }
@@ -61,7 +62,8 @@ bool is_supported(ByteProducts kind) {
 ByteProducts best_byte_products(Simd level) {
   using enum ByteProducts;
   if (level == Simd::kAvx512 && is_supported(kAvx512Vnni)) return kAvx512Vnni;
-  if (level == Simd::kAvx512 || level == Simd::kAvx2) return is_supported(kAvxVnni) ? kAvxVnni : kAvx2;
+  if (level == Simd::kAvx512 || level == Simd::kAvx2)
+    return is_supported(kAvxVnni) ? kAvxVnni : kAvx2;
   return level == Simd::kNeon && is_supported(kNeonDot) ? kNeonDot : kPortable;
 }
 
@@ -76,7 +78,8 @@ IntegerKernels integer_kernels([[maybe_unused]] ByteProducts kind) {
   return portable_integer_kernels();
 }
 
-void dequantize_row(BlockFormat format, const std::byte* matrix, int64_t columns, int64_t row, float* to) {
+void dequantize_row(BlockFormat format, const std::byte* matrix, int64_t columns, int64_t row,
+                    float* to) {
   blocks::AllFormats<Dequantizers>::kAll[static_cast<size_t>(format) - 1](matrix, columns, row, to);
 }
 

@@ -42,7 +42,8 @@ struct BlockKernels {
   int32_t zero;  // What to round the other operand for.
   int64_t panel_part_bytes;
   // One row, times whole tiles that follow each other.
-  void (*multiply_row)(const std::byte* tiles, int64_t tile_count, const RoundedPart* row, int64_t parts, float* sums);
+  void (*multiply_row)(const std::byte* tiles, int64_t tile_count, const RoundedPart* row,
+                       int64_t parts, float* sums);
   void (*unpack)(const std::byte* tile, int64_t parts, std::byte* panel);
   void (*multiply)(const TileProduct& product);
 };
@@ -53,7 +54,7 @@ struct ByteProduct {
 
   const std::byte* rows;
   int64_t row_count;
-  int64_t groups;  // Of 4 bytes in a row.
+  int64_t groups;         // Of 4 bytes in a row.
   const std::byte* tile;  // The next one follows, and is fetched meanwhile.
   int32_t* sums;
   int64_t sums_stride;  // In elements.
@@ -79,7 +80,8 @@ using RoundParts = void (*)(const float* x, int64_t parts, int runs, int32_t zer
 RoundParts rounding_kernel(Simd level);
 
 // Of a matrix whose rows have `columns` elements.
-void dequantize_row(BlockFormat format, const std::byte* matrix, int64_t columns, int64_t row, float* to);
+void dequantize_row(BlockFormat format, const std::byte* matrix, int64_t columns, int64_t row,
+                    float* to);
 
 IntegerKernels portable_integer_kernels();
 IntegerKernels neon_integer_kernels();

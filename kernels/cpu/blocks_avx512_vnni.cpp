@@ -33,9 +33,15 @@ struct Avx512Vnni {
     asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(numbers), "v"(group));
     return sums;
   }
-  TENON_BLOCK_INLINE Words add_bytes(Words sums, Words group, Words numbers) { return step<8>(sums, group, numbers); }
-  TENON_BLOCK_INLINE Reals multiply_add(Reals a, Reals b, Reals c) { return _mm512_fmadd_ps(a, b, c); }
-  TENON_BLOCK_INLINE Reals scaled(Reals sums, Reals scale, Reals origin) { return multiply_add(sums, scale, origin); }
+  TENON_BLOCK_INLINE Words add_bytes(Words sums, Words group, Words numbers) {
+    return step<8>(sums, group, numbers);
+  }
+  TENON_BLOCK_INLINE Reals multiply_add(Reals a, Reals b, Reals c) {
+    return _mm512_fmadd_ps(a, b, c);
+  }
+  TENON_BLOCK_INLINE Reals scaled(Reals sums, Reals scale, Reals origin) {
+    return multiply_add(sums, scale, origin);
+  }
   TENON_BLOCK_INLINE Reals halves(Words words) {
     return _mm512_maskz_cvtph_ps(kAll, _mm512_maskz_cvtepi32_epi16(kAll, __m512i(words)));
   }
@@ -51,7 +57,9 @@ struct Avx512Vnni {
 
 }  // namespace
 
-IntegerKernels avx512_vnni_integer_kernels() { return {BlockLoops<Avx512Vnni>::kernels(), ByteLoops<Avx512Vnni>::multiply}; }
+IntegerKernels avx512_vnni_integer_kernels() {
+  return {BlockLoops<Avx512Vnni>::kernels(), ByteLoops<Avx512Vnni>::multiply};
+}
 
 }  // namespace tenon::cpu
 HWY_POP_ATTRIBUTES

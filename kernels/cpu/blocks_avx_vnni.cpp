@@ -9,8 +9,8 @@
 
 HWY_PUSH_ATTRIBUTES("avx2,fma,f16c,avxvnni")
 #include "kernels/cpu/blocks-inl.h"
-#include "kernels/cpu/bytes-inl.h"
 #include "kernels/cpu/blocks_256-inl.h"
+#include "kernels/cpu/bytes-inl.h"
 
 namespace tenon::cpu {
 namespace {
@@ -26,12 +26,16 @@ struct AvxVnni : Wide256<AvxVnni> {
     asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sums) : "x"(numbers), "x"(group));
     return sums;
   }
-  TENON_BLOCK_INLINE Words add_bytes(Words sums, Words group, Words numbers) { return step<8>(sums, group, numbers); }
+  TENON_BLOCK_INLINE Words add_bytes(Words sums, Words group, Words numbers) {
+    return step<8>(sums, group, numbers);
+  }
 };
 
 }  // namespace
 
-IntegerKernels avx_vnni_integer_kernels() { return {BlockLoops<AvxVnni>::kernels(), ByteLoops<AvxVnni>::multiply}; }
+IntegerKernels avx_vnni_integer_kernels() {
+  return {BlockLoops<AvxVnni>::kernels(), ByteLoops<AvxVnni>::multiply};
+}
 
 }  // namespace tenon::cpu
 HWY_POP_ATTRIBUTES

@@ -32,7 +32,8 @@ void round_runs(const float* x, int64_t parts, int32_t zero, RoundedPart* to) {
       for (int i = run * kRunSize; i < (run + 1) * kRunSize; i += kLanes) {
         // Adding the origin rounds to a whole number, which is then in the low bits.
         auto origin = hn::Set(integers, kSumOrigin);
-        auto shifted = hn::Add(hn::Mul(hn::LoadU(reals, x + i), factor), hn::BitCast(reals, origin));
+        auto shifted =
+            hn::Add(hn::Mul(hn::LoadU(reals, x + i), factor), hn::BitCast(reals, origin));
         auto whole = hn::Sub(hn::BitCast(integers, shifted), origin);
         hn::StoreU(hn::DemoteTo(bytes, whole), bytes, reinterpret_cast<int8_t*>(to->groups) + i);
         sums = hn::Add(sums, whole);

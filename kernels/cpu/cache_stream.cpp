@@ -85,7 +85,10 @@ HWY_INLINE void store_totals(const Vector<T> (&sums)[kCount], T* to) {
     hn::Repartition<uint64_t, Tag<T>> pairs;
     auto low = hn::BitCast(pairs, add_pairs(d, sums[0], sums[1]));
     auto high = hn::BitCast(pairs, add_pairs(d, sums[2], sums[3]));
-    return store_sum_of_quads(d, hn::Add(hn::BitCast(d, hn::InterleaveLower(pairs, low, high)), hn::BitCast(d, hn::InterleaveUpper(pairs, low, high))), to);
+    return store_sum_of_quads(d,
+                              hn::Add(hn::BitCast(d, hn::InterleaveLower(pairs, low, high)),
+                                      hn::BitCast(d, hn::InterleaveUpper(pairs, low, high))),
+                              to);
   }
 #endif
   for (int i = 0; i < kCount; ++i) to[i] = hn::GetLane(hn::SumOfLanes(d, sums[i]));
@@ -111,13 +114,15 @@ HWY_NOINLINE void match_heads(Matrix queries, CacheBlock keys, Sums scores, RowF
         Vector<T> part = load<T, Stored>(rows[key] + k * kSize<Stored>);
 #pragma GCC unroll 4
         for (int head = 0; head < kHeads; ++head) {
-          sums[head][key] = hn::MulAdd(load<T>(queries.at(head, 0) + k * kSize<T>), part, sums[head][key]);
+          sums[head][key] =
+              hn::MulAdd(load<T>(queries.at(head, 0) + k * kSize<T>), part, sums[head][key]);
         }
       }
     }
 #pragma GCC unroll 4
     for (int head = 0; head < kHeads; ++head) {
-      store_totals(sums[head], reinterpret_cast<T*>(scores.data + head * scores.row_stride) + first);
+      store_totals(sums[head],
+                   reinterpret_cast<T*>(scores.data + head * scores.row_stride) + first);
     }
   }
   shared = fetcher;
@@ -137,40 +142,52 @@ HWY_NOINLINE void mix_heads(Sums weights, CacheBlock values, Sums to, RowFetcher
       Vector<T> part = load<T, Stored>(row + v * kLanes<T> * kSize<Stored>);
 #pragma GCC unroll 4
       for (int head = 0; head < kHeads; ++head) {
-        auto weight = hn::Set(Tag<T>(), read<T, T>(weights.data + head * weights.row_stride + key * kSize<T>));
+        auto weight = hn::Set(
+            Tag<T>(), read<T, T>(weights.data + head * weights.row_stride + key * kSize<T>));
         sums[head][v] = hn::MulAdd(weight, part, sums[head][v]);
       }
     }
   }
 #pragma GCC unroll 16
   for (int i = 0; i < kHeads * kVectors; ++i) {
-    store<T>(sums[i / kVectors][i % kVectors], to.data + i / kVectors * to.row_stride + i % kVectors * kVectorBytes<T>);
+    store<T>(sums[i / kVectors][i % kVectors],
+             to.data + i / kVectors * to.row_stride + i % kVectors * kVectorBytes<T>);
   }
   shared = fetcher;
 }
 
 template <class T, class Stored>
-void match(const Matrix& queries, const CacheBlock& keys, const RowBlock& scores, const CacheBlock& next) {
+void match(const Matrix& queries, const CacheBlock& keys, const RowBlock& scores,
+           const CacheBlock& next) {
   RowFetcher fetcher(next, divide_up(scores.rows, kMostHeads));
   for (int64_t head = 0; head < scores.rows; head += kMostHeads) {
     with_count(scores.rows - head, [&](auto count) HWY_ATTR {
-      match_heads<T, Stored, count>(queries.from(head, 0), keys, {scores.data + head * scores.row_stride, scores.row_stride}, fetcher);
+      match_heads<T, Stored, count>(queries.from(head, 0), keys,
+                                    {scores.data + head * scores.row_stride, scores.row_stride},
+                                    fetcher);
     });
   }
 }
 
 template <class T, class Stored>
-void mix(const RowBlock& weights, const CacheBlock& values, const RowBlock& sums, const CacheBlock& next) {
+void mix(const RowBlock& weights, const CacheBlock& values, const RowBlock& sums,
+         const CacheBlock& next) {
   int64_t vectors = values.width / kLanes<T>;
-  RowFetcher fetcher(next, divide_up(sums.rows, kMostHeads) * (vectors / kAcross + vectors % kAcross));
+  RowFetcher fetcher(next,
+                     divide_up(sums.rows, kMostHeads) * (vectors / kAcross + vectors % kAcross));
   for (int64_t head = 0; head < sums.rows; head += kMostHeads) {
     with_count(sums.rows - head, [&](auto count) HWY_ATTR {
       for (int64_t v = 0; v < vectors;) {
         bool is_wide = v + kAcross <= vectors;
-        (is_wide ? mix_heads<T, Stored, count, kAcross> : mix_heads<T, Stored, count, 1>)(
-            {weights.data + head * weights.row_stride, weights.row_stride},
-            {values.rows.from(0, v * kLanes<T>), values.count},
-            {sums.data + head * sums.row_stride + v * kVectorBytes<T>, sums.row_stride}, fetcher);
+        (is_wide
+             ? mix_heads<T, Stored, count, kAcross>
+             : mix_heads<T, Stored, count, 1>)({weights.data + head * weights.row_stride,
+                                                weights.row_stride},
+                                               {values.rows.from(0, v * kLanes<T>), values.count},
+                                               {sums.data + head * sums.row_stride +
+                                                    v * kVectorBytes<T>,
+                                                sums.row_stride},
+                                               fetcher);
         v += is_wide ? kAcross : 1;
       }
     });

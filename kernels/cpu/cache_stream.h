@@ -1,5 +1,5 @@
-// The two products of attention for one query of each head in a group. Each reads a block of the cache
-// once, where it lies, and meanwhile fetches the block that is read next.
+// The two products of attention for one query of each head in a group. Each reads a block of the
+// cache once, where it lies, and meanwhile fetches the block that is read next.
 #pragma once
 
 #include "kernels/cpu/attention.h"
@@ -17,9 +17,11 @@ struct CacheBlock {
 // has room for a multiple of four.
 struct CacheKernels {
   // scores[head, key] is the product of those rows of `queries` and `keys`.
-  void (*match)(const Matrix& queries, const CacheBlock& keys, const RowBlock& scores, const CacheBlock& next);
+  void (*match)(const Matrix& queries, const CacheBlock& keys, const RowBlock& scores,
+                const CacheBlock& next);
   // sums[head] is the sum of the rows of `values`, each times weights[head, key].
-  void (*mix)(const RowBlock& weights, const CacheBlock& values, const RowBlock& sums, const CacheBlock& next);
+  void (*mix)(const RowBlock& weights, const CacheBlock& values, const RowBlock& sums,
+              const CacheBlock& next);
 };
 
 // For results of `dtype`, from rows of that type or, for f32, of halves. Otherwise null.

@@ -41,7 +41,8 @@ struct RoundParts {
     }
     float factor = 127 / bit_cast<float>(peak_bits);
     float scale = bit_cast<float>(peak_bits) / 127;
-    for (int i = 0; i < blocks::kPartSize; ++i) result[first + i] = rintf(x[first + i] * factor) * scale;
+    for (int i = 0; i < blocks::kPartSize; ++i)
+      result[first + i] = rintf(x[first + i] * factor) * scale;
   }
 
   float* result;

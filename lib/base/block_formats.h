@@ -1,13 +1,14 @@
 // The block formats of GGUF files: how each lies in memory, and what its numbers mean. The CPU's
 // kernels and device code both include this, so it includes nothing.
 //
-// In a file, a block is some words of 32 bits, and perhaps one or two odd bytes before or after them.
-// In memory, the blocks of 32 rows make a tile: for each block in turn, word 0 of every row, then
-// word 1, and at last the odd bytes. A lane of a vector, or a thread of a warp, then has one row.
+// In a file, a block is some words of 32 bits, and perhaps one or two odd bytes before or after
+// them. In memory, the blocks of 32 rows make a tile: for each block in turn, word 0 of every row,
+// then word 1, and at last the odd bytes. A lane of a vector, or a thread of a warp, then has one
+// row.
 //
 // A block has 1 or 8 parts of 32 numbers, and a part has 8 groups of 4. A number means
-// scale * (number - zero) - minimum. A format reads its `Block` with arithmetic on whole words, which
-// may be those of one row or vectors of them:
+// scale * (number - zero) - minimum. A format reads its `Block` with arithmetic on whole words,
+// which may be those of one row or vectors of them:
 //
 //   block.word(i), block.odd()   the odd bytes as an integer
 //   block.half(word)             the f16 in the low bits; odd_half() for the odd bytes
@@ -74,38 +75,55 @@ TENON_BLOCK_INLINE auto nibbles(const Block& block, int first, int group) {
 }
 
 struct ScaleIsOdd {
-  TENON_BLOCK_INLINE auto scale(const auto& block, int /*part*/, int /*run*/) { return block.odd_half(); }
+  TENON_BLOCK_INLINE auto scale(const auto& block, int /*part*/, int /*run*/) {
+    return block.odd_half();
+  }
 };
 
 struct ScaleAndOffset {
-  TENON_BLOCK_INLINE auto scale(const auto& block, int /*part*/, int /*run*/) { return block.half(block.word(0)); }
-  TENON_BLOCK_INLINE auto minimum(const auto& block, int /*part*/, int /*run*/) { return -block.half(block.word(0) >> 16); }
+  TENON_BLOCK_INLINE auto scale(const auto& block, int /*part*/, int /*run*/) {
+    return block.half(block.word(0));
+  }
+  TENON_BLOCK_INLINE auto minimum(const auto& block, int /*part*/, int /*run*/) {
+    return -block.half(block.word(0) >> 16);
+  }
 };
 
 // Word 0 has the units, and the next three have eight scales and eight minimums of 6 bits.
 struct SixBitScales {
   TENON_BLOCK_INLINE auto in_units(const auto& block, int part, int which) {
     auto first = block.word(1 + which) >> part % 4 * 8;
-    auto count = part < 4 ? first & 63 : field_of(block, 3, part - 4, 4 * which, 4) | (first >> 2 & 48);
+    auto count =
+        part < 4 ? first & 63 : field_of(block, 3, part - 4, 4 * which, 4) | (first >> 2 & 48);
     return block.half(block.word(0) >> 16 * which) * block.real(count);
   }
-  TENON_BLOCK_INLINE auto scale(const auto& block, int part, int /*run*/) { return in_units(block, part, 0); }
-  TENON_BLOCK_INLINE auto minimum(const auto& block, int part, int /*run*/) { return in_units(block, part, 1); }
+  TENON_BLOCK_INLINE auto scale(const auto& block, int part, int /*run*/) {
+    return in_units(block, part, 0);
+  }
+  TENON_BLOCK_INLINE auto minimum(const auto& block, int part, int /*run*/) {
+    return in_units(block, part, 1);
+  }
 };
 
 struct Q8_0 : ScaleIsOdd {
   static constexpr Layout kLayout = {"Q8_0", 8, 1, 2, 8, 0, {8, 1, false}};
-  TENON_BLOCK_INLINE auto numbers(const auto& block, int /*part*/, int group) { return block.word(group); }
+  TENON_BLOCK_INLINE auto numbers(const auto& block, int /*part*/, int group) {
+    return block.word(group);
+  }
 };
 
 struct Q4_0 : ScaleIsOdd {
   static constexpr Layout kLayout = {"Q4_0", 2, 1, 2, 4, 0, {4, 1, false}, 8};
-  TENON_BLOCK_INLINE auto numbers(const auto& block, int /*part*/, int group) { return nibbles(block, 0, group); }
+  TENON_BLOCK_INLINE auto numbers(const auto& block, int /*part*/, int group) {
+    return nibbles(block, 0, group);
+  }
 };
 
 struct Q4_1 : ScaleAndOffset {
   static constexpr Layout kLayout = {"Q4_1", 3, 1, 0, 5, 0, {4, 1, true}};
-  TENON_BLOCK_INLINE auto numbers(const auto& block, int /*part*/, int group) { return nibbles(block, 1, group); }
+  TENON_BLOCK_INLINE auto numbers(const auto& block, int /*part*/, int group) {
+    return nibbles(block, 1, group);
+  }
 };
 
 struct Q5_0 : ScaleIsOdd {
@@ -138,11 +156,13 @@ struct Q2_K {
 struct Q3_K {
   static constexpr Layout kLayout = {"Q3_K", 11, 8, 0, 27, 2, {6, 2, false}, 4};
   TENON_BLOCK_INLINE auto numbers(const auto& block, int part, int group) {
-    return bits_of(block.word(8 + part / 4 * 8 + group), part % 4 * 2, 2) | bits_of(block.word(group), part, 1) << 2;
+    return bits_of(block.word(8 + part / 4 * 8 + group), part % 4 * 2, 2) |
+           bits_of(block.word(group), part, 1) << 2;
   }
   TENON_BLOCK_INLINE auto scale(const auto& block, int part, int run) {
     int index = 2 * part + run;
-    auto count = field_of(block, 24, index % 8, index / 8 * 4, 4) | field_of(block, 26, index % 4, index / 4 * 2, 2) << 4;
+    auto count = field_of(block, 24, index % 8, index / 8 * 4, 4) |
+                 field_of(block, 26, index % 4, index / 4 * 2, 2) << 4;
     return block.odd_half() * block.real(count - 32);
   }
 };
@@ -157,7 +177,8 @@ struct Q4_K : SixBitScales {
 struct Q5_K : SixBitScales {
   static constexpr Layout kLayout = {"Q5_K", 13, 8, 0, 44, 0, {5, 1, true}};
   TENON_BLOCK_INLINE auto numbers(const auto& block, int part, int group) {
-    return bits_of(block.word(12 + part / 2 * 8 + group), part % 2 * 4, 4) | bits_of(block.word(4 + group), part, 1) << 4;
+    return bits_of(block.word(12 + part / 2 * 8 + group), part % 2 * 4, 4) |
+           bits_of(block.word(4 + group), part, 1) << 4;
   }
 };
 
@@ -185,7 +206,8 @@ struct IQ4_NL : ScaleIsOdd {
 struct IQ4_XS {
   static constexpr Layout kLayout = {"IQ4_XS", 23, 8, 0, 34, 0, {8, 1, false}};
   TENON_BLOCK_INLINE auto numbers(const auto& block, int part, int group) {
-    return block.look_up({kUnevenSteps.low, kUnevenSteps.high}, nibbles(block, 2 + 4 * part, group));
+    return block.look_up({kUnevenSteps.low, kUnevenSteps.high},
+                         nibbles(block, 2 + 4 * part, group));
   }
   TENON_BLOCK_INLINE auto scale(const auto& block, int part, int /*run*/) {
     auto count = (block.word(1) >> 4 * part & 15) | (block.word(0) >> (16 + 2 * part) & 3) << 4;
@@ -199,11 +221,14 @@ struct MXFP4 {
   TENON_BLOCK_INLINE auto numbers(const auto& block, int /*part*/, int group) {
     return block.look_up({0x0C08060403020100, 0xF4F8FAFCFDFEFF00}, nibbles(block, 0, group));
   }
-  TENON_BLOCK_INLINE auto scale(const auto& block, int /*part*/, int /*run*/) { return block.power(block.odd()); }
+  TENON_BLOCK_INLINE auto scale(const auto& block, int /*part*/, int /*run*/) {
+    return block.power(block.odd());
+  }
 };
 
 // In the order of BlockFormat, from 1.
 template <template <class...> class List>
-using AllFormats = List<Q8_0, Q4_0, Q4_1, Q5_0, Q5_1, Q2_K, Q3_K, Q4_K, Q5_K, Q6_K, IQ4_NL, IQ4_XS, MXFP4>;
+using AllFormats =
+    List<Q8_0, Q4_0, Q4_1, Q5_0, Q5_1, Q2_K, Q3_K, Q4_K, Q5_K, Q6_K, IQ4_NL, IQ4_XS, MXFP4>;
 
 }  // namespace tenon::blocks

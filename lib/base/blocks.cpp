@@ -43,10 +43,12 @@ void move_tile(int64_t count, int64_t rows, const std::byte* from, std::byte* to
       int64_t tile = block * kTileRows * kLayout.bytes();
 #pragma GCC unroll 8
       for (int64_t word = 0; word < kLayout.words; ++word) {
-        move(file + kLayout.odd_before + 4 * word, tile + 4 * (word * kTileRows + row), 4, word == kLayout.spread_word);
+        move(file + kLayout.odd_before + 4 * word, tile + 4 * (word * kTileRows + row), 4,
+             word == kLayout.spread_word);
       }
       int64_t words_bytes = int64_t{4} * kLayout.words;
-      move(kLayout.odd_before > 0 ? file : file + words_bytes, tile + words_bytes * kTileRows + row * kOddBytes, kOddBytes, false);
+      move(kLayout.odd_before > 0 ? file : file + words_bytes,
+           tile + words_bytes * kTileRows + row * kOddBytes, kOddBytes, false);
     }
   }
 }
@@ -61,7 +63,8 @@ struct FormatRow {
 
 template <class... Formats>
 struct FormatRows {
-  static constexpr std::array kAll = {FormatRow{Formats::kLayout, move_tile<Formats, true>, move_tile<Formats, false>}...};
+  static constexpr std::array kAll = {
+      FormatRow{Formats::kLayout, move_tile<Formats, true>, move_tile<Formats, false>}...};
 };
 
 constexpr const auto& kFormatRows = blocks::AllFormats<FormatRows>::kAll;
@@ -79,12 +82,14 @@ std::optional<BlockFormat> format_with_file_type(int64_t type) {
   return std::nullopt;
 }
 
-void rows_to_tile(BlockFormat format, int64_t columns, int64_t rows, const std::byte* from, std::byte* tile) {
+void rows_to_tile(BlockFormat format, int64_t columns, int64_t rows, const std::byte* from,
+                  std::byte* tile) {
   if (rows < kTileRows) std::memset(tile, 0, kTileRows * row_bytes(format, columns));
   row_of(format).to_tile(columns / layout_of(format).size(), rows, from, tile);
 }
 
-void tile_to_rows(BlockFormat format, int64_t columns, int64_t rows, const std::byte* tile, std::byte* to) {
+void tile_to_rows(BlockFormat format, int64_t columns, int64_t rows, const std::byte* tile,
+                  std::byte* to) {
   row_of(format).to_rows(columns / layout_of(format).size(), rows, tile, to);
 }
 

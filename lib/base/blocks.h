@@ -22,7 +22,9 @@ inline int64_t row_bytes(BlockFormat format, int64_t columns) {
 }
 
 // Each moves up to 32 rows of `columns` elements. The rest of the tile gets zeros.
-void rows_to_tile(BlockFormat format, int64_t columns, int64_t rows, const std::byte* from, std::byte* tile);
-void tile_to_rows(BlockFormat format, int64_t columns, int64_t rows, const std::byte* tile, std::byte* to);
+void rows_to_tile(BlockFormat format, int64_t columns, int64_t rows, const std::byte* from,
+                  std::byte* tile);
+void tile_to_rows(BlockFormat format, int64_t columns, int64_t rows, const std::byte* tile,
+                  std::byte* to);
 
 }  // namespace tenon

@@ -13,7 +13,9 @@ class RowBlock {
       : tile_(matrix + (row / kTileRows * count + index) * (kTileRows * kBytes)),
         lane_(static_cast<int>(row % kTileRows)) {}
 
-  unsigned word(int index) const { return reinterpret_cast<const unsigned*>(tile_)[index * kTileRows + lane_]; }
+  unsigned word(int index) const {
+    return reinterpret_cast<const unsigned*>(tile_)[index * kTileRows + lane_];
+  }
   unsigned odd() const {
     const unsigned char* bytes = tile_ + kTileRows * 4 * kWords + lane_ * kOddBytes;
     return kOddBytes == 1 ? bytes[0] : bytes[0] | bytes[1] << 8;
@@ -22,16 +24,20 @@ class RowBlock {
 
   static float half(unsigned word) {
     unsigned size = word & 0x7FFF;
-    float value = size < 0x400 ? static_cast<float>(size) * 0x1p-24F : from_bits((size << 13) + ((size < 0x7C00 ? 112 : 224) << 23));
+    float value = size < 0x400 ? static_cast<float>(size) * 0x1p-24F
+                               : from_bits((size << 13) + ((size < 0x7C00 ? 112 : 224) << 23));
     return (word & 0x8000) != 0 ? -value : value;
   }
   static float real(unsigned word) { return static_cast<float>(static_cast<int>(word)); }
-  static float power(unsigned word) { return from_bits(word < 2 ? 0x200000U << word : (word - 1) << 23); }
+  static float power(unsigned word) {
+    return from_bits(word < 2 ? 0x200000U << word : (word - 1) << 23);
+  }
   static unsigned look_up(Table table, unsigned word) {
     unsigned entries = 0;
     for (int shift = 0; shift < 32; shift += 8) {
       unsigned index = word >> shift & 15;
-      entries |= static_cast<unsigned>((index < 8 ? table.low : table.high) >> index % 8 * 8 & 255) << shift;
+      entries |= static_cast<unsigned>((index < 8 ? table.low : table.high) >> index % 8 * 8 & 255)
+                 << shift;
     }
     return entries;
   }

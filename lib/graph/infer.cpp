@@ -216,7 +216,8 @@ Types infer_dequantize(const Node& node) {
 Types infer_byte_product(const Node& node) {
   Shape shape = operand(node, 0).shape;
   const Shape& tiles = operand(node, 1).shape;
-  expect(!shape.empty() && tiles.size() == 4 && shape.back() == 4 * tiles[1], node, "an operand that does not fit");
+  expect(!shape.empty() && tiles.size() == 4 && shape.back() == 4 * tiles[1], node,
+         "an operand that does not fit");
   shape.back() = node.get<attr::ByteTiles>().columns;
   return {{DType::kI32, shape}};
 }
@@ -224,7 +225,9 @@ Types infer_byte_product(const Node& node) {
 Types infer_block_product(const Node& node) {
   auto [format, rows, columns, transposed] = node.get<attr::Blocks>();
   Type type = operand(node, 0);
-  expect(type.dtype == DType::kF32 && !type.shape.empty() && type.shape.back() == (transposed ? columns : rows), node, "an operand that does not fit");
+  expect(type.dtype == DType::kF32 && !type.shape.empty() &&
+             type.shape.back() == (transposed ? columns : rows),
+         node, "an operand that does not fit");
   type.shape.back() = transposed ? rows : columns;
   return {type};
 }

@@ -30,7 +30,7 @@ inline constexpr Set kCanFail = 1 << 7;     // Its kernel may find an error, suc
 inline constexpr Set kEditsInput = 1 << 8;  // It changes part of its first input, perhaps in place.
 inline constexpr Set kStopsGradients = 1 << 9;
 inline constexpr Set kConvolution = 1 << 10;
-inline constexpr Set kHasBodies = 1 << 11;  // Its attributes hold functions.
+inline constexpr Set kHasBodies = 1 << 11;     // Its attributes hold functions.
 inline constexpr Set kStaysPending = 1 << 12;  // It never gets a buffer, and so keeps its inputs.
 // It runs plans of its own. A cancellation may stop one, so it counts as able to fail.
 inline constexpr Set kControl = kHasBodies | kAnchor | kCostly | kCanFail;
@@ -58,7 +58,9 @@ constexpr bool can_fail(Primitive primitive) { return has_traits(primitive, trai
 constexpr bool is_conv(Primitive primitive) { return has_traits(primitive, trait::kConvolution); }
 constexpr bool has_bodies(Primitive primitive) { return has_traits(primitive, trait::kHasBodies); }
 constexpr bool is_control(Primitive primitive) { return has_traits(primitive, trait::kControl); }
-constexpr bool stays_pending(Primitive primitive) { return has_traits(primitive, trait::kStaysPending); }
+constexpr bool stays_pending(Primitive primitive) {
+  return has_traits(primitive, trait::kStaysPending);
+}
 
 std::string_view name(Primitive primitive);
 

@@ -40,7 +40,8 @@ struct Fit {
       n = (n > most ? most : n) + kRounder - kRounder;
       Four miss = n * line.scale - line.minimum - x;
       sums = {sums[0] + miss * miss, sums[1] + n, sums[2] + n * n, sums[3] + x, sums[4] + n * x};
-      for (int lane = 0; numbers != nullptr && lane < 4; ++lane) numbers[i + lane] = static_cast<int8_t>(n[lane]);
+      for (int lane = 0; numbers != nullptr && lane < 4; ++lane)
+        numbers[i + lane] = static_cast<int8_t>(n[lane]);
     }
     auto total = [&](int i) { return sums[i][0] + sums[i][1] + (sums[i][2] + sums[i][3]); };
     error = total(0), n_sum = total(1), n_squares = total(2), x_sum = total(3), products = total(4);
@@ -51,7 +52,8 @@ struct Fit {
   Line free(int size) const {
     float spread = static_cast<float>(size) * n_squares - n_sum * n_sum;
     if (spread <= 0) return {0, std::max(-x_sum / static_cast<float>(size), 0.0F)};
-    Line line = {(static_cast<float>(size) * products - n_sum * x_sum) / spread, (n_sum * products - n_squares * x_sum) / spread};
+    Line line = {(static_cast<float>(size) * products - n_sum * x_sum) / spread,
+                 (n_sum * products - n_squares * x_sum) / spread};
     return line.minimum >= 0 ? line : through_zero();
   }
 
@@ -76,7 +78,8 @@ struct Search {
 };
 
 float farthest(const float* values, int count) {
-  return *std::max_element(values, values + count, [](float a, float b) { return std::abs(a) < std::abs(b); });
+  return *std::max_element(values, values + count,
+                           [](float a, float b) { return std::abs(a) < std::abs(b); });
 }
 
 // It maps the farthest value to numbers around the least, and refits the scale to each result.
@@ -103,18 +106,22 @@ Line best_free_line(const float* values, Grid grid) {
     float slack = 0.25F * static_cast<float>(step);
     float scale = (*highest - low) / (static_cast<float>(grid.most) + slack);
     // The slack lies at the top, or at the bottom.
-    for (float minimum : {-low, -low - slack * scale}) search.consider(Fit(values, grid, {scale, minimum}).free(grid.size));
+    for (float minimum : {-low, -low - slack * scale})
+      search.consider(Fit(values, grid, {scale, minimum}).free(grid.size));
   }
   return search.line;
 }
 
 // Gives each run the whole multiples of the units, near to its own line's, that suit it best.
-void fit_runs(const float* values, Grid grid, std::span<const Line> lines, int least, int most, SuperBlock& block) {
+void fit_runs(const float* values, Grid grid, std::span<const Line> lines, int least, int most,
+              SuperBlock& block) {
   auto nearest = [&](float value, float unit) {
-    return static_cast<int>(std::clamp<float>(std::nearbyint(value * inverse_or_zero(unit)), least, most));
+    return static_cast<int>(
+        std::clamp<float>(std::nearbyint(value * inverse_or_zero(unit)), least, most));
   };
   auto line_at = [&](int scale, int minimum) {
-    return Line{block.unit * static_cast<float>(scale), block.minimum_unit * static_cast<float>(minimum)};
+    return Line{block.unit * static_cast<float>(scale),
+                block.minimum_unit * static_cast<float>(minimum)};
   };
   int reach = block.minimum_unit != 0 ? 1 : 0;
   for (size_t run = 0; run < lines.size(); ++run, values += grid.size) {
@@ -130,7 +137,8 @@ void fit_runs(const float* values, Grid grid, std::span<const Line> lines, int l
         block.minimums[run] = static_cast<int8_t>(b);
       }
     }
-    Fit last(values, grid, line_at(block.scales[run], block.minimums[run]), &block.numbers[run * grid.size]);
+    Fit last(values, grid, line_at(block.scales[run], block.minimums[run]),
+             &block.numbers[run * grid.size]);
   }
 }
 
@@ -139,7 +147,9 @@ void fit_runs(const float* values, Grid grid, std::span<const Line> lines, int l
 PlainBlock search_plain(const float* values, Grid grid) {
   PlainBlock block = {as_half(farthest(values, grid.size) / static_cast<float>(grid.least)), {}};
   if (std::isinf(block.scale)) return block;
-  block.scale = best_through_zero(values, grid, [](float scale) { return as_half(std::clamp(scale, -65504.0F, 65504.0F)); }).scale;
+  block.scale = best_through_zero(values, grid, [](float scale) {
+                  return as_half(std::clamp(scale, -65504.0F, 65504.0F));
+                }).scale;
   Fit last(values, grid, {block.scale}, block.numbers.data());
   return block;
 }
@@ -158,7 +168,8 @@ SuperBlock search_signed_scales(const float* values, Grid grid) {
 
 SuperBlock search_with_minimums(const float* values, Grid grid) {
   std::array<Line, 8> lines;
-  for (size_t run = 0; run < lines.size(); ++run) lines[run] = best_free_line(values + run * grid.size, grid);
+  for (size_t run = 0; run < lines.size(); ++run)
+    lines[run] = best_free_line(values + run * grid.size, grid);
   SuperBlock block = {as_half(std::ranges::max(lines, {}, &Line::scale).scale / 63),
                       as_half(std::ranges::max(lines, {}, &Line::minimum).minimum / 63)};
   if (std::isfinite(block.unit + block.minimum_unit)) fit_runs(values, grid, lines, 0, 63, block);

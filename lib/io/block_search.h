@@ -19,7 +19,8 @@ struct PlainBlock {
   std::array<int8_t, 32> numbers;
 };
 
-// Each run's scale is a whole number of `unit`s, and its minimum of `minimum_unit`s, which are f16s.
+// Each run's scale is a whole number of `unit`s, and its minimum of `minimum_unit`s, which are
+// f16s.
 struct SuperBlock {
   float unit = 0;
   float minimum_unit = 0;

@@ -18,8 +18,18 @@ constexpr uint64_t kMostGgufHeaderBytes = 256 << 20;
 constexpr uint64_t kMostGgufEntries = 1'000'000;
 
 // The formats that files have and Tenon lacks, by their numbers.
-constexpr auto kOtherFormats = std::to_array<std::pair<uint32_t, std::string_view>>(
-    {{9, "Q8_1"}, {15, "Q8_K"}, {16, "IQ2_XXS"}, {17, "IQ2_XS"}, {18, "IQ3_XXS"}, {19, "IQ1_S"}, {21, "IQ3_S"}, {22, "IQ2_S"}, {29, "IQ1_M"}, {34, "TQ1_0"}, {35, "TQ2_0"}});
+constexpr auto kOtherFormats =
+    std::to_array<std::pair<uint32_t, std::string_view>>({{9, "Q8_1"},
+                                                          {15, "Q8_K"},
+                                                          {16, "IQ2_XXS"},
+                                                          {17, "IQ2_XS"},
+                                                          {18, "IQ3_XXS"},
+                                                          {19, "IQ1_S"},
+                                                          {21, "IQ3_S"},
+                                                          {22, "IQ2_S"},
+                                                          {29, "IQ1_M"},
+                                                          {34, "TQ1_0"},
+                                                          {35, "TQ2_0"}});
 
 // The header's many small fields, from few reads.
 class HeaderCursor {
@@ -32,8 +42,10 @@ class HeaderCursor {
   std::string_view take(uint64_t bytes) {
     constexpr uint64_t kWindow = 64 << 10;
     require_room(bytes, 1, "a field");
-    if (position_ + bytes > start_ + window_.size()) window_ = source_.text(start_ = position_, std::max(bytes, kWindow));
-    return std::string_view(window_).substr(std::exchange(position_, position_ + bytes) - start_, bytes);
+    if (position_ + bytes > start_ + window_.size())
+      window_ = source_.text(start_ = position_, std::max(bytes, kWindow));
+    return std::string_view(window_).substr(std::exchange(position_, position_ + bytes) - start_,
+                                            bytes);
   }
   template <class T>
   T number() {
@@ -44,16 +56,19 @@ class HeaderCursor {
   std::string string() { return std::string(take(number<uint64_t>())); }
   std::string name() {
     std::string text = string();
-    if (!is_utf8(text)) fail(Code::kFileError, "it is damaged: the name ", excerpt(text), " is not UTF-8");
+    if (!is_utf8(text))
+      fail(Code::kFileError, "it is damaged: the name ", excerpt(text), " is not UTF-8");
     return text;
   }
 
   // For `count` things that take at least `bytes` each.
   void require_room(uint64_t count, uint64_t bytes, std::string_view what) const {
     if (count > (source_.size() - position_) / bytes) {
-      fail(Code::kFileError, "it is cut short or damaged: ", what, " of ", count, " would pass its end, at ", source_.size(), " bytes");
+      fail(Code::kFileError, "it is cut short or damaged: ", what, " of ", count,
+           " would pass its end, at ", source_.size(), " bytes");
     }
-    if (position_ + count * bytes > kMostGgufHeaderBytes) fail(Code::kLimitExceeded, "its header is past the limit of 256 MiB");
+    if (position_ + count * bytes > kMostGgufHeaderBytes)
+      fail(Code::kLimitExceeded, "its header is past the limit of 256 MiB");
   }
 
  private:
@@ -69,7 +84,8 @@ TypedValue take_value(HeaderCursor& cursor) {
   if (value.type.element == ValueType::kArray) value.type = {cursor.number<uint32_t>(), true};
   int bytes = value.type.element_bytes();
   if (value.type.element == ValueType::kArray) fail(Code::kUnsupported, "it is an array of arrays");
-  if (bytes < 0) fail(Code::kFileError, "it is damaged: no type has the number ", value.type.element);
+  if (bytes < 0)
+    fail(Code::kFileError, "it is damaged: no type has the number ", value.type.element);
   auto copy_length = [&] {
     auto length = cursor.number<uint64_t>();
     value.bytes.append(reinterpret_cast<const char*>(&length), sizeof(length));
@@ -110,8 +126,11 @@ void take_description(HeaderCursor& cursor, GgufTensor& tensor) {
   }
   const auto* plain = std::ranges::find(gguf::kPlainTypes, number, &gguf::PlainType::number);
   if (plain == gguf::kPlainTypes.end()) {
-    const auto* other = std::ranges::find(kOtherFormats, number, [](const auto& each) { return each.first; });
-    fail(Code::kUnsupported, "its block type is ", other != kOtherFormats.end() ? concat(other->second) : concat(number), ", which Tenon does not read");
+    const auto* other =
+        std::ranges::find(kOtherFormats, number, [](const auto& each) { return each.first; });
+    fail(Code::kUnsupported, "its block type is ",
+         other != kOtherFormats.end() ? concat(other->second) : concat(number),
+         ", which Tenon does not read");
   }
   tensor.type.dtype = plain->dtype;
   validate_shape(tensor.type.dtype, tensor.type.shape);
@@ -132,17 +151,21 @@ struct GgufHeader {
     HeaderCursor cursor(source);
     cursor.take(gguf::kMagic.size());
     auto version = cursor.number<uint32_t>();
-    if (version != 0 && version % 0x1000000 == 0) fail(Code::kUnsupported, "it is GGUF for big-endian processors");
-    if (version != 2 && version != 3) fail(Code::kUnsupported, "it is version ", version, " of GGUF, and Tenon reads 2 and 3");
+    if (version != 0 && version % 0x1000000 == 0)
+      fail(Code::kUnsupported, "it is GGUF for big-endian processors");
+    if (version != 2 && version != 3)
+      fail(Code::kUnsupported, "it is version ", version, " of GGUF, and Tenon reads 2 and 3");
     auto tensor_count = cursor.number<uint64_t>();
     auto key_count = cursor.number<uint64_t>();
     cursor.require_room(tensor_count, 24, "a count of tensors");
     cursor.require_room(key_count, 13, "a count of keys");
-    if (std::max(tensor_count, key_count) > kMostGgufEntries) fail(Code::kLimitExceeded, "it has more than ", kMostGgufEntries, " tensors or keys");
+    if (std::max(tensor_count, key_count) > kMostGgufEntries)
+      fail(Code::kLimitExceeded, "it has more than ", kMostGgufEntries, " tensors or keys");
     for (uint64_t i = 0; i < key_count; ++i) {
       std::string key = cursor.name();
       concerning("the key " + excerpt(key), [&] {
-        if (!metadata.emplace(key, take_value(cursor)).second) fail(Code::kFileError, "it is there twice");
+        if (!metadata.emplace(key, take_value(cursor)).second)
+          fail(Code::kFileError, "it is there twice");
       });
     }
     for (uint64_t i = 0; i < tensor_count; ++i) {
@@ -163,9 +186,11 @@ struct GgufHeader {
     uint64_t end = 0;
     for (const GgufTensor* tensor : order) {
       if (tensor->offset > room || tensor->bytes > room - tensor->offset) {
-        fail(Code::kFileError, "it is cut short: the tensor ", excerpt(tensor->name), " takes ", tensor->bytes, " bytes from ", tensor->offset, ", of ", room);
+        fail(Code::kFileError, "it is cut short: the tensor ", excerpt(tensor->name), " takes ",
+             tensor->bytes, " bytes from ", tensor->offset, ", of ", room);
       }
-      if (tensor->offset < end) fail(Code::kFileError, "the tensor ", excerpt(tensor->name), " overlaps another");
+      if (tensor->offset < end)
+        fail(Code::kFileError, "the tensor ", excerpt(tensor->name), " overlaps another");
       end = tensor->offset + tensor->bytes;
     }
   }
@@ -194,28 +219,37 @@ void read_gguf_part(const Work& work, const Source& source, GgufHeader header, S
     if (!key.starts_with(gguf::kSplitKeyPrefix)) store.set_metadata(key, std::move(value));
   }
   for (const GgufTensor& tensor : header.tensors) {
-    if (store.has(tensor.name)) source.refuse("the tensor ", excerpt(tensor.name), " is there twice");
+    if (store.has(tensor.name))
+      source.refuse("the tensor ", excerpt(tensor.name), " is there twice");
     work.cancellation.check();
     RangeStream stream(source, header.data_start + tensor.offset, tensor.bytes);
     auto fill = [&](int64_t /*first*/, int64_t count, std::byte* to) {
       stream.read(to, count * row_bytes(tensor.format, tensor.type.shape.back()));
     };
-    store.put({tensor.name, tensor.format == BlockFormat::kNone ? read_elements(work.device, stream, tensor.type) : quantized_from_rows(work.device, tensor.format, tensor.type.shape, fill)});
+    store.put({tensor.name,
+               tensor.format == BlockFormat::kNone
+                   ? read_elements(work.device, stream, tensor.type)
+                   : quantized_from_rows(work.device, tensor.format, tensor.type.shape, fill)});
   }
 }
 
 // "-00001-of-00003.gguf", from a part's number and the text of the count.
 std::string part_ending(const std::string& number, const std::string& count) {
-  auto padded = [](const std::string& digits) { return std::string(5 - std::min<size_t>(digits.size(), 5), '0') + digits; };
+  auto padded = [](const std::string& digits) {
+    return std::string(5 - std::min<size_t>(digits.size(), 5), '0') + digits;
+  };
   return concat("-", padded(number), "-of-", padded(count), ".gguf");
 }
 
-void read_gguf_parts(const Work& work, const Source& given, const GgufHeader& header, Store& store) {
+void read_gguf_parts(const Work& work, const Source& given, const GgufHeader& header,
+                     Store& store) {
   const std::string count = header.text_of("split.count", "1");
   const std::string& path = given.name();
   size_t ending = part_ending("1", count).size();
   if (path.size() < ending || !path.ends_with(part_ending("1", count).substr(6))) {
-    given.refuse("it is one of ", excerpt(count), " parts, so it must be loaded by a path that ends like ", excerpt(part_ending("1", count)));
+    given.refuse("it is one of ", excerpt(count),
+                 " parts, so it must be loaded by a path that ends like ",
+                 excerpt(part_ending("1", count)));
   }
   for (int index = 0; concat(index) != count; ++index) {
     Source source(path.substr(0, path.size() - ending) + part_ending(concat(index + 1), count));
@@ -225,7 +259,8 @@ void read_gguf_parts(const Work& work, const Source& given, const GgufHeader& he
     }
     read_gguf_part(work, source, std::move(own), store);
   }
-  if (std::string total = header.text_of("split.tensors.count", concat(store.count())); total != concat(store.count())) {
+  if (std::string total = header.text_of("split.tensors.count", concat(store.count()));
+      total != concat(store.count())) {
     given.refuse("its parts have ", store.count(), " tensors, and not ", excerpt(total));
   }
 }
@@ -236,8 +271,10 @@ uint32_t gguf::alignment_in(const Store::TypedMetadata& metadata) {
   auto found = metadata.find(kAlignmentKey);
   if (found == metadata.end()) return 32;
   uint32_t alignment = 0;
-  if (found->second.type.name() == "u32") std::memcpy(&alignment, found->second.bytes.data(), sizeof(alignment));
-  if (!std::has_single_bit(alignment)) fail(Code::kInvalidArgument, kAlignmentKey, " must be a u32, and a power of 2");
+  if (found->second.type.name() == "u32")
+    std::memcpy(&alignment, found->second.bytes.data(), sizeof(alignment));
+  if (!std::has_single_bit(alignment))
+    fail(Code::kInvalidArgument, kAlignmentKey, " must be a u32, and a power of 2");
   return alignment;
 }
 

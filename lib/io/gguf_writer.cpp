@@ -43,26 +43,33 @@ BlockFormat saved_format(const Store::Entry& entry) {
 int64_t saved_bytes(const Store::Entry& entry) {
   const auto& [dtype, shape] = entry.type();
   BlockFormat format = saved_format(entry);
-  return format == BlockFormat::kNone ? byte_count(dtype, shape) : checked_block_bytes(format, shape);
+  return format == BlockFormat::kNone ? byte_count(dtype, shape)
+                                      : checked_block_bytes(format, shape);
 }
 
 uint32_t saved_type(const Store::Entry& entry) {
   if (entry.name.size() > kMostGgufNameBytes || entry.type().shape.size() > kMostGgufAxes) {
-    fail(Code::kUnsupported, "GGUF cannot hold ", entry.name, ", which is ", entry.type(), ": a name has at most ", kMostGgufNameBytes, " bytes, and a tensor ", kMostGgufAxes, " axes");
+    fail(Code::kUnsupported, "GGUF cannot hold ", entry.name, ", which is ", entry.type(),
+         ": a name has at most ", kMostGgufNameBytes, " bytes, and a tensor ", kMostGgufAxes,
+         " axes");
   }
   if (saved_format(entry) != BlockFormat::kNone) return layout_of(saved_format(entry)).file_type;
-  const auto* plain = std::ranges::find(gguf::kPlainTypes, entry.type().dtype, &gguf::PlainType::dtype);
-  if (plain == gguf::kPlainTypes.end()) fail(Code::kUnsupported, "GGUF cannot hold ", entry.name, ", which is ", entry.type().dtype);
+  const auto* plain =
+      std::ranges::find(gguf::kPlainTypes, entry.type().dtype, &gguf::PlainType::dtype);
+  if (plain == gguf::kPlainTypes.end())
+    fail(Code::kUnsupported, "GGUF cannot hold ", entry.name, ", which is ", entry.type().dtype);
   return plain->number;
 }
 
-std::string gguf_header(std::span<const Store::Entry> entries, const Store::TypedMetadata& metadata) {
+std::string gguf_header(std::span<const Store::Entry> entries,
+                        const Store::TypedMetadata& metadata) {
   HeaderWriter header;
   header.number<uint32_t>(3);
   header.number<uint64_t>(entries.size());
   header.number<uint64_t>(metadata.size());
   for (const auto& [key, value] : metadata) {
-    if (key.starts_with(gguf::kSplitKeyPrefix)) fail(Code::kInvalidArgument, "GGUF reserves the key ", key, " for files in parts");
+    if (key.starts_with(gguf::kSplitKeyPrefix))
+      fail(Code::kInvalidArgument, "GGUF reserves the key ", key, " for files in parts");
     header.string(key);
     header.value(value);
   }
@@ -87,7 +94,8 @@ void store_save_gguf(const Work& work, const Store& store, std::string_view path
   int64_t alignment = gguf::alignment_in(metadata);
   std::string header = gguf_header(entries, metadata);
   std::vector<Store::Entry> plain = entries;
-  std::erase_if(plain, [](const Store::Entry& entry) { return saved_format(entry) != BlockFormat::kNone; });
+  std::erase_if(
+      plain, [](const Store::Entry& entry) { return saved_format(entry) != BlockFormat::kNone; });
   std::vector<Ref<Buffer>> buffers = snapshot(work, plain);
 
   Replacement file = replace(path);
@@ -102,7 +110,8 @@ void store_save_gguf(const Work& work, const Store& store, std::string_view path
     if (saved_format(entry) == BlockFormat::kNone) {
       write_elements(work.device, file, **next++, entry.type());
     } else {
-      take_rows(work, entry.tensor, [&](std::span<const std::byte> rows) { file.write(rows.data(), rows.size()); });
+      take_rows(work, entry.tensor,
+                [&](std::span<const std::byte> rows) { file.write(rows.data(), rows.size()); });
     }
     pad_after(saved_bytes(entry));
   }

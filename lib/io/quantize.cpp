@@ -92,12 +92,16 @@ Encode* encoder_for(BlockFormat format) {
 }
 
 // Whether the values, and so the block's scales, were within range.
-bool encode_blocks(Encode* encode, const blocks::Layout& layout, const float* values, int64_t count, std::byte* to) {
+bool encode_blocks(Encode* encode, const blocks::Layout& layout, const float* values, int64_t count,
+                   std::byte* to) {
   constexpr float kTooLarge = 0x1p40F;
-  if (!std::all_of(values, values + count * layout.size(), [](float x) { return std::abs(x) < kTooLarge; })) return false;
+  if (!std::all_of(values, values + count * layout.size(),
+                   [](float x) { return std::abs(x) < kTooLarge; }))
+    return false;
   std::fill_n(to, count * layout.bytes(), std::byte{0});
   BlockWriter writer{to};
-  for (int64_t i = 0; i < count; ++i, writer.bytes += layout.bytes()) encode(values + i * layout.size(), writer);
+  for (int64_t i = 0; i < count; ++i, writer.bytes += layout.bytes())
+    encode(values + i * layout.size(), writer);
   return writer.is_finite;
 }
 
@@ -114,20 +118,25 @@ Tensor quantize(const Work& work, const Tensor& weight, BlockFormat format) {
 
   StandardFloatMode mode;
   Workers workers;
-  if (work.device.backend().place().is_host()) workers.set_threads(work.device.option(Option::kThreads));
-  return quantized_from_rows(work.device, format, weight.shape(), [&](int64_t first, int64_t count, std::byte* to) {
-    constexpr int64_t kPieceElements = 1 << 14;
-    work.cancellation.check();
-    int64_t blocks = count * columns / layout.size();
-    int64_t step = kPieceElements / layout.size();
-    std::atomic<bool> is_in_range = true;
-    workers.run(divide_up(blocks, step), workers.threads(), [&](int64_t piece, int /*thread*/) {
-      const float* from = values + first * columns + piece * kPieceElements;
-      if (!encode_blocks(encode, layout, from, std::min(step, blocks - piece * step), to + piece * step * layout.bytes())) is_in_range = false;
-    });
-    if (is_in_range) return;
-    fail(Code::kInvalidArgument, "weight, ", weight, ", holds NaN, an infinity, or a value too large for the f16 scales of ", format);
-  });
+  if (work.device.backend().place().is_host())
+    workers.set_threads(work.device.option(Option::kThreads));
+  return quantized_from_rows(
+      work.device, format, weight.shape(), [&](int64_t first, int64_t count, std::byte* to) {
+        constexpr int64_t kPieceElements = 1 << 14;
+        work.cancellation.check();
+        int64_t blocks = count * columns / layout.size();
+        int64_t step = kPieceElements / layout.size();
+        std::atomic<bool> is_in_range = true;
+        workers.run(divide_up(blocks, step), workers.threads(), [&](int64_t piece, int /*thread*/) {
+          const float* from = values + first * columns + piece * kPieceElements;
+          if (!encode_blocks(encode, layout, from, std::min(step, blocks - piece * step),
+                             to + piece * step * layout.bytes()))
+            is_in_range = false;
+        });
+        if (is_in_range) return;
+        fail(Code::kInvalidArgument, "weight, ", weight,
+             ", holds NaN, an infinity, or a value too large for the f16 scales of ", format);
+      });
 }
 
 }  // namespace tenon::io

@@ -141,7 +141,8 @@ std::string metadata_member(const Store::TypedMetadata& metadata) {
   return members.empty() ? "" : concat(quote_json(kMetadataName), ":{", members, "}");
 }
 
-std::string write_header(std::span<const Store::Entry> entries, const Store::TypedMetadata& metadata) {
+std::string write_header(std::span<const Store::Entry> entries,
+                         const Store::TypedMetadata& metadata) {
   std::string members = metadata_member(metadata);
   int64_t end = 0;
   for (const Store::Entry& entry : entries) {

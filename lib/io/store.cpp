@@ -29,7 +29,8 @@ std::string checked_name(std::string_view name) {
 Store::Metadata recorded_owners(const Store::TypedMetadata& metadata) {
   Store::Metadata owners;
   for (const auto& [key, name] : metadata) {
-    if (key.starts_with(kOwnerKeyPrefix)) owners.emplace(key.substr(kOwnerKeyPrefix.size()), name.text());
+    if (key.starts_with(kOwnerKeyPrefix))
+      owners.emplace(key.substr(kOwnerKeyPrefix.size()), name.text());
   }
   return owners;
 }
@@ -87,7 +88,8 @@ void Store::merge(const Store& other, std::string_view prefix) {
   for (Entry& entry : arrivals) put(std::move(entry));
   std::lock_guard guard(mutex_);
   for (const auto& [place, name] : owner_names) {
-    metadata_.insert_or_assign(concat(kOwnerKeyPrefix, prefix, place), TypedValue{concat(prefix, name)});
+    metadata_.insert_or_assign(concat(kOwnerKeyPrefix, prefix, place),
+                               TypedValue{concat(prefix, name)});
   }
 }
 
@@ -111,15 +113,16 @@ void Store::set_metadata(std::string_view key, TypedValue value) {
   std::lock_guard guard(mutex_);
   if (key == kFormatKey) {
     if (value.text() == kFormat) return;
-    fail(Code::kUnsupported, "the checkpoint has format ", value.text(), ", and this release reads 1 and ",
-         kFormat);
+    fail(Code::kUnsupported, "the checkpoint has format ", value.text(),
+         ", and this release reads 1 and ", kFormat);
   }
   metadata_.insert_or_assign(std::string(key), std::move(value));
 }
 
 Store::TypedMetadata Store::metadata() const {
   TypedMetadata all;
-  for (const auto& [place, name] : owner_names()) all.emplace(concat(kOwnerKeyPrefix, place), TypedValue{name});
+  for (const auto& [place, name] : owner_names())
+    all.emplace(concat(kOwnerKeyPrefix, place), TypedValue{name});
   if (!all.empty()) all.emplace(kFormatKey, TypedValue{std::string(kFormat)});
   std::lock_guard guard(mutex_);
   for (const auto& piece : metadata_) {

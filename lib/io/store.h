@@ -90,11 +90,16 @@ inline void store_merge(Store& store, const Store& other, std::string_view prefi
   store.merge(other, prefix);
 }
 void store_set_metadata(Store& store, std::string_view key, std::string_view value);
-inline void store_set_typed_metadata(Store& store, std::string_view key, std::string_view value, std::string_view type) {
+inline void store_set_typed_metadata(Store& store, std::string_view key, std::string_view value,
+                                     std::string_view type) {
   store.set_metadata(key, TypedValue::parse(ValueType::named(type), value));
 }
-inline std::string store_metadata(const Store& store, std::string_view key) { return store.metadata_value(key).text(); }
-inline std::string store_metadata_type(const Store& store, std::string_view key) { return store.metadata_value(key).type.name(); }
+inline std::string store_metadata(const Store& store, std::string_view key) {
+  return store.metadata_value(key).text();
+}
+inline std::string store_metadata_type(const Store& store, std::string_view key) {
+  return store.metadata_value(key).type.name();
+}
 inline size_t store_metadata_count(const Store& store) { return store.metadata_count(); }
 inline std::string store_metadata_key(const Store& store, int64_t index) {
   return store.metadata_key(index);

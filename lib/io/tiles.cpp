@@ -25,12 +25,14 @@ int64_t rows_at_once(int64_t row_bytes) {
 int64_t checked_block_bytes(BlockFormat format, const Shape& shape) {
   validate_shape(DType::kF32, shape);
   if (shape.empty() || shape.back() % layout_of(format).size() != 0) {
-    fail(Code::kShapeMismatch, "the shape is ", shape, ", but for ", format, " its last size must be a multiple of ", layout_of(format).size());
+    fail(Code::kShapeMismatch, "the shape is ", shape, ", but for ", format,
+         " its last size must be a multiple of ", layout_of(format).size());
   }
   return row_bytes(format, element_count(shape));
 }
 
-Tensor quantized_from_rows(Device& device, BlockFormat format, const Shape& shape, const FillRows& fill) {
+Tensor quantized_from_rows(Device& device, BlockFormat format, const Shape& shape,
+                           const FillRows& fill) {
   int64_t columns = shape.back();
   int64_t width = row_bytes(format, columns);
   int64_t rows = width == 0 ? 0 : element_count(shape) / columns;
@@ -47,14 +49,16 @@ Tensor quantized_from_rows(Device& device, BlockFormat format, const Shape& shap
     int64_t count = std::min(step, rows - first);
     fill(first, count, some.get());
     for (int64_t row = 0; row < count; row += kTileRows) {
-      rows_to_tile(format, columns, std::min<int64_t>(kTileRows, count - row), &some[row * width], tiles + (first + row) * width);
+      rows_to_tile(format, columns, std::min<int64_t>(kTileRows, count - row), &some[row * width],
+                   tiles + (first + row) * width);
     }
   }
   if (staged && rows > 0) device.backend().upload(*buffer, tiles);
   return ops::quantized_from_tiles(constant(type, std::move(buffer)), format, shape);
 }
 
-void take_rows(const Work& work, const Tensor& x, const std::function<void(std::span<const std::byte>)>& take) {
+void take_rows(const Work& work, const Tensor& x,
+               const std::function<void(std::span<const std::byte>)>& take) {
   if (element_count(x.shape()) == 0) return;
   auto [format, rows, columns, transposed] = x.node().get<attr::Blocks>();
   Ref<Buffer> tiles = on_host(work.device, buffer_of(work, x.node().inputs[0]));
@@ -64,7 +68,8 @@ void take_rows(const Work& work, const Tensor& x, const std::function<void(std::
   for (int64_t first = 0; first < rows; first += step) {
     int64_t count = std::min(step, rows - first);
     for (int64_t row = 0; row < count; row += kTileRows) {
-      tile_to_rows(format, columns, std::min<int64_t>(kTileRows, count - row), tiles->data() + (first + row) * width, &some[row * width]);
+      tile_to_rows(format, columns, std::min<int64_t>(kTileRows, count - row),
+                   tiles->data() + (first + row) * width, &some[row * width]);
     }
     take(std::span(some).first(count * width));
   }

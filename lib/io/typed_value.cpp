@@ -54,7 +54,8 @@ bool bool_from_text(std::string_view text, std::string& bytes) {
 
 void string_to_json(std::string_view& bytes, bool /*is_json*/, std::string& text) {
   auto length = take_number<uint64_t>(bytes);
-  text += nlohmann::json(bytes.substr(0, length)).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  text += nlohmann::json(bytes.substr(0, length))
+              .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   bytes.remove_prefix(length);
 }
 
@@ -78,13 +79,18 @@ constexpr Element number_named(std::string_view name) {
 
 // By their numbers in a file.
 constexpr std::array kElements = {
-    number_named<uint8_t>("u8"),   number_named<int8_t>("i8"),
-    number_named<uint16_t>("u16"), number_named<int16_t>("i16"),
-    number_named<uint32_t>("u32"), number_named<int32_t>("i32"),
-    number_named<float>("f32"),    Element{"bool", 1, bool_to_text, bool_from_text},
+    number_named<uint8_t>("u8"),
+    number_named<int8_t>("i8"),
+    number_named<uint16_t>("u16"),
+    number_named<int16_t>("i16"),
+    number_named<uint32_t>("u32"),
+    number_named<int32_t>("i32"),
+    number_named<float>("f32"),
+    Element{"bool", 1, bool_to_text, bool_from_text},
     Element{"string", 0, string_to_json, string_from_text},
     Element{"", -1, nullptr, nullptr},
-    number_named<uint64_t>("u64"), number_named<int64_t>("i64"),
+    number_named<uint64_t>("u64"),
+    number_named<int64_t>("i64"),
     number_named<double>("f64"),
 };
 
@@ -93,8 +99,12 @@ bool array_from_text(ValueType type, std::string_view text, std::string& bytes) 
   if (!entries.is_array()) return false;
   put_number<uint64_t>(bytes, entries.size());
   return std::ranges::all_of(entries, [&](const nlohmann::json& entry) {
-    if (entry.is_structured() || entry.is_string() != (type.element == ValueType::kString)) return false;
-    return kElements[type.element].from_text(entry.is_string() ? entry.get<std::string>() : entry.is_null() ? "nan" : entry.dump(), bytes);
+    if (entry.is_structured() || entry.is_string() != (type.element == ValueType::kString))
+      return false;
+    return kElements[type.element].from_text(entry.is_string() ? entry.get<std::string>()
+                                             : entry.is_null() ? "nan"
+                                                               : entry.dump(),
+                                             bytes);
   });
 }
 
@@ -102,21 +112,29 @@ bool array_from_text(ValueType type, std::string_view text, std::string& bytes) 
 
 ValueType ValueType::named(std::string_view name) {
   bool is_array = name.ends_with("[]");
-  const auto* found = std::ranges::find(kElements, name.substr(0, name.size() - (is_array ? 2 : 0)), &Element::name);
+  const auto* found = std::ranges::find(kElements, name.substr(0, name.size() - (is_array ? 2 : 0)),
+                                        &Element::name);
   if (found == kElements.end() || found->bytes < 0) {
-    fail(Code::kInvalidArgument, "value_type is \"", excerpt(name), "\", but must be one such as u32, i64, f32, bool, string or string[]");
+    fail(Code::kInvalidArgument, "value_type is \"", excerpt(name),
+         "\", but must be one such as u32, i64, f32, bool, string or string[]");
   }
   return {static_cast<uint32_t>(found - kElements.begin()), is_array};
 }
 
-std::string ValueType::name() const { return concat(kElements[element].name, is_array ? "[]" : ""); }
+std::string ValueType::name() const {
+  return concat(kElements[element].name, is_array ? "[]" : "");
+}
 
-int ValueType::element_bytes() const { return element < kElements.size() ? kElements[element].bytes : -1; }
+int ValueType::element_bytes() const {
+  return element < kElements.size() ? kElements[element].bytes : -1;
+}
 
 TypedValue TypedValue::parse(ValueType type, std::string_view text) {
   if (type.element == ValueType::kString && !type.is_array) return {std::string(text)};
   TypedValue value = {{}, type};
-  if (type.is_array ? array_from_text(type, text, value.bytes) : kElements[type.element].from_text(text, value.bytes)) return value;
+  if (type.is_array ? array_from_text(type, text, value.bytes)
+                    : kElements[type.element].from_text(text, value.bytes))
+    return value;
   fail(Code::kInvalidArgument, "value is \"", excerpt(text), "\", which is no ", type.name());
 }
 

@@ -1,4 +1,5 @@
-// Metadata that has one of GGUF's types. It is kept as a file has it, and is text only when asked for.
+// Metadata that has one of GGUF's types. It is kept as a file has it, and is text only when asked
+// for.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +24,8 @@ struct ValueType {
 };
 
 struct TypedValue {
-  // A number as it is usually written, true or false, or a JSON array. Throws if `type` cannot hold it.
+  // A number as it is usually written, true or false, or a JSON array. Throws if `type` cannot hold
+  // it.
   static TypedValue parse(ValueType type, std::string_view text);
   std::string text() const;
 

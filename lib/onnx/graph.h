@@ -18,7 +18,8 @@ using ValueIds = SmallVector<ValueId, 4>;
 struct GraphNode;
 class Recorder;
 
-// Records a node's one result another way: see shortcuts.h. It gives none if the shapes forbid that.
+// Records a node's one result another way: see shortcuts.h. It gives none if the shapes forbid
+// that.
 using Shortcut = std::function<Tensor(Recorder&)>;
 
 // What a file says of an input or an output. It may be wrong.

@@ -11,20 +11,27 @@
 namespace tenon::ops {
 namespace {
 
-void check_bytes(const Tensor& x, const Tensor& zero, std::string_view name, int64_t inner_from_end) {
-  if (!is_integer(x.dtype()) || size_of(x.dtype()) != 1) fail(Code::kTypeMismatch, name, " is ", x, ", but must hold i8 or u8");
+void check_bytes(const Tensor& x, const Tensor& zero, std::string_view name,
+                 int64_t inner_from_end) {
+  if (!is_integer(x.dtype()) || size_of(x.dtype()) != 1)
+    fail(Code::kTypeMismatch, name, " is ", x, ", but must hold i8 or u8");
   if (x.rank() == 0) fail(Code::kShapeMismatch, name, " is ", x, ", but must have an axis");
   if (!zero) return;
-  if (zero.dtype() != x.dtype() && !zero.is_weak()) fail(Code::kTypeMismatch, name, "_zero is ", zero, ", but ", name, " is ", x);
+  if (zero.dtype() != x.dtype() && !zero.is_weak())
+    fail(Code::kTypeMismatch, name, "_zero is ", zero, ", but ", name, " is ", x);
   int64_t inner = std::ssize(zero.shape()) - std::min(inner_from_end, std::ssize(x.shape()));
   std::optional<Shape> shape = broadcast_shapes(zero.shape(), x.shape());
-  if (zero.rank() > x.rank() || !shape || !std::ranges::equal(*shape, x.shape(), std::not_fn(differ)) || (inner >= 0 && zero.shape()[inner] != 1)) {
-    fail(Code::kShapeMismatch, name, "_zero is ", zero, ", but must broadcast to ", name, ", ", x, ", and be the same along its inner axis");
+  if (zero.rank() > x.rank() || !shape ||
+      !std::ranges::equal(*shape, x.shape(), std::not_fn(differ)) ||
+      (inner >= 0 && zero.shape()[inner] != 1)) {
+    fail(Code::kShapeMismatch, name, "_zero is ", zero, ", but must broadcast to ", name, ", ", x,
+         ", and be the same along its inner axis");
   }
 }
 
 // Float products of runs of the inner axis. The right operand takes two bytes for each element.
-Tensor product_in_floats(const Tensor& a, const Tensor& b, const Tensor& a_zero, const Tensor& b_zero) {
+Tensor product_in_floats(const Tensor& a, const Tensor& b, const Tensor& a_zero,
+                         const Tensor& b_zero) {
   constexpr int64_t kExactTerms = 256;  // In f32, whatever the zero points.
   constexpr int64_t kMostRuns = 256;
   auto centered = [](const Tensor& x, const Tensor& zero, DType dtype) {
@@ -75,18 +82,24 @@ Tensor byte_tiles_of(const Tensor& matrix) {
 }  // namespace
 
 // The zero points come off afterwards: (a - x)(b - y) is a b - x (b - y) - a y.
-Tensor integer_matmul(const Tensor& a, const Tensor& b, const Tensor& a_zero, const Tensor& b_zero) {
+Tensor integer_matmul(const Tensor& a, const Tensor& b, const Tensor& a_zero,
+                      const Tensor& b_zero) {
   check_bytes(a, a_zero, "a", 1);
   check_bytes(b, b_zero, "b", 2);
   int64_t inner = b.shape()[b.rank() == 1 ? 0 : b.rank() - 2];
-  if (differ(a.shape().back(), inner)) fail(Code::kShapeMismatch, "the inner sizes differ: a is ", a, ", b is ", b);
+  if (differ(a.shape().back(), inner))
+    fail(Code::kShapeMismatch, "the inner sizes differ: a is ", a, ", b is ", b);
   Tensor fitted = require_size(a, a.rank() - 1, inner);
-  if (b.rank() != 2 || inner <= 0 || b.shape()[1] <= 0) return product_in_floats(fitted, b, a_zero, b_zero);
+  if (b.rank() != 2 || inner <= 0 || b.shape()[1] <= 0)
+    return product_in_floats(fitted, b, a_zero, b_zero);
 
   auto [rows, row_zero] = with_byte_type(fitted, a_zero, DType::kU8);
   auto [matrix, column_zero] = with_byte_type(b, b_zero, DType::kI8);
-  Tensor sums = record(Primitive::kByteProduct, {padded_to(rows, {4}), byte_tiles_of(matrix)}, pack(attr::ByteTiles{b.shape()[1]}));
-  auto total = [](const Tensor& x, int64_t axis, bool keepdims) { return reduce(x, Combiner::kSum, {axis}, keepdims); };
+  Tensor sums = record(Primitive::kByteProduct, {padded_to(rows, {4}), byte_tiles_of(matrix)},
+                       pack(attr::ByteTiles{b.shape()[1]}));
+  auto total = [](const Tensor& x, int64_t axis, bool keepdims) {
+    return reduce(x, Combiner::kSum, {axis}, keepdims);
+  };
   Tensor wide = cast(matrix, DType::kI32);
   if (row_zero) sums = sums - row_zero * total(column_zero ? wide - column_zero : wide, 0, false);
   if (!column_zero) return sums;

@@ -31,13 +31,15 @@ Tensor rounded_in_parts(const Tensor& x) {
 
 Tensor quantized_from_tiles(const Tensor& tiles, BlockFormat format, const Shape& shape) {
   int64_t rows = element_count(IntSpan(shape).first(shape.size() - 1));
-  return record(Primitive::kQuantized, {tiles}, pack(attr::Blocks{format, rows, shape.back()}, shape));
+  return record(Primitive::kQuantized, {tiles},
+                pack(attr::Blocks{format, rows, shape.back()}, shape));
 }
 
 Tensor transposed_quantized(const Quantized& x) {
   auto [format, rows, columns, transposed] = x.matrix;
   return record(Primitive::kQuantized, {x.tiles},
-                pack(attr::Blocks{format, rows, columns, !transposed}, transposed ? Shape{rows, columns} : Shape{columns, rows}));
+                pack(attr::Blocks{format, rows, columns, !transposed},
+                     transposed ? Shape{rows, columns} : Shape{columns, rows}));
 }
 
 // It needs no lock, since the node stays pending.
@@ -84,13 +86,15 @@ Tensor spell_block_product(Tensor x, const Tensor& tiles, const attr::BlockProdu
   constexpr int64_t kMostElements = 1 << 22;
   const auto& [matrix, rounds, math] = attributes;
   if (rounds) x = rounded_in_parts(x);
-  int64_t step = std::max<int64_t>(kMostElements / matrix.columns / blocks::kTileRows, 1) * blocks::kTileRows;
+  int64_t step =
+      std::max<int64_t>(kMostElements / matrix.columns / blocks::kTileRows, 1) * blocks::kTileRows;
   Tensors results;
   for (int64_t first = 0; first < matrix.rows; first += step) {
     int64_t count = std::min(step, matrix.rows - first);
     Tensor gated = record(Primitive::kBarrier, {tiles, results.empty() ? x : results.back()});
     Tensor rows = rows_of(gated, matrix, arange(first, first + count));
-    Tensor part = matrix.transposed ? matmul(x, transpose(rows), {math}) : matmul(narrow(x, -1, first, count), rows, {math});
+    Tensor part = matrix.transposed ? matmul(x, transpose(rows), {math})
+                                    : matmul(narrow(x, -1, first, count), rows, {math});
     results.push_back(matrix.transposed || results.empty() ? part : results.back() + part);
   }
   return matrix.transposed ? concatenate(results, -1) : results.back();

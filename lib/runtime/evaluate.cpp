@@ -15,7 +15,9 @@ bool never_gets_buffer(const Tensor& tensor) {
   return tensor.node().primitive == Primitive::kScalar || stays_pending(tensor.node().primitive);
 }
 
-bool is_settled(const Tensor& tensor) { return tensor.node().is_computed() || never_gets_buffer(tensor); }
+bool is_settled(const Tensor& tensor) {
+  return tensor.node().is_computed() || never_gets_buffer(tensor);
+}
 
 void compute(const Work& work, TensorSpan tensors, PlanCache::Heat heat,
              Evaluation::Purpose purpose = Evaluation::Purpose::kValues) {

@@ -6,7 +6,8 @@
 
 namespace tenon {
 
-// Gives each tensor but a plain scalar or a quantised one a buffer, in one plan. On failure nothing changes.
+// Gives each tensor but a plain scalar or a quantised one a buffer, in one plan. On failure nothing
+// changes.
 void evaluate(const Work& work, TensorSpan tensors);
 // The two halves of that: the ordered custom ops recorded so far, and then the tensors.
 // A joint family hears of a failure among those ops under `occasion`.

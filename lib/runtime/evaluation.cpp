@@ -101,7 +101,8 @@ void Evaluation::visit(Node& node, std::span<const int32_t> inputs) {
   }
   key.add_node(node, inputs, given);
   bool may_be_kept = node.primitive != Primitive::kScalar && !stays_pending(node.primitive);
-  entries_.push_back({&node, number, !given && may_be_kept, false, static_cast<int32_t>(frame.input_count())});
+  entries_.push_back(
+      {&node, number, !given && may_be_kept, false, static_cast<int32_t>(frame.input_count())});
   if (node.primitive == Primitive::kScalar) scalars_.push_back(node.scalar);
   has_custom_history |= node.lineage.trainable && node.calls_back();
   if (given) {

@@ -23,8 +23,10 @@ void in_turn(const Work& work, const Load& load, const Attempt& attempt) {
 }
 
 // The caches are emptied only once the other runs have been waited for.
-inline Ref<Buffer> allocate_in(const Turn& turn, Device& device, int64_t bytes, Pool::Use use = Pool::Use::kTensor) {
-  return turn.has_waited_for_memory() ? device.allocate(bytes, use) : device.allocate_beside_caches(bytes, use);
+inline Ref<Buffer> allocate_in(const Turn& turn, Device& device, int64_t bytes,
+                               Pool::Use use = Pool::Use::kTensor) {
+  return turn.has_waited_for_memory() ? device.allocate(bytes, use)
+                                      : device.allocate_beside_caches(bytes, use);
 }
 
 // For a buffer that no run computes. It joins the queue only if memory is short.

@@ -30,7 +30,8 @@ std::vector<std::byte> tile_of(BlockFormat format, const std::vector<unsigned>& 
       size_t usual = engine();
       for (int i = 0; i < layout.bytes(); ++i) {
         bool differs = extremes.empty() || engine() % 8 == 0;
-        rows[at + i] = static_cast<std::byte>(differs ? engine() : extremes[usual % extremes.size()]);
+        rows[at + i] =
+            static_cast<std::byte>(differs ? engine() : extremes[usual % extremes.size()]);
       }
       rows_to_tile(format, layout.size(), 1, &rows[at], tile.data());
       dequantize_row(format, tile.data(), layout.size(), 0, values.data());
@@ -42,17 +43,20 @@ std::vector<std::byte> tile_of(BlockFormat format, const std::vector<unsigned>& 
 }
 
 // `x` has whole numbers, and 127 or its negative in every part, so rounding changes nothing.
-void check_kernels(BlockFormat format, ByteProducts kind, const std::vector<std::byte>& tile, const std::vector<float>& x) {
+void check_kernels(BlockFormat format, ByteProducts kind, const std::vector<std::byte>& tile,
+                   const std::vector<float>& x) {
   const BlockKernels& kernels = block_kernels(format, kind);
   std::vector<RoundedPart> rounded(kOperandRows * kBlockParts);
-  rounding_kernel(Simd::kPortable)(x.data(), std::ssize(rounded), layout_of(format).form.runs, kernels.zero, rounded.data());
+  rounding_kernel(Simd::kPortable)(x.data(), std::ssize(rounded), layout_of(format).form.runs,
+                                   kernels.zero, rounded.data());
   std::vector<std::byte> panel(kBlockParts * kernels.panel_part_bytes);
   kernels.unpack(tile.data(), kBlockParts, panel.data());
 
   std::vector<float> alone(kOperandRows * blocks::kTileRows);
   std::vector<float> weights(kBlockColumns);
   for (int64_t row = 0; row < kOperandRows; ++row) {
-    kernels.multiply_row(tile.data(), 1, &rounded[row * kBlockParts], kBlockParts, &alone[row * blocks::kTileRows]);
+    kernels.multiply_row(tile.data(), 1, &rounded[row * kBlockParts], kBlockParts,
+                         &alone[row * blocks::kTileRows]);
   }
   int wrong = 0;
   for (int64_t column = 0; column < blocks::kTileRows; ++column) {
@@ -71,7 +75,8 @@ void check_kernels(BlockFormat format, ByteProducts kind, const std::vector<std:
 
   for (int64_t rows = 1; rows <= kOperandRows; ++rows) {
     std::vector<float> together(rows * blocks::kTileRows);
-    kernels.multiply({panel.data(), kBlockParts, rounded.data(), rows, kBlockParts, together.data(), blocks::kTileRows, false, nullptr, 0});
+    kernels.multiply({panel.data(), kBlockParts, rounded.data(), rows, kBlockParts, together.data(),
+                      blocks::kTileRows, false, nullptr, 0});
     CHECK(std::equal(together.begin(), together.end(), alone.begin()));
   }
 }
@@ -103,18 +108,23 @@ TEST_CASE("blocks: every kind of kernel multiplies bytes exactly, for any number
   std::mt19937 engine(2);
   std::vector<uint8_t> x(kOperandRows * kGroups * 4);
   std::vector<int8_t> tile(kGroups * kColumns * 4);
-  std::ranges::generate(x, [&] { return std::clamp(static_cast<int>(engine() % 768) - 256, 0, 255); });
-  std::ranges::generate(tile, [&] { return std::clamp(static_cast<int>(engine() % 768) - 384, -128, 127); });
+  std::ranges::generate(x,
+                        [&] { return std::clamp(static_cast<int>(engine() % 768) - 256, 0, 255); });
+  std::ranges::generate(
+      tile, [&] { return std::clamp(static_cast<int>(engine() % 768) - 384, -128, 127); });
   std::vector<int32_t> expected(kOperandRows * kColumns);
   for (int64_t i = 0; i < std::ssize(expected); ++i) {
     for (int64_t k = 0; k < 4 * kGroups; ++k) {
-      expected[i] += x[i / kColumns * 4 * kGroups + k] * tile[(k / 4 * kColumns + i % kColumns) * 4 + k % 4];
+      expected[i] +=
+          x[i / kColumns * 4 * kGroups + k] * tile[(k / 4 * kColumns + i % kColumns) * 4 + k % 4];
     }
   }
   for (ByteProducts kind : {kPortable, kNeonDot, kAvx2, kAvxVnni, kAvx512Vnni}) {
     for (int64_t rows = 1; is_supported(kind) && rows <= kOperandRows; ++rows) {
       std::vector<int32_t> sums(rows * kColumns);
-      integer_kernels(kind).multiply_bytes({std::as_bytes(std::span(x)).data(), rows, kGroups, std::as_bytes(std::span(tile)).data(), sums.data(), kColumns});
+      integer_kernels(kind).multiply_bytes({std::as_bytes(std::span(x)).data(), rows, kGroups,
+                                            std::as_bytes(std::span(tile)).data(), sums.data(),
+                                            kColumns});
       CHECK(std::equal(sums.begin(), sums.end(), expected.begin()));
     }
   }

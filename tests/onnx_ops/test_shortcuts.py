@@ -87,7 +87,9 @@ LAYERS = {
 @pytest.mark.parametrize("name", LAYERS)
 def test_a_spelled_layer_keeps_its_values_in_fewer_steps(tn, name):
     nodes, kept, lost = LAYERS[name]
-    model = parse(f"layer (float[batch, 4, 5, 8] x) => (float[?, ?, ?, ?] y) {{ {nodes} }}", **WEIGHTS)
+    model = parse(
+        f"layer (float[batch, 4, 5, 8] x) => (float[?, ?, ?, ?] y) {{ {nodes} }}", **WEIGHTS
+    )
     x = floats(2, 4, 5, 8)
     assert_agrees(tn, model, x)
     plan = tn.string(tn.program_explain(load(tn, model), [upload(tn, x)], tn.PLAN_FORMAT_TEXT))
@@ -107,8 +109,20 @@ QUANTIZED |= {"scales": np.abs(floats(20)) / 100, "zeros": np.zeros(20, "i1")}
         ("MatMul(d, w)", (2, 3, 20), (20, 18), 0, "dot"),
         ("Gemm<transB = 1, alpha = 2.0>(d, w, b)", (3, 18), (20, 18), 0, "byte_product"),
         ("Conv(d, w, b)", (2, 16, 5, 4), (20, 16, 1, 1), 0, "byte_product"),
-        ("Conv<pads = [1, 0, 2, 1], strides = [2, 1]>(d, w)", (1, 17, 6, 5), (20, 17, 3, 2), 0, "byte_product"),
-        ('Conv<dilations = [2], auto_pad = "NOTSET">(d, w, b)', (2, 16, 9), (20, 16, 3), 0, "byte_product"),
+        (
+            "Conv<pads = [1, 0, 2, 1], strides = [2, 1]>(d, w)",
+            (1, 17, 6, 5),
+            (20, 17, 3, 2),
+            0,
+            "byte_product",
+        ),
+        (
+            'Conv<dilations = [2], auto_pad = "NOTSET">(d, w, b)',
+            (2, 16, 9),
+            (20, 16, 3),
+            0,
+            "byte_product",
+        ),
         ("Conv<group = 2>(d, w, b)", (1, 32, 4, 4), (20, 16, 3, 3), 0, "conv"),
     ],
 )

@@ -78,4 +78,6 @@ def rounded(x):
 def assert_close(tn, found, expected):
     values = tn.download(found).values
     assert values.shape == expected.shape
-    np.testing.assert_allclose(values, expected, rtol=0, atol=4e-6 * np.abs(expected).max(initial=0))
+    np.testing.assert_allclose(
+        values, expected, rtol=0, atol=4e-6 * np.abs(expected).max(initial=0)
+    )

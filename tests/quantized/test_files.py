@@ -163,7 +163,14 @@ def test_a_file_that_is_cut_anywhere_is_refused(tn, tmp_path):
 
 @pytest.mark.parametrize(
     ("value", "kind"),
-    [("256", "u8"), ("-1", "u32"), ("1.5", "i32"), ("yes", "bool"), ("[1]", "string[]"), ("1", "int")],
+    [
+        ("256", "u8"),
+        ("-1", "u32"),
+        ("1.5", "i32"),
+        ("yes", "bool"),
+        ("[1]", "string[]"),
+        ("1", "int"),
+    ],
 )
 def test_metadata_that_is_not_of_its_type_is_refused(tn, value, kind):
     with pytest.raises(TenonError) as caught:

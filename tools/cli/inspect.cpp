@@ -30,7 +30,8 @@ Format format_of(const std::string& path) {
   bool is_safetensors = start.size() > 8 && start.substr(4, 5) == std::string("\0\0\0\0{", 5);
   size_t first_word = start.find_first_not_of(" \t\r\n");
   bool is_index = first_word != std::string::npos && start[first_word] == '{';
-  if (is_safetensors || is_index || start.starts_with("PK") || start.starts_with("GGUF")) return Format::kStore;
+  if (is_safetensors || is_index || start.starts_with("PK") || start.starts_with("GGUF"))
+    return Format::kStore;
   // ONNX has no signature, but writers begin with the field that holds its version.
   if (start.starts_with('\x08')) return Format::kModel;
   // The file is most likely damaged, and the reader that its name suggests can best say how.

@@ -58,7 +58,8 @@ std::string dtype_name(tn_dtype dtype) {
 }
 
 std::string block_format_name(tn_block_format format) {
-  static constexpr std::array kNames{"", "Q8_0", "Q4_0", "Q4_1", "Q5_0", "Q5_1", "Q2_K", "Q3_K", "Q4_K", "Q5_K", "Q6_K", "IQ4_NL", "IQ4_XS", "MXFP4"};
+  static constexpr std::array kNames{"",     "Q8_0", "Q4_0", "Q4_1", "Q5_0",   "Q5_1",   "Q2_K",
+                                     "Q3_K", "Q4_K", "Q5_K", "Q6_K", "IQ4_NL", "IQ4_XS", "MXFP4"};
   return format < std::ssize(kNames) ? kNames[format] : "format " + std::to_string(format);
 }
 

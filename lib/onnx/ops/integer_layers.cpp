@@ -32,7 +32,8 @@ Tensor centered(const Tensor& x, const Tensor& zero, DType dtype) {
   return zero ? ops::cast(x, dtype) - ops::cast(zero, dtype) : ops::cast(x, dtype);
 }
 
-Tensor integer_product(const Tensor& a, const Tensor& a_zero, const Tensor& b, const Tensor& b_zero) {
+Tensor integer_product(const Tensor& a, const Tensor& a_zero, const Tensor& b,
+                       const Tensor& b_zero) {
   return ops::integer_matmul(a, b, for_rows(a_zero), for_columns(b_zero));
 }
 
@@ -40,12 +41,15 @@ Tensor integer_product(const Tensor& a, const Tensor& a_zero, const Tensor& b, c
 bool suits_byte_product(const OnnxNode& node, const Tensor& x, const Tensor& w) {
   constexpr int64_t kLeastChannels = 16;
   constexpr int64_t kMostTaps = 49;
-  return node.count("group", 1) == 1 && w.rank() == x.rank() && w.rank() >= 3 && !is_symbolic(w.shape()) && x.shape()[1] == w.shape()[1] &&
-         w.shape()[1] >= kLeastChannels && element_count(w.shape()) > 0 && element_count(spatial_sizes(w)) <= kMostTaps;
+  return node.count("group", 1) == 1 && w.rank() == x.rank() && w.rank() >= 3 &&
+         !is_symbolic(w.shape()) && x.shape()[1] == w.shape()[1] &&
+         w.shape()[1] >= kLeastChannels && element_count(w.shape()) > 0 &&
+         element_count(spatial_sizes(w)) <= kMostTaps;
 }
 
 // A row of the product is a window of x, with its channels last.
-Tensor conv_as_product(const OnnxNode& node, const Tensor& x, const Tensor& x_zero, const Tensor& w, const Tensor& w_zero) {
+Tensor conv_as_product(const OnnxNode& node, const Tensor& x, const Tensor& x_zero, const Tensor& w,
+                       const Tensor& w_zero) {
   Windows windows(node, spatial_sizes(w), spatial_sizes(x));
   Ints counts;
   Ints low(x.rank(), 0);
@@ -64,12 +68,15 @@ Tensor conv_as_product(const OnnxNode& node, const Tensor& x, const Tensor& x_ze
     for (const Tensor& coarse : std::exchange(taps, {})) {
       for (int64_t start = 0; start < windows.extent(axis); start += windows.dilations[axis]) {
         Tensor run = ops::narrow(coarse, static_cast<int64_t>(axis) + 1, start, span);
-        taps.push_back(ops::slice_axis(run, static_cast<int64_t>(axis) + 1, 0, INT64_MAX, windows.strides[axis]));
+        taps.push_back(ops::slice_axis(run, static_cast<int64_t>(axis) + 1, 0, INT64_MAX,
+                                       windows.strides[axis]));
       }
     }
   }
   Tensor matrix = ops::transpose(ops::flatten(ops::move_axis(w, 1, -1), 1));
-  return ops::move_axis(integer_product(taps.size() == 1 ? taps[0] : ops::concatenate(taps, -1), x_zero, matrix, w_zero), -1, 1);
+  return ops::move_axis(integer_product(taps.size() == 1 ? taps[0] : ops::concatenate(taps, -1),
+                                        x_zero, matrix, w_zero),
+                        -1, 1);
 }
 
 Tensor integer_conv(const OnnxNode& node, const Tensor& x, const Tensor& x_zero, const Tensor& w,
@@ -109,17 +116,19 @@ Results matmul_integer(const OnnxNode& node) {
 }
 
 Results conv_integer(const OnnxNode& node) {
-  return integer_conv(node, node.input(0), node.optional_scalar(2), node.input(1), zero_point(node, 3));
+  return integer_conv(node, node.input(0), node.optional_scalar(2), node.input(1),
+                      zero_point(node, 3));
 }
 
 Results qlinear_matmul(const OnnxNode& node) {
-  Tensor sums = integer_product(node.input(0), node.optional(2), node.input(3), zero_point(node, 5));
+  Tensor sums =
+      integer_product(node.input(0), node.optional(2), node.input(3), zero_point(node, 5));
   return rescaled(node, sums, scale_of_product(node.input(1), node.input(4)), 6);
 }
 
 Results qlinear_conv(const OnnxNode& node) {
-  Tensor sums =
-      integer_conv(node, node.input(0), node.optional_scalar(2), node.input(3), zero_point(node, 5));
+  Tensor sums = integer_conv(node, node.input(0), node.optional_scalar(2), node.input(3),
+                             zero_point(node, 5));
   if (node.has(8)) sums = sums + on_axis(node.input(8, 1), 1, sums.rank());
   return rescaled(node, sums, node.input(1) * parameter_along(node.input(4), 1, sums.rank()), 6);
 }
@@ -218,7 +227,8 @@ Tensor dequantized_product(const OnnxNode& node, bool transposes) {
   const Quantization* b = node.value(1).bytes.get();
   if (a == nullptr || b == nullptr || a->scale.rank() > 0 || b->integers.rank() != 2) return {};
   if (b->scale.rank() > 0 && b->axis != (transposes ? 0 : 1)) return {};
-  Tensor sums = integer_product(a->integers, a->zero, transposes ? ops::transpose(b->integers) : b->integers, b->zero);
+  Tensor sums = integer_product(a->integers, a->zero,
+                                transposes ? ops::transpose(b->integers) : b->integers, b->zero);
   return ops::cast(sums, DType::kF32) * scale_of_product(a->scale, b->scale);
 }
 
@@ -228,7 +238,8 @@ Tensor dequantized_conv(const OnnxNode& node) {
   if (x == nullptr || w == nullptr || x->scale.rank() > 0 || w->axis != 0) return {};
   if (!suits_byte_product(node, x->integers, w->integers)) return {};
   Tensor sums = conv_as_product(node, x->integers, x->zero, w->integers, w->zero);
-  return ops::cast(sums, DType::kF32) * parameter_along(scale_of_product(x->scale, w->scale), 1, sums.rank());
+  return ops::cast(sums, DType::kF32) *
+         parameter_along(scale_of_product(x->scale, w->scale), 1, sums.rank());
 }
 
 Family integer_layers_family() { return kIntegerLayers; }

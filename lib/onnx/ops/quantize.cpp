@@ -50,9 +50,12 @@ Results dequantize_linear(const OnnxNode& node) {
     bool is_uniform = element_count(node.input(1).shape()) == 1;
     Tensor zero = zero_point(node, 2);
     if (!zero || (zero.dtype() == x.dtype() && is_uniform == (element_count(zero.shape()) == 1))) {
-      auto shaped = [&](const Tensor& own) { return own && is_uniform ? ops::reshape(own, {}) : own; };
+      auto shaped = [&](const Tensor& own) {
+        return own && is_uniform ? ops::reshape(own, {}) : own;
+      };
       int64_t axis = is_uniform ? 0 : normalize_axis(node.integer("axis", 1), x.rank());
-      result.bytes = std::make_shared<Quantization>(Quantization{x, shaped(node.input(1)), shaped(zero), axis});
+      result.bytes = std::make_shared<Quantization>(
+          Quantization{x, shaped(node.input(1)), shaped(zero), axis});
     }
   }
   return result;
@@ -135,12 +138,16 @@ Value quantized(const Tensor& x, const Tensor& scale, const Tensor& zero, const 
   Tensor y = widened(x / scale);
   if (is_float(type.dtype)) return {convert(zero ? y + zero : y, type, saturate), &type};
   y = zero ? ops::round(y) + zero : ops::round(y);
-  return {ops::cast(ops::minimum(ops::maximum(y, type.lowest()), type.highest()), type.dtype), &type};
+  return {ops::cast(ops::minimum(ops::maximum(y, type.lowest()), type.highest()), type.dtype),
+          &type};
 }
 
 Tensor zero_point(const OnnxNode& node, size_t index) {
-  if (!node.is_constant(index) || node.input(index).dtype() != DType::kI8) return node.optional(index);
-  return std::ranges::all_of(node.reals(index), [](double zero) { return zero == 0; }) ? Tensor() : node.input(index);
+  if (!node.is_constant(index) || node.input(index).dtype() != DType::kI8)
+    return node.optional(index);
+  return std::ranges::all_of(node.reals(index), [](double zero) { return zero == 0; })
+             ? Tensor()
+             : node.input(index);
 }
 
 Tensor dequantized(const Tensor& x, const Tensor& scale, const Tensor& zero) {

@@ -1,5 +1,5 @@
-// Attention: a product of queries and keys, which is scaled and masked, then a softmax, and a product
-// with the values.
+// Attention: a product of queries and keys, which is scaled and masked, then a softmax, and a
+// product with the values.
 #include <cmath>
 
 #include "graph/sizes.h"
@@ -55,9 +55,13 @@ bool find_scores(const Matcher& graph, ValueId id, SpelledAttention& attention, 
   }
   for (size_t filled : {1, 2}) {
     ValueId fill = graph.input(id, "Where", filled);
-    if (swallows_scores(graph.number(fill)) && follows(graph.input(id, "Where", 3 - filled), {fill, graph.input(id, "Where"), filled == 1})) return true;
+    if (swallows_scores(graph.number(fill)) &&
+        follows(graph.input(id, "Where", 3 - filled),
+                {fill, graph.input(id, "Where"), filled == 1}))
+      return true;
   }
-  if (ValueId inner = graph.before_cast(id); inner != id) return find_scores(graph, inner, attention, steps_left - 1);
+  if (ValueId inner = graph.before_cast(id); inner != id)
+    return find_scores(graph, inner, attention, steps_left - 1);
   auto [product, factor] = graph.scaled(id);
   if (graph.node(product, "MatMul") == nullptr || graph.readers(product) != 1) return false;
   auto query = graph.scaled(graph.input(product, "MatMul", 0));
@@ -94,8 +98,9 @@ Tensor groups_of(const Repeated& x, const Recorder& recorder) {
   Tensor groups = recorder.tensor(x.groups);
   Shape shape = recorder.tensor(x.stretched).shape();
   if (shape.size() != 5 || shape[1] <= 0 || shape[2] <= 0) return {};
-  bool repeats = groups.shape() == Shape{shape[0], shape[1], 1, shape[3], shape[4]} &&
-                 recorder.tensor(x.whole).shape() == Shape{shape[0], shape[1] * shape[2], shape[3], shape[4]};
+  bool repeats =
+      groups.shape() == Shape{shape[0], shape[1], 1, shape[3], shape[4]} &&
+      recorder.tensor(x.whole).shape() == Shape{shape[0], shape[1] * shape[2], shape[3], shape[4]};
   return repeats ? ops::select(groups, 2, 0) : Tensor();
 }
 
@@ -103,17 +108,19 @@ Tensor groups_of(const Repeated& x, const Recorder& recorder) {
 bool has_plain_keys(const SpelledAttention& attention, const Recorder& recorder) {
   if (attention.keys.whole == kAbsent) return false;
   Shape shape = recorder.tensor(attention.keys.whole).shape();
-  if (shape.size() < 2 || swapped(shape) != recorder.tensor(attention.turned_keys).shape()) return false;
+  if (shape.size() < 2 || swapped(shape) != recorder.tensor(attention.turned_keys).shape())
+    return false;
   return attention.flattened_keys == kAbsent ||
-         std::ranges::equal(IntSpan(recorder.tensor(attention.flattened_keys).shape()).last(2), IntSpan(shape).last(2));
+         std::ranges::equal(IntSpan(recorder.tensor(attention.flattened_keys).shape()).last(2),
+                            IntSpan(shape).last(2));
 }
 
 // Whether it broadcasts to the scores, unless a run breaks an assumption.
 bool fits_scores(const Tensor& x, const Shape& scores) {
   if (x.rank() > scores.size()) return false;
-  return std::ranges::equal(x.shape(), IntSpan(scores).last(x.rank()), [](int64_t own, int64_t size) {
-    return own == 1 || (size != 1 && !differ(own, size));
-  });
+  return std::ranges::equal(
+      x.shape(), IntSpan(scores).last(x.rank()),
+      [](int64_t own, int64_t size) { return own == 1 || (size != 1 && !differ(own, size)); });
 }
 
 Tensor record_attention(const SpelledAttention& attention, const Recorder& recorder) {
@@ -122,10 +129,14 @@ Tensor record_attention(const SpelledAttention& attention, const Recorder& recor
   Tensor values = recorder.tensor(attention.values.whole);
   size_t rank = query.rank();
   auto is_alike = [&](const Tensor& x) {
-    return x.dtype() == query.dtype() && x.rank() == rank && std::ranges::equal(IntSpan(x.shape()).first(rank - 2), IntSpan(query.shape()).first(rank - 2));
+    return x.dtype() == query.dtype() && x.rank() == rank &&
+           std::ranges::equal(IntSpan(x.shape()).first(rank - 2),
+                              IntSpan(query.shape()).first(rank - 2));
   };
   bool is_last = attention.axis == -1 || attention.axis + 1 == static_cast<int64_t>(rank);
-  if (rank < 2 || !is_last || compute_type(query.dtype()) != DType::kF32 || !is_alike(keys) || !is_alike(values)) return {};
+  if (rank < 2 || !is_last || compute_type(query.dtype()) != DType::kF32 || !is_alike(keys) ||
+      !is_alike(values))
+    return {};
 
   Shape scores = query.shape();
   scores.back() = keys.shape().back();
@@ -133,9 +144,13 @@ Tensor record_attention(const SpelledAttention& attention, const Recorder& recor
   for (const auto& [id, condition_id, replaces_where] : attention.masks) {
     Tensor term = recorder.tensor(id);
     Tensor condition = recorder.tensor(condition_id);
-    if (!is_float(term.dtype()) || !fits_scores(term, scores) || (condition && !fits_scores(condition, scores))) return {};
+    if (!is_float(term.dtype()) || !fits_scores(term, scores) ||
+        (condition && !fits_scores(condition, scores)))
+      return {};
     Tensor kept = bias ? bias : Tensor(0);
-    bias = !condition ? (bias ? bias + term : term) : replaces_where ? ops::where(condition, term, kept) : ops::where(condition, kept, term);
+    bias = !condition       ? (bias ? bias + term : term)
+           : replaces_where ? ops::where(condition, term, kept)
+                            : ops::where(condition, kept, term);
   }
 
   bool is_plain = has_plain_keys(attention, recorder);
@@ -146,7 +161,8 @@ Tensor record_attention(const SpelledAttention& attention, const Recorder& recor
     keys = key_groups;
     values = value_groups;
   }
-  return ops::attention(query, keys, values, bias, {}, {}, false, attention.scale, 0, recorder.choices);
+  return ops::attention(query, keys, values, bias, {}, {}, false, attention.scale, 0,
+                        recorder.choices);
 }
 
 // The softmax beneath some weights, if nothing else reads it. PyTorch's exporters turn its NaN into
@@ -156,7 +172,8 @@ ValueId softmax_beneath(const Matcher& graph, ValueId id) {
   if (graph.readers(id) != 1) return kAbsent;
   ValueId guarded = graph.input(id, "Where", 2);
   if (guarded == kAbsent) return id;
-  bool is_guard = graph.input(graph.input(id, "Where"), "IsNaN") == guarded && graph.number(graph.input(id, "Where", 1)) == 0;
+  bool is_guard = graph.input(graph.input(id, "Where"), "IsNaN") == guarded &&
+                  graph.number(graph.input(id, "Where", 1)) == 0;
   return is_guard && graph.readers(guarded) == 2 ? guarded : kAbsent;
 }
 
@@ -167,16 +184,22 @@ Match match_attention(const Matcher& graph, ValueId result) {
   auto [weights, values] = graph.either_way(result, "MatMul")[0];
   const GraphNode* softmax = graph.node(softmax_beneath(graph, weights), "Softmax");
   SpelledAttention attention;
-  if (softmax == nullptr || softmax->inputs.empty() || !find_scores(graph, softmax->inputs[0], attention, kMostSteps)) return {};
+  if (softmax == nullptr || softmax->inputs.empty() ||
+      !find_scores(graph, softmax->inputs[0], attention, kMostSteps))
+    return {};
   Ints axis = graph.integers(*softmax, "axis");
   attention.axis = !axis.empty() ? axis[0] : softmax->opset < 13 ? 1 : -1;
   attention.values = repeated(graph, values);
   attention.flattened_keys = turned(graph, graph.input(attention.turned_keys, "Reshape"));
-  attention.keys = repeated(graph, attention.flattened_keys != kAbsent ? graph.input(attention.flattened_keys, "Reshape") : turned(graph, attention.turned_keys));
+  attention.keys = repeated(graph, attention.flattened_keys != kAbsent
+                                       ? graph.input(attention.flattened_keys, "Reshape")
+                                       : turned(graph, attention.turned_keys));
 
   ValueIds reads = {attention.query, attention.turned_keys, attention.flattened_keys};
-  for (const Repeated& own : {attention.keys, attention.values}) reads.append(ValueIds{own.whole, own.stretched, own.groups});
-  for (const Masking& masking : attention.masks) reads.append(ValueIds{masking.term, masking.condition});
+  for (const Repeated& own : {attention.keys, attention.values})
+    reads.append(ValueIds{own.whole, own.stretched, own.groups});
+  for (const Masking& masking : attention.masks)
+    reads.append(ValueIds{masking.term, masking.condition});
   return {[attention](Recorder& recorder) { return record_attention(attention, recorder); }, reads};
 }
 

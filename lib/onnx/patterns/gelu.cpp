@@ -39,7 +39,8 @@ Match match_gelu(const Matcher& graph, ValueId result) {
     candidates.emplace_back(graph.times(a, 0.5), b);
     candidates.emplace_back(a, graph.times(b, 0.5));
   }
-  for (Matcher::Pair factors : graph.either_way(graph.times(result, 0.5), "Mul")) candidates.push_back(factors);
+  for (Matcher::Pair factors : graph.either_way(graph.times(result, 0.5), "Mul"))
+    candidates.push_back(factors);
   for (auto [x, gate] : candidates) {
     Activation activation = gated_by(graph, gate, x);
     if (activation == nullptr) continue;

@@ -8,7 +8,9 @@
 namespace tenon::onnx {
 namespace {
 
-bool is_near(double found, double wanted) { return std::abs(found - wanted) <= 2e-7 * std::abs(wanted); }
+bool is_near(double found, double wanted) {
+  return std::abs(found - wanted) <= 2e-7 * std::abs(wanted);
+}
 
 }  // namespace
 
@@ -25,7 +27,8 @@ Matcher::Matcher(const Work& work, const Values& constants, const Graph& graph)
 const GraphNode* Matcher::node(ValueId id, std::string_view op) const {
   auto found = makers_.find(id);
   // Before opset 7, an attribute says how operands broadcast.
-  bool is_found = found != makers_.end() && found->second->op->name == op && found->second->opset >= 7;
+  bool is_found =
+      found != makers_.end() && found->second->op->name == op && found->second->opset >= 7;
   return is_found ? found->second : nullptr;
 }
 
@@ -72,7 +75,8 @@ double Matcher::number(ValueId id) const {
   double found = NAN;
   if (id == kAbsent) return found;
   const Tensor& x = constants_[id].tensor;
-  if (x && element_count(x.shape()) == 1 && !is_complex(x.dtype())) to_host(work_, x, DType::kF64, &found, sizeof(found));
+  if (x && element_count(x.shape()) == 1 && !is_complex(x.dtype()))
+    to_host(work_, x, DType::kF64, &found, sizeof(found));
   return found;
 }
 

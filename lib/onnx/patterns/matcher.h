@@ -1,5 +1,5 @@
-// Questions about how a graph makes its values. Each gives kAbsent for "no", and takes that too, so a
-// pattern is a chain of them with one test at its end.
+// Questions about how a graph makes its values. Each gives kAbsent for "no", and takes that too, so
+// a pattern is a chain of them with one test at its end.
 #pragma once
 
 #include <unordered_map>

@@ -53,7 +53,8 @@ SpelledNorm bare_norm(const Matcher& graph, ValueId id) {
     if (!std::isfinite(norm.epsilon) || norm.epsilon < 0) continue;
     Matcher::Pair difference = graph.either_way(numerator, "Sub")[0];
     Ints axes = norm.axes;
-    norm.centers = difference.first != kAbsent && difference == graph.either_way(spread, "Sub")[0] &&
+    norm.centers = difference.first != kAbsent &&
+                   difference == graph.either_way(spread, "Sub")[0] &&
                    averaged(graph, difference.second, axes) == difference.first;
     if (norm.centers) norm.axes = axes;
     norm.x = norm.centers ? difference.first : spread == numerator ? numerator : kAbsent;
@@ -85,9 +86,14 @@ Tensor record_norm(const SpelledNorm& norm, const Recorder& recorder) {
   Tensor weight = recorder.tensor(norm.weight);
   Tensor bias = recorder.tensor(norm.bias);
   auto is_last = [&](int64_t axis) { return axis == -1 || axis + 1 == std::ssize(x.shape()); };
-  auto is_row = [&](const Tensor& own) { return !own || own.type() == Type{x.dtype(), {x.shape().back()}}; };
-  if (!is_float(x.dtype()) || x.rank() == 0 || !std::ranges::all_of(norm.axes, is_last) || !is_row(weight) || !is_row(bias)) return {};
-  return norm.centers ? ops::layer_norm(x, weight, bias, -1, norm.epsilon) : ops::rms_norm(x, weight, -1, norm.epsilon);
+  auto is_row = [&](const Tensor& own) {
+    return !own || own.type() == Type{x.dtype(), {x.shape().back()}};
+  };
+  if (!is_float(x.dtype()) || x.rank() == 0 || !std::ranges::all_of(norm.axes, is_last) ||
+      !is_row(weight) || !is_row(bias))
+    return {};
+  return norm.centers ? ops::layer_norm(x, weight, bias, -1, norm.epsilon)
+                      : ops::rms_norm(x, weight, -1, norm.epsilon);
 }
 
 }  // namespace
@@ -95,7 +101,8 @@ Tensor record_norm(const SpelledNorm& norm, const Recorder& recorder) {
 Match match_norm(const Matcher& graph, ValueId result) {
   SpelledNorm norm = whole_norm(graph, result);
   if (norm.x == kAbsent) return {};
-  return {[norm](Recorder& recorder) { return record_norm(norm, recorder); }, {norm.x, norm.weight, norm.bias}};
+  return {[norm](Recorder& recorder) { return record_norm(norm, recorder); },
+          {norm.x, norm.weight, norm.bias}};
 }
 
 }  // namespace tenon::onnx

@@ -25,7 +25,8 @@ extern const FuzzTarget kGguf;
 extern const FuzzTarget kEinsum;
 extern const FuzzTarget kOnnx;
 extern const FuzzTarget kCalls;
-inline constexpr std::array kFuzzTargets = {&kSafetensors, &kNpy, &kNpz, &kGguf, &kEinsum, &kOnnx, &kCalls};
+inline constexpr std::array kFuzzTargets = {&kSafetensors, &kNpy,  &kNpz,  &kGguf,
+                                            &kEinsum,      &kOnnx, &kCalls};
 
 inline void expect(bool holds, const std::string& finding) {
   if (!holds) throw std::logic_error(finding);

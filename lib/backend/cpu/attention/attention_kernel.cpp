@@ -81,15 +81,14 @@ class TiledAttention final : public CpuKernel {
               const RightPanels& values, const Strip& strip, std::byte* workspace) const {
     ScoreTile tile{workspace + tile_at_, problem_.row_bytes(meeting.queries), meeting.keys,
                    meeting.queries};
-    ScoreTerms terms = problem_.terms(launch, meeting, valid, tile.row_stride, workspace + terms_at_);
+    ScoreTerms terms =
+        problem_.terms(launch, meeting, valid, tile.row_stride, workspace + terms_at_);
     tile.keys = problem_.kernels.keys_in_sight(tile, terms, strip.softmax);
     if (tile.keys == 0) return;
     problem_.multiply(keys, strip.queries, problem_.key_width,
                       {tile.data, tile.row_stride, tile.keys, tile.queries});
     bool has_sums = meeting.first_key > 0;
-    problem_.kernels.weigh_tile(
-        tile, terms,
-        strip.softmax, has_sums ? strip.sums : RowBlock{});
+    problem_.kernels.weigh_tile(tile, terms, strip.softmax, has_sums ? strip.sums : RowBlock{});
     Matrix weights{tile.data, problem_.dtype, problem_.size, tile.row_stride};
     problem_.multiply(weights, values, tile.keys, strip.sums, has_sums);
   }
@@ -159,11 +158,15 @@ class DecodingAttention final : public CpuKernel {
     constexpr double kWaiting = 8;
     int64_t blocks = 1;
     for (int64_t batch = 0; batch < problem_.batches; ++batch) {
-      blocks = std::max(blocks, divide_up(problem_.valid_keys(launch, batch), problem_.blocks.size));
+      blocks =
+          std::max(blocks, divide_up(problem_.valid_keys(launch, batch), problem_.blocks.size));
     }
-    double work = kWaiting * problem_.work() * static_cast<double>(blocks) / static_cast<double>(problem_.blocks.count);
+    double work = kWaiting * problem_.work() * static_cast<double>(blocks) /
+                  static_cast<double>(problem_.blocks.count);
     for_each_item(launch, problem_.batches * problem_.groups * blocks, work,
-                  [&](int64_t item, std::byte* workspace) { attend(launch, item / blocks, item % blocks, workspace); });
+                  [&](int64_t item, std::byte* workspace) {
+                    attend(launch, item / blocks, item % blocks, workspace);
+                  });
     for_each_item(launch, problem_.batches * problem_.heads,
                   work / static_cast<double>(problem_.blocks.size),
                   [&](int64_t head, std::byte* workspace) {
@@ -183,7 +186,8 @@ class DecodingAttention final : public CpuKernel {
   }
 
   // A block of the keys or the values. Groups are counted through all the batches.
-  CacheBlock block_of(const Launch& launch, const Heads& heads, int64_t width, int64_t group, int64_t block) const {
+  CacheBlock block_of(const Launch& launch, const Heads& heads, int64_t width, int64_t group,
+                      int64_t block) const {
     int64_t batch = group / problem_.groups;
     if (batch == problem_.batches) return {};
     int64_t first = problem_.blocks.first(block);
@@ -260,7 +264,8 @@ class DecodingAttention final : public CpuKernel {
       problem_.heads_in_group() * problem_.row_bytes(problem_.key_width), 2 * part_bytes_)};
   int64_t score_bytes_ = problem_.row_bytes(round_up(problem_.blocks.size, 4));
   int64_t scores_at_ = layout_.reserve(problem_.heads_in_group() * score_bytes_);
-  int64_t staged_at_ = layout_.reserve(problem_.block_bytes(std::max(problem_.key_width, problem_.value_width)));
+  int64_t staged_at_ =
+      layout_.reserve(problem_.block_bytes(std::max(problem_.key_width, problem_.value_width)));
   int64_t terms_at_ = layout_.reserve(problem_.terms_bytes());
 };
 

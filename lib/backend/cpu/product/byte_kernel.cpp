@@ -37,9 +37,11 @@ class ByteKernel final : public CpuKernel {
       int64_t column = strips_.first(item % strips_.count) * kColumns;
       int64_t columns = std::min(strips_.size * kColumns, columns_ - column);
       for (int64_t done = 0; done < columns; done += kColumns) {
-        multiply_({x_.in(launch) + first_row * width_, rows, width_ / 4, tiles_.in(launch) + (column + done) * width_, sums + done, stride_});
+        multiply_({x_.in(launch) + first_row * width_, rows, width_ / 4,
+                   tiles_.in(launch) + (column + done) * width_, sums + done, stride_});
       }
-      output_.deliver(launch, workspace + epilogue_at_, {first_row, rows, column, columns, sums, stride_});
+      output_.deliver(launch, workspace + epilogue_at_,
+                      {first_row, rows, column, columns, sums, stride_});
     });
   }
 
@@ -51,7 +53,8 @@ class ByteKernel final : public CpuKernel {
   void cut(int64_t rows, int64_t tiles) {
     constexpr int64_t kMostRows = 96;
     constexpr int64_t kMostSums = 24 << 10;
-    int64_t wanted = product_pieces(static_cast<double>(rows * tiles) * static_cast<double>(width_ + 200));
+    int64_t wanted =
+        product_pieces(static_cast<double>(rows * tiles) * static_cast<double>(width_ + 200));
     rows_ = Pieces::of_at_most(kMostRows, rows, 6);
     int64_t share = divide_up(tiles, divide_up(wanted, rows_.count));
     strips_ = Pieces::of_at_most(std::min(share, kMostSums / kColumns / rows_.size), tiles);
