@@ -130,7 +130,7 @@ void CpuBackend::run(const Plan& plan, const Bindings& given) {
   Ref<Buffer> pooled;
   if (bytes > kStackWorkspaceBytes) pooled = pool_->allocate(bytes, Pool::Use::kScratch);
   std::byte* workspace = pooled ? pooled->data() : on_stack;
-  if (bindings.turn != nullptr) bindings.turn->end_allocating();
+  if (given.turn != nullptr) given.turn->end_allocating();
 
   Bindings bindings = given;
   HeldWeights weights;
