@@ -7,6 +7,7 @@
 #include "base/multiples.h"
 #include "io/elements.h"
 #include "io/gguf.h"
+#include "io/host_threads.h"
 #include "io/json.h"
 #include "io/lookalikes.h"
 #include "io/tiles.h"
@@ -213,23 +214,30 @@ GgufHeader read_gguf_header(const Source& source) {
   return concerning(source.name(), [&] { return GgufHeader(source); });
 }
 
+Tensor read_gguf_tensor(Device& device, const Source& source, uint64_t start,
+                        const GgufTensor& tensor) {
+  RangeStream stream(source, start + tensor.offset, tensor.bytes);
+  if (tensor.format == BlockFormat::kNone) return read_elements(device, stream, tensor.type);
+  int64_t width = row_bytes(tensor.format, tensor.type.shape.back());
+  return quantized_from_rows(
+      device, tensor.format, tensor.type.shape,
+      [&](int64_t /*first*/, int64_t count, std::byte* to) { stream.read(to, count * width); });
+}
+
 // The keys that describe a split are left out, since the store is whole.
 void read_gguf_part(const Work& work, const Source& source, GgufHeader header, Store& store) {
   for (auto& [key, value] : header.metadata) {
     if (!key.starts_with(gguf::kSplitKeyPrefix)) store.set_metadata(key, std::move(value));
   }
-  for (const GgufTensor& tensor : header.tensors) {
-    if (store.has(tensor.name))
-      source.refuse("the tensor ", excerpt(tensor.name), " is there twice");
+  Tensors tensors(header.tensors.size());
+  HostThreads(work.device, source.size()).run(std::ssize(tensors), [&](int64_t i) {
     work.cancellation.check();
-    RangeStream stream(source, header.data_start + tensor.offset, tensor.bytes);
-    auto fill = [&](int64_t /*first*/, int64_t count, std::byte* to) {
-      stream.read(to, count * row_bytes(tensor.format, tensor.type.shape.back()));
-    };
-    store.put({tensor.name,
-               tensor.format == BlockFormat::kNone
-                   ? read_elements(work.device, stream, tensor.type)
-                   : quantized_from_rows(work.device, tensor.format, tensor.type.shape, fill)});
+    tensors[i] = read_gguf_tensor(work.device, source, header.data_start, header.tensors[i]);
+  });
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    const std::string& name = header.tensors[i].name;
+    if (store.has(name)) source.refuse("the tensor ", excerpt(name), " is there twice");
+    store.put({name, tensors[i]});
   }
 }
 

@@ -1,15 +1,14 @@
 #include "io/quantize.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 
 #include "base/blocks.h"
 #include "base/float_mode.h"
 #include "base/multiples.h"
 #include "io/block_search.h"
+#include "io/host_threads.h"
 #include "io/tiles.h"
-#include "memory/workers.h"
 #include "ops/elementwise.h"
 #include "ops/promotion.h"
 #include "runtime/evaluate.h"
@@ -117,26 +116,22 @@ Tensor quantize(const Work& work, const Tensor& weight, BlockFormat format) {
   const blocks::Layout& layout = layout_of(format);
 
   StandardFloatMode mode;
-  Workers workers;
-  if (work.device.backend().place().is_host())
-    workers.set_threads(work.device.option(Option::kThreads));
-  return quantized_from_rows(
-      work.device, format, weight.shape(), [&](int64_t first, int64_t count, std::byte* to) {
-        constexpr int64_t kPieceElements = 1 << 14;
-        work.cancellation.check();
-        int64_t blocks = count * columns / layout.size();
-        int64_t step = kPieceElements / layout.size();
-        std::atomic<bool> is_in_range = true;
-        workers.run(divide_up(blocks, step), workers.threads(), [&](int64_t piece, int /*thread*/) {
-          const float* from = values + first * columns + piece * kPieceElements;
-          if (!encode_blocks(encode, layout, from, std::min(step, blocks - piece * step),
-                             to + piece * step * layout.bytes()))
-            is_in_range = false;
-        });
-        if (is_in_range) return;
-        fail(Code::kInvalidArgument, "weight, ", weight,
-             ", holds NaN, an infinity, or a value too large for the f16 scales of ", format);
-      });
+  HostThreads threads(work.device, buffer->bytes());
+  auto fill = [&](int64_t first, int64_t count, std::byte* to) {
+    constexpr int64_t kPieceElements = 1 << 14;
+    work.cancellation.check();
+    int64_t blocks = count * columns / layout.size();
+    int64_t step = kPieceElements / layout.size();
+    threads.run(divide_up(blocks, step), [&](int64_t piece) {
+      const float* from = values + first * columns + piece * kPieceElements;
+      if (encode_blocks(encode, layout, from, std::min(step, blocks - piece * step),
+                        to + piece * step * layout.bytes()))
+        return;
+      fail(Code::kInvalidArgument, "weight, ", weight,
+           ", holds NaN, an infinity, or a value too large for the f16 scales of ", format);
+    });
+  };
+  return quantized_from_rows(work.device, format, weight.shape(), fill);
 }
 
 }  // namespace tenon::io

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "io/elements.h"
+#include "io/host_threads.h"
 #include "io/json.h"
 #include "io/lookalikes.h"
 #include "io/narrow_floats.h"
@@ -178,10 +179,13 @@ void read_safetensors(Device& device, const Source& source, Store& store,
   uint64_t start = sizeof(length) + length;
   std::vector<Record> records = read_header(source, source.text(sizeof(length), length), store);
   check_layout(source, records, source.size() - start);
-  for (const Record& record : records) {
-    if (is_wanted && !is_wanted(record.name)) continue;
-    store.put({record.name, read_tensor(device, source, start, record)});
-  }
+  if (is_wanted)
+    std::erase_if(records, [&](const Record& record) { return !is_wanted(record.name); });
+  Tensors tensors(records.size());
+  HostThreads(device, source.size()).run(std::ssize(records), [&](int64_t i) {
+    tensors[i] = read_tensor(device, source, start, records[i]);
+  });
+  for (size_t i = 0; i < records.size(); ++i) store.put({records[i].name, tensors[i]});
 }
 
 void store_save(const Work& work, const Store& store, std::string_view path) {

@@ -7,6 +7,7 @@
 #include "io/file.cpp"
 #include "io/gguf_reader.cpp"
 #include "io/gguf_writer.cpp"
+#include "io/host_threads.cpp"
 #include "io/json.cpp"
 #include "io/lookalikes.cpp"
 #include "io/narrow_floats.cpp"

@@ -9,6 +9,7 @@ import pytest
 
 from examples.python.tenon import TenonError
 from tests.oracle.files import contents, store_of
+from tests.oracle.session import Session
 
 from .samples import HALVES_AT, Blocks, normal, random_blocks, write
 
@@ -185,3 +186,17 @@ def test_what_gguf_cannot_hold_leaves_the_old_file(tn, tmp_path):
         with pytest.raises(TenonError, match=f"cannot hold {name}"):
             tn.store_save_gguf(store_of(tn, **{name: x}), str(path))
     assert path.read_bytes() == b"old"
+
+
+@pytest.mark.large
+@pytest.mark.only_on("cpu")
+def test_threads_share_a_large_load_and_its_failure(tn, tmp_path):
+    tensors = {f"w{i}": random_blocks("Q8_0", 256 + i, 1024) for i in range(8)}
+    path = str(write(tmp_path / "m.gguf", tensors))
+    tn.set("threads", 3)
+    before = tn.get_stat(tn.device, "live_bytes")
+    with Session(tn.device) as limited, pytest.raises(TenonError, match="memory"):
+        limited.set("memory_limit", before + (1 << 20))
+        limited.store_load(path)
+    assert tn.get_stat(tn.device, "live_bytes") == before
+    assert_holds(tn, tn.store_load(path), tensors)
