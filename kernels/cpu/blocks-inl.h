@@ -48,7 +48,7 @@ struct BlockLoops {
       return Cpu::load_halves(odd_bytes() + index * kLanes * 2);
     }
     [[gnu::always_inline]] Words odd() const {
-      Words bytes;
+      Words bytes = {};
       for (int lane = 0; lane < kLanes; ++lane)
         bytes[lane] = static_cast<uint8_t>(odd_bytes()[index * kLanes + lane]);
       return bytes;

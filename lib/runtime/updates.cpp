@@ -75,6 +75,7 @@ int64_t bytes_of(const Draft& draft) {
 void step_in_place(const Work& work, Draft draft, TensorSpan also, Evaluation::History history) {
   std::vector<Ref<Variable>> variables = variables_of(draft);
   run_ordered(work.device);
+  std::vector<Transaction::Read> reads;  // They outlast the transaction.
   Transaction transaction(work, variables);
   if (!draft.is_current()) {
     Draft redrafted;
@@ -82,8 +83,7 @@ void step_in_place(const Work& work, Draft draft, TensorSpan also, Evaluation::H
     draft = std::move(redrafted);
   }
   auto evaluation = work.device.evaluations().borrow();
-  std::vector<Transaction::Read> reads =
-      evaluation->capture_step(work.device, also, history, draft);
+  reads = evaluation->capture_step(work.device, also, history, draft);
   draft = {};
   evaluation->plan_with(work.device);
   transaction.run(work, reads, *evaluation->plan, evaluation->frame);
