@@ -1,6 +1,7 @@
 #include "io/quantize.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/blocks.h"
@@ -35,15 +36,21 @@ struct BlockWriter {
 };
 
 template <int kBits>
-void encode_plain(const float* values, BlockWriter& to) {
+void write_plain(float scale, const auto& numbers, BlockWriter& to) {
   constexpr int kZero = 1 << (kBits - 1);
-  auto [scale, numbers] = search_plain(values, {32, -kZero, kZero - 1});
   to.half(0, scale);
   for (int i = 0; i < 32; ++i) {
     if (kBits == 8) to.put(2 + i, 0, numbers[i], 8);
     if (kBits == 5) to.put(2 + i / 8, i % 8, (numbers[i] + kZero) >> 4, 1);
     if (kBits < 8) to.put((kBits == 5 ? 6 : 2) + i % 16, i / 16 * 4, numbers[i] + kZero, 4);
   }
+}
+
+template <int kBits>
+void encode_plain(const float* values, BlockWriter& to) {
+  constexpr int kZero = 1 << (kBits - 1);
+  auto [scale, numbers] = search_plain(values, {32, -kZero, kZero - 1});
+  write_plain<kBits>(scale, numbers, to);
 }
 
 template <int kBits>
@@ -132,6 +139,30 @@ Tensor quantize(const Work& work, const Tensor& weight, BlockFormat format) {
     });
   };
   return quantized_from_rows(work.device, format, weight.shape(), fill);
+}
+
+Tensor quantized_from_numbers(const Work& work, const Tensor& numbers, const Tensor& scales,
+                              int bits) {
+  using Numbers = std::array<int8_t, blocks::kPartSize>;
+  BlockFormat format = bits <= 4   ? BlockFormat::kQ4_0
+                       : bits == 5 ? BlockFormat::kQ5_0
+                                   : BlockFormat::kQ8_0;
+  auto* write = bits <= 4   ? write_plain<4, Numbers>
+                : bits == 5 ? write_plain<5, Numbers>
+                            : write_plain<8, Numbers>;
+  Ref<Buffer> all_numbers = on_host(work.device, buffer_of(work, numbers));
+  Ref<Buffer> all_scales = on_host(work.device, buffer_of(work, scales));
+  int64_t row_blocks = scales.shape().back();
+  auto fill = [&](int64_t first, int64_t count, std::byte* to) {
+    std::fill_n(to, count * row_blocks * layout_of(format).bytes(), std::byte{0});
+    BlockWriter writer{to};
+    for (int64_t i = first * row_blocks; i < (first + count) * row_blocks; ++i) {
+      Numbers own = reinterpret_cast<const Numbers*>(all_numbers->data())[i];
+      write(reinterpret_cast<const float*>(all_scales->data())[i], own, writer);
+      writer.bytes += layout_of(format).bytes();
+    }
+  };
+  return quantized_from_rows(work.device, format, numbers.shape(), fill);
 }
 
 }  // namespace tenon::io

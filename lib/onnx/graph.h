@@ -3,8 +3,10 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <unordered_map>
 
 #include "onnx/operators.h"
 
@@ -57,10 +59,17 @@ struct GraphNode {
   Shortcut shortcut = {};
 };
 
+// What operators have made of their constant inputs, by each node's first output.
+struct Prepared {
+  std::mutex mutex;
+  std::unordered_map<ValueId, Tensors> tensors;
+};
+
 struct Definition {
   Graph graph;
   std::vector<std::string> names;  // By ValueId, as the next is.
   Values constants;                // Empty for a value that is none.
+  std::shared_ptr<Prepared> prepared = std::make_shared<Prepared>();
 };
 
 // Drops the nodes that no output needs, and notes where each value dies. A node whose outputs are

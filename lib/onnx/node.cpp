@@ -108,6 +108,14 @@ const Work& OnnxNode::end_stage() const {
   return recorder_.work();
 }
 
+Tensors OnnxNode::prepared(const std::function<Tensors()>& make) const {
+  auto& [mutex, tensors] = recorder_.prepared();
+  std::lock_guard guard(mutex);
+  auto found = tensors.find(node_.outputs[0]);
+  return found != tensors.end() ? found->second
+                                : tensors.emplace(node_.outputs[0], make()).first->second;
+}
+
 std::optional<double> OnnxNode::constant(size_t index) const {
   if (element_count(input(index).shape()) != 1 || !is_constant(index)) return std::nullopt;
   return real(index);

@@ -48,6 +48,8 @@ class OnnxNode {
   bool is_constant(size_t index) const {
     return has(index) && recorder_.is_constant(node_.inputs[index]);
   }
+  // Calls `make` once in the model's life. It may read only inputs that are constant.
+  Tensors prepared(const std::function<Tensors()>& make) const;
   // The value of an input that is one constant element.
   std::optional<double> constant(size_t index) const;
 

@@ -42,6 +42,7 @@ class Recorder {
   // output reads.
   Tensor with_assumptions(Tensor x) const;
 
+  Prepared& prepared() const { return *definition_.prepared; }
   const Work& work() const { return work_; }
   const Choices choices;
   const Mode mode;

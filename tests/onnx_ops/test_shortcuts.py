@@ -5,7 +5,18 @@ import pytest
 
 from tests.oracle.session import DEVICE
 
-from .models import assert_agrees, floats, ints, load, parse, upload
+from .models import (
+    assert_agrees,
+    assert_same,
+    floats,
+    ints,
+    load,
+    one_node,
+    parse,
+    run,
+    run_in_onnx_runtime,
+    upload,
+)
 
 NUMBERS = {"half": 0.5, "one": 1, "two": 2, "three": 3, "zero": 0, "eps": 1e-5, "root2": 2**0.5}
 NUMBERS |= {"slope": (2 / np.pi) ** 0.5, "cubic": 0.044715, "lowest": np.finfo("f4").min}
@@ -139,3 +150,23 @@ def test_a_layer_of_dequantized_operands_multiplies_their_integers(tn, layer, x,
     inputs = [upload(tn, floats(*x))]
     plan = tn.string(tn.program_explain(load(tn, model), inputs, tn.PLAN_FORMAT_TEXT))
     assert kernel in plan or DEVICE != "cpu"
+
+
+@pytest.mark.parametrize(("bits", "has_zeros"), [(2, True), (4, False), (4, True), (8, False)])
+@pytest.mark.parametrize("size", [1e-7, 1e6])
+def test_few_bits_at_accuracy_level_4_stay_in_blocks(tn, bits, has_zeros, size):
+    random = np.random.default_rng(bits)
+    numbers, zeros = (
+        random.integers(0, 256, shape, "u1") for shape in [(6, 4, 8 * bits), 3 * bits]
+    )
+    inputs = [floats(3, 256), numbers, size * floats(24), zeros if has_zeros else None, None]
+    bias = size * floats(6)
+    layout = {"K": 256, "N": 6, "bits": bits, "block_size": 64, "weights": range(1, 6)}
+    exact, rounding = (
+        one_node("com.microsoft.MatMulNBits", [*inputs, bias], accuracy_level=level, **layout)[0]
+        for level in (0, 4)
+    )
+    program = load(tn, rounding)
+    assert_same(run(tn, program, inputs[0]), run_in_onnx_runtime(exact, inputs[0]), 0.02)
+    plan = tn.program_explain(program, [upload(tn, inputs[0])], tn.PLAN_FORMAT_TEXT)
+    assert "block_product" in tn.string(plan)

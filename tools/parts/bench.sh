@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # The benchmark. Its times are never a test, but the counts of its rows are.
-. tools/models.sh
+. tools/onnx_models.sh
 
 run_test() {
   need python3-numpy python3-pytest
@@ -17,6 +17,12 @@ run_bench() {
     need_llama
     SMOLLM=$(fetch_chat "$smollm") && export SMOLLM
     exec "$llama/bin/python" tests/bench/language.py "$@"
+  fi
+  if [ "${1:-}" = onnx ]; then
+    shift
+    need_onnx_models
+    peers_have openvino || "$peers/bin/python" -m pip install --quiet --no-deps openvino
+    PYTHONPATH=$root exec "$peers/bin/python" tests/bench/onnx_files.py "$@"
   fi
   case " $* " in
     *" --quick "* | *" --scaling "* | *" --profile "* | *" --against "* | *" --help "*)

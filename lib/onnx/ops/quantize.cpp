@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "base/block_formats.h"
+#include "io/quantize.h"
 #include "onnx/node.h"
 #include "onnx/ops/families.h"
 #include "ops/assemble.h"
@@ -12,6 +14,7 @@
 #include "ops/index.h"
 #include "ops/reduce.h"
 #include "ops/shape.h"
+#include "runtime/evaluate.h"
 
 namespace tenon::onnx {
 namespace {
@@ -75,6 +78,24 @@ Tensor unpacked_bytes(const Tensor& bytes, int64_t bits) {
   return ops::flatten(ops::bitwise_and(numbers, (1 << bits) - 1), -2);
 }
 
+// At accuracy level 4, the node allows its operand to be rounded to 8 bits. The scales' rounding to
+// 11 is small beside that.
+bool suits_blocks(const OnnxNode& node) {
+  bool has_whole_zeros = !node.has(3) || (node.is_constant(3) && !is_float(node.input(3).dtype()) &&
+                                          node.count("bits", 4) < 8);
+  return node.integer("accuracy_level", 0) == 4 && node.is_constant(1) && node.is_constant(2) &&
+         has_whole_zeros && !node.has(4) && node.count("K") % blocks::kPartSize == 0 &&
+         node.count("block_size") % blocks::kPartSize == 0;
+}
+
+// The weight in blocks, and the power of 2 that its scales were divided by, to fit f16.
+Tensors in_blocks(const Work& work, const Tensor& numbers, const Tensor& scales, int bits) {
+  Tensor peak = ops::reduce(ops::abs(scales), Combiner::kMax, ops::all_axes(scales));
+  Tensor unit = ops::exp2(ops::ceil(ops::log2(ops::maximum(peak, 1e-30))) - 14);
+  evaluate_only(work, {&unit, 1});
+  return {io::quantized_from_numbers(work, numbers, scales / unit, bits), unit};
+}
+
 // Each of the N rows of the weight has blocks of K. With no zero points, they lie in the middle.
 Results matmul_n_bits(const OnnxNode& node) {
   int64_t rows = node.count("N");
@@ -90,6 +111,16 @@ Results matmul_n_bits(const OnnxNode& node) {
   Tensor zero = 1 << (bits - 1);
   if (node.has(3))
     zero = by_column(is_float(node.input(3).dtype()) ? by_row(3) : unpacked_bytes(by_row(3), bits));
+  if (suits_blocks(node)) {
+    Tensors weight = node.prepared([&] {
+      Tensor scales = over_blocks(ops::cast(by_row(2), DType::kF32), 1, block / blocks::kPartSize,
+                                  columns / blocks::kPartSize);
+      return in_blocks(node.recorder().work(), ops::cast(numbers - zero, DType::kI8), scales,
+                       static_cast<int>(bits) + (node.has(3) ? 1 : 0));
+    });
+    Tensor y = ops::linear(node.input(0), weight[0], {}, node.choices()) * weight[1];
+    return ops::cast(node.has(5) ? y + node.input(5, 1) : y, node.input(0).dtype());
+  }
   Tensor weight =
       ops::cast(dequantized(numbers, by_column(by_row(2)), zero), node.input(0).dtype());
   return ops::linear(node.input(0), weight, node.optional(5), node.choices());

@@ -41,6 +41,14 @@ def four_bits(source, path, _):
     quantizer.model.save_model_to_file(str(path))
 
 
+def four_bits_on_bytes(source, path, _):
+    quantizer = MatMulNBitsQuantizer(
+        onnx.load(source), block_size=32, is_symmetric=True, accuracy_level=4
+    )
+    quantizer.process()
+    quantizer.model.save_model_to_file(str(path))
+
+
 def halves(source, path, _):
     """The inputs and outputs stay f32."""
     model = float16.convert_float_to_float16(onnx.load(source), keep_io_types=True)

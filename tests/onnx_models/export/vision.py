@@ -29,6 +29,10 @@ def mobilenet_v3():
     return classifier(torchvision.models.mobilenet_v3_small(num_classes=10, width_mult=0.5))
 
 
+def mobilenet_v3_large():
+    return classifier(torchvision.models.mobilenet_v3_large())
+
+
 def shufflenet_v2():
     channels = [8, 16, 32, 64, 64]
     return classifier(torchvision.models.ShuffleNetV2([2, 2, 2], channels, num_classes=10))
