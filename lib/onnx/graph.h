@@ -22,7 +22,7 @@ class Recorder;
 
 // Records a node's one result another way: see shortcuts.h. It gives none if the shapes forbid
 // that.
-using Shortcut = std::function<Tensor(Recorder&)>;
+using Shortcut = std::function<Value(Recorder&)>;
 
 // What a file says of an input or an output. It may be wrong.
 struct Declared {

@@ -75,8 +75,8 @@ Values Recorder::record(const GraphNode& node) try {
   work_.cancellation.check();
   Values results = node.op->record(OnnxNode(*this, node)).values;
   if (node.shortcut) {
-    Tensor recovered = node.shortcut(*this);
-    if (recovered && recovered.type() == results[0].tensor.type()) results[0] = recovered;
+    Value recovered = node.shortcut(*this);
+    if (recovered && recovered.tensor.type() == results[0].tensor.type()) results[0] = recovered;
   }
   finish(node, results);
   return results;

@@ -12,7 +12,7 @@ void find_in(const Work& work, const Values& constants, Graph& graph) {
       for (Graph& body : attribute.graphs) find_in(work, constants, body);
     }
     if (node.outputs.size() != 1) continue;
-    for (auto* match : {match_attention, match_norm, match_gelu, match_rotary}) {
+    for (auto* match : {match_attention, match_norm, match_gelu, match_requantize, match_rotary}) {
       Match found = match(matcher, node.outputs[0]);
       if (!found.shortcut) continue;
       node.shortcut = std::move(found.shortcut);

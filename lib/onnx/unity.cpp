@@ -10,6 +10,7 @@
 #include "onnx/patterns/gelu.cpp"
 #include "onnx/patterns/matcher.cpp"
 #include "onnx/patterns/norm.cpp"
+#include "onnx/patterns/requantize.cpp"
 #include "onnx/patterns/rotary.cpp"
 #include "onnx/ports.cpp"
 #include "onnx/proto.cpp"

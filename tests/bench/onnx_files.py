@@ -53,7 +53,9 @@ def measure(row: Row, threads: int, folder: Path, running: ExitStack) -> list[st
     starts = {}
     for name in (TENON, *PEERS):
         command = [sys.executable, HERE / "onnx_contender.py", name]
-        contender = running.enter_context(Contender(name, threads, keeps_memory=False, command=command))
+        contender = running.enter_context(
+            Contender(name, threads, keeps_memory=False, command=command)
+        )
         starts[contender] = start(contender, model, folder)
     (tenon, ours), (ort, theirs), _ = starts.items()
     error = np.linalg.norm(ours.output - theirs.output) / np.linalg.norm(theirs.output)

@@ -170,3 +170,21 @@ def test_few_bits_at_accuracy_level_4_stay_in_blocks(tn, bits, has_zeros, size):
     assert_same(run(tn, program, inputs[0]), run_in_onnx_runtime(exact, inputs[0]), 0.02)
     plan = tn.program_explain(program, [upload(tn, inputs[0])], tn.PLAN_FORMAT_TEXT)
     assert "block_product" in tn.string(plan)
+
+
+@pytest.mark.parametrize("zero", [np.int8(-128), np.int8(5), np.uint8(0), np.uint8(200)], ids=str)
+@pytest.mark.parametrize("reader", ["Neg(r)", "Add(r, r)", "MatMul(r, w)"])
+def test_a_round_trip_through_bytes_keeps_its_values(tn, zero, reader):
+    """Every step is exact, since the scales are powers of 2."""
+    model = parse(
+        f"""layer (uint8[batch, 20] x) => (float[?, ?] y) {{
+            d = DequantizeLinear(x, fine, middle) w = DequantizeLinear(bytes, fine)
+            p = MatMul(d, w) q = QuantizeLinear(p, coarse, zero)
+            r = DequantizeLinear(q, coarse, zero) y = {reader} }}""",
+        **{"fine": np.array(2**-6, "f4"), "coarse": np.array(2**-4, "f4"), "zero": np.array(zero)},
+        **{
+            "middle": QUANTIZED["middle"],
+            "bytes": (floats(20, 20) * 60).clip(-99, 99).astype("i1"),
+        },
+    )
+    assert_agrees(tn, model, np.random.default_rng(0).integers(0, 256, (9, 20), "u1"), tolerance=0)

@@ -51,9 +51,19 @@ Results quick_gelu(const OnnxNode& node) {
   return swish_by(node.input(0), node.real("alpha", 1.702));
 }
 
+// Fewer steps than `clamp` takes for its gradient at the bounds.
+Tensor hard_gate(const Tensor& x, double slope, double middle) {
+  return ops::minimum(ops::maximum(slope * x + middle, 0), 1);
+}
+
+Results hard_swish(const OnnxNode& node) {
+  return ops::real_function(node.input(0),
+                            [](const Tensor& x) { return x * hard_gate(x, 1.0 / 6, 0.5); });
+}
+
 Results hard_sigmoid(const OnnxNode& node) {
   return ops::real_function(node.input(0), [&](const Tensor& x) {
-    return ops::clamp(node.real("alpha", 0.2) * x + node.real("beta", 0.5), 0, 1);
+    return hard_gate(x, node.real("alpha", 0.2), node.real("beta", 0.5));
   });
 }
 
@@ -89,7 +99,7 @@ constexpr Operator kActivations[] = {
     {"Elu", elu},
     {"Gelu", gelu},
     {"HardSigmoid", hard_sigmoid},
-    {"HardSwish", unary<ops::hardswish>},
+    {"HardSwish", hard_swish},
     {"Hardmax", along_axis<hardmax>},
     {"LeakyRelu", leaky_relu},
     {"LogSoftmax", along_axis<ops::log_softmax>},

@@ -13,6 +13,7 @@ struct Match {
 Match match_attention(const Matcher& graph, ValueId result);
 Match match_norm(const Matcher& graph, ValueId result);
 Match match_gelu(const Matcher& graph, ValueId result);
+Match match_requantize(const Matcher& graph, ValueId result);
 Match match_rotary(const Matcher& graph, ValueId result);
 
 }  // namespace tenon::onnx
