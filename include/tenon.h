@@ -694,7 +694,8 @@ tn_tensor tn_detach(tn_scope scope, tn_tensor x);
 /* ==== Updates and programs ====
  *
  * Updates replace several variables at once. A program is a graph frozen between placeholders
- * and outputs, which runs without being recorded again. An ONNX file loads as one. */
+ * and outputs, which runs without being recorded again. An ONNX file loads as one, and one saves
+ * as ONNX. */
 
 /* An empty set of updates. */
 tn_updates tn_updates_new(tn_scope scope);
@@ -723,6 +724,24 @@ tn_program tn_program_load(tn_scope scope, const char* path);
 
 /* Copies a program from the contents of an ONNX file that has no external data. Blocking. */
 tn_program tn_program_load_memory(tn_scope scope, const void* data, size_t bytes);
+
+/* Writes an ONNX file, with all the variables as they are at one instant. Weights past 2 GiB go
+ * in a file beside it. The program may have no updates, custom ops or complex numbers. Blocking. */
+tn_error tn_program_save(tn_program program, const char* path);
+
+/* A model's tensors by its file's names, or a compiled program's variables. Nothing is copied,
+ * and putting another in the store does not change the program. Blocking. */
+tn_store tn_program_weights(tn_scope scope, tn_program program);
+
+/* The program as a function, with `replacements` in place of the weights of those names. Each
+ * has its weight's type and shape, and may be a variable or be computed from some, which then
+ * get gradients. `replacements` may be 0, for none. Blocking. */
+tn_function tn_program_function(tn_scope scope, tn_program program, tn_store replacements);
+
+/* A loaded model with the present values of `replacements` in place of the weights of those
+ * names. It keeps the model's graph, names and metadata, and so is the one to save after
+ * training. Blocking. */
+tn_program tn_program_with_weights(tn_scope scope, tn_program program, tn_store replacements);
 
 /* How many inputs a run takes. */
 int64_t tn_program_input_count(tn_program program);

@@ -13,6 +13,7 @@ sources += files(
   'nn/unity.cpp',
   'onnx/unity.cpp',
   'onnx/ops/unity.cpp',
+  'onnx/save/unity.cpp',
   'capi/unity.cpp',
   'capi/shims/unity.cpp',
   'capi/table.cpp',  # Apart, so that a test can link a smaller table in its place.

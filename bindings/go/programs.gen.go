@@ -107,6 +107,48 @@ func LoadProgramMemory(owner Owner, data []byte) (*Program, error) {
 		C.size_t(len(data))))
 }
 
+// Save writes an ONNX file, with all the variables as they are at one instant. Weights past 2 GiB
+// go in a file beside it. The program may have no updates, custom ops or complex numbers.
+func (p *Program) Save(path string) error {
+	cPath, err := cString("path", path)
+	if err != nil {
+		return err
+	}
+	c := begin(p)
+	defer c.end()
+	c.computes = true
+	return status(C.tn_program_save(c.pass(p), cPath))
+}
+
+// Weights returns a model's tensors by its file's names, or a compiled program's variables. Nothing
+// is copied, and putting another in the store does not change the program.
+func (p *Program) Weights() (*Store, error) {
+	c := begin(p)
+	defer c.end()
+	c.computes = true
+	return adopt[Store](&c, C.tn_program_weights(c.owner(), c.pass(p)))
+}
+
+// Function returns the program as a function, with replacements in place of the weights of those
+// names. Each has its weight's type and shape, and may be a variable or be computed from some,
+// which then get gradients. Pass nil for no replacements.
+func (p *Program) Function(replacements *Store) (*Function, error) {
+	c := begin(p, replacements)
+	defer c.end()
+	c.computes = true
+	return adopt[Function](&c, C.tn_program_function(c.owner(), c.pass(p), c.pass(replacements)))
+}
+
+// WithWeights returns a loaded model with the present values of replacements in place of the
+// weights of those names. It keeps the model's graph, names and metadata, and so is the one to save
+// after training.
+func (p *Program) WithWeights(replacements *Store) (*Program, error) {
+	c := begin(p, replacements)
+	defer c.end()
+	c.computes = true
+	return adopt[Program](&c, C.tn_program_with_weights(c.owner(), c.pass(p), c.pass(replacements)))
+}
+
 // InputCount returns how many inputs a run takes.
 func (p *Program) InputCount() (int, error) {
 	c := begin(p)

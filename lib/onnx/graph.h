@@ -18,7 +18,8 @@ using ValueIds = SmallVector<ValueId, 4>;
 struct GraphNode;
 class Recorder;
 
-// Records a node's one result another way: see shortcuts.h. It gives none if the shapes forbid that.
+// Records a node's one result another way: see shortcuts.h. It gives none if the shapes forbid
+// that.
 using Shortcut = std::function<Tensor(Recorder&)>;
 
 // What a file says of an input or an output. It may be wrong.
@@ -31,6 +32,7 @@ struct Declared {
 struct Graph {
   std::vector<GraphNode> nodes;
   ValueIds inputs;
+  std::vector<Declared> declared_inputs;
   std::vector<Declared> outputs;
   bool draws = false;  // Whether it has a random node, at any depth.
 };
@@ -42,6 +44,7 @@ struct Attribute {
   std::vector<std::string> texts;
   ValueId tensor = kAbsent;
   std::vector<Graph> graphs = {};
+  int64_t type = 0;  // Its number in onnx.proto.
 };
 
 struct GraphNode {

@@ -141,6 +141,7 @@ class Linker {
       auto found = scope.values.find(input.name);
       if (found != scope.values.end() && found->second < first_input) continue;
       graph.inputs.push_back(define(scope, input.name));
+      graph.declared_inputs.push_back(declared(input, graph.inputs.back()));
     }
     add_nodes(written, scope, graph);
     sort(graph);
@@ -209,6 +210,7 @@ class Linker {
                         IntSpan(given.integers),
                         {given.reals.begin(), given.reals.end()},
                         {given.texts.begin(), given.texts.end()}};
+    attribute.type = given.type;
     if (!given.tensors.empty()) attribute.tensor = add_value(name, read_once(given.tensors[0]));
     for (const proto::Graph& body : given.graphs) {
       Scope inner{&scope, scope.opsets};

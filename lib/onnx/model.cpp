@@ -8,6 +8,7 @@
 #include "onnx/fold.h"
 #include "onnx/limits.h"
 #include "onnx/link.h"
+#include "onnx/original.h"
 #include "onnx/ports.h"
 #include "onnx/recorder.h"
 #include "onnx/shortcuts.h"
@@ -32,17 +33,22 @@ bool depends_on_sizes(const Error& error) {
 // own tensors, if that could not be done or if its sizes break what was assumed.
 class Model final : public Runnable {
  public:
-  Model(const Work& work, Signature signature, Definition definition, Choices choices)
-      : definition_(std::move(definition)), choices_(choices) {
-    signature_ = std::move(signature);
-    fold_constants(work, definition_, choices);
+  Model(const Work& work, Original original)
+      : original_(std::move(original)),
+        definition_(original_.definition),
+        choices_(original_.choices) {
+    signature_ = original_.signature;
+    fold_constants(work, definition_, choices_);
     find_shortcuts(work, definition_);
+    share_tensors(original_.definition, definition_);
     try {
       compile(work);
     } catch (const Undecided&) {
       return;
     }
   }
+
+  const Original& original() const { return original_; }
 
   void run(const Work& work, TensorSpan given, std::span<Tensor> outputs) const override {
     check_count("outputs", outputs.size(), output_count());
@@ -88,15 +94,7 @@ class Model final : public Runnable {
   Tensors record(Recorder& recorder, TensorSpan inputs) const {
     if (definition_.graph.draws) recorder.key = inputs.back();
     Values values(inputs.begin(), inputs.begin() + std::ssize(signature_.inputs));
-    Tensors results;
-    for (const Value& output : recorder.record(definition_.graph, values)) {
-      if (!output.tensor) {
-        fail(Code::kTypeMismatch, "the output ", in_quotes(signature_.outputs[results.size()].name),
-             " is no tensor");
-      }
-      results.push_back(output.tensor);
-    }
-    return results;
+    return checked_outputs(signature_.outputs, recorder.record(definition_.graph, values));
   }
 
   void compile(const Work& work) {
@@ -153,6 +151,7 @@ class Model final : public Runnable {
     fail(Code::kInternal, "a run's own sizes left a node undecided");
   }
 
+  Original original_;
   Definition definition_;
   const Choices choices_;
   std::unique_ptr<Program> program_;
@@ -186,13 +185,22 @@ std::shared_ptr<Runnable> load_from(const Work& work, const io::Source& source,
     Definition definition = link(*model, functions, weights);
     model.reset();
     bytes.reset();
-    return std::make_shared<Model>(work, std::move(signature), std::move(definition), choices);
+    return make_model(work, {std::move(signature), std::move(definition), choices});
   } catch (const Error& error) {
     fail(error.code(), source.name(), ": ", error.what());
   }
 }
 
 }  // namespace
+
+std::shared_ptr<Runnable> make_model(const Work& work, Original original) {
+  return std::make_shared<Model>(work, std::move(original));
+}
+
+const Original* original_of(const Runnable& program) {
+  const auto* model = dynamic_cast<const Model*>(&program);
+  return model != nullptr ? &model->original() : nullptr;
+}
 
 std::shared_ptr<Runnable> load(const Work& work, std::string_view path, Choices choices) {
   io::Source source(path);

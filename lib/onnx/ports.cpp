@@ -55,4 +55,16 @@ Tensor checked_input(const Port& port, const Tensor& given) {
        " must be ", port.dtype, port.shape ? concat(*port.shape) : "", ", but it is ", given);
 }
 
+Tensors checked_outputs(std::span<const Port> ports, const Values& outputs) {
+  Tensors tensors;
+  for (const Value& output : outputs) {
+    if (!output.tensor) {
+      fail(Code::kTypeMismatch, "the output ", in_quotes(ports[tensors.size()].name),
+           " is no tensor");
+    }
+    tensors.push_back(output.tensor);
+  }
+  return tensors;
+}
+
 }  // namespace tenon::onnx

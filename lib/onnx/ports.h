@@ -2,6 +2,7 @@
 #pragma once
 
 #include "onnx/proto.h"
+#include "onnx/value.h"
 #include "runtime/runnable.h"
 
 namespace tenon::onnx {
@@ -12,5 +13,7 @@ Signature declared_signature(const proto::Model& model);
 
 // A run's input, which has its port's type. Throws unless it has that, and the fixed sizes.
 Tensor checked_input(const Port& port, const Tensor& given);
+// A graph's outputs. Throws unless each is a tensor.
+Tensors checked_outputs(std::span<const Port> ports, const Values& outputs);
 
 }  // namespace tenon::onnx

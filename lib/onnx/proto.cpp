@@ -161,7 +161,6 @@ class Parser {
 
   Attribute attribute(Text message) {
     Attribute own;
-    int64_t type = 0;
     auto add_to = [&](auto& list) {
       return [&](auto value) {
         count_item();
@@ -175,14 +174,14 @@ class Parser {
       if (field.number == 4 || field.number == 9) own.texts.push_back(field.bytes());
       if (field.number == 5) own.tensors.push_back({tensor(field.bytes())});
       if (field.number == 6) own.graphs.push_back(graph(field.bytes()));
-      if (field.number == 20) type = field.integer();
+      if (field.number == 20) own.type = field.integer();
       if (field.number == 21) own.reference = field.bytes();
       if (field.number == 22) own.tensors.push_back(sparse_tensor(field.bytes()));
     });
     // Some writers leave out a single value that is zero or empty.
-    if (type == 1) own.reals.resize(1);
-    if (type == 2) own.integers.resize(1);
-    if (type == 3) own.texts.resize(1);
+    if (own.type == 1) own.reals.resize(1);
+    if (own.type == 2) own.integers.resize(1);
+    if (own.type == 3) own.texts.resize(1);
     return own;
   }
 

@@ -60,7 +60,8 @@ struct Graph {
 // A single value is a list of one.
 struct Attribute {
   Text name;
-  Text reference;  // To an attribute of the function that holds the node.
+  int64_t type = 0;  // Its number in onnx.proto.
+  Text reference;    // To an attribute of the function that holds the node.
   std::vector<int64_t> integers;
   std::vector<float> reals;
   std::vector<Text> texts;

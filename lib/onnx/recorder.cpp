@@ -80,6 +80,9 @@ Values Recorder::record(const GraphNode& node) try {
   }
   finish(node, results);
   return results;
+} catch (const Undecided&) {
+  undecided = &node;
+  throw;
 } catch (const Error& error) {
   if (error.code() == Code::kCancelled) throw;
   fail(error.code(), describe(node, definition_), describe_inputs(node), ": ", error.what());

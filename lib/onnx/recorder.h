@@ -48,7 +48,8 @@ class Recorder {
   // The graphs that could not be a primitive's body. Trying again would take time exponential in
   // their depth.
   std::set<std::pair<const Graph*, Primitive>> attempts;
-  Tensor key;  // The random one, if the graph draws.
+  Tensor key;                            // The random one, if the graph draws.
+  const GraphNode* undecided = nullptr;  // The last node that threw Undecided.
 
  private:
   void assume(const attr::CheckSize& check);

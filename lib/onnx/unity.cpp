@@ -6,6 +6,7 @@
 #include "onnx/link.cpp"
 #include "onnx/model.cpp"
 #include "onnx/node.cpp"
+#include "onnx/original.cpp"
 #include "onnx/patterns/attention.cpp"
 #include "onnx/patterns/gelu.cpp"
 #include "onnx/patterns/matcher.cpp"
@@ -16,4 +17,5 @@
 #include "onnx/recorder.cpp"
 #include "onnx/shape_values.cpp"
 #include "onnx/shortcuts.cpp"
+#include "onnx/training.cpp"
 #include "onnx/weights.cpp"

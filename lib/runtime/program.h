@@ -32,6 +32,9 @@ class Program final : public Runnable {
     return std::make_shared<Program>(*this, from, to);
   }
 
+  // The whole of its graph, with its updates.
+  const Stage& main_stage() const { return *main_; }
+
  private:
   // A symbol, and the part of the graph that computes its size.
   struct SizeStage {

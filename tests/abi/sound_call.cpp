@@ -157,7 +157,9 @@ Word SoundCall::make(const std::string& type, const Json& example) {
   if (type == "device") return device_;
   if (type == "scope") return call("scope_open", {scope_});
   if (type == "updates") return call("updates_new", {scope_});
-  if (type == "program" && function_["name"].get<std::string>().starts_with("program_metadata")) {
+  const std::string name = function_["name"];
+  if (type == "program" &&
+      (name.starts_with("program_metadata") || name == "program_with_weights")) {
     const std::string model = onnx::negation();
     return call("program_load_memory", {scope_, address(model.data()), model.size()});
   }
@@ -168,6 +170,7 @@ Word SoundCall::make(const std::string& type, const Json& example) {
   if (type == "mapping") return unowned_.emplace_back(call("map", {make("tensor")}));
   if (type == "store") {
     Word store = call("store_new", {scope_});
+    if (name.starts_with("program_")) return store;  // The programs above have no weights.
     call("store_put", {store, address("weight"), make("variable")});
     call("store_set_metadata", {store, address("format"), address("pt")});
     return store;

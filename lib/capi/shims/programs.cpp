@@ -6,6 +6,8 @@
 #include "capi/checked.h"
 #include "capi/programs.h"
 #include "onnx/model.h"
+#include "onnx/save/save.h"
+#include "onnx/training.h"
 #include "runtime/updates.h"
 #include "tenon.h"
 
@@ -92,6 +94,53 @@ tn_program tn_program_load_memory(tn_scope scope, const void* data, size_t bytes
     call.own(scope, History::kKeep);
     checked::pointer(data, bytes, "data");
     return call.give(onnx::load_memory(call.work(), data, bytes, call.choices()));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_error tn_program_save(tn_program program, const char* path) {
+  BlockingCall call("program_save");
+  try {
+    auto& program_in = call.object<Runnable>(program, "program");
+    const auto path_in = checked::string(path, "path");
+    onnx::save(call.work(), program_in, path_in);
+    return 0;
+  } catch (...) {
+    return call.error();
+  }
+}
+
+tn_store tn_program_weights(tn_scope scope, tn_program program) {
+  BlockingCall call("program_weights");
+  try {
+    call.own(scope, History::kKeep);
+    auto& program_in = call.object<Runnable>(program, "program");
+    return call.give(onnx::weights_of(call.work(), program_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_function tn_program_function(tn_scope scope, tn_program program, tn_store replacements) {
+  BlockingCall call("program_function");
+  try {
+    call.own(scope, History::kKeep);
+    auto& program_in = call.object<Runnable>(program, "program");
+    auto* replacements_in = call.optional_object<io::Store>(replacements, "replacements");
+    return call.give(onnx::function_of(call.work(), program_in, replacements_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_program tn_program_with_weights(tn_scope scope, tn_program program, tn_store replacements) {
+  BlockingCall call("program_with_weights");
+  try {
+    call.own(scope, History::kKeep);
+    auto& program_in = call.object<Runnable>(program, "program");
+    auto& replacements_in = call.object<io::Store>(replacements, "replacements");
+    return call.give(onnx::with_weights(call.work(), program_in, replacements_in));
   } catch (...) {
     return call.owned_error();
   }

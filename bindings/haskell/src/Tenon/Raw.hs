@@ -174,6 +174,15 @@ foreign import ccall safe tn_program_load :: RawHandle -> CString -> IO RawHandl
 
 foreign import ccall safe tn_program_load_memory :: RawHandle -> Ptr Word8 -> CSize -> IO RawHandle
 
+foreign import ccall safe tn_program_save :: RawHandle -> CString -> IO RawHandle
+
+foreign import ccall safe tn_program_weights :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall safe tn_program_function :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall safe tn_program_with_weights ::
+  RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
 foreign import ccall unsafe tn_program_input_count :: RawHandle -> IO Int64
 
 foreign import ccall unsafe tn_program_output_count :: RawHandle -> IO Int64

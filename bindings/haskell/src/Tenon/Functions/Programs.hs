@@ -5,7 +5,8 @@
 -- | Updates and programs.
 --
 -- Updates replace several variables at once. A program is a graph frozen between placeholders and
--- outputs, which runs without being recorded again. An ONNX file loads as one.
+-- outputs, which runs without being recorded again. An ONNX file loads as one, and one saves as
+-- ONNX.
 module Tenon.Functions.Programs
   ( newUpdates,
     updatesAdd,
@@ -15,6 +16,10 @@ module Tenon.Functions.Programs
     compile,
     programLoad,
     programLoadMemory,
+    programSave,
+    programWeights,
+    programFunction,
+    programWithWeights,
     programInputCount,
     programOutputCount,
     programInputName,
@@ -87,6 +92,38 @@ programLoad device path = C.handle $ C.call tn_program_load # device # path
 -- > programLoadMemory device data'
 programLoadMemory :: Device -> ByteString -> IO Program
 programLoadMemory device data' = C.handle $ C.call tn_program_load_memory # device ## data'
+
+-- | Writes an ONNX file, with all the variables as they are at one instant. Weights past 2 GiB go
+-- in a file beside it. The program may have no updates, custom ops or complex numbers.
+--
+-- > programSave program path
+programSave :: Program -> String -> IO ()
+programSave program path = C.status . C.updating $ C.call tn_program_save # program # path
+
+-- | A model's tensors by its file's names, or a compiled program's variables. Nothing is copied,
+-- and putting another in the store does not change the program.
+--
+-- > programWeights program
+programWeights :: Program -> IO Store
+programWeights program = C.handle . C.updating $ C.unowned tn_program_weights # program
+
+-- | The program as a function, with @replacements@ in place of the weights of those names. Each has
+-- its weight's type and shape, and may be a variable or be computed from some, which then get
+-- gradients.
+--
+-- > programFunction program replacements
+programFunction :: Program -> Maybe Store -> IO Function
+programFunction program replacements =
+  C.handle . C.updating $ C.unowned tn_program_function # program # replacements
+
+-- | A loaded model with the present values of @replacements@ in place of the weights of those
+-- names. It keeps the model's graph, names and metadata, and so is the one to save after
+-- training.
+--
+-- > programWithWeights program replacements
+programWithWeights :: Program -> Store -> IO Program
+programWithWeights program replacements =
+  C.handle . C.updating $ C.unowned tn_program_with_weights # program # replacements
 
 -- | How many inputs a run takes.
 --

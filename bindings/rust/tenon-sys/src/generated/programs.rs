@@ -1,7 +1,8 @@
 // Generated from bindings/api; do not edit.
 
 //! Updates replace several variables at once. A program is a graph frozen between placeholders and
-//! outputs, which runs without being recorded again. An ONNX file loads as one.
+//! outputs, which runs without being recorded again. An ONNX file loads as one, and one saves as
+//! ONNX.
 
 use crate::*;
 
@@ -54,6 +55,33 @@ extern "C" {
     /// Copies a program from the contents of an ONNX file that has no external data. Blocking.
     pub fn tn_program_load_memory(scope: tn_scope, data: *const c_void, bytes: usize)
         -> tn_program;
+
+    /// Writes an ONNX file, with all the variables as they are at one instant. Weights past 2 GiB
+    /// go in a file beside it. The program may have no updates, custom ops or complex numbers.
+    /// Blocking.
+    pub fn tn_program_save(program: tn_program, path: *const c_char) -> tn_error;
+
+    /// A model's tensors by its file's names, or a compiled program's variables. Nothing is copied,
+    /// and putting another in the store does not change the program. Blocking.
+    pub fn tn_program_weights(scope: tn_scope, program: tn_program) -> tn_store;
+
+    /// The program as a function, with `replacements` in place of the weights of those names. Each
+    /// has its weight's type and shape, and may be a variable or be computed from some, which then
+    /// get gradients. `replacements` may be 0, for none. Blocking.
+    pub fn tn_program_function(
+        scope: tn_scope,
+        program: tn_program,
+        replacements: tn_store,
+    ) -> tn_function;
+
+    /// A loaded model with the present values of `replacements` in place of the weights of those
+    /// names. It keeps the model's graph, names and metadata, and so is the one to save after
+    /// training. Blocking.
+    pub fn tn_program_with_weights(
+        scope: tn_scope,
+        program: tn_program,
+        replacements: tn_store,
+    ) -> tn_program;
 
     /// How many inputs a run takes.
     pub fn tn_program_input_count(program: tn_program) -> i64;

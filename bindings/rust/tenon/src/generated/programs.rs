@@ -1,7 +1,8 @@
 // Generated from bindings/api; do not edit.
 
 //! Updates replace several variables at once. A program is a graph frozen between placeholders and
-//! outputs, which runs without being recorded again. An ONNX file loads as one.
+//! outputs, which runs without being recorded again. An ONNX file loads as one, and one saves as
+//! ONNX.
 
 use crate::support::*;
 
@@ -125,6 +126,39 @@ impl Program {
         let owner = scope.owning();
         let raw =
             unsafe { sys::tn_program_load_memory(owner.raw(), data.as_ptr().cast(), data.len()) };
+        owner.try_adopt(raw)
+    }
+
+    /// Writes an ONNX file, with all the variables as they are at one instant. Weights past 2 GiB
+    /// go in a file beside it. The program may have no updates, custom ops or complex numbers.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = c_path("path", path)?;
+        status(unsafe { sys::tn_program_save(self.raw(), path.as_ptr()) })
+    }
+
+    /// A model's tensors by its file's names, or a compiled program's variables. Nothing is copied,
+    /// and putting another in the store does not change the program.
+    pub fn weights(&self) -> Result<Store> {
+        let owner = self.owner();
+        owner.try_adopt(unsafe { sys::tn_program_weights(owner.raw(), self.raw()) })
+    }
+
+    /// The program as a function, with `replacements` in place of the weights of those names. Each
+    /// has its weight's type and shape, and may be a variable or be computed from some, which then
+    /// get gradients.
+    pub fn function(&self, replacements: Option<&Store>) -> Result<Function> {
+        let owner = Owner::among([self.owner(), replacements.owner()]);
+        let raw = unsafe { sys::tn_program_function(owner.raw(), self.raw(), replacements.raw()) };
+        owner.try_adopt(raw)
+    }
+
+    /// A loaded model with the present values of `replacements` in place of the weights of those
+    /// names. It keeps the model's graph, names and metadata, and so is the one to save after
+    /// training.
+    pub fn with_weights(&self, replacements: &Store) -> Result<Program> {
+        let owner = Owner::among([self.owner(), replacements.owner()]);
+        let raw =
+            unsafe { sys::tn_program_with_weights(owner.raw(), self.raw(), replacements.raw()) };
         owner.try_adopt(raw)
     }
 

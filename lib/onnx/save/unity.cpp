@@ -1,0 +1,13 @@
+// This folder's sources, which are compiled as one.
+#include "onnx/save/control_forms.cpp"
+#include "onnx/save/elementwise_forms.cpp"
+#include "onnx/save/file.cpp"
+#include "onnx/save/forms.cpp"
+#include "onnx/save/index_forms.cpp"
+#include "onnx/save/loaded.cpp"
+#include "onnx/save/message.cpp"
+#include "onnx/save/random_form.cpp"
+#include "onnx/save/save.cpp"
+#include "onnx/save/translator.cpp"
+#include "onnx/save/view_forms.cpp"
+#include "onnx/save/window_forms.cpp"
