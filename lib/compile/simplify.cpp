@@ -48,7 +48,7 @@ class Simplifier {
     census_.reserve(request_.nodes.size());
     count_readers();
     operands_.reserve(nodes_.size());
-    find_slice_updates();
+    find_edits();
     int32_t next = 0;
     auto lower_through = [&](const Tensor& root) {
       for (int32_t last = census_.number(root.node()); next <= last; ++next) lower(next);
@@ -116,13 +116,16 @@ class Simplifier {
     }
   }
 
-  void find_slice_updates() {
+  // A GPU runs its undos first to last, so there only one edit of a variable is made in place.
+  void find_edits() {
     for (const auto& [tensor, replaces] : request_.results) {
-      const Node* node = &tensor.node();
-      while (is_identity(node->primitive) && needs_inputs(*node)) node = &node->inputs[0].node();
-      if (replaces != kNone && node->primitive == Primitive::kDynamicUpdateSlice &&
-          slice_updates_.find(node) == NodeIndex::kAbsent) {
-        slice_updates_.insert(node, replaces);
+      if (replaces == kNone) continue;
+      for (const Node* node = &tensor.node(); needs_inputs(*node); node = &node->inputs[0].node()) {
+        if (is_identity(node->primitive) || node->primitive == Primitive::kReshape) continue;
+        if (!has_traits(node->primitive, trait::kEditsInput)) break;
+        if (edits_.find(node) != NodeIndex::kAbsent) break;
+        edits_.insert(node, replaces);
+        if (!builder_.flow.runs_on_host) break;
       }
     }
   }
@@ -160,7 +163,10 @@ class Simplifier {
     if (is_leaf(node.primitive)) return only(lower_leaf(node));
     if (is_identity(node.primitive)) return only(lowered(node.inputs[0]));
     if (is_view(node.primitive)) return only(lower_view(node));
-    if (node.primitive == Primitive::kElementwise) return only(lower_elementwise(node));
+    if (node.primitive == Primitive::kElementwise) {
+      if (Tensor scatter = narrow_scatter(node)) return lower_all({scatter});
+      return only(lower_elementwise(node));
+    }
     if (is_fused(node.primitive) && !(request_.settings.fusion && backend_.has_kernel(node))) {
       return lower_all(decompose(node, node.inputs));
     }
@@ -339,11 +345,72 @@ class Simplifier {
            (x.dtype == DType::kF64 || x.dtype == DType::kI64);
   }
 
+  // Integers that are widened, scattered into and narrowed again give the same bits if they stay
+  // narrow. None unless `cast` is the last of those three.
+  Tensor narrow_scatter(const Node& cast) const {
+    if (cast.opcode != Opcode::kCast) return {};
+    const Node& scatter = cast.inputs[0].node();
+    if (scatter.primitive != Primitive::kScatter || !has_one_reader(scatter) ||
+        category(scatter.type.dtype) != Category::kInteger ||
+        size_of(scatter.type.dtype) <= size_of(cast.type.dtype) ||
+        !backend_.reads_narrow(scatter, cast.type.dtype)) {
+      return {};
+    }
+    Tensors inputs = scatter.inputs;
+    for (size_t i : {0, 2}) {
+      const Node& widening = scatter.inputs[i].node();
+      if (widening.primitive != Primitive::kElementwise || widening.opcode != Opcode::kCast ||
+          !needs_inputs(widening) || widening.inputs[0].dtype() != cast.type.dtype) {
+        return {};
+      }
+      inputs[i] = widening.inputs[0];
+    }
+    // A sum of bools is true if any is, which only an i64 is sure to count without wrapping.
+    bool is_exact = cast.type.dtype == DType::kBool
+                        ? scatter.type.dtype == DType::kI64
+                        : scatter.type.dtype == compute_type(cast.type.dtype);
+    return is_exact ? record(Primitive::kScatter, std::move(inputs), scatter.attributes) : Tensor();
+  }
+
+  // The narrow elements that a large input is a widened copy of, if the kernel can read those.
+  std::optional<Operand> before_widening(const Node& anchor, size_t input, const Operand& x) const {
+    constexpr int64_t kSmallestAvoided = int64_t{1} << 20;
+    const Operation* cast = builder_.producer(x);
+    if (cast == nullptr || cast->primitive != Primitive::kElementwise ||
+        cast->opcode != Opcode::kCast || builder_.value_of(x).bytes() < kSmallestAvoided ||
+        anchor.primitive == Primitive::kScatter) {
+      return std::nullopt;
+    }
+    const Operand& narrow = cast->inputs[0];
+    Value::Kind kind = builder_.value_of(narrow).kind;
+    // A product converts as the cast would. A search compares, so the cast must keep the order.
+    bool is_alike =
+        anchor.primitive == Primitive::kDot
+            ? x.dtype == anchor.type.dtype
+            : x.dtype == (narrow.dtype == DType::kBool ? DType::kI32 : compute_type(narrow.dtype));
+    if (!is_alike || size_of(narrow.dtype) >= size_of(x.dtype) ||
+        (kind != Value::Kind::kInput && kind != Value::Kind::kComputed) ||
+        !backend_.reads_narrow(anchor, narrow.dtype)) {
+      return std::nullopt;
+    }
+    std::optional<Operand> same;
+    if (is_contiguous(narrow)) {
+      int64_t offset = narrow.offset + x.offset / size_of(x.dtype) * size_of(narrow.dtype);
+      same = {narrow.slot, offset, narrow.dtype, x.shape, x.strides};
+    } else if (builder_.flow.is_straight(x) && !is_float(anchor.type.dtype)) {
+      same = layout::reshape(narrow, x.shape);  // Another layout could reorder a sum of floats.
+    }
+    bool is_readable =
+        same && (is_contiguous(*same) || backend_.accepts_strides(anchor, input, same->strides));
+    return is_readable ? same : std::nullopt;
+  }
+
   Operands lower_kernel(Node& node) {
     Operation operation{node.primitive, {}};
     operation.node = node.output();
     for (size_t i = 0; i < node.inputs.size(); ++i) {
-      const Operand& x = lowered(node.inputs[i]);
+      Operand x = lowered(node.inputs[i]);
+      x = before_widening(node, i, x).value_or(x);
       bool readable = operation.is_loop_work() ||
                       (builder_.value_of(x).kind != Value::Kind::kIota &&
                        (is_contiguous(x) || backend_.accepts_strides(node, i, x.strides)));
@@ -352,10 +419,12 @@ class Simplifier {
     }
     if (node.is_ordered()) {
       operation.after = std::exchange(last_ordered_, builder_.flow.operations.size());
-    } else if (int32_t input = slice_updates_.find(&node);
-               input != NodeIndex::kAbsent &&
-               operation.inputs[0].slot == static_cast<uint32_t>(input)) {
-      operation.after = save_slice(node, operation.inputs);
+    } else if (int32_t input = edits_.find(&node); input != NodeIndex::kAbsent) {
+      const Operation* before = builder_.producer(operation.inputs[0]);
+      if (before != nullptr ? before->can_be_undone()
+                            : operation.inputs[0].slot == static_cast<uint32_t>(input)) {
+        operation.after = save_part(node, operation);
+      }
     }
     Types types = {node.type};
     types.append(node.further_types);
@@ -365,13 +434,19 @@ class Simplifier {
     return outputs;
   }
 
-  // A variable's slice is written in place before later steps have had their chance to fail.
-  int32_t save_slice(const Node& update, const std::vector<Operand>& inputs) {
-    const Type& type = update.inputs[1].type();
-    if (element_count(type.shape) == 0) return kNone;
-    Operation save{Primitive::kDynamicSlice, {inputs[0], inputs[2]}};
-    save.node = record(save.primitive, {update.inputs[0], update.inputs[2]},
-                       labelled(pack(attr::None{}, type.shape), label_of(update.attributes)));
+  // A part of a variable is written in place before later steps have had their chance to fail.
+  int32_t save_part(const Node& edit, const Operation& operation) {
+    const Type& type = edit.inputs[operation.updates_input()].type();
+    int64_t count = element_count(type.shape);
+    bool scatters = edit.primitive == Primitive::kScatter;
+    if (count == 0 || (scatters && count >= element_count(edit.type.shape))) return kNone;
+    size_t indices = operation.indices_input();
+    Operation save{scatters ? Primitive::kGather : Primitive::kDynamicSlice,
+                   {operation.inputs[0], operation.inputs[indices]}};
+    Attributes own =
+        scatters ? pack(edit.get<attr::Scatter>().windows) : pack(attr::None{}, type.shape);
+    save.node = record(save.primitive, {edit.inputs[0], edit.inputs[indices]},
+                       labelled(std::move(own), label_of(edit.attributes)));
     return builder_.flow.values[builder_.add(std::move(save), {&type, 1})].source;
   }
 
@@ -381,7 +456,7 @@ class Simplifier {
   Walk census_;
   std::vector<Numbered> nodes_;   // By the census's numbers, which put operands first.
   std::vector<int32_t> readers_;  // Likewise.
-  NodeIndex slice_updates_;       // The input that each is the new value of.
+  NodeIndex edits_;               // The input whose new value each leads to.
   int32_t last_ordered_ = kNone;
   bool has_barriers_ = false;
   std::map<const Node*, std::vector<bool>> wanted_;  // The outputs of each kScanLoop that are read.

@@ -13,8 +13,6 @@
 
 namespace tenon {
 
-class Cancellation;
-
 // The memory of one run, indexed by slot.
 struct Bindings {
   bool is_timed() const { return step_nanoseconds != nullptr; }
@@ -28,6 +26,8 @@ struct Bindings {
   int64_t* step_nanoseconds = nullptr;
   // If not null, is asked before each of the plan's cancellable steps.
   const Cancellation* cancellation = nullptr;
+  // If not null, is told when the run has its workspace, and of its callbacks.
+  Turn* turn = nullptr;
 };
 
 // Which of a machine's devices a back end drives.
@@ -69,6 +69,8 @@ class Backend {
   virtual bool has_kernel(const Node& fused) const = 0;
   virtual bool accepts_strides(const Node& anchor, size_t input, IntSpan strides) const = 0;
   virtual bool takes_epilogue(const Node& anchor) const = 0;
+  // Whether an anchor's kernel can take elements of type `narrow` for those that they widen to.
+  virtual bool reads_narrow(const Node& /*anchor*/, DType /*narrow*/) const { return false; }
 
   // The options that shape kernels, as one word of every key.
   virtual int64_t variant() const = 0;
@@ -95,6 +97,9 @@ class Backend {
   virtual void clear(Cache cache) = 0;
   // Where compiled kernels are kept between processes. Empty for nowhere.
   virtual void set_cache_folder(const std::string& /*path*/) {}
+
+  // A back end that computes on the host tells it of its threads.
+  RunQueue runs;
 };
 
 }  // namespace tenon

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -35,8 +36,17 @@ class Device {
   void clear(Cache cache);
 
   // Before it reports that memory is out, this empties the caches and tries again.
-  Ref<Buffer> allocate(int64_t bytes);
+  Ref<Buffer> allocate(int64_t bytes, Pool::Use use = Pool::Use::kTensor);
+  // The same, but it fails without emptying them.
+  Ref<Buffer> allocate_beside_caches(int64_t bytes, Pool::Use use);
   void shed_caches();
+  // Gives back the memory that is kept for reuse.
+  void trim();
+
+  // Whether tensors have grown enough for a look at what unread results keep alive.
+  bool is_review_due() const {
+    return pool_.growth() > review_interval.load(std::memory_order_relaxed);
+  }
 
   Backend& backend() const { return *backend_; }
   PlanCache& plans() const { return *plans_; }
@@ -47,9 +57,14 @@ class Device {
   const std::shared_ptr<VariableLock>& variable_lock() const { return variable_lock_; }
 
   // Guards `inputs`, `buffers`, `watch` and `times_dropped` in this device's nodes. It is never
-  // held while planning or computing.
+  // held while planning or computing, but for edits in place: see edits.h.
   std::mutex graph_lock;
   Recipes recipes;
+
+  // Whoever hands out this device's tensors sets these. The first gives those that callers hold and
+  // that pass a test, and must not be called under the graph lock.
+  std::function<Tensors(bool (*)(const Node&))> held_tensors = [](auto) { return Tensors(); };
+  std::function<int64_t()> handle_count = [] { return 0; };
 
   OrderedQueue ordered;
   Voters voters;
@@ -59,12 +74,14 @@ class Device {
   std::atomic<bool> ops_compute{true};
   std::atomic<int64_t> pending_nodes_limit{4096};
   std::atomic<int64_t> pending_bytes_limit{int64_t{256} << 20};
+  std::atomic<int64_t> review_interval{0};  // In bytes of growth.
 
   std::atomic<int64_t> kernel_launches{0};
   std::atomic<int64_t> nodes_visited{0};
 
  private:
   std::unique_ptr<Backend> backend_;
+  Pool& pool_;
   std::unique_ptr<PlanCache> plans_;
   std::shared_ptr<PreparedCache> prepared_;
   std::unique_ptr<Profile> profile_;

@@ -6,7 +6,8 @@
 
 namespace tenon {
 
-// Gives each tensor but a plain scalar or a quantised one a buffer, in one plan. On failure nothing changes.
+// Gives each tensor but a plain scalar or a quantised one a buffer, in one plan. On failure nothing
+// changes.
 void evaluate(const Work& work, TensorSpan tensors);
 // The two halves of that: the ordered custom ops recorded so far, and then the tensors.
 // A joint family hears of a failure among those ops under `occasion`.
@@ -18,7 +19,8 @@ void evaluate_step(const Work& work, const Tensor& loss, TensorSpan values);
 // Evaluates one tensor, of any kind, and gives its elements.
 Ref<Buffer> buffer_of(const Work& work, const Tensor& tensor);
 
-// Whether an op's result should be computed now, since its pending chain has passed the limits.
+// Whether an op's result should be computed now, since its pending chain has passed the limits, or
+// else the device's unread results should be looked at.
 bool is_overdue(const Device& device, const Tensor& result);
 // Computes it if so. A failure is left for whoever reads the value, but a cancellation throws, or
 // the chain would grow without bound.

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "memory/reading.h"
 #include "ops/elementwise.h"
 #include "ops/quantized.h"
 #include "runtime/evaluate.h"
 #include "runtime/representable.h"
+#include "runtime/turns.h"
 
 namespace tenon {
 namespace {
@@ -33,7 +35,7 @@ Tensor from_host(Device& device, DType dtype, IntSpan shape, const void* data, s
   validate_shape(dtype, shape);
   Type type = {dtype, shape};
   check_host_memory(type, data, bytes);
-  Ref<Buffer> buffer = device.allocate(static_cast<int64_t>(bytes));
+  Ref<Buffer> buffer = allocate_beside_runs(device, static_cast<int64_t>(bytes));
   if (bytes > 0) device.backend().upload(*buffer, data);
 
   // Kernels count on a bool being 0 or 1.
@@ -63,7 +65,7 @@ Ref<Buffer> resident(Device& device, Ref<Buffer> buffer) {
     return buffer;
   }
   Ref<Buffer> copy = device.allocate(static_cast<int64_t>(buffer->bytes()));
-  device.backend().upload(*copy, buffer->data());
+  device.backend().upload(*copy, plain_view(*buffer)->data());
   return copy;
 }
 
@@ -80,6 +82,7 @@ Ref<Buffer> finished_buffer(const Work& work, const Tensor& tensor) {
 }
 
 Ref<Buffer> on_host(Device& device, Ref<Buffer> buffer) {
+  buffer = plain_view(*buffer);
   if (buffer->is_on_host()) return buffer;
   Ref<Buffer> copy = Pool::open_on_host()->allocate(buffer->bytes());
   device.backend().download(copy->data(), *buffer, buffer->bytes());
@@ -93,7 +96,7 @@ Tensor copy_to(Device& target, const Work& source, const Tensor& tensor) {
   Backend& backend = target.backend();
   bool same_place = backend.place() == source.device.backend().place();
   Ref<Buffer> buffer = same_place ? finished_buffer(source, tensor) : buffer_of(source, tensor);
-  Ref<Buffer> copy = target.allocate(byte_count(tensor.dtype(), tensor.shape()));
+  Ref<Buffer> copy = allocate_beside_runs(target, byte_count(tensor.dtype(), tensor.shape()));
   Tensor result = constant(tensor.type(), copy);
   result.node().lineage.absent_gradient = tensor.node().lineage.absent_gradient;
   if (copy->bytes() == 0) return result;

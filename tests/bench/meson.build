@@ -18,13 +18,16 @@ alias_target(
   gpu_benchmarks,
   executable(
     'bench-tenon',
+    'clients.cpp',
     'tenon_loops.cpp',
     'tenon_models.cpp',
     'tenon_networks.cpp',
     'tenon_worker.cpp',
     'worker.cpp',
-    dependencies: tenon_dep,
+    dependencies: [tenon_dep, threads],
   ),
+  executable('bench-language', 'language_model.cpp', 'language_worker.cpp', dependencies: tenon_dep),
+  executable('bench-bandwidth', 'bandwidth.cpp', dependencies: threads),
   executable('bench-peak', 'peak.cpp', cpp_args: '-ffp-contract=fast', dependencies: threads),
   executable(
     'bench-first-result',

@@ -9,31 +9,12 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "clients.h"
+#include "tenon_handles.h"
 #include "tenon_models.h"
 
 namespace bench {
 namespace {
-
-tn_handle checked(tn_handle handle) {
-  if (tn_error_code(handle) != TN_OK) throw std::runtime_error(tn_error_message(handle));
-  return handle;
-}
-
-void check(tn_error error) {
-  if (error != 0) checked(error);
-}
-
-class Scope {
- public:
-  explicit Scope(tn_scope opened) : handle_(opened) {}
-  Scope(const Scope&) = delete;
-  Scope& operator=(const Scope&) = delete;
-  ~Scope() { tn_release(handle_); }
-  operator tn_scope() const { return handle_; }
-
- private:
-  tn_scope handle_;
-};
 
 tn_dtype dtype_of(const Array& array) {
   if (array.dtype == "bool") return TN_BOOL;
@@ -53,13 +34,6 @@ void keep_result(tn_tensor t, Results* results) {
   size_t count = 1;
   for (int64_t size : shape) count *= size;
   check(tn_to_host(t, TN_F64, results->emplace_back(count).data(), count * sizeof(double)));
-}
-
-std::string read_text(tn_text text) {
-  std::string copy(tn_text_copy(checked(text), nullptr, 0) + 1, '\0');
-  copy.resize(tn_text_copy(text, copy.data(), copy.size()));
-  tn_release(text);
-  return copy;
 }
 
 // An axis whose size differs between the sets of inputs is symbolic.
@@ -221,16 +195,25 @@ class ProgramWork : public TenonWork {
     }
   }
 
+  void serve(size_t clients, const std::string& path) override {
+    serve_clients(device_, program_, input_sets_, clients, path);
+  }
+
   std::optional<double> inspect(const std::string& command) override {
-    if (command != "steps" && command != "arena") return TenonWork::inspect(command);
-    const Tensors& inputs = input_sets_[0];
-    const std::string plan = read_text(
-        tn_program_explain(device_, program_, inputs.data(), inputs.size(), TN_PLAN_FORMAT_TEXT));
-    const std::string label = command + ": ";
-    return std::stod(plan.substr(plan.find(label) + label.size()));
+    if (command == "steps" || command == "arena") return figure_of_plan(command, input_sets_[0]);
+    if (command != "largest_arena") return TenonWork::inspect(command);
+    const auto bytes = [](const Tensors& inputs) { return tn_device_bytes(inputs[0]); };
+    return figure_of_plan("arena", std::ranges::max(input_sets_, {}, bytes));
   }
 
  private:
+  double figure_of_plan(const std::string& name, const Tensors& inputs) {
+    const std::string plan = read_text(
+        tn_program_explain(device_, program_, inputs.data(), inputs.size(), TN_PLAN_FORMAT_TEXT));
+    const std::string label = name + ": ";
+    return std::stod(plan.substr(plan.find(label) + label.size()));
+  }
+
   void cast_weights(tn_dtype dtype) {
     for (tn_tensor& weight : weights_) weight = tn_cast(device_, weight, dtype);
     check(tn_eval(weights_.data(), weights_.size()));
