@@ -63,8 +63,9 @@ fetch_gpt2() {
     tokenizer_config.json special_tokens_map.json added_tokens.json vocab.json merges.txt
 }
 
+# A second argument names other weights, such as an ONNX file.
 fetch_bert() {
-  fetch_model "$1" config.json model.safetensors -- modules.json 1_Pooling/config.json \
+  fetch_model "$1" config.json "${2:-model.safetensors}" -- modules.json 1_Pooling/config.json \
     2_Normalize/config.json sentence_bert_config.json config_sentence_transformers.json \
     tokenizer.json tokenizer_config.json special_tokens_map.json added_tokens.json vocab.txt
 }

@@ -9,7 +9,8 @@ from numpy.testing import assert_array_equal
 from onnx import TensorProto, helper
 
 from tests.oracle.closures import traced
-from tests.oracle.session import TenonError
+from tests.oracle.session import Session, TenonError, open_device
+from tests.oracle.test_conventions import apply, zero_op
 
 from .models import assert_same, floats, ints, load, parse, run, run_in_onnx_runtime, upload
 from .test_training import TIED, WEIGHTS, store_of
@@ -161,6 +162,15 @@ def test_the_function_of_a_model_can_be_compiled_into_another_and_saved(tn, save
     x = tn.program_input(model, 0)
     program = tn.compile([x], [tn.argmax(tn.function_call(function, [x])[0], 1)])
     assert_survives(tn, program, save(program), floats(6, 9))
+
+
+def test_a_custom_op_is_refused(tmp_path):
+    with open_device() as device, Session(device) as tn:
+        family, _callbacks = zero_op(tn, [])
+        x = tn.placeholder("f32", [2])
+        program = tn.compile([x], [apply(tn, family, x)])
+        with pytest.raises(TenonError, match="the program has a custom op"):
+            tn.program_save(program, str(tmp_path / "model.onnx"))
 
 
 def test_a_refusal_gives_its_reason_and_leaves_the_old_file(tn, tmp_path):

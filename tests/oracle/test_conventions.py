@@ -142,9 +142,9 @@ def zero_op(tn, events, failures=0):
     return family, (serve, destroy_state, destroy_family)
 
 
-def apply(tn, family):
-    output = ctypes.c_uint64()
-    tn.check(tn.c.tn_custom_apply(tn.scope, family, None, 0, None, 0, ctypes.byref(output), 1))
+def apply(tn, family, *inputs):
+    output, given = ctypes.c_uint64(), ((ctypes.c_uint64 * len(inputs))(*inputs), len(inputs))
+    tn.check(tn.c.tn_custom_apply(tn.scope, family, *given, None, 0, ctypes.byref(output), 1))
     return output.value
 
 

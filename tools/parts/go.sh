@@ -32,6 +32,49 @@ run_example_embed() {
   exec build/embed "$folder" "$@"
 }
 
+# debian_pairs: prints the path of a file with a line for each of Debian's packages: its synopsis, a
+# tab and its description, in the order of their hashes. Packages of one source often share either,
+# and only the first is kept.
+debian_pairs() {
+  lists=$cache/debian/lists pairs=$cache/debian/pairs.tsv
+  if [ ! -f "$pairs" ]; then
+    say "downloading the descriptions of Debian's packages"
+    mkdir -p "$lists/partial"
+    apt-get update -qq -o Acquire::Languages=en -o Dir::State::Lists="$lists" -o Dir::Cache="$lists" \
+      -o Acquire::IndexTargets::deb::Packages::DefaultEnabled=false >&2
+    /usr/lib/apt/apt-helper cat-file "$lists"/*_main_i18n_Translation-en* | tr '\t' ' ' | awk '
+      /^Description-md5: / { hash = $2 }
+      sub(/^Description-en: /, "") { synopsis = $0; text = "" }
+      /^ / && $0 != " ." { text = text $0 }
+      /^$/ && text != "" { print hash "\t" synopsis "\t" substr(text, 2); text = "" }' |
+      LC_ALL=C sort | awk -F '\t' '!synopses[$2]++ && !openings[substr($3, 1, 60)]++ { print $2 "\t" $3 }' >"$pairs.part"
+    [ -s "$pairs.part" ] || die "apt has no descriptions of packages; give --pairs FILE"
+    mv "$pairs.part" "$pairs"
+  fi
+  echo "$pairs"
+}
+
+run_example_finetune() {
+  usage='usage: ./dev example finetune [--model NAME_OR_FOLDER] [--pairs FILE] OUTPUT [--steps N] [--seed N] [--held-out N]'
+  model=Xenova/all-MiniLM-L6-v2 pairs=
+  while :; do
+    case $#:${1:-} in
+      *:-h | *:--help) echo "$usage" && return ;;
+      0:* | 1:--*) die "$usage" ;;
+      *:--model) model=$2 && shift 2 ;;
+      *:--pairs) pairs=$2 && shift 2 ;;
+      *:--*) die "$usage" ;;
+      *) break ;;
+    esac
+  done
+  folder=$(fetch_bert "$model" onnx/model.onnx)
+  [ -n "$pairs" ] || pairs=$(debian_pairs)
+  prepare
+  say "building the example with Go"
+  in_embed build -o "$root/build/embed"
+  cd "$CALLER" && exec "$root/build/embed" finetune "$folder" "$pairs" "$@"
+}
+
 run_bench() {
   prepare
   go_in bindings/go test -run - -bench DenseProgram -benchtime 200ms |

@@ -19,10 +19,12 @@ var activations = map[string]func(*tenon.Tensor) *tenon.Tensor{
 	"swish":             (*tenon.Tensor).Silu,
 }
 
-// config is the network that a folder describes: a BERT, then the modules of sentence-transformers.
+// config is the network that a folder describes: an ONNX file or a BERT, then the modules of
+// sentence-transformers.
 // The settings that it leaves out show in the weights' shapes, or concern only training, other
 // heads, or a precision below the f32 that the model computes in.
 type config struct {
+	OnnxFile             string // If there is one, the next three lines are not set.
 	Layers, Heads, Width int
 	Epsilon              float64
 	Activation           func(*tenon.Tensor) *tenon.Tensor
@@ -35,7 +37,12 @@ type config struct {
 func loadConfig(path string) (c config, err error) {
 	f := &folder{path: path}
 	bert := f.required("config.json")
-	c.readEncoder(bert)
+	hasWeights := f.has("model.safetensors") || f.has("model.safetensors.index.json")
+	if file, err := findOnnx(path); err == nil && !hasWeights {
+		c.OnnxFile = file
+	} else {
+		c.readEncoder(bert)
+	}
 	c.readLimit(f, bert.get("max_position_embeddings").atLeast(2))
 	c.readModules(f)
 	return c, f.err

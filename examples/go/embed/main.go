@@ -1,6 +1,7 @@
 // Embed serves sentence embeddings over HTTP, to this machine only.
 //
 //	embed FOLDER [--port N]
+//	embed finetune FOLDER PAIRS OUTPUT [--steps N] [--seed N] [--held-out N]
 //	curl localhost:8080/embed -d '{"texts": ["A cat sleeps.", "The kitten naps."]}'
 package main
 
@@ -92,7 +93,7 @@ func (s service) tokenize(texts []string) reply {
 	for i, text := range texts {
 		ids := s.tokenizer.encode(text)
 		if most := s.model.MaxLength; len(ids) > most {
-			ids = append(ids[:most-1], ids[len(ids)-1]) // The closing [SEP] stays.
+			ids = cut(ids, most)
 			answer.Truncated = append(answer.Truncated, i)
 		}
 		answer.Tokens = append(answer.Tokens, ids)
@@ -103,6 +104,10 @@ func (s service) tokenize(texts []string) reply {
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("error: ")
+	if len(os.Args) > 1 && os.Args[1] == "finetune" {
+		finetune(os.Args[2:])
+		return
+	}
 	port := flag.Int("port", 8080, "the port to listen on, or 0 for any that is free")
 	if len(os.Args) < 2 || flag.CommandLine.Parse(os.Args[2:]) != nil || flag.NArg() > 0 {
 		log.Fatal("the arguments are the model and then, if you wish, --port N")

@@ -7,8 +7,8 @@ import (
 	"example.com/tenon"
 )
 
-// model is a BERT encoder whose outputs are pooled over each text. One program serves every batch
-// size and length, and goroutines may run it at once.
+// model is an encoder whose outputs are pooled over each text. One program serves every batch size
+// and length, and goroutines may run it at once.
 type model struct {
 	config
 	device  *tenon.Device
@@ -17,17 +17,40 @@ type model struct {
 	program *tenon.Program
 }
 
+// encoder gives [texts, length, width] for rows of token ids, and how many of each row are text.
+type encoder func(ids, counts *tenon.Tensor) *tenon.Tensor
+
 // loadModel ends the process if it fails.
 func loadModel(device *tenon.Device, folder string) *model {
 	m := &model{config: must(loadConfig(folder)), device: device}
+	if m.OnnxFile != "" {
+		m.compile(onnxEncoder(device, must(tenon.LoadProgram(device, m.OnnxFile)), nil))
+		return m
+	}
 	m.weights = must(tenon.LoadStore(device, folder))
 	if !must(m.weights.Has("embeddings.word_embeddings.weight")) {
 		m.prefix = "bert."
 	}
+	m.compile(m.bert)
+	return m
+}
 
-	batch, length := must(tenon.Symbol("batch")), must(tenon.Symbol("length"))
-	ids, counts := device.Placeholder(tenon.I64, batch, length), device.Placeholder(tenon.I64, batch)
-	positions := device.Arange(0, length)
+func (m *model) compile(encode encoder) {
+	inputs, vectors := m.record(encode, "length")
+	m.program = must(tenon.Compile(inputs, []*tenon.Tensor{vectors}, nil))
+}
+
+// record gives placeholders for what `padded` gives, and their texts' vectors.
+func (m *model) record(encode encoder, lengthName string) (inputs []*tenon.Tensor, vectors *tenon.Tensor) {
+	batch, length := must(tenon.Symbol("batch")), must(tenon.Symbol(lengthName))
+	ids, counts := m.device.Placeholder(tenon.I64, batch, length), m.device.Placeholder(tenon.I64, batch)
+	positions := m.device.Arange(0, length).Unsqueeze(1)
+	texts := encoded{encode(ids, counts), positions, counts.Unsqueeze(1).Unsqueeze(2)}
+	return []*tenon.Tensor{ids, counts}, m.pool(texts)
+}
+
+func (m *model) bert(ids, counts *tenon.Tensor) *tenon.Tensor {
+	positions := m.device.Arange(0, must(ids.Dims())[1])
 	// Weights may be halves. Each op promotes them, so all that follows is in f32.
 	x := m.weight("embeddings.word_embeddings.weight").Embedding(ids).Cast(tenon.F32).
 		Add(m.weight("embeddings.token_type_embeddings.weight").Select(0, 0)).
@@ -36,9 +59,7 @@ func loadModel(device *tenon.Device, folder string) *model {
 	for i := 0; i < m.Layers; i++ {
 		x = m.layer(x, counts, fmt.Sprintf("encoder.layer.%d.", i))
 	}
-	vectors := m.pool(encoded{x, positions.Unsqueeze(1), counts.Unsqueeze(1).Unsqueeze(2)})
-	m.program = must(tenon.Compile([]*tenon.Tensor{ids, counts}, []*tenon.Tensor{vectors}, nil))
-	return m
+	return x
 }
 
 func (m *model) pool(texts encoded) *tenon.Tensor {
@@ -81,8 +102,8 @@ func (m *model) norm(x *tenon.Tensor, name string) *tenon.Tensor {
 
 func (m *model) weight(name string) *tenon.Tensor { return must(m.weights.Get(m.prefix + name)) }
 
-// embed gives a vector for each row of token ids. It gives up its turn, or stops, when ctx is done.
-func (m *model) embed(ctx context.Context, rows [][]int) (vectors [][]float32, err error) {
+// padded gives the rows of token ids as one tensor, and their lengths as another.
+func padded(scope *tenon.Scope, rows [][]int) []*tenon.Tensor {
 	counts, longest := make([]int, len(rows)), 0
 	for i, row := range rows {
 		if counts[i] = len(row); len(row) > longest {
@@ -93,17 +114,20 @@ func (m *model) embed(ctx context.Context, rows [][]int) (vectors [][]float32, e
 	for i, row := range rows {
 		copy(ids[i*longest:], row)
 	}
+	return []*tenon.Tensor{tenon.FromSlice(scope, ids, len(rows), longest), tenon.FromSlice(scope, counts)}
+}
 
+// embed gives a vector for each row of token ids. It gives up its turn, or stops, when ctx is done.
+func (m *model) embed(ctx context.Context, rows [][]int) (vectors [][]float32, err error) {
 	scope := m.device.NewScope()
 	defer scope.Close()
-	outputs, err := m.program.RunContext(ctx,
-		tenon.FromSlice(scope, ids, len(rows), longest), tenon.FromSlice(scope, counts))
+	outputs, err := m.program.RunContext(ctx, padded(scope, rows)...)
 	if err != nil {
 		return nil, err
 	}
 	flat, err := tenon.ToSlice[float32](outputs[0])
-	for size := m.Width * len(m.Poolings); len(flat) > 0; flat = flat[size:] {
-		vectors = append(vectors, flat[:size])
+	for all := len(flat); len(flat) > 0; flat = flat[all/len(rows):] {
+		vectors = append(vectors, flat[:all/len(rows)])
 	}
 	return vectors, err
 }

@@ -88,6 +88,14 @@ func (t *tokenizer) encode(text string) []int {
 	return append(append([]int{t.opening}, ids...), t.closing)
 }
 
+// cut leaves at most so many of a text's ids. The closing [SEP] stays.
+func cut(ids []int, most int) []int {
+	if len(ids) <= most {
+		return ids
+	}
+	return append(ids[:most-1], ids[len(ids)-1])
+}
+
 // normalize drops invisible characters. As the settings say, it also drops case and accents, and
 // puts spaces around ideographs.
 func (t *tokenizer) normalize(text string) string {
