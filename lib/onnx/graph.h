@@ -34,6 +34,7 @@ struct Declared {
 struct Graph {
   std::vector<GraphNode> nodes;
   ValueIds inputs;
+  std::vector<Declared> declared_inputs;
   std::vector<Declared> outputs;
   bool draws = false;  // Whether it has a random node, at any depth.
 };
@@ -45,6 +46,7 @@ struct Attribute {
   std::vector<std::string> texts;
   ValueId tensor = kAbsent;
   std::vector<Graph> graphs = {};
+  int64_t type = 0;  // Its number in onnx.proto.
 };
 
 struct GraphNode {
