@@ -73,15 +73,15 @@ void* allocate(size_t bytes) noexcept {
   return memory;
 }
 
+void discard_pages(void* memory, size_t bytes) noexcept {
+  auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  if (std::align(page, page, memory, bytes) == nullptr) return;
+  madvise(memory, bytes / page * page, MADV_DONTNEED);
+}
+
 void free(void* memory, size_t bytes) noexcept {
   constexpr size_t kSmallestReturned = size_t{256} << 10;
-  if (bytes >= kSmallestReturned) {
-    auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-    void* first = memory;
-    if (std::align(page, page, first, bytes) != nullptr) {
-      madvise(first, bytes / page * page, MADV_DONTNEED);
-    }
-  }
+  if (bytes >= kSmallestReturned) discard_pages(memory, bytes);
   std::free(memory);
 }
 

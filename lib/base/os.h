@@ -22,6 +22,8 @@ void spare_the_rest(void* memory, size_t used, size_t bytes) noexcept;
 // Gives the system back the huge pages that lie within these bytes. They stay usable, but their
 // contents are lost.
 void discard(void* memory, size_t bytes) noexcept;
+// The same for pages of any size.
+void discard_pages(void* memory, size_t bytes) noexcept;
 
 // Registers handlers that run before a fork, and after it in the parent and in the child.
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/os.h"
 #include "io/elements.h"
 #include "io/lookalikes.h"
 #include "onnx/wire.h"
@@ -118,7 +119,9 @@ Value WeightReader::read_dense(const proto::Tensor& tensor) {
     fail(Code::kFileError, type.name, tensor.shape, " takes ", bytes, " bytes, but it has ",
          data.size() > bytes ? "more" : concat(data.size()));
   }
-  return {read_range(device_, io::Source(data.data(), bytes), 0, bytes, type, tensor.shape), &type};
+  Tensor x = read_range(device_, io::Source(data.data(), bytes), 0, bytes, type, tensor.shape);
+  if (!path_.empty()) os::discard_pages(const_cast<char*>(data.data()), bytes);
+  return {x, &type};
 }
 
 Tensor WeightReader::read_external(const proto::Tensor& tensor, const ElementType& type,
