@@ -117,7 +117,7 @@ func (p *Program) Save(path string) error {
 	c := begin(p)
 	defer c.end()
 	c.computes = true
-	return status(C.tn_program_save(c.pass(p), cPath))
+	return c.status(C.tn_program_save(c.pass(p), cPath))
 }
 
 // Weights returns a model's tensors by its file's names, or a compiled program's variables. Nothing

@@ -31,8 +31,13 @@ def embeddings(folder, texts):
     parts = []
     for start in range(0, len(texts), 20):
         rows = tokenizer.encode_batch(texts[start : start + 20])
-        ids, mask = np.array([row.ids for row in rows]), np.array([row.attention_mask for row in rows])
-        [x] = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})
+        ids, mask = (
+            np.array([row.ids for row in rows]),
+            np.array([row.attention_mask for row in rows]),
+        )
+        [x] = session.run(
+            None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+        )
         parts.append((x * mask[..., None]).sum(1))
     sums = np.concatenate(parts)
     return sums / np.linalg.norm(sums, axis=1, keepdims=True)
@@ -57,7 +62,9 @@ def original_recall():
 
 @pytest.mark.parametrize("seed", ["0", "1", "2"])
 def test_training_improves_the_recall_of_held_out_pairs(tmp_path, original_recall, seed):
-    done = finetune(tmp_path, LINES[HELD_OUT:5000], "--held-out", "0", "--steps", "20", "--seed", seed)
+    done = finetune(
+        tmp_path, LINES[HELD_OUT:5000], "--held-out", "0", "--steps", "20", "--seed", seed
+    )
     assert done.returncode == 0, done.stderr
     tuned = recall(tmp_path)
     print(f"{done.stdout}recall at 1: {original_recall:.1f}% before, {tuned:.1f}% after")
@@ -67,7 +74,9 @@ def test_training_improves_the_recall_of_held_out_pairs(tmp_path, original_recal
 def test_the_new_folder_is_served_and_has_the_recall_that_was_printed(tmp_path):
     done = finetune(tmp_path, LINES[:100], "--held-out", "50", "--steps", "2")
     printed = re.findall(r"recall at 1 \w+: ([\d.]+)%", done.stdout)
-    assert [*map(float, printed)] == pytest.approx([recall(MODEL, 50), recall(tmp_path, 50)]), done.stderr
+    assert [*map(float, printed)] == pytest.approx([recall(MODEL, 50), recall(tmp_path, 50)]), (
+        done.stderr
+    )
     onnx.checker.check_model(tmp_path / "onnx/model.onnx")
 
     texts = ["A cat sleeps.", "The kitten naps in the sun all day."]
@@ -84,7 +93,10 @@ def test_the_new_folder_is_served_and_has_the_recall_that_was_printed(tmp_path):
 
 @pytest.mark.parametrize(
     ("lines", "message"),
-    [(["a\tb", "c"], "line 2 has no tab"), (["a\tb"] * 40, "there are 40 pairs, and training needs")],
+    [
+        (["a\tb", "c"], "line 2 has no tab"),
+        (["a\tb"] * 40, "there are 40 pairs, and training needs"),
+    ],
 )
 def test_unfit_pairs_are_refused(tmp_path, lines, message):
     assert message in finetune(tmp_path, lines).stderr

@@ -24,7 +24,9 @@ def test_a_saved_model_agrees_in_onnx_runtime(tn, tmp_path, case):
 
 def test_weights_past_2_gib_go_in_a_new_file_that_replaces_the_last(tn, tmp_path):
     path, rows = tmp_path / "model.onnx", 2**19 + 1
-    table = tn.variable(tn.broadcast_to(tn.unsqueeze(tn.arange(0, rows, 1, "f32"), 1), [rows, 1024]))
+    table = tn.variable(
+        tn.broadcast_to(tn.unsqueeze(tn.arange(0, rows, 1, "f32"), 1), [rows, 1024])
+    )
     ids = tn.placeholder("i64", [tn.symbol("count")])
     output = tn.add(tn.embedding(table, tn.neg(ids)), tn.tensor(np.arange(1024)))
     odd = tn.mul(tn.tensor(np.ones(257)), tn.sum_all(ids))

@@ -27,17 +27,24 @@ def gradients_in_tenon(tn, path, inputs, upstream, names):
     for name, variable in zip(names, variables):
         tn.store_put(replacements, name, variable)
     function = tn.program_function(model.program, replacements)
-    output, *_ = tn.function_call(function, [tn.upload(array(inputs[name])) for name in model.inputs])
+    output, *_ = tn.function_call(
+        function, [tn.upload(array(inputs[name])) for name in model.inputs]
+    )
     gradients = tn.download_all(tn.vjp([output], [tn.upload(array(upstream))], variables))
     return {name: each.values for name, each in zip(names, gradients)}
 
 
 def gradients_in_torch(model, inputs, parameters):
     """In f64. It also gives the upstream gradient that it drew."""
-    tensors = {name: torch.from_numpy(x.astype("f8") if x.dtype.kind == "f" else x) for name, x in inputs.items()}
+    tensors = {
+        name: torch.from_numpy(x.astype("f8") if x.dtype.kind == "f" else x)
+        for name, x in inputs.items()
+    }
     output = model.double().eval()(**tensors)[0]
     upstream = np.random.default_rng(0).standard_normal(output.shape, np.float32)
-    gradients = torch.autograd.grad(output, list(parameters.values()), torch.from_numpy(upstream).double())
+    gradients = torch.autograd.grad(
+        output, list(parameters.values()), torch.from_numpy(upstream).double()
+    )
     return {name: each.numpy().astype("f4") for name, each in zip(parameters, gradients)}, upstream
 
 
@@ -81,12 +88,20 @@ def test_gradients_through_resnet50_agree(tn):
     layers = {name: each for name, each in model.named_modules() if hasattr(each, "convolution")}
     for node in (node for node in graph.node if node.op_type == "Conv"):
         steps = node.name.split("/")[2:-2]
-        layer = layers[".".join(step for step, after in zip(steps, [*steps[1:], ""]) if not after.startswith(f"{step}."))]
+        layer = layers[
+            ".".join(
+                step
+                for step, after in zip(steps, [*steps[1:], ""])
+                if not after.startswith(f"{step}.")
+            )
+        ]
         layer.normalization = torch.nn.Identity()
         for name, role in zip(node.input[1:], ("weight", "bias"), strict=True):
             parameters[name] = torch.nn.Parameter(torch.tensor(stored[name]))
             setattr(layer.convolution, role, parameters[name])
-    parameters |= {f"model.classifier.{name}": each for name, each in model.classifier.named_parameters()}
+    parameters |= {
+        f"model.classifier.{name}": each for name, each in model.classifier.named_parameters()
+    }
 
     inputs = draw_inputs(RESNET.inputs, {"batch": 2, "height": 64, "width": 64})
     want, upstream = gradients_in_torch(model, inputs, parameters)

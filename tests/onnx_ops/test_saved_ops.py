@@ -21,7 +21,16 @@ pytestmark = pytest.mark.thorough
 
 ROWS = table.load()
 # These give complex numbers, whatever their operands.
-COMPLEX_ROWS = "cast-14 cast-15 complex-1 eye-4 linspace-3 ones-14 ones-15 zeros-3".split()
+COMPLEX_ROWS = [
+    "cast-14",
+    "cast-15",
+    "complex-1",
+    "eye-4",
+    "linspace-3",
+    "ones-14",
+    "ones-15",
+    "zeros-3",
+]
 # This one is an update of a variable.
 UPDATE_ROWS = ["random_next-1"]
 SAVED = {name: row for name, row in ROWS.items() if name not in COMPLEX_ROWS + UPDATE_ROWS}
@@ -51,7 +60,10 @@ def placeholders(tn, row, dtype):
     """The inputs, the batch that they have, and the sizes to try for it."""
     is_symbolic = row.symbolic and any(table.N in each.shape for each in row.inputs)
     batch = tn.symbol("batch") if is_symbolic else BATCH
-    inputs = [tn.placeholder(each.dtype or dtype, list(substitute(each.shape, batch, None))) for each in row.inputs]
+    inputs = [
+        tn.placeholder(each.dtype or dtype, list(substitute(each.shape, batch, None)))
+        for each in row.inputs
+    ]
     return inputs, batch, [BATCH, max(row.least_batch, 1)] if is_symbolic else [BATCH]
 
 
@@ -100,10 +112,14 @@ def test_a_saved_gradient_keeps_its_values(tn, path, name):
 
 
 # The ops whose forms are formulas, because ONNX lacks them or leaves their edges undefined.
-FORMULAS = "atan2 bitwise_left_shift bitwise_right_shift cast expm1 floor_divide log1p pow remainder trunc"
+FORMULAS = (
+    "atan2 bitwise_left_shift bitwise_right_shift cast expm1 floor_divide log1p pow remainder trunc"
+)
 
 
-@pytest.mark.parametrize("name", [name for name, row in SAVED.items() if row.op in FORMULAS.split() and row.elementwise])
+@pytest.mark.parametrize(
+    "name", [name for name, row in SAVED.items() if row.op in FORMULAS.split() and row.elementwise]
+)
 def test_a_formula_keeps_extreme_values(tn, path, name):
     row = ROWS[name]
     for dtype in {"f32", "i8", "i32", "i64", "u64"} & set(row.types):

@@ -46,7 +46,9 @@ def test_a_loaded_model_keeps_its_graph_names_and_metadata(tn, save):
     model.producer_name, model.model_version, model.doc_string = "someone", 7, "a test"
     helper.set_model_props(model, {"licence": "MIT"})
     new = floats(8)
-    saved = save(tn.program_with_weights(load(tn, model), store_of(tn, b=tn.variable(upload(tn, new)))))
+    saved = save(
+        tn.program_with_weights(load(tn, model), store_of(tn, b=tn.variable(upload(tn, new))))
+    )
     model.graph.initializer[1].CopyFrom(onnx.numpy_helper.from_array(new, "b"))
     del model.opset_import[1:]
     for node in model.graph.node:
@@ -129,7 +131,10 @@ def test_a_convolutional_network_needs_no_transposes_or_pads(tn, save):
 
 
 def test_loops_and_branches_nest_in_a_saved_program(tn, save):
-    rows, weight = tn.placeholder("f32", [tn.symbol("steps"), 3]), tn.variable(upload(tn, floats(3)))
+    rows, weight = (
+        tn.placeholder("f32", [tn.symbol("steps"), 3]),
+        tn.variable(upload(tn, floats(3))),
+    )
     start = tn.zeros([3])
     halve = traced(tn, lambda x: tn.mul(x, tn.scalar(0.5)), [start])
     is_large = traced(tn, lambda x: tn.gt(tn.amax_all(tn.abs(x)), tn.scalar(0.3)), [start])
@@ -140,7 +145,9 @@ def test_loops_and_branches_nest_in_a_saved_program(tn, save):
         [y] = tn.cond(shrink, weigh, tn.gt(tn.sum_all(row), tn.scalar(0)), [tn.add(state, row)])
         return [y, tn.neg(y)]
 
-    program = tn.compile([rows], tn.scan(traced(tn, step, [start, start]), [start, rows], 1, -1, True))
+    program = tn.compile(
+        [rows], tn.scan(traced(tn, step, [start, start]), [start, rows], 1, -1, True)
+    )
     model = save(program)
     for steps in (0, 1, 12):
         assert_survives(tn, program, model, floats(steps, 3))

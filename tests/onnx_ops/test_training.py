@@ -86,7 +86,9 @@ def test_an_adapter_trains_and_is_merged_into_a_new_model(tn):
     [after] = read(tn, call(tn, function, x))
     assert np.abs(after).max() < np.abs(before).max() / 10
 
-    tuned = tn.program_with_weights(program, store_of(tn, w=tn.add(upload(tn, WEIGHTS["w"] / 3), tn.matmul(b, a))))
+    tuned = tn.program_with_weights(
+        program, store_of(tn, w=tn.add(upload(tn, WEIGHTS["w"] / 3), tn.matmul(b, a)))
+    )
     tn.assign(b, tn.zeros([9, 2]))
     assert_allclose(run(tn, tuned, x)[0], after, atol=1e-5)
     assert_array_equal(run(tn, program, x)[0], before)

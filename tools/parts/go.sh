@@ -40,14 +40,15 @@ debian_pairs() {
   if [ ! -f "$pairs" ]; then
     say "downloading the descriptions of Debian's packages"
     mkdir -p "$lists/partial"
-    apt-get update -qq -o Acquire::Languages=en -o Dir::State::Lists="$lists" -o Dir::Cache="$lists" \
-      -o Acquire::IndexTargets::deb::Packages::DefaultEnabled=false >&2
+    apt-get update -qq -o Acquire::Languages=en -o Dir::State::Lists="$lists" \
+      -o Dir::Cache="$lists" -o Acquire::IndexTargets::deb::Packages::DefaultEnabled=false >&2
     /usr/lib/apt/apt-helper cat-file "$lists"/*_main_i18n_Translation-en* | tr '\t' ' ' | awk '
       /^Description-md5: / { hash = $2 }
       sub(/^Description-en: /, "") { synopsis = $0; text = "" }
       /^ / && $0 != " ." { text = text $0 }
       /^$/ && text != "" { print hash "\t" synopsis "\t" substr(text, 2); text = "" }' |
-      LC_ALL=C sort | awk -F '\t' '!synopses[$2]++ && !openings[substr($3, 1, 60)]++ { print $2 "\t" $3 }' >"$pairs.part"
+      LC_ALL=C sort | cut -f 2,3 |
+      awk -F '\t' '!synopses[$1]++ && !openings[substr($2, 1, 60)]++' >"$pairs.part"
     [ -s "$pairs.part" ] || die "apt has no descriptions of packages; give --pairs FILE"
     mv "$pairs.part" "$pairs"
   fi
@@ -55,7 +56,8 @@ debian_pairs() {
 }
 
 run_example_finetune() {
-  usage='usage: ./dev example finetune [--model NAME_OR_FOLDER] [--pairs FILE] OUTPUT [--steps N] [--seed N] [--held-out N]'
+  usage='usage: ./dev example finetune [--model NAME_OR_FOLDER] [--pairs FILE] OUTPUT
+       [--steps N] [--seed N] [--held-out N]'
   model=Xenova/all-MiniLM-L6-v2 pairs=
   while :; do
     case $#:${1:-} in
