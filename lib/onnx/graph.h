@@ -3,8 +3,10 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <unordered_map>
 
 #include "onnx/operators.h"
 
@@ -20,7 +22,7 @@ class Recorder;
 
 // Records a node's one result another way: see shortcuts.h. It gives none if the shapes forbid
 // that.
-using Shortcut = std::function<Tensor(Recorder&)>;
+using Shortcut = std::function<Value(Recorder&)>;
 
 // What a file says of an input or an output. It may be wrong.
 struct Declared {
@@ -59,10 +61,17 @@ struct GraphNode {
   Shortcut shortcut = {};
 };
 
+// What operators have made of their constant inputs, by each node's first output.
+struct Prepared {
+  std::mutex mutex;
+  std::unordered_map<ValueId, Tensors> tensors;
+};
+
 struct Definition {
   Graph graph;
   std::vector<std::string> names;  // By ValueId, as the next is.
   Values constants;                // Empty for a value that is none.
+  std::shared_ptr<Prepared> prepared = std::make_shared<Prepared>();
 };
 
 // Drops the nodes that no output needs, and notes where each value dies. A node whose outputs are
