@@ -35,7 +35,7 @@ class Model final : public Runnable {
  public:
   Model(const Work& work, Original original)
       : original_(std::move(original)),
-        definition_(original_.definition),
+        definition_(original_.working_copy()),
         choices_(original_.choices) {
     signature_ = original_.signature;
     fold_constants(work, definition_, choices_);

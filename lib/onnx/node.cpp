@@ -116,6 +116,11 @@ Tensors OnnxNode::prepared(const std::function<Tensors()>& make) const {
                                 : tensors.emplace(node_.outputs[0], make()).first->second;
 }
 
+bool OnnxNode::is_constant(size_t index) const {
+  if (!has(index) || !recorder_.is_constant(node_.inputs[index])) return false;
+  return !value(index).tensor || !value(index).tensor.node().lineage.unbound;
+}
+
 std::optional<double> OnnxNode::constant(size_t index) const {
   if (element_count(input(index).shape()) != 1 || !is_constant(index)) return std::nullopt;
   return real(index);

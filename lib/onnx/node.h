@@ -45,9 +45,8 @@ class OnnxNode {
   double real(size_t index) const;
   // Computes the inputs, for an op whose sizes come from them.
   const Work& end_stage() const;
-  bool is_constant(size_t index) const {
-    return has(index) && recorder_.is_constant(node_.inputs[index]);
-  }
+  // A weight that a variable replaces is not.
+  bool is_constant(size_t index) const;
   // Calls `make` once in the model's life. It may read only inputs that are constant.
   Tensors prepared(const std::function<Tensors()>& make) const;
   // The value of an input that is one constant element.

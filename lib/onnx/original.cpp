@@ -23,6 +23,12 @@ bool is_large(const Value& value) { return value.tensor && !is_small(value.tenso
 
 }  // namespace
 
+Definition Original::working_copy() const {
+  Definition copy = definition;
+  copy.prepared = std::make_shared<Prepared>();
+  return copy;
+}
+
 void share_tensors(Definition& original, const Definition& folded) {
   Values& constants = original.constants;
   std::vector<bool> is_spent;  // Held by nothing else, or computed from what is.

@@ -7,6 +7,10 @@
 namespace tenon::onnx {
 
 struct Original {
+  // The definition, to fold and record. It shares nothing that operators prepare with another,
+  // whose weights may differ.
+  Definition working_copy() const;
+
   Signature signature;    // As the file declares it.
   Definition definition;  // It is not folded, and has no shortcuts.
   Choices choices;

@@ -78,9 +78,10 @@ Tensors input_placeholders(const Signature& signature) {
 }
 
 // `parameters` are the inputs, those among the constants, and last the key if the graph draws.
-Function traced(const Work& work, const Original& model, TensorSpan parameters) {
-  const Graph& graph = model.definition.graph;
-  Recorder recorder(work, model.definition, model.choices, Recorder::Mode::kForProgram);
+Function traced(const Work& work, const Original& model, const Definition& definition,
+                TensorSpan parameters) {
+  const Graph& graph = definition.graph;
+  Recorder recorder(work, definition, model.choices, Recorder::Mode::kForProgram);
   if (graph.draws) recorder.key = parameters.back();
   Values inputs(parameters.begin(), parameters.begin() + std::ssize(graph.inputs));
   try {
@@ -90,7 +91,7 @@ Function traced(const Work& work, const Original& model, TensorSpan parameters) 
     return Function::trace(parameters, results);
   } catch (const Undecided&) {
     fail(Code::kUnsupported, "the model cannot be a function, because ",
-         describe(*recorder.undecided, model.definition),
+         describe(*recorder.undecided, definition),
          " needs what only a run knows, such as a size that comes from data or from a replaced "
          "weight");
   }
@@ -98,10 +99,10 @@ Function traced(const Work& work, const Original& model, TensorSpan parameters) 
 
 // Live weights are recorded as placeholders, so that no fold, shortcut or size takes their present
 // values for good.
-std::shared_ptr<Callable> model_function(const Work& work, Original model,
+std::shared_ptr<Callable> model_function(const Work& work, const Original& model,
                                          const io::Store* replacements) {
-  Definition& definition = model.definition;
-  const Values stored = definition.constants;
+  Definition definition = model.working_copy();
+  const Values& stored = model.definition.constants;
   ValueIds ids = weight_ids(definition);
   Entries weights = replaced(entries_of(work, definition), replacements);
   ValueIds live_ids;
@@ -123,7 +124,8 @@ std::shared_ptr<Callable> model_function(const Work& work, Original model,
   for (size_t i = 0; i < live_ids.size(); ++i)
     definition.constants[live_ids[i]] = in_place_of(stored[live_ids[i]], open[i]);
   prune(definition);
-  Function function = traced(work, model, ops::chained(input_placeholders(model.signature), open));
+  Function function =
+      traced(work, model, definition, ops::chained(input_placeholders(model.signature), open));
 
   Tensors inputs = function.new_parameters(model.signature.inputs.size());
   Tensors results = function.call(ops::chained(inputs, live));

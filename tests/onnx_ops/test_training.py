@@ -104,6 +104,20 @@ def test_a_weight_in_a_loop_gets_the_gradient_of_every_iteration(tn):
     assert_array_equal(read(tn, [y, *tn.gradients(tn.sum_all(y), [inner])]), [[8, 125], [12, 75]])
 
 
+def test_nothing_that_was_prepared_from_a_weight_outlives_its_replacement(tn):
+    text = """blocks (float[1, 32] x) => (float[1, 2] y) {
+        y = com.microsoft.MatMulNBits<K = 32, N = 2, bits = 4, block_size = 32, accuracy_level = 4>(
+            x, nines, scales) }"""
+    nines, x = np.full((2, 1, 16), 0x99, "u1"), np.ones((1, 32), "f4")
+    program = load(tn, parse(text, nines=nines, scales=np.ones(2, "f4")))
+    assert_allclose(run(tn, program, x)[0], [[32, 32]], 1e-3)
+    for scales in (tn.tensor([2, 3]), tn.variable(tn.tensor([2, 3]))):
+        replacements = store_of(tn, scales=scales)
+        [y] = read(tn, call(tn, tn.program_function(program, replacements), x))
+        [z] = run(tn, tn.program_with_weights(program, replacements), x)
+        assert_allclose([y, z], [[[64, 96]]] * 2, 1e-3)
+
+
 def test_constant_nodes_hold_weights_too(tn):
     numbers = ", ".join(["1"] * 100)
     text = f"""paddle (float[100] x) => (float[100] y) {{
