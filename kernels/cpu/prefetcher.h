@@ -42,6 +42,9 @@ class Prefetcher {
     int64_t stride = 0;
   };
 
+  // Once it has nothing left, it gives the walks of `rest`, if there is one.
+  explicit Prefetcher(Prefetcher* rest = nullptr) : rest_(rest) {}
+
   bool is_empty() const { return current_ == count_; }
   bool is_full() const { return count_ == regions_.size(); }
 
@@ -61,9 +64,15 @@ class Prefetcher {
     regions_[count_++] = region;
   }
 
+  // Contiguous bytes, in chunks that overlap: each brings only `pace` new ones. At full pace,
+  // memory that is far away cannot keep up, and stalls the tile.
+  void add_paced(uintptr_t first, int64_t bytes, int64_t pace) {
+    if (!is_full() && bytes > 0) regions_[count_++] = {first, 1, (bytes + pace - 1) / pace, pace};
+  }
+
   // At most `most` chunks, down one column of a region.
   Walk take(int64_t most) {
-    if (is_empty()) return {};
+    if (is_empty()) return rest_ != nullptr ? rest_->take(most) : Walk();
     const Region& region = regions_[current_];
     // What lies beside a region may be another core's, so the last column overlaps the one before.
     int64_t column = std::max<int64_t>(std::min(column_, region.bytes - kChunk), 0);
@@ -81,6 +90,7 @@ class Prefetcher {
 
  private:
   std::array<Region, 32> regions_;
+  Prefetcher* rest_;
   size_t count_ = 0;
   size_t current_ = 0;
   int64_t row_ = 0;

@@ -54,7 +54,7 @@ tn_mapping tn_map(tn_tensor x) {
   BlockingCall call("map");
   try {
     const Tensor& x_in = call.tensor(x, "x");
-    Ref<Buffer> buffer = on_host(call.device(), buffer_of(call.work(), x_in));
+    Ref<Buffer> buffer = on_host(call.work(), buffer_of(call.work(), x_in));
     return add_handle(nullptr, Mapping{std::move(buffer), byte_count(x_in.dtype(), x_in.shape())});
   } catch (...) {
     return call.error();

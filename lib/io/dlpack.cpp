@@ -4,7 +4,6 @@
 
 #include "io/borrow.h"
 #include "io/dlpack_layout.h"
-#include "memory/reading.h"
 #include "ops/elementwise.h"
 #include "runtime/host.h"
 
@@ -123,7 +122,8 @@ Tensor take_elements(Device& device, const Type& type, const std::byte* data,
 
 template <class Managed>
 Managed* export_as(const Work& work, const Tensor& x) {
-  Ref<Buffer> buffer = plain_view(*finished_buffer(work, x));
+  Ref<Buffer> buffer = finished_buffer(work, x);
+  if (buffer->is_on_host()) buffer = on_host(work, buffer);
   Place place = work.device.backend().place();
   Strides strides = contiguous_strides(x.shape());
   auto* exported = new Export<Managed>{{}, std::move(buffer), x.shape(), std::move(strides)};

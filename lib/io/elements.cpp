@@ -39,7 +39,10 @@ Tensor read_elements(Device& device, Stream& stream, const Type& type, bool big_
 void write_elements(Device& device, Replacement& file, const Buffer& buffer, const Type& type) {
   auto bytes = static_cast<size_t>(byte_count(type.dtype, type.shape));
   if (bytes == 0) return;
-  if (device.backend().place().is_host()) return file.write(plain_view(buffer)->data(), bytes);
+  if (device.backend().place().is_host()) {
+    return read_plainly(buffer, bytes,
+                        [&](const std::byte* piece, size_t count) { file.write(piece, count); });
+  }
   auto staged = std::make_unique_for_overwrite<std::byte[]>(bytes);
   device.backend().download(staged.get(), buffer, bytes);
   file.write(staged.get(), bytes);

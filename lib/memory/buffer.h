@@ -41,6 +41,9 @@ class Buffer {
   // Whether the processor can read `data`.
   bool is_on_host() const { return on_host_; }
 
+  // No later request is likely to want its memory, so the pool will not keep that.
+  void mark_spent() { is_spent_ = true; }
+
   // Call before overwriting a buffer that has been read.
   void forget_derived() noexcept {
     derived.reset();
@@ -58,7 +61,7 @@ class Buffer {
  private:
   friend class Pool;
   friend class Reading;
-  friend Ref<Buffer> plain_view(const Buffer& buffer);
+  friend Ref<Buffer> view_if_plain(const Buffer& buffer);
   friend void run_due_releasers() noexcept;
 
   struct Order {
@@ -68,6 +71,7 @@ class Buffer {
     uint32_t views = 0;
     std::array<uint8_t, 2> wishes{};  // For other panels, by `is_transposed`.
     uint8_t patience = 2;
+    bool is_being_packed = false;
   };
 
   Relaxed<std::byte*> data_ = nullptr;
@@ -75,10 +79,10 @@ class Buffer {
   int64_t capacity_ = 0;
   bool on_host_ = true;
   bool is_scratch_ = false;
-  bool is_spent_ = false;  // No later request is likely to want its memory.
+  bool is_spent_ = false;
   SpinLock order_lock_;
   Order order_;
-  Ref<Buffer> viewed_;  // See plain_view.
+  Ref<Buffer> viewed_;  // See view_if_plain.
   Pool* pool_ = nullptr;
   Releaser releaser_;
   Buffer* next_ = nullptr;  // In a pool's free list, or among the due releasers.

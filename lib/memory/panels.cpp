@@ -74,23 +74,37 @@ void Panels::unpack(int64_t panel, const std::byte* packed, std::byte* plain) co
 void Panels::unpack_row(int64_t row, const std::byte* packed, std::byte* to) const {
   with_element_bytes(*this, [&](auto size) {
     if (is_transposed) {
-      const int64_t first = row - row % width;
-      const int64_t own_width = width_at(first);
-      const std::byte* from =
-          packed + offset_of(0, first) + place_in_row(*this, own_width, row - first) * size;
-      for (int64_t i = 0, count = depth; i < count; ++i) {
-        std::memcpy(to + i * size, from + i * own_width * size, size);
+      const int64_t column = row % columns;
+      const int64_t step = width_at(column - column % width) * size;
+      const std::byte* from = packed + place_of(row * depth) * size;
+      for (int64_t tap = 0, channels = depth / taps; tap < taps; ++tap) {
+        std::byte* next = to + tap * size;
+        for (int64_t i = 0, stride = taps * size; i < channels; ++i, from += step, next += stride) {
+          std::memcpy(next, from, size);
+        }
       }
       return;
     }
+    const int64_t item = row / depth;
     for (int64_t first = 0; first < columns; first += width) {
       const int64_t own_width = width_at(first);
-      const std::byte* from = packed + offset_of(0, first) + row * own_width * size;
+      const std::byte* from = packed + offset_of(item, first) + row % depth * own_width * size;
       for (int64_t i = 0; i < own_width; ++i) {
         std::memcpy(to + (first + i) * size, from + place_in_row(*this, own_width, i) * size, size);
       }
     }
   });
+}
+
+int64_t Panels::place_of(int64_t index) const {
+  const int64_t within = index % (depth * columns);
+  const int64_t column = is_transposed ? within / depth : within % columns;
+  int64_t row = is_transposed ? within % depth : within / columns;
+  if (taps > 1) row = row % taps * (depth / taps) + row / taps;
+  const int64_t first = column - column % width;
+  const int64_t own_width = width_at(first);
+  return index - within + first * depth + row * own_width +
+         place_in_row(*this, own_width, column - first);
 }
 
 }  // namespace tenon

@@ -31,8 +31,10 @@ struct Panels {
   // These two move one panel's elements, between the whole in one order and the whole in the other.
   void pack(int64_t panel, const std::byte* plain, std::byte* packed) const;
   void unpack(int64_t panel, const std::byte* packed, std::byte* plain) const;
-  // Copies a row of the plain matrix, of which there is one.
+  // Copies a plain row, counting through all the matrices.
   void unpack_row(int64_t row, const std::byte* packed, std::byte* to) const;
+  // Where the element that is `index`th in the plain order lies, in elements.
+  int64_t place_of(int64_t index) const;
 
   bool operator==(const Panels&) const = default;
 

@@ -1,7 +1,9 @@
 #include "memory/reading.h"
 
+#include <algorithm>
 #include <cstring>
 #include <mutex>
+#include <vector>
 
 #include "memory/pool.h"
 
@@ -9,10 +11,15 @@ namespace tenon {
 namespace {
 
 constexpr uint8_t kMostPatience = 64;
+constexpr size_t kPlainPieceBytes = size_t{256} << 10;
 
-void unpack_all(const Reading& reading, std::byte* to) {
-  const Panels& panels = reading.panels();
-  for (int64_t panel = 0; panel < panels.count(); ++panel) panels.unpack(panel, reading.data(), to);
+// A move that would fail is not tried, since failing empties the pool.
+bool has_room_to_move(const Pool& pool, int64_t bytes) {
+  Pool::Counters now = pool.counters();
+  int64_t limit = pool.memory_limit();
+  int64_t rounded = bytes + bytes / 4;
+  return pool.can_spare(bytes) &&
+         (limit == 0 || rounded <= limit - now.held_bytes + now.retained_bytes);
 }
 
 }  // namespace
@@ -25,28 +32,33 @@ Reading::Reading(const Buffer& buffer) noexcept : buffer_(const_cast<Buffer*>(&b
   panels_ = buffer.order_.panels;
 }
 
-void Reading::end(Buffer& buffer, const std::byte* data) noexcept {
+Reading::~Reading() {
   Ref<Buffer> unread;  // Released after the lock.
-  std::lock_guard guard(buffer.order_lock_);
-  if (data == buffer.data()) {
-    --buffer.order_.readers;
+  std::lock_guard guard(buffer_->order_lock_);
+  Buffer::Order& state = buffer_->order_;
+  if (is_packing_) state.is_being_packed = false;
+  if (counted_ == buffer_->data()) {
+    --state.readers;
     return;
   }
-  Buffer** link = &buffer.order_.former;
-  while ((*link)->data() != data) link = &(*link)->order_.former;
+  Buffer** link = &state.former;
+  while ((*link)->data() != counted_) link = &(*link)->order_.former;
   if (--(*link)->order_.readers > 0) return;
   unread = Ref<Buffer>::adopt(std::exchange(*link, (*link)->order_.former));
 }
 
 bool Reading::wish_for(const Panels& order) noexcept {
+  bool is_wanted = order != panels_ && !order.is_plain() &&
+                   has_room_to_move(*buffer_->pool_, static_cast<int64_t>(buffer_->bytes()));
   std::lock_guard guard(buffer_->order_lock_);
   Buffer::Order& state = buffer_->order_;
-  if (order == panels_ || order.is_plain() || state.views > 0) {
+  if (!is_wanted || state.views > 0 || state.is_being_packed || counted_ != buffer_->data()) {
     state.wishes = {};
     return false;
   }
   if (++state.wishes[order.is_transposed ? 1 : 0] < state.patience) return false;
   state.wishes = {};
+  is_packing_ = state.is_being_packed = true;
   return true;
 }
 
@@ -66,7 +78,7 @@ void Reading::move_to(Ref<Buffer> room, const Panels& order) noexcept {
   room->data_ = std::exchange(counted_, room->data());
   buffer_->data_ = counted_;
   std::swap(buffer_->capacity_, room->capacity_);
-  room->is_spent_ = true;
+  room->mark_spent();
   room->order_.readers = std::exchange(state.readers, 1) - 1;
   if (room->order_.readers == 0) return;
   room->order_.former = state.former;
@@ -81,41 +93,42 @@ void Reading::end_view(Buffer& view) noexcept {
   view.viewed_ = {};
 }
 
-Ref<Buffer> plain_view(const Buffer& buffer) {
+Ref<Buffer> view_if_plain(const Buffer& buffer) {
   auto shared = Ref<Buffer>::share(const_cast<Buffer*>(&buffer));
   if (!buffer.can_move()) return shared;
   Ref<Buffer> view = Buffer::borrow(nullptr, buffer.bytes(), {});
-  {
-    std::lock_guard guard(shared->order_lock_);
-    if (buffer.order_.panels.is_plain()) {
-      ++shared->order_.views;
-      view->data_ = buffer.data();
-      view->viewed_ = shared;
-      return view;
+  std::lock_guard guard(shared->order_lock_);
+  if (!buffer.order_.panels.is_plain()) return {};
+  ++shared->order_.views;
+  view->data_ = buffer.data();
+  view->viewed_ = shared;
+  return view;
+}
+
+void read_plainly(const Buffer& from, size_t bytes,
+                  const std::function<void(const std::byte*, size_t)>& take) {
+  if (!from.can_move()) return take(from.data(), bytes);
+  Reading reading(from);
+  const Panels& panels = reading.panels();
+  if (panels.is_plain()) return take(reading.data(), bytes);
+  auto row_bytes = static_cast<size_t>(panels.plain_columns() * panels.element_bytes);
+  std::vector<std::byte> piece(std::max<size_t>(kPlainPieceBytes / row_bytes, 1) * row_bytes);
+  for (int64_t row = 0; bytes > 0;) {
+    size_t count = std::min(bytes, piece.size());
+    for (size_t at = 0; at < count; at += row_bytes) {
+      panels.unpack_row(row++, reading.data(), &piece[at]);
     }
+    take(piece.data(), count);
+    bytes -= count;
   }
-  Ref<Buffer> copy = buffer.pool_->allocate(buffer.bytes());
-  copy->is_spent_ = true;
-  copy_plainly(copy->data(), buffer, buffer.bytes());
-  return copy;
 }
 
 void copy_plainly(void* to, const Buffer& from, size_t bytes) {
   if (bytes == 0) return;
-  if (!from.can_move()) {
-    std::memcpy(to, from.data(), bytes);
-    return;
-  }
-  Reading reading(from);
-  if (reading.panels().is_plain()) {
-    std::memcpy(to, reading.data(), bytes);
-  } else if (bytes == from.bytes()) {
-    unpack_all(reading, static_cast<std::byte*>(to));
-  } else {
-    Ref<Buffer> whole = reading.allocate_room();
-    unpack_all(reading, whole->data());
-    std::memcpy(to, whole->data(), bytes);
-  }
+  auto* next = static_cast<std::byte*>(to);
+  read_plainly(from, bytes, [&](const std::byte* piece, size_t count) {
+    std::memcpy(std::exchange(next, next + count), piece, count);
+  });
 }
 
 }  // namespace tenon

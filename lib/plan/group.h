@@ -93,7 +93,7 @@ struct Group {
   std::vector<Operand> inputs;   // In layouts that the back end has accepted.
   std::vector<Operand> results;  // Contiguous.
   Loop loop;
-  std::vector<std::shared_ptr<const BodyPlan>> bodies;  // Of a loop or a branch.
+  std::vector<std::shared_ptr<const BodyPlan>> bodies = {};  // Of a loop or a branch.
 
   bool has_loop() const { return !loop.code.empty(); }
 };

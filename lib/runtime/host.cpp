@@ -51,7 +51,7 @@ void to_host(const Work& work, const Tensor& tensor, DType dtype, void* data, si
   check_host_memory({dtype, tensor.shape()}, data, bytes);
   if (dtype != tensor.dtype()) evaluate(work, {&tensor, 1});
   if (bytes > 0 && !is_always_representable(tensor.dtype(), dtype)) {
-    Ref<Buffer> original = on_host(work.device, buffer_of(work, tensor));
+    Ref<Buffer> original = on_host(work, buffer_of(work, tensor));
     auto original_bytes = static_cast<size_t>(byte_count(tensor.dtype(), tensor.shape()));
     require_representable({original->data(), original_bytes}, tensor.dtype(), dtype);
   }
@@ -65,7 +65,7 @@ Ref<Buffer> resident(Device& device, Ref<Buffer> buffer) {
     return buffer;
   }
   Ref<Buffer> copy = device.allocate(static_cast<int64_t>(buffer->bytes()));
-  device.backend().upload(*copy, plain_view(*buffer)->data());
+  device.backend().upload(*copy, on_host(device, buffer)->data());
   return copy;
 }
 
@@ -81,11 +81,19 @@ Ref<Buffer> finished_buffer(const Work& work, const Tensor& tensor) {
   return buffer;
 }
 
-Ref<Buffer> on_host(Device& device, Ref<Buffer> buffer) {
-  buffer = plain_view(*buffer);
-  if (buffer->is_on_host()) return buffer;
-  Ref<Buffer> copy = Pool::open_on_host()->allocate(buffer->bytes());
-  device.backend().download(copy->data(), *buffer, buffer->bytes());
+Ref<Buffer> on_host(const Work& work, const Ref<Buffer>& buffer) {
+  if (Ref<Buffer> view = buffer->is_on_host() ? view_if_plain(*buffer) : Ref<Buffer>()) return view;
+  Backend& backend = work.device.backend();
+  size_t bytes = buffer->bytes();
+  Ref<Buffer> copy = backend.place().is_host()
+                         ? allocate_beside_runs(work, static_cast<int64_t>(bytes))
+                         : Pool::open_on_host()->allocate(bytes);
+  copy->mark_spent();
+  if (buffer->is_on_host()) {
+    copy_plainly(copy->data(), *buffer, bytes);
+  } else {
+    backend.download(copy->data(), *buffer, bytes);
+  }
   return copy;
 }
 
@@ -105,7 +113,7 @@ Tensor copy_to(Device& target, const Work& source, const Tensor& tensor) {
   } else if (copy->is_on_host()) {
     source.device.backend().download(copy->data(), *buffer, copy->bytes());
   } else {
-    backend.upload(*copy, on_host(source.device, std::move(buffer))->data());
+    backend.upload(*copy, on_host(source, buffer)->data());
   }
   return result;
 }

@@ -14,8 +14,9 @@ void to_host(const Work& work, const Tensor& tensor, DType dtype, void* data, si
 // The buffer itself, unless it holds a scalar that belongs to no device, and `device` is not the
 // host: then a copy there.
 Ref<Buffer> resident(Device& device, Ref<Buffer> buffer);
-// The buffer itself, unless it is in the device's own memory: then a copy on the host.
-Ref<Buffer> on_host(Device& device, Ref<Buffer> buffer);
+// Its elements in the plain order, where the processor can read them. That takes a copy if they are
+// in panels or in the device's own memory.
+Ref<Buffer> on_host(const Work& work, const Ref<Buffer>& buffer);
 // A tensor's buffer, once it is known that no failure poisons it: for a variable to keep.
 Ref<Buffer> sound_buffer(const Work& work, const Tensor& tensor);
 // The same, once the device has finished writing it too: for others to read.

@@ -33,5 +33,15 @@ TEST_CASE("a prefetcher takes rows that lie end to end as one, and a region only
   CHECK(prefetcher.is_empty());
 }
 
+TEST_CASE("a prefetcher keeps its pace, and then gives the walks of the rest") {
+  Prefetcher rest;
+  rest.add({0x20000, 0x200, 1, 0});
+  Prefetcher first(&rest);
+  first.add_paced(0x10000, 0xA0, 0x40);
+  CHECK(chunks_of(first, 9) == Addresses{0x10000, 0x10040, 0x10080});
+  CHECK(chunks_of(first, 9) == Addresses{0x20000, 0x20100});
+  CHECK(rest.is_empty());
+}
+
 }  // namespace
 }  // namespace tenon::cpu

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from examples.python.tenon import TenonError
+
 from .footprint import KIB, fresh_device, normal, whole
 
 pytestmark = pytest.mark.only_on("cpu")
@@ -208,6 +210,99 @@ def test_a_packed_variable_is_overwritten_in_place(tn):
         warm(tn, weight)
         tn.run(program, [tn.tensor(1)])
         assert np.array_equal(tn.read(weight), values + count)
+
+
+ROWS = np.array([200, 5, 2002])
+# Each writes `parts`, of 3 by 197, at `rows`. The second of a pair is the same in NumPy.
+WRITES = {
+    "put_along_axis": (
+        lambda s, x, rows, parts: s.put_along_axis(x, s.reshape(rows, [3, 1]), parts, 0),
+        lambda x, parts: np.put_along_axis(x, ROWS[:, None], parts, 0),
+    ),
+    "index_add": (
+        lambda s, x, rows, parts: s.index_add(x, rows, parts, 0),
+        lambda x, parts: np.add.at(x, ROWS, parts),
+    ),
+    "dynamic_update_slice": (
+        lambda s, x, rows, parts: s.dynamic_update_slice(
+            x, s.narrow(parts, 1, 0, 190), s.narrow(rows, 0, 0, 2)
+        ),
+        lambda x, parts: np.copyto(x[200:203, 5:195], parts[:, :190]),
+    ),
+}
+
+
+@pytest.mark.parametrize("write", WRITES)
+@pytest.mark.parametrize("product", ["linear", "matmul"])
+@pytest.mark.parametrize("way", ["program", "assign", "beside a read"])
+def test_rows_are_written_between_searches_without_unpacking(tn, write, product, way):
+    record, in_numpy = WRITES[write]
+    tn.set("threads", 1)
+    values, parts = whole(2003, 197), whole(3, 197, seed=1)
+    table = tn.new_variable(values)
+    queries = whole(8, 197 if product == "linear" else 2003, seed=2)
+    with tn.inner() as s:
+        given = [s.placeholder("i64", [3]), s.placeholder("i64", [1])]
+        written = record(s, table, given[0], s.given(parts))
+        updates = s.updates_new()
+        s.updates_add(updates, table, written)
+        program = tn.compile(given, [s.dynamic_slice(s.reshape(written, [-1]), given[1], [9])], updates)
+
+    def search():
+        found = computed(tn, lambda s: getattr(s, product)(s.given(queries), table))
+        assert np.array_equal(found, queries @ (values.T if product == "linear" else values))
+
+    def run(start):
+        return computed(tn, lambda s: s.run(program, [s.given(ROWS, "i64"), s.tensor([start], "i64")])[0])
+
+    search()
+    search()
+    if way == "beside a read":
+        earlier, before = tn.neg(table), values.copy()
+        assert np.array_equal(run(0), values[0, :9])
+        assert np.array_equal(tn.read(earlier), -before)
+        in_numpy(values, parts)
+        search()
+        return
+    tn.trim(tn.device)
+    tn.set("memory_limit", tn.stat("total_bytes") + values.nbytes * 3 // 4)
+    for _ in range(3):
+        in_numpy(values, parts)
+        if way == "assign":
+            with tn.inner() as s:
+                s.assign(table, record(s, table, s.given(ROWS, "i64"), s.given(parts)))
+        else:
+            assert np.array_equal(run(200 * 197), values[200, :9])
+            with pytest.raises(TenonError, match="dynamic_slice"):
+                run(values.size)
+        hits = tn.stat("packed_hits")
+        search()
+        assert tn.stat("packed_hits") == hits + 1
+
+
+def test_a_packed_weight_is_saved_with_no_room_for_a_copy(tn, tmp_path):
+    values = normal(700, 100)
+    weight = tn.given(values)
+    warm(tn, weight)
+    tn.set("memory_limit", values.nbytes * 3 // 2)
+    tn.npy_save(weight, str(tmp_path / "weight.npy"))
+    assert np.array_equal(np.load(tmp_path / "weight.npy"), values)
+
+
+@pytest.mark.parametrize("dtype", ["f32", "f16"])
+@pytest.mark.parametrize("rows", [130, 300, 540])
+def test_a_frozen_weight_gives_the_same_gradient_plain_and_packed(tn, dtype, rows):
+    values, upstream = whole(1100, 70), whole(rows, 1100, seed=1)
+    weight = tn.tensor(values, dtype)
+    x = tn.placeholder("f32", [rows, 70])
+    y = tn.linear(x, weight)
+    program = tn.compile([x], [y, *tn.gradients(tn.sum_all(tn.mul(y, tn.given(upstream))), [x])])
+    inputs = whole(rows, 70, seed=2)
+    for _ in range(3):
+        outputs, gradient = tn.run(program, [tn.given(inputs)])
+        assert np.array_equal(tn.read(outputs), inputs @ values.T)
+        assert np.array_equal(tn.read(gradient), upstream @ values)
+    assert tn.stat("packed_hits") > 0
 
 
 def test_threads_read_a_weight_while_others_move_it(tn):

@@ -1,6 +1,7 @@
 // Writing a row of a large variable costs the row, and changes all or nothing.
 #include <array>
 #include <atomic>
+#include <cmath>
 
 #include "support.h"
 
@@ -192,6 +193,49 @@ TEST_CASE_FIXTURE(Table, "rows are written in place while others search, who see
   CHECK(wrong == 0);
   CHECK(bytes_beyond_table() < kBytes / 10);
   CHECK(rows_written() == kInserts);
+}
+
+TEST_CASE_FIXTURE(Table, "rows are written in panels while others multiply by the table") {
+  constexpr int kInserts = 12;
+  constexpr int64_t kQueries = 3;
+  tn_program inserting = writer(update_slice);
+  tn_tensor queries = filled(cpu, {kQueries, kColumns}, 1);
+  tn_program search = 0;
+  {
+    Within s(cpu);
+    const std::array shape = {kQueries, kColumns};
+    tn_tensor given = tn_placeholder(s, TN_F32, shape.data(), 2);
+    tn_tensor total = tn_sum_all(s, tn_linear(s, given, table, 0));
+    search = tn_compile(cpu, &given, 1, &total, 1, 0);
+  }
+  auto rows_found = [&] {
+    Within s(cpu);
+    tn_tensor sum = 0;
+    tn_release(tn_run(s, search, &queries, 1, &sum, 1));
+    return value_of(sum) / (kQueries * kColumns);
+  };
+  for (int i = 0; i < 2; ++i) CHECK(rows_found() == 0);
+  must(tn_set_option(cpu, TN_OPTION_MEMORY_LIMIT, stat(TN_STAT_TOTAL_BYTES) + kBytes / 2));
+
+  std::atomic<int> searches = 0;
+  std::atomic<int> wrong = 0;
+  std::atomic<bool> is_writing = true;
+  int64_t hits = stat(TN_STAT_PACKED_HITS);
+  on_threads(4, [&](int thread) {
+    for (; thread > 0 && is_writing; ++searches) {
+      double rows = rows_found();
+      wrong += rows != std::floor(rows);
+    }
+    if (thread > 0) return;
+    for (int row = 0; row < kInserts; ++row) {
+      while (searches < row) std::this_thread::yield();
+      wrong += row % 2 == 0 ? insert(inserting, row) : assign(add_twice, row);
+    }
+    is_writing = false;
+  });
+  CHECK(wrong == 0);
+  CHECK(stat(TN_STAT_PACKED_HITS) - hits == searches + kInserts);
+  CHECK(rows_found() == kInserts);
 }
 
 }  // namespace

@@ -87,7 +87,9 @@ class CpuBackend final : public Backend {
   int64_t variant() const override { return static_cast<int64_t>(level_.load()); }
 
   std::unique_ptr<Kernel> build(const Group& group, int64_t variant, Plan& plan) override {
-    auto kernel = kernel_for(group.primitive).build.value()(group, static_cast<Simd>(variant));
+    auto simd = static_cast<Simd>(variant);
+    auto kernel = kernel_for(group.primitive).build.value()(group, simd);
+    if (reads_turned(*kernel, plan)) kernel = build_turned_dot(group, simd);
     plan.workspace_bytes = std::max(plan.workspace_bytes, whole_lines(kernel->workspace_bytes));
     plan.thread_workspace_bytes =
         std::max(plan.thread_workspace_bytes, whole_lines(kernel->thread_workspace_bytes));
@@ -96,7 +98,8 @@ class CpuBackend final : public Backend {
   }
   void link(Plan& plan) override {
     for (const Plan::Output& output : plan.outputs) {
-      if (output.replaces >= 0) plan.weights.add_plain(Plan::kFirstInputSlot + output.replaces);
+      if (output.replaces >= 0 && !output.is_edit)
+        plan.weights.add_plain(Plan::kFirstInputSlot + output.replaces);
     }
     plan.weights.finish();
   }
@@ -130,7 +133,6 @@ void CpuBackend::run(const Plan& plan, const Bindings& given) {
   Ref<Buffer> pooled;
   if (bytes > kStackWorkspaceBytes) pooled = pool_->allocate(bytes, Pool::Use::kScratch);
   std::byte* workspace = pooled ? pooled->data() : on_stack;
-  if (given.turn != nullptr) given.turn->end_allocating();
 
   Bindings bindings = given;
   HeldWeights weights;
@@ -146,6 +148,7 @@ void CpuBackend::run(const Plan& plan, const Bindings& given) {
     bindings.addresses = weights.hold(executor.context, workspace + bytes - holding_bytes);
     executor.context.weights = &weights;
   }
+  if (given.turn != nullptr) given.turn->end_allocating();
   StandardFloatMode mode(flush_subnormals_.load(std::memory_order_relaxed));
   run_steps(plan, bindings, executor);
 }

@@ -22,6 +22,8 @@ std::unique_ptr<CpuKernel> build_scalar_loop(const Loop& loop);
 
 // product/
 KernelBuilder<> build_dot, build_block_product, build_byte_product, build_dequantize;
+// For a product whose right operand is likely to lie in the panels of its transpose.
+KernelBuilder<> build_turned_dot;
 StrideRule dot_accepts_strides;
 
 // conv/

@@ -1,6 +1,7 @@
 // Kernels that move elements: copies, gathers and scatters. They check every index before they
 // write anything.
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstring>
 #include <vector>
@@ -26,6 +27,41 @@ void gather_rows(const Launch& launch, const Panels& panels, int64_t count, cons
     for (int64_t i = begin; i < end; ++i) {
       panels.unpack_row(move.starts[i] / panels.plain_columns(), move.from,
                         move.to + i * row_bytes);
+    }
+  });
+}
+
+// The operand may be only the first `bytes` of the matrices.
+void copy_from_panels(const Launch& launch, const Panels& panels, const std::byte* from,
+                      std::byte* to, int64_t bytes) {
+  if (bytes == panels.bytes()) return unpack_panels(launch, panels, from, to);
+  const int64_t size = panels.element_bytes;
+  launch.for_each_range(bytes / size, size, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) {
+      std::memcpy(to + i * size, from + panels.place_of(i) * size, size);
+    }
+  });
+}
+
+// Does what `mover` would do along `nest`, where the whole lies in panels. `whole` and `parts` say
+// which of a gather's or a scatter's offsets is which, and the whole's start at `first`.
+void move_in_panels(Mover mover, const Nest& nest, const Panels& panels, Move move,
+                    int64_t Offsets::*whole, int64_t Offsets::*parts, Offsets first = {}) {
+  std::array<int64_t, 256> places;
+  const Offsets step = nest.strides();
+  Offsets along{.start = 1};
+  along.*parts = step.*parts;
+  Nest run;
+  run.add({std::ssize(places), along});
+  nest.walk(0, nest.count(), [&](Offsets at, int64_t count) {
+    for (at = at + first; count > 0; count -= std::ssize(places)) {
+      Offsets bytes;
+      bytes.*parts = at.*parts * panels.element_bytes;
+      int64_t length = std::min(count, std::ssize(places));
+      for (int64_t i = 0; i < length; ++i, at = at + step) {
+        places[i] = panels.place_of(at.*whole + move.starts[at.start]);
+      }
+      mover(run, 0, length, {move.to + bytes.to, move.from + bytes.from, places.data()});
     }
   });
 }
@@ -218,34 +254,47 @@ std::unique_ptr<CpuKernel> build_gather(const Group& group, Simd /*simd*/,
   for (const Nest::Level& level : gathering_levels(gather, window_axes(gather))) nest.add(level);
   Needs needs{.workspace = locator.table_bytes(), .heap = heap_bytes_of(locator, nest)};
   bool takes_rows = row_gathering(group).has_value();
+  bool reads_panels = takes_rows || indexes_any_order(group);
   return kernel_from(needs, [=](const Launch& launch) {
-    const int64_t* starts = locator.run(launch);
-    if (const Panels* panels = takes_rows ? panels_of(launch, x) : nullptr) {
-      return gather_rows(launch, *panels, locator.count(),
-                         {result.in(launch), x.in(launch), starts});
-    }
-    gather_along(launch, nest, element_bytes, {result.in(launch), x.in(launch), starts});
+    const Move move{result.in(launch), x.in(launch), locator.run(launch)};
+    const Panels* panels = reads_panels ? panels_of(launch, x) : nullptr;
+    if (panels == nullptr) return gather_along(launch, nest, element_bytes, move);
+    if (takes_rows) return gather_rows(launch, *panels, locator.count(), move);
+    move_in_panels(gatherer(element_bytes), nest, *panels, move, &Offsets::from, &Offsets::to);
   });
 }
 
-// It runs in place if the result has input 0's address.
+// It runs in place if the result has input 0's address, and then keeps that input's order.
 std::unique_ptr<CpuKernel> build_scatter(const Group& group, Simd /*simd*/,
                                          IndexingOf* indexing_of) {
   Indexing scatter = indexing_of(group);
   Pointer result = scatter.whole;
   Pointer updates = scatter.parts;
+  Pointer x = group.inputs[0];
   int64_t element_bytes = size_of(scatter.whole.dtype);
   Mover mover = scatterer(scatter.combiner, scatter.whole.dtype);
   Locator locator(scatter);
   Copy copy(scatter.whole, group.inputs[0]);
   ScatterPieces pieces(scatter);
   Needs needs{.workspace = locator.table_bytes(), .heap = heap_bytes_of(locator, copy, pieces)};
+  bool reads_panels = indexes_any_order(group);
+  int64_t bytes = byte_count(scatter.whole.dtype, scatter.whole.shape);
   return kernel_from(needs, [=](const Launch& launch) {
     const int64_t* starts = locator.run(launch);
-    copy.run(launch);
+    const Panels* panels = reads_panels ? panels_of(launch, x) : nullptr;
+    bool is_in_panels = panels != nullptr && result.in(launch) == x.in(launch);
+    if (panels == nullptr) {
+      copy.run(launch);
+    } else if (!is_in_panels) {
+      copy_from_panels(launch, *panels, x.in(launch), result.in(launch), bytes);
+    }
     launch.parallel(pieces.count(), [&](int64_t piece, int /*thread*/) {
       Offsets at = pieces.offsets(piece);
       const Nest& nest = pieces.nest(piece);
+      if (is_in_panels) {
+        return move_in_panels(mover, nest, *panels, {result.in(launch), updates.in(launch), starts},
+                              &Offsets::to, &Offsets::from, at);
+      }
       mover(nest, 0, nest.count(),
             {result.in(launch) + at.to * element_bytes,
              updates.in(launch) + at.from * element_bytes, starts + at.start});

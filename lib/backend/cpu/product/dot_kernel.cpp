@@ -117,6 +117,8 @@ class DotKernel final : public CpuKernel {
   PanelBlock next_block(const Part& part, PanelBlock at) const;
   Lookahead upcoming_b(const PieceContext& context, const Part& part, const Matrix& b,
                        const PanelBlock& at) const;
+  void fetch_stored(const PieceContext& context, const Part& part, const PanelBlock& at,
+                    Prefetcher& prefetcher) const;
 
   DotProblem problem_;
   const MatmulKernels& kernels_;
@@ -239,7 +241,10 @@ void DotKernel::pack_whole(const Launch& launch, const PanelledMatrix* stored,
                            std::byte* to) const {
   const int64_t panel = schedule_.panel_columns;
   bool by_rows = problem_.b.matrix.column_stride == size_of(problem_.b.matrix.dtype);
-  Pieces bands = Pieces::of_at_most(by_rows ? kPackedBand : problem_.depth, problem_.depth);
+  if (stored != nullptr) by_rows = stored->is_turned;
+  int64_t band_depth = stored != nullptr ? stored->panels.width : kPackedBand;
+  Pieces bands = Pieces::of_at_most(by_rows ? band_depth : problem_.depth, problem_.depth,
+                                    stored != nullptr ? band_depth : 1);
   Pieces columns = Pieces::of_at_most(by_rows ? problem_.columns : panel, problem_.columns, panel);
   int64_t per_item = bands.count * columns.count;
   launch.parallel(packed_items_ * per_item, [&](int64_t piece, int /*thread*/) {
@@ -474,6 +479,23 @@ Lookahead DotKernel::upcoming_b(const PieceContext& context, const Part& part, c
   return {b.at(0, next.column) + next.inner * row_bytes, next.depth * row_bytes};
 }
 
+// Adds the block of a weight in other panels that this thread is likely to stage next.
+void DotKernel::fetch_stored(const PieceContext& context, const Part& part, const PanelBlock& at,
+                             Prefetcher& prefetcher) const {
+  PanelBlock next = next_block(part, at);
+  if (next.column < part.column + part.columns) {
+    if (context.b_is_staged) return;
+  } else if (part.row + part.rows == problem_.rows) {
+    next.inner = part.first_inner;
+  } else {
+    if (schedule_.b_stays) return;
+    next = {part.column, part.first_inner, at.depth};
+  }
+  if (next.column >= problem_.columns) return;
+  context.stored->prefetch(part.item, next.inner, next.depth, next.column, panel_width(next.column),
+                           divide_up(part.rows, kernels_.tile_rows), prefetcher);
+}
+
 void DotKernel::inner_products(const PieceContext& context, const Part& part, const Matrix& a,
                                const Matrix& b, int64_t depth, Sums sums) const {
   if (!is_narrow_integer(b.dtype)) {
@@ -506,6 +528,10 @@ void DotKernel::compute(const PieceContext& context, const Part& part, Sums sums
         PanelBlock at{part.column + c, inner, std::min(schedule.block_depth, slab_end - inner)};
         Matrix panel = stage_b(context, part, b, at);
         auto multiply = is_half(panel.dtype) ? schedule.multiply_halves : kernels_.multiply;
+        Prefetcher first(context.prefetcher);
+        if (context.packed == nullptr && context.stored != nullptr) {
+          fetch_stored(context, part, at, first);
+        }
         multiply({.a = a.at(0, inner - slab),
                   .row_offsets = row_offsets_.data(),
                   .rows = part.rows,
@@ -517,7 +543,7 @@ void DotKernel::compute(const PieceContext& context, const Part& part, Sums sums
                   .sums = {sums.data + c * size_, sums.row_stride, inner > part.first_inner},
                   .lookahead = context.b_is_staged ? upcoming_a(context.launch, part, at)
                                                    : upcoming_b(context, part, b, at),
-                  .prefetcher = context.prefetcher});
+                  .prefetcher = first.is_empty() ? context.prefetcher : &first});
       }
     }
   }
@@ -529,6 +555,12 @@ std::unique_ptr<CpuKernel> build_dot(const Group& group, Simd simd) {
   DotProblem problem(group);
   if (problem.depth == 0)
     return build_empty_sums(group, problem.swapped ? 1 : problem.columns, simd);
+  return make_kernel<DotKernel>(group, std::move(problem), simd);
+}
+
+std::unique_ptr<CpuKernel> build_turned_dot(const Group& group, Simd simd) {
+  DotProblem problem(group);
+  problem.b_may_be_turned = true;
   return make_kernel<DotKernel>(group, std::move(problem), simd);
 }
 

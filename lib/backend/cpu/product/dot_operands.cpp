@@ -79,6 +79,30 @@ void PanelledMatrix::pack(const MatmulKernels& kernels, int64_t result_bytes, in
   }
 }
 
+void PanelledMatrix::prefetch(int64_t item, int64_t first_row, int64_t rows, int64_t first_column,
+                              int64_t columns, int64_t tiles, Prefetcher& prefetcher) const {
+  constexpr int64_t kStepsForChunk = 4;
+  const int64_t pace = std::clamp(kStepsForChunk * columns * panels.element_bytes / tiles,
+                                  kCacheLine, Prefetcher::kChunk);
+  if (is_turned) {
+    std::swap(first_row, first_column);
+    std::swap(rows, columns);
+  }
+  const int64_t first = first_column - first_column % panels.width;
+  const int64_t count = divide_up(first_column + columns - first, panels.width);
+  const int64_t row_bytes = int64_t{panels.width} * panels.element_bytes;
+  const int64_t stride = panels.depth * row_bytes;
+  const uintptr_t start = as_number(data) + panels.offset_of(panels.items > 1 ? item : 0, first) +
+                          first_row * row_bytes;
+  // A tile takes one walk, so each should be as long as it can: across the panels, or along one.
+  if (rows * row_bytes <= count * Prefetcher::kChunk) {
+    return prefetcher.add({start, rows * row_bytes, count, stride});
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    prefetcher.add_paced(start + i * stride, rows * row_bytes, pace);
+  }
+}
+
 void pack_integers(DType dtype, int64_t lanes, const Matrix& from, int64_t rows, int64_t columns,
                    std::byte* to, int64_t to_stride) {
   auto widen = dtype == DType::kF32   ? widener<float>(from.dtype)

@@ -16,6 +16,9 @@ struct PanelledMatrix {
   void pack(const MatmulKernels& kernels, int64_t result_bytes, int64_t item, int64_t first_row,
             int64_t rows, int64_t first_column, int64_t columns, std::byte* to,
             int64_t to_stride) const;
+  // Adds what `pack` reads of such a block, at a pace that takes about so many tiles.
+  void prefetch(int64_t item, int64_t first_row, int64_t rows, int64_t first_column,
+                int64_t columns, int64_t tiles, Prefetcher& prefetcher) const;
 
   const std::byte* data;
   DType dtype;

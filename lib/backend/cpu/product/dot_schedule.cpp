@@ -32,6 +32,9 @@ constexpr int64_t kMostPrepackedBytes = int64_t{128} << 20;
 constexpr int64_t kShortA = 24;
 constexpr int64_t kStrip = 4;
 constexpr int64_t kSlabHeight = 16;
+// A `b` that is transposed or widened as it is staged needs this height to repay that. Past two
+// such blocks, packing it whole costs less.
+constexpr int64_t kRepayingHeight = 44;
 // Wider blocks would save little more of reading `a`, and their sums would crowd the cache.
 constexpr int64_t kMostBlockColumns = 512;
 // A narrower piece would do too little with its rows of `a`, and run its epilogue a vector at a
@@ -141,6 +144,12 @@ void choose_order(DotSchedule& schedule, const DotProblem& problem, int64_t lane
   schedule.block_depth = Pieces::of_at_most(deepest, schedule.splits.size, 16).size;
 }
 
+bool has_tall_blocks(const DotSchedule& schedule, const DotProblem& problem, int64_t tile_rows) {
+  bool is_widened = is_half(problem.b.matrix.dtype) && problem.rows > kMostWideningRows;
+  return (problem.b_may_be_turned || is_widened) && !schedule.packs_a &&
+         problem.rows <= 2 * kRepayingHeight * tile_rows;
+}
+
 // The largest blocks that suit the caches.
 void choose_blocks(DotSchedule& schedule, const DotProblem& problem, int64_t tile_rows) {
   int64_t size = size_of(problem.dtype);
@@ -162,6 +171,8 @@ void choose_blocks(DotSchedule& schedule, const DotProblem& problem, int64_t til
   schedule.slab_depth = round_up(depth, schedule.block_depth);
   // Each block of columns reads all of `a`, so a narrow one does too little with it.
   int64_t fewest_columns = std::min(problem.columns, (schedule.packs_a ? 4 : 2) * panel);
+  bool is_tall = has_tall_blocks(schedule, problem, tile_rows);
+  if (is_tall) fewest_columns = panel;
   if (schedule.inner_products) {
     most_columns =
         8 * kMostBlockColumns;  // With so few rows, the sums still fit the first-level cache.
@@ -175,6 +186,7 @@ void choose_blocks(DotSchedule& schedule, const DotProblem& problem, int64_t til
     most_columns = kMostBlockColumns;
     if (!a_is_small) schedule.slab_depth = schedule.block_depth;
   }
+  if (is_tall) most_rows = kRepayingHeight * tile_rows;
   schedule.rows = Pieces::of_at_most(most_rows, problem.rows, tile_rows);
   schedule.columns = Pieces::of_at_most(most_columns, problem.columns, panel);
 }
@@ -221,6 +233,7 @@ void cut_for_threads(DotSchedule& schedule, const DotProblem& problem,
     cut_columns_first(schedule, problem, per_item, kernels.tile_rows);
   }
   schedule.prepacks_b = schedule.packs_b && !schedule.b_stays && schedule.rows.count > 2 &&
+                        !has_tall_blocks(schedule, problem, kernels.tile_rows) &&
                         b_bytes <= kMostPrepackedBytes / problem.items;
   int64_t a_bytes = problem.rows * problem.depth * size_of(problem.dtype);
   bool is_tall = problem.rows >= kSlabHeight * kernels.tile_rows;

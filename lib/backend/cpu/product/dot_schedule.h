@@ -30,6 +30,8 @@ struct DotProblem {
   Factor b;
   // A matrix times one column is computed as one row times the transposed matrix.
   bool swapped = false;
+  // `b` is likely to lie in the panels of its transpose.
+  bool b_may_be_turned = false;
 };
 
 struct DotSchedule {

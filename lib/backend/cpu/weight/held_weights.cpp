@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "plan/control.h"
+#include "plan/geometry.h"
 #include "plan/packed_cache.h"
 
 namespace tenon::cpu {
@@ -13,13 +14,27 @@ bool is_input(const Plan& plan, uint32_t slot) {
   return slot >= Plan::kFirstInputSlot && slot < plan.first_output_slot();
 }
 
+// The input that the edits in `slot` may be made in, if there are any. Otherwise `slot` itself.
+uint32_t edited_slot(const Plan& plan, uint32_t slot) {
+  if (slot < plan.first_output_slot() || slot >= plan.first_output_slot() + plan.outputs.size()) {
+    return slot;
+  }
+  const Plan::Output& output = plan.outputs[slot - plan.first_output_slot()];
+  return output.is_edit ? Plan::kFirstInputSlot + output.overwrites : slot;
+}
+
+void note_plain_use(const Operand& x, Plan& plan) {
+  uint32_t slot = edited_slot(plan, x.slot);
+  if (is_input(plan, slot)) plan.weights.add_plain(slot);
+}
+
 // A body reads what it captures where it lies, so its uses are the group's.
 void note_bodies_uses(const Group& group, Plan& plan) {
   attr::Loop loop = unpack<attr::Control>(group.attributes).loop;
   for (int64_t i = 0; i < std::ssize(group.inputs); ++i) {
     const Operand& input = group.inputs[i];
     bool is_captured = i >= loop.carried + loop.sliced && input.offset == 0;
-    if (!is_captured && is_input(plan, input.slot)) plan.weights.add_plain(input.slot);
+    if (!is_captured || !is_input(plan, input.slot)) note_plain_use(input, plan);
   }
   for (const auto& body : group.bodies) {
     const Plan& inner = body->plan;
@@ -45,10 +60,7 @@ int64_t count_movable(const Plan& plan, const Bindings& bindings) {
 
 void unpack_weight(const Launch& launch, Reading& reading) {
   Ref<Buffer> room = reading.allocate_room();
-  const Panels& from = reading.panels();
-  launch.parallel(from.count(), [&](int64_t panel, int /*thread*/) {
-    from.unpack(panel, reading.data(), room->data());
-  });
+  unpack_panels(launch, reading.panels(), reading.data(), room->data());
   reading.move_to(std::move(room), {});
 }
 
@@ -66,7 +78,7 @@ void arrange_weight(const Launch& launch, uint32_t slot, Reading& reading) {
   Buffer& buffer = *launch.bindings.buffers[slot];
   if (!uses.can_read(slot, reading.panels())) unpack_weight(launch, reading);
   Panels best = uses.best_order(slot, static_cast<int64_t>(buffer.bytes()));
-  // A plan that only gathers from it, or never reads it, has no say.
+  // A plan that only gathers from it, edits it or never reads it, has no say.
   if (best.is_plain() && !uses.is_plain(slot)) return;
   if (!reading.wish_for(best)) return;
   try {
@@ -96,20 +108,52 @@ std::optional<WeightUse> row_gathering(const Group& group) {
                    x.slot};
 }
 
+bool reads_turned(const CpuKernel& kernel, const Plan& plan) {
+  std::optional<WeightUse> use = kernel.weight_use();
+  if (!use || use->kind != WeightUse::Kind::kAnyPanels) return false;
+  Panels best = plan.weights.best_order(use->slot, use->panels.bytes());
+  auto input = static_cast<int32_t>(use->slot - Plan::kFirstInputSlot);
+  return !best.is_plain() && best.is_transposed != use->panels.is_transposed &&
+         std::ranges::find(plan.outputs, input, &Plan::Output::replaces) == plan.outputs.end();
+}
+
+bool indexes_any_order(const Group& group) {
+  // Finding an element in panels takes about as long as moving this many in bulk.
+  constexpr int64_t kLeastShare = 16;
+  Primitive primitive = group.primitive;
+  bool gathers = primitive == Primitive::kGather || primitive == Primitive::kDynamicSlice;
+  if (!gathers && !has_traits(primitive, trait::kEditsInput)) return false;
+  const Operand& x = group.inputs[0];
+  const Operand parts = gathers                            ? group.results[0]
+                        : primitive == Primitive::kScatter ? scatter_indexing(group).parts
+                                                           : dynamic_update_indexing(group).parts;
+  return x.offset == 0 && is_contiguous(x) && (gathers || x.dtype == group.results[0].dtype) &&
+         element_count(parts.shape) <= element_count(x.shape) / kLeastShare;
+}
+
 void note_weight_uses(const Group& group, const CpuKernel& kernel, Plan& plan) {
   if (is_control(group.primitive)) return note_bodies_uses(group, plan);
   std::optional<WeightUse> rows = row_gathering(group);
   std::optional<WeightUse> use = rows ? rows : kernel.weight_use();
-  if (use && (!is_input(plan, use->slot) || use->panels.bytes() < Buffer::kSmallestMovable)) {
-    use.reset();
+  if (rows) use->slot = edited_slot(plan, use->slot);
+  const Operand* in_panels = nullptr;
+  if (use && is_input(plan, use->slot) && use->panels.bytes() >= Buffer::kSmallestMovable) {
+    plan.weights.add(*use);
+    in_panels = &group.inputs[rows ? 0 : 1];
+  } else if (!rows && indexes_any_order(group)) {
+    in_panels = group.inputs.data();
   }
-  if (use) plan.weights.add(*use);
-  const Operand* weight = use ? &group.inputs[rows ? 0 : 1] : nullptr;
   for (const auto* operands : {&group.inputs, &group.loop.loads}) {
     for (const Operand& x : *operands) {
-      if (&x != weight && is_input(plan, x.slot)) plan.weights.add_plain(x.slot);
+      if (&x != in_panels) note_plain_use(x, plan);
     }
   }
+}
+
+void unpack_panels(const Launch& launch, const Panels& panels, const std::byte* packed,
+                   std::byte* plain) {
+  launch.parallel(panels.count(),
+                  [&](int64_t panel, int /*thread*/) { panels.unpack(panel, packed, plain); });
 }
 
 int64_t HeldWeights::storage_bytes(const Plan& plan, const Bindings& bindings) {

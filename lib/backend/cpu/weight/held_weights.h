@@ -10,8 +10,16 @@ namespace tenon::cpu {
 
 // Tells `plan` how a group's kernel reads the plan's inputs.
 void note_weight_uses(const Group& group, const CpuKernel& kernel, Plan& plan);
+// Whether it is a product with a weight that `plan` leaves as it is, and has first read transposed.
+bool reads_turned(const CpuKernel& kernel, const Plan& plan);
 // For a gather of whole rows of a matrix, its use of that matrix.
 std::optional<WeightUse> row_gathering(const Group& group);
+// Whether it gathers or scatters so few elements that it can find each in whatever order its first
+// input has.
+bool indexes_any_order(const Group& group);
+
+void unpack_panels(const Launch& launch, const Panels& panels, const std::byte* packed,
+                   std::byte* plain);
 
 class HeldWeights {
  public:
@@ -35,7 +43,7 @@ class HeldWeights {
   std::span<const Reading*> in_panels_;  // Ascending by address.
 };
 
-// The order of an operand that a kernel has a WeightUse for, or null if that is plain.
+// The order of an operand that a kernel can read in panels, or null if that is plain.
 inline const Panels* panels_of(const Launch& launch, Pointer weight) {
   return launch.weights != nullptr ? launch.weights->panels_at(weight.in(launch)) : nullptr;
 }
