@@ -59,6 +59,8 @@ class HeaderCursor {
     std::string text = string();
     if (!is_utf8(text))
       fail(Code::kFileError, "it is damaged: the name ", excerpt(text), " is not UTF-8");
+    if (text.find('\0') != std::string::npos)
+      fail(Code::kFileError, "it is damaged: the name ", excerpt(text), " has a zero byte");
     return text;
   }
 

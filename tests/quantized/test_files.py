@@ -137,6 +137,7 @@ DAMAGED = {
     "key k: .*twice": file(keys=2 * [string(b"k") + struct.pack("<II", 4, 1)]),
     "power of 2": file(keys=[string(b"general.alignment") + struct.pack("<II", 4, 0)]),
     "not UTF-8": file([tensor(name=b"\xff")]),
+    "has a zero byte": file([tensor(name=b"w\0w")]),
     "tensor w: .*IQ2_XXS": file([tensor(kind=16)]),
     "tensor w: .*type is 77": file([tensor(kind=77)]),
     "tensor w: .*multiple of 32": file([tensor(sizes=(33,))]),
