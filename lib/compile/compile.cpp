@@ -4,12 +4,16 @@
 #include "base/float_mode.h"
 #include "compile/passes.h"
 #include "compile/scalarize.h"
+#include "compile/steps.h"
 #include "compile/verify.h"
 #include "plan/control.h"
 #include "plan/load.h"
 
 namespace tenon {
 namespace {
+
+// A shorter plan takes little memory, and its launches are spared the finding of their locations.
+constexpr size_t kFewestStepsToShare = 48;
 
 // A body's outputs are scratch, which a failure need not put back.
 enum class Whose : bool { kCaller, kBody };
@@ -64,12 +68,12 @@ Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>*
   PlanSettings settings;
   Dataflow flow;
   {
-    Request request = read_key(key);  // Its graph ends here, but for what operations refer to.
+    Request request(key);
     settings = request.settings;
     flow = simplify(request, backend);
   }
   if (kDebugBuild) verify_simplified(flow);
-  fuse(flow, backend, settings.fusion);
+  fuse(flow, settings.fusion);
   if (kDebugBuild) verify_fused(flow);
   schedule(flow);
   if (kDebugBuild) verify_scheduled(flow);
@@ -78,22 +82,25 @@ Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>*
   if (kDebugBuild) verify_slots(flow, plan);
   plan.steps.reserve(flow.order.size());
   std::vector<std::pair<size_t, Group>> undos;  // A back end builds them after all the steps.
-  for_each_group(flow, [&](Group group) {
+  bool shares = whose == Whose::kCaller && backend.shares_kernels() &&
+                flow.order.size() >= (getenv("SHARE") ? 1 : kFewestStepsToShare);
+  StepBuilder steps(backend, settings.variant, plan, shares);
+  for_each_group(flow, [&](Group& group) {
     size_t step = plan.steps.size();
     if (is_control(group.primitive)) compile_bodies(group, settings, backend);
-    plan.steps.push_back({backend.build(group, settings.variant, plan), summarize(group)});
-    add_to_load(plan, group);
+    steps.add(group);
     const Operation& first = flow.operations[flow.clusters[flow.order[step]].operations[0]];
     if (whose == Whose::kCaller && first.can_be_undone()) {
       undos.emplace_back(step, emit_undo(flow, first, group));
     }
-    if (groups != nullptr) groups->push_back(std::move(group));
+    if (groups != nullptr) groups->push_back(group);
   });
   for (const auto& [step, undo] : undos) {
     plan.undos.push_back({step, backend.build(undo, settings.variant, plan)});
   }
   backend.link(plan);
   add_memory_to_load(plan);
+  plan.shrink();
   return plan;
 }
 

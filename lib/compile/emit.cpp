@@ -25,11 +25,12 @@ class Emitter {
  public:
   explicit Emitter(const Dataflow& flow) : flow_(flow), held_(flow.values.size()) {}
 
-  Group emit(int32_t cluster) {
+  // Each group takes over the memory of the last.
+  Group& emit(int32_t cluster) {
     cluster_ = cluster;
-    group_ = {};
+    group_.clear();
     last_casts_.clear();
-    const std::vector<int32_t>& operations = flow_.clusters[cluster].operations;
+    std::span<const int32_t> operations = flow_.clusters[cluster].operations;
     for (int32_t index : operations) {
       const Operation& operation = flow_.operations[index];
       if (!operation.is_loop_work()) emit_anchor(operation);
@@ -37,7 +38,7 @@ class Emitter {
       if (group_.loop.shape.empty()) group_.loop.shape = loop_shape(flow_.clusters[cluster]);
       emit_in_loop(operation);
     }
-    return std::move(group_);
+    return group_;
   }
 
  private:
@@ -45,7 +46,7 @@ class Emitter {
   struct Held {
     int32_t cluster = kNone;
     int32_t instruction = kNone;
-    const Operand* view = nullptr;
+    const Read* view = nullptr;
   };
 
   Operand in_memory(Operand x) const {
@@ -56,17 +57,17 @@ class Emitter {
   }
 
   void emit_anchor(const Operation& operation) {
-    const Node& node = operation.node.node();
+    const Details& details = flow_.details[operation.details];
     group_.primitive = operation.primitive;
-    group_.attributes = node.attributes;
-    auto for_kernel = [&](Operand x) {
-      if (is_contiguous(x)) x.strides = contiguous_strides(x.shape);
+    group_.attributes = details.attributes;
+    auto for_kernel = [&](const Read& read) {
+      Operand x = flow_.operand(read);
+      if (flow_.view_of(read).is_contiguous) x.strides = contiguous_strides(x.shape);
       return in_memory(std::move(x));
     };
-    for (const Operand& input : operation.inputs) group_.inputs.push_back(for_kernel(input));
+    for (const Read& input : flow_.inputs_of(operation)) group_.inputs.push_back(for_kernel(input));
     for (uint32_t i = 0; i < operation.value_count; ++i) {
-      group_.results.push_back(
-          for_kernel(layout::whole(operation.first_value + i, node.type_of(i))));
+      group_.results.push_back(for_kernel({operation.first_value + i, details.results[i]}));
     }
   }
 
@@ -86,12 +87,13 @@ class Emitter {
     return last_casts_[value];
   }
 
-  int32_t fetch(const Operand& x) {
-    Held& held = held_[x.slot];
-    if (held.cluster == cluster_ && (held.view == nullptr || *held.view == x)) {
+  int32_t fetch(const Read& read) {
+    Held& held = held_[read.value];
+    if (held.cluster == cluster_ && (held.view == nullptr || *held.view == read)) {
       return held.instruction;
     }
     const Shape& shape = group_.loop.shape;
+    Operand x = flow_.operand(read);
     // Fusion chose the loop's shape so that every load can take it.
     Operand load = element_count(shape) == 0 ? layout::whole(x.slot, {x.dtype, shape})
                                              : layout::reshape(x, shape).value();
@@ -99,18 +101,19 @@ class Emitter {
     if (is_index) load.offset /= size_of(load.dtype);
     auto number = static_cast<int32_t>(group_.loop.loads.size());
     group_.loop.loads.push_back(in_memory(std::move(load)));
-    held = {cluster_, add({is_index ? Opcode::kIndex : Opcode::kLoad, x.dtype, {number}}), &x};
+    held = {cluster_, add({is_index ? Opcode::kIndex : Opcode::kLoad, x.dtype, {number}}), &read};
     return held.instruction;
   }
 
   int32_t emit_elementwise(const Operation& operation, DType dtype) {
-    if (operation.opcode == Opcode::kCast) return convert(fetch(operation.inputs[0]), dtype);
+    std::span<const Read> inputs = flow_.inputs_of(operation);
+    if (operation.opcode == Opcode::kCast) return convert(fetch(inputs[0]), dtype);
     DType computes = compute_type(operation.operand_dtype);
     if (computes == DType::kBool && !is_logical(operation.opcode)) computes = DType::kI32;
     Instruction instruction{operation.opcode,
                             is_comparison(operation.opcode) ? DType::kBool : computes};
-    for (size_t i = 0; i < operation.inputs.size(); ++i) {
-      int32_t operand = convert(fetch(operation.inputs[i]), operation.via[i]);
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      int32_t operand = convert(fetch(inputs[i]), operation.via[i]);
       bool is_condition = operation.opcode == Opcode::kSelect && i == 0;
       instruction.operands[i] = is_condition ? operand : convert(operand, computes);
     }
@@ -119,15 +122,17 @@ class Emitter {
 
   void emit_in_loop(const Operation& operation) {
     const Value& value = flow_.values[operation.first_value];
+    std::span<const Read> inputs = flow_.inputs_of(operation);
     Loop& loop = group_.loop;
     if (operation.primitive == Primitive::kReduce) {
-      loop.extent = extent_of(operation);
-      Combiner combiner = operation.node.node().get<attr::Reduce>().combiner;
-      loop.reductions.push_back({combiner, fetch(operation.inputs[0]), value.slot, value.offset});
+      loop.extent = flow_.extent_of(operation);
+      Combiner combiner =
+          unpack<attr::Reduce>(flow_.details[operation.details].attributes).combiner;
+      loop.reductions.push_back({combiner, fetch(inputs[0]), value.slot, value.offset});
     } else if (operation.is_loop_work() && operation.opcode == Opcode::kComplex) {
       DType part = real_type(value.dtype);
       for (int64_t i = 0; i < 2; ++i) {
-        int32_t half = convert(fetch(operation.inputs[i]), part);
+        int32_t half = convert(fetch(inputs[i]), part);
         loop.stores.push_back({half, value.slot, value.offset + i * size_of(part), 2});
       }
     } else {
@@ -147,14 +152,14 @@ class Emitter {
 
 }  // namespace
 
-void for_each_group(const Dataflow& flow, const std::function<void(Group)>& take) {
+void for_each_group(const Dataflow& flow, const std::function<void(Group&)>& take) {
   Emitter emitter(flow);
   for (int32_t cluster : flow.order) take(emitter.emit(cluster));
 }
 
 std::vector<Group> emit_groups(const Dataflow& flow) {
   std::vector<Group> groups;
-  for_each_group(flow, [&](Group group) { groups.push_back(std::move(group)); });
+  for_each_group(flow, [&](const Group& group) { groups.push_back(group); });
   return groups;
 }
 

@@ -61,7 +61,7 @@ std::string as_text(const Plan& plan, const std::vector<Group>& groups) {
   std::string text = concat("steps: ", groups.size(), ", inputs: ", plan.input_count,
                             ", arena: ", plan.arena_bytes, " bytes\n");
   for (size_t step = 0; step < groups.size(); ++step) {
-    text += concat(step, ": ", plan.steps[step].summary, "\n");
+    text += concat(step, ": ", plan.steps[step].kernel->summary, "\n");
     for (const Operand* read : reads_of(groups[step])) {
       text += concat("    reads ", place_name(plan, read->slot, read->offset), " as ",
                      describe(read->dtype, read->shape));
@@ -73,7 +73,8 @@ std::string as_text(const Plan& plan, const std::vector<Group>& groups) {
     }
     for (const auto& body : groups[step].bodies) {
       text += concat("    runs a body with an arena of ", body->plan.arena_bytes, " bytes\n");
-      for (const Step& inner : body->plan.steps) text += concat("        ", inner.summary, "\n");
+      for (const Step& inner : body->plan.steps)
+        text += concat("        ", inner.kernel->summary, "\n");
     }
   }
   for (size_t i = 0; i < plan.outputs.size(); ++i) {
@@ -95,7 +96,8 @@ std::string as_dot(const Plan& plan, const std::vector<Group>& groups) {
   };
   for (size_t step = 0; step < groups.size(); ++step) {
     std::string name = concat("step", step);
-    text += concat("  ", name, " [label=\"", step, ": ", plan.steps[step].summary, "\"];\n");
+    text +=
+        concat("  ", name, " [label=\"", step, ": ", plan.steps[step].kernel->summary, "\"];\n");
     std::set<std::string> edges;
     for (const Operand* read : reads_of(groups[step])) {
       auto next = writers.upper_bound({read->slot, read->offset});

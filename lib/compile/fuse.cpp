@@ -3,10 +3,10 @@
 // every edge between clusters loses depth, and no cycle can form. Running everything as late as it
 // can also keeps cheap work, such as an optimizer's decay, beside its reader and out of memory.
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <optional>
 
-#include "compile/layout.h"
 #include "compile/passes.h"
 
 namespace tenon {
@@ -64,23 +64,12 @@ bool merge(Traits& traits, const Traits& other) {
          add_cuts(traits.cuts, other.cuts);
 }
 
-// An epilogue runs on blocks of its anchor's rows and columns.
-Ints anchor_cuts(const Node& anchor) {
-  IntSpan shape = anchor.type.shape;
-  if (anchor.primitive == Primitive::kConvWeight) return {element_count(shape.subspan(1))};
-  if (is_conv(anchor.primitive) && anchor.get<attr::Conv>().planar) {
-    return {element_count(shape.subspan(2))};
-  }
-  if (anchor.primitive != Primitive::kDot) return shape.empty() ? Ints() : Ints{shape.back()};
-  auto axes = anchor.get<attr::Dot>();
-  return {element_count(shape.subspan(anchor.inputs[0].rank() - axes.inner_axes)),
-          element_count(shape.subspan(axes.batch_axes))};
-}
-
 class Fuser {
  public:
-  Fuser(Dataflow& flow, const Backend& backend, bool enabled)
-      : flow_(flow), backend_(backend), enabled_(enabled), states_(flow.operations.size()) {}
+  Fuser(Dataflow& flow, bool enabled)
+      : flow_(flow), enabled_(enabled), states_(flow.operations.size()) {
+    readers_.reserve(flow.reads.size());
+  }
 
   void run() {
     for (const Dataflow::Result& result : flow_.results) {
@@ -90,7 +79,7 @@ class Fuser {
       state->replaces |= result.replaces != kNone;
     }
     for (auto index = static_cast<int32_t>(states_.size()); index-- > 0;) {
-      states_[index].needed |= flow_.operations[index].is_ordered();
+      states_[index].needed |= flow_.operations[index].is_ordered;
       if (states_[index].needed) place(index);
     }
     if (enabled_) join_tiny_loops();
@@ -102,11 +91,29 @@ class Fuser {
   struct State {
     bool needed = false;
     bool replaces = false;
-    int32_t depth = 0;                // The least so far, until it is placed.
-    SmallVector<int32_t, 2> readers;  // Those that could take its value from a register.
-    int32_t parent = kNone;           // In the union-find forest.
-    Traits traits;                    // Of a root's cluster.
+    int32_t depth = 0;             // The least so far, until it is placed.
+    int32_t first_reader = kNone;  // Of those that could take its value from a register.
+    int32_t parent = kNone;        // In the union-find forest.
+    int32_t traits = kNone;        // Of a root's cluster.
   };
+
+  struct Reader {
+    int32_t operation;
+    int32_t next;
+  };
+
+  Traits& traits_of(int32_t root) { return traits_[states_[root].traits]; }
+
+  int32_t add_traits(Traits traits) {
+    if (spare_traits_.empty()) {
+      traits_.push_back(std::move(traits));
+      return static_cast<int32_t>(traits_.size()) - 1;
+    }
+    int32_t place = spare_traits_.back();
+    spare_traits_.pop_back();
+    traits_[place] = std::move(traits);
+    return place;
+  }
 
   State* producer(uint32_t value) {
     const Value& entry = flow_.values[value];
@@ -130,18 +137,18 @@ class Fuser {
     Traits traits;
     if (!operation.is_loop_work()) {
       traits.anchored = true;
-      traits.is_recomputed = operation.node.node().lineage.recomputed;
+      traits.is_recomputed = operation.is_recomputed;
       traits.count = flow_.values[operation.first_value].count;
-      if (traits.count > 0) add_cuts(traits.cuts, anchor_cuts(operation.node.node()));
+      if (traits.count > 0) add_cuts(traits.cuts, flow_.details[operation.details].cuts);
       return traits;
     }
-    traits.count = element_count(operation.inputs[0].shape);
-    if (operation.primitive == Primitive::kReduce) traits.extent = extent_of(operation);
+    traits.count = flow_.view_of(flow_.inputs_of(operation)[0]).count;
+    if (operation.primitive == Primitive::kReduce) traits.extent = flow_.extent_of(operation);
     // The inputs have one shape, so their cuts agree.
-    for (const Operand& input : operation.inputs) {
-      if (traits.count > 0) add_cuts(traits.cuts, layout::cuts(input));
-      if (traits.count > kTinyLoop && is_from_anchor(input.slot, traits.count)) {
-        add_anchor_read(traits, input.slot);
+    for (const Read& input : flow_.inputs_of(operation)) {
+      add_cuts(traits.cuts, flow_.view_of(input).cuts);
+      if (traits.count > kTinyLoop && is_from_anchor(input.value, traits.count)) {
+        add_anchor_read(traits, input.value);
       }
     }
     return traits;
@@ -149,7 +156,7 @@ class Fuser {
 
   bool feeds_loops(const Operation& operation) const {
     if (!enabled_ || operation.primitive == Primitive::kReduce) return false;
-    return operation.is_loop_work() || backend_.takes_epilogue(operation.node.node());
+    return operation.is_loop_work() || operation.takes_epilogue;
   }
 
   // Makes one cluster of `index`, a root, and the clusters of `others`, if they agree.
@@ -158,34 +165,40 @@ class Fuser {
     for (int32_t other : others) roots.push_back(root(other));
     std::ranges::sort(roots);
     roots.resize(std::unique(roots.begin(), roots.end()) - roots.begin());
-    Traits traits = states_[index].traits;
+    Traits traits = traits_of(index);
     for (int32_t other : roots) {
-      if (!merge(traits, states_[other].traits)) return false;
+      if (!merge(traits, traits_of(other))) return false;
     }
-    for (int32_t other : roots) states_[other].parent = index;
-    states_[index].traits = std::move(traits);
+    for (int32_t other : roots) {
+      states_[other].parent = index;
+      spare_traits_.push_back(states_[other].traits);
+    }
+    traits_of(index) = std::move(traits);
     return true;
   }
 
   void place(int32_t index) {
     const Operation& operation = flow_.operations[index];
     State& state = states_[index];
-    state.traits = own_traits(operation);
-    state.traits.replaces = state.replaces;
+    state.traits = add_traits(own_traits(operation));
+    traits_of(index).replaces = state.replaces;
     SmallVector<int32_t, 8> neighbours;
-    for (int32_t reader : state.readers) {
+    for (int32_t link = state.first_reader; link != kNone; link = readers_[link].next) {
+      int32_t reader = readers_[link].operation;
       if (states_[reader].depth == state.depth) neighbours.push_back(reader);
     }
     if (!neighbours.empty() && !(feeds_loops(operation) && try_join(index, neighbours))) {
       ++state.depth;
     }
-    for (const Operand& input : operation.inputs) {
-      State* source = producer(input.slot);
+    for (const Read& input : flow_.inputs_of(operation)) {
+      State* source = producer(input.value);
       if (source == nullptr) continue;
       bool in_register = operation.is_loop_work() && flow_.is_straight(input);
       source->needed = true;
       source->depth = std::max(source->depth, state.depth + (in_register ? 0 : 1));
-      if (in_register) source->readers.push_back(index);
+      if (in_register) {
+        readers_.push_back({index, std::exchange(source->first_reader, readers_.size())});
+      }
     }
     for (int32_t before : {operation.after, operation.gate}) {
       if (before < 0) continue;
@@ -199,11 +212,9 @@ class Fuser {
     std::map<std::tuple<int32_t, int64_t, bool>, int32_t> latest;
     for (int32_t index = 0; index < static_cast<int32_t>(states_.size()); ++index) {
       const State& state = states_[index];
-      const Traits& traits = state.traits;
-      if (!state.needed || state.parent != kNone || traits.anchored || traits.count == 0 ||
-          traits.count > kTinyLoop) {
-        continue;
-      }
+      if (!state.needed || state.parent != kNone) continue;
+      const Traits& traits = traits_of(index);
+      if (traits.anchored || traits.count == 0 || traits.count > kTinyLoop) continue;
       auto [entry, is_first] =
           latest.try_emplace({state.depth, traits.count, traits.extent.has_value()}, index);
       if (!is_first && !try_join(entry->second, {&index, 1})) entry->second = index;
@@ -211,18 +222,19 @@ class Fuser {
   }
 
   void collect_clusters() {
-    std::vector<int32_t> cluster_of_root(states_.size(), kNone);
+    std::vector<int32_t> cluster_of_root(traits_.size(), kNone);
+    flow_.clusters.reserve(traits_.size() - spare_traits_.size());
     for (int32_t index = 0; index < static_cast<int32_t>(states_.size()); ++index) {
       if (!states_[index].needed) continue;
       int32_t top = root(index);
-      int32_t& cluster = cluster_of_root[top];
+      int32_t& cluster = cluster_of_root[states_[top].traits];
       if (cluster == kNone) {
         cluster = static_cast<int32_t>(flow_.clusters.size());
-        flow_.clusters.push_back({{}, states_[top].traits.count, states_[top].traits.cuts});
+        flow_.clusters.push_back({{}, traits_of(top).count, traits_of(top).cuts});
       }
-      std::vector<int32_t>& members = flow_.clusters[cluster].operations;
+      auto& members = flow_.clusters[cluster].operations;
       Operation& operation = flow_.operations[index];
-      members.insert(operation.is_loop_work() ? members.end() : members.begin(), index);
+      members.insert(operation.is_loop_work() ? members.size() : 0, index);
       operation.cluster = cluster;
     }
   }
@@ -231,8 +243,8 @@ class Fuser {
     for (const Dataflow::Result& result : flow_.results) flow_.values[result.value].stored = true;
     for (const Operation& operation : flow_.operations) {
       if (operation.cluster == kNone) continue;
-      for (const Operand& input : operation.inputs) {
-        flow_.values[input.slot].stored |= flow_.cluster_of(input.slot) != operation.cluster;
+      for (const Read& input : flow_.inputs_of(operation)) {
+        flow_.values[input.value].stored |= flow_.cluster_of(input.value) != operation.cluster;
       }
       // A kernel with no epilogue writes all its outputs, wanted or not.
       bool alone = flow_.clusters[operation.cluster].operations.size() == 1;
@@ -243,23 +255,23 @@ class Fuser {
   }
 
   Dataflow& flow_;
-  const Backend& backend_;
   bool enabled_;
   std::vector<State> states_;  // By operation.
+  std::vector<Reader> readers_;
+  std::deque<Traits> traits_;  // Only a root has any, so they are kept apart.
+  std::vector<int32_t> spare_traits_;
 };
 
 }  // namespace
 
-Extent extent_of(const Operation& reduce) {
-  auto axes = reduce.node.node().get<attr::Reduce>();
-  IntSpan shape = reduce.inputs[0].shape;
+Extent Dataflow::extent_of(const Operation& reduce) const {
+  auto axes = unpack<attr::Reduce>(details[reduce.details].attributes);
+  IntSpan shape = view_of(inputs_of(reduce)[0]).shape;
   return {element_count(shape.first(axes.first)),
           element_count(shape.subspan(axes.first, axes.last - axes.first)),
           element_count(shape.subspan(axes.last))};
 }
 
-void fuse(Dataflow& flow, const Backend& backend, bool enabled) {
-  Fuser(flow, backend, enabled).run();
-}
+void fuse(Dataflow& flow, bool enabled) { Fuser(flow, enabled).run(); }
 
 }  // namespace tenon

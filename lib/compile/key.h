@@ -21,6 +21,15 @@ struct PlanSettings {
   bool operator==(const PlanSettings&) const = default;
 };
 
+// The first word of each record that is not a node.
+enum KeyRecord : int64_t {
+  kSettingsRecord = -5,
+  kSizeRecord,
+  kResultRecord,
+  kLossRecord,
+  kGradientRecord
+};
+
 // Nodes are numbered as they are added, and so are the plan's inputs and scalars.
 class KeyWriter {
  public:
@@ -48,24 +57,5 @@ class KeyWriter {
  private:
   std::vector<int64_t> words_;
 };
-
-// What a key asks for, as a private graph with its sizes bound and its gradients recorded.
-struct Request {
-  struct Result {
-    Tensor tensor;
-    int32_t replaces;
-  };
-
-  PlanSettings settings;
-  std::vector<Result> results;
-  Tensors ordered;         // Custom ops that must run in this order, whatever needs them.
-  NodeIndex first_inputs;  // Of the given nodes.
-  NodeIndex scalars;       // Weak placeholders, so that no op takes their values for known.
-  uint32_t input_count = 0;
-  std::vector<Tensor> nodes;  // Keeps the indexed addresses from being reused.
-};
-
-// Throws if the sizes break a requirement.
-Request read_key(KeyView key);
 
 }  // namespace tenon

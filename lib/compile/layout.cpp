@@ -8,10 +8,14 @@
 namespace tenon::layout {
 namespace {
 
-Operand with_strides(const Operand& x, IntSpan shape, Strides strides) {
+void zero_unit_axes(IntSpan shape, Strides& strides) {
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     if (shape[axis] == 1) strides[axis] = 0;
   }
+}
+
+Operand with_strides(const Operand& x, IntSpan shape, Strides strides) {
+  zero_unit_axes(shape, strides);
   return {x.slot, x.offset, x.dtype, shape, std::move(strides)};
 }
 
@@ -70,7 +74,13 @@ constexpr PrimitiveTable<ViewRow, trait::kView> kViews = {
 }  // namespace
 
 Operand whole(uint32_t slot, const Type& type) {
-  return with_strides({slot, 0, type.dtype, {}, {}}, type.shape, contiguous_strides(type.shape));
+  return {slot, 0, type.dtype, type.shape, whole_strides(type.shape)};
+}
+
+Strides whole_strides(IntSpan shape) {
+  Strides strides = contiguous_strides(shape);
+  zero_unit_axes(shape, strides);
+  return strides;
 }
 
 std::optional<Operand> reshape(const Operand& x, IntSpan shape) {
@@ -98,9 +108,14 @@ Operand permute(const Operand& x, IntSpan axes) {
 }
 
 Operand broadcast(const Operand& x, IntSpan shape) {
-  Axes axes(x.shape.size());
-  std::iota(axes.begin(), axes.end(), static_cast<int64_t>(shape.size() - axes.size()));
-  return broadcast_in_dim(x, shape, axes);
+  return {x.slot, x.offset, x.dtype, shape, broadcast_strides(x.strides, shape)};
+}
+
+Strides broadcast_strides(IntSpan strides, IntSpan shape) {
+  Strides all(shape.size() - strides.size(), 0);
+  all.append(strides);
+  zero_unit_axes(shape, all);
+  return all;
 }
 
 Operand part(const Operand& x, bool imaginary) {
@@ -124,9 +139,9 @@ Ints places(const Operand& x) {
   return all;
 }
 
-Ints cuts(const Operand& x) {
+Ints cuts(IntSpan shape, IntSpan strides) {
   Ints cuts;
-  for (auto runs = collapse(x.shape, x.strides).axes; runs.size() > 1; runs.pop_back()) {
+  for (auto runs = collapse(shape, strides).axes; runs.size() > 1; runs.pop_back()) {
     cuts.push_back(runs.back().size * (cuts.empty() ? 1 : cuts.back()));
   }
   return cuts;

@@ -4,17 +4,17 @@
 #include <functional>
 
 #include "compile/dataflow.h"
-#include "compile/key.h"
+#include "compile/request.h"
 #include "plan/backend.h"
 
 namespace tenon {
 
 // Turns views into strides, decomposes what the back end lacks, and merges repeated work. No
-// rewrite changes an elementwise result's bits.
-Dataflow simplify(const Request& request, const Backend& backend);
+// rewrite changes an elementwise result's bits. It uses up the request's nodes.
+Dataflow simplify(Request& request, const Backend& backend);
 
 // Gathers the operations that something needs into clusters: one each, unless `enabled`.
-void fuse(Dataflow& flow, const Backend& backend, bool enabled);
+void fuse(Dataflow& flow, bool enabled);
 
 // Orders the clusters so that temporaries die early and updates can overwrite their variables.
 void schedule(Dataflow& flow);
@@ -23,7 +23,7 @@ void schedule(Dataflow& flow);
 void assign_slots(Dataflow& flow, Plan& plan);
 
 // Each cluster as a back end sees it, in order.
-void for_each_group(const Dataflow& flow, const std::function<void(Group)>& take);
+void for_each_group(const Dataflow& flow, const std::function<void(Group&)>& take);
 std::vector<Group> emit_groups(const Dataflow& flow);
 // The group that reverses `update`, the group of an operation that `can_be_undone`.
 Group emit_undo(const Dataflow& flow, const Operation& operation, Group update);

@@ -29,6 +29,7 @@ class Scheduler {
     for (int32_t cluster = 0; cluster < task_count(); ++cluster) {
       if (tasks_[cluster].missing == 0) offer(cluster);
     }
+    flow_.order.reserve(tasks_.size());
     while (!ready_.empty()) finish(std::get<2>(ready_.extract(ready_.begin()).value()));
   }
 
@@ -38,9 +39,9 @@ class Scheduler {
   using Rank = std::tuple<Urgency, size_t, int32_t>;
 
   struct Task {
-    std::vector<int32_t> readers;  // Clusters.
-    std::vector<uint32_t> inputs;  // Of the plan, each once.
-    std::vector<int32_t> replaces;
+    SmallVector<int32_t, 4> readers;  // Clusters.
+    SmallVector<uint32_t, 4> inputs;  // Of the plan, each once.
+    SmallVector<int32_t, 4> replaces;
     int32_t missing = 0;
     bool gates = false;
     size_t block = 0;  // When the last gate before it opened.
@@ -74,16 +75,16 @@ class Scheduler {
       if (output.stored && !is_result[operation.first_value]) {
         largest_written = std::max(largest_written, output.bytes());
       }
-      for (const Operand& input : operation.inputs) {
-        int32_t source = flow_.cluster_of(input.slot);
+      for (const Read& input : flow_.inputs_of(operation)) {
+        int32_t source = flow_.cluster_of(input.value);
         if (source != kNone && source != cluster) {
           tasks_[source].readers.push_back(cluster);
           ++task.missing;
-          largest_read = std::max(largest_read, flow_.values[input.slot].bytes());
-        } else if (input.slot < flow_.input_count &&
-                   std::exchange(inputs_[input.slot].last_surveyed, cluster) != cluster) {
-          task.inputs.push_back(input.slot);
-          ++inputs_[input.slot].readers_left;
+          largest_read = std::max(largest_read, flow_.values[input.value].bytes());
+        } else if (input.value < flow_.input_count &&
+                   std::exchange(inputs_[input.value].last_surveyed, cluster) != cluster) {
+          task.inputs.push_back(input.value);
+          ++inputs_[input.value].readers_left;
         }
       }
     }

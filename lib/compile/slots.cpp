@@ -35,7 +35,7 @@ class SlotAssigner {
     bool in_arena = false;
   };
 
-  const std::vector<int32_t>& operations_at(int32_t step) const {
+  std::span<const int32_t> operations_at(int32_t step) const {
     return flow_.clusters[flow_.order[step]].operations;
   }
 
@@ -44,14 +44,14 @@ class SlotAssigner {
       for (int32_t index : operations_at(step)) {
         const Operation& operation = flow_.operations[index];
         if (can_fail(operation.primitive)) last_failing_ = step;
-        calls_back_ |= (operation.node && operation.node.node().calls_back()) ||
-                       (is_control(operation.primitive) && !flow_.runs_on_host);
+        calls_back_ |=
+            operation.calls_back || (is_control(operation.primitive) && !flow_.runs_on_host);
         uses_[operation.first_value].written = step;
-        for (const Operand& input : operation.inputs) {
-          Use& use = uses_[input.slot];
+        for (const Read& input : flow_.inputs_of(operation)) {
+          Use& use = uses_[input.value];
           if (std::exchange(use.last_read, step) != step) use.last_read_in_place = true;
-          bool modified =
-              modifies_first_input(operation.primitive) && &input == &operation.inputs[0];
+          bool modified = modifies_first_input(operation.primitive) &&
+                          &input == &flow_.reads[operation.first_read];
           use.last_read_in_place &=
               (operation.is_loop_work() || modified) && flow_.is_straight(input);
         }
@@ -61,7 +61,7 @@ class SlotAssigner {
     for (const Operation& operation : flow_.operations) {
       if (!operation.can_be_undone() || operation.cluster == kNone) continue;
       uses_[flow_.operations[operation.after].first_value].last_read = INT32_MAX;
-      uses_[operation.inputs[operation.indices_input()].slot].last_read = INT32_MAX;
+      uses_[flow_.inputs_of(operation)[operation.indices_input()].value].last_read = INT32_MAX;
     }
   }
 
@@ -87,9 +87,11 @@ class SlotAssigner {
       auto entry = static_cast<uint32_t>(plan_.scalar_table.size());
       value.slot = Plan::kScalarSlot;
       value.offset = static_cast<int64_t>(entry * Plan::kScalarBytes);
-      value.literal.store(value.dtype, &plan_.scalar_table.emplace_back());
+      plan_.scalar_table.push_back(0);
       if (is_scalar) {
         plan_.scalar_uses.push_back({entry, static_cast<uint32_t>(value.source), value.dtype});
+      } else {
+        flow_.literals[value.source].store(value.dtype, &plan_.scalar_table.back());
       }
     }
   }
@@ -98,7 +100,7 @@ class SlotAssigner {
   bool place_edits(const Dataflow::Result& result) {
     SmallVector<uint32_t, 4> edits = flow_.edits_of(result);
     auto overwrites_operand = [&](uint32_t edit) {
-      uint32_t old = flow_.operations[flow_.values[edit].source].inputs[0].slot;
+      uint32_t old = flow_.inputs_of(flow_.operations[flow_.values[edit].source])[0].value;
       return may_overwrite(old, edit, uses_[edit].written);
     };
     if (edits.empty() || calls_back_ || !std::ranges::all_of(edits, overwrites_operand))
@@ -142,10 +144,10 @@ class SlotAssigner {
     SmallVector<uint32_t, 8> born;
     for (int32_t index : operations_at(step)) {
       const Operation& operation = flow_.operations[index];
-      for (const Operand& input : operation.inputs) {
-        Use& use = uses_[input.slot];
+      for (const Read& input : flow_.inputs_of(operation)) {
+        Use& use = uses_[input.value];
         if (use.last_read == step && std::exchange(use.in_arena, false))
-          dying.push_back(input.slot);
+          dying.push_back(input.value);
       }
       for (uint32_t i = 0; i < operation.value_count; ++i) {
         uint32_t value = operation.first_value + i;

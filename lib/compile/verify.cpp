@@ -15,11 +15,11 @@ void require(bool holds, const Operation& operation, const char* fault) {
 
 void verify_simplified(const Dataflow& flow) {
   for (const Operation& operation : flow.operations) {
-    for (const Operand& input : operation.inputs) {
-      require(input.slot < operation.first_value, operation, "reads a later value");
-      require(
-          element_count(input.shape) == 0 || layout::fits(input, flow.values[input.slot].bytes()),
-          operation, "reads outside a value");
+    for (const Read& input : flow.inputs_of(operation)) {
+      require(input.value < operation.first_value, operation, "reads a later value");
+      require(flow.view_of(input).count == 0 ||
+                  layout::fits(flow.operand(input), flow.values[input.value].bytes()),
+              operation, "reads outside a value");
     }
   }
 }
@@ -31,8 +31,8 @@ void verify_fused(const Dataflow& flow) {
     return writer != kNone && (writer == reader || flow.values[value].stored);
   };
   for (const Operation& operation : flow.operations) {
-    for (const Operand& input : operation.inputs) {
-      require(operation.cluster == kNone || is_available(input.slot, operation.cluster), operation,
+    for (const Read& input : flow.inputs_of(operation)) {
+      require(operation.cluster == kNone || is_available(input.value, operation.cluster), operation,
               "reads a value that is not stored");
     }
   }
@@ -51,8 +51,9 @@ void verify_scheduled(const Dataflow& flow) {
       const Operation& operation = flow.operations[index];
       bool is_ready =
           operation.after == kNone || has_begun[flow.operations[operation.after].cluster];
-      for (const Operand& input : operation.inputs) {
-        is_ready &= flow.cluster_of(input.slot) == kNone || has_begun[flow.cluster_of(input.slot)];
+      for (const Read& input : flow.inputs_of(operation)) {
+        is_ready &=
+            flow.cluster_of(input.value) == kNone || has_begun[flow.cluster_of(input.value)];
       }
       require(is_ready, operation, "runs before what it needs");
     }
@@ -66,13 +67,13 @@ void verify_slots(const Dataflow& flow, const Plan& plan) {
   };
   std::map<int64_t, uint32_t> held;  // The values that are whole in the arena, by offset.
   for (int32_t cluster : flow.order) {
-    const std::vector<int32_t>& operations = flow.clusters[cluster].operations;
+    std::span<const int32_t> operations = flow.clusters[cluster].operations;
     for (int32_t index : operations) {
-      for (const Operand& input : flow.operations[index].inputs) {
-        const Value& value = flow.values[input.slot];
-        if (!is_temporary(value) || flow.cluster_of(input.slot) == cluster) continue;
+      for (const Read& input : flow.inputs_of(flow.operations[index])) {
+        const Value& value = flow.values[input.value];
+        if (!is_temporary(value) || flow.cluster_of(input.value) == cluster) continue;
         auto found = held.find(value.offset);
-        require(found != held.end() && found->second == input.slot, flow.operations[index],
+        require(found != held.end() && found->second == input.value, flow.operations[index],
                 "reads a value that has been overwritten");
       }
     }

@@ -10,35 +10,33 @@
 namespace tenon {
 namespace {
 
-// A node's first word. A word of two counts follows, then its inputs and its attributes. A source
-// has no inputs, and its attributes are the type and the shape of each output.
-struct Header {
-  Primitive primitive;
-  Opcode opcode;
-  uint8_t operand_dtype;
-  bool is_weak;
-  bool is_given;
-  std::array<uint8_t, 3> zeros = {};
-};
+using Header = EncodedNode::Header;
 
-int64_t counts_word(size_t inputs, size_t attributes) {
-  return value_word(static_cast<int32_t>(inputs), attributes);
+void begin_node(std::vector<int64_t>& words, Header header, size_t inputs, size_t attributes,
+                bool is_long) {
+  header.input_count = is_long ? EncodedNode::kLong : static_cast<uint8_t>(inputs);
+  header.attribute_count = is_long ? 0 : static_cast<uint8_t>(attributes);
+  words.push_back(std::bit_cast<int64_t>(header));
+  if (is_long) words.push_back(value_word(static_cast<int32_t>(inputs), attributes));
 }
-size_t high_half(int64_t word) { return static_cast<uint64_t>(word) >> 32; }
-uint32_t low_half(int64_t word) { return static_cast<uint32_t>(word); }
 
 void encode_source(std::vector<int64_t>& words, const Node& node, bool given) {
   Primitive primitive = given ? Primitive::kPlaceholder : Primitive::kScalar;
-  words.push_back(std::bit_cast<int64_t>(Header{primitive, {}, 0, node.weak, given}));
-  size_t counts = words.size();
-  words.push_back(0);
-  for (size_t index = 0; index < node.output_count(); ++index) {
-    const auto& [dtype, shape] = node.type_of(index);
-    words.push_back(static_cast<int64_t>(dtype));
-    words.push_back(std::ssize(shape));
-    for (int64_t dim : shape) words.push_back(dim);
+  Header header{primitive, {}, static_cast<uint8_t>(node.type.dtype), node.weak, given, 0, 0};
+  if (node.output_count() == 1) {
+    begin_node(words, header, 0, node.type.shape.size(), false);
+    for (int64_t dim : node.type.shape) words.push_back(dim);
+    return;
   }
-  words[counts] = counts_word(0, words.size() - counts - 1);
+  Types types = {node.type};
+  types.append(node.further_types);
+  Ints packed = pack_types(types);
+  begin_node(words, header, 0, packed.size(), true);
+  words.insert(words.end(), packed.begin(), packed.end());
+}
+
+void require_words(IntSpan words, size_t count) {
+  if (count > words.size()) fail(Code::kInternal, "an encoded graph is cut short");
 }
 
 }  // namespace
@@ -52,30 +50,67 @@ void encode_node(std::vector<int64_t>& words, const Node& node, std::span<const 
   if (kDebugBuild && infer(node)[0] != node.type) {
     fail(Code::kInternal, "a ", name(node.primitive), " is ", node.type, ", not ", infer(node)[0]);
   }
-  words.push_back(std::bit_cast<int64_t>(Header{
-      node.primitive, node.opcode, static_cast<uint8_t>(node.operand_dtype), node.weak, given}));
-  words.push_back(counts_word(inputs.size(), node.attributes.size()));
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    words.push_back(value_word(inputs[i], node.inputs[i].index()));
+  size_t count = inputs.size();
+  bool is_long = std::max(count, node.attributes.size()) >= EncodedNode::kLong;
+  for (size_t i = 0; i < count; ++i) is_long |= node.inputs[i].index() != 0;
+  auto dtype = static_cast<uint8_t>(node.operand_dtype);
+  begin_node(words, {node.primitive, node.opcode, dtype, node.weak, given, 0, 0}, count,
+             node.attributes.size(), is_long);
+  for (size_t i = 0; i < count; i += is_long ? 1 : 2) {
+    words.push_back(is_long ? value_word(inputs[i], node.inputs[i].index())
+                            : value_word(i + 1 < count ? inputs[i + 1] : 0, inputs[i]));
   }
   for (int64_t attribute : node.attributes) words.push_back(attribute);
 }
 
-IntSpan Decoder::take(size_t count) {
-  if (count > words_.size()) fail(Code::kInternal, "an encoded graph is cut short");
-  return std::exchange(words_, words_.subspan(count)).first(count);
+EncodedNode::EncodedNode(IntSpan words) {
+  require_words(words, 1);
+  header_ = std::bit_cast<Header>(words[0]);
+  size_t first_input = is_long() ? 2 : 1;
+  require_words(words, first_input);
+  input_count_ = is_long() ? static_cast<uint32_t>(node_of(words[1])) : header_.input_count;
+  size_t first_attribute = first_input + (is_long() ? input_count_ : (input_count_ + 1) / 2);
+  word_count_ = first_attribute + (is_long() ? output_of(words[1]) : header_.attribute_count);
+  require_words(words, word_count_);
+  inputs_ = words.data() + first_input;
+  attributes_ = words.first(word_count_).subspan(first_attribute);
 }
 
-Ints Decoder::take_dimensions(size_t count) {
-  Ints words = take(count);
-  if (sizes_ == nullptr) return words;
-  for (int64_t& word : words) word = sizes_->resolve(word);
-  return words;
+size_t EncodedNode::output_count() const {
+  return is_long() ? unpack_types(attributes_).size() : 1;
+}
+
+void EncodedNode::check(dims::Sizes* sizes) const {
+  if (primitive() != Primitive::kCheckSize) return;
+  dims::Sizes none;  // A body's symbols become numbers with those of the node that holds it.
+  if (sizes != nullptr || !is_symbolic(attributes_.first(2))) {
+    check_size(unpack<attr::CheckSize>(attributes_), sizes != nullptr ? *sizes : none);
+  }
+}
+
+Tensor EncodedNode::record(Tensors inputs, dims::Sizes* sizes) const {
+  auto dtype = static_cast<DType>(header_.dtype);
+  if (primitive() == Primitive::kElementwise) {
+    return record_elementwise(header_.opcode, std::move(inputs), dtype, header_.is_weak);
+  }
+  Attributes attributes = attributes_;
+  for (int64_t& word : attributes) {
+    if (sizes != nullptr && dims::is_symbolic(word)) word = sizes->resolve(word);
+  }
+  Tensor tensor;
+  if (is_scalar() || primitive() == Primitive::kPlaceholder) {
+    tensor = is_long() ? placeholder(unpack_types(attributes))
+                       : placeholder(Type{dtype, std::move(attributes)});
+  } else {
+    tensor = tenon::record(primitive(), std::move(inputs), std::move(attributes));
+  }
+  tensor.node().weak = header_.is_weak;
+  return tensor;
 }
 
 Tensor Decoder::value(int64_t word) const {
-  size_t number = high_half(word);
-  uint32_t output = low_half(word);
+  auto number = static_cast<uint32_t>(node_of(word));
+  uint32_t output = output_of(word);
   if (number >= nodes.size() || output >= nodes[number].node().output_count()) {
     fail(Code::kInternal, "output ", output, " of node ", number, " is read before it is made");
   }
@@ -83,33 +118,13 @@ Tensor Decoder::value(int64_t word) const {
 }
 
 Decoder::Decoded Decoder::take_node() {
-  auto header = std::bit_cast<Header>(take_word());
-  int64_t counts = take_word();
+  EncodedNode encoded(words_);
+  words_ = words_.subspan(encoded.word_count());
   Tensors inputs;
-  for (int64_t word : take(high_half(counts))) inputs.push_back(value(word));
-  if (header.primitive == Primitive::kCheckSize) {
-    IntSpan words = words_.first(low_half(counts));
-    dims::Sizes none;  // A body's symbols become numbers with those of the node that holds it.
-    if (sizes_ != nullptr || !is_symbolic(words.first(2))) {
-      check_size(unpack<attr::CheckSize>(words), sizes_ != nullptr ? *sizes_ : none);
-    }
-  }
-  if (header.primitive == Primitive::kElementwise) {
-    auto operand_dtype = static_cast<DType>(header.operand_dtype);
-    nodes.push_back(
-        record_elementwise(header.opcode, std::move(inputs), operand_dtype, header.is_weak));
-    return {nodes.back(), header.is_given, false};
-  }
-  Attributes attributes = take_dimensions(low_half(counts));
-
-  bool is_scalar = header.primitive == Primitive::kScalar;
-  if (is_scalar || header.primitive == Primitive::kPlaceholder) {
-    nodes.push_back(placeholder(unpack_types(attributes)));
-  } else {
-    nodes.push_back(record(header.primitive, std::move(inputs), std::move(attributes)));
-  }
-  nodes.back().node().weak = header.is_weak;
-  return {nodes.back(), header.is_given, is_scalar};
+  for (size_t i = 0; i < encoded.input_count(); ++i) inputs.push_back(value(encoded.input(i)));
+  encoded.check(nullptr);
+  nodes.push_back(encoded.record(std::move(inputs), nullptr));
+  return {nodes.back(), encoded.is_given(), encoded.is_scalar()};
 }
 
 }  // namespace tenon

@@ -11,11 +11,64 @@ namespace tenon {
 
 // An output of the node that was written `node`th, as one word.
 constexpr int64_t value_word(int32_t node, uint32_t output) { return int64_t{node} << 32 | output; }
+constexpr int32_t node_of(int64_t value) { return static_cast<int32_t>(value >> 32); }
+constexpr uint32_t output_of(int64_t value) { return static_cast<uint32_t>(value); }
 
 // `inputs` has the numbers of the node's inputs, or is empty to leave them out. The value of a
 // `given` node comes from outside. The first word is never negative.
 void encode_node(std::vector<int64_t>& words, const Node& node, std::span<const int32_t> inputs,
                  bool given);
+
+// The words of one node.
+class EncodedNode {
+ public:
+  // A node's first word. Its inputs follow, two to a word, and then its attributes. A source has no
+  // inputs, and its attributes are its shape.
+  struct Header {
+    Primitive primitive;
+    Opcode opcode;
+    uint8_t dtype;  // A source's own, or what kElementwise converts its operands to.
+    bool is_weak;
+    bool is_given;
+    // kLong for a node that this form cannot hold. A word of the two counts then follows, each
+    // input is a `value_word`, and a source's attributes are the type and the shape of each output.
+    uint8_t input_count;
+    uint8_t attribute_count;
+    uint8_t zero = 0;
+  };
+  static constexpr uint8_t kLong = UINT8_MAX;
+
+  // The node with which `words` begin. Throws if they end first.
+  explicit EncodedNode(IntSpan words);
+
+  size_t word_count() const { return word_count_; }
+  Primitive primitive() const { return header_.primitive; }
+  bool is_given() const { return header_.is_given; }
+  bool is_scalar() const { return primitive() == Primitive::kScalar; }
+  bool is_ordered() const { return primitive() == Primitive::kCustom && attributes_[0] != 0; }
+  size_t input_count() const { return input_count_; }
+  // As a `value_word`.
+  int64_t input(size_t i) const {
+    return is_long() ? inputs_[i]
+                     : value_word(static_cast<int32_t>(inputs_[i / 2] >> i % 2 * 32), 0);
+  }
+  // Of a source.
+  size_t output_count() const;
+
+  // With `sizes`, symbols become numbers. A requirement on numbers throws if it does not hold.
+  void check(dims::Sizes* sizes) const;
+  // A source becomes a placeholder of its type.
+  Tensor record(Tensors inputs, dims::Sizes* sizes) const;
+
+ private:
+  bool is_long() const { return header_.input_count == kLong; }
+
+  Header header_;
+  size_t input_count_;
+  size_t word_count_;
+  const int64_t* inputs_;
+  IntSpan attributes_;
+};
 
 // Records encoded nodes again. It throws if the words are malformed.
 class Decoder {
@@ -27,12 +80,9 @@ class Decoder {
     bool is_scalar;
   };
 
-  // With `sizes`, symbols become numbers. Requirements on numbers are checked.
-  explicit Decoder(IntSpan words, dims::Sizes* sizes = nullptr) : words_(words), sizes_(sizes) {}
+  explicit Decoder(IntSpan words) : words_(words) {}
 
   bool at_end() const { return words_.empty(); }
-  bool at_node() const { return !at_end() && words_[0] >= 0; }
-  int64_t take_word() { return take(1)[0]; }
   Decoded take_node();
   Tensor value(int64_t word) const;
 
@@ -40,11 +90,7 @@ class Decoder {
   std::vector<Tensor> nodes;
 
  private:
-  IntSpan take(size_t count);
-  Ints take_dimensions(size_t count);
-
   IntSpan words_;
-  dims::Sizes* sizes_;
 };
 
 }  // namespace tenon

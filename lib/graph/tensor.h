@@ -156,6 +156,7 @@ struct Node {
   std::span<Type> further_types;  // Owned. Empty for all but a few primitives.
   Scalar scalar;                  // Of kScalar; an ordered kCustom's place in recording order.
   Variable* variable = nullptr;   // Of kRead, which holds a reference to it.
+  int32_t number = -1;            // Only in the compiler's private graph: see compile/request.h.
 
   // See history.h.
   std::atomic<bool> watched{false};  // A watch tracks it, or did when it was last looked at.

@@ -76,6 +76,10 @@ class Backend {
   virtual int64_t variant() const = 0;
   // Also raises the plan's workspace figures to what this kernel needs.
   virtual std::unique_ptr<Kernel> build(const Group& group, int64_t variant, Plan& plan) = 0;
+  // Whether `run` follows the locations of steps, and so they may share kernels.
+  virtual bool shares_kernels() const { return false; }
+  // Called for each step, with its group over the plan's own slots.
+  virtual void note_step(const Group& /*group*/, const Kernel& /*kernel*/, Plan& /*plan*/) {}
   // Called once all the plan's kernels are built.
   virtual void link(Plan& /*plan*/) {}
 

@@ -13,6 +13,14 @@ bool is_contiguous(IntSpan shape, IntSpan strides) {
   return true;
 }
 
+void Group::clear() {
+  auto& [shape, loads, code, stores, reductions, extent] = loop;
+  auto clear_all = [](auto&... lists) { (lists.clear(), ...); };
+  clear_all(attributes, inputs, results, bodies, shape, loads, code, stores, reductions);
+  primitive = Primitive::kElementwise;
+  extent = {};
+}
+
 std::string summarize(const Group& group) {
   constexpr int kMostNamed = 8;
   std::string text;

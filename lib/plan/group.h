@@ -40,6 +40,8 @@ struct Instruction {
   // Values. kLoad has an index into Loop::loads instead. So has kIndex, which touches no memory:
   // its i64 value is offset + sum(i * strides). kAnchor is the anchor's element.
   std::array<int32_t, 3> operands{};
+
+  bool operator==(const Instruction&) const = default;
 };
 
 // Element i of the loop, in row-major order, goes to element i * step. The step is 1, or 2 for a
@@ -50,6 +52,8 @@ struct Store {
   uint32_t slot;
   int64_t offset;  // In bytes.
   int64_t step = 1;
+
+  bool operator==(const Store&) const = default;
 };
 
 // Combines a value over Loop::extent's `length` into a contiguous [outer, inner] of the same type.
@@ -59,6 +63,8 @@ struct Reduction {
   int32_t value;
   uint32_t slot;
   int64_t offset;  // In bytes.
+
+  bool operator==(const Reduction&) const = default;
 };
 
 // A loop's elements, in row-major order, seen as [outer, length, inner].
@@ -80,6 +86,8 @@ struct Loop {
   std::vector<Store> stores;
   std::vector<Reduction> reductions;  // Never under an anchor.
   Extent extent;                      // Of the reductions.
+
+  bool operator==(const Loop&) const = default;
 };
 
 struct BodyPlan;
@@ -96,6 +104,9 @@ struct Group {
   std::vector<std::shared_ptr<const BodyPlan>> bodies;  // Of a loop or a branch.
 
   bool has_loop() const { return !loop.code.empty(); }
+  // Keeps its memory.
+  void clear();
+  bool operator==(const Group&) const = default;
 };
 
 // One line, such as "dot f32[8,128] + add relu".

@@ -23,7 +23,8 @@ class Kernel {
   Kernel& operator=(const Kernel&) = delete;
   virtual ~Kernel() = default;
 
-  size_t retained_bytes = 0;  // The heap that it keeps, itself included.
+  size_t retained_bytes = 0;  // The heap that it keeps, itself included, but not its summary.
+  std::string summary;        // Of its group.
 };
 
 // Builds a kernel, and counts its size and its `heap_bytes()`, if it has that method.
@@ -34,9 +35,19 @@ std::unique_ptr<Derived> make_kernel(Arguments&&... arguments) {
   return kernel;
 }
 
+struct Location {
+  uint32_t slot;
+  int64_t offset;  // In bytes.
+};
+
+// Steps that differ only in where their operands lie may share a kernel. Its slot i then starts at
+// the step's location i. A step with no locations has a kernel over the plan's own slots.
 struct Step {
-  std::unique_ptr<Kernel> kernel;
-  std::string summary;
+  static constexpr uint32_t kMostLocations = 64;
+
+  const Kernel* kernel = nullptr;
+  uint32_t first_location = 0;
+  uint32_t location_count = 0;
 };
 
 // Puts back the part of a variable that a step wrote in place, if a later step fails.
@@ -72,6 +83,11 @@ struct Plan {
   };
 
   uint32_t first_output_slot() const { return kFirstInputSlot + input_count; }
+  const Kernel* keep(std::unique_ptr<Kernel> kernel) {
+    return kernels.emplace_back(std::move(kernel)).get();
+  }
+  // Gives back the room that its lists have no use for.
+  void shrink();
   size_t retained_bytes() const;
 
   uint32_t input_count = 0;
@@ -81,6 +97,8 @@ struct Plan {
   std::vector<ScalarUse> scalar_uses;
   int64_t arena_bytes = 0;
   std::vector<Step> steps;
+  std::vector<Location> locations;
+  std::vector<std::unique_ptr<Kernel>> kernels;  // Of the steps.
   std::vector<Undo> undos;
   WeightUses weights;  // For a back end that moves weights into panels.
   Load load;

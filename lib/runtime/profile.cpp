@@ -41,7 +41,7 @@ void Profile::record(const Plan& plan, Clock::time_point start,
   }
   int64_t now = std::chrono::nanoseconds(start - origin_).count();
   for (size_t step = 0; step < nanoseconds.size(); now += nanoseconds[step++]) {
-    const std::string& summary = plan.steps[step].summary;
+    const std::string& summary = plan.steps[step].kernel->summary;
     bool has_row = totals_.size() < kMostKernels || totals_.contains(summary);
     auto& [kernel, total] =
         *(has_row ? totals_.try_emplace(summary) : totals_.try_emplace("others")).first;

@@ -23,10 +23,12 @@ TEST_CASE_FIXTURE(Passes, "key: reading binds the sizes, and infers the types fr
     key.bind(n, first);
     key.bind(m, second);
     key.add_function(function);
-    return read_key(key.words());
+    Request request(key.words());
+    CHECK(request.input_count == 2);
+    request.make_all();
+    return request.make(node_of(request.results[0].value)).type.shape;
   };
-  CHECK(read_with(5, 5).results[0].tensor.shape() == Shape{15});
-  CHECK(read_with(5, 5).input_count == 2);
+  CHECK(read_with(5, 5) == Shape{15});
   CHECK(mentions(failure_of([&] { read_with(5, 1); }), "sizes contradict each other"));
 }
 

@@ -6,6 +6,7 @@ suites += {
     'simplify_test.cpp',
     'slots_test.cpp',
     'emit_test.cpp',
+    'steps_test.cpp',
     'verify_test.cpp',
   ),
 }

@@ -25,13 +25,14 @@ struct Passes {
   }
 
   void through_simplify(const Tensors& results) {
-    request = read_key(key_of(results));
+    std::vector<int64_t> key = key_of(results);
+    Request request(key);
     flow = simplify(request, *backend);
     verify_simplified(flow);
   }
   void through_fuse(const Tensors& results) {
     through_simplify(results);
-    fuse(flow, *backend, fusion);
+    fuse(flow, fusion);
     verify_fused(flow);
   }
   void through_schedule(const Tensors& results) {
@@ -73,7 +74,6 @@ struct Passes {
   bool fusion = true;
   std::vector<int32_t> replaced;  // The inputs of which the last results are new values.
   Tensors parameters;
-  Request request;
   Dataflow flow;
   Plan plan;
 };

@@ -6,7 +6,7 @@ namespace {
 TEST_CASE_FIXTURE(Passes, "simplify: views become an offset and strides") {
   through_simplify({ops::exp(ops::slice_axis(ops::transpose(input({4, 6})), 0, 1, 5, 2))});
   REQUIRE(operations() == "exp");
-  const Operand& read = flow.operations[0].inputs[0];
+  Operand read = flow.operand(flow.inputs_of(flow.operations[0])[0]);
   CHECK(read.offset == sizeof(float));
   CHECK(read.shape == Shape{2, 4});
   CHECK(read.strides == Strides{2, 6});

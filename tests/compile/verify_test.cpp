@@ -14,12 +14,12 @@ TEST_CASE_FIXTURE(Passes, "verify: each pass's verifier notices a broken promise
     return failure_of([&] { verify(broken); });
   };
   auto verify_arena = [&](const Dataflow& broken) { verify_slots(broken, plan); };
-  CHECK(mentions(fault_after([](Dataflow& f, Value&) { f.operations[0].inputs[0].offset = 4; },
-                             verify_simplified),
+  CHECK(mentions(fault_after([](Dataflow& f, Value&) { f.reads[0].offset = 4; }, verify_simplified),
                  "reads outside a value"));
   CHECK(mentions(
-      fault_after([](Dataflow& f, Value&) { f.operations[0].inputs = f.operations[2].inputs; },
-                  verify_simplified),
+      fault_after(
+          [](Dataflow& f, Value&) { f.operations[0].first_read = f.operations[2].first_read; },
+          verify_simplified),
       "reads a later value"));
   CHECK(mentions(fault_after([](Dataflow&, Value& first) { first.stored = false; }, verify_fused),
                  "not stored"));

@@ -170,7 +170,7 @@ void Bench::run(Simd level, int threads) {
 
 void Bench::run(Backend& backend) {
   Plan plan;
-  plan.steps.push_back({backend.build(group, backend.variant(), plan), {}});
+  plan.steps.push_back({plan.keep(backend.build(group, backend.variant(), plan))});
   std::vector<std::byte*> addresses = reset();
   backend.run(plan, {addresses, {}});
 }

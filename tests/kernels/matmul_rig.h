@@ -114,7 +114,8 @@ struct Rig {
                     {},
                     {}};
     }
-    plan.steps.push_back({backend->build(group, backend->variant(), plan), {}});
+    plan.steps.push_back({plan.keep(backend->build(group, backend->variant(), plan))});
+    backend->note_step(group, *plan.kernels[0], plan);
     std::vector<std::byte*> addresses;
     addresses.reserve(buffers.size());
     for (const Ref<Buffer>& buffer : buffers)

@@ -34,6 +34,7 @@ test(
     'limits_test.cpp',
     'models_test.cpp',
     'out_of_memory_test.cpp',
+    'planning_test.cpp',
     cpp_args: fast_asserts,
     link_args: '-Wl,--wrap=posix_memalign,--wrap=open64,--wrap=linkat,--wrap=rename',
     kwargs: stress_settings,

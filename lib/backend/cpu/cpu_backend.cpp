@@ -29,9 +29,25 @@ struct Executor {
 
   void run(const Kernel& kernel) const { static_cast<const CpuKernel&>(kernel).launch(context); }
 
-  size_t launch(size_t step) const {
-    run(*context.plan.steps[step].kernel);
-    return step + 1;
+  void run_shared(const Step& step) {
+    std::byte* addresses[Step::kMostLocations];
+    context.locations = &context.plan.locations[step.first_location];
+    for (uint32_t i = 0; i < step.location_count; ++i) {
+      addresses[i] = slots[context.locations[i].slot] + context.locations[i].offset;
+    }
+    bindings.addresses = {addresses, step.location_count};
+    run(*step.kernel);
+    return_to_slots();
+  }
+  void return_to_slots() {
+    bindings.addresses = slots;
+    context.locations = nullptr;
+  }
+
+  size_t launch(size_t number) {
+    const Step& step = context.plan.steps[number];
+    step.location_count == 0 ? run(*step.kernel) : run_shared(step);
+    return number + 1;
   }
   void mark(size_t done) {
     Clock::time_point start = std::exchange(last_mark, Clock::now());
@@ -40,10 +56,15 @@ struct Executor {
         std::chrono::nanoseconds(last_mark - start).count();
   }
   void finish(size_t /*next*/) const {}
-  void undo(size_t index) const { run(*context.plan.undos[index].kernel); }
+  void undo(size_t index) {
+    return_to_slots();  // A shared kernel may have thrown.
+    run(*context.plan.undos[index].kernel);
+  }
   void abandon(size_t /*next*/) const {}
 
   Launch context;
+  Bindings& bindings;                      // The context's.
+  std::span<std::byte* const> slots = {};  // The addresses of the plan's own.
   Clock::time_point last_mark = {};
 };
 
@@ -91,8 +112,11 @@ class CpuBackend final : public Backend {
     plan.workspace_bytes = std::max(plan.workspace_bytes, whole_lines(kernel->workspace_bytes));
     plan.thread_workspace_bytes =
         std::max(plan.thread_workspace_bytes, whole_lines(kernel->thread_workspace_bytes));
-    note_weight_uses(group, *kernel, plan);
     return kernel;
+  }
+  bool shares_kernels() const override { return true; }
+  void note_step(const Group& group, const Kernel& kernel, Plan& plan) override {
+    note_weight_uses(group, static_cast<const CpuKernel&>(kernel), plan);
   }
   void link(Plan& plan) override {
     for (const Plan::Output& output : plan.outputs) {
@@ -141,11 +165,13 @@ void CpuBackend::run(const Plan& plan, const Bindings& given) {
                      .packed = packed_,
                      .workspace = workspace,
                      .thread_workspaces = workspace + plan.workspace_bytes,
-                     .thread_workspace_stride = plan.thread_workspace_bytes}};
+                     .thread_workspace_stride = plan.thread_workspace_bytes},
+                    bindings};
   if (holding_bytes > 0) {
     bindings.addresses = weights.hold(executor.context, workspace + bytes - holding_bytes);
     executor.context.weights = &weights;
   }
+  executor.slots = bindings.addresses;
   StandardFloatMode mode(flush_subnormals_.load(std::memory_order_relaxed));
   run_steps(plan, bindings, executor);
 }

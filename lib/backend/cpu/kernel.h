@@ -23,6 +23,10 @@ struct Launch {
   std::byte* address(uint32_t slot, int64_t offset) const {
     return bindings.addresses[slot] + offset;
   }
+  // The plan's number for one of the kernel's slots, by which `bindings.buffers` go.
+  uint32_t plan_slot(uint32_t slot) const {
+    return locations != nullptr ? locations[slot].slot : slot;
+  }
   std::byte* thread_workspace(int thread) const {
     return thread_workspaces + thread * thread_workspace_stride;
   }
@@ -61,7 +65,8 @@ struct Launch {
   std::byte* thread_workspaces;
   int64_t thread_workspace_stride;
   const HeldWeights* weights = nullptr;
-  bool is_in_body = false;  // Of a loop or a branch.
+  bool is_in_body = false;              // Of a loop or a branch.
+  const Location* locations = nullptr;  // The step's, if it has any.
 };
 
 // An operand's first element, for a kernel that has folded the shape and strides into its loops.

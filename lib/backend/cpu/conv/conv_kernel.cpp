@@ -190,8 +190,8 @@ void PatchConv<Method>::launch(const Launch& launch) const {
   Ref<Packing> packing;
   const std::byte* weights = problem_.weights.in(launch);
   if (panels_of(launch, problem_.weights) == nullptr) {
-    packing = launch.packed.find_or_pack(launch, problem_.weights.slot, cache_key_, workspace_bytes,
-                                         pack);
+    packing = launch.packed.find_or_pack(launch, launch.plan_slot(problem_.weights.slot),
+                                         cache_key_, workspace_bytes, pack);
     if (!packing) pack_weights(launch, launch.workspace);
     weights = packing ? packing->data() : launch.workspace;
   }

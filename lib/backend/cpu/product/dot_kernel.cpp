@@ -281,7 +281,8 @@ void DotKernel::launch(const Launch& launch) const {
   } else if (cache_key_) {
     PackingKey key = *cache_key_;
     key.is_duplicate = !launch.is_in_body && packed_bytes() >= Buffer::kSmallestMovable;
-    packing = launch.packed.find_or_pack(launch, problem_.b.start.slot, key, packed_bytes(),
+    packing = launch.packed.find_or_pack(launch, launch.plan_slot(problem_.b.start.slot), key,
+                                         packed_bytes(),
                                          [&](std::byte* to) { pack_whole(launch, nullptr, to); });
     if (packing) packed = packing->data();
   }

@@ -100,6 +100,7 @@ void note_weight_uses(const Group& group, const CpuKernel& kernel, Plan& plan) {
   if (is_control(group.primitive)) return note_bodies_uses(group, plan);
   std::optional<WeightUse> rows = row_gathering(group);
   std::optional<WeightUse> use = rows ? rows : kernel.weight_use();
+  if (use && !rows) use->slot = group.inputs[1].slot;  // A shared kernel has slots of its own.
   if (use && (!is_input(plan, use->slot) || use->panels.bytes() < Buffer::kSmallestMovable)) {
     use.reset();
   }
