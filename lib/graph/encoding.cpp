@@ -12,27 +12,44 @@ namespace {
 
 using Header = EncodedNode::Header;
 
-void begin_node(std::vector<int64_t>& words, Header header, size_t inputs, size_t attributes,
-                bool is_long) {
-  header.input_count = is_long ? EncodedNode::kLong : static_cast<uint8_t>(inputs);
-  header.attribute_count = is_long ? 0 : static_cast<uint8_t>(attributes);
+template <class Number>
+void add_in_pairs(std::vector<int64_t>& words, std::span<const Number> numbers) {
+  for (size_t i = 0; i < numbers.size(); i += 2) {
+    int64_t second = i + 1 < numbers.size() ? numbers[i + 1] : 0;
+    words.push_back(second << 32 | numbers[i]);
+  }
+}
+
+void add_short(std::vector<int64_t>& words, Header header, std::span<const int32_t> inputs,
+               IntSpan attributes) {
+  header.input_count = static_cast<uint8_t>(inputs.size());
+  header.attribute_count = static_cast<uint8_t>(attributes.size());
+  header.is_paired =
+      std::ranges::all_of(attributes, [](int64_t word) { return word >= 0 && word <= INT32_MAX; });
   words.push_back(std::bit_cast<int64_t>(header));
-  if (is_long) words.push_back(value_word(static_cast<int32_t>(inputs), attributes));
+  add_in_pairs(words, inputs);
+  if (header.is_paired) return add_in_pairs(words, attributes);
+  for (int64_t word : attributes) words.push_back(word);
+}
+
+void add_long(std::vector<int64_t>& words, Header header, const Node& node,
+              std::span<const int32_t> inputs, IntSpan attributes) {
+  header.input_count = EncodedNode::kLong;
+  words.push_back(std::bit_cast<int64_t>(header));
+  words.push_back(value_word(static_cast<int32_t>(inputs.size()), attributes.size()));
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    words.push_back(value_word(inputs[i], node.inputs[i].index()));
+  }
+  for (int64_t word : attributes) words.push_back(word);
 }
 
 void encode_source(std::vector<int64_t>& words, const Node& node, bool given) {
   Primitive primitive = given ? Primitive::kPlaceholder : Primitive::kScalar;
   Header header{primitive, {}, static_cast<uint8_t>(node.type.dtype), node.weak, given, 0, 0};
-  if (node.output_count() == 1) {
-    begin_node(words, header, 0, node.type.shape.size(), false);
-    for (int64_t dim : node.type.shape) words.push_back(dim);
-    return;
-  }
+  if (node.output_count() == 1) return add_short(words, header, {}, node.type.shape);
   Types types = {node.type};
   types.append(node.further_types);
-  Ints packed = pack_types(types);
-  begin_node(words, header, 0, packed.size(), true);
-  words.insert(words.end(), packed.begin(), packed.end());
+  add_long(words, header, node, {}, pack_types(types));
 }
 
 void require_words(IntSpan words, size_t count) {
@@ -50,17 +67,12 @@ void encode_node(std::vector<int64_t>& words, const Node& node, std::span<const 
   if (kDebugBuild && infer(node)[0] != node.type) {
     fail(Code::kInternal, "a ", name(node.primitive), " is ", node.type, ", not ", infer(node)[0]);
   }
-  size_t count = inputs.size();
-  bool is_long = std::max(count, node.attributes.size()) >= EncodedNode::kLong;
-  for (size_t i = 0; i < count; ++i) is_long |= node.inputs[i].index() != 0;
+  bool is_long = std::max(inputs.size(), node.attributes.size()) >= EncodedNode::kLong;
+  for (size_t i = 0; i < inputs.size(); ++i) is_long |= node.inputs[i].index() != 0;
   auto dtype = static_cast<uint8_t>(node.operand_dtype);
-  begin_node(words, {node.primitive, node.opcode, dtype, node.weak, given, 0, 0}, count,
-             node.attributes.size(), is_long);
-  for (size_t i = 0; i < count; i += is_long ? 1 : 2) {
-    words.push_back(is_long ? value_word(inputs[i], node.inputs[i].index())
-                            : value_word(i + 1 < count ? inputs[i + 1] : 0, inputs[i]));
-  }
-  for (int64_t attribute : node.attributes) words.push_back(attribute);
+  Header header{node.primitive, node.opcode, dtype, node.weak, given, 0, 0};
+  if (is_long) return add_long(words, header, node, inputs, node.attributes);
+  add_short(words, header, inputs, node.attributes);
 }
 
 EncodedNode::EncodedNode(IntSpan words) {
@@ -70,21 +82,30 @@ EncodedNode::EncodedNode(IntSpan words) {
   require_words(words, first_input);
   input_count_ = is_long() ? static_cast<uint32_t>(node_of(words[1])) : header_.input_count;
   size_t first_attribute = first_input + (is_long() ? input_count_ : (input_count_ + 1) / 2);
-  word_count_ = first_attribute + (is_long() ? output_of(words[1]) : header_.attribute_count);
+  size_t attribute_count = is_long() ? output_of(words[1]) : header_.attribute_count;
+  word_count_ = first_attribute + (header_.is_paired ? (attribute_count + 1) / 2 : attribute_count);
   require_words(words, word_count_);
   inputs_ = words.data() + first_input;
-  attributes_ = words.first(word_count_).subspan(first_attribute);
+  attribute_words_ = words.first(word_count_).subspan(first_attribute);
+}
+
+Attributes EncodedNode::attributes() const {
+  if (!header_.is_paired) return attribute_words_;
+  Attributes all(header_.attribute_count);
+  for (size_t i = 0; i < all.size(); ++i) all[i] = output_of(attribute_words_[i / 2] >> i % 2 * 32);
+  return all;
 }
 
 size_t EncodedNode::output_count() const {
-  return is_long() ? unpack_types(attributes_).size() : 1;
+  return is_long() ? unpack_types(attributes()).size() : 1;
 }
 
 void EncodedNode::check(dims::Sizes* sizes) const {
   if (primitive() != Primitive::kCheckSize) return;
+  auto requirement = unpack<attr::CheckSize>(attributes());
   dims::Sizes none;  // A body's symbols become numbers with those of the node that holds it.
-  if (sizes != nullptr || !is_symbolic(attributes_.first(2))) {
-    check_size(unpack<attr::CheckSize>(attributes_), sizes != nullptr ? *sizes : none);
+  if (sizes != nullptr || !(dims::is_symbolic(requirement.a) || dims::is_symbolic(requirement.b))) {
+    check_size(requirement, sizes != nullptr ? *sizes : none);
   }
 }
 
@@ -93,16 +114,16 @@ Tensor EncodedNode::record(Tensors inputs, dims::Sizes* sizes) const {
   if (primitive() == Primitive::kElementwise) {
     return record_elementwise(header_.opcode, std::move(inputs), dtype, header_.is_weak);
   }
-  Attributes attributes = attributes_;
-  for (int64_t& word : attributes) {
+  Attributes words = attributes();
+  for (int64_t& word : words) {
     if (sizes != nullptr && dims::is_symbolic(word)) word = sizes->resolve(word);
   }
   Tensor tensor;
   if (is_scalar() || primitive() == Primitive::kPlaceholder) {
-    tensor = is_long() ? placeholder(unpack_types(attributes))
-                       : placeholder(Type{dtype, std::move(attributes)});
+    tensor =
+        is_long() ? placeholder(unpack_types(words)) : placeholder(Type{dtype, std::move(words)});
   } else {
-    tensor = tenon::record(primitive(), std::move(inputs), std::move(attributes));
+    tensor = tenon::record(primitive(), std::move(inputs), std::move(words));
   }
   tensor.node().weak = header_.is_weak;
   return tensor;

@@ -34,7 +34,7 @@ class EncodedNode {
     // input is a `value_word`, and a source's attributes are the type and the shape of each output.
     uint8_t input_count;
     uint8_t attribute_count;
-    uint8_t zero = 0;
+    bool is_paired = false;  // The attributes are small, and lie two to a word as well.
   };
   static constexpr uint8_t kLong = UINT8_MAX;
 
@@ -45,7 +45,7 @@ class EncodedNode {
   Primitive primitive() const { return header_.primitive; }
   bool is_given() const { return header_.is_given; }
   bool is_scalar() const { return primitive() == Primitive::kScalar; }
-  bool is_ordered() const { return primitive() == Primitive::kCustom && attributes_[0] != 0; }
+  bool is_ordered() const { return primitive() == Primitive::kCustom && attributes()[0] != 0; }
   size_t input_count() const { return input_count_; }
   // As a `value_word`.
   int64_t input(size_t i) const {
@@ -62,12 +62,13 @@ class EncodedNode {
 
  private:
   bool is_long() const { return header_.input_count == kLong; }
+  Attributes attributes() const;
 
   Header header_;
   size_t input_count_;
   size_t word_count_;
   const int64_t* inputs_;
-  IntSpan attributes_;
+  IntSpan attribute_words_;
 };
 
 // Records encoded nodes again. It throws if the words are malformed.

@@ -63,6 +63,20 @@ TEST_CASE("verifying notices a type that inference does not give") {
                  "f32[3], not f32[2]"));
 }
 
+TEST_CASE("a node is decoded as it was, whichever form its words take") {
+  Tensor x = placeholder({DType::kF32, {int64_t{1} << 33, 3}});
+  Tensor y = placeholder({DType::kF32, {5, 3}});
+  Tensor indices =
+      record_outputs(Primitive::kSort, {y}, pack(attr::WithSizes<attr::Sort>{{}, {5}}))[1];
+  Tensors results = {ops::transpose(x),
+                     record(Primitive::kConcatenate, Tensors(301, y), pack(attr::Along{0})),
+                     indices + indices};
+  Tensors again = Function::trace(Tensors{x, y}, results).call(Tensors{x, y});
+  CHECK(again[0].shape() == Shape{3, int64_t{1} << 33});
+  CHECK(again[1].shape() == Shape{1505, 3});
+  CHECK(again[2].node().inputs[1].index() == 1);
+}
+
 TEST_CASE("decoding refuses words that are cut short, or that read ahead") {
   Tensor x = placeholder({DType::kF32, {2}});
   std::vector<int64_t> words;

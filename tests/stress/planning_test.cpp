@@ -1,4 +1,5 @@
-// What planning takes of the heap, and what a plan keeps.
+// What planning takes of the heap, and what a plan keeps. Each bound is a quarter of what version
+// 0.1 took in the same test.
 #include "heap.h"
 #include "support.h"
 
@@ -14,7 +15,7 @@ struct Planning : OnCpu {
   // A program with a symbolic size is planned by its first run. So it gets one more input.
   Bytes plan(std::vector<tn_tensor> outputs, tn_updates updates = 0) const {
     int64_t size = 0;
-    must(tn_symbol(cpu, "n", &size));
+    must(tn_symbol("n", &size));
     tn_tensor open = tn_placeholder(cpu, TN_F32, &size, 1);
     outputs.push_back(tn_neg(cpu, open));
     tn_program program = tn_compile(cpu, &open, 1, outputs.data(), outputs.size(), updates);
@@ -90,8 +91,8 @@ struct Planning : OnCpu {
 
 TEST_CASE_FIXTURE(Planning, "planning takes a few hundred bytes for each op") {
   constexpr int64_t kOps = 20'000;
-  CHECK(plan({chain(kOps, tn_add)}).peak / kOps < 1);
-  CHECK(plan({chain(kOps, tn_matmul)}).peak / kOps < 1);
+  CHECK(plan({chain(kOps, tn_add)}).peak / kOps < 1346 / 4);
+  CHECK(plan({chain(kOps, tn_matmul)}).peak / kOps < 1785 / 4);
 }
 
 TEST_CASE_FIXTURE(Planning, "planning takes a few kilobytes for each variable of AdamW") {
@@ -103,15 +104,15 @@ TEST_CASE_FIXTURE(Planning, "planning takes a few kilobytes for each variable of
   }
   tn_updates updates = tn_updates_new(cpu);
   must(tn_optimizer_step(adamw(), gradients.data(), kVariables, updates));
-  CHECK(plan({}, updates).peak / kVariables < 1);
+  CHECK(plan({}, updates).peak / kVariables < 20'909 / 4);
 }
 
 TEST_CASE_FIXTURE(Planning, "the plans of a model of 30 layers are small") {
   tn_tensor loss = tn_sum_all(cpu, transformer(30));
-  CHECK(plan({loss}).kept < 1);
+  CHECK(plan({loss}).kept < 547'171 / 4);
   tn_updates updates = tn_updates_new(cpu);
   must(tn_minimize(adamw(), loss, updates));
-  CHECK(plan({loss}, updates).kept < 1);
+  CHECK(plan({loss}, updates).kept < 2'776'112 / 4);
 }
 
 }  // namespace
