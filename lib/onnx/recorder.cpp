@@ -75,11 +75,14 @@ Values Recorder::record(const GraphNode& node) try {
   work_.cancellation.check();
   Values results = node.op->record(OnnxNode(*this, node)).values;
   if (node.shortcut) {
-    Tensor recovered = node.shortcut(*this);
-    if (recovered && recovered.type() == results[0].tensor.type()) results[0] = recovered;
+    Value recovered = node.shortcut(*this);
+    if (recovered && recovered.tensor.type() == results[0].tensor.type()) results[0] = recovered;
   }
   finish(node, results);
   return results;
+} catch (const Undecided&) {
+  undecided = &node;
+  throw;
 } catch (const Error& error) {
   if (error.code() == Code::kCancelled) throw;
   fail(error.code(), describe(node, definition_), describe_inputs(node), ": ", error.what());

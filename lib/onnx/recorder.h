@@ -42,13 +42,15 @@ class Recorder {
   // output reads.
   Tensor with_assumptions(Tensor x) const;
 
+  Prepared& prepared() const { return *definition_.prepared; }
   const Work& work() const { return work_; }
   const Choices choices;
   const Mode mode;
   // The graphs that could not be a primitive's body. Trying again would take time exponential in
   // their depth.
   std::set<std::pair<const Graph*, Primitive>> attempts;
-  Tensor key;  // The random one, if the graph draws.
+  Tensor key;                            // The random one, if the graph draws.
+  const GraphNode* undecided = nullptr;  // The last node that threw Undecided.
 
  private:
   void assume(const attr::CheckSize& check);
