@@ -108,11 +108,12 @@ std::optional<WeightUse> row_gathering(const Group& group) {
                    x.slot};
 }
 
-bool reads_turned(const CpuKernel& kernel, const Plan& plan) {
+bool reads_turned(const Group& group, const CpuKernel& kernel, const Plan& plan) {
   std::optional<WeightUse> use = kernel.weight_use();
   if (!use || use->kind != WeightUse::Kind::kAnyPanels) return false;
-  Panels best = plan.weights.best_order(use->slot, use->panels.bytes());
-  auto input = static_cast<int32_t>(use->slot - Plan::kFirstInputSlot);
+  uint32_t slot = group.inputs[1].slot;
+  Panels best = plan.weights.best_order(slot, use->panels.bytes());
+  auto input = static_cast<int32_t>(slot - Plan::kFirstInputSlot);
   return !best.is_plain() && best.is_transposed != use->panels.is_transposed &&
          std::ranges::find(plan.outputs, input, &Plan::Output::replaces) == plan.outputs.end();
 }
@@ -135,7 +136,8 @@ void note_weight_uses(const Group& group, const CpuKernel& kernel, Plan& plan) {
   if (is_control(group.primitive)) return note_bodies_uses(group, plan);
   std::optional<WeightUse> rows = row_gathering(group);
   std::optional<WeightUse> use = rows ? rows : kernel.weight_use();
-  if (rows) use->slot = edited_slot(plan, use->slot);
+  // A shared kernel has slots of its own.
+  if (use) use->slot = rows ? edited_slot(plan, use->slot) : group.inputs[1].slot;
   const Operand* in_panels = nullptr;
   if (use && is_input(plan, use->slot) && use->panels.bytes() >= Buffer::kSmallestMovable) {
     plan.weights.add(*use);

@@ -11,7 +11,7 @@ namespace tenon::cpu {
 // Tells `plan` how a group's kernel reads the plan's inputs.
 void note_weight_uses(const Group& group, const CpuKernel& kernel, Plan& plan);
 // Whether it is a product with a weight that `plan` leaves as it is, and has first read transposed.
-bool reads_turned(const CpuKernel& kernel, const Plan& plan);
+bool reads_turned(const Group& group, const CpuKernel& kernel, const Plan& plan);
 // For a gather of whole rows of a matrix, its use of that matrix.
 std::optional<WeightUse> row_gathering(const Group& group);
 // Whether it gathers or scatters so few elements that it can find each in whatever order its first
