@@ -14,7 +14,8 @@ namespace tenon::onnx {
 class WeightReader {
  public:
   // With no path the model is the caller's memory, and can have no external data. Otherwise it is a
-  // copy of the file, whose tensors' pages go back to the system as they are read, so each is read once.
+  // copy of the file, whose tensors' pages go back to the system as they are read, so each is read
+  // once.
   WeightReader(Device& device, std::string_view path) : device_(device), path_(path) {}
 
   Value read(const proto::Stored& stored);

@@ -102,6 +102,7 @@ struct Group {
   std::vector<Operand> results;  // Contiguous.
   Loop loop;
   std::vector<std::shared_ptr<const BodyPlan>> bodies = {};  // Of a loop or a branch.
+  bool is_weight_turned = false;  // A hint: input 1 lies in the panels of its transpose.
 
   bool has_loop() const { return !loop.code.empty(); }
   // Keeps its memory.

@@ -246,14 +246,18 @@ def test_rows_are_written_between_searches_without_unpacking(tn, write, product,
         written = record(s, table, given[0], s.given(parts))
         updates = s.updates_new()
         s.updates_add(updates, table, written)
-        program = tn.compile(given, [s.dynamic_slice(s.reshape(written, [-1]), given[1], [9])], updates)
+        program = tn.compile(
+            given, [s.dynamic_slice(s.reshape(written, [-1]), given[1], [9])], updates
+        )
 
     def search():
         found = computed(tn, lambda s: getattr(s, product)(s.given(queries), table))
         assert np.array_equal(found, queries @ (values.T if product == "linear" else values))
 
     def run(start):
-        return computed(tn, lambda s: s.run(program, [s.given(ROWS, "i64"), s.tensor([start], "i64")])[0])
+        return computed(
+            tn, lambda s: s.run(program, [s.given(ROWS, "i64"), s.tensor([start], "i64")])[0]
+        )
 
     search()
     search()
