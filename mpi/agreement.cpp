@@ -33,6 +33,7 @@ struct Ledger {
   // What other ranks dropped with that step, and this one has yet to come to.
   std::deque<std::string> lost;
   std::string cause;
+  bool is_catching_up = false;  // From a kernel that finds itself among them until `announce`.
 };
 
 Ledger& ledger() {
@@ -116,8 +117,28 @@ void vote(Reason reason, const std::string& failure) {
   }
 }
 
-// Tells the other ranks of a failure, unless it came from the exchange that told them.
+// A rank that comes to anything else has left the failed step, and is at the start of another.
+bool take_lost(const std::string& intent) {
+  std::deque<std::string>& lost = ledger().lost;
+  if (!lost.empty() && lost.front() != intent) lost.clear();
+  if (lost.empty()) return false;
+  lost.pop_front();
+  return true;
+}
+
+// After a collective that the others had lost: whether they lost all that was dropped with it too.
+// If not, the failure takes the place of the first collective that they have yet to come to.
+bool catch_up() {
+  std::vector<std::string>& dropped = ledger().dropped;
+  auto ahead = std::ranges::find_if_not(dropped, take_lost);
+  bool is_level = ahead == dropped.end();
+  dropped.erase(dropped.begin(), is_level || *ahead == kRun ? ahead : ahead + 1);
+  return is_level;
+}
+
+// Tells the other ranks of a failure, unless they know of it.
 void announce(Exchange& exchange, const std::string& failure) {
+  if (std::exchange(ledger().is_catching_up, false) && catch_up()) return;
   try {
     if (!ledger().is_recovering) meet(exchange, {}, failure);
   } catch (const Failure&) {
@@ -142,19 +163,10 @@ void end_run(const std::string& failure) {
   announce(exchange, failure);
 }
 
-// A rank that comes to anything else has left the failed step, and is at the start of another.
-bool take_lost(const std::string& intent) {
-  std::deque<std::string>& lost = ledger().lost;
-  if (!lost.empty() && lost.front() != intent) lost.clear();
-  if (lost.empty()) return false;
-  lost.pop_front();
-  return true;
-}
-
 void start_run() {
   Ledger& own = ledger();
   own.is_run_lost = take_lost(kRun);
-  if (own.is_run_lost) throw Lost(TN_CALLBACK_FAILED, own.cause);
+  if (own.is_run_lost) throw Failure(TN_CALLBACK_FAILED, own.cause);
   own.in_program = true;
 }
 
@@ -174,9 +186,13 @@ Exchange agree(const std::string& intent) {
 
 // A program repeats its collectives, so one of those must not pair with one that runs once.
 Exchange agree_in_kernel(const std::string& action, std::span<const std::string> operands) {
-  std::lock_guard guard(ledger().mutex);
+  Ledger& own = ledger();
+  std::lock_guard guard(own.mutex);
+  std::string intent = write_intent(action + (own.in_program ? " in a program" : ""), operands);
+  own.is_catching_up = take_lost(intent);
+  if (own.is_catching_up) throw Failure(TN_CALLBACK_FAILED, own.cause);
   Exchange exchange;
-  meet(exchange, write_intent(action + (ledger().in_program ? " in a program" : ""), operands), {});
+  meet(exchange, intent, {});
   return exchange;
 }
 
@@ -210,16 +226,6 @@ void settle(tn_occasion occasion, const std::string& failure) {
 void note_dropped(std::string intent) {
   std::lock_guard guard(ledger().mutex);
   ledger().dropped.push_back(std::move(intent));
-}
-
-bool is_behind() {
-  std::lock_guard guard(ledger().mutex);
-  return !ledger().lost.empty();
-}
-
-void refuse_if_lost(const std::string& intent) {
-  std::lock_guard guard(ledger().mutex);
-  if (take_lost(intent)) throw Lost(TN_CALLBACK_FAILED, ledger().cause);
 }
 
 // An op that could not be recorded has no intent to compare, so it is taken to be the next lost.

@@ -21,15 +21,6 @@ Exchange agree_in_kernel(const std::string& action, std::span<const std::string>
 void settle(tn_occasion occasion, const std::string& failure);
 void note_dropped(std::string intent);
 
-// A collective that other ranks had recorded when its step failed, and so will never run.
-class Lost : public Failure {
-  using Failure::Failure;
-};
-
-// Whether the next collective that this rank records may be one of those.
-bool is_behind();
-// Throws Lost if it is.
-void refuse_if_lost(const std::string& intent);
 // Fails, on the other ranks, the collective that this one could not record.
 void forfeit(const std::string& failure);
 

@@ -62,11 +62,6 @@ Families& families() {
 
 Tensors apply(tn_scope scope, const Payload& payload, std::span<const tn_tensor> inputs) {
   rank_count();  // Without MPI, the mistake should show where the op is recorded.
-  if (is_behind()) {
-    std::vector<Type> types;
-    for (tn_tensor input : inputs) types.push_back(Type::of(input));
-    refuse_if_lost(intent_of(payload, types));
-  }
   Tensors outputs(inputs.size());
   std::vector<char> bytes = payload.bytes();
   check(tn_custom_apply(scope, families().of(tn_device_of(scope)), inputs.data(), inputs.size(),

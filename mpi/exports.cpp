@@ -42,16 +42,10 @@ tn_error attempt(const char* function, const auto& work) noexcept {
 // for.
 tn_error refuse_collective(const char* function) noexcept {
   tn_error error = present_error(function);
-  try {
-    throw;
-  } catch (const Lost&) {
-    return error;
-  } catch (...) {
-    // Earlier collectives keep their place in the order, and `error` is the one to give.
-    tn_release(attempt(function, run_recorded));
-    tn_release(attempt(function, [&] { forfeit(tn_error_message(error)); }));
-    return error;
-  }
+  // Earlier collectives keep their place in the order, and `error` is the one to give.
+  tn_release(attempt(function, run_recorded));
+  tn_release(attempt(function, [&] { forfeit(tn_error_message(error)); }));
+  return error;
 }
 
 tn_scope owner_of(tn_scope scope, tn_handle operand) {

@@ -307,14 +307,20 @@ def test_a_collective_of_a_failed_step_never_runs_again(tn: Rank, model: Model) 
     same(tn.values(tn.mpi_all_reduce(tn.tensor([2]))), [2 * tn.count])
 
 
-def test_one_rank_alone_may_store_a_result_or_fail_by_itself(tn: Rank, model: Model) -> None:
+def test_one_rank_alone_may_store_a_result(tn: Rank, model: Model) -> None:
     for number in (1, 10):
-        with suppress(TenonError):
-            tn.values(tn.index_select(tn.tensor([1]), model.index(tn.me == 1)))
         y = model.increment(tn.tensor([number]))
         if tn.me == 0:
             tn.apply(model.updates(y), [])
     same(tn.values(tn.mpi_broadcast(model.total)), [11])
+
+
+def test_one_rank_may_fail_by_itself_between_steps(tn: Rank, model: Model) -> None:
+    for number in (1, 10):
+        with suppress(TenonError):
+            tn.values(tn.index_select(tn.tensor([1]), model.index(tn.me == 1)))
+        tn.apply(model.updates(model.increment(tn.tensor([number]))), [])
+    same(tn.values(model.total), [11])
 
 
 def test_a_collective_that_only_one_ranks_program_holds_is_refused(tn: Rank, model: Model) -> None:
