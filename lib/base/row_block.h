@@ -52,7 +52,7 @@ class RowBlock {
       for (int group = run * kGroups / kRuns; group < (run + 1) * kGroups / kRuns; ++group) {
         unsigned numbers = Format::numbers(*this, part, group);
         for (int i = 0; i < 4; ++i) {
-          int number = static_cast<signed char>(numbers >> 8 * i);
+          int number = static_cast<int>(numbers << (24 - 8 * i)) >> 24;  // A signed byte.
           visit(4 * group + i, scale * static_cast<float>(number - kZero) - minimum);
         }
       }

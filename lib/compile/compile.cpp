@@ -83,7 +83,7 @@ Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>*
   plan.steps.reserve(flow.order.size());
   std::vector<std::pair<size_t, Group>> undos;  // A back end builds them after all the steps.
   bool shares = whose == Whose::kCaller && backend.shares_kernels() &&
-                flow.order.size() >= (getenv("SHARE") ? 1 : kFewestStepsToShare);
+                flow.order.size() >= kFewestStepsToShare;
   StepBuilder steps(backend, settings.variant, plan, shares);
   for_each_group(flow, [&](Group& group) {
     size_t step = plan.steps.size();

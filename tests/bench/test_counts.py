@@ -44,7 +44,8 @@ def tenon():
 
 def rises_in_a_warm_run(tenon):
     counters = ("launches", "allocations", "misses")
-    tenon.ask("run", 4)
+    # An operand is packed when it is read again, in a block that the next run has to replace.
+    tenon.ask("run", 2 * INPUT_SETS + 1)
     before = [tenon.ask(counter) for counter in counters]
     tenon.ask("run", 1)
     return [tenon.ask(counter) - old for counter, old in zip(counters, before)]
