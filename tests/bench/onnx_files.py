@@ -97,7 +97,8 @@ def main() -> None:
     threads = len(os.sched_getaffinity(0))
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("onnxruntime", "openvino"))
     command = shlex.join(["./dev", "bench", "onnx", *sys.argv[1:]])
-    heading = f"Measured by `{command}` on {date.today()},\non {report.host(threads)}.\nPeers: {versions}."
+    host = report.host(threads)
+    heading = f"Measured by `{command}` on {date.today()},\non {host}.\nPeers: {versions}."
     print(heading, page.markdown(COLUMNS, []), sep="\n\n")
     lines = []
     for row in ROWS:
