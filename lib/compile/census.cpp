@@ -1,5 +1,7 @@
 #include "compile/census.h"
 
+#include "base/heap.h"
+
 namespace tenon {
 
 Census::Census(Request& request, bool edits_chain)
@@ -10,6 +12,9 @@ Census::Census(Request& request, bool edits_chain)
   count_readers();
   find_edits(edits_chain);
 }
+
+Census::Census(Request& request, const Census& like)
+    : request_(request), states_(like.states_), wanted_(like.wanted_), edits_(like.edits_) {}
 
 void Census::walk(int32_t root, std::vector<int32_t>& order) {
   SmallVector<int32_t, 64> pending = {
@@ -88,6 +93,27 @@ std::vector<bool> Census::wanted(const Node& loop) const {
 int32_t Census::edited_input(const Node& edit) const {
   auto found = edits_.find(edit.number);
   return found == edits_.end() ? kNone : found->second;
+}
+
+void Census::add_facts(int32_t number, std::vector<int64_t>& words) const {
+  auto edit = edits_.find(number);
+  words.insert(words.end(), {states_[number].readers == 1, needs_row_major(number),
+                             edit == edits_.end() ? kNone : edit->second});
+  if (auto outputs = wanted_.find(number); outputs != wanted_.end()) {
+    words.insert(words.end(), outputs->second.begin(), outputs->second.end());
+  }
+}
+
+std::set<int32_t> Census::edited_inputs() const {
+  std::set<int32_t> inputs;
+  for (const auto& [edit, input] : edits_) inputs.insert(input);
+  return inputs;
+}
+
+size_t Census::heap_bytes() const {
+  constexpr size_t kMapEntryBytes = 112;
+  return tenon::heap_bytes(states_) + tenon::heap_bytes(order_) +
+         kMapEntryBytes * (wanted_.size() + edits_.size());
 }
 
 void Census::finish(const Node& node) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,8 @@ class Census {
 
   // Makes no node. If not `edits_chain`, only the last edit of each variable is noted.
   Census(Request& request, bool edits_chain);
+  // For the same graph at other sizes. It has no order.
+  Census(Request& request, const Census& like);
 
   // Operands first: what the ordered ops need, and then what each result does.
   std::span<const int32_t> order() const { return order_; }
@@ -28,13 +31,18 @@ class Census {
   // Both are false for a node that `add` brought, whose readers are not known.
   bool has_one_reader(const Node& node) const { return states_[node.number].readers == 1; }
   // Whether all that it reaches, through elementwise work, is results and reshapes.
-  bool needs_row_major(const Node& node) const {
-    return states_[node.number].readers > 0 && !states_[node.number].takes_any_order;
+  bool needs_row_major(int32_t number) const {
+    return states_[number].readers > 0 && !states_[number].takes_any_order;
   }
   // The outputs of a kScanLoop that are read.
   std::vector<bool> wanted(const Node& loop) const;
   // The input to whose new value an edit leads, or kNone.
   int32_t edited_input(const Node& edit) const;
+  // Adds all that it knows of a node of the key.
+  void add_facts(int32_t number, std::vector<int64_t>& words) const;
+  // The inputs of the plan that are edited.
+  std::set<int32_t> edited_inputs() const;
+  size_t heap_bytes() const;
 
   // Releases the nodes of which this one was the last reader, and itself if it has none.
   void finish(const Node& node);

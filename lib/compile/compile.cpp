@@ -2,6 +2,7 @@
 
 #include "base/debug.h"
 #include "base/float_mode.h"
+#include "compile/outline.h"
 #include "compile/passes.h"
 #include "compile/scalarize.h"
 #include "compile/steps.h"
@@ -64,18 +65,22 @@ void compile_bodies(Group& group, PlanSettings settings, Backend& backend) {
   group.bodies.push_back(compile_body(group, control.second, 0, settings, backend));
 }
 
-Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>* groups) {
-  PlanSettings settings;
+Dataflow scheduled_flow(KeyView key, const Backend& backend) {
+  const PlanSettings settings = settings_of(key);
   Dataflow flow;
   {
     Request request(key);
-    settings = request.settings;
     flow = simplify(request, backend);
   }
   if (kDebugBuild) verify_simplified(flow);
   fuse(flow, settings.fusion);
   if (kDebugBuild) verify_fused(flow);
   schedule(flow);
+  return flow;
+}
+
+Plan plan_of(Whose whose, Dataflow flow, PlanSettings settings, Backend& backend,
+             std::vector<Group>* groups) {
   if (kDebugBuild) verify_scheduled(flow);
   Plan plan;
   assign_slots(flow, plan);
@@ -104,11 +109,37 @@ Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>*
   return plan;
 }
 
+Plan compile_for(Whose whose, KeyView key, Backend& backend, std::vector<Group>* groups) {
+  return plan_of(whose, scheduled_flow(key, backend), settings_of(key), backend, groups);
+}
+
+std::optional<Dataflow> resized(const Outline& outline, KeyView key, const Backend& backend) try {
+  std::optional<Dataflow> flow = outline.resize(key, backend);
+  if (kDebugBuild && flow) {
+    Request request(key);
+    verify_resized(*flow, simplify(request, backend));
+  }
+  return flow;
+} catch (const Error& error) {
+  if (error.code() == Code::kInternal) throw;
+  return std::nullopt;  // The whole graph may have an earlier fault to name.
+}
+
 }  // namespace
 
 Plan compile(KeyView key, Backend& backend, std::vector<Group>* groups) {
   StandardFloatMode mode;  // Literals are converted here, for every thread that shares the plan.
   return compile_for(Whose::kCaller, key, backend, groups);
+}
+
+Plan compile(KeyView key, Backend& backend, std::shared_ptr<const Outline>& outline) {
+  StandardFloatMode mode;
+  std::optional<Dataflow> flow = outline ? resized(*outline, key, backend) : std::nullopt;
+  if (!flow) {
+    flow = scheduled_flow(key, backend);
+    outline = std::make_shared<const Outline>(key, *flow, backend);
+  }
+  return plan_of(Whose::kCaller, std::move(*flow), settings_of(key), backend, nullptr);
 }
 
 }  // namespace tenon

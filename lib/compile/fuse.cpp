@@ -64,6 +64,25 @@ bool merge(Traits& traits, const Traits& other) {
          add_cuts(traits.cuts, other.cuts);
 }
 
+// What an operation asks of the loop that it is in.
+Traits loop_traits(const Dataflow& flow, const Operation& operation) {
+  Traits traits;
+  if (!operation.is_loop_work()) {
+    traits.anchored = true;
+    traits.is_recomputed = operation.is_recomputed;
+    traits.count = flow.values[operation.first_value].count;
+    if (traits.count > 0) add_cuts(traits.cuts, flow.details[operation.details].cuts);
+    return traits;
+  }
+  traits.count = flow.view_of(flow.inputs_of(operation)[0]).count;
+  if (operation.primitive == Primitive::kReduce) traits.extent = flow.extent_of(operation);
+  // The inputs have one shape, so their cuts agree.
+  for (const Read& input : flow.inputs_of(operation)) {
+    add_cuts(traits.cuts, flow.view_of(input).cuts);
+  }
+  return traits;
+}
+
 class Fuser {
  public:
   Fuser(Dataflow& flow, bool enabled)
@@ -134,19 +153,9 @@ class Fuser {
   }
 
   Traits own_traits(const Operation& operation) const {
-    Traits traits;
-    if (!operation.is_loop_work()) {
-      traits.anchored = true;
-      traits.is_recomputed = operation.is_recomputed;
-      traits.count = flow_.values[operation.first_value].count;
-      if (traits.count > 0) add_cuts(traits.cuts, flow_.details[operation.details].cuts);
-      return traits;
-    }
-    traits.count = flow_.view_of(flow_.inputs_of(operation)[0]).count;
-    if (operation.primitive == Primitive::kReduce) traits.extent = flow_.extent_of(operation);
-    // The inputs have one shape, so their cuts agree.
+    Traits traits = loop_traits(flow_, operation);
+    if (!operation.is_loop_work()) return traits;
     for (const Read& input : flow_.inputs_of(operation)) {
-      add_cuts(traits.cuts, flow_.view_of(input).cuts);
       if (traits.count > kTinyLoop && is_from_anchor(input.value, traits.count)) {
         add_anchor_read(traits, input.value);
       }
@@ -273,5 +282,16 @@ Extent Dataflow::extent_of(const Operation& reduce) const {
 }
 
 void fuse(Dataflow& flow, bool enabled) { Fuser(flow, enabled).run(); }
+
+bool refit(const Dataflow& flow, Cluster& cluster) {
+  Traits all = loop_traits(flow, flow.operations[cluster.operations[0]]);
+  for (size_t i = 1; i < cluster.operations.size(); ++i) {
+    Traits own = loop_traits(flow, flow.operations[cluster.operations[i]]);
+    if (own.count != all.count || !merge(all, own)) return false;
+  }
+  cluster.count = all.count;
+  cluster.cuts = std::move(all.cuts);
+  return true;
+}
 
 }  // namespace tenon

@@ -2,6 +2,16 @@
 
 namespace tenon {
 
+KeyView key_head(KeyView key) {
+  size_t end = 0;
+  while (end < key.size() && (key[end] == kSettingsRecord || key[end] == kSizeRecord)) {
+    end += kHeadRecordWords;
+  }
+  return key.first(end);
+}
+
+PlanSettings settings_of(KeyView key) { return {key[1] != 0, key[2]}; }
+
 void KeyWriter::begin(PlanSettings settings) {
   words_.assign({kSettingsRecord, int64_t{settings.fusion}, settings.variant});
 }

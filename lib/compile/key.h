@@ -30,6 +30,11 @@ enum KeyRecord : int64_t {
   kGradientRecord
 };
 
+// The records of settings and sizes with which a key begins. Each has this many words.
+KeyView key_head(KeyView key);
+inline constexpr size_t kHeadRecordWords = 3;
+PlanSettings settings_of(KeyView key);
+
 // Nodes are numbered as they are added, and so are the plan's inputs and scalars.
 class KeyWriter {
  public:

@@ -1,6 +1,7 @@
 #include "compile/request.h"
 
 #include "autodiff/transform.h"
+#include "base/heap.h"
 #include "ops/elementwise.h"
 
 namespace tenon {
@@ -11,6 +12,20 @@ Request::Request(KeyView key) : key_(key) {
   while (position_ < key_.size()) {
     key_[position_] >= 0 ? read_node() : read_record(static_cast<KeyRecord>(take_word()));
   }
+}
+
+Request::Request(const Request& like, KeyView key)
+    : input_count(like.input_count),
+      scalar_count(like.scalar_count),
+      key_(key),
+      entries_(like.entries_) {
+  for (size_t end = key_head(key).size(); position_ < end;) {
+    read_record(static_cast<KeyRecord>(take_word()));
+  }
+}
+
+size_t Request::heap_bytes() const {
+  return tenon::heap_bytes(entries_) + tenon::heap_bytes(results) + tenon::heap_bytes(ordered);
 }
 
 int64_t Request::take_word() {
@@ -46,8 +61,8 @@ void Request::add_input(Entry& entry, size_t output_count) {
 void Request::read_record(KeyRecord record) {
   switch (record) {
     case kSettingsRecord:
-      settings.fusion = take_word() != 0;
-      settings.variant = take_word();
+      settings = settings_of(key_);
+      position_ = kHeadRecordWords;
       return;
     case kSizeRecord: {
       int64_t symbol = take_word();
@@ -97,7 +112,7 @@ void Request::read_gradients() {
 }
 
 bool Request::needs_inputs(const Node& node) const {
-  if (first_input(node) != kNone) return false;
+  if (first_input(node.number) != kNone) return false;
   if (node.is_ordered()) return true;  // It runs for its effect.
   for (size_t index = 0; index < node.output_count(); ++index) {
     if (std::ranges::count(node.type_of(index).shape, 0) == 0) return true;
@@ -130,15 +145,27 @@ Tensor Request::tensor_of(int64_t value) const {
   return node->output(output_of(value));
 }
 
-Node& Request::make(int32_t number) {
+Node& Request::record(int32_t number, const EncodedNode& words, Tensors inputs) {
   Ref<Node>& node = entries_[number].node;
-  if (node) return *node;
-  EncodedNode words = encoded(number);
-  Tensors inputs;
-  for (size_t i = 0; i < words.input_count(); ++i) inputs.push_back(tensor_of(words.input(i)));
   node = Ref<Node>::share(&words.record(std::move(inputs), &sizes_).node());
   node->number = number;
   return *node;
+}
+
+Node& Request::make(int32_t number) {
+  if (const Ref<Node>& node = entries_[number].node) return *node;
+  EncodedNode words = encoded(number);
+  Tensors inputs;
+  for (size_t i = 0; i < words.input_count(); ++i) inputs.push_back(tensor_of(words.input(i)));
+  return record(number, words, std::move(inputs));
+}
+
+Node& Request::make_over(int32_t number, std::span<const int64_t> inputs) {
+  EncodedNode words = encoded(number);
+  words.check(&sizes_);
+  Tensors tensors;
+  for (int64_t input : inputs) tensors.push_back(tensor_of(input));
+  return record(number, words, std::move(tensors));
 }
 
 void Request::make_all() {

@@ -22,15 +22,26 @@ class Request {
 
   // The key must outlive it. Throws if the sizes break a requirement.
   explicit Request(KeyView key);
+  // For a key that differs only in its sizes from that of `like`, which has made no node. It checks
+  // only the requirements that `make_over` comes to.
+  Request(const Request& like, KeyView key);
 
   int32_t node_count() const { return static_cast<int32_t>(entries_.size()); }
   // Of the plan, if the node is given. Otherwise kNone.
-  int32_t first_input(const Node& node) const { return index_as(Role::kGiven, node.number); }
+  int32_t first_input(int32_t number) const { return index_as(Role::kGiven, number); }
   // Of the run, for the weak placeholder that stands for one, so that no op takes its value for
   // known. Otherwise kNone.
   int32_t scalar_index(const Node& node) const { return index_as(Role::kScalar, node.number); }
   // False if it is given, or has no elements.
   bool needs_inputs(const Node& node) const;
+
+  size_t heap_bytes() const;
+
+  EncodedNode encoded(int32_t number) const {
+    return EncodedNode(key_.subspan(entries_[number].position));
+  }
+  // Of a node that has been made, and not released.
+  Tensor tensor_of(int64_t value) const;
 
   // These two make no node. `inputs` leaves out those that are known not to be needed.
   Primitive primitive(int32_t number) const;
@@ -38,6 +49,8 @@ class Request {
 
   // The nodes of its inputs must have been made, and not released.
   Node& make(int32_t number);
+  // The same, over other values than its inputs.
+  Node& make_over(int32_t number, std::span<const int64_t> inputs);
   void make_all();
   // Nothing will be recorded over it again, and only its readers may look at it.
   void release(int32_t number);
@@ -67,10 +80,7 @@ class Request {
     bool has_role = number != kNone && entries_[number].role == role;
     return has_role ? static_cast<int32_t>(entries_[number].index) : kNone;
   }
-  EncodedNode encoded(int32_t number) const {
-    return EncodedNode(key_.subspan(entries_[number].position));
-  }
-  Tensor tensor_of(int64_t value) const;
+  Node& record(int32_t number, const EncodedNode& words, Tensors inputs);
 
   int64_t take_word();
   void read_node();

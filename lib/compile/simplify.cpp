@@ -21,18 +21,22 @@ Axes rotation(size_t rank, size_t first, size_t middle) {
   return axes;
 }
 
+bool is_decomposed(const Node& node, const Request& request, const Backend& backend) {
+  return is_fused(node.primitive) && !(request.settings.fusion && backend.has_kernel(node));
+}
+
 class Simplifier {
  public:
-  // A GPU runs its undos first to last, so there only one edit of a variable is made in place.
-  Simplifier(Request& request, const Backend& backend)
+  Simplifier(Request& request, Census& census, const Backend& backend, Census::Totals totals)
       : request_(request),
         backend_(backend),
-        census_(request, /*edits_chain=*/backend.place().is_host()),
-        builder_(request, census_.totals()),
-        lowered_(request.node_count(), {.view = kNotYet}) {}
+        census_(census),
+        builder_(request, totals),
+        lowered_(request.node_count(), {.view = kNotYet}) {
+    builder_.flow.runs_on_host = backend.place().is_host();
+  }
 
   Dataflow run() && {
-    builder_.flow.runs_on_host = backend_.place().is_host();
     auto next = census_.order().begin();
     auto lower_through = [&](int32_t root) {
       while (lowered_[root].view == kNotYet) {
@@ -44,15 +48,14 @@ class Simplifier {
     for (int32_t ordered : request_.ordered) lower_through(ordered);
     for (const Request::Result& result : request_.results) {
       lower_through(node_of(result.value));
-      Read x = lowered(node_of(result.value), output_of(result.value));
-      builder_.gate = kNone;
-      Value::Kind kind = builder_.value_of(x).kind;
-      bool in_memory = kind == Value::Kind::kComputed || kind == Value::Kind::kInput;
-      if (kind != Value::Kind::kEmpty && !(in_memory && builder_.flow.is_straight(x))) {
-        x = builder_.copy(x);
-      }
-      builder_.flow.results.push_back({x.value, result.replaces});
+      add_result(result);
     }
+    return std::move(builder_.flow);
+  }
+
+  Dataflow run(std::span<const int32_t> nodes, std::span<const Request::Result> results) && {
+    for (int32_t number : nodes) lower(request_.make(number));
+    for (const Request::Result& result : results) add_result(result);
     return std::move(builder_.flow);
   }
 
@@ -68,6 +71,17 @@ class Simplifier {
   Read lowered(const Tensor& x) const { return lowered(x.node().number, x.index()); }
   const View& view_of(const Read& x) const { return builder_.flow.view_of(x); }
   Operand operand(const Read& x) const { return builder_.flow.operand(x); }
+
+  void add_result(const Request::Result& result) {
+    Read x = lowered(node_of(result.value), output_of(result.value));
+    builder_.gate = kNone;
+    Value::Kind kind = builder_.value_of(x).kind;
+    bool in_memory = kind == Value::Kind::kComputed || kind == Value::Kind::kInput;
+    if (kind != Value::Kind::kEmpty && !(in_memory && builder_.flow.is_straight(x))) {
+      x = builder_.copy(x);
+    }
+    builder_.flow.results.push_back({x.value, result.replaces});
+  }
 
   int32_t gate_of(const Node& node) {
     int32_t gate = kNone;
@@ -108,9 +122,7 @@ class Simplifier {
       if (Tensor scatter = narrow_scatter(node)) return lower_all({scatter});
       return {lower_elementwise(node)};
     }
-    if (is_fused(node.primitive) && !(request_.settings.fusion && backend_.has_kernel(node))) {
-      return lower_all(decompose(node, node.inputs));
-    }
+    if (is_decomposed(node, request_, backend_)) return lower_all(decompose(node, node.inputs));
     if (node.primitive == Primitive::kScanLoop) {
       Tensors pruned = ops::pruned_scan(node, census_.wanted(node));
       if (!pruned.empty()) return lower_all(pruned);
@@ -133,7 +145,7 @@ class Simplifier {
   }
 
   Reads lower_known(const Node& node) {
-    int32_t first = request_.first_input(node);
+    int32_t first = request_.first_input(node.number);
     Reads outputs;
     for (uint32_t index = 0; index < node.output_count(); ++index) {
       const Type& type = node.type_of(index);
@@ -187,7 +199,7 @@ class Simplifier {
     const Node& conv = permute.inputs[0].node();
     size_t rank = permute.type.shape.size();
     return (conv.primitive == Primitive::kConv || conv.primitive == Primitive::kConvInput) &&
-           has_one_reader(conv) && census_.needs_row_major(permute) &&
+           has_one_reader(conv) && census_.needs_row_major(permute.number) &&
            permute.get<attr::Permute>().axes == rotation(rank, 1, rank - 1);
   }
 
@@ -397,7 +409,7 @@ class Simplifier {
 
   Request& request_;
   const Backend& backend_;
-  Census census_;
+  Census& census_;
   Builder builder_;
   std::vector<Read> lowered_;  // By the request's numbers.
   // Likewise, for the readers of a kBarrier or a view of one. Empty until there is one.
@@ -409,7 +421,25 @@ class Simplifier {
 }  // namespace
 
 Dataflow simplify(Request& request, const Backend& backend) {
-  return Simplifier(request, backend).run();
+  Census census = take_census(request, backend);
+  return Simplifier(request, census, backend, census.totals()).run();
+}
+
+// A GPU runs its undos first to last, so there only one edit of a variable is made in place.
+Census take_census(Request& request, const Backend& backend) {
+  return {request, /*edits_chain=*/backend.place().is_host()};
+}
+
+Dataflow simplify_some(Request& request, Census& census, const Backend& backend,
+                       std::span<const int32_t> nodes, std::span<const Request::Result> results) {
+  return Simplifier(request, census, backend, {nodes.size(), 2 * nodes.size()}).run(nodes, results);
+}
+
+bool becomes_kernel(const Node& node, const Request& request, const Backend& backend) {
+  Primitive primitive = node.primitive;
+  return request.needs_inputs(node) && !is_leaf(primitive) && !is_identity(primitive) &&
+         !is_view(primitive) && primitive != Primitive::kElementwise &&
+         primitive != Primitive::kScanLoop && !is_decomposed(node, request, backend);
 }
 
 }  // namespace tenon

@@ -41,6 +41,26 @@ void verify_fused(const Dataflow& flow) {
   }
 }
 
+void verify_resized(const Dataflow& flow, const Dataflow& fresh) {
+  auto is_same_read = [&](const Read& a, const Read& b) {
+    const Value& x = flow.values[a.value];
+    const Value& y = fresh.values[b.value];
+    return flow.operand(a) == fresh.operand(b) && x.count == y.count &&
+           (x.kind != Value::Kind::kLiteral ||
+            flow.literals[x.source].bits() == fresh.literals[y.source].bits());
+  };
+  auto is_same = [&](const Operation& a, const Operation& b) {
+    return a.primitive == b.primitive && a.opcode == b.opcode &&
+           flow.values[a.first_value].count == fresh.values[b.first_value].count &&
+           (a.details == kNone ||
+            flow.details[a.details].attributes == fresh.details[b.details].attributes) &&
+           std::ranges::equal(flow.inputs_of(a), fresh.inputs_of(b), is_same_read);
+  };
+  if (!std::ranges::equal(flow.operations, fresh.operations, is_same)) {
+    fail(Code::kInternal, "an outline gave other operations than the graph does");
+  }
+}
+
 void verify_scheduled(const Dataflow& flow) {
   if (flow.order.size() != flow.clusters.size()) fail(Code::kInternal, "a cluster never runs");
   std::vector<bool> has_begun(flow.clusters.size());

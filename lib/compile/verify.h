@@ -10,6 +10,8 @@ namespace tenon {
 void verify_simplified(const Dataflow& flow);
 // What is needed lies in a cluster, and what leaves its cluster is stored.
 void verify_fused(const Dataflow& flow);
+// A flow from an outline has the operations and the operands of one simplified from nothing.
+void verify_resized(const Dataflow& flow, const Dataflow& fresh);
 // Each cluster runs once, after those that it reads.
 void verify_scheduled(const Dataflow& flow);
 // Temporaries lie within the arena, and none is overwritten before its last read.

@@ -12,21 +12,38 @@ namespace {
 
 using Header = EncodedNode::Header;
 
+// Op by op, a key is written for every evaluation, so the short form is inlined whole.
 template <class Number>
-void add_in_pairs(std::vector<int64_t>& words, std::span<const Number> numbers) {
+[[gnu::always_inline]] inline void add_in_pairs(std::vector<int64_t>& words,
+                                                std::span<const Number> numbers) {
   for (size_t i = 0; i < numbers.size(); i += 2) {
     int64_t second = i + 1 < numbers.size() ? numbers[i + 1] : 0;
-    words.push_back(second << 32 | numbers[i]);
+    const int64_t pair = second << 32 | numbers[i];
+    words.push_back(pair);
   }
 }
 
-void add_short(std::vector<int64_t>& words, Header header, std::span<const int32_t> inputs,
-               IntSpan attributes) {
+// With shifts, since reading back what was stored a byte at a time stalls the processor.
+[[gnu::always_inline]] inline int64_t word_of(const Header& header) {
+  static_assert(std::endian::native == std::endian::little);
+  auto join = [](auto... bytes) {
+    int64_t word = 0;
+    ((word = word << 8 | static_cast<uint8_t>(bytes)), ...);
+    return word;
+  };
+  return join(header.is_paired, header.attribute_count, header.input_count, header.is_given,
+              header.is_weak, header.dtype, header.opcode, header.primitive);
+}
+
+[[gnu::always_inline]] inline void add_short(std::vector<int64_t>& words, Header header,
+                                             std::span<const int32_t> inputs, IntSpan attributes) {
   header.input_count = static_cast<uint8_t>(inputs.size());
   header.attribute_count = static_cast<uint8_t>(attributes.size());
-  header.is_paired =
-      std::ranges::all_of(attributes, [](int64_t word) { return word >= 0 && word <= INT32_MAX; });
-  words.push_back(std::bit_cast<int64_t>(header));
+  int64_t all_bits = 0;
+  for (int64_t word : attributes) all_bits |= word;
+  header.is_paired = all_bits >> 31 == 0;
+  const int64_t first = word_of(header);
+  words.push_back(first);
   add_in_pairs(words, inputs);
   if (header.is_paired) return add_in_pairs(words, attributes);
   for (int64_t word : attributes) words.push_back(word);
@@ -35,7 +52,7 @@ void add_short(std::vector<int64_t>& words, Header header, std::span<const int32
 void add_long(std::vector<int64_t>& words, Header header, const Node& node,
               std::span<const int32_t> inputs, IntSpan attributes) {
   header.input_count = EncodedNode::kLong;
-  words.push_back(std::bit_cast<int64_t>(header));
+  words.push_back(word_of(header));
   words.push_back(value_word(static_cast<int32_t>(inputs.size()), attributes.size()));
   for (size_t i = 0; i < inputs.size(); ++i) {
     words.push_back(value_word(inputs[i], node.inputs[i].index()));
@@ -98,6 +115,11 @@ Attributes EncodedNode::attributes() const {
 
 size_t EncodedNode::output_count() const {
   return is_long() ? unpack_types(attributes()).size() : 1;
+}
+
+void EncodedNode::add_own_words(std::vector<int64_t>& words) const {
+  words.insert(words.end(), {word_of(header_), std::ssize(attribute_words_)});
+  words.insert(words.end(), attribute_words_.begin(), attribute_words_.end());
 }
 
 void EncodedNode::check(dims::Sizes* sizes) const {

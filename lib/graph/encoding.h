@@ -54,6 +54,8 @@ class EncodedNode {
   }
   // Of a source.
   size_t output_count() const;
+  // Adds all but its inputs.
+  void add_own_words(std::vector<int64_t>& words) const;
 
   // With `sizes`, symbols become numbers. A requirement on numbers throws if it does not hold.
   void check(dims::Sizes* sizes) const;

@@ -1,6 +1,6 @@
 #include "runtime/plan_cache.h"
 
-#include "compile/compile.h"
+#include "compile/outline.h"
 
 namespace tenon {
 namespace {
@@ -15,7 +15,7 @@ Ref<Buffer> reserve_host_bytes(Backend& backend, int64_t bytes) {
   return backend.pool().reserve(backend.place().is_host() ? bytes : 0);
 }
 
-std::shared_ptr<const Plan> PlanCache::get(KeyView key, Heat heat) {
+std::shared_ptr<const Plan> PlanCache::get(KeyView key, Heat heat, Outlines* outlines) {
   uint64_t hash = hash_words(key) & hash_mask;
   Entries gone;
   std::unique_lock guard(mutex_);
@@ -29,12 +29,18 @@ std::shared_ptr<const Plan> PlanCache::get(KeyView key, Heat heat) {
   guard.unlock();
 
   std::shared_ptr<const Plan> plan;
+  std::shared_ptr<const Outline> outline;
   Ref<Buffer> room;
   int64_t bytes = 0;
   std::exception_ptr failure;
   try {
-    plan = std::make_shared<const Plan>(compile(key, backend_));
-    bytes = static_cast<int64_t>(plan->retained_bytes());
+    Outlines::Compiled compiled = outlines != nullptr
+                                      ? outlines->compile(key, backend_)
+                                      : Outlines::Compiled{compile(key, backend_), nullptr};
+    plan = std::make_shared<const Plan>(std::move(compiled.plan));
+    outline = std::move(compiled.outline);
+    bytes =
+        static_cast<int64_t>(plan->retained_bytes() + (outline ? outline->retained_bytes() : 0));
     room =
         reserve_host_bytes(backend_, bytes + static_cast<int64_t>(key.size_bytes()) + kEntryBytes);
   } catch (...) {
@@ -49,7 +55,9 @@ std::shared_ptr<const Plan> PlanCache::get(KeyView key, Heat heat) {
   std::erase(building_, hash);
   built_.notify_all();
   if (failure) std::rethrow_exception(failure);
-  if (room) lru_.insert(hash, key, {plan, std::move(room)}, bytes, heat == Heat::kHot, gone);
+  if (room)
+    lru_.insert(hash, key, {plan, std::move(outline), std::move(room)}, bytes, heat == Heat::kHot,
+                gone);
   return plan;
 }
 

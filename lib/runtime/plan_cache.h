@@ -8,6 +8,7 @@
 #include "base/lru.h"
 #include "compile/key.h"
 #include "plan/backend.h"
+#include "runtime/outlines.h"
 
 namespace tenon {
 
@@ -16,7 +17,8 @@ Ref<Buffer> reserve_host_bytes(Backend& backend, int64_t bytes);
 
 struct CachedPlan {
   std::shared_ptr<const Plan> plan;
-  Ref<Buffer> room;  // Its share of the memory limit.
+  std::shared_ptr<const Outline> outline;  // If it came with one.
+  Ref<Buffer> room;                        // Its share of the memory limit.
 };
 
 class PlanCache : public LockedCache<CachedPlan> {
@@ -27,8 +29,9 @@ class PlanCache : public LockedCache<CachedPlan> {
   explicit PlanCache(Backend& backend) : backend_(backend) {}
 
   // Compiles on a miss, with no lock held. Threads that miss on one key build it once. A plan
-  // that the memory limit has no room for is not kept.
-  std::shared_ptr<const Plan> get(KeyView key, Heat heat = Heat::kHot);
+  // that the memory limit has no room for is not kept. `outlines` are those of the key's function.
+  std::shared_ptr<const Plan> get(KeyView key, Heat heat = Heat::kHot,
+                                  Outlines* outlines = nullptr);
 
  private:
   Backend& backend_;

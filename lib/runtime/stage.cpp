@@ -105,7 +105,8 @@ void Stage::prepare(Device& device, Runner& runner, TensorSpan inputs, Given giv
   runner.key.begin(settings);
   dims::Sizes sizes = bind_sizes(runner, inputs, given);
   runner.key.add_function(function_, replaced_);
-  std::shared_ptr<const Plan> plan = device.plans().get(runner.key.words());
+  std::shared_ptr<const Plan> plan =
+      device.plans().get(runner.key.words(), PlanCache::Heat::kHot, &outlines_);
   runner.output_types = function_.result_types();
   for (Type& type : runner.output_types) {
     for (int64_t& dim : type.shape) dim = sizes.resolve(dim);

@@ -3,6 +3,7 @@
 
 #include "base/stock.h"
 #include "graph/function.h"
+#include "runtime/outlines.h"
 #include "runtime/transaction.h"
 
 namespace tenon {
@@ -51,6 +52,7 @@ class Stage {
   std::vector<Transaction::Read> reads_;
   std::vector<int32_t> replaced_;  // The plan's input that holds each written variable, or -1.
   Stock<Runner> runners_;
+  mutable Outlines outlines_;
   mutable SpinLock load_lock_;
   mutable std::optional<Load> last_load_;
 };

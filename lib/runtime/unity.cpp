@@ -14,6 +14,7 @@
 #include "runtime/inspect.cpp"
 #include "runtime/nms.cpp"
 #include "runtime/ordered.cpp"
+#include "runtime/outlines.cpp"
 #include "runtime/plan_cache.cpp"
 #include "runtime/profile.cpp"
 #include "runtime/program.cpp"

@@ -19,7 +19,9 @@ def draw(*shapes):
 def allow_more_memory(tn, room):
     """Each thread has a workspace, so this also fixes their number."""
     tn.set("threads", 2)
-    tn.set("memory_limit", tn.get_stat(tn.device, "live_bytes") + room)
+    tn.clear_cache(tn.device, "packed")
+    tn.trim(tn.device)
+    tn.set("memory_limit", tn.get_stat(tn.device, "total_bytes") + room)
 
 
 def result_and_gradients(tn, operands, **settings):

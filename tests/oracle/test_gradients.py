@@ -19,6 +19,7 @@ STEP = 1e-6  # Balances rounding, near 1e-16 / STEP, against curvature, near STE
 
 differentiable_rows = pytest.mark.rows(where=lambda row: row.has_gradient)
 smooth_rows = pytest.mark.rows(where=lambda row: row.has_gradient and row.smooth)
+symbolic_rows = pytest.mark.rows(where=lambda row: row.has_batch and row.symbolic and row.inputs)
 
 
 def check_differences(tn, function, point):
@@ -91,31 +92,54 @@ def test_the_gradient_has_its_input_type_fused_or_not(tn, row):
                 assert_close(got, want, dtype, 4 * row.slack)
 
 
-@pytest.mark.rows(where=lambda row: row.has_batch and row.symbolic and row.inputs)
-def test_one_program_runs_and_differentiates_at_every_batch_size(tn, row):
+def symbolic_program(tn, row):
+    """Two functions that give a row's outputs and gradients: one program, and op by op."""
     (dtype,) = row.tried("f64")
     positions = row.differentiated(row.draw(dtype)) if row.has_gradient else []
 
-    def outputs_and_gradients(inputs, batch):
+    def record(inputs, batch):
         outputs = row.record(tn, inputs, batch)
         if not positions:
             return outputs
         floats = [y for y in outputs if is_differentiable(tn.type_of(y))]
         return outputs + tn.vjp(floats, floats, [inputs[position] for position in positions])
 
+    def op_by_op(arrays, batch):
+        inputs = [tn.upload(x) for x in arrays]
+        inputs = [tn.watch(x) if index in positions else x for index, x in enumerate(inputs)]
+        return tn.download_all(record(inputs, batch))
+
     symbol = tn.symbol("batch")
     placeholders = [
         tn.placeholder(each.dtype or dtype, list(substitute(each.shape, symbol, None)))
         for each in row.inputs
     ]
-    program = tn.compile(placeholders, outputs_and_gradients(placeholders, symbol))
+    program = tn.compile(placeholders, record(placeholders, symbol))
+    return lambda arrays: tn.download_all(tn.run(program, [*map(tn.upload, arrays)])), op_by_op
+
+
+@symbolic_rows
+@pytest.mark.only_on("cpu")
+def test_a_programs_bits_do_not_depend_on_the_sizes_that_came_before(tn, row):
+    (dtype,) = row.tried("f64")
+    run, _ = symbolic_program(tn, row)
+    batches = [row.draw(dtype, batch) for batch in (8, 16, 9, 12, 19)]
+    in_turn = [run(arrays) for arrays in batches]
+    for arrays, results in zip(batches[2:], in_turn[2:]):
+        tn.clear_cache(tn.device, "plans")
+        for got, want in zip(results, run(arrays), strict=True):
+            assert_same_bits(got, want)
+
+
+@symbolic_rows
+def test_one_program_runs_and_differentiates_at_every_batch_size(tn, row):
+    (dtype,) = row.tried("f64")
+    run, op_by_op = symbolic_program(tn, row)
     for batch in (size for size in (0, 1, 7, 64) if size >= row.least_batch):
         arrays = row.draw(dtype, batch)
-        results = tn.download_all(tn.run(program, [*map(tn.upload, arrays)]))
+        results = run(arrays)
         expected = row.expected(arrays, dtype, batch)
-        inputs = [tn.upload(x) for x in arrays]
-        inputs = [tn.watch(x) if index in positions else x for index, x in enumerate(inputs)]
-        expected += tn.download_all(outputs_and_gradients(inputs, batch))[len(expected) :]
+        expected += op_by_op(arrays, batch)[len(expected) :]
         for got, want in zip(results, expected, strict=True):
             # Rounding errors in a sum grow as the root of its length.
             assert_close(got, want, f"batch {batch}", row.slack * max(batch / BATCH, 1) ** 0.5)
