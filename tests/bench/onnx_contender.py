@@ -6,6 +6,7 @@ It prints a line once it has started, and answers each of these with the seconds
     load FILE         loads a model, and makes the first call
     output FILE       saves that call's first output
     run FIRST COUNT   makes so many calls
+    forget_plans      empties Tenon's cache of them
 """
 
 import pickle
@@ -42,9 +43,11 @@ class Tenon:
     def run(self, call: dict[str, int]) -> int:
         self._library.release(self._scope)
         self._scope = self._library.scope_open(self._tn.device)
-        return self._library.run(self._scope, self._program, [call[name] for name in self._names])[
-            0
-        ]
+        inputs = [call[name] for name in self._names]
+        return self._library.run(self._scope, self._program, inputs)[0]
+
+    def forget_plans(self) -> None:
+        self._tn.clear_cache(self._tn.device, "plans")
 
     def download(self, output: int) -> np.ndarray:
         return self._tn.download(output).values
@@ -107,6 +110,9 @@ class Commands:
     def run(self, first: str, count: str) -> None:
         for call in self._calls[int(first) :][: int(count)]:
             self._runtime.run(call)
+
+    def forget_plans(self) -> None:
+        self._runtime.forget_plans()
 
 
 def main() -> None:

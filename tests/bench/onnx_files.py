@@ -13,6 +13,7 @@ from importlib import metadata
 from pathlib import Path
 
 import numpy as np
+import onnx_new_size
 import page
 import report
 from contenders import HERE, TENON, Contender
@@ -87,11 +88,11 @@ def main() -> None:
         "--save", type=Path, metavar="FOLDER", help=f"write {page.PAGE}'s table there"
     )
     arguments = parser.parse_intermixed_args()
+    names = [*(row.name for row in ROWS), onnx_new_size.NAME]
     for wanted in arguments.filters:
-        if not any(wanted in row.name for row in ROWS):
-            parser.error(
-                f"no row matches {wanted}. They are {', '.join(row.name for row in ROWS)}."
-            )
+        if not any(wanted in name for name in names):
+            parser.error(f"no row matches {wanted}. They are {', '.join(names)}.")
+    chosen = [name for name in names if any(part in name for part in arguments.filters or [""])]
     around = arguments.save and page.text_around_figures(arguments.save, BEGIN)
 
     threads = len(os.sched_getaffinity(0))
@@ -102,12 +103,17 @@ def main() -> None:
     print(heading, page.markdown(COLUMNS, []), sep="\n\n")
     lines = []
     for row in ROWS:
-        if any(wanted in row.name for wanted in arguments.filters or [""]):
+        if row.name in chosen:
             with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
                 lines.append(measure(row, threads, Path(folder), running))
             print("|", " | ".join(lines[-1]), "|", flush=True)
+    parts = [heading, page.markdown(COLUMNS, lines)]
+    if onnx_new_size.NAME in chosen:
+        with tempfile.TemporaryDirectory() as folder:
+            parts.append(onnx_new_size.sentence(threads, Path(folder)))
+        print(f"\n{parts[-1]}")
     if around:
-        figures = "\n\n".join([BEGIN, heading, page.markdown(COLUMNS, lines), page.END])
+        figures = "\n\n".join([BEGIN, *parts, page.END])
         (arguments.save / page.PAGE).write_text(figures.join(around), encoding="utf-8")
 
 
