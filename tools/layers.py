@@ -9,6 +9,8 @@ ROOT = Path(__file__).resolve().parent.parent
 # lib/meson.build lists the folders in order.
 ORDER = re.findall(r"'(\w+)/unity.cpp'", (ROOT / "lib/meson.build").read_text())
 BACKEND_MAY_USE = {"base", "memory", "graph", "plan", "kernels"}
+# A back end opens the CPU's, for the primitives that it runs on the host.
+HOST_BACKEND = "backend/cpu/cpu_backend.h"
 INCLUDE = re.compile(r'\s*#\s*(?:include|define HWY_TARGET_INCLUDE)\s+"([^"]+/[^"]+)"')
 
 
@@ -34,6 +36,8 @@ def violations(path: Path) -> Iterator[str]:
     name = path.relative_to(ROOT).as_posix()
     for number, line in enumerate(path.read_text().splitlines(), start=1):
         match = INCLUDE.match(line)
+        if match and match[1] == HOST_BACKEND and layer_of(name).startswith("backend/"):
+            continue
         if match and not may_include(layer_of(name), layer_of(match[1])):
             yield f"{name}:{number}: {layer_of(name)} may not include {match[1]}"
 

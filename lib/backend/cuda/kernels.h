@@ -72,5 +72,7 @@ void add_sort(Launches& launches, const Sort& sort);
 
 // runtime/
 KernelBuilder<> build_custom, build_control;
+// Runs the CPU's kernel, for a row with dense inputs and no epilogue.
+KernelBuilder<> build_on_host;
 
 }  // namespace tenon::cuda

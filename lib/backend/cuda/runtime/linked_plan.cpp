@@ -49,7 +49,7 @@ std::unique_ptr<Kernel> LinkedPlan::build(const Group& group, Libraries& librari
 }
 
 // An output that is also another result must be poisoned by a failure, and so cannot be the buffer
-// that a variable keeps.
+// that a variable keeps. A step on the host lets other runs onto the queue, and may fail there.
 void LinkedPlan::choose_outputs(Plan& plan) {
   std::vector<int> uses(plan.outputs.size());
   for (uint32_t slot : plan.results) {
@@ -63,7 +63,7 @@ void LinkedPlan::choose_outputs(Plan& plan) {
     Plan::Output& output = plan.outputs[i];
     falls_back.push_back(output.replaces >= 0 && uses[i] == 1);
     updates_variables |= output.replaces >= 0;
-    if (!falls_back.back()) output.overwrites = -1;
+    if (!falls_back.back() || calls_back) output.overwrites = -1;
   }
 }
 

@@ -95,7 +95,7 @@ class Run {
 
   // After a cancellation or a failed launch, leaves the variables as they were or loses the device.
   void abandon(size_t next) {
-    // Without the lock, a callback has failed. A plan that has one overwrites nothing.
+    // Without the lock, a step on the host has failed. A plan that has one overwrites nothing.
     if (!lock_.owns_lock()) return;
     bool in_place = false;
     for (size_t i = 0; i < plan_.outputs.size(); ++i) in_place |= is_in_place(i);
