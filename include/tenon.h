@@ -396,6 +396,27 @@ enum {
   TN_SCATTER_MIN = 3,
 };
 
+/* A norm of matrices. */
+typedef int32_t tn_norm_order;
+enum {
+  /* The root of the sum of the squared magnitudes. */
+  TN_NORM_ORDER_FROBENIUS = 0,
+  /* The sum of the singular values. */
+  TN_NORM_ORDER_NUCLEAR = 1,
+  /* The largest sum of a column's magnitudes. */
+  TN_NORM_ORDER_ONE = 2,
+  /* The largest singular value. */
+  TN_NORM_ORDER_TWO = 3,
+  /* The largest sum of a row's magnitudes. */
+  TN_NORM_ORDER_INFINITY = 4,
+  /* The smallest sum of a column's magnitudes. */
+  TN_NORM_ORDER_MINUS_ONE = 5,
+  /* The smallest singular value. */
+  TN_NORM_ORDER_MINUS_TWO = 6,
+  /* The smallest sum of a row's magnitudes. */
+  TN_NORM_ORDER_MINUS_INFINITY = 7,
+};
+
 /* How a value is read between elements. */
 typedef int32_t tn_interpolation;
 enum {
@@ -1772,6 +1793,98 @@ tn_tensor tn_dot_general(tn_scope scope, tn_tensor a, tn_tensor b, const int64_t
 /* The sum of products that `equation` describes in NumPy's notation, such as `bij,bjk->bik`.
  * Operands are contracted in pairs, in an order that keeps what lies between small. */
 tn_tensor tn_einsum(tn_scope scope, const tn_tensor* operands, size_t count, const char* equation);
+
+/* ==== Linear algebra ====
+ *
+ * Factorisations and solvers for f32, f64 and complex matrices, with PyTorch's conventions. The
+ * last two axes of an operand are a matrix, and the others are a batch. */
+
+/* The lower triangle `l` for which `a` is `l` times its adjoint, or with `upper` that adjoint.
+ * Only the same triangle of `a` is read. Computing it fails unless `a` is positive definite. */
+tn_tensor tn_cholesky(tn_scope scope, tn_tensor a, int32_t upper);
+
+/* `cholesky` that never fails. The i32 `info` is 0, or else the order of the first leading minor
+ * that is not positive definite, and that matrix's factor is then NaN. */
+tn_error tn_cholesky_ex(tn_scope scope, tn_tensor a, int32_t upper, tn_tensor* factor,
+                        tn_tensor* info);
+
+/* The solution of `a x = b` for matrices `b`, given the `factor` that `cholesky` made of `a`. */
+tn_tensor tn_cholesky_solve(tn_scope scope, tn_tensor b, tn_tensor factor, int32_t upper);
+
+/* The solution of `a x = b`, or without `left` of `x a = b`, for matrices `b`. Only one triangle
+ * of `a` is read, and with `unitriangular` its diagonal counts as ones. Computing it fails if
+ * that diagonal holds a 0. */
+tn_tensor tn_solve_triangular(tn_scope scope, tn_tensor a, tn_tensor b, int32_t upper, int32_t left,
+                              int32_t unitriangular);
+
+/* A permutation matrix, a lower triangle with a diagonal of ones, and an upper triangle, whose
+ * product is `a`. That may be rectangular or singular. */
+tn_error tn_lu(tn_scope scope, tn_tensor a, tn_tensor* permutation, tn_tensor* lower,
+               tn_tensor* upper);
+
+/* The solution of `a x = b`. `b` holds vectors if it has one axis, or the shape of `a` without
+ * its last, and otherwise matrices. Batches broadcast. Computing it fails if `a` is singular. */
+tn_tensor tn_solve(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* `solve` that never fails. The i32 `info` is 0, or else counts from 1 to the first pivot that
+ * is 0, and that matrix's solution is then not finite. */
+tn_error tn_solve_ex(tn_scope scope, tn_tensor a, tn_tensor b, tn_tensor* solution,
+                     tn_tensor* info);
+
+/* The inverse of `a`. Computing it fails if `a` is singular. */
+tn_tensor tn_inv(tn_scope scope, tn_tensor a);
+
+/* `inv` that never fails, with the `info` of `solve_ex`. */
+tn_error tn_inv_ex(tn_scope scope, tn_tensor a, tn_tensor* inverse, tn_tensor* info);
+
+/* The determinant of `a`. */
+tn_tensor tn_det(tn_scope scope, tn_tensor a);
+
+/* The sign of the determinant, and the logarithm of its magnitude. They are 0 and `-inf` for a
+ * singular matrix. */
+tn_error tn_slogdet(tn_scope scope, tn_tensor a, tn_tensor* sign, tn_tensor* logabsdet);
+
+/* Orthonormal columns `q` and an upper triangle `r`, whose product is `a`. With `complete`, `q`
+ * is square even if `a` is tall. */
+tn_error tn_qr(tn_scope scope, tn_tensor a, int32_t complete, tn_tensor* q, tn_tensor* r);
+
+/* The shortest `x` that minimises the length of `a x - b`, and the i64 rank of `a`. `b` is as in
+ * `solve`. Singular values up to `rcond` times the largest count as 0. A negative `rcond` means
+ * the type's epsilon times the longer side of `a`. */
+tn_error tn_lstsq(tn_scope scope, tn_tensor a, tn_tensor b, double rcond, tn_tensor* solution,
+                  tn_tensor* rank);
+
+/* The pseudoinverse of `a`. Singular values up to `atol`, or up to `rtol` times the largest,
+ * count as 0. A negative `rtol` means the default of `lstsq`, or 0 if `atol` is positive. */
+tn_tensor tn_pinv(tn_scope scope, tn_tensor a, double atol, double rtol);
+
+/* The real, ascending eigenvalues of a Hermitian matrix, and orthonormal eigenvectors as
+ * columns. Only the lower triangle is read, or with `upper` the upper. */
+tn_error tn_eigh(tn_scope scope, tn_tensor a, int32_t upper, tn_tensor* values, tn_tensor* vectors);
+
+/* The values of `eigh`, for less work. */
+tn_tensor tn_eigvalsh(tn_scope scope, tn_tensor a, int32_t upper);
+
+/* The eigenvalues of any square matrix, in no particular order, and eigenvectors of length 1 as
+ * columns. Both are complex. */
+tn_error tn_eig(tn_scope scope, tn_tensor a, tn_tensor* values, tn_tensor* vectors);
+
+/* The values of `eig`, for less work. */
+tn_tensor tn_eigvals(tn_scope scope, tn_tensor a);
+
+/* Orthonormal columns `u`, real, descending singular values `s` and orthonormal rows `vh`, for
+ * which `a` is `u diag(s) vh`. With `full_matrices`, more vectors make `u` and `vh` square. */
+tn_error tn_svd(tn_scope scope, tn_tensor a, int32_t full_matrices, tn_tensor* u, tn_tensor* s,
+                tn_tensor* vh);
+
+/* The values of `svd`, for less work. */
+tn_tensor tn_svdvals(tn_scope scope, tn_tensor a);
+
+/* The exponential of a square matrix. */
+tn_tensor tn_matrix_exp(tn_scope scope, tn_tensor a);
+
+/* A norm of each matrix. */
+tn_tensor tn_matrix_norm(tn_scope scope, tn_tensor a, tn_norm_order order, int32_t keepdims);
 
 /* ==== Activations ====
  *

@@ -18,6 +18,7 @@ sources += files(
   'capi/shims/unity.cpp',
   'capi/table.cpp',  # Apart, so that a test can link a smaller table in its place.
   'backend/cpu/unity.cpp',
+  'backend/cpu/linalg/unity.cpp',
 )
 
 cuda_sources = [

@@ -12,6 +12,8 @@ sources += files(
   'conv.cpp',
   'large_angle.cpp',
   'levels.cpp',
+  'linalg_lanes.cpp',
+  'linalg_rows.cpp',
   'machine_arithmetic.cpp',
   'machine_conversions.cpp',
   'machine_functions.cpp',

@@ -5,7 +5,9 @@
 #include "autodiff/rules.h"
 #include "graph/closure.h"
 #include "ops/control.h"
+#include "ops/create.h"
 #include "ops/elementwise.h"
+#include "ops/matrices.h"
 #include "ops/reduce.h"
 #include "ops/shape.h"
 
@@ -17,6 +19,14 @@ bool takes_gradient(const Tensor& x) { return is_differentiable(x.dtype()) && !x
 // Selecting drops the gradient where `counts` is false, even if it is NaN.
 Tensor with_gradient_where(const Tensor& counts, const Tensor& x) {
   return ops::where(counts, x, stop_gradient(x));
+}
+
+// An identity is neither refused nor turned into NaN, whatever the primitive.
+Tensor identities_where_unused(const Batch& batch, const Tensor& matrices) {
+  Tensor is_used = batch.is_batched(0) ? for_each_example(batch.mask, matrices.rank())
+                                       : ops::any_all(batch.mask);
+  return ops::where(is_used, matrices,
+                    ops::eye(ops::rows_of(matrices), ops::columns_of(matrices), matrices.dtype()));
 }
 
 // The batched arguments have been masked, so what is left is where an example meets a tensor that
@@ -39,7 +49,9 @@ Tensors masked_rule(const Batch& batch, bool any_batched) {
     if (!batch.is_batched(i) || !takes_gradient(inputs[i])) continue;
     inputs[i] = ops::where(for_each_example(batch.mask, inputs[i].rank()), inputs[i], 0);
   }
-  if (can_fail(node.primitive) && node.primitive != Primitive::kCustom) {
+  if (is_linalg(node.primitive)) {
+    if (zeroes || can_fail(node.primitive)) inputs[0] = identities_where_unused(batch, inputs[0]);
+  } else if (can_fail(node.primitive) && node.primitive != Primitive::kCustom) {
     size_t index = node.primitive == Primitive::kDynamicUpdateSlice ? 2 : 1;
     Tensor indices = batch.batched(index);
     inputs[index] = ops::where(for_each_example(batch.mask, indices.rank()), indices, 0);

@@ -6,7 +6,7 @@
 namespace tenon {
 
 // Each argument and each result has its parameter's or result's own rank, or is batched: see Batch.
-// The examples that `mask` leaves out raise no index error, and add nothing to any gradient.
+// The examples that `mask` leaves out raise no error, and add nothing to any gradient.
 Tensors call_batched(const Function& function, TensorSpan arguments, int64_t size,
                      const Tensor& mask = {});
 

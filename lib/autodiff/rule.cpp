@@ -8,6 +8,7 @@
 #include "ops/attention_definition.h"
 #include "ops/elementwise.h"
 #include "ops/integer_product.h"
+#include "ops/matrices.h"
 #include "ops/quantized.h"
 #include "ops/reduce.h"
 #include "ops/statistics.h"
@@ -84,6 +85,22 @@ Tensors decompose_attention(const Node& fused, TensorSpan inputs) {
 
 Tensors decompose_attention_gradient(const Node& fused, TensorSpan inputs) {
   return spell_attention_gradient({inputs, fused.get<attr::Attention>()});
+}
+
+Tensors decompose_lu_solve(const Node& fused, TensorSpan inputs) {
+  return {spell_lu_solve(inputs, fused.get<attr::LuSolve>())};
+}
+
+Tensors decompose_svd_solve(const Node& /*fused*/, TensorSpan inputs) {
+  return {spell_svd_solve(inputs)};
+}
+
+Tensors decompose_determinant(const Node& fused, TensorSpan inputs) {
+  return spell_determinant(inputs, fused.get<attr::Determinant>());
+}
+
+Tensors decompose_matrix_exp(const Node& /*fused*/, TensorSpan inputs) {
+  return {spell_matrix_exp(inputs[0])};
 }
 
 Tensors decompose_recompute(const Node& fused, TensorSpan inputs) {
@@ -171,6 +188,17 @@ constexpr PrimitiveTable<Rules> kRules = {
     {Primitive::kRmsNorm, norm_rule, batch_norm_rows, decompose_rms_norm},
     {Primitive::kAttention, attention_rule, batch_attention, decompose_attention},
     {Primitive::kAttentionGradient, decomposed_rule, batch_attention, decompose_attention_gradient},
+    {Primitive::kCholesky, cholesky_rule, batch_matrices},
+    {Primitive::kLu, lu_rule, batch_matrices},
+    {Primitive::kTriangularSolve, triangular_solve_rule, batch_solve},
+    {Primitive::kQr, qr_rule, batch_matrices},
+    {Primitive::kEigh, eigh_rule, batch_matrices},
+    {Primitive::kEig, eig_rule, batch_matrices},
+    {Primitive::kSvd, svd_rule, batch_matrices},
+    {Primitive::kLuSolve, lu_solve_rule, batch_solve, decompose_lu_solve},
+    {Primitive::kSvdSolve, svd_solve_rule, batch_solve, decompose_svd_solve},
+    {Primitive::kDeterminant, determinant_rule, batch_matrices, decompose_determinant},
+    {Primitive::kMatrixExp, matrix_exp_rule, batch_matrices, decompose_matrix_exp},
     {Primitive::kQuantized, no_rule, no_batch_rule, decompose_quantized},
     {Primitive::kDequantize, no_rule, batch_alike},
     {Primitive::kBlockProduct, block_product_rule, batch_alike, decompose_block_product},

@@ -20,6 +20,8 @@ ReverseRule conv_rule, conv_input_rule, conv_weight_rule, reduce_window_rule, sp
 ReverseRule concatenate_rule, pad_rule, dynamic_slice_rule, dynamic_update_slice_rule, gather_rule,
     scatter_rule;
 ReverseRule attention_rule;
+ReverseRule cholesky_rule, lu_rule, triangular_solve_rule, qr_rule, eigh_rule, eig_rule, svd_rule;
+ReverseRule lu_solve_rule, svd_solve_rule, determinant_rule, matrix_exp_rule;
 ReverseRule scan_loop_rule, while_loop_rule, cond_rule, recompute_rule;
 // Of any fused primitive, by differentiating its decomposition.
 ReverseRule decomposed_rule;
@@ -34,6 +36,7 @@ BatchRule batch_alike, batch_check_size, batch_elementwise, batch_along, batch_r
 BatchRule batch_reshape, batch_permute, batch_broadcast, batch_slice, batch_diagonal, batch_strided;
 BatchRule batch_arg_reduce, batch_sort, batch_pad, batch_random_bits, batch_norm_rows, batch_saved;
 BatchRule batch_dot, batch_conv, batch_conv_weight, batch_window, batch_attention;
+BatchRule batch_matrices, batch_solve;
 BatchRule batch_gather, batch_scatter, batch_dynamic_slice, batch_dynamic_update_slice;
 BatchRule batch_scan_loop, batch_while_loop, batch_cond, batch_recompute, batch_custom;
 // Of any fused primitive, by batching its decomposition.

@@ -11,6 +11,7 @@
 #include "autodiff/dot_rule.cpp"
 #include "autodiff/elementwise_rule.cpp"
 #include "autodiff/index_rules.cpp"
+#include "autodiff/linalg_rules.cpp"
 #include "autodiff/loop_rule.cpp"
 #include "autodiff/norm_rule.cpp"
 #include "autodiff/reduce_rule.cpp"

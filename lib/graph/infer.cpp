@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/index_label.h"
+#include "graph/linalg.h"
 #include "graph/sizes.h"
 
 namespace tenon {
@@ -201,6 +202,79 @@ Types infer_attention_gradient(const Node& node) {
     types.push_back({operand(node, 0).dtype, {shape[0], shape[2], shape[1], shape[3]}});
   }
   return types;
+}
+
+// The matrices of a node's first input.
+struct MatrixStack {
+  explicit MatrixStack(const Node& node) : dtype(operand(node, 0).dtype) {
+    IntSpan shape = operand(node, 0).shape;
+    expect(shape.size() >= 2, node, "an operand that holds no matrices");
+    leading = shape.first(shape.size() - 2);
+    rows = shape[shape.size() - 2];
+    columns = shape.back();
+  }
+
+  // The type that has `sizes` for each matrix.
+  Type each(DType element, const Ints& sizes = {}) const {
+    Type type = {element, leading};
+    type.shape.append(sizes);
+    return type;
+  }
+  // How many vectors a basis has along a side.
+  int64_t vectors(Basis basis, int64_t side) const {
+    return basis == Basis::kComplete ? side : dims::min(rows, columns);
+  }
+
+  DType dtype;
+  IntSpan leading;
+  int64_t rows;
+  int64_t columns;
+};
+
+Types like_last_operand(const Node& node) { return {operand(node, node.inputs.size() - 1)}; }
+
+Types infer_cholesky(const Node& node) {
+  return {operand(node, 0), MatrixStack(node).each(DType::kI32)};
+}
+
+Types infer_lu(const Node& node) {
+  MatrixStack a(node);
+  return {operand(node, 0), a.each(DType::kI64, {a.rows}), a.each(DType::kI32),
+          a.each(DType::kI32)};
+}
+
+Types infer_qr(const Node& node) {
+  MatrixStack a(node);
+  int64_t count = a.vectors(node.get<attr::Vectors>().basis, a.rows);
+  return {a.each(a.dtype, {a.rows, count}), a.each(a.dtype, {count, a.columns})};
+}
+
+Types infer_eigen(const Node& node) {
+  MatrixStack a(node);
+  bool is_general = node.primitive == Primitive::kEig;
+  Type values = a.each(is_general ? DType::kComplex128 : real_type(a.dtype), {a.rows});
+  if (node.get<attr::Vectors>().basis == Basis::kNone) return {values};
+  return {values, a.each(is_general ? DType::kComplex128 : a.dtype, {a.rows, a.rows})};
+}
+
+Types infer_svd(const Node& node) {
+  MatrixStack a(node);
+  Basis basis = node.get<attr::Vectors>().basis;
+  Type values = a.each(real_type(a.dtype), {dims::min(a.rows, a.columns)});
+  if (basis == Basis::kNone) return {values};
+  return {values, a.each(a.dtype, {a.rows, a.vectors(basis, a.rows)}),
+          a.each(a.dtype, {a.vectors(basis, a.columns), a.columns})};
+}
+
+Types infer_svd_solve(const Node& node) {
+  MatrixStack u(node);
+  return {u.each(u.dtype, {operand(node, 2).shape.back(), operand(node, 4).shape.back()})};
+}
+
+Types infer_determinant(const Node& node) {
+  MatrixStack a(node);
+  if (!node.get<attr::Determinant>().logarithmic) return {a.each(a.dtype)};
+  return {a.each(a.dtype), a.each(real_type(a.dtype))};
 }
 
 Types infer_quantized(const Node& node) {

@@ -32,6 +32,7 @@ inline constexpr Set kStopsGradients = 1 << 9;
 inline constexpr Set kConvolution = 1 << 10;
 inline constexpr Set kHasBodies = 1 << 11;     // Its attributes hold functions.
 inline constexpr Set kStaysPending = 1 << 12;  // It never gets a buffer, and so keeps its inputs.
+inline constexpr Set kLinalg = 1 << 13 | kAnchor | kCostly;  // Its first input holds matrices.
 // It runs plans of its own. A cancellation may stop one, so it counts as able to fail.
 inline constexpr Set kControl = kHasBodies | kAnchor | kCostly | kCanFail;
 
@@ -56,6 +57,7 @@ constexpr bool is_costly(Primitive primitive) { return has_traits(primitive, tra
 constexpr bool is_fused(Primitive primitive) { return has_traits(primitive, trait::kFused); }
 constexpr bool can_fail(Primitive primitive) { return has_traits(primitive, trait::kCanFail); }
 constexpr bool is_conv(Primitive primitive) { return has_traits(primitive, trait::kConvolution); }
+constexpr bool is_linalg(Primitive primitive) { return has_traits(primitive, trait::kLinalg); }
 constexpr bool has_bodies(Primitive primitive) { return has_traits(primitive, trait::kHasBodies); }
 constexpr bool is_control(Primitive primitive) { return has_traits(primitive, trait::kControl); }
 constexpr bool stays_pending(Primitive primitive) {

@@ -12,6 +12,17 @@ enum class ScatterMode : int32_t {
   kMin = 3,
 };
 
+enum class NormOrder : int32_t {
+  kFrobenius = 0,
+  kNuclear = 1,
+  kOne = 2,
+  kTwo = 3,
+  kInfinity = 4,
+  kMinusOne = 5,
+  kMinusTwo = 6,
+  kMinusInfinity = 7,
+};
+
 enum class Interpolation : int32_t {
   kNearest = 0,
   kLinear = 1,

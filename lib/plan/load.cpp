@@ -28,6 +28,11 @@ double multiply_adds(const Group& group) {
     const Shape& keys = group.inputs[1].shape;
     return products * count_of(group.inputs[0]) * static_cast<double>(keys[keys.size() - 2]);
   };
+  // It takes about as long as so many products of its operand's size.
+  auto factorisation = [&](double products) {
+    IntSpan sides = IntSpan(group.inputs[0].shape).last(2);
+    return products * count_of(group.inputs[0]) * static_cast<double>(std::min(sides[0], sides[1]));
+  };
   switch (group.primitive) {
     case Primitive::kDot: {
       std::optional<Operand> a =
@@ -47,6 +52,17 @@ double multiply_adds(const Group& group) {
       return attention(2);
     case Primitive::kAttentionGradient:
       return attention(5);
+    case Primitive::kTriangularSolve:
+      return count_of(group.inputs[0]) * static_cast<double>(group.inputs[1].shape.back());
+    case Primitive::kCholesky:
+    case Primitive::kLu:
+    case Primitive::kQr:
+      return factorisation(1);
+    case Primitive::kEigh:
+    case Primitive::kSvd:
+      return factorisation(8);
+    case Primitive::kEig:
+      return factorisation(100);
     default:
       return 0;
   }

@@ -27,6 +27,26 @@ namespace {
 
 }  // namespace
 
+void refuse_matrix(MatrixCheck check, IntSpan batch, int64_t entry, int64_t info) {
+  Ints index(batch.size());
+  for (size_t axis = batch.size(); axis-- > 0; entry /= batch[axis]) {
+    index[axis] = entry % batch[axis];
+  }
+  std::string place = batch.empty() ? "" : concat(index);
+  using enum MatrixCheck;
+  if (check == kCholesky) {
+    fail(Code::kInvalidArgument, "cholesky: a", place,
+         " is not positive definite, from its leading minor of order ", info);
+  }
+  if (check == kSolve || check == kInv) {
+    fail(Code::kInvalidArgument, check == kInv ? "inv" : "solve", ": a", place,
+         " is singular: the pivot of column ", info - 1, " is 0");
+  }
+  fail(Code::kInvalidArgument,
+       check == kCholeskySolve ? "cholesky_solve: factor" : "solve_triangular: a", place,
+       " is singular: element ", info - 1, " of its diagonal is 0");
+}
+
 void refuse_index(const IndexError& bad) {
   using enum IndexLabel;
   switch (bad.label) {

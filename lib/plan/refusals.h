@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "graph/index_label.h"
+#include "graph/linalg.h"
 
 namespace tenon {
 
@@ -21,6 +22,9 @@ struct IndexError {
 
 // Throws the error, in the terms of the op that was recorded.
 [[noreturn]] void refuse_index(const IndexError& bad);
+
+// Throws for matrix number `entry` of a batch of that shape, which broke down at `info`.
+[[noreturn]] void refuse_matrix(MatrixCheck check, IntSpan batch, int64_t entry, int64_t info);
 
 // `meaning` is such as "flushing subnormals".
 inline bool checked_switch(int64_t value, const char* meaning) {

@@ -33,7 +33,19 @@ COMPLEX_ROWS = [
 ]
 # This one is an update of a variable.
 UPDATE_ROWS = ["random_next-1"]
-SAVED = {name: row for name, row in ROWS.items() if name not in COMPLEX_ROWS + UPDATE_ROWS}
+# ONNX lacks most of linear algebra. This is what the refusal of each such op names.
+LACKED = {
+    **{op: op for op in ("cholesky", "cholesky_solve", "solve_triangular", "lu", "solve", "inv")},
+    **{op: op for op in ("slogdet", "qr", "lstsq", "pinv", "eigh", "svd")},
+    **{"cholesky_ex": "cholesky", "solve_ex": "solve", "inv_ex": "inv", "eigvalsh": "eigh"},
+    **{"svdvals": "svd", "eig": "complex", "eigvals": "complex"},
+}
+LACKED_ROWS = {name: LACKED[row.op] for name, row in ROWS.items() if row.op in LACKED}
+LACKED_ROWS["matrix_norm-3"] = "svd"
+REFUSED = [*COMPLEX_ROWS, *UPDATE_ROWS, *LACKED_ROWS]
+SAVED = {name: row for name, row in ROWS.items() if name not in REFUSED}
+# The gradient of a determinant is an inverse.
+WITH_GRADIENT = [name for name, row in SAVED.items() if row.has_gradient and row.op != "det"]
 # It takes an f64 Erf for any type of result.
 F64_INSIDE = ["truncated_normal"]
 # ONNX Runtime's exp, tanh and the like are less exact than the table asks Tenon's to be.
@@ -99,7 +111,7 @@ def test_a_saved_row_keeps_its_values(tn, path, name):
         check_saved(tn, path, row, tn.compile(inputs, row.record(tn, inputs, batch)), trials)
 
 
-@pytest.mark.parametrize("name", [name for name, row in SAVED.items() if row.has_gradient])
+@pytest.mark.parametrize("name", WITH_GRADIENT)
 def test_a_saved_gradient_keeps_its_values(tn, path, name):
     row, dtype = ROWS[name], types_of(name)[0]
     inputs, batch, _ = placeholders(tn, row, dtype)
@@ -137,6 +149,15 @@ def test_a_row_with_complex_numbers_is_refused(tn, path, name):
     program = tn.compile(inputs, ROWS[name].record(tn, inputs, batch))
     with pytest.raises(TenonError, match=r"complex\d+, and ONNX has no arithmetic on complex"):
         tn.program_save(program, str(path))
+
+
+@pytest.mark.parametrize("name", LACKED_ROWS)
+def test_a_row_that_onnx_lacks_is_refused_by_name(tn, path, name):
+    inputs, batch, _ = placeholders(tn, ROWS[name], "f32")
+    program = tn.compile(inputs, ROWS[name].record(tn, inputs, batch))
+    with pytest.raises(TenonError, match=rf"\b{LACKED_ROWS[name]}\b.*") as failure:
+        tn.program_save(program, str(path))
+    assert failure.value.code == tn.UNSUPPORTED
 
 
 def test_the_row_that_updates_is_refused(tn, path):

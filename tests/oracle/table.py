@@ -42,6 +42,7 @@ class Input:
     draw: Callable  # Given a generator, a shape and a type.
     dtype: str | None = None  # None for the type that the mode is trying.
     differentiate: bool = True
+    unstretched: int = 0  # How many last axes no mode may broadcast, which would lower the rank.
 
 
 def data(*shape, low=-3, high=3, dtype=None, differentiate=True):

@@ -97,6 +97,7 @@ def test_broadcast_views_agree_with_numpy(tn, row, axis):
     arrays, tensors = [], []
     for spec, x in zip(row.inputs, row.draw(dtype)):
         stretches = not spec.dtype and x.shape and x.values.size
+        stretches = stretches and axis % len(x.shape) < len(x.shape) - spec.unstretched
         thin = array(np.take(x.values, [0], axis), dtype) if stretches else x
         arrays.append(array(np.broadcast_to(thin.values, x.shape), x.dtype))
         tensors.append(tn.broadcast_to(tn.upload(thin), list(x.shape)))

@@ -18,6 +18,11 @@ run_bench() {
     SMOLLM=$(fetch_chat "$smollm") && export SMOLLM
     exec "$llama/bin/python" tests/bench/language.py "$@"
   fi
+  if [ "${1:-}" = linalg ]; then
+    shift
+    need_peers
+    PYTHONPATH=$root exec "$peers/bin/python" tests/bench/linalg.py "$@"
+  fi
   if [ "${1:-}" = onnx ]; then
     shift
     need_onnx_models

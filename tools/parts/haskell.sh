@@ -44,6 +44,11 @@ run_example_pinn() {
   cd "$CALLER" && example pinn "$@"
 }
 
+run_example_gp() {
+  prepare
+  cd "$CALLER" && example gp "$@"
+}
+
 run_example_hmc() {
   prepare
   example hmc
@@ -56,10 +61,17 @@ run_bench() {
 
 suite() { cabal_at "$1" test -v1 --test-show-details=direct "tenon:test:$2"; }
 
+is_xml() { "$python" -c 'import sys, xml.dom.minidom as xml; xml.parse(sys.argv[1])' "$1"; }
+
 pinn_is_within_a_hundredth() {
   example pinn "$outside/pinn.svg" |
     awk '{ print } /^largest error: 0\.00/ { met = 1 } END { exit !met }' &&
-    "$python" -c 'import sys, xml.dom.minidom as xml; xml.parse(sys.argv[1])' "$outside/pinn.svg"
+    is_xml "$outside/pinn.svg"
+}
+
+gp_finds_the_noise() {
+  example gp "$outside/gp.svg" |
+    awk '{ print } /^noise: 0\.0[6-9]/ { met = 1 } END { exit !met }' && is_xml "$outside/gp.svg"
 }
 
 hmc_is_within_a_tenth() {
@@ -95,6 +107,7 @@ run_release() {
   step simulated_if_built suite O2 threaded
   step demo_matches_c
   step pinn_is_within_a_hundredth
+  step gp_finds_the_noise
   step hmc_is_within_a_tenth
   step trains_with_an_installed_library
 }

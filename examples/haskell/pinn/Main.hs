@@ -88,8 +88,8 @@ solve file cpu = do
       found = zip (T.toList t) (T.toList (u t))
       worst = maximum [abs (y - exact x) | (x, y) <- found]
   writeFile file . plot (printf "u'' + 4 u' + 400 u = 0: the largest error is %.1e" worst) $
-    [ Curve "exact" "stroke='#b8c4d0' stroke-width='7'" [(x, exact x) | (x, _) <- found],
-      Curve "network" "stroke='#c0392b' stroke-width='2' stroke-dasharray='7 4'" found
+    [ Curve "exact" (Line "stroke='#b8c4d0' stroke-width='7'") [(x, exact x) | (x, _) <- found],
+      Curve "network" (Line "stroke='#c0392b' stroke-width='2' stroke-dasharray='7 4'") found
     ]
   printf "largest error: %.6f\nplot: %s\n" worst file
 

@@ -50,6 +50,18 @@ constexpr KernelTable<KernelRow<KernelBuilder<>>> kKernels = {
     {Primitive::kAttentionGradient, build_attention_gradient, any_strides, Epilogue::kNone,
      has_elements},
 
+    {Primitive::kCholesky, build_linalg},
+    {Primitive::kLu, build_linalg},
+    {Primitive::kTriangularSolve, build_linalg},
+    {Primitive::kQr, build_linalg},
+    {Primitive::kEigh, build_linalg},
+    {Primitive::kEig, build_linalg},
+    {Primitive::kSvd, build_linalg},
+    {Primitive::kLuSolve, kDecompose},
+    {Primitive::kSvdSolve, kDecompose},
+    {Primitive::kDeterminant, kDecompose},
+    {Primitive::kMatrixExp, kDecompose},
+
     {Primitive::kConcatenate, with<build_transfers, concatenate_transfers>, any_strides},
     {Primitive::kPad, with<build_transfers, pad_transfers>, any_strides},
     {Primitive::kGather, with<build_gather, gather_indexing>, any_strides},

@@ -50,6 +50,18 @@ constexpr KernelTable<KernelRow<KernelBuilder<>, Properties>> kKernels = {
     {Primitive::kAttentionGradient, listed<build_attention, Pass::kInputGradient>, any_strides,
      Epilogue::kNone, with<suits_attention, Pass::kInputGradient>},
 
+    {Primitive::kCholesky, build_on_host},
+    {Primitive::kLu, build_on_host},
+    {Primitive::kTriangularSolve, build_on_host},
+    {Primitive::kQr, build_on_host},
+    {Primitive::kEigh, build_on_host},
+    {Primitive::kEig, build_on_host},
+    {Primitive::kSvd, build_on_host},
+    {Primitive::kLuSolve, kDecompose},
+    {Primitive::kSvdSolve, kDecompose},
+    {Primitive::kDeterminant, kDecompose},
+    {Primitive::kMatrixExp, kDecompose},
+
     {Primitive::kConcatenate, listed<build_transfers, concatenate_transfers>, any_strides},
     {Primitive::kPad, listed<build_transfers, pad_transfers>, any_strides},
     {Primitive::kGather, listed<build_gather, gather_indexing>, any_strides},

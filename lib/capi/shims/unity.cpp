@@ -14,6 +14,7 @@
 #include "capi/shims/initializers.cpp"
 #include "capi/shims/inspection.cpp"
 #include "capi/shims/layers.cpp"
+#include "capi/shims/linalg.cpp"
 #include "capi/shims/logic.cpp"
 #include "capi/shims/losses.cpp"
 #include "capi/shims/norms.cpp"

@@ -6,11 +6,8 @@
 #include "onnx/ops/integer_layers.h"
 #include "ops/assemble.h"
 #include "ops/contract.h"
-#include "ops/control.h"
-#include "ops/create.h"
 #include "ops/elementwise.h"
-#include "ops/index.h"
-#include "ops/reduce.h"
+#include "ops/linalg.h"
 #include "ops/shape.h"
 
 namespace tenon::onnx {
@@ -53,30 +50,11 @@ Results einsum(const OnnxNode& node) {
   return ops::cast(ops::einsum(node.inputs(), equation[0], node.choices()), node.input(0).dtype());
 }
 
-// Gaussian elimination with partial pivoting. The state is the matrices and their pivots' product.
 Results determinant(const OnnxNode& node) {
   const Tensor& x = node.input(0);
   if (x.rank() < 2) fail(Code::kShapeMismatch, "it needs two axes or more");
-  int64_t size = x.shape().back();
-  node.recorder().assume_equal(x.shape()[x.rank() - 2], size);
-  Shape batch(IntSpan(x.shape()).first(x.rank() - 2));
-  Tensor matrices = ops::reshape(ops::cast(x, DType::kF64), {element_count(batch), size, size});
-  Tensor rows = ops::iota({1, size, 1}, 1);
-  auto eliminate = [&](TensorSpan own) {
-    Tensor step = ops::reshape(own[2], {1, 1, 1});
-    Tensor sizes = ops::abs(ops::take_along_axis(own[0], step, 2));
-    Tensor best = ops::argmax(ops::where(ops::lt(rows, step), -1, sizes), 1, ops::kKeepDims);
-    Tensor lead = ops::take_along_axis(own[0], best, 1);
-    Tensor swapped = ops::where(ops::eq(rows, best), ops::take_along_axis(own[0], step, 1), own[0]);
-    Tensor pivot = ops::take_along_axis(lead, step, 2);
-    Tensor factors =
-        ops::take_along_axis(swapped, step, 2) / ops::where(ops::eq(pivot, 0), 1, pivot);
-    return Tensors{swapped - factors * lead,
-                   own[1] * ops::where(ops::eq(best, step), pivot, -pivot)};
-  };
-  Tensors state = {matrices, ops::ones({element_count(batch), 1, 1}, DType::kF64)};
-  Tensor product = ops::scan(state, Tensors{ops::arange(0, size)}, {size}, eliminate)[1];
-  return ops::cast(ops::reshape(product, batch), x.dtype());
+  node.recorder().assume_equal(x.shape()[x.rank() - 2], x.shape().back());
+  return ops::cast(ops::det(ops::cast(x, compute_type(x.dtype()))), x.dtype());
 }
 
 constexpr Operator kProducts[] = {

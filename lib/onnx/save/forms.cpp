@@ -2,6 +2,7 @@
 #include "onnx/save/forms.h"
 
 #include "autodiff/rule.h"
+#include "graph/linalg.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
 #include "ops/index.h"
@@ -118,6 +119,23 @@ Tensors layer_norm_form(Translator& onnx, const Node& node) {
   return outputs;
 }
 
+// Of linear algebra, ONNX has only the determinant, and the products that an exponential is made
+// of.
+Tensors linalg_form(Translator& onnx, const Node& node) {
+  if (node.primitive == Primitive::kMatrixExp) return decompose(node, node.inputs);
+  std::string_view ops = name(node.primitive);
+  if (node.primitive == Primitive::kDeterminant) {
+    if (!node.get<attr::Determinant>().logarithmic) {
+      return {onnx.op("Det", {node.inputs.back()}, node.type)};
+    }
+    ops = "slogdet";
+  }
+  if (node.primitive == Primitive::kTriangularSolve) ops = "solve_triangular or cholesky_solve";
+  if (node.primitive == Primitive::kLuSolve) ops = "solve or inv";
+  if (node.primitive == Primitive::kSvdSolve) ops = "lstsq or pinv";
+  fail(Code::kUnsupported, "the program needs ", ops, ", which has no form in ONNX");
+}
+
 Tensor quantized_form(Translator& onnx, const Node& node) {
   auto matrix = node.get<attr::Blocks>();
   Tensor rows = onnx.expanded(node.inputs[0], {matrix.format, matrix.rows, matrix.columns});
@@ -179,6 +197,7 @@ Tensors form_of(Translator& onnx, const Node& node) {
   for (const auto& [primitive, form] : kForms) {
     if (primitive == node.primitive) return form(onnx, node);
   }
+  if (is_linalg(node.primitive)) return linalg_form(onnx, node);
   if (is_fused(node.primitive)) return decompose(node, node.inputs);
   fail(Code::kUnsupported, "the program has a ", name(node.primitive),
        ", which has no form in ONNX");

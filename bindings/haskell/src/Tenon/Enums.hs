@@ -348,6 +348,28 @@ data ScatterMode
 
 instance NFData ScatterMode where rnf = rwhnf
 
+-- | A norm of matrices.
+data NormOrder
+  = -- | The root of the sum of the squared magnitudes.
+    NormOrderFrobenius
+  | -- | The sum of the singular values.
+    NormOrderNuclear
+  | -- | The largest sum of a column's magnitudes.
+    NormOrderOne
+  | -- | The largest singular value.
+    NormOrderTwo
+  | -- | The largest sum of a row's magnitudes.
+    NormOrderInfinity
+  | -- | The smallest sum of a column's magnitudes.
+    NormOrderMinusOne
+  | -- | The smallest singular value.
+    NormOrderMinusTwo
+  | -- | The smallest sum of a row's magnitudes.
+    NormOrderMinusInfinity
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData NormOrder where rnf = rwhnf
+
 -- | How a value is read between elements.
 data Interpolation
   = -- | The nearest element. A tie goes to the even index.

@@ -23,6 +23,7 @@ module Tenon.Functions
     module Tenon.Functions.Scans,
     module Tenon.Functions.Selection,
     module Tenon.Functions.Contractions,
+    module Tenon.Functions.Linalg,
     module Tenon.Functions.Activations,
     module Tenon.Functions.Convolution,
     module Tenon.Functions.Pooling,
@@ -53,6 +54,7 @@ import Tenon.Functions.Initializers
 import Tenon.Functions.Inspection
 import Tenon.Functions.Layers
 import Tenon.Functions.Lifetimes
+import Tenon.Functions.Linalg
 import Tenon.Functions.Logic
 import Tenon.Functions.Losses
 import Tenon.Functions.Norms

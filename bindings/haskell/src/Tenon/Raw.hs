@@ -839,6 +839,65 @@ foreign import ccall unsafe tn_dot_general ::
 foreign import ccall unsafe tn_einsum ::
   RawHandle -> Ptr RawHandle -> CSize -> CString -> IO RawHandle
 
+-- * Linear algebra
+
+foreign import ccall unsafe tn_cholesky :: RawHandle -> RawHandle -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_cholesky_ex ::
+  RawHandle -> RawHandle -> Int32 -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_cholesky_solve ::
+  RawHandle -> RawHandle -> RawHandle -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_solve_triangular ::
+  RawHandle -> RawHandle -> RawHandle -> Int32 -> Int32 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_lu ::
+  RawHandle -> RawHandle -> Ptr RawHandle -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_solve :: RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_solve_ex ::
+  RawHandle -> RawHandle -> RawHandle -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_inv :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_inv_ex ::
+  RawHandle -> RawHandle -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_det :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_slogdet ::
+  RawHandle -> RawHandle -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_qr ::
+  RawHandle -> RawHandle -> Int32 -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_lstsq ::
+  RawHandle -> RawHandle -> RawHandle -> Double -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_pinv :: RawHandle -> RawHandle -> Double -> Double -> IO RawHandle
+
+foreign import ccall unsafe tn_eigh ::
+  RawHandle -> RawHandle -> Int32 -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_eigvalsh :: RawHandle -> RawHandle -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_eig ::
+  RawHandle -> RawHandle -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_eigvals :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_svd ::
+  RawHandle -> RawHandle -> Int32 -> Ptr RawHandle -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_svdvals :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_matrix_exp :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_matrix_norm ::
+  RawHandle -> RawHandle -> Int32 -> Int32 -> IO RawHandle
+
 -- * Activations
 
 foreign import ccall unsafe tn_relu :: RawHandle -> RawHandle -> IO RawHandle
