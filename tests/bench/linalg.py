@@ -53,7 +53,7 @@ class Row:
         return [x.astype(TYPES[dtype], "C") for x in ([a, noise(1)] if self.op == "solve" else [a])]
 
     def unique_parts(self, outputs: list[np.ndarray]) -> list[np.ndarray]:
-        """Vectors may differ in sign, so their values and the matrix that they give are compared."""
+        """Vectors may differ in sign, so the matrix that they give stands for them."""
         if self.op == "eigh":
             values, vectors = outputs
             return [values, (vectors * values) @ vectors.conj().T]
@@ -125,7 +125,8 @@ def main() -> None:
     threads = len(os.sched_getaffinity(0))
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("torch", "jax"))
     command = shlex.join(["./dev", "bench", "linalg", *sys.argv[1:]])
-    heading = f"Measured by `{command}` on {date.today()},\non {report.host(threads)}.\nPeers: {versions}."
+    heading = f"Measured by `{command}` on {date.today()},\non {report.host(threads)}."
+    heading += f"\nPeers: {versions}."
     print(heading, page.markdown(COLUMNS, []), sep="\n\n")
     lines = []
     with tempfile.TemporaryDirectory() as name, ExitStack() as running:
