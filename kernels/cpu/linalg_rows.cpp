@@ -142,14 +142,18 @@ HWY_INLINE void for_each_vector(int64_t count, const Body& body) {
 template <class T, class Body>
 HWY_INLINE void for_each_strip(int64_t count, const Body& body) {
   using N = Numbers<T>;
+  // A complex number has twice the work, and a lone lane repays no more code.
+  constexpr int kWidest = kIsComplex<T> || kOneLane ? 2 : 4;
   typename N::Whole whole;
   int64_t i = 0;
-  for (; i + 4 * N::kCount <= count; i += 4 * N::kCount) {
-    body(i, std::integral_constant<int, 4>(), whole);
+  for (; i + kWidest * N::kCount <= count; i += kWidest * N::kCount) {
+    body(i, std::integral_constant<int, kWidest>(), whole);
   }
   int64_t vectors = (count - i) / N::kCount;
-  if (vectors == 3) body(i, std::integral_constant<int, 3>(), whole);
-  if (vectors == 2) body(i, std::integral_constant<int, 2>(), whole);
+  if constexpr (kWidest == 4) {
+    if (vectors == 3) body(i, std::integral_constant<int, 3>(), whole);
+    if (vectors == 2) body(i, std::integral_constant<int, 2>(), whole);
+  }
   if (vectors == 1) body(i, std::integral_constant<int, 1>(), whole);
   if constexpr (N::kCount > 1) {
     i += vectors * N::kCount;
@@ -278,7 +282,7 @@ int64_t find_largest(const T* x, int64_t count) {
     Vector<T> peak = hn::Zero(tag);
     for_each_strip<T>(count, [&](int64_t i, auto vectors, auto access) HWY_ATTR {
       Vector<T> own = hn::Abs(access.load(x + i));
-      for (int v = 1; v < vectors; ++v)
+      for (int v = 1; v < vectors.value; ++v)
         own = larger(hn::Abs(access.load(x + i + v * kLanes<T>)), own);
       peak = larger(own, peak);
     });
@@ -318,16 +322,16 @@ void subtract_rows(T* y, const Block<T>& block, const Weights<T>& given, T facto
   const Block<T> rows = block;
   const Weights<T> weights = given;
   for_each_strip<T>(rows.columns, [&](int64_t i, auto vectors, auto access) HWY_ATTR {
-    typename N::V sums[vectors];
-    for (int v = 0; v < vectors; ++v) sums[v] = access.load(y + i + v * N::kCount);
+    typename N::V sums[vectors.value];
+    for (int v = 0; v < vectors.value; ++v) sums[v] = access.load(y + i + v * N::kCount);
     for (int64_t row = 0; row < rows.rows; ++row) {
       auto weight = N::factor(weights[row]);
 #pragma GCC unroll 4
-      for (int v = 0; v < vectors; ++v) {
+      for (int v = 0; v < vectors.value; ++v) {
         sums[v] = N::minus_times(sums[v], weight, access.load(rows[row] + i + v * N::kCount));
       }
     }
-    for (int v = 0; v < vectors; ++v) {
+    for (int v = 0; v < vectors.value; ++v) {
       access.store(N::times(N::factor(factor), sums[v]), y + i + v * N::kCount);
     }
   });
@@ -341,16 +345,16 @@ void subtract_outers(const Block<T>& block, const Terms&... given) {
   const Block<T> rows = block;
   const Outer<T> terms[] = {given...};
   for_each_strip<T>(rows.columns, [&](int64_t i, auto vectors, auto access) HWY_ATTR {
-    typename N::V shared[kTerms][vectors];
+    typename N::V shared[kTerms][vectors.value];
     for (int t = 0; t < kTerms; ++t) {
-      for (int v = 0; v < vectors; ++v)
+      for (int v = 0; v < vectors.value; ++v)
         shared[t][v] = access.load(terms[t].row + i + v * N::kCount);
     }
     for (int64_t row = 0; row < rows.rows; ++row) {
       typename N::Factor weights[kTerms];
       for (int t = 0; t < kTerms; ++t) weights[t] = N::factor(terms[t].weights[row]);
 #pragma GCC unroll 4
-      for (int v = 0; v < vectors; ++v) {
+      for (int v = 0; v < vectors.value; ++v) {
         T* place = rows[row] + i + v * N::kCount;
         auto x = access.load(place);
         for (int t = 0; t < kTerms; ++t) x = N::minus_times(x, weights[t], shared[t][v]);
@@ -365,20 +369,20 @@ void rotate(const Block<R>& block, const Rotation<R>* rotations) {
   using N = Numbers<R>;
   const Block<R> rows = block;
   for_each_strip<R>(rows.columns, [&](int64_t i, auto vectors, auto access) HWY_ATTR {
-    typename N::V x[vectors];
+    typename N::V x[vectors.value];
     R* place = rows.data + i;
-    for (int v = 0; v < vectors; ++v) x[v] = access.load(place + v * N::kCount);
+    for (int v = 0; v < vectors.value; ++v) x[v] = access.load(place + v * N::kCount);
     for (int64_t row = 0; row + 1 < rows.rows; ++row, place += rows.stride) {
       auto cosine = N::factor(rotations[row].cosine);
       auto sine = N::factor(rotations[row].sine);
 #pragma GCC unroll 4
-      for (int v = 0; v < vectors; ++v) {
+      for (int v = 0; v < vectors.value; ++v) {
         auto y = access.load(place + rows.stride + v * N::kCount);
         access.store(N::plus_times(N::times(sine, y), cosine, x[v]), place + v * N::kCount);
         x[v] = N::minus_times(N::times(cosine, y), sine, x[v]);
       }
     }
-    for (int v = 0; v < vectors; ++v) access.store(x[v], place + v * N::kCount);
+    for (int v = 0; v < vectors.value; ++v) access.store(x[v], place + v * N::kCount);
   });
 }
 

@@ -62,6 +62,8 @@ def in_jax(op: str, operands: list[np.ndarray], _threads: int) -> Prepared:
     function = jax.scipy.linalg.lu if op == "lu" else getattr(jax.numpy.linalg, op)
     if op in ("cholesky", "eigh"):
         function = partial(function, symmetrize_input=False)
+    if op == "lu" and operands[0].ndim > 2:
+        function = jax.vmap(function)
     compiled = partial(jax.jit(function), *map(jax.device_put, operands))
     return (
         lambda: listed(compiled())[-1].block_until_ready(),

@@ -125,7 +125,7 @@ def test_a_vector_has_a_gradient_only_if_its_own_value_is_simple(tn):
 def test_the_pseudoinverse_has_a_gradient_at_repeated_singular_values(tn):
     weights = np.arange(9.0).reshape(3, 3)
     found = gradient(tn, lambda a: tn.mul(tn.pinv(a), tn.tensor(weights, "f64")), np.eye(3))
-    assert_allclose(found, -weights.T, atol=1e-14)
+    assert_allclose(found, -weights, atol=1e-14)
 
 
 def test_the_gradient_of_a_singular_determinant_is_its_cofactors(tn):

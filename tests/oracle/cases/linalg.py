@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..arrays import COMPLEX
+from ..closures import dims
 from ..peers import Lazy, jnp, torch
 from ..table import Input, N, data, row
 
@@ -226,7 +227,7 @@ def svd(linalg, a, _full):
 
 def our_svd(tn, a, full):
     u, values, vh = tn.svd(a, full)
-    count = tn.sizes(values)[-1]
+    count = dims(tn, values)[-1]
     u, vh = tn.narrow(u, -1, 0, count), tn.narrow(vh, -2, 0, count)
     firsts = tn.transpose(tn.narrow(vh, -1, 0, 1)), tn.transpose(tn.narrow(u, -2, 0, 1))
     return [values, tn.mul(u, firsts[0]), tn.mul(vh, firsts[1])]

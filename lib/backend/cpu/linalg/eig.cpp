@@ -134,7 +134,6 @@ struct Schur {
 template <class T>
 void balance(const Block<T>& a, double* scales) {
   constexpr int kMostPasses = 64;
-  std::fill_n(scales, a.rows, 1.0);
   bool has_changed = true;
   for (int pass = 0; has_changed && pass < kMostPasses; ++pass) {
     has_changed = false;
@@ -151,6 +150,25 @@ void balance(const Block<T>& a, double* scales) {
       has_changed = true;
     }
   }
+}
+
+// Returns the unit of h's elements, unless one is not finite. Balancing can magnify the errors of
+// the vectors, so it is kept only where it shrinks the matrix, and with that the errors of the
+// values.
+template <class T>
+std::optional<double> load_balanced(const Team& team, const Block<T>& h, const Block<T>& a,
+                                    double* scales) {
+  constexpr double kLeastGain = 16;
+  auto load = [&] {
+    copy(team, h, a);
+    std::fill_n(scales, a.rows, 1.0);
+    return normalize(team, h);
+  };
+  std::optional<double> unit = load();
+  if (!unit) return unit;
+  balance(h, scales);
+  double shrinkage = normalize(team, h).value_or(1);
+  return shrinkage * kLeastGain <= 1 ? *unit * shrinkage : load();
 }
 
 void split_blocks(const Schur<Complex>& schur, bool is_real) {
@@ -226,14 +244,9 @@ void eig(const Problem& problem, Scratch& scratch, const Team* team) {
 
   auto* values = problem.operand<Complex>(1);
   Block<Complex> vectors = problem.matrix<Complex>(2, count, count);
-  Block<T> square = h.column_range(0, n);
-  copy(*team, square, problem.matrix<T>(0, n, n));
+  std::optional<double> unit =
+      load_balanced(*team, h.column_range(0, n), problem.matrix<T>(0, n, n), scales);
   set_identity(h.from(0, n));
-  std::optional<double> unit = normalize(*team, square);
-  if (unit) {
-    balance(square, scales);
-    *unit *= normalize(*team, square).value_or(1);
-  }
   if (!unit || !Schur<T>{team->kernels<T>(), h, spare[0], spare[1]}.iterate()) {
     fill(one_row(values, n), not_a_number<Complex>());
     return fill(vectors, not_a_number<Complex>());
