@@ -122,6 +122,7 @@ struct Problem {
   int64_t rows;  // Of the first input.
   int64_t columns;
   int64_t sides;     // How many right-hand sides a solve has.
+  bool is_separate;  // Of an LU factorisation's triangles.
   bool has_vectors;  // These two are of a basis.
   bool is_complete;
   bool is_upper;  // The rest are of a triangle.

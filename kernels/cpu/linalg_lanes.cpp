@@ -52,11 +52,26 @@ void cholesky(const Problem& problem) {
 }
 
 template <class V>
+void store_separately(const Problem& problem, const Block<V>& a, const V* rows) {
+  const int64_t steps = std::min(a.rows, a.columns);
+  Block<V> lower = problem.matrix<V>(1, a.rows, steps);
+  Block<V> upper = problem.matrix<V>(3, steps, a.columns);
+  Block<V> permutation = problem.matrix<V>(4, a.rows, a.rows);
+  for (int64_t i = 0; i < a.rows; ++i) {
+    for (int64_t j = 0; j < steps; ++j) lower[i][j] = j < i ? a[i][j] : splat<V>(j == i ? 1 : 0);
+    for (int64_t j = 0; i < steps && j < a.columns; ++j)
+      upper[i][j] = j < i ? splat<V>(0) : a[i][j];
+    for (int64_t j = 0; j < a.rows; ++j) {
+      permutation[i][j] = hn::IfThenElseZero(hn::Eq(rows[j], splat<V>(i)), splat<V>(1));
+    }
+  }
+}
+
+template <class V>
 void lu(const Problem& problem) {
   const int64_t m = problem.rows;
   const int64_t n = problem.columns;
   Block<V> a = problem.matrix<V>(0, m, n);
-  Block<V> factors = problem.matrix<V>(1, m, n);
   V* rows = problem.operand<V>(2);
   V parity = splat<V>(1);
   V info = splat<V>(0);
@@ -82,7 +97,8 @@ void lu(const Problem& problem) {
       for (int64_t k = j + 1; k < n; ++k) a[i][k] = hn::NegMulAdd(factor, a[j][k], a[i][k]);
     }
   }
-  std::copy_n(a.data, m * n, factors.data);
+  if (problem.is_separate) return store_separately(problem, a, rows);
+  std::copy_n(a.data, m * n, problem.operand<V>(1));
   *problem.operand<V>(3) = parity;
   *problem.operand<V>(4) = info;
 }

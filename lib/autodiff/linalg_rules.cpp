@@ -97,34 +97,34 @@ Tensors cholesky_rule(const Reverse& reverse) {
 
 // What lies right of the leading square, or below it, is a triangular solve with that square.
 Tensors lu_rule(const Reverse& reverse) {
-  Tensor factors = reverse.output();
-  int64_t rows = rows_of(factors);
-  int64_t columns = columns_of(factors);
-  int64_t steps = dims::min(rows, columns);
-  auto square_of = [&](const Tensor& x) { return column_range(row_range(x, 0, steps), 0, steps); };
-  auto right_of = [&](const Tensor& x) {
-    return column_range(row_range(x, 0, steps), steps, columns);
-  };
-  auto below = [&](const Tensor& x) { return column_range(row_range(x, steps, rows), 0, steps); };
-  Tensor square = square_of(factors);
+  Tensor lower = reverse.output(0);
+  Tensor upper = reverse.output(2);
+  int64_t rows = rows_of(lower);
+  int64_t steps = columns_of(lower);
+  int64_t columns = columns_of(upper);
+  Tensor top = row_range(lower, 0, steps);
+  Tensor left = column_range(upper, 0, steps);
   auto by_lower = [&](const Tensor& b) {
-    return triangular_solve(square, b, {.adjoint = true, .unit = true});
+    return triangular_solve(top, b, {.adjoint = true, .unit = true});
   };
 
-  Tensor of_lower = square_of(reverse.upstream());
-  Tensor of_upper = of_lower;
-  Tensor of_right = by_lower(right_of(reverse.upstream()));
-  Tensor of_below = over_adjoint(below(reverse.upstream()), square);
-  if (columns != steps) of_lower = of_lower - matmul(of_right, adjoint(right_of(factors)));
-  if (rows != steps) of_upper = of_upper - matmul(adjoint(below(factors)), of_below);
-  Tensor middle = tril(of_lower + matmul(adjoint(tril(square, -1)), of_lower), -1) +
-                  triu(matmul(of_upper, adjoint(triu(square))));
-  Tensor gradient = by_lower(over_adjoint(middle, square));
+  Tensor of_lower = upstream_or_zeros(reverse, 0);
+  Tensor of_upper = upstream_or_zeros(reverse, 2);
+  Tensor of_top = row_range(of_lower, 0, steps);
+  Tensor of_left = column_range(of_upper, 0, steps);
+  Tensor of_right = by_lower(column_range(of_upper, steps, columns));
+  Tensor of_below = over_adjoint(row_range(of_lower, steps, rows), left);
+  if (columns != steps) {
+    of_top = of_top - matmul(of_right, adjoint(column_range(upper, steps, columns)));
+  }
+  if (rows != steps) of_left = of_left - matmul(adjoint(row_range(lower, steps, rows)), of_below);
+  Tensor middle = tril(matmul(adjoint(top), of_top), -1) + triu(matmul(of_left, adjoint(left)));
+  Tensor gradient = by_lower(over_adjoint(middle, left));
   if (columns != steps) gradient = concatenate(Tensors{gradient, of_right}, -1);
   if (rows != steps) {
     gradient = concatenate(Tensors{gradient, pad_to_match(of_below, gradient, -1)}, -2);
   }
-  return {put_rows(require_shape(gradient, factors.shape()), reverse.output(1))};
+  return {put_rows(require_shape(gradient, reverse.input(0).shape()), reverse.output(1))};
 }
 
 // The columns of a wide matrix beyond its leading square are only multiplied by adjoint(q).
@@ -175,8 +175,7 @@ Tensors eig_rule(const Reverse& reverse) {
     turn = turn - matmul(adjoint(vectors), vectors * unsqueeze(real(diagonal_of(turn)), -2));
     middle = plus(middle, over_gaps(turn, conj(outputs[0]), ne(turn, 0)));
   }
-  Tensors factors =
-      record_outputs(Primitive::kLu, {vectors}, pack(attr::Checked{MatrixCheck::kNone}));
+  Tensors factors = packed_lu(vectors);
   return {adjoint_solve(factors[0], factors[1], vectors, matmul(middle, adjoint(vectors)))};
 }
 

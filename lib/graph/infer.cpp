@@ -239,8 +239,13 @@ Types infer_cholesky(const Node& node) {
 
 Types infer_lu(const Node& node) {
   MatrixStack a(node);
-  return {operand(node, 0), a.each(DType::kI64, {a.rows}), a.each(DType::kI32),
-          a.each(DType::kI32)};
+  Type rows = a.each(DType::kI64, {a.rows});
+  if (!node.get<attr::Lu>().separate) {
+    return {operand(node, 0), rows, a.each(DType::kI32), a.each(DType::kI32)};
+  }
+  int64_t steps = dims::min(a.rows, a.columns);
+  return {a.each(a.dtype, {a.rows, steps}), rows, a.each(a.dtype, {steps, a.columns}),
+          a.each(a.dtype, {a.rows, a.rows})};
 }
 
 Types infer_qr(const Node& node) {

@@ -29,6 +29,12 @@ struct Checked {
   auto fields() { return std::tie(check); }
 };
 
+struct Lu {
+  MatrixCheck check = MatrixCheck::kNone;
+  bool separate = false;
+  auto fields() { return std::tie(check, separate); }
+};
+
 // Which triangle is read, whether its adjoint is meant, and whether its diagonal counts as ones.
 struct Triangular {
   MatrixCheck check = MatrixCheck::kNone;

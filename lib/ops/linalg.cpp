@@ -77,12 +77,8 @@ Tensors cholesky_with(MatrixCheck check, const Tensor& a, bool upper) {
   return {adjoint_if(upper, results[0]), results[1]};
 }
 
-Tensors lu_with(MatrixCheck check, const Tensor& a) {
-  return record_outputs(Primitive::kLu, {a}, pack(attr::Checked{check}));
-}
-
 Tensors solve_with(MatrixCheck check, const Tensor& a, const Tensor& b) {
-  Tensors factors = lu_with(check, a);
+  Tensors factors = packed_lu(a, check);
   return {
       record_solve(Primitive::kLuSolve, {factors[0], factors[1], a}, b, pack(attr::LuSolve{false})),
       factors[3]};
@@ -101,7 +97,7 @@ Tensors invert(MatrixCheck check, const Tensor& a) {
 
 Tensors determinant_of(const Tensor& a, attr::Determinant form) {
   Tensor squares = checked_squares(a);
-  Tensors factors = lu_with(MatrixCheck::kNone, squares);
+  Tensors factors = packed_lu(squares);
   return record_outputs(Primitive::kDeterminant, {factors[0], factors[1], factors[2], squares},
                         pack(form));
 }
@@ -121,6 +117,7 @@ Tensors general_eigen(const Tensor& a, Basis basis) {
 // The least-squares solution of least norm, and a's rank.
 Tensors least_squares(const Tensor& a, const Tensor& b, double absolute, double relative) {
   Tensors factors = factorize(Primitive::kSvd, a, Basis::kReduced);
+  for (Tensor& factor : factors) factor = stop_gradient(factor);
   const Tensor& values = factors[0];
   Tensor share = relative >= 0 ? Tensor(relative)
                                : dim_value(dims::max(rows_of(a), columns_of(a))) *
@@ -168,15 +165,9 @@ Tensors cholesky_ex(const Tensor& a, bool upper) {
 }
 
 Tensors lu(const Tensor& a) {
-  Tensors factors = lu_with(MatrixCheck::kNone, checked_matrices(a));
-  int64_t rows = rows_of(a);
-  int64_t steps = dims::min(rows, columns_of(a));
-  auto last = static_cast<int64_t>(a.rank()) - 1;
-  Tensor row = iota({rows, 1}, 0);
-  Tensor column = iota({steps}, 0);
-  return {cast(eq(row, unsqueeze(factors[1], -2)), a.dtype()),
-          where(gt(row, column), window(factors[0], last, 0, steps), eq(row, column)),
-          triu(window(factors[0], last - 1, 0, steps))};
+  Tensors factors =
+      record_outputs(Primitive::kLu, {checked_matrices(a)}, pack(attr::Lu{.separate = true}));
+  return {factors[3], factors[0], factors[2]};
 }
 
 Tensors qr(const Tensor& a, bool complete) {

@@ -72,6 +72,12 @@ Tensor take_rows(const Tensor& a, const Tensor& rows) {
 
 Tensor put_rows(const Tensor& a, const Tensor& rows) { return take_rows(a, argsort(rows)); }
 
+Tensors packed_lu(const Tensor& a, MatrixCheck check) {
+  Tensors outputs = record_outputs(Primitive::kLu, {a}, pack(attr::Lu{check}));
+  outputs[0] = stop_gradient(outputs[0]);
+  return outputs;
+}
+
 Tensor record_solve(Primitive primitive, Tensors factors, const Tensor& b,
                     const Attributes& attributes) {
   size_t own = factors[0].rank() - 2;

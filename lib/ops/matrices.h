@@ -26,6 +26,9 @@ double epsilon_of(DType dtype);
 Tensor take_rows(const Tensor& a, const Tensor& rows);
 Tensor put_rows(const Tensor& a, const Tensor& rows);
 
+// kLu's outputs, with no gradient.
+Tensors packed_lu(const Tensor& a, MatrixCheck check = MatrixCheck::kNone);
+
 // Records a primitive whose inputs are `factors`, the first of which holds matrices, and then the
 // right-hand sides `b`. The two stacks broadcast. Leading axes that only `b` has become more
 // columns, so a matrix that they share is not repeated.

@@ -205,6 +205,11 @@ def test_so_are_those_of_a_matrix_that_threads_share(tn, check, dtype):
     check(tn, dtype, rounded(a, dtype))
 
 
+@pytest.mark.parametrize("shape", [(70, 300), (300, 70), (128, 129), (1030, 1027)], ids=str)
+def test_so_is_that_of_an_lu_factorisation_in_several_slabs(tn, shape):
+    check_lu(tn, "f32", rounded(noise("f32", 1, *shape), "f32"))
+
+
 @each_level
 @each_type
 def test_each_form_of_triangular_solve_has_a_small_residual(tn, dtype):

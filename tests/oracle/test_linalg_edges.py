@@ -128,6 +128,17 @@ def test_the_pseudoinverse_has_a_gradient_at_repeated_singular_values(tn):
     assert_allclose(found, -weights, atol=1e-14)
 
 
+def test_a_loop_over_right_hand_sides_has_a_gradient_at_deficient_rank(tn):
+    sides = tn.tensor([[1, 2, 3], [4, 5, 6]], "f64")
+
+    def in_a_loop(a):
+        return closures.scan(tn, lambda b: tn.lstsq(a, b)[0], [], [sides])[0]
+
+    at_once = gradient(tn, lambda a: tn.lstsq(a, tn.transpose(sides))[0], singular(3))
+    assert np.isfinite(at_once).all()
+    assert_allclose(gradient(tn, in_a_loop, singular(3)), at_once)
+
+
 def test_the_gradient_of_a_singular_determinant_is_its_cofactors(tn):
     assert_allclose(gradient(tn, tn.det, [[1, 2], [3, 6]]), [[6, -3], [-2, 1]])
     assert_allclose(gradient(tn, tn.det, [[0]]), [[1]])

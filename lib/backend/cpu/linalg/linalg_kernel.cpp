@@ -138,7 +138,11 @@ void LinalgKernel::read_attributes(const Group& group) {
     problem_.is_upper = triangle.upper;
     problem_.is_adjoint = triangle.adjoint;
     problem_.has_unit_diagonal = triangle.unit;
-  } else if (can_fail(primitive_)) {
+  } else if (primitive_ == Primitive::kLu) {
+    auto form = unpack<attr::Lu>(group.attributes);
+    check_ = form.check;
+    problem_.is_separate = form.separate;
+  } else if (primitive_ == Primitive::kCholesky) {
     check_ = unpack<attr::Checked>(group.attributes).check;
   } else {
     Basis basis = unpack<attr::Vectors>(group.attributes).basis;
