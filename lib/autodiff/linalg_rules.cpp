@@ -97,6 +97,8 @@ Tensors cholesky_rule(const Reverse& reverse) {
 
 // What lies right of the leading square, or below it, is a triangular solve with that square.
 Tensors lu_rule(const Reverse& reverse) {
+  // The packed form gets only zeros, from a loop or a branch that captures it.
+  if (!reverse.node.get<attr::Lu>().separate) return {};
   Tensor lower = reverse.output(0);
   Tensor upper = reverse.output(2);
   int64_t rows = rows_of(lower);

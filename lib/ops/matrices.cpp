@@ -73,9 +73,7 @@ Tensor take_rows(const Tensor& a, const Tensor& rows) {
 Tensor put_rows(const Tensor& a, const Tensor& rows) { return take_rows(a, argsort(rows)); }
 
 Tensors packed_lu(const Tensor& a, MatrixCheck check) {
-  Tensors outputs = record_outputs(Primitive::kLu, {a}, pack(attr::Lu{check}));
-  outputs[0] = stop_gradient(outputs[0]);
-  return outputs;
+  return record_outputs(Primitive::kLu, {a}, pack(attr::Lu{check}));
 }
 
 Tensor record_solve(Primitive primitive, Tensors factors, const Tensor& b,

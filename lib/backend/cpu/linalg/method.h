@@ -65,7 +65,7 @@ class Team {
       : launch_(launch), level_(level), thread_workspace_(thread_workspace) {}
 
   // Out of line, so that no task's code is repeated.
-  [[gnu::noipa]] void share(int64_t pieces, const void* context, Call call) const {
+  [[gnu::noinline]] void share(int64_t pieces, const void* context, Call call) const {
     if (is_alone()) {
       for (int64_t piece = 0; piece < pieces; ++piece) call(context, piece, *this);
       return;
