@@ -10,6 +10,7 @@ sources += files(
   'blocks_rounding.cpp',
   'cache_stream.cpp',
   'conv.cpp',
+  'fft.cpp',
   'large_angle.cpp',
   'levels.cpp',
   'machine_arithmetic.cpp',

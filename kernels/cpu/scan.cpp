@@ -1,6 +1,7 @@
 #include "kernels/cpu/scan.h"
 
 #include <array>
+#include <cmath>
 
 namespace tenon::cpu {
 namespace {
@@ -21,7 +22,7 @@ struct Complex {
   }
 };
 
-enum class Kind : uint8_t { kSum, kProduct, kRecurrence };
+enum class Kind : uint8_t { kSum, kProduct, kRecurrence, kMaximum };
 
 template <class T, class Total, Kind kKind>
 void scan(const ScanBlock& block) {
@@ -31,7 +32,11 @@ void scan(const ScanBlock& block) {
   auto advance = [=](Total& total, int64_t at) {
     if constexpr (kKind == Kind::kRecurrence) total = static_cast<Total>(factors[at]) * total;
     auto value = static_cast<Total>(from[at]);
-    total = kKind == Kind::kProduct ? total * value : total + value;
+    if constexpr (kKind == Kind::kMaximum) {
+      total = total > value || std::isnan(total) ? total : value;
+    } else {
+      total = kKind == Kind::kProduct ? total * value : total + value;
+    }
     to[at] = static_cast<T>(total);
   };
   const auto [rows, columns, pitch] = std::array{block.rows, block.columns, block.pitch};
@@ -53,9 +58,16 @@ Scanner scanner_of(Combiner combiner, bool has_factors) {
   return combiner == Combiner::kSum ? scan<T, Total, Kind::kSum> : scan<T, Total, Kind::kProduct>;
 }
 
+Scanner maximum_scanner(DType dtype) {
+  if (dtype == DType::kI64) return scan<int64_t, int64_t, Kind::kMaximum>;
+  return dtype == DType::kF32 ? scan<float, float, Kind::kMaximum>
+                              : scan<double, double, Kind::kMaximum>;
+}
+
 }  // namespace
 
 Scanner scanner(Combiner combiner, bool has_factors, DType dtype) {
+  if (combiner == Combiner::kMax) return maximum_scanner(dtype);
   switch (dtype) {
     case DType::kF32:
       return scanner_of<float, double>(combiner, has_factors);

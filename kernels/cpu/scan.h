@@ -1,4 +1,4 @@
-// Running sums and products down the rows of a matrix.
+// Running sums, products and maxima down the rows of a matrix.
 #pragma once
 
 #include <cstddef>

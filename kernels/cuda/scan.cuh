@@ -82,6 +82,16 @@ struct RunningProduct {
   Scaled<Total> value;
 };
 
+template <class Total>
+struct RunningMaximum {
+  __device__ static RunningMaximum of(Total x) { return {x}; }
+  __device__ RunningMaximum then(RunningMaximum next) const {
+    return value > next.value || value != value ? *this : next;
+  }
+  __device__ Total total() const { return value; }
+  Total value;
+};
+
 // The function from y to factor * y + value.
 template <class Total>
 struct Recurrence {

@@ -107,6 +107,12 @@ Tensors batch_sort(const Batch& batch) {
   return with_changed<attr::WithSizes<attr::Sort>>(batch, [](auto& sort) { ++sort.own.axis; });
 }
 
+Tensors batch_fft(const Batch& batch) {
+  return with_changed<attr::Fft>(batch, [](auto& fft) { ++fft.axis; });
+}
+
+Tensors batch_special(const Batch& batch) { return record_again(batch.node, batch.all_batched()); }
+
 Tensors batch_random_bits(const Batch& batch) {
   return with_changed<attr::WithSizes<attr::RandomBits>>(
       batch, [&](auto& bits) { bits.sizes.insert(0, batch.size); });

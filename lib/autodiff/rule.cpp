@@ -10,6 +10,7 @@
 #include "ops/integer_product.h"
 #include "ops/quantized.h"
 #include "ops/reduce.h"
+#include "ops/special_definition.h"
 #include "ops/statistics.h"
 
 namespace tenon {
@@ -49,6 +50,10 @@ Tensor with_affine(const Tensor& standard, const Node& norm, TensorSpan inputs) 
   auto affine = norm.get<attr::Affine>();
   Tensor result = affine.has_weight ? standard * inputs[2] : standard;
   return affine.has_bias ? result + inputs.back() : result;
+}
+
+Tensors decompose_special(const Node& fused, TensorSpan inputs) {
+  return {spell_special(fused.get<attr::Special>().function, inputs)};
 }
 
 Tensors decompose_softmax(const Node& fused, TensorSpan inputs) {
@@ -145,12 +150,13 @@ constexpr PrimitiveTable<Rules> kRules = {
     {Primitive::kSlice, slice_rule, batch_slice},
     {Primitive::kDiagonal, diagonal_rule, batch_diagonal},
     {Primitive::kPart, part_rule, batch_alike},
-    {Primitive::kStrided, no_rule, batch_strided},
+    {Primitive::kStrided, strided_rule, batch_strided},
     {Primitive::kElementwise, elementwise_rule, batch_elementwise},
     {Primitive::kReduce, reduce_rule, batch_reduce},
     {Primitive::kArgReduce, no_rule, batch_arg_reduce},
     {Primitive::kScan, scan_rule, batch_scan},
     {Primitive::kSort, sort_rule, batch_sort},
+    {Primitive::kFft, fft_rule, batch_fft},
     {Primitive::kDot, dot_rule, batch_dot},
     {Primitive::kConv, conv_rule, batch_conv},
     {Primitive::kConvInput, conv_input_rule, batch_conv},
@@ -165,6 +171,7 @@ constexpr PrimitiveTable<Rules> kRules = {
     {Primitive::kScatter, scatter_rule, batch_scatter},
     {Primitive::kRandomBits, no_rule, batch_random_bits},
     {Primitive::kCustom, custom_rule, batch_custom},
+    {Primitive::kSpecial, special_rule, batch_special, decompose_special},
     {Primitive::kSoftmax, softmax_rule, batch_along, decompose_softmax},
     {Primitive::kLogSoftmax, log_softmax_rule, batch_along, decompose_log_softmax},
     {Primitive::kLayerNorm, norm_rule, batch_norm_rows, decompose_layer_norm},

@@ -14,8 +14,9 @@ ReverseRule elementwise_rule, dot_rule, custom_rule;
 // product, which never holds the batch. The result lacks the summed axes. Otherwise none.
 Tensor sum_within_product(const Tensor& gradient, const Shape& shape);
 ReverseRule reshape_rule, permute_rule, broadcast_rule, slice_rule, diagonal_rule, part_rule;
+ReverseRule strided_rule;
 ReverseRule reduce_rule, softmax_rule, log_softmax_rule, norm_rule;
-ReverseRule scan_rule, sort_rule;
+ReverseRule scan_rule, sort_rule, fft_rule, special_rule;
 ReverseRule conv_rule, conv_input_rule, conv_weight_rule, reduce_window_rule, spread_window_rule;
 ReverseRule concatenate_rule, pad_rule, dynamic_slice_rule, dynamic_update_slice_rule, gather_rule,
     scatter_rule;
@@ -33,6 +34,7 @@ using BatchRule = Tensors(const Batch& batch);
 BatchRule batch_alike, batch_check_size, batch_elementwise, batch_along, batch_reduce, batch_scan;
 BatchRule batch_reshape, batch_permute, batch_broadcast, batch_slice, batch_diagonal, batch_strided;
 BatchRule batch_arg_reduce, batch_sort, batch_pad, batch_random_bits, batch_norm_rows, batch_saved;
+BatchRule batch_fft, batch_special;
 BatchRule batch_dot, batch_conv, batch_conv_weight, batch_window, batch_attention;
 BatchRule batch_gather, batch_scatter, batch_dynamic_slice, batch_dynamic_update_slice;
 BatchRule batch_scan_loop, batch_while_loop, batch_cond, batch_recompute, batch_custom;

@@ -3,6 +3,7 @@
 #include "ops/assemble.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
+#include "ops/gather.h"
 #include "ops/reduce.h"
 #include "ops/shape.h"
 
@@ -33,6 +34,11 @@ Tensors slice_rule(const Reverse& reverse) {
 Tensors diagonal_rule(const Reverse& reverse) {
   auto [kept, dropped] = reverse.node.get<attr::Diagonal>();
   return {ops::embed_diag(reverse.upstream(), kept, dropped)};
+}
+
+Tensors strided_rule(const Reverse& reverse) {
+  return {ops::add_strided(reverse.upstream(), reverse.node.get<attr::Strided>(),
+                           reverse.input(0).shape())};
 }
 
 Tensors part_rule(const Reverse& reverse) {

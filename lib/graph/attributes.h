@@ -87,7 +87,7 @@ struct Part {
   auto fields() { return std::tie(imaginary); }
 };
 
-// Any window on the input's elements, taken in row-major order. Not differentiable.
+// Any window on the input's elements, taken in row-major order. It may overlap itself.
 struct Strided {
   int64_t offset;
   Strides strides;
@@ -111,7 +111,7 @@ struct ArgReduce {
 };
 
 // An inclusive kSum or kProd of i64, u64, f32, f64 or complex numbers. With factors, a kSum is
-// y[i] = factors[i] * y[i - 1] + x[i].
+// y[i] = factors[i] * y[i - 1] + x[i]. A kMax, of i64, f32 or f64, takes the later of two equals.
 struct Scan {
   Combiner combiner;
   int64_t axis;
@@ -123,6 +123,29 @@ struct Sort {
   int64_t axis;
   bool descending;
   auto fields() { return std::tie(axis, descending); }
+};
+
+// The discrete Fourier transform of `length` samples along an axis, in single or double precision.
+// If `is_real`, the samples are real and the spectrum is only its first length / 2 + 1 terms. The
+// imaginary part of a term that is its own mirror image is then given as 0, or ignored.
+struct Fft {
+  enum class Divisor : uint8_t { kOne, kRootOfLength, kLength };
+
+  int64_t axis;
+  int64_t length;
+  bool is_inverse;
+  bool is_real;
+  Divisor divisor;
+  auto fields() { return std::tie(axis, length, is_inverse, is_real, divisor); }
+};
+
+// An elementwise function of f32 or f64. kGammaDraw gives its second input, which was drawn from
+// the gamma distribution of concentration x, and moves with x so as to keep its quantile.
+struct Special {
+  enum class Function : uint8_t { kLgamma, kDigamma, kErfc, kErfinv, kI0, kGammaDraw };
+
+  Function function;
+  auto fields() { return std::tie(function); }
 };
 
 // a[batch..., rows..., inner...] times b[batch..., inner..., columns...] gives

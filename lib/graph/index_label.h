@@ -30,6 +30,8 @@ enum class IndexLabel : uint8_t {
   // The index of these is a ValueFault, into an axis of size 1.
   kBernoulli,
   kCategorical,
+  kGamma,
+  kQuantile,
   kNarrowing,  // Of an operand of rank 0 to an integer type.
 };
 

@@ -99,6 +99,21 @@ Types infer_sort(const Node& node) {
   return {values, {DType::kI64, values.shape}};
 }
 
+Types infer_fft(const Node& node) {
+  auto fft = node.get<attr::Fft>();
+  auto [dtype, shape] = operand(node, 0);
+  DType part = real_type(dtype);
+  Type spectrum = {part == DType::kF64 ? DType::kComplex128 : DType::kComplex64, shape};
+  spectrum.shape[fft.axis] =
+      fft.is_real ? dims::add(dims::floor_divide(fft.length, 2), 1) : fft.length;
+  Type samples = {fft.is_real ? part : spectrum.dtype, shape};
+  samples.shape[fft.axis] = fft.length;
+  const Type& wanted = fft.is_inverse ? spectrum : samples;
+  expect(dtype == wanted.dtype && !differ(shape[fft.axis], wanted.shape[fft.axis]), node,
+         "an operand that does not fit");
+  return {fft.is_inverse ? samples : spectrum};
+}
+
 Types infer_dot(const Node& node) {
   auto axes = node.get<attr::Dot>();
   IntSpan a = operand(node, 0).shape;

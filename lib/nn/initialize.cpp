@@ -7,6 +7,7 @@
 #include "ops/arguments.h"
 #include "ops/elementwise.h"
 #include "ops/random.h"
+#include "ops/special.h"
 
 namespace tenon::nn {
 namespace {
@@ -45,19 +46,6 @@ Tensor normal_for(const Tensor& key, const Shape& shape, double gain, const Tens
       dtype);
 }
 
-// Winitzki's approximation, good to 0.2%, and then Newton's method.
-Tensor inverse_erf(const Tensor& y) {
-  constexpr double kShape = 0.147;
-  constexpr int kNewtonSteps = 4;
-  Tensor tail = log1p(-square(y));
-  Tensor middle = 2 / (std::numbers::pi * kShape) + 0.5 * tail;
-  Tensor x = copysign(sqrt(maximum(sqrt(square(middle) - tail / kShape) - middle, 0)), y);
-  for (int step = 0; step < kNewtonSteps; ++step) {
-    x = x - (erf(x) - y) * exp(square(x)) * (0.5 / std::numbers::inv_sqrtpi);
-  }
-  return x;
-}
-
 }  // namespace
 
 Tensor kaiming_uniform(const Tensor& key, const Shape& shape, double gain, bool fan_out,
@@ -92,7 +80,7 @@ Tensor truncated_normal(const Tensor& key, const Shape& shape, double low, doubl
   };
   Tensor y = erf_at(low) +
              random_uniform(weights_key(key), shape, DType::kF64) * (erf_at(high) - erf_at(low));
-  return cast(clamp(std::numbers::sqrt2 * inverse_erf(y), low, high), dtype);
+  return cast(clamp(std::numbers::sqrt2 * erfinv(y), low, high), dtype);
 }
 
 }  // namespace tenon::nn

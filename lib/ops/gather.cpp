@@ -5,6 +5,7 @@
 #include "graph/infer.h"
 #include "graph/sizes.h"
 #include "ops/arguments.h"
+#include "ops/create.h"
 #include "ops/elementwise.h"
 #include "ops/integers.h"
 #include "ops/promotion.h"
@@ -141,6 +142,22 @@ Tensor as_indices(const Tensor& indices, std::string_view name) {
     fail(Code::kTypeMismatch, name, " is ", indices, ", but must hold integers");
   }
   return cast(indices, DType::kI64);
+}
+
+Tensor add_strided(const Tensor& x, const attr::Strided& window, const Shape& shape) {
+  // A last axis that lies in one piece is added whole. Otherwise each element is a piece.
+  Tensor pieces = x.rank() > 0 && window.strides.back() == 1 ? x : unsqueeze(x, -1);
+  auto last = static_cast<int64_t>(pieces.rank()) - 1;
+  Shape counts = pieces.shape();
+  counts.back() = 1;
+  Tensor starts = full(counts, dim_value(window.offset), DType::kI64);
+  for (int64_t axis = 0; axis < last; ++axis) {
+    starts = starts + iota(counts, axis) * dim_value(window.strides[axis]);
+  }
+  Tensor sums = scatter_windows(zeros({element_count(shape)}, x.dtype()), starts, pieces,
+                                {{last}, {}, {}, {}, {0}, {pieces.shape().back()}}, Combiner::kSum,
+                                IndexLabel::kScatter);
+  return reshape(sums, shape);
 }
 
 Combiner combiner_of(ScatterMode mode) {

@@ -24,6 +24,9 @@ Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather
 Tensor scatter_windows(const Tensor& x, const Tensor& indices, const Tensor& updates,
                        const attr::Gather& windows, Combiner combiner, IndexLabel label);
 
+// The adjoint of kStrided: zeros of `shape`, with each element of `x` added where the window has it.
+Tensor add_strided(const Tensor& x, const attr::Strided& window, const Shape& shape);
+
 Combiner combiner_of(ScatterMode mode);
 // `indices`, which must be integers, as i64. `name` goes into the error.
 Tensor as_indices(const Tensor& indices, std::string_view name = "indices");

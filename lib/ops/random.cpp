@@ -6,9 +6,11 @@
 
 #include "graph/sizes.h"
 #include "ops/arguments.h"
+#include "ops/control.h"
 #include "ops/create.h"
 #include "ops/elementwise.h"
 #include "ops/index.h"
+#include "ops/operation.h"
 #include "ops/promotion.h"
 #include "ops/reduce.h"
 #include "ops/scan.h"
@@ -39,6 +41,29 @@ bool holds(DType dtype, int64_t low, int64_t high) {
   int64_t bits = dtype == DType::kBool ? 1 : 8 * size_of(dtype) - int64_t{info(dtype).is_signed};
   if (!info(dtype).is_signed && low < 0) return false;
   return bits >= 63 || (low >= -(int64_t{1} << bits) && high <= int64_t{1} << bits);
+}
+
+// Marsaglia and Tsang's method, for concentrations of at least 1. A round draws every element and
+// keeps over 95% of those that are still missing. NaN is kept at once, so the loop always ends.
+Tensor gamma_by_rejection(const Tensor& key, const Tensor& concentration) {
+  const Shape& shape = concentration.shape();
+  DType dtype = concentration.dtype();
+  Tensor middle = concentration - 1.0 / 3;
+  Tensor spread = rsqrt(9 * middle);
+  auto is_missing = [](const Tensor& cube) { return le(cube, 0); };
+  auto round = [&](TensorSpan state) {
+    Tensor keys = random_split(state[0], 3);
+    Tensor normal = random_normal(select(keys, 0, 1), shape, dtype);
+    Tensor step = normal * spread;
+    // 1 - cube + log(cube), in a form that cancels less.
+    Tensor excess = 3 * (log1p(step) - step) - square(step) * (3 + step);
+    Tensor is_rejected = gt(log(1 - random_uniform(select(keys, 0, 2), shape, dtype)),
+                            0.5 * square(normal) + middle * excess);
+    Tensor cube = where(is_rejected, 0, square(1 + step) * (1 + step));
+    return Tensors{select(keys, 0, 0), where(is_missing(state[1]), cube, state[1])};
+  };
+  auto goes_on = [&](TensorSpan state) { return Tensors{any_all(is_missing(state[1]))}; };
+  return middle * while_loop(Tensors{key, zeros(shape, dtype)}, goes_on, round)[1];
 }
 
 }  // namespace
@@ -115,6 +140,24 @@ Tensor random_bernoulli(const Tensor& key, const Tensor& probability, const Shap
     fail(Code::kInvalidArgument, "probability is ", value, ", but must be from 0 to 1");
   }
   return drawn;
+}
+
+// A draw for concentration + 1, times a root of a uniform, suits every concentration.
+Tensor random_gamma(const Tensor& key, const Tensor& concentration, const Shape& shape) {
+  require_real(concentration, "concentration");
+  DType dtype = floating(settled_type(concentration), /*weak=*/false);
+  DType wide = compute_type(dtype);
+  Tensor keys = random_split(key, 2);
+  Tensor each = full(shape, concentration, wide);
+  Tensor fixed = stop_gradient(each);
+  Tensor drawn = gamma_by_rejection(select(keys, 0, 0), fixed + 1) *
+                 pow(1 - random_uniform(select(keys, 0, 1), shape, wide), 1 / fixed);
+  drawn = maximum(drawn, wide == DType::kF64 ? std::numeric_limits<double>::min()
+                                             : double{std::numeric_limits<float>::min()});
+  drawn = require_no_fault(drawn, isnan(concentration), le(concentration, 0), isinf(concentration),
+                           IndexLabel::kGamma);
+  attr::Special reparameterized{attr::Special::Function::kGammaDraw};
+  return cast(record(Primitive::kSpecial, {each, drawn}, pack(reparameterized)), dtype);
 }
 
 Tensor random_permutation(const Tensor& key, int64_t count) {

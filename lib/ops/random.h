@@ -27,6 +27,8 @@ Tensor random_integers(const Tensor& key, const Shape& shape, int64_t low, int64
                        DType dtype = DType::kI64);
 // True with `probability`, which broadcasts to `shape`. It is an error unless it is from 0 to 1.
 Tensor random_bernoulli(const Tensor& key, const Tensor& probability, const Shape& shape);
+// With rate 1. `concentration` broadcasts to `shape`, and must be finite and above 0.
+Tensor random_gamma(const Tensor& key, const Tensor& concentration, const Shape& shape);
 // The i64 numbers below `count`, shuffled.
 Tensor random_permutation(const Tensor& key, int64_t count);
 // i64 indices along an axis, which the result lacks, drawn with probabilities softmax(logits).

@@ -70,17 +70,6 @@ Tensor reduce_at_once(const Tensor& x, Combiner combiner, const Axes& sorted) {
   return reduce_run(permute(x, order), combiner, last - std::ssize(sorted), last);
 }
 
-Tensor require_elements(Tensor x, const Axes& axes) {
-  require_real(x, "x");
-  for (int64_t axis : normalize_axes(axes, x.rank())) {
-    if (x.shape()[axis] == 0) {
-      fail(Code::kShapeMismatch, "axis ", axis, " of ", x, " has no elements to choose from");
-    }
-    x = require_at_most(x, 1, x.shape()[axis]);
-  }
-  return x;
-}
-
 Tensor arg_reduce(const Tensor& x, Combiner combiner, int64_t axis, bool keepdims) {
   axis = normalize_axis(axis, x.rank());
   Tensor indices = record(Primitive::kArgReduce, {comparable(require_elements(x, {axis}))},
@@ -137,6 +126,17 @@ Axes all_axes(const Tensor& x) {
   Axes axes(x.rank());
   std::iota(axes.begin(), axes.end(), 0);
   return axes;
+}
+
+Tensor require_elements(Tensor x, const Axes& axes) {
+  require_real(x, "x");
+  for (int64_t axis : normalize_axes(axes, x.rank())) {
+    if (x.shape()[axis] == 0) {
+      fail(Code::kShapeMismatch, "axis ", axis, " of ", x, " has no elements to choose from");
+    }
+    x = require_at_most(x, 1, x.shape()[axis]);
+  }
+  return x;
 }
 
 Tensor reduce(const Tensor& x, Combiner combiner, const Axes& axes, bool keepdims) {

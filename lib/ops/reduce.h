@@ -10,6 +10,8 @@ inline constexpr bool kKeepDims = true;
 
 // 0, 1 and so on, for each axis of `x`.
 Axes all_axes(const Tensor& x);
+// `x`, on condition that it is real and has elements along each axis.
+Tensor require_elements(Tensor x, const Axes& axes);
 
 // Combines elements of a real type without changing it. No elements give the combiner's identity.
 Tensor reduce(const Tensor& x, Combiner combiner, const Axes& axes, bool keepdims = false);

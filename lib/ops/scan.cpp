@@ -1,8 +1,13 @@
 #include "ops/scan.h"
 
+#include <limits>
+
 #include "graph/sizes.h"
 #include "ops/arguments.h"
+#include "ops/assemble.h"
+#include "ops/create.h"
 #include "ops/elementwise.h"
+#include "ops/operation.h"
 #include "ops/promotion.h"
 #include "ops/shape.h"
 
@@ -20,6 +25,26 @@ Tensor scan(Combiner combiner, Tensors operands, int64_t axis) {
   attr::Scan along{combiner, normalize_axis(axis, operands[0].rank())};
   Tensor totals = record(Primitive::kScan, std::move(operands), pack(along));
   return reshape(is_half(given.dtype) ? cast(totals, given.dtype) : totals, given.shape);
+}
+
+Tensor running_maximum(const Tensor& x, int64_t axis) {
+  return record(Primitive::kScan, {x}, pack(attr::Scan{Combiner::kMax, axis}));
+}
+
+Tensors running_extreme(const Tensor& x, int64_t axis, bool is_minimum) {
+  require_real(x, "x");
+  Tensor line = with_an_axis(strong(x));
+  axis = normalize_axis(axis, line.rank());
+  // This is its own inverse. It makes the extreme the largest, in a type that the kernels take.
+  auto turned = [&](const Tensor& own) {
+    if (is_float(own.dtype())) return is_minimum ? -own : own;
+    int64_t flipped = (line.dtype() == DType::kU64 ? INT64_MIN : 0) ^ (is_minimum ? -1 : 0);
+    return flipped == 0 ? own : bitwise_xor(own, flipped);
+  };
+  Tensor keys = turned(cast(line, is_float(line.dtype()) ? compute_type(line.dtype()) : DType::kI64));
+  Tensor maxima = running_maximum(keys, axis);
+  return {reshape(cast(turned(maxima), line.dtype()), x.shape()),
+          reshape(places_of_maxima(keys, maxima, axis), x.shape())};
 }
 
 // The first `count` values along an axis in sorted order, and their indices.
@@ -50,6 +75,36 @@ Tensor linear_recurrence(const Tensor& x, const Tensor& factors, int64_t axis) {
   for (Tensor& operand : operands) operand = broadcast_to(cast(operand, wide), *shape);
   Tensor totals = scan(Combiner::kSum, std::move(operands), axis);
   return is_half(dtype) ? cast(totals, dtype) : totals;
+}
+
+Tensors cummax(const Tensor& x, int64_t axis) { return running_extreme(x, axis, false); }
+
+Tensors cummin(const Tensor& x, int64_t axis) { return running_extreme(x, axis, true); }
+
+// Each sum is kept in units of its largest term. Every change of unit rounds, so this takes f64.
+Tensor logcumsumexp(const Tensor& x, int64_t axis) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  return real_function(strong(x), [&](const Tensor& wide) {
+    Tensor line = cast(with_an_axis(wide), DType::kF64);
+    int64_t along = normalize_axis(axis, line.rank());
+    double bound = largest(DType::kF64);
+    Tensor peak = clamp(running_maximum(stop_gradient(line), along), -bound, bound);
+    Tensor totals =
+        linear_recurrence(exp(line - peak), exp(previous(peak, along, -bound) - peak), along);
+    Tensor is_empty = eq(totals, 0);
+    return reshape(where(is_empty, -kInfinity, peak + log(where(is_empty, 1, totals))), x.shape());
+  });
+}
+
+Tensor places_of_maxima(const Tensor& x, const Tensor& maxima, int64_t axis) {
+  Tensor leads = logical_or(eq(x, maxima), isnan(x));
+  return running_maximum(where(leads, iota(x.shape(), axis), 0), axis);
+}
+
+Tensor previous(const Tensor& x, int64_t axis, const Tensor& first) {
+  Ints low(x.rank(), 0);
+  low[axis] = 1;
+  return window(pad(x, first, low, {}), axis, 0, x.shape()[axis]);
 }
 
 Tensor sort(const Tensor& x, int64_t axis, bool descending) {

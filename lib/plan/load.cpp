@@ -13,6 +13,7 @@ constexpr double kMultiplyAddsPerNanosecond = 40;
 constexpr double kBytesPerNanosecond = 16;
 constexpr double kInstructionsPerNanosecond = 16;
 constexpr double kSortNanosecondsPerElement = 20;
+constexpr double kFftNanosecondsPerElement = 1;
 constexpr double kLaunchNanoseconds = 30;
 constexpr double kUnsharedNanoseconds = 20'000;  // More threads do nothing for a step this short.
 constexpr double kLongestNanoseconds = 1e30;     // So that loops within loops stay finite.
@@ -73,6 +74,9 @@ double kernel_nanoseconds(const Plan& plan, const Group& group) {
                 bytes_moved(plan, group) / kBytesPerNanosecond;
   if (group.primitive == Primitive::kSort) {
     time += count_of(group.inputs[0]) * kSortNanosecondsPerElement;
+  }
+  if (group.primitive == Primitive::kFft) {
+    time += count_of(group.inputs[0]) * kFftNanosecondsPerElement;
   }
   auto elements = static_cast<double>(element_count(group.loop.shape));
   return time + elements * static_cast<double>(group.loop.code.size()) / kInstructionsPerNanosecond;

@@ -13,9 +13,9 @@ namespace {
        "axis ", bad.axis, " of size ", bad.size);
 }
 
-[[noreturn]] void refuse_probability(ValueFault fault) {
+[[noreturn]] void refuse_fraction(ValueFault fault, std::string_view argument) {
   std::string_view found = fault == ValueFault::kTooLow ? "a value below 0" : "a value above 1";
-  fail(Code::kInvalidArgument, "random_bernoulli: probability holds ",
+  fail(Code::kInvalidArgument, argument, " holds ",
        fault == ValueFault::kNan ? "NaN" : found, ", but must be from 0 to 1");
 }
 
@@ -23,6 +23,12 @@ namespace {
   std::string_view found = fault == ValueFault::kTooLow ? "a row that is all -inf" : "+inf";
   fail(Code::kInvalidArgument, "random_categorical: logits holds ",
        fault == ValueFault::kNan ? "NaN" : found, ", which gives no probabilities");
+}
+
+[[noreturn]] void refuse_concentration(ValueFault fault) {
+  std::string_view found = fault == ValueFault::kTooLow ? "a value of 0 or below" : "+inf";
+  fail(Code::kInvalidArgument, "random_gamma: concentration holds ",
+       fault == ValueFault::kNan ? "NaN" : found, ", but must be finite and above 0");
 }
 
 }  // namespace
@@ -67,9 +73,13 @@ void refuse_index(const IndexError& bad) {
       fail(Code::kIndexOutOfRange, "a recurrent layer: bad lengths for x: length ", bad.index,
            " is out of range for ", bad.size - 1, " steps");
     case kBernoulli:
-      refuse_probability(static_cast<ValueFault>(bad.index));
+      refuse_fraction(static_cast<ValueFault>(bad.index), "random_bernoulli: probability");
     case kCategorical:
       refuse_logits(static_cast<ValueFault>(bad.index));
+    case kGamma:
+      refuse_concentration(static_cast<ValueFault>(bad.index));
+    case kQuantile:
+      refuse_fraction(static_cast<ValueFault>(bad.index), "quantile: fraction");
     case kNarrowing:
       fail(Code::kInvalidArgument,
            "an operand of rank 0 is outside the range of its op's integer type: use a wider type");

@@ -4,13 +4,15 @@ $TENON_SAVED_TYPES=all tries each in every type, and not only in a few."""
 import itertools
 import os
 import zlib
+from dataclasses import replace
 
 import onnx
 import pytest
 from onnxruntime.capi.onnxruntime_pybind11_state import NotImplemented as NoKernel
 
 from tests.oracle import table
-from tests.oracle.arrays import REAL, array, assert_close, is_differentiable
+from tests.oracle.arrays import HALVES, REAL, array, assert_close, is_differentiable
+from tests.oracle.beside_cpu import normal
 from tests.oracle.session import TenonError
 from tests.oracle.table import BATCH, substitute
 from tests.oracle.test_values import extremes
@@ -31,11 +33,29 @@ COMPLEX_ROWS = [
     "ones-15",
     "zeros-3",
 ]
+# These give spectra, which are saved as their parts.
+SPECTRA = ["fft", "ifft", "rfft", "fftn", "ifftn", "rfftn", "stft"]
+SPECTRUM_ROWS = [*(name for name, row in ROWS.items() if row.op in SPECTRA), "istft-2"]
 # This one is an update of a variable.
 UPDATE_ROWS = ["random_next-1"]
+
+
+def in_parts(row):
+    def call(tn, *arguments):
+        spectrum = getattr(tn, row.op)(*arguments)
+        return tn.real(spectrum), tn.imag(spectrum)
+
+    def numpy(*arguments):
+        spectrum = row.numpy(*arguments)
+        return spectrum.real, spectrum.imag
+
+    # The parts of a half's spectrum are f32, which the table would not expect.
+    types = tuple(dtype for dtype in row.types if dtype not in HALVES)
+    return replace(row, call=call, numpy=numpy, types=types)
+
+
 SAVED = {name: row for name, row in ROWS.items() if name not in COMPLEX_ROWS + UPDATE_ROWS}
-# It takes an f64 Erf for any type of result.
-F64_INSIDE = ["truncated_normal"]
+SAVED |= {name: in_parts(ROWS[name]) for name in SPECTRUM_ROWS}
 # ONNX Runtime's exp, tanh and the like are less exact than the table asks Tenon's to be.
 SLACK = 4
 
@@ -47,7 +67,7 @@ def path(tmp_path_factory):
 
 def types_of(name):
     """The first is f32 if the row takes it. The rows share the other types between them."""
-    row = ROWS[name]
+    row = SAVED.get(name, ROWS[name])
     if all(each.dtype for each in row.inputs):
         return ["f64"]
     first, *others = sorted(set(row.types) & set(REAL), key=lambda dtype: (dtype != "f32", dtype))
@@ -82,7 +102,7 @@ def check_saved(tn, path, row, program, trials, elementwise=False):
                 outputs = run_in_onnx_runtime(model, *(x.values for x in arrays))
                 results["ONNX Runtime"] = [*map(array, outputs)]
         except NoKernel:
-            if "f64" not in types and row.op not in F64_INSIDE:
+            if "f64" not in types:
                 raise
         for runtime, outputs in results.items():
             for got, want in zip(outputs, expected, strict=True):
@@ -91,7 +111,7 @@ def check_saved(tn, path, row, program, trials, elementwise=False):
 
 @pytest.mark.parametrize("name", SAVED)
 def test_a_saved_row_keeps_its_values(tn, path, name):
-    row = ROWS[name]
+    row = SAVED[name]
     for dtype in types_of(name):
         inputs, batch, sizes = placeholders(tn, row, dtype)
         drawn = {size: row.draw(dtype, size) for size in sizes}
@@ -101,7 +121,7 @@ def test_a_saved_row_keeps_its_values(tn, path, name):
 
 @pytest.mark.parametrize("name", [name for name, row in SAVED.items() if row.has_gradient])
 def test_a_saved_gradient_keeps_its_values(tn, path, name):
-    row, dtype = ROWS[name], types_of(name)[0]
+    row, dtype = SAVED[name], types_of(name)[0]
     inputs, batch, _ = placeholders(tn, row, dtype)
     outputs = [y for y in row.record(tn, inputs, batch) if is_differentiable(tn.type_of(y))]
     arrays = row.draw(dtype)
@@ -131,7 +151,21 @@ def test_a_formula_keeps_extreme_values(tn, path, name):
         check_saved(tn, path, row, program, [(arrays, expected)], elementwise=True)
 
 
-@pytest.mark.parametrize("name", COMPLEX_ROWS)
+def test_complex_numbers_inside_a_program_are_saved_as_their_parts(tn, path):
+    spectrum, signal = normal(5, dtype="complex64"), normal(2, 8)
+    x = tn.placeholder("f32", [2, 8])
+    filtered = tn.mul(tn.rfft(x), tn.upload(spectrum))
+    moved = tn.index_select(tn.cumsum(tn.fftshift(filtered, [1]), 0), tn.tensor([1, 1, 0], "i64"))
+    program = tn.compile([x], [tn.irfft(moved), tn.abs(filtered)])
+    expected = tn.download_all(tn.run(program, [tn.upload(signal)]))
+    check_saved(tn, path, ROWS["irfft-1"], program, [([signal], expected)])
+    assert [node.op_type for node in onnx.load(path).graph.node].count("DFT") == 2
+
+    with pytest.raises(TenonError, match="complex64, and ONNX has no arithmetic on complex"):
+        tn.program_save(tn.compile([x], [tn.real(tn.cumprod(filtered, 0))]), str(path))
+
+
+@pytest.mark.parametrize("name", [*COMPLEX_ROWS, "rfft-1"])
 def test_a_row_with_complex_numbers_is_refused(tn, path, name):
     inputs, batch, _ = placeholders(tn, ROWS[name], types_of(name)[0])
     program = tn.compile(inputs, ROWS[name].record(tn, inputs, batch))

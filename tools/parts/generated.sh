@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The files that are generated from bindings/api, the vector math's coefficients, and ONNX's ops.
+# The files that are generated from bindings/api, the polynomials' coefficients, and ONNX's ops.
 
 generator() {
   need python3 clang-format:clang-format
@@ -8,17 +8,21 @@ generator() {
 
 coefficients=kernels/cpu/coefficients.h
 coefficients_are_current() { "$python" tools/fit_polynomials.py | diff "$coefficients" -; }
+special=lib/ops/special_coefficients.h
+special_functions_are_current() { "$python" tools/fit_special_functions.py | diff "$special" -; }
 onnx_ops_are_current() { "$python" tools/onnx_ops.py | diff docs/onnx-ops.md -; }
 
 run_generate() {
   generator
   "$python" tools/onnx_ops.py >docs/onnx-ops.md
   coefficients_are_current >/dev/null || "$python" tools/fit_polynomials.py >"$coefficients"
+  special_functions_are_current >/dev/null || "$python" tools/fit_special_functions.py >"$special"
 }
 
 run_check() {
   step generator --check
   step coefficients_are_current
+  step special_functions_are_current
   step onnx_ops_are_current
 }
 

@@ -60,6 +60,8 @@ constexpr KernelTable<KernelRow<KernelBuilder<>>> kKernels = {
     {Primitive::kArgReduce, build_arg_reduce},
     {Primitive::kScan, build_scan},
     {Primitive::kSort, build_sort},
+    {Primitive::kFft, build_fft, any_strides},
+    {Primitive::kSpecial, kDecompose},
     {Primitive::kSoftmax, with<build_softmax, false>, dense_inputs, Epilogue::kNone, is_along_rows},
     {Primitive::kLogSoftmax, with<build_softmax, true>, dense_inputs, Epilogue::kNone,
      is_along_rows},

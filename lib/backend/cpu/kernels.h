@@ -33,6 +33,9 @@ KernelBuilder<> build_conv_weight;
 // attention/
 KernelBuilder<> build_attention, build_attention_gradient;
 
+// fft/
+KernelBuilder<> build_fft;
+
 // index/
 KernelBuilder<TransfersOf*> build_transfers;
 KernelBuilder<IndexingOf*> build_gather, build_scatter;

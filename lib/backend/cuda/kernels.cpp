@@ -60,6 +60,8 @@ constexpr KernelTable<KernelRow<KernelBuilder<>, Properties>> kKernels = {
     {Primitive::kArgReduce, listed<build_arg_reduce>},
     {Primitive::kScan, listed<build_scan>},
     {Primitive::kSort, listed<build_sort>},
+    {Primitive::kFft, build_on_host},
+    {Primitive::kSpecial, kDecompose},
     {Primitive::kSoftmax, listed<build_softmax, false>, dense_inputs, Epilogue::kNone,
      suits_softmax},
     {Primitive::kLogSoftmax, listed<build_softmax, true>, dense_inputs, Epilogue::kNone,

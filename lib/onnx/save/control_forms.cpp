@@ -1,4 +1,6 @@
 // The forms of loops and branches.
+#include <cmath>
+
 #include "onnx/save/forms.h"
 #include "ops/control.h"
 #include "ops/create.h"
@@ -85,17 +87,20 @@ Tensors cond_form(Translator& onnx, const Node& node) {
                       node.inputs);
 }
 
-// A running product, or a running sum with factors, of which the first is never used.
+// A running product or maximum, or a running sum with factors, of which the first is never used.
 Tensor recurrence_form(Translator& /*onnx*/, const Node& node) {
   auto [combiner, axis] = node.get<attr::Scan>();
   bool sums = combiner == Combiner::kSum;
   Tensors sliced;
   for (const Tensor& x : node.inputs) sliced.push_back(ops::move_axis(x, axis, 0));
   if (sums) sliced[1] = ops::where(ops::eq(ops::iota(sliced[1].shape(), 0), 0), 0, sliced[1]);
-  Tensor start = ops::full(ops::slice_type(sliced[0]).shape, sums ? 0 : 1, node.type.dtype);
+  bool compares = combiner == Combiner::kMax;
+  Tensor lowest = is_float(node.type.dtype) ? Tensor(-HUGE_VAL) : Tensor(INT64_MIN);
+  Tensor start = ops::full(ops::slice_type(sliced[0]).shape, compares ? lowest : sums ? 0 : 1,
+                           node.type.dtype);
   Tensors results = ops::scan(
       {&start, 1}, sliced, {node.type.shape[axis], false, ops::Saves::kNever}, [&](TensorSpan own) {
-        Tensor next = sums ? own[2] * own[0] + own[1] : own[0] * own[1];
+        Tensor next = compares ? ops::maximum(own[0], own[1]) : sums ? own[2] * own[0] + own[1] : own[0] * own[1];
         return Tensors{next, next};
       });
   return ops::move_axis(results[1], 0, axis);

@@ -175,6 +175,8 @@ constexpr std::pair<Primitive, Forms*> kForms[] = {
 
 Tensors form_of(Translator& onnx, const Node& node) {
   if (is_identity(node.primitive)) return {node.inputs[0]};
+  if (node.primitive == Primitive::kPart) return {part_form(onnx, node)};
+  if (node.primitive == Primitive::kFft) return {real_fft_form(onnx, node)};
   for (const Tensor& input : node.inputs) refuse_complex(input.node());
   for (const auto& [primitive, form] : kForms) {
     if (primitive == node.primitive) return form(onnx, node);

@@ -19,8 +19,11 @@ Form diagonal_form, strided_form, gather_form, scatter_form, dynamic_slice_form,
     dynamic_update_slice_form;
 Form conv_form, conv_input_form, conv_weight_form, reduce_window_form, spread_window_form;
 Form recurrence_form;
+Form part_form, real_fft_form;
 Forms scan_loop_form, while_loop_form, cond_form;
 
+// The real and the imaginary part of a complex tensor, from those of its operands.
+Tensors parts_form(Translator& onnx, const Tensor& z);
 void refuse_complex(const Node& node);
 // What `x` is once checks, barriers and the like are left out.
 Tensor beneath_identities(Tensor x);

@@ -179,6 +179,16 @@ Tensor Translator::form(const Tensor& x) {
   return form.empty() ? Tensor() : form[x.index()];
 }
 
+Tensor Translator::part(const Tensor& z, bool imaginary) {
+  Tensors& known = parts_[{&z.node(), z.index()}];
+  if (known.empty()) {
+    known = z.node().is_computed() ? Tensors{stored(ops::real(z)), stored(ops::imag(z))}
+                                   : parts_form(*this, z);
+    known.push_back(z);
+  }
+  return known[imaginary ? 1 : 0];
+}
+
 Tensor Translator::resolved(Tensor x) {
   while (Tensor next = form(x)) x = next;
   return x;

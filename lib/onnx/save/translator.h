@@ -34,6 +34,8 @@ class Translator {
 
   // It is made once. An ONNX node, an initializer or a parameter has none.
   Tensor form(const Tensor& x);
+  // A part of a complex tensor, which has no form as a whole. The two are made once.
+  Tensor part(const Tensor& z, bool imaginary);
 
   Tensor number(Scalar value, DType dtype);
   // An i64 of rank 0, and a vector of them. Any dimension may be symbolic.
@@ -75,6 +77,7 @@ class Translator {
   const Work& work_;
   Contents contents_;
   std::unordered_map<const Node*, Entry> entries_;
+  std::map<std::pair<const Node*, uint32_t>, Tensors> parts_;  // And then the whole, which they hold.
   std::vector<Entry*> written_;  // The ONNX nodes of the graphs that are open.
   std::map<std::string, Tensor> literals_;
   std::unordered_map<int64_t, Tensor> dims_;

@@ -1,4 +1,5 @@
 // This folder's sources, which are compiled as one.
+#include "onnx/save/complex_forms.cpp"
 #include "onnx/save/control_forms.cpp"
 #include "onnx/save/elementwise_forms.cpp"
 #include "onnx/save/file.cpp"

@@ -38,6 +38,20 @@ def categorical(key, logits, axis):
     return np.argmax(logits - np.log(-np.log(uniform)), axis)
 
 
+def gamma(key, concentration, shape):
+    """Marsaglia and Tsang's method as they give it, for one more than the concentration."""
+    key, last_key = philox.bits(key, [2, 2], "u64")
+    d, draws = concentration + 2 / 3, np.full(shape, np.nan)
+    while np.isnan(draws).any():
+        key, normal_key, uniform_key = philox.bits(key, [3, 2], "u64")
+        z = philox.normal(normal_key, shape, "f64")
+        v = (1 + z / np.sqrt(9 * d)) ** 3
+        chance = np.exp(z * z / 2 + d - d * v + d * np.log(v))
+        is_kept = 1 - philox.uniform(uniform_key, shape, "f64") <= chance
+        draws = np.where(np.isnan(draws) & is_kept, d * v, draws)
+    return draws * (1 - philox.uniform(last_key, shape, "f64")) ** (1 / concentration)
+
+
 def truncated_normal(key, shape, low, high, _):
     normal = NormalDist()
     first, last = normal.cdf(low), normal.cdf(high)
@@ -69,6 +83,8 @@ draw(
     data(N, 1, low=0, high=1, dtype="f64"),
     [N, 37],
 )
+# The gradient keeps a draw's quantile, and not the bits that it came from.
+draw("random_gamma", gamma, data(N, 1, low=0.3, high=3, dtype="f64"), [N, 17], smooth=False)
 for dtype in INTEGERS:
     draw("random_bits", philox.bits, [N, 67], dtype, symbolic=False)
 for bounds in ((-5, 9, "i8"), (0, 2, "bool"), (-(2**63), 2**63 - 1, "i64")):

@@ -1,10 +1,10 @@
-"""Running totals and sorts."""
+"""Running totals and extremes, sorts and order statistics."""
 
 import numpy as np
 
 from ..arrays import REAL
-from ..peers import torch
-from ..table import Input, N, data, row
+from ..peers import lax, torch
+from ..table import Input, N, data, exactly, row
 
 
 def widened(x):
@@ -89,3 +89,52 @@ for arguments in ((ascending(N), data(2, 5), False), (ascending(N, 6), data(N, 4
         torch=lambda sequence, values, right: torch.searchsorted(sequence, values, right=right),
         types=REAL,
     )
+
+
+def running(extreme):
+    def reference(x, axis):
+        values = extreme.accumulate(x, axis)
+        places = np.indices(x.shape)[axis]
+        return values, np.maximum.accumulate(np.where(x == values, places, 0), axis)
+
+    return reference
+
+
+def median(x, axis, keepdims):
+    index = np.take(argsort(x, axis, False), [(x.shape[axis] - 1) // 2], axis)
+    found = [np.take_along_axis(x, index, axis), index]
+    return found if keepdims else [np.squeeze(each, axis) for each in found]
+
+
+def quantile(x, fraction, axis, keepdims, method):
+    def of_line(line):
+        return np.quantile(line, fraction, method=method)
+
+    # NumPy refuses an empty batch.
+    lines = np.moveaxis(x, axis, -1)
+    found = np.transpose([of_line(line) for line in lines.reshape(-1, lines.shape[-1])])
+    found = found.reshape(fraction.shape + lines.shape[:-1])
+    return np.expand_dims(found, fraction.ndim + axis % x.ndim) if keepdims else found
+
+
+def torch_quantile(x, fraction, axis, keepdims, method):
+    return torch.quantile(x, fraction.to(x.dtype), axis, keepdims, interpolation=method)
+
+
+row("cummax", data(N, 9), -1, numpy=running(np.maximum), types=REAL)
+row("cummin", data(2, N, 5), 1, numpy=running(np.minimum), types=REAL)
+row(
+    "logcumsumexp",
+    data(2, N, 5),
+    1,
+    numpy=lambda x, axis: np.logaddexp.accumulate(x, axis),
+    jax=lambda x, axis: lax.cumlogsumexp(x, axis),
+    types=REAL,
+    floating=True,
+)
+row("median", data(N, 10), -1, False, numpy=median, types=REAL)
+row("median", data(N, 2), 0, True, numpy=median, types=REAL, least_batch=1)
+QUANTILES = {"numpy": quantile, "torch": torch_quantile, "types": REAL, "floating": True}
+FRACTIONS = data(4, low=0, high=1, dtype="f64")
+row("quantile", data(N, 9), FRACTIONS, -1, False, "linear", **QUANTILES)
+row("quantile", data(N, 2), exactly(0.4, "f64"), 0, True, "midpoint", least_batch=1, **QUANTILES)

@@ -15,10 +15,15 @@ constexpr int64_t kLongestRow = 256 * kMostBlockThreads;
 // So that the team's loads fill whole sectors.
 constexpr int64_t kSmallestRowTeam = 8;
 
-// As on the CPU, f32 is added up in f64.
-DeviceCode scan_code(DType dtype, std::string_view kind) {
-  std::string element = is_integer(dtype) ? "u64" : concat(real_type(dtype));
-  std::string total = is_integer(dtype) ? "u64" : "f64";
+// As on the CPU, f32 is added up in f64. Integers are unsigned where they must wrap.
+DeviceCode scan_code(DType dtype, Combiner combiner, bool has_factors) {
+  std::string_view kind = has_factors                  ? "Recurrence"
+                          : combiner == Combiner::kSum ? "RunningSum"
+                          : combiner == Combiner::kMax ? "RunningMaximum"
+                                                       : "RunningProduct";
+  std::string integer = combiner == Combiner::kMax ? "i64" : "u64";
+  std::string element = is_integer(dtype) ? integer : concat(real_type(dtype));
+  std::string total = is_integer(dtype) ? integer : "f64";
   if (is_complex(dtype)) {
     element = concat("Complex<", element, ">");
     total = concat("Complex<", total, ">");
@@ -84,14 +89,13 @@ void build_scan(const Group& group, Launches& launches) {
   auto [combiner, axis] = unpack<attr::Scan>(group.attributes);
   const Operand& result = group.results[0];
   bool has_factors = group.inputs.size() == 2;
-  std::string_view plain = combiner == Combiner::kSum ? "RunningSum" : "RunningProduct";
-  DeviceCode code = scan_code(result.dtype, has_factors ? "Recurrence" : plain);
+  DeviceCode code = scan_code(result.dtype, combiner, has_factors);
   // A state is a total, a product with its exponent, or both.
   int64_t total_bytes = is_complex(result.dtype) ? 16 : 8;
   int64_t product_bytes = total_bytes + size_of(DType::kI64);
   int64_t state_bytes = has_factors                  ? total_bytes + product_bytes
-                        : combiner == Combiner::kSum ? total_bytes
-                                                     : product_bytes;
+                        : combiner == Combiner::kProd ? product_bytes
+                                                     : total_bytes;
 
   // Each level after the first scans the totals of the pieces of the one before.
   struct Level {

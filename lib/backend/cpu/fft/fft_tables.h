@@ -1,0 +1,88 @@
+// The tables of a transform's steps, which are made when its plan is.
+#pragma once
+
+#include <complex>
+#include <vector>
+
+#include "base/heap.h"
+#include "kernels/cpu/fft.h"
+
+namespace tenon::cpu {
+
+// exp(-2 pi i k / n), which is exact at the quarter turns.
+std::complex<double> root_of_unity(int64_t k, int64_t n);
+
+// The kernels of one level and type, with the sizes of what they work on.
+struct FftMachine {
+  FftMachine(Simd level, DType dtype)
+      : kernels(fft_kernels(level, dtype)),
+        real_bytes(size_of(dtype)),
+        element_bytes(2 * real_bytes * kernels.lanes) {}
+
+  int64_t tile_bytes(int64_t length) const;
+
+  const FftKernels& kernels;
+  int64_t real_bytes;
+  int64_t element_bytes;  // Of a tile.
+};
+
+// Aligned reals of a machine's type, which start as zeros.
+class FftTable {
+ public:
+  FftTable(const FftMachine& machine, int64_t count);
+
+  void set(int64_t index, double value);
+  void set_pair(int64_t index, std::complex<double> value);
+  std::byte* data() { return reinterpret_cast<std::byte*>(lines_.data()); }
+  const std::byte* at(int64_t index) const {
+    return reinterpret_cast<const std::byte*>(lines_.data()) + index * real_bytes_;
+  }
+  size_t heap_bytes() const { return heap_bytes_of(lines_); }
+
+ private:
+  struct alignas(64) Line {
+    std::byte bytes[64];
+  };
+
+  int64_t real_bytes_;
+  std::vector<Line> lines_;
+};
+
+// The transform of a tile, whose length must fit one.
+class TileFft {
+ public:
+  TileFft(const FftMachine& machine, int64_t length);
+  TileFft(const TileFft&) = delete;
+  TileFft& operator=(const TileFft&) = delete;
+
+  int64_t length() const { return std::ssize(places_) - 1; }
+  // Where each element must be loaded. One more follows, which stays where it is.
+  const int32_t* places() const { return places_.data(); }
+  int64_t spare_bytes() const;
+  size_t heap_bytes() const { return heap_bytes_of(table_, passes_, places_); }
+
+  void run(std::byte* tile, bool is_inverse, std::byte* spare) const;
+
+ private:
+  FftMachine machine_;
+  FftTable table_;
+  std::vector<FftPass> passes_;
+  std::vector<int32_t> places_ = {0};
+  int64_t near_length_ = 1;  // The longest of the passes' blocks that fits the first cache.
+};
+
+// An Untangling, with its factors.
+class UntanglingTable {
+ public:
+  UntanglingTable(const FftMachine& machine, int64_t half, bool is_inverse);
+
+  Untangling step() const { return {half_, is_inverse_, table_.at(0), table_.at(half_ / 2 + 1)}; }
+  size_t heap_bytes() const { return table_.heap_bytes(); }
+
+ private:
+  int64_t half_;
+  bool is_inverse_;
+  FftTable table_;
+};
+
+}  // namespace tenon::cpu
