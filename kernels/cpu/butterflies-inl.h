@@ -149,7 +149,7 @@ HWY_NOINLINE void pass_in_memory(const FftPass& pass, Elements<T> at, int64_t co
       at.set(0, total);
       for (int64_t k = 1; 2 * k < radix; k += 2) {
         Z even[2] = {first, first};
-        Z odd[2] = {};
+        Z odd[2] = {Z::zero(), Z::zero()};
         int64_t turn[2] = {};
         for (int64_t q = 0; q + 1 < radix; q += 2) {
 #pragma GCC unroll 2

@@ -21,6 +21,7 @@ struct ComplexLanes {
   static HWY_INLINE Z load(const T* re, const T* im) {
     return {hn::LoadU(D(), re), hn::LoadU(D(), im)};
   }
+  static HWY_INLINE Z zero() { return {hn::Zero(D()), hn::Zero(D())}; }
   // One number in every lane.
   static HWY_INLINE Z all(const T* pair) { return {splat<V>(pair[0]), splat<V>(pair[1])}; }
   HWY_INLINE void store(T* to_re, T* to_im) const {

@@ -45,7 +45,7 @@ void load(const Lines& lines, const int32_t* places, std::byte* tile) {
     }
   } else {
     for (int64_t j = 0; j < length; ++j, from += stride) {
-      to.set(places[j], {});
+      to.set(places[j], Complexes<T>::zero());
       T* element = to.re + places[j] * kElement<T>;
       for (int64_t lane = 0; lane < count; ++lane) {
         element[lane] = from[lane * line_stride];
@@ -118,7 +118,7 @@ void twist(const Twist& given, std::byte* tile) {
     Z factor = Z::load(by_lane, by_lane + kLanes<T>);
     swapped.set(k, swapped.get(k) * (by_tile == nullptr ? factor : factor * Z::all(by_tile + 2 * k)));
   }
-  for (int64_t k = step.length; k % kLanes<T> != 0; ++k) swapped.set(k, {});
+  for (int64_t k = step.length; k % kLanes<T> != 0; ++k) swapped.set(k, Z::zero());
 
   Elements<T> from(tile);
   Elements<T> to(step.middle);
