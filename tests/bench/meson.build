@@ -22,6 +22,7 @@ alias_target(
     'tenon_loops.cpp',
     'tenon_models.cpp',
     'tenon_networks.cpp',
+    'tenon_spectra.cpp',
     'tenon_worker.cpp',
     'worker.cpp',
     dependencies: [tenon_dep, threads],

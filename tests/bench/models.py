@@ -9,6 +9,7 @@ from itertools import pairwise
 import loops
 import networks
 import numpy as np
+import spectra
 from definition import INPUT_SETS, Model, linear_weights, uniform
 
 
@@ -114,5 +115,6 @@ def softmax(random, rows, columns):
 
 def build(name, sizes):
     """Returns a model, from here or a module beside, and its inputs: the same in every process."""
-    model = (vars(loops) | vars(networks) | globals())[name](np.random.default_rng(0), *sizes)
+    known = vars(loops) | vars(networks) | vars(spectra) | globals()
+    model = known[name](np.random.default_rng(0), *sizes)
     return model, [model.draw_inputs() for _ in range(INPUT_SETS + model.requests)]

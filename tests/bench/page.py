@@ -1,7 +1,7 @@
-"""Writes one run's figures into a folder's performance.md, as one table, and draws their chart."""
+"""Writes one run's figures into a folder's performance.md, as tables, and draws their chart."""
 
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import chart
@@ -13,6 +13,7 @@ from timing import Timing
 
 PAGE, CHART = "performance.md", "performance.svg"
 BEGIN, END = "<!-- ./dev bench --save writes from here. -->", "<!-- It writes up to here. -->"
+FOURIER_BEGIN = "<!-- ./dev bench fft --save writes from here. -->"
 
 Timings = dict[str, Timing]
 
@@ -104,9 +105,22 @@ def text_around_figures(folder: Path, begin: str = BEGIN) -> tuple[str, str]:
 
 
 def save(run: Run, folder: Path) -> None:
-    before, after = text_around_figures(folder)
-    picture = f"![The fastest peer's time over Tenon's, for each row]({CHART})"
-    figures = "\n\n".join([BEGIN, run.heading, picture, table(run), END])
-    drawing = chart.draw(bars(run), run.host)
-    (folder / PAGE).write_text(before + figures + after, encoding="utf-8")
-    (folder / CHART).write_text(drawing, encoding="utf-8")
+    """Leaves alone a table that the run has no figures for."""
+    apart = {row: timings for row, timings in run.timings.items() if row in rows.FOURIER}
+    rest = replace(run, timings={row: run.timings[row] for row in run.timings if row not in apart})
+    sections = {}
+    if rest.timings or rest.costs:
+        picture = f"![The fastest peer's time over Tenon's, for each row]({CHART})"
+        sections[BEGIN] = [picture, table(rest)]
+    if apart:
+        sections[FOURIER_BEGIN] = [table(replace(run, timings=apart, costs={}))]
+    for begin in sections:
+        text_around_figures(folder, begin)  # Before anything is written.
+    if not (folder / PAGE).exists():
+        (folder / PAGE).write_text("\n".join(f"{begin}{END}\n" for begin in sections))
+    for begin, parts in sections.items():
+        before, after = text_around_figures(folder, begin)
+        figures = "\n\n".join([begin, run.heading, *parts, END])
+        (folder / PAGE).write_text(before + figures + after, encoding="utf-8")
+    if BEGIN in sections:
+        (folder / CHART).write_text(chart.draw(bars(rest), run.host), encoding="utf-8")

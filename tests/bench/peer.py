@@ -51,7 +51,8 @@ def serve(open_work, threads, reply):
             with open(words[1], "wb") as file:
                 for inputs in islice(sets, int(words[0])):
                     for output in work.download(work.run(inputs)):
-                        np.append(np.float64(output.size), output).tofile(file)
+                        reals = np.ravel(output).view(output.real.dtype)
+                        np.append(np.float64(reals.size), reals).tofile(file)
         elif command == "configure":
             start_request = work.configure(words[0])
         elif command == "serve":

@@ -27,6 +27,7 @@ MOST_CONSTANT_BYTES = 32 << 20
 class Ops:
     """In the other layout, images have their channels last and filters their outputs last."""
 
+    fft = jnp.fft
     gelu = staticmethod(partial(jax.nn.gelu, approximate=False))
     gelu_tanh = staticmethod(jax.nn.gelu)
     relu = staticmethod(jax.nn.relu)
@@ -95,6 +96,12 @@ class Ops:
         zeros = jnp.zeros((x.shape[1], hidden_weight.shape[1]), x.dtype)
         from_x = self.linear(x, input_weight, input_bias + hidden_bias)
         return jax.lax.scan(step, (zeros, zeros), from_x)[1]
+
+    def stft(self, x, window, hop):
+        padded = jnp.pad(x, len(window) // 2, "reflect")
+        starts = jnp.arange(0, len(padded) - len(window) + 1, hop)
+        frames = jax.vmap(lambda i: jax.lax.dynamic_slice_in_dim(padded, i, len(window)))(starts)
+        return jnp.fft.rfft(frames * window).T
 
     def per_example_gradients(self, loss, weights, *inputs):
         return jax.vmap(jax.grad(loss), (None, 0, 0))(weights, *inputs)

@@ -55,6 +55,7 @@ OPS = SimpleNamespace(
     conv=functional.conv2d,
     cross_entropy=functional.cross_entropy,
     embedding=functional.embedding,
+    fft=torch.fft,
     flatten=lambda x: x.flatten(1),
     gelu=functional.gelu,
     gelu_tanh=lambda x: functional.gelu(x, approximate="tanh"),
@@ -67,6 +68,7 @@ OPS = SimpleNamespace(
     relu=torch.relu,
     self_attention=self_attention,
     softmax=lambda x: torch.softmax(x, -1),
+    stft=lambda x, window, hop: torch.stft(x, len(window), hop, window=window, return_complex=True),
     tanh=torch.tanh,
 )
 

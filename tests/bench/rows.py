@@ -39,6 +39,10 @@ MODELS = {
     "rk4": "{:,} Runge-Kutta steps of two f64 variables",
     "lstm": "an LSTM of symbolic length, about {} steps, batch {}, {} to {}",
     "per_example": "{} per-example gradients of dense layers, {} to {} to {}",
+    "fft": "{:,} complex lines of {:,}",
+    "rfft": "{:,} real lines of {:,}",
+    "fft2": "Both axes of a complex {} x {}",
+    "stft": "An STFT of {:,} samples, in frames of {} with a hop of {}",
 }
 MODES = {
     "infer": "{}",
@@ -88,6 +92,22 @@ CONVOLUTIONS = [
     ("conv_s2", "strided_conv", (32, 64, 13, 133), 1),
 ]
 
+# These have a table of their own in the manual.
+FOURIER = [
+    Row(f"fft_{name}", model, sizes, 1.2, (EAGER, JAX), odd_sizes=odd_sizes, tolerance=1e-5)
+    for name, model, sizes, odd_sizes in [
+        ("400", "fft", (1024, 400), ()),
+        ("1024", "fft", (256, 1024), ()),
+        ("65536", "fft", (8, 65536), ()),
+        ("prime", "fft", (256, 1009), ((255, 997), (257, 1031))),
+        ("real_400", "rfft", (1024, 400), ()),
+        ("real_1024", "rfft", (256, 1024), ()),
+        ("real_65536", "rfft", (8, 65536), ()),
+        ("2d", "fft2", (512, 512), ()),
+        ("stft", "stft", (480_000, 400, 160), ()),
+    ]
+]
+
 ROWS = [
     Row("chain_grad", "chain", CHAIN, 3, (*TRAINING, LIBTORCH), "gradients", tolerance=1e-10),
     Row("chain_ops", "chain", CHAIN, 10, OP_BY_OP, "ops", tolerance=1e-10),
@@ -129,5 +149,6 @@ ROWS = [
     Row("rk4_grad", "rk4", (2000,), 2, (JAX,), "gradients", tolerance=1e-10),
     Row("lstm_grad", "lstm", (64, 32, 128, 256), 1.5, (EAGER, JAX), "gradients", fresh=True),
     Row("per_example", "per_example", (256, 64, 64, 10), 2, TRAINING),
+    *FOURIER,
 ]
 NAMED = {row.name: row for row in ROWS}

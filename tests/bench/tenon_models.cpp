@@ -91,6 +91,10 @@ Model find_model(const std::string& name) {
       {"rk4", rk4},
       {"lstm", lstm},
       {"per_example", per_example},
+      {"fft", fft},
+      {"rfft", rfft},
+      {"fft2", fft2},
+      {"stft", stft},
       {"deep_gpt", deep_gpt},
       {"recomputed_gpt", recomputed_gpt},
   };

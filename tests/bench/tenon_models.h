@@ -41,4 +41,10 @@ tn_tensor rk4(tn_scope s, const Arguments& in);
 tn_tensor lstm(tn_scope s, const Arguments& in);
 tn_tensor per_example(tn_scope s, const Arguments& in);
 
+// Those of spectra.py.
+tn_tensor fft(tn_scope s, const Arguments& in);
+tn_tensor rfft(tn_scope s, const Arguments& in);
+tn_tensor fft2(tn_scope s, const Arguments& in);
+tn_tensor stft(tn_scope s, const Arguments& in);
+
 }  // namespace bench

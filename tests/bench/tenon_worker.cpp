@@ -19,6 +19,7 @@ namespace {
 tn_dtype dtype_of(const Array& array) {
   if (array.dtype == "bool") return TN_BOOL;
   if (array.dtype == "float16") return TN_F16;
+  if (array.dtype == "complex64") return TN_COMPLEX64;
   return array.dtype == "float32" ? TN_F32 : array.dtype == "float64" ? TN_F64 : TN_I64;
 }
 
@@ -31,9 +32,10 @@ void keep_result(tn_tensor t, Results* results) {
   if (results == nullptr) return;
   Sizes shape(tn_rank(checked(t)));
   check(tn_shape(t, shape.data(), shape.size()));
-  size_t count = 1;
+  const bool is_complex = tn_dtype_of(t) == TN_COMPLEX64;
+  size_t count = is_complex ? 2 : 1;
   for (int64_t size : shape) count *= size;
-  check(tn_to_host(t, TN_F64, results->emplace_back(count).data(), count * sizeof(double)));
+  check(tn_to_host(t, is_complex ? TN_COMPLEX128 : TN_F64, results->emplace_back(count).data(), count * sizeof(double)));
 }
 
 // An axis whose size differs between the sets of inputs is symbolic.

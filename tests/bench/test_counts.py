@@ -16,6 +16,9 @@ ONE_KERNEL = ("chain_grad", "fan_grad", "dense_", "gemm_", "conv_", "gelu_", "so
 # The most kernels that a run may launch, and the most bytes that its plan's temporaries may take.
 PROGRAMS = {
     **{name: (1, 0) for name in rows.NAMED if name.startswith(ONE_KERNEL)},
+    **{row.name: (1, 0) for row in rows.FOURIER if row.model in ("fft", "rfft")},
+    "fft_2d": (2, 2_100_000),
+    "fft_stft": (3, 6_800_000),
     "mlp4": (4, 790_000),
     "train_mlp": (25, 410_000),
     "train_cnn": (111, 13_000_000),

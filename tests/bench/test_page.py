@@ -106,3 +106,15 @@ def test_every_row_is_described_in_its_own_words() -> None:
 def test_a_processor_is_named_with_its_generation_and_widest_vectors() -> None:
     cpuinfo = "cpu family\t: 25\nmodel\t\t: 17\nmodel name\t: AMD EPYC\nflags\t\t: avx2 avx512f\n"
     assert report.processor(cpuinfo) == "AMD EPYC (family 25, model 17, AVX-512)"
+
+
+def test_the_fourier_rows_have_a_table_that_saves_alone(run: page.Run, tmp_path: Path) -> None:
+    row, alone = rows.NAMED["fft_400"], page.Run("", "Later figures.")
+    run.add_row(row, row.sizes, microseconds(100, PyTorch=130))
+    alone.add_row(row, row.sizes, microseconds(100, PyTorch=170))
+    page.save(run, tmp_path)
+    first, _ = (tmp_path / page.PAGE).read_text().split(page.FOURIER_BEGIN)
+    page.save(alone, tmp_path)
+    kept, second = (tmp_path / page.PAGE).read_text().split(page.FOURIER_BEGIN)
+    assert kept == first and "`softmax`" in first and "fft_400" not in first
+    assert "1.70x" in second and "1.30x" not in second
