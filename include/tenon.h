@@ -396,6 +396,37 @@ enum {
   TN_SCATTER_MIN = 3,
 };
 
+/* What a quantile is when it falls between two elements. */
+typedef int32_t tn_quantile_method;
+enum {
+  TN_QUANTILE_METHOD_LINEAR = 0,
+  TN_QUANTILE_METHOD_LOWER = 1,
+  TN_QUANTILE_METHOD_HIGHER = 2,
+  /* A tie goes to the even place. */
+  TN_QUANTILE_METHOD_NEAREST = 3,
+  TN_QUANTILE_METHOD_MIDPOINT = 4,
+};
+
+/* Which of a transform and its inverse divides by the length. */
+typedef int32_t tn_fft_norm;
+enum {
+  /* The inverse. */
+  TN_FFT_NORM_BACKWARD = 0,
+  /* Each divides by its square root. */
+  TN_FFT_NORM_ORTHO = 1,
+  /* The transform. */
+  TN_FFT_NORM_FORWARD = 2,
+};
+
+/* How frequencies in hertz become mels. */
+typedef int32_t tn_mel_scale;
+enum {
+  /* `2595 log10(1 + hertz / 700)`, as in torchaudio and Kaldi. */
+  TN_MEL_SCALE_HTK = 0,
+  /* Linear up to 1 kHz, and then logarithmic, as in librosa. */
+  TN_MEL_SCALE_SLANEY = 1,
+};
+
 /* How a value is read between elements. */
 typedef int32_t tn_interpolation;
 enum {
@@ -1192,6 +1223,11 @@ tn_tensor tn_random_integers(tn_scope scope, tn_tensor key, const int64_t* shape
 tn_tensor tn_random_bernoulli(tn_scope scope, tn_tensor key, tn_tensor probability,
                               const int64_t* shape, size_t rank);
 
+/* Floats from the gamma distribution of rate 1, in the type of `concentration`, which broadcasts
+ * to `shape`. Its gradient moves each draw so as to keep its quantile. */
+tn_tensor tn_random_gamma(tn_scope scope, tn_tensor key, tn_tensor concentration,
+                          const int64_t* shape, size_t rank);
+
 /* The i64 numbers below `count`, shuffled. */
 tn_tensor tn_random_permutation(tn_scope scope, tn_tensor key, int64_t count);
 
@@ -1358,6 +1394,25 @@ tn_tensor tn_bitwise_left_shift(tn_scope scope, tn_tensor a, tn_tensor b);
 /* `a` shifted right by `b` bits, keeping its sign. A count that is negative or past the width
  * shifts every bit out. */
 tn_tensor tn_bitwise_right_shift(tn_scope scope, tn_tensor a, tn_tensor b);
+
+/* ==== Special functions ====
+ *
+ * Elementwise functions of real numbers. Bool and integers give f32. */
+
+/* The logarithm of the gamma function's magnitude. */
+tn_tensor tn_lgamma(tn_scope scope, tn_tensor x);
+
+/* The derivative of `lgamma`. */
+tn_tensor tn_digamma(tn_scope scope, tn_tensor x);
+
+/* `1 - erf(x)`, accurate where that is tiny. */
+tn_tensor tn_erfc(tn_scope scope, tn_tensor x);
+
+/* The inverse of `erf`. */
+tn_tensor tn_erfinv(tn_scope scope, tn_tensor x);
+
+/* The modified Bessel function of the first kind, of order 0. */
+tn_tensor tn_i0(tn_scope scope, tn_tensor x);
 
 /* ==== Roots, exponentials and trigonometry ====
  *
@@ -1695,14 +1750,25 @@ tn_tensor tn_argmin(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims)
 
 /* ==== Scans and sorts ====
  *
- * Running totals and orderings along one axis. Scans of bool and integers give i64, but u64
- * stays. Sorts are stable, and NaN is the largest value. */
+ * Running totals and orderings along one axis. Sums and products of bool and integers give i64,
+ * but u64 stays. Sorts are stable, and NaN is the largest value. */
 
 /* The running sum along `axis`. */
 tn_tensor tn_cumsum(tn_scope scope, tn_tensor x, int64_t axis);
 
 /* The running product along `axis`. */
 tn_tensor tn_cumprod(tn_scope scope, tn_tensor x, int64_t axis);
+
+/* The running maximum along `axis`, and the i64 index at which it last stood. NaN wins. */
+tn_error tn_cummax(tn_scope scope, tn_tensor x, int64_t axis, tn_tensor* values,
+                   tn_tensor* indices);
+
+/* The same for the running minimum. NaN wins here too. */
+tn_error tn_cummin(tn_scope scope, tn_tensor x, int64_t axis, tn_tensor* values,
+                   tn_tensor* indices);
+
+/* `log(cumsum(exp(x)))` along `axis`, computed without overflow. Bool and integers give f32. */
+tn_tensor tn_logcumsumexp(tn_scope scope, tn_tensor x, int64_t axis);
 
 /* `y[i] = factors[i] * y[i - 1] + x[i]` along `axis`, from `y[0] = x[0]`. The operands
  * broadcast. */
@@ -1717,6 +1783,17 @@ tn_tensor tn_argsort(tn_scope scope, tn_tensor x, int64_t axis, int32_t descendi
 /* The `k` largest or smallest elements along `axis`, in order, and their i64 indices. */
 tn_error tn_top_k(tn_scope scope, tn_tensor x, int64_t k, int64_t axis, int32_t largest,
                   tn_tensor* values, tn_tensor* indices);
+
+/* The middle element along `axis`, or the lower of two, and its i64 index. A line that holds NaN
+ * gives its first. */
+tn_error tn_median(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims, tn_tensor* values,
+                   tn_tensor* indices);
+
+/* The value that lies each `fraction` of the way through the sorted elements along `axis`. The
+ * result has the axes of `fraction`, and then those of `x` that remain. A line that holds NaN
+ * gives NaN, and bool and integers give f32. */
+tn_tensor tn_quantile(tn_scope scope, tn_tensor x, tn_tensor fraction, int64_t axis,
+                      int32_t keepdims, tn_quantile_method method);
 
 /* For each of `values`, the i64 index at which it would be inserted into the ascending last axis
  * of `sequence`: before its equals, or with `right` after them. A vector serves values of any
@@ -1858,6 +1935,67 @@ tn_tensor tn_conv_transpose(tn_scope scope, tn_tensor x, tn_tensor weight, tn_te
                             int64_t groups, const int64_t* output_padding,
                             size_t output_padding_count);
 
+/* ==== Fourier transforms ====
+ *
+ * Discrete Fourier transforms of any length, with NumPy's conventions. A `length` of -1 is the
+ * operand's own, and any other crops the operand or pads it with zeros. Complex results are
+ * complex128 for f64 and complex128, and otherwise complex64. */
+
+/* The Fourier transform along `axis`. */
+tn_tensor tn_fft(tn_scope scope, tn_tensor x, int64_t length, int64_t axis, tn_fft_norm norm);
+
+/* The inverse of `fft`. */
+tn_tensor tn_ifft(tn_scope scope, tn_tensor x, int64_t length, int64_t axis, tn_fft_norm norm);
+
+/* The first `length / 2 + 1` terms of the `fft` of a real `x`. The others mirror those. */
+tn_tensor tn_rfft(tn_scope scope, tn_tensor x, int64_t length, int64_t axis, tn_fft_norm norm);
+
+/* The inverse of `rfft`: `length` real samples, or for -1 two for each term of `x` after the
+ * first. It ignores the imaginary parts that `rfft` gives as 0. */
+tn_tensor tn_irfft(tn_scope scope, tn_tensor x, int64_t length, int64_t axis, tn_fft_norm norm);
+
+/* The `fft` along each of `axes`. `lengths` has an entry for each, or is empty. */
+tn_tensor tn_fftn(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axis_count,
+                  const int64_t* lengths, size_t length_count, tn_fft_norm norm);
+
+/* The inverse of `fftn`. */
+tn_tensor tn_ifftn(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axis_count,
+                   const int64_t* lengths, size_t length_count, tn_fft_norm norm);
+
+/* The `rfft` along the last of `axes`, and then the `fft` along the others. */
+tn_tensor tn_rfftn(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axis_count,
+                   const int64_t* lengths, size_t length_count, tn_fft_norm norm);
+
+/* The inverse of `rfftn`. */
+tn_tensor tn_irfftn(tn_scope scope, tn_tensor x, const int64_t* axes, size_t axis_count,
+                    const int64_t* lengths, size_t length_count, tn_fft_norm norm);
+
+/* Rolls each of `axes` so that the term of frequency 0 is in the middle. */
+tn_tensor tn_fftshift(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count);
+
+/* The inverse of `fftshift`. */
+tn_tensor tn_ifftshift(tn_scope scope, tn_tensor x, const int64_t* axes, size_t count);
+
+/* The frequency of each term of an `fft`, for samples that lie `spacing` apart. */
+tn_tensor tn_fftfreq(tn_scope scope, int64_t length, double spacing, tn_dtype dtype);
+
+/* The same for the terms of an `rfft`. */
+tn_tensor tn_rfftfreq(tn_scope scope, int64_t length, double spacing, tn_dtype dtype);
+
+/* The short-time Fourier transform of `x[..., samples]`, as `[..., terms, frames]`. A frame has
+ * `length` samples, and one starts every `hop`. Each is multiplied by `window`, which zeros on
+ * both sides bring to that length. With `center`, `x` is first mirrored by half a frame at each
+ * end. `normalized` divides by the square root of `length`. With `onesided`, `x` is real and the
+ * terms are those of `rfft`. `window` may be 0, for none. */
+tn_tensor tn_stft(tn_scope scope, tn_tensor x, tn_tensor window, int64_t length, int64_t hop,
+                  int32_t center, int32_t normalized, int32_t onesided);
+
+/* The inverse of `stft`, by least squares: a real signal if `onesided`, and otherwise a complex
+ * one. It is cropped or padded to `samples`, unless that is -1. A sample that no window reaches
+ * is 0. `window` may be 0, for none. */
+tn_tensor tn_istft(tn_scope scope, tn_tensor x, tn_tensor window, int64_t length, int64_t hop,
+                   int32_t center, int32_t normalized, int32_t onesided, int64_t samples);
+
 /* ==== Pooling and resizing ====
  *
  * Ops on `x[batch, channels, spatial...]`. A list has one entry, or one for each spatial axis.
@@ -1900,6 +2038,35 @@ tn_tensor tn_resize_linear(tn_scope scope, tn_tensor x, const int64_t* sizes, si
  * the cubic's coefficient is -0.75, or with `antialias` Pillow's -0.5. */
 tn_tensor tn_resize_cubic(tn_scope scope, tn_tensor x, const int64_t* sizes, size_t count,
                           int32_t align_corners, int32_t antialias);
+
+/* ==== Windows and filter banks ====
+ *
+ * A `periodic` window, which suits `stft`, is the symmetric one of `length + 1` without its last
+ * element. A window of length 1 is `[1]`. Below, `t` goes from 0 to 1 across the symmetric
+ * window. */
+
+/* `0.5 - 0.5 cos(2 pi t)`. */
+tn_tensor tn_hann_window(tn_scope scope, int64_t length, int32_t periodic, tn_dtype dtype);
+
+/* `0.54 - 0.46 cos(2 pi t)`. */
+tn_tensor tn_hamming_window(tn_scope scope, int64_t length, int32_t periodic, tn_dtype dtype);
+
+/* `0.42 - 0.5 cos(2 pi t) + 0.08 cos(4 pi t)`. */
+tn_tensor tn_blackman_window(tn_scope scope, int64_t length, int32_t periodic, tn_dtype dtype);
+
+/* `1 - abs(2 t - 1)`. */
+tn_tensor tn_bartlett_window(tn_scope scope, int64_t length, int32_t periodic, tn_dtype dtype);
+
+/* `i0(beta sqrt(1 - (2 t - 1)^2)) / i0(beta)`. */
+tn_tensor tn_kaiser_window(tn_scope scope, int64_t length, int32_t periodic, double beta,
+                           tn_dtype dtype);
+
+/* A matrix of `count` triangular filters over the terms of an `rfft` of `length` samples, with a
+ * filter in each row. Their corners are evenly spaced in mels, from `low` to `high` hertz. Each
+ * has height 1, or if `normalized` area 1. */
+tn_tensor tn_mel_filters(tn_scope scope, int64_t count, int64_t length, double sample_rate,
+                         double low, double high, tn_mel_scale scale, int32_t normalized,
+                         tn_dtype dtype);
 
 /* ==== Sampling and detection ====
  *

@@ -16,7 +16,9 @@ _TAKEN = """
 # Go keeps the case of initialisms and proper names.
 _SPELLINGS = """
     AdamW AVX2 AVX512 BF16 CUDA CuDNN DType FP32 ID IsFinite IsInf IsNaN JVP KL LogAddExp LogSumExp
-    MSE NEON NLL OK RMS RMSProp SGD SIMD TF32 VJP"""
+    MSE NEON NLL OK RMS RMSProp SGD SIMD TF32 VJP
+    FFT FFTFreq FFTN FFTShift HTK IFFT IFFTN IFFTShift IRFFT IRFFTN ISTFT LogCumSumExp RFFT RFFTFreq
+    RFFTN STFT"""
 _WORDS = {word.lower(): word for word in _SPELLINGS.split()}
 _NUMBERS = {"double": "float64", "uint32": "uint32", "uint64": "uint64"}
 

@@ -146,8 +146,9 @@ def _check_function(function: Function, where: str) -> None:
         _require(not (fills_handles and function.wrapped), where, "give handles through `outputs`")
     _require(function.has_owner or not function.takes_choices, where, "`choices` needs an owner")
     defaulted = [each for each in function.arguments if each.default is not None]
-    in_structure = len(defaulted) > MOST_POSITIONAL_DEFAULTS and any(x.symbolic for x in defaulted)
-    _require(not in_structure, where, "a structure of options cannot hold a symbolic argument")
+    has_list = any(each.symbolic and each.length for each in defaulted)
+    in_structure = len(defaulted) > MOST_POSITIONAL_DEFAULTS and has_list
+    _require(not in_structure, where, "a structure of options cannot hold a symbolic list")
     if function.outputs:
         _require(function.returns.name == "error", where, "it has both `returns` and `outputs`")
     if len(function.outputs) > 1:

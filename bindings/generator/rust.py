@@ -93,17 +93,25 @@ def _options_type(method: Method, lifetime: str) -> str:
 
 
 def _field_type(argument: Argument) -> str:
+    if argument.symbolic:
+        return "Dim"
     return parameter_type(argument, "'a ").replace("impl AsRef<", "").replace(">]", "]")
 
 
 def _setter(argument: Argument) -> Iterator[str]:
     name = variable(argument.name)
     yield f"{STEP}/// Changes `{name}`."
-    yield from enclose(
-        STEP, f"pub fn {name}(", ["self", f"{name}: {_field_type(argument)}"], ") -> Self {"
-    )
+    given = parameter_type(argument) if argument.symbolic else _field_type(argument)
+    yield from enclose(STEP, f"pub fn {name}(", ["self", f"{name}: {given}"], ") -> Self {")
+    if argument.symbolic:
+        yield f"{STEP * 2}let {name} = {name}.into();"
     yield f"{STEP * 2}Self {{ {name}, ..self }}"
     yield f"{STEP}}}"
+
+
+def _field_default(argument: Argument) -> str:
+    value = literal(argument.default, argument.type)
+    return f"Dim::from({value})" if argument.symbolic else value
 
 
 def _options(method: Method) -> Iterator[str]:
@@ -123,7 +131,7 @@ def _options(method: Method) -> Iterator[str]:
     yield "}\n"
     yield "impl Default for " + _options_type(method, "'_") + " {"
     yield f"{STEP}fn default() -> Self {{"
-    values = [f"{variable(x.name)}: {literal(x.default, x.type)}" for x in method.defaulted]
+    values = [f"{variable(x.name)}: {_field_default(x)}" for x in method.defaulted]
     yield from enclose(STEP * 2, "Self { ", values, " }")
     yield f"{STEP}}}\n}}"
 
@@ -207,10 +215,13 @@ class _Body:
 
     def _prepare(self, argument: Argument) -> str:
         name = source = variable(argument.name)
-        if self.method.has_options and argument.default is not None:
+        is_option = self.method.has_options and argument.default is not None
+        if is_option:
             source = f"options.{name}"
         if argument is self.method.subject:
             source = "self"
+        elif is_option and argument.symbolic:
+            source += ".raw()"
         elif prepared := preparation(argument, source):
             self._let_prepared(name, prepared)
             source = name

@@ -110,6 +110,15 @@ func (t *Tensor) RandomBernoulli(probability Operand, shape ...int) *Tensor {
 		(*C.int64_t)(pointer(shape)), C.size_t(len(shape))))
 }
 
+// RandomGamma floats from the gamma distribution of rate 1, in the type of concentration, which
+// broadcasts to shape. Its gradient moves each draw so as to keep its quantile.
+func (t *Tensor) RandomGamma(concentration Operand, shape ...int) *Tensor {
+	c := begin(t, concentration)
+	defer c.end()
+	return c.tensor(C.tn_random_gamma(c.owner(), c.pass(t), c.pass(concentration),
+		(*C.int64_t)(pointer(shape)), C.size_t(len(shape))))
+}
+
 // RandomPermutation returns the i64 numbers below count, shuffled.
 func (t *Tensor) RandomPermutation(count int) *Tensor {
 	c := begin(t)

@@ -1,5 +1,5 @@
-// The passes of a Fourier transform over a tile: see fft.h. They decimate in time, so loading a tile
-// scrambles its elements for nothing, and the result comes out in order.
+// The passes of a Fourier transform over a tile: see fft.h. They decimate in time, so loading a
+// tile scrambles its elements for nothing, and the result comes out in order.
 
 #if defined(TENON_BUTTERFLIES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TENON_BUTTERFLIES_INL_H

@@ -35,7 +35,8 @@ void load(const Lines& lines, const int32_t* places, std::byte* tile) {
       Columns<T> columns(from + first, line_stride);
       if (is_real) {
 #pragma GCC unroll 4
-        for (int64_t i = 0; i < kBlock; ++i) to.set(places[first + i], {columns.at[i], hn::Zero(d)});
+        for (int64_t i = 0; i < kBlock; ++i)
+          to.set(places[first + i], {columns.at[i], hn::Zero(d)});
       } else {
 #pragma GCC unroll 2
         for (int64_t i = 0; i + 1 < kBlock; i += 2) {
@@ -116,7 +117,8 @@ void twist(const Twist& given, std::byte* tile) {
   Elements<T> swapped(tile, step.is_inverse);
   for (int64_t k = 0; k < step.length; ++k, by_lane += kElement<T>) {
     Z factor = Z::load(by_lane, by_lane + kLanes<T>);
-    swapped.set(k, swapped.get(k) * (by_tile == nullptr ? factor : factor * Z::all(by_tile + 2 * k)));
+    swapped.set(k,
+                swapped.get(k) * (by_tile == nullptr ? factor : factor * Z::all(by_tile + 2 * k)));
   }
   for (int64_t k = step.length; k % kLanes<T> != 0; ++k) swapped.set(k, Z::zero());
 
@@ -243,8 +245,9 @@ void copy(const Lines& source, const Lines& target, bool conjugates) {
 }
 
 template <class T>
-constexpr FftKernels kKernels = {kLanes<T>, load<T>, store<T>, run_pass<T>, twist<T>,
-                                 untangle_tile<T>, mirror_tile<T>, untangle<T>, multiply<T>, copy<T>};
+constexpr FftKernels kKernels = {kLanes<T>,   load<T>,          store<T>,       run_pass<T>,
+                                 twist<T>,    untangle_tile<T>, mirror_tile<T>, untangle<T>,
+                                 multiply<T>, copy<T>};
 
 }  // namespace
 }  // namespace tenon::cpu::HWY_NAMESPACE

@@ -32,8 +32,9 @@ Tensors scan_rule(const Reverse& reverse) {
   const Tensor& upstream = reverse.upstream();
   if (combiner == Combiner::kMax) {
     const Tensor& x = reverse.input(0);
-    return {ops::put_along_axis(ops::zeros_like(x), ops::places_of_maxima(x, reverse.output(), axis),
-                                upstream, axis, ScatterMode::kAdd)};
+    return {ops::put_along_axis(ops::zeros_like(x),
+                                ops::places_of_maxima(x, reverse.output(), axis), upstream, axis,
+                                ScatterMode::kAdd)};
   }
   if (combiner == Combiner::kProd) {
     Tensor carried = carry_back(upstream, reverse.input(0), axis);

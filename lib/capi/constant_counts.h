@@ -19,6 +19,9 @@ enum class Occasion : int32_t;
 enum class PlanFormat : int32_t;
 enum class ProfileFormat : int32_t;
 enum class ScatterMode : int32_t;
+enum class QuantileMethod : int32_t;
+enum class FftNorm : int32_t;
+enum class MelScale : int32_t;
 enum class Interpolation : int32_t;
 enum class GridPadding : int32_t;
 enum class LossReduction : int32_t;
@@ -39,6 +42,9 @@ constexpr int32_t constant_count(Occasion) { return 8; }
 constexpr int32_t constant_count(PlanFormat) { return 2; }
 constexpr int32_t constant_count(ProfileFormat) { return 2; }
 constexpr int32_t constant_count(ScatterMode) { return 4; }
+constexpr int32_t constant_count(QuantileMethod) { return 5; }
+constexpr int32_t constant_count(FftNorm) { return 3; }
+constexpr int32_t constant_count(MelScale) { return 2; }
 constexpr int32_t constant_count(Interpolation) { return 3; }
 constexpr int32_t constant_count(GridPadding) { return 3; }
 constexpr int32_t constant_count(LossReduction) { return 3; }

@@ -12,6 +12,25 @@ enum class ScatterMode : int32_t {
   kMin = 3,
 };
 
+enum class QuantileMethod : int32_t {
+  kLinear = 0,
+  kLower = 1,
+  kHigher = 2,
+  kNearest = 3,
+  kMidpoint = 4,
+};
+
+enum class FftNorm : int32_t {
+  kBackward = 0,
+  kOrtho = 1,
+  kForward = 2,
+};
+
+enum class MelScale : int32_t {
+  kHtk = 0,
+  kSlaney = 1,
+};
+
 enum class Interpolation : int32_t {
   kNearest = 0,
   kLinear = 1,

@@ -41,7 +41,8 @@ Tensor transform_axis(Transform kind, const Tensor& x, int64_t length, int64_t a
   }
   DType given = floating(x.dtype(), /*weak=*/false);
   Tensor source = cast(x, promote(given, takes_real ? DType::kF32 : DType::kComplex64));
-  source = require_at_most(require_at_least(source, length, 1, "length"), length, kLongestTransform);
+  source =
+      require_at_most(require_at_least(source, length, 1, "length"), length, kLongestTransform);
   if (int64_t wanted = gives_real ? half_spectrum(length) : length; wanted != size) {
     Ints extra(x.rank(), 0);
     extra[axis] = dims::sub(wanted, size);

@@ -29,8 +29,6 @@ Tensor fftfreq(int64_t length, double spacing, DType dtype);
 Tensor rfftfreq(int64_t length, double spacing, DType dtype);
 
 // How many terms the transform of a real signal keeps.
-inline int64_t half_spectrum(int64_t length) {
-  return dims::add(dims::floor_divide(length, 2), 1);
-}
+inline int64_t half_spectrum(int64_t length) { return dims::add(dims::floor_divide(length, 2), 1); }
 
 }  // namespace tenon::ops

@@ -24,7 +24,8 @@ Tensor gather_windows(const Tensor& x, const Tensor& indices, const attr::Gather
 Tensor scatter_windows(const Tensor& x, const Tensor& indices, const Tensor& updates,
                        const attr::Gather& windows, Combiner combiner, IndexLabel label);
 
-// The adjoint of kStrided: zeros of `shape`, with each element of `x` added where the window has it.
+// The adjoint of kStrided: zeros of `shape`, with each element of `x` added where the window has
+// it.
 Tensor add_strided(const Tensor& x, const attr::Strided& window, const Shape& shape);
 
 Combiner combiner_of(ScatterMode mode);

@@ -41,7 +41,8 @@ Tensors running_extreme(const Tensor& x, int64_t axis, bool is_minimum) {
     int64_t flipped = (line.dtype() == DType::kU64 ? INT64_MIN : 0) ^ (is_minimum ? -1 : 0);
     return flipped == 0 ? own : bitwise_xor(own, flipped);
   };
-  Tensor keys = turned(cast(line, is_float(line.dtype()) ? compute_type(line.dtype()) : DType::kI64));
+  Tensor keys =
+      turned(cast(line, is_float(line.dtype()) ? compute_type(line.dtype()) : DType::kI64));
   Tensor maxima = running_maximum(keys, axis);
   return {reshape(cast(turned(maxima), line.dtype()), x.shape()),
           reshape(places_of_maxima(keys, maxima, axis), x.shape())};

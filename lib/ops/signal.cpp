@@ -91,7 +91,8 @@ Tensor mel_filters(int64_t count, int64_t length, double sample_rate, double low
                    MelScale scale, bool normalized, DType dtype) {
   require_float_type(dtype);
   if (!(sample_rate > 0 && std::isfinite(sample_rate))) {
-    fail(Code::kInvalidArgument, "sample_rate is ", sample_rate, ", but must be finite and above 0");
+    fail(Code::kInvalidArgument, "sample_rate is ", sample_rate,
+         ", but must be finite and above 0");
   }
   if (!(0 <= low && low < high && std::isfinite(high))) {
     fail(Code::kInvalidArgument, "low is ", low, " and high is ", high,

@@ -43,8 +43,9 @@ Tensor spell_lgamma(const Tensor& x, const SpecialCoefficients& fits) {
   Tensor logarithm = log(where(is_large, y, steps));
   Tensor small = rest * polynomial(rest, fits.lgamma) + where(is_below, -logarithm, logarithm);
   Tensor inverse = 1 / y;
-  Tensor large = (y - 0.5) * (logarithm - 1) +
-                 (0.5 * std::log(2 * pi) - 0.5 + inverse * polynomial(square(inverse), fits.stirling));
+  Tensor large =
+      (y - 0.5) * (logarithm - 1) +
+      (0.5 * std::log(2 * pi) - 0.5 + inverse * polynomial(square(inverse), fits.stirling));
   Tensor direct = where(is_large, large, small);
   Tensor reflected = log(pi / (y * sin(pi * abs(rest)))) - direct;
   return where(is_reflected, where(eq(y, whole), HUGE_VAL, reflected), direct);
@@ -67,7 +68,8 @@ Tensor spell_digamma(const Tensor& x, const SpecialCoefficients& fits) {
 
   Tensor far = where(is_large, y, kStirlingStart);
   Tensor inverse = 1 / far;
-  Tensor large = log(far) - inverse * (0.5 + inverse * polynomial(square(inverse), fits.digamma_tail));
+  Tensor large =
+      log(far) - inverse * (0.5 + inverse * polynomial(square(inverse), fits.digamma_tail));
 
   // The cosine is a sine too, so that it is exactly 0 at a half.
   Tensor rest = where(is_reflected, x - round(x), 0.5);
@@ -103,7 +105,8 @@ Tensor spell_i0(const Tensor& x, const SpecialCoefficients& fits) {
   // In two halves, since the exponential overflows before the result does.
   Tensor half = exp(0.5 * far);
   Tensor large = half * (polynomial(1 / far, fits.i0_tail) / sqrt(far)) * half;
-  return where(is_large, where(isinf(x), HUGE_VAL, large), 1 + squared * polynomial(squared, fits.i0));
+  return where(is_large, where(isinf(x), HUGE_VAL, large),
+               1 + squared * polynomial(squared, fits.i0));
 }
 
 }  // namespace
@@ -123,9 +126,10 @@ Tensor spell_special(attr::Special::Function function, TensorSpan inputs) {
 }
 
 // With P the distribution function and p the density, the slope at (a, x) is -(dP/da) / p. That is
-// x / a * (the slope at (b, x) - gap), where b = a + 1 and gap = log(x) - digamma(b). And that slope
-// is x times the integral of (gap + s) exp(b s - x expm1(s)) from 0 to either infinity. On the side
-// of the gap nothing cancels, and the double-exponential rule needs the same few points for any b.
+// x / a * (the slope at (b, x) - gap), where b = a + 1 and gap = log(x) - digamma(b). And that
+// slope is x times the integral of (gap + s) exp(b s - x expm1(s)) from 0 to either infinity. On
+// the side of the gap nothing cancels, and the double-exponential rule needs the same few points
+// for any b.
 Tensor gamma_draw_slope(const Tensor& concentration, const Tensor& draw) {
   constexpr int64_t kPoints = 64;
   constexpr double kFirst = -3.25;

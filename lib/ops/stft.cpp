@@ -48,7 +48,8 @@ Tensor centered_window(const Tensor& window, int64_t length, DType dtype) {
   }
   int64_t room = dims::sub(length, window.shape()[0]);
   int64_t before = dims::floor_divide(room, 2);
-  return pad(require_at_most(cast(window, dtype), 0, room), {}, {before}, {dims::sub(room, before)});
+  return pad(require_at_most(cast(window, dtype), 0, room), {}, {before},
+             {dims::sub(room, before)});
 }
 
 Tensor with_mirrored_ends(const Tensor& x, int64_t width) {
@@ -103,12 +104,13 @@ Tensor istft(const Tensor& x, const Tensor& window, int64_t length, int64_t hop,
   DType dtype = signal_type(x, window);
   DType part = compute_type(dtype);
   Tensor spectra = require_at_most(require_size(x, x.rank() - 2, terms), 1, count);
-  Tensor frames = (onesided ? irfft : ifft)(transpose(cast(spectra, promote(part, DType::kComplex64))),
-                                            length, -1,
-                                            normalized ? FftNorm::kOrtho : FftNorm::kBackward);
+  Tensor frames =
+      (onesided ? irfft : ifft)(transpose(cast(spectra, promote(part, DType::kComplex64))), length,
+                                -1, normalized ? FftNorm::kOrtho : FftNorm::kBackward);
   Tensor weights = window ? centered_window(window, length, part) : ones({length}, part);
   Tensor overlap = overlap_add(broadcast_to(square(weights), {count, length}), hop);
-  Tensor signal = overlap_add(frames * weights, hop) / where(gt(overlap, kLeastOverlap), overlap, 1);
+  Tensor signal =
+      overlap_add(frames * weights, hop) / where(gt(overlap, kLeastOverlap), overlap, 1);
 
   Ints low(signal.rank(), 0);
   low.back() = center ? -(length / 2) : 0;

@@ -15,8 +15,8 @@ namespace {
 
 [[noreturn]] void refuse_fraction(ValueFault fault, std::string_view argument) {
   std::string_view found = fault == ValueFault::kTooLow ? "a value below 0" : "a value above 1";
-  fail(Code::kInvalidArgument, argument, " holds ",
-       fault == ValueFault::kNan ? "NaN" : found, ", but must be from 0 to 1");
+  fail(Code::kInvalidArgument, argument, " holds ", fault == ValueFault::kNan ? "NaN" : found,
+       ", but must be from 0 to 1");
 }
 
 [[noreturn]] void refuse_logits(ValueFault fault) {

@@ -35,7 +35,8 @@ void keep_result(tn_tensor t, Results* results) {
   const bool is_complex = tn_dtype_of(t) == TN_COMPLEX64;
   size_t count = is_complex ? 2 : 1;
   for (int64_t size : shape) count *= size;
-  check(tn_to_host(t, is_complex ? TN_COMPLEX128 : TN_F64, results->emplace_back(count).data(), count * sizeof(double)));
+  check(tn_to_host(t, is_complex ? TN_COMPLEX128 : TN_F64, results->emplace_back(count).data(),
+                   count * sizeof(double)));
 }
 
 // An axis whose size differs between the sets of inputs is symbolic.

@@ -268,7 +268,8 @@ def _record(binding: Binding, name: str, names: _Names) -> Iterator[str]:
     fields = [(_field(function, each, names.functions), each) for each in binding.options]
     yield f"-- | What '{name}' lets you choose."
     yield f"data {record} = {record}"
-    yield "  { " + ",\n    ".join(f"{field} :: {argument_type(each)}" for field, each in fields)
+    typed = (f"{field} :: {'Dim' if x.symbolic else argument_type(x)}" for field, x in fields)
+    yield "  { " + ",\n    ".join(typed)
     yield "  }"
     yield ""
     values = [f"{field} = {literal(each.default, each.type)}" for field, each in fields]

@@ -138,6 +138,20 @@ tn_tensor tn_random_bernoulli(tn_scope scope, tn_tensor key, tn_tensor probabili
   }
 }
 
+tn_tensor tn_random_gamma(tn_scope scope, tn_tensor key, tn_tensor concentration,
+                          const int64_t* shape, size_t rank) {
+  Call call("random_gamma");
+  try {
+    const auto& key_in = call.own_and_tensor(scope, key, "key");
+    const auto& concentration_in = call.tensor(concentration, "concentration");
+    const auto shape_in = checked::per_axis(shape, rank, "shape");
+    checked::dimensions(shape_in, "shape");
+    return call.give_recorded(ops::random_gamma(key_in, concentration_in, shape_in));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
 tn_tensor tn_random_permutation(tn_scope scope, tn_tensor key, int64_t count) {
   Call call("random_permutation");
   try {

@@ -2,6 +2,8 @@
 // clang-format off
 #include "capi/call.h"
 #include "capi/checked.h"
+#include "ops/enums.h"
+#include "ops/quantile.h"
 #include "ops/scan.h"
 #include "ops/search.h"
 #include "tenon.h"
@@ -26,6 +28,53 @@ tn_tensor tn_cumprod(tn_scope scope, tn_tensor x, int64_t axis) {
     const auto& x_in = call.own_and_tensor(scope, x, "x");
     checked::number(axis, "axis");
     return call.give_recorded(ops::cumprod(x_in, axis));
+  } catch (...) {
+    return call.owned_error();
+  }
+}
+
+tn_error tn_cummax(tn_scope scope, tn_tensor x, int64_t axis, tn_tensor* values,
+                   tn_tensor* indices) {
+  Call call("cummax");
+  try {
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
+    const auto values_out = checked::array(values, 1, "values");
+    const auto indices_out = checked::array(indices, 1, "indices");
+    auto results = ops::cummax(x_in, axis);
+    call.give_recorded(results, {values_out, indices_out});
+    return 0;
+  } catch (...) {
+    call.fill_with_errors(values, 1);
+    call.fill_with_errors(indices, 1);
+    return call.error();
+  }
+}
+
+tn_error tn_cummin(tn_scope scope, tn_tensor x, int64_t axis, tn_tensor* values,
+                   tn_tensor* indices) {
+  Call call("cummin");
+  try {
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
+    const auto values_out = checked::array(values, 1, "values");
+    const auto indices_out = checked::array(indices, 1, "indices");
+    auto results = ops::cummin(x_in, axis);
+    call.give_recorded(results, {values_out, indices_out});
+    return 0;
+  } catch (...) {
+    call.fill_with_errors(values, 1);
+    call.fill_with_errors(indices, 1);
+    return call.error();
+  }
+}
+
+tn_tensor tn_logcumsumexp(tn_scope scope, tn_tensor x, int64_t axis) {
+  Call call("logcumsumexp");
+  try {
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
+    return call.give_recorded(ops::logcumsumexp(x_in, axis));
   } catch (...) {
     return call.owned_error();
   }
@@ -81,6 +130,38 @@ tn_error tn_top_k(tn_scope scope, tn_tensor x, int64_t k, int64_t axis, int32_t 
     call.fill_with_errors(values, 1);
     call.fill_with_errors(indices, 1);
     return call.error();
+  }
+}
+
+tn_error tn_median(tn_scope scope, tn_tensor x, int64_t axis, int32_t keepdims, tn_tensor* values,
+                   tn_tensor* indices) {
+  Call call("median");
+  try {
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
+    checked::number(axis, "axis");
+    const auto values_out = checked::array(values, 1, "values");
+    const auto indices_out = checked::array(indices, 1, "indices");
+    auto results = ops::median(x_in, axis, keepdims != 0);
+    call.give_recorded(results, {values_out, indices_out});
+    return 0;
+  } catch (...) {
+    call.fill_with_errors(values, 1);
+    call.fill_with_errors(indices, 1);
+    return call.error();
+  }
+}
+
+tn_tensor tn_quantile(tn_scope scope, tn_tensor x, tn_tensor fraction, int64_t axis,
+                      int32_t keepdims, tn_quantile_method method) {
+  Call call("quantile");
+  try {
+    const auto& x_in = call.own_and_tensor(scope, x, "x");
+    const auto& fraction_in = call.tensor(fraction, "fraction");
+    checked::number(axis, "axis");
+    const auto method_in = checked::constant<QuantileMethod>(method, "method");
+    return call.give_recorded(ops::quantile(x_in, fraction_in, axis, keepdims != 0, method_in));
+  } catch (...) {
+    return call.owned_error();
   }
 }
 

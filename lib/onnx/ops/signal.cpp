@@ -60,7 +60,8 @@ Results discrete_fourier(const OnnxNode& node) {
   int64_t length = node.has(1) ? length_input(node, 1) : -1;
   bool is_half = node.flag("onesided");
   if (!node.flag("inverse")) return to_parts(spectrum(x, length, axis, is_half), given.dtype());
-  return to_parts(is_half ? ops::irfft(x, length, axis) : ops::ifft(x, length, axis), given.dtype());
+  return to_parts(is_half ? ops::irfft(x, length, axis) : ops::ifft(x, length, axis),
+                  given.dtype());
 }
 
 Results short_time_fourier(const OnnxNode& node) {

@@ -40,10 +40,10 @@ Tensors transformed_parts(Translator& onnx, const Node& node) {
   int64_t lines = element_count(IntSpan(shape).first(shape.size() - 1));
   shape.back() = node.type.shape[axis];
   Tensor x = ops::reshape(ops::stack(parts, -1), {lines, length, std::ssize(parts)});
-  Tensor y = onnx.op("DFT", {x}, {x.dtype(), {lines, shape.back(), 2}},
-                     message::attribute("axis", 1) +
-                         message::attribute("inverse", int64_t{is_inverse}) +
-                         message::attribute("onesided", int64_t{is_real && !is_inverse}));
+  Tensor y =
+      onnx.op("DFT", {x}, {x.dtype(), {lines, shape.back(), 2}},
+              message::attribute("axis", 1) + message::attribute("inverse", int64_t{is_inverse}) +
+                  message::attribute("onesided", int64_t{is_real && !is_inverse}));
   // ONNX divides an inverse by the length, and nothing else.
   using enum attr::Fft::Divisor;
   if (divisor != (is_inverse ? kLength : kOne)) {
@@ -62,7 +62,9 @@ Tensor part_form(Translator& onnx, const Node& node) {
   return onnx.part(node.inputs[0], node.get<attr::Part>().imaginary);
 }
 
-Tensor real_fft_form(Translator& onnx, const Node& node) { return transformed_parts(onnx, node)[0]; }
+Tensor real_fft_form(Translator& onnx, const Node& node) {
+  return transformed_parts(onnx, node)[0];
+}
 
 Tensors parts_form(Translator& onnx, const Tensor& z) {
   const Node& node = z.node();

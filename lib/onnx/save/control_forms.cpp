@@ -96,11 +96,16 @@ Tensor recurrence_form(Translator& /*onnx*/, const Node& node) {
   if (sums) sliced[1] = ops::where(ops::eq(ops::iota(sliced[1].shape(), 0), 0), 0, sliced[1]);
   bool compares = combiner == Combiner::kMax;
   Tensor lowest = is_float(node.type.dtype) ? Tensor(-HUGE_VAL) : Tensor(INT64_MIN);
-  Tensor start = ops::full(ops::slice_type(sliced[0]).shape, compares ? lowest : sums ? 0 : 1,
+  Tensor start = ops::full(ops::slice_type(sliced[0]).shape,
+                           compares ? lowest
+                           : sums   ? 0
+                                    : 1,
                            node.type.dtype);
   Tensors results = ops::scan(
       {&start, 1}, sliced, {node.type.shape[axis], false, ops::Saves::kNever}, [&](TensorSpan own) {
-        Tensor next = compares ? ops::maximum(own[0], own[1]) : sums ? own[2] * own[0] + own[1] : own[0] * own[1];
+        Tensor next = compares ? ops::maximum(own[0], own[1])
+                      : sums   ? own[2] * own[0] + own[1]
+                               : own[0] * own[1];
         return Tensors{next, next};
       });
   return ops::move_axis(results[1], 0, axis);

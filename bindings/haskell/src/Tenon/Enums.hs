@@ -348,6 +348,40 @@ data ScatterMode
 
 instance NFData ScatterMode where rnf = rwhnf
 
+-- | What a quantile is when it falls between two elements.
+data QuantileMethod
+  = QuantileMethodLinear
+  | QuantileMethodLower
+  | QuantileMethodHigher
+  | -- | A tie goes to the even place.
+    QuantileMethodNearest
+  | QuantileMethodMidpoint
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData QuantileMethod where rnf = rwhnf
+
+-- | Which of a transform and its inverse divides by the length.
+data FftNorm
+  = -- | The inverse.
+    FftNormBackward
+  | -- | Each divides by its square root.
+    FftNormOrtho
+  | -- | The transform.
+    FftNormForward
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData FftNorm where rnf = rwhnf
+
+-- | How frequencies in hertz become mels.
+data MelScale
+  = -- | @2595 log10(1 + hertz \/ 700)@, as in torchaudio and Kaldi.
+    MelScaleHtk
+  | -- | Linear up to 1 kHz, and then logarithmic, as in librosa.
+    MelScaleSlaney
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData MelScale where rnf = rwhnf
+
 -- | How a value is read between elements.
 data Interpolation
   = -- | The nearest element. A tie goes to the even index.

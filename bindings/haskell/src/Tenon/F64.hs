@@ -15,6 +15,16 @@ module Tenon.F64
     eye,
     randomUniform,
     randomNormal,
+    fftfreq,
+    rfftfreq,
+    hannWindow,
+    hammingWindow,
+    blackmanWindow,
+    bartlettWindow,
+    kaiserWindow,
+    kaiserWindowOptions,
+    melFilters,
+    melFiltersOptions,
     rotaryAngles,
     kaimingUniform,
     kaimingUniformOptions,
@@ -36,6 +46,16 @@ import Tenon hiding
     eye,
     randomUniform,
     randomNormal,
+    fftfreq,
+    rfftfreq,
+    hannWindow,
+    hammingWindow,
+    blackmanWindow,
+    bartlettWindow,
+    kaiserWindow,
+    kaiserWindowOptions,
+    melFilters,
+    melFiltersOptions,
     rotaryAngles,
     kaimingUniform,
     kaimingUniformOptions,
@@ -80,6 +100,47 @@ randomUniform = randomUniformWith F64
 -- | 'F32.randomNormal', giving 'F64'.
 randomNormal :: Size shape => [shape] -> Tensor -> Tensor
 randomNormal = randomNormalWith F64
+
+-- | 'F32.fftfreq', giving 'F64'.
+fftfreq :: Size length => Device -> length -> Tensor
+fftfreq = fftfreqWith 1 F64
+
+-- | 'F32.rfftfreq', giving 'F64'.
+rfftfreq :: Size length => Device -> length -> Tensor
+rfftfreq = rfftfreqWith 1 F64
+
+-- | 'F32.hannWindow', giving 'F64'.
+hannWindow :: Size length => Device -> length -> Tensor
+hannWindow = hannWindowWith True F64
+
+-- | 'F32.hammingWindow', giving 'F64'.
+hammingWindow :: Size length => Device -> length -> Tensor
+hammingWindow = hammingWindowWith True F64
+
+-- | 'F32.blackmanWindow', giving 'F64'.
+blackmanWindow :: Size length => Device -> length -> Tensor
+blackmanWindow = blackmanWindowWith True F64
+
+-- | 'F32.bartlettWindow', giving 'F64'.
+bartlettWindow :: Size length => Device -> length -> Tensor
+bartlettWindow = bartlettWindowWith True F64
+
+-- | 'F32.kaiserWindow', giving 'F64'.
+kaiserWindow :: Size length => Device -> length -> Tensor
+kaiserWindow = kaiserWindowWith kaiserWindowOptions
+
+-- | 'F32.kaiserWindowOptions', with 'F64'.
+kaiserWindowOptions :: KaiserWindowOptions
+kaiserWindowOptions = F32.kaiserWindowOptions {kaiserWindowDtype = F64}
+
+-- | 'F32.melFilters', giving 'F64'.
+melFilters ::
+  (Size count, Size length) => Device -> count -> length -> Double -> Double -> Double -> Tensor
+melFilters = melFiltersWith melFiltersOptions
+
+-- | 'F32.melFiltersOptions', with 'F64'.
+melFiltersOptions :: MelFiltersOptions
+melFiltersOptions = F32.melFiltersOptions {melFiltersDtype = F64}
 
 -- | 'F32.rotaryAngles', giving 'F64'.
 rotaryAngles :: Int -> Tensor -> Tensor

@@ -15,6 +15,7 @@ module Tenon.Functions
     module Tenon.Functions.Random,
     module Tenon.Functions.Arithmetic,
     module Tenon.Functions.Logic,
+    module Tenon.Functions.Special,
     module Tenon.Functions.Transcendental,
     module Tenon.Functions.Shapes,
     module Tenon.Functions.Assembly,
@@ -25,7 +26,9 @@ module Tenon.Functions
     module Tenon.Functions.Contractions,
     module Tenon.Functions.Activations,
     module Tenon.Functions.Convolution,
+    module Tenon.Functions.Fourier,
     module Tenon.Functions.Pooling,
+    module Tenon.Functions.Signals,
     module Tenon.Functions.Vision,
     module Tenon.Functions.Norms,
     module Tenon.Functions.Layers,
@@ -46,6 +49,7 @@ import Tenon.Functions.Contractions
 import Tenon.Functions.Convolution
 import Tenon.Functions.Create
 import Tenon.Functions.Dimensions
+import Tenon.Functions.Fourier
 import Tenon.Functions.Functions
 import Tenon.Functions.Gradients
 import Tenon.Functions.Indexing
@@ -67,6 +71,8 @@ import Tenon.Functions.Scans
 import Tenon.Functions.Selection
 import Tenon.Functions.Settings
 import Tenon.Functions.Shapes
+import Tenon.Functions.Signals
+import Tenon.Functions.Special
 import Tenon.Functions.Stores
 import Tenon.Functions.Tensors
 import Tenon.Functions.Transcendental

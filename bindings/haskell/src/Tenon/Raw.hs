@@ -456,6 +456,9 @@ foreign import ccall unsafe tn_random_integers ::
 foreign import ccall unsafe tn_random_bernoulli ::
   RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
 
+foreign import ccall unsafe tn_random_gamma ::
+  RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
+
 foreign import ccall unsafe tn_random_permutation :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
 foreign import ccall unsafe tn_random_categorical ::
@@ -567,6 +570,18 @@ foreign import ccall unsafe tn_bitwise_left_shift ::
 
 foreign import ccall unsafe tn_bitwise_right_shift ::
   RawHandle -> RawHandle -> RawHandle -> IO RawHandle
+
+-- * Special functions
+
+foreign import ccall unsafe tn_lgamma :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_digamma :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_erfc :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_erfinv :: RawHandle -> RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_i0 :: RawHandle -> RawHandle -> IO RawHandle
 
 -- * Roots, exponentials and trigonometry
 
@@ -798,6 +813,14 @@ foreign import ccall unsafe tn_cumsum :: RawHandle -> RawHandle -> Int64 -> IO R
 
 foreign import ccall unsafe tn_cumprod :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
+foreign import ccall unsafe tn_cummax ::
+  RawHandle -> RawHandle -> Int64 -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_cummin ::
+  RawHandle -> RawHandle -> Int64 -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_logcumsumexp :: RawHandle -> RawHandle -> Int64 -> IO RawHandle
+
 foreign import ccall unsafe tn_linear_recurrence ::
   RawHandle -> RawHandle -> RawHandle -> Int64 -> IO RawHandle
 
@@ -808,6 +831,12 @@ foreign import ccall unsafe tn_argsort :: RawHandle -> RawHandle -> Int64 -> Int
 foreign import ccall unsafe tn_top_k ::
   RawHandle -> RawHandle -> Int64 -> Int64 -> Int32 -> Ptr RawHandle -> Ptr RawHandle ->
   IO RawHandle
+
+foreign import ccall unsafe tn_median ::
+  RawHandle -> RawHandle -> Int64 -> Int32 -> Ptr RawHandle -> Ptr RawHandle -> IO RawHandle
+
+foreign import ccall unsafe tn_quantile ::
+  RawHandle -> RawHandle -> RawHandle -> Int64 -> Int32 -> Int32 -> IO RawHandle
 
 foreign import ccall unsafe tn_searchsorted ::
   RawHandle -> RawHandle -> RawHandle -> Int32 -> IO RawHandle
@@ -891,6 +920,49 @@ foreign import ccall unsafe tn_conv_transpose ::
   RawHandle -> RawHandle -> RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize ->
   Ptr Int64 -> CSize -> Int64 -> Ptr Int64 -> CSize -> IO RawHandle
 
+-- * Fourier transforms
+
+foreign import ccall unsafe tn_fft ::
+  RawHandle -> RawHandle -> Int64 -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_ifft ::
+  RawHandle -> RawHandle -> Int64 -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_rfft ::
+  RawHandle -> RawHandle -> Int64 -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_irfft ::
+  RawHandle -> RawHandle -> Int64 -> Int64 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_fftn ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_ifftn ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_rfftn ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_irfftn ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Ptr Int64 -> CSize -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_fftshift ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_ifftshift ::
+  RawHandle -> RawHandle -> Ptr Int64 -> CSize -> IO RawHandle
+
+foreign import ccall unsafe tn_fftfreq :: RawHandle -> Int64 -> Double -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_rfftfreq :: RawHandle -> Int64 -> Double -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_stft ::
+  RawHandle -> RawHandle -> RawHandle -> Int64 -> Int64 -> Int32 -> Int32 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_istft ::
+  RawHandle -> RawHandle -> RawHandle -> Int64 -> Int64 -> Int32 -> Int32 -> Int32 -> Int64 ->
+  IO RawHandle
+
 -- * Pooling and resizing
 
 foreign import ccall unsafe tn_max_pool ::
@@ -915,6 +987,26 @@ foreign import ccall unsafe tn_resize_linear ::
 
 foreign import ccall unsafe tn_resize_cubic ::
   RawHandle -> RawHandle -> Ptr Int64 -> CSize -> Int32 -> Int32 -> IO RawHandle
+
+-- * Windows and filter banks
+
+foreign import ccall unsafe tn_hann_window :: RawHandle -> Int64 -> Int32 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_hamming_window ::
+  RawHandle -> Int64 -> Int32 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_blackman_window ::
+  RawHandle -> Int64 -> Int32 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_bartlett_window ::
+  RawHandle -> Int64 -> Int32 -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_kaiser_window ::
+  RawHandle -> Int64 -> Int32 -> Double -> Int32 -> IO RawHandle
+
+foreign import ccall unsafe tn_mel_filters ::
+  RawHandle -> Int64 -> Int64 -> Double -> Double -> Double -> Int32 -> Int32 -> Int32 ->
+  IO RawHandle
 
 -- * Sampling and detection
 

@@ -140,8 +140,8 @@ class FftAcrossLines final : public CpuKernel {
   Pieces pieces_ = {};
 };
 
-// Each line goes to a thread, or if they are few or long, all the threads share each in turn. A line
-// that is not contiguous and complex passes through a buffer.
+// Each line goes to a thread, or if they are few or long, all the threads share each in turn. A
+// line that is not contiguous and complex passes through a buffer.
 class FftAlongLines final : public CpuKernel {
  public:
   FftAlongLines(FftProblem problem, const FftSplit& split)
@@ -183,7 +183,8 @@ class FftAlongLines final : public CpuKernel {
   void untangle(const std::byte* from, std::byte* to, const FftTeam& team) const {
     team.share(problem_.length / 2 + 1, 2 * pair_bytes(),
                [&](int64_t begin, int64_t end, std::byte* /*scratch*/) {
-                 problem_.machine.kernels.untangle(problem_.untangling->step(), from, to, begin, end);
+                 problem_.machine.kernels.untangle(problem_.untangling->step(), from, to, begin,
+                                                   end);
                });
   }
 

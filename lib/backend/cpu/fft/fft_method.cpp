@@ -62,7 +62,8 @@ double passes_work(int64_t length) {
   }
   // A tile of more than this waits for the second cache, and then for the third.
   constexpr int64_t kNearLength = 256;
-  return work * (1 + 0.1 * std::log2(static_cast<double>(std::max(length, kNearLength)) / kNearLength));
+  return work *
+         (1 + 0.1 * std::log2(static_cast<double>(std::max(length, kNearLength)) / kNearLength));
 }
 
 double moving_work(const Lines& lines, int64_t lanes) {

@@ -52,7 +52,8 @@ int64_t LineFft::middle_bytes() const {
 }
 
 int64_t LineFft::workspace_bytes() const {
-  return middle_bytes() + (split_length() == length_ ? 0 : 2 * machine_.real_bytes * split_length());
+  return middle_bytes() +
+         (split_length() == length_ ? 0 : 2 * machine_.real_bytes * split_length());
 }
 
 int64_t LineFft::scratch_bytes() const {
@@ -68,7 +69,7 @@ void LineFft::run_split(std::byte* from, std::byte* to, bool is_inverse, double 
   const int64_t rows = first_.length();
   const int64_t columns = second_.length();
   auto columns_of = [&](std::byte* matrix, int64_t height, int64_t width, int64_t tile) {
-    return Lines{matrix + tile * element_bytes, height, 2 * width, 1, /*is_real=*/false,
+    return Lines{matrix + tile * element_bytes,         height, 2 * width, 1, /*is_real=*/false,
                  std::min(lanes, width - tile * lanes), 2};
   };
   team.share(divide_up(columns, lanes), rows * element_bytes,
@@ -77,9 +78,9 @@ void LineFft::run_split(std::byte* from, std::byte* to, bool is_inverse, double 
                  Lines lines = columns_of(from, rows, columns, tile);
                  kernels.load(lines, first_.places(), scratch);
                  first_.run(scratch, is_inverse, scratch + machine_.tile_bytes(rows));
-                 kernels.twist({rows, by_lane_.at(0), tile == 0 ? nullptr : by_tile_.at(2 * tile * rows),
-                                is_inverse, lines.count, second_.places() + tile * lanes, middle,
-                                columns + 1},
+                 kernels.twist({rows, by_lane_.at(0),
+                                tile == 0 ? nullptr : by_tile_.at(2 * tile * rows), is_inverse,
+                                lines.count, second_.places() + tile * lanes, middle, columns + 1},
                                scratch);
                }
              });

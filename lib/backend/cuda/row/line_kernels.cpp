@@ -93,9 +93,9 @@ void build_scan(const Group& group, Launches& launches) {
   // A state is a total, a product with its exponent, or both.
   int64_t total_bytes = is_complex(result.dtype) ? 16 : 8;
   int64_t product_bytes = total_bytes + size_of(DType::kI64);
-  int64_t state_bytes = has_factors                  ? total_bytes + product_bytes
+  int64_t state_bytes = has_factors                   ? total_bytes + product_bytes
                         : combiner == Combiner::kProd ? product_bytes
-                                                     : total_bytes;
+                                                      : total_bytes;
 
   // Each level after the first scans the totals of the pieces of the one before.
   struct Level {

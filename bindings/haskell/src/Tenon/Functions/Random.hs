@@ -21,6 +21,7 @@ module Tenon.Functions.Random
     randomIntegers,
     randomIntegersWith,
     randomBernoulli,
+    randomGamma,
     randomPermutation,
     randomCategorical,
     randomCategoricalWith,
@@ -121,6 +122,14 @@ randomIntegersWith dtype shape low high key =
 randomBernoulli :: Size shape => [shape] -> Tensor -> Tensor -> Tensor
 randomBernoulli shape key probability =
   C.purely . C.recorded $ C.unowned tn_random_bernoulli # key # probability ## C.dimensions shape
+
+-- | Floats from the gamma distribution of rate 1, in the type of @concentration@, which broadcasts
+-- to @shape@. Its gradient moves each draw so as to keep its quantile.
+--
+-- > randomGamma shape key concentration
+randomGamma :: Size shape => [shape] -> Tensor -> Tensor -> Tensor
+randomGamma shape key concentration =
+  C.purely . C.recorded $ C.unowned tn_random_gamma # key # concentration ## C.dimensions shape
 
 -- | The i64 numbers below @count@, shuffled.
 --

@@ -4,11 +4,14 @@
 
 -- | Scans and sorts.
 --
--- Running totals and orderings along one axis. Scans of bool and integers give i64, but u64
--- stays. Sorts are stable, and NaN is the largest value.
+-- Running totals and orderings along one axis. Sums and products of bool and integers give i64,
+-- but u64 stays. Sorts are stable, and NaN is the largest value.
 module Tenon.Functions.Scans
   ( cumsum,
     cumprod,
+    cummax,
+    cummin,
+    logcumsumexp,
     linearRecurrence,
     sort,
     sortWith,
@@ -16,6 +19,15 @@ module Tenon.Functions.Scans
     argsortWith,
     topK,
     topKWith,
+    median,
+    medianWith,
+    quantile,
+    quantileWith,
+    QuantileOptions,
+    quantileOptions,
+    quantileAxis,
+    quantileKeepdims,
+    quantileMethod,
     searchsorted,
     searchsortedWith,
   )
@@ -35,6 +47,28 @@ cumsum axis x = C.purely . C.recorded $ C.unowned tn_cumsum # x # axis
 -- > cumprod axis x
 cumprod :: Int -> Tensor -> Tensor
 cumprod axis x = C.purely . C.recorded $ C.unowned tn_cumprod # x # axis
+
+-- | The running maximum along @axis@, and the i64 index at which it last stood. NaN wins.
+--
+-- > cummax axis x
+cummax :: Int -> Tensor -> (Tensor, Tensor)
+cummax axis x = C.purely $ do
+  [values, indices] <- C.handles 2 $ \place -> C.unowned tn_cummax # x # axis # place 0 # place 1
+  C.pure (values, indices)
+
+-- | The same for the running minimum. NaN wins here too.
+--
+-- > cummin axis x
+cummin :: Int -> Tensor -> (Tensor, Tensor)
+cummin axis x = C.purely $ do
+  [values, indices] <- C.handles 2 $ \place -> C.unowned tn_cummin # x # axis # place 0 # place 1
+  C.pure (values, indices)
+
+-- | @log(cumsum(exp(x)))@ along @axis@, computed without overflow. Bool and integers give f32.
+--
+-- > logcumsumexp axis x
+logcumsumexp :: Int -> Tensor -> Tensor
+logcumsumexp axis x = C.purely . C.recorded $ C.unowned tn_logcumsumexp # x # axis
 
 -- | @y[i] = factors[i] * y[i - 1] + x[i]@ along @axis@, from @y[0] = x[0]@. The operands broadcast.
 --
@@ -81,6 +115,51 @@ topKWith axis largest k x = C.purely $ do
   [values, indices] <- C.handles 2 $ \place ->
     C.unowned tn_top_k # x # C.dimension k # axis # largest # place 0 # place 1
   C.pure (values, indices)
+
+-- | The middle element along @axis@, or the lower of two, and its i64 index. A line that holds NaN
+-- gives its first.
+--
+-- > median x
+median :: Tensor -> (Tensor, Tensor)
+median = medianWith (-1) False
+
+-- | 'Tenon.median' is this with @axis = -1@ and @keepdims = False@.
+--
+-- > medianWith axis keepdims x
+medianWith :: Int -> Bool -> Tensor -> (Tensor, Tensor)
+medianWith axis keepdims x = C.purely $ do
+  [values, indices] <- C.handles 2 $ \place ->
+    C.unowned tn_median # x # axis # keepdims # place 0 # place 1
+  C.pure (values, indices)
+
+-- | The value that lies each @fraction@ of the way through the sorted elements along @axis@. The
+-- result has the axes of @fraction@, and then those of @x@ that remain. A line that holds NaN
+-- gives NaN, and bool and integers give f32.
+--
+-- > quantile x fraction
+quantile :: Tensor -> Tensor -> Tensor
+quantile = quantileWith quantileOptions
+
+-- | What 'quantileWith' lets you choose.
+data QuantileOptions = QuantileOptions
+  { quantileAxis :: Int,
+    quantileKeepdims :: Bool,
+    quantileMethod :: QuantileMethod
+  }
+
+-- | The defaults:
+--
+-- > quantileAxis = -1
+-- > quantileKeepdims = False
+-- > quantileMethod = QuantileMethodLinear
+quantileOptions :: QuantileOptions
+quantileOptions = QuantileOptions (-1) False QuantileMethodLinear
+
+-- | 'quantile', with options.
+quantileWith :: QuantileOptions -> Tensor -> Tensor -> Tensor
+quantileWith options x fraction =
+  C.purely . C.recorded $ C.unowned tn_quantile # x # fraction # quantileAxis options
+    # quantileKeepdims options # C.constant (quantileMethod options)
 
 -- | For each of @values@, the i64 index at which it would be inserted into the ascending last axis
 -- of @sequence@: before its equals, or with @right@ after them. A vector serves values of any

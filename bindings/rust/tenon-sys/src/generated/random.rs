@@ -70,6 +70,16 @@ extern "C" {
         rank: usize,
     ) -> tn_tensor;
 
+    /// Floats from the gamma distribution of rate 1, in the type of `concentration`, which
+    /// broadcasts to `shape`. Its gradient moves each draw so as to keep its quantile.
+    pub fn tn_random_gamma(
+        scope: tn_scope,
+        key: tn_tensor,
+        concentration: tn_tensor,
+        shape: *const i64,
+        rank: usize,
+    ) -> tn_tensor;
+
     /// The i64 numbers below `count`, shuffled.
     pub fn tn_random_permutation(scope: tn_scope, key: tn_tensor, count: i64) -> tn_tensor;
 

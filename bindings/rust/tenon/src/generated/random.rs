@@ -150,6 +150,28 @@ impl Tensor {
         owner.adopt(raw)
     }
 
+    /// Floats from the gamma distribution of rate 1, in the type of `concentration`, which
+    /// broadcasts to `shape`. Its gradient moves each draw so as to keep its quantile.
+    pub fn random_gamma(
+        &self,
+        concentration: impl Operand,
+        shape: &(impl Dims + ?Sized),
+    ) -> Tensor {
+        let concentration = concentration.operand();
+        let shape = shape.raw_dims();
+        let owner = Owner::among([self.owner(), concentration.owner()]);
+        let raw = unsafe {
+            sys::tn_random_gamma(
+                owner.raw(),
+                self.raw(),
+                concentration.raw(),
+                shape.as_ptr(),
+                shape.len(),
+            )
+        };
+        owner.adopt(raw)
+    }
+
     /// The i64 numbers below `count`, shuffled.
     pub fn random_permutation(&self, count: impl Into<Dim>) -> Tensor {
         let count = count.into().raw();
