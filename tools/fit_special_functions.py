@@ -9,9 +9,10 @@ from fractions import Fraction
 from functools import cache
 from statistics import NormalDist
 
-from fit_polynomials import ONE, ROOT_PI, Fit, Format, series, shortest_polynomial
+from fit_polynomials import ONE, ROOT_PI, Fit, Format, series, shortest_polynomial, sin
 
 HALF = ONE / 2
+PI = ROOT_PI**2
 HALF_LOG_TWO_PI = (ROOT_PI * Decimal(2).sqrt()).ln()
 # Stirling's series is summed this far to the right, where these many terms give 40 digits.
 SHIFT, TERMS = 40, 16
@@ -88,6 +89,11 @@ def digamma_tail_target(inverse_square: Decimal) -> tuple[Decimal, Decimal]:
     return (x.ln() - HALF / x - digamma(x)) * x * x, 8 * inverse_square
 
 
+def cotangent_target(square: Decimal) -> tuple[Decimal, Decimal]:
+    angle = PI * square.sqrt()
+    return relative(angle * sin(PI / 2 - angle) / sin(angle) / (1 - 4 * square))
+
+
 def erfc_target(offset: Decimal) -> tuple[Decimal, Decimal]:
     share = offset + HALF
     x = Decimal("3.75") * share / (1 - share)
@@ -128,6 +134,7 @@ FITS = [
         digamma_tail_target,
         *(0, 1 / 64, 1),
     ),
+    Fit("cotangent", "pi cot(pi x) = (1 - 4 x^2) p(x^2) / x", cotangent_target, 0, 0.25, 1),
     Fit(
         "erfc",
         "erfc(x) = exp(-x^2) (1 + s p(s - 1/2)) / (1 + 2 x), where s = x / (x + 3.75)",

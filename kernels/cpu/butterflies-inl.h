@@ -17,27 +17,46 @@ namespace tenon::cpu::HWY_NAMESPACE {
 template <class T>
 inline constexpr int64_t kElement = 2 * kLanes<T>;
 
-// Elements of a tile. Swapping the parts on the way in and out makes a transform its inverse.
+// The elements of a tile, from one on.
 template <class T>
 struct Elements {
-  HWY_INLINE Elements(std::byte* tile, bool is_swapped = false)
-      : re(reinterpret_cast<T*>(tile) + (is_swapped ? kLanes<T> : 0)),
-        im(reinterpret_cast<T*>(tile) + (is_swapped ? 0 : kLanes<T>)) {}
+  HWY_INLINE Elements(std::byte* tile) : reals(reinterpret_cast<T*>(tile)) {}
 
   HWY_INLINE Complexes<T> get(int64_t j) const {
-    return Complexes<T>::load(re + j * kElement<T>, im + j * kElement<T>);
+    return Complexes<T>::load(reals + j * kElement<T>, reals + j * kElement<T> + kLanes<T>);
   }
   HWY_INLINE void set(int64_t j, Complexes<T> z) const {
-    z.store(re + j * kElement<T>, im + j * kElement<T>);
+    z.store(reals + j * kElement<T>, reals + j * kElement<T> + kLanes<T>);
   }
-  HWY_INLINE void skip(int64_t count) {
-    re += count * kElement<T>;
-    im += count * kElement<T>;
-  }
+  HWY_INLINE void skip(int64_t count) { reals += count * kElement<T>; }
 
-  T* re;
-  T* im;
+  T* reals;
 };
+
+// The same of lines that fill the lanes, and lie side by side as pairs of parts.
+template <class T>
+struct PairedColumns {
+  HWY_INLINE Complexes<T> get(int64_t j) const { return load_pairs(reals + j * stride); }
+  HWY_INLINE void set(int64_t j, Complexes<T> z) const {
+    store_pairs(z * splat<Vector<T>>(scale), reals + j * stride);
+  }
+  HWY_INLINE void skip(int64_t count) { reals += count * stride; }
+
+  T* reals;
+  int64_t stride;
+  T scale = 1;
+};
+
+// Memory keeps up with about half an element for each that a pass computes.
+template <class T, int kRadix>
+HWY_INLINE void look_ahead(Lookahead& ahead) {
+  if (ahead.address >= ahead.end) return;
+#pragma GCC unroll 4
+  for (int step = 0; step < (kRadix + 1) / 2; ++step, ahead.address += ahead.stride) {
+    prefetch<kToLevel2>(ahead.address);
+    if (kElement<T> * sizeof(T) > kCacheLine) prefetch<kToLevel2>(ahead.address + kCacheLine);
+  }
+}
 
 template <class Z>
 HWY_INLINE void butterfly4(Z& a, Z& b, Z& c, Z& d) {
@@ -52,8 +71,8 @@ HWY_INLINE void butterfly4(Z& a, Z& b, Z& c, Z& d) {
 }
 
 // Transforms `x`, and writes its terms `span` elements apart.
-template <class T, int kRadix>
-HWY_INLINE void butterfly(Complexes<T> (&x)[kRadix], const T* roots, Elements<T> to, int64_t span) {
+template <class T, int kRadix, class Target>
+HWY_INLINE void butterfly(Complexes<T> (&x)[kRadix], const T* roots, Target to, int64_t span) {
   using Z = Complexes<T>;
   using V = Vector<T>;
   if constexpr (kRadix == 2) {
@@ -102,13 +121,33 @@ HWY_INLINE void butterfly(Complexes<T> (&x)[kRadix], const T* roots, Elements<T>
   }
 }
 
+// The first pass, which has no twiddles, as it loads a tile.
 template <class T, int kRadix>
-HWY_NOINLINE void pass_in_registers(const FftPass& pass, Elements<T> at, int64_t count) {
+HWY_NOINLINE void loading_pass(const TilePasses& all, PairedColumns<T> from, Elements<T> to,
+                               Lookahead& given) {
+  Lookahead ahead = given;
+  const T* const roots = reinterpret_cast<const T*>(all.passes[0].roots);
+  for (const int32_t *source = all.sources, *end = source + all.length; source != end;) {
+    Complexes<T> x[kRadix];
+#pragma GCC unroll 8
+    for (int q = 0; q < kRadix; ++q) x[q] = from.get(*source++);
+    look_ahead<T, kRadix>(ahead);
+    butterfly(x, roots, to, 1);
+    to.skip(kRadix);
+  }
+  given.address = ahead.address;
+}
+
+// Over `count` elements. The target is the tile itself, or for the last pass the result.
+template <class T, int kRadix, class Target>
+HWY_NOINLINE void pass_in_registers(const FftPass& pass, Elements<T> at, int64_t count, Target to,
+                                    Lookahead& given) {
+  Lookahead ahead = given;
   const int64_t span = pass.span;
   const T* const roots = reinterpret_cast<const T*>(pass.roots);
   for (; count > 0; count -= kRadix * span, at.skip((kRadix - 1) * span)) {
     const T* twiddle = reinterpret_cast<const T*>(pass.twiddles);
-    for (int64_t j = 0; j < span; ++j, at.skip(1)) {
+    for (int64_t j = 0; j < span; ++j, at.skip(1), to.skip(1)) {
       Complexes<T> x[kRadix];
 #pragma GCC unroll 8
       for (int q = 0; q < kRadix; ++q) x[q] = at.get(q * span);
@@ -116,9 +155,12 @@ HWY_NOINLINE void pass_in_registers(const FftPass& pass, Elements<T> at, int64_t
 #pragma GCC unroll 8
         for (int q = 1; q < kRadix; ++q, twiddle += 2) x[q] = x[q] * Complexes<T>::all(twiddle);
       }
-      butterfly(x, roots, at, span);
+      look_ahead<T, kRadix>(ahead);
+      if constexpr (std::is_same_v<Target, Elements<T>>) to = at;
+      butterfly(x, roots, to, span);
     }
   }
+  given.address = ahead.address;
 }
 
 // The same for any odd radix. Two pairs of terms at a time hide the latency of their sums. If that
@@ -173,16 +215,15 @@ HWY_NOINLINE void pass_in_memory(const FftPass& pass, Elements<T> at, int64_t co
 
 // clang-format off
 template <class T>
-void run_pass(const FftPass& pass, bool is_inverse, std::byte* tile, int64_t count,
-              std::byte* spare) {
-  Elements<T> at(tile, is_inverse);
+void pass_in_place(const FftPass& pass, Elements<T> at, int64_t count, Elements<T> spare,
+                   Lookahead& ahead) {
   switch (pass.radix) {
-    case 2: return pass_in_registers<T, 2>(pass, at, count);
-    case 3: return pass_in_registers<T, 3>(pass, at, count);
-    case 4: return pass_in_registers<T, 4>(pass, at, count);
-    case 5: return pass_in_registers<T, 5>(pass, at, count);
-    case 7: return pass_in_registers<T, 7>(pass, at, count);
-    case 8: return pass_in_registers<T, 8>(pass, at, count);
+    case 2: return pass_in_registers<T, 2>(pass, at, count, at, ahead);
+    case 3: return pass_in_registers<T, 3>(pass, at, count, at, ahead);
+    case 4: return pass_in_registers<T, 4>(pass, at, count, at, ahead);
+    case 5: return pass_in_registers<T, 5>(pass, at, count, at, ahead);
+    case 7: return pass_in_registers<T, 7>(pass, at, count, at, ahead);
+    case 8: return pass_in_registers<T, 8>(pass, at, count, at, ahead);
     default: return pass_in_memory<T>(pass, at, count, spare);
   }
 }

@@ -43,6 +43,7 @@ struct ComplexLanes {
   HWY_INLINE Z minus(Z b, V factor) const {
     return {hn::NegMulAdd(b.re, factor, re), hn::NegMulAdd(b.im, factor, im)};
   }
+  HWY_INLINE Z conjugate() const { return {re, hn::Neg(im)}; }
   HWY_INLINE Z reversed() const { return {hn::Reverse(D(), re), hn::Reverse(D(), im)}; }
 
   V re;
@@ -111,46 +112,53 @@ HWY_INLINE void store_pairs(Complexes<T> z, T* to, int64_t count = kLanes<T>) {
   store_first(high, d, to + kLanes<T>, 2 * count - kLanes<T>);
 }
 
-// The lanes in 16 bytes, within which shuffles are cheap.
+// How many columns a transposition gives at once. Each of its vectors starts as parts of two rows,
+// if it is wider than 16 bytes, since loads can join those and spare a round of shuffles.
 template <class T>
-inline constexpr int64_t kBlockLanes = kOneLane ? 1 : 16 / sizeof(T);
+inline constexpr int64_t kColumns = sizeof(Vector<T>) > 16 ? kLanes<T> / 2 : kLanes<T>;
 
-// A block from each of some rows. Loads do this half of a transposition, which spares the shuffles.
-template <class D>
-HWY_INLINE hn::Vec<D> load_blocks(D d, const hn::TFromD<D>* from, int64_t stride) {
-  constexpr int64_t kBlocks = hn::MaxLanes(D()) / kBlockLanes<hn::TFromD<D>>;
-  if constexpr (kBlocks == 1) {
-    return hn::LoadU(d, from);
-  } else {
-    hn::Half<D> half;
-    return Combine(d, load_blocks(half, from + kBlocks / 2 * stride, stride),
-                   load_blocks(half, from, stride));
-  }
-}
-
-// The first kBlockLanes columns of a matrix that has a row for each lane.
+// The first columns of a matrix that has a row for each lane.
 template <class T>
 struct Columns {
   HWY_INLINE Columns(const T* from, int64_t row_stride) {
     Tag<T> d;
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < kBlockLanes<T>; ++i) {
-      at[i] = load_blocks(d, from + i * row_stride, kBlockLanes<T> * row_stride);
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < kColumns<T>; ++i, from += row_stride) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+      hn::Half<Tag<T>> half;
+      at[i] = hn::Combine(d, hn::LoadU(half, from + kColumns<T> * row_stride), hn::LoadU(half, from));
+#else
+      at[i] = hn::LoadU(d, from);
+#endif
     }
 #if HWY_TARGET != HWY_SCALAR
+    constexpr int64_t kBlock = 16 / sizeof(T);
     auto interleave = [d](Vector<T>& a, Vector<T>& b) HWY_ATTR {
       b = hn::InterleaveUpper(d, std::exchange(a, hn::InterleaveLower(d, a, b)), b);
     };
-    if constexpr (kBlockLanes<T> == 4) {
-      interleave(at[0], at[2]);
-      interleave(at[1], at[3]);
-      interleave(at[2], at[3]);
+#pragma GCC unroll 2
+    for (int64_t i = 0; i < kColumns<T>; i += kBlock) {
+      if constexpr (kBlock == 4) {
+        interleave(at[i], at[i + 2]);
+        interleave(at[i + 1], at[i + 3]);
+        interleave(at[i + 2], at[i + 3]);
+      }
+      interleave(at[i], at[i + 1]);
     }
-    interleave(at[0], at[1]);
+#endif
+#if HWY_TARGET == HWY_AVX3
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < kBlock; ++i) {
+      auto blocks = [a = bits_of(at[i]).raw, b = bits_of(at[kBlock + i]).raw](__m512i order) HWY_ATTR {
+        return reinterpret<Vector<T>>(Vector<uint64_t>{_mm512_permutex2var_epi64(a, order, b)});
+      };
+      at[i] = blocks(_mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13));
+      at[kBlock + i] = blocks(_mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15));
+    }
 #endif
   }
 
-  Vector<T> at[kBlockLanes<T>];
+  Vector<T> at[kColumns<T>];
 };
 
 }  // namespace tenon::cpu::HWY_NAMESPACE

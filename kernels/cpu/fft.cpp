@@ -3,6 +3,8 @@
 #include <numbers>
 #include <utility>
 
+#include "kernels/cpu/prefetcher.h"
+
 #define HWY_TARGET_INCLUDE "kernels/cpu/fft.cpp"
 #include "kernels/cpu/per_level.h"
 
@@ -14,7 +16,6 @@ namespace {
 
 template <class T>
 void load(const Lines& lines, const int32_t* places, std::byte* tile) {
-  constexpr int64_t kBlock = kBlockLanes<T>;
   const auto [data, length, stride, part_stride, is_real, count, line_stride] = lines;
   const T* from = reinterpret_cast<const T*>(data);
   const int64_t reals = length * stride;
@@ -29,17 +30,17 @@ void load(const Lines& lines, const int32_t* places, std::byte* tile) {
       to.set(places[j], {load_first(d, from, count),
                          is_real ? hn::Zero(d) : load_first(d, from + part_stride, count)});
     }
-  } else if (lines.are_rows() && count == kLanes<T> && reals >= kBlock && kBlock > 1) {
-    for (int64_t next = 0; next < reals; next += kBlock) {
-      int64_t first = std::min(next, reals - kBlock);  // The last may overlap the one before.
+  } else if (lines.are_rows() && count == kLanes<T> && reals >= kColumns<T> && !kOneLane) {
+    for (int64_t next = 0; next < reals; next += kColumns<T>) {
+      int64_t first = std::min(next, reals - kColumns<T>);  // The last may overlap the one before.
       Columns<T> columns(from + first, line_stride);
       if (is_real) {
-#pragma GCC unroll 4
-        for (int64_t i = 0; i < kBlock; ++i)
+#pragma GCC unroll 8
+        for (int64_t i = 0; i < kColumns<T>; ++i)
           to.set(places[first + i], {columns.at[i], hn::Zero(d)});
       } else {
-#pragma GCC unroll 2
-        for (int64_t i = 0; i + 1 < kBlock; i += 2) {
+#pragma GCC unroll 4
+        for (int64_t i = 0; i + 1 < kColumns<T>; i += 2) {
           to.set(places[(first + i) >> 1], {columns.at[i], columns.at[i + 1]});
         }
       }
@@ -47,7 +48,7 @@ void load(const Lines& lines, const int32_t* places, std::byte* tile) {
   } else {
     for (int64_t j = 0; j < length; ++j, from += stride) {
       to.set(places[j], Complexes<T>::zero());
-      T* element = to.re + places[j] * kElement<T>;
+      T* element = to.reals + places[j] * kElement<T>;
       for (int64_t lane = 0; lane < count; ++lane) {
         element[lane] = from[lane * line_stride];
         if (!is_real) element[kLanes<T> + lane] = from[lane * line_stride + part_stride];
@@ -65,10 +66,10 @@ void store_rows(T* from, int64_t stride, int64_t reals, Vector<T> scale, T* to, 
   for (int64_t i = reals; i % kLanes<T> != 0; ++i) hn::Store(hn::Zero(d), d, from + i * stride);
   for (int64_t first = 0; first < reals; first += kLanes<T>) {
     int64_t width = std::min(kLanes<T>, reals - first);
-    for (int64_t row = 0; row < count; row += kBlockLanes<T>) {
+    for (int64_t row = 0; row < count; row += kColumns<T>) {
       Columns<T> rows(from + first * stride + row, stride);
-#pragma GCC unroll 4
-      for (int64_t i = 0; i < kBlockLanes<T>; ++i) {
+#pragma GCC unroll 8
+      for (int64_t i = 0; i < kColumns<T>; ++i) {
         if (row + i == count) break;
         Vector<T> values = hn::Mul(rows.at[i], scale);
         T* at = to + (row + i) * row_stride + first;
@@ -97,14 +98,59 @@ void store(std::byte* tile, double given_scale, const Lines& lines) {
       if (!is_real) store_first(z.im, d, to + part_stride, count);
     }
   } else if (lines.are_rows() && !kOneLane) {
-    store_rows(from.re, kElement<T> / stride, length * stride, scales, to, count, line_stride);
+    store_rows(from.reals, kElement<T> / stride, length * stride, scales, to, count, line_stride);
   } else {
     for (int64_t j = 0; j < length; ++j, to += stride, from.skip(1)) {
       for (int64_t lane = 0; lane < count; ++lane) {
-        to[lane * line_stride] = from.re[lane] * scale;
-        if (!is_real) to[lane * line_stride + part_stride] = from.im[lane] * scale;
+        to[lane * line_stride] = from.reals[lane] * scale;
+        if (!is_real) to[lane * line_stride + part_stride] = from.reals[kLanes<T> + lane] * scale;
       }
     }
+  }
+}
+
+// Whether a pass can do the loading or the storing too, and so spare a trip through the tile.
+template <class T>
+bool can_move(const FftPass& pass, const Lines& lines) {
+  return !kOneLane && (pass.radix == 4 || pass.radix == 8) && lines.are_paired_columns() &&
+         lines.count == kLanes<T>;
+}
+
+template <class T>
+void transform(const TilePasses& all, TileWork& work) {
+  auto ahead = [&work]() -> Lookahead& {
+    return work.ahead[work.ahead[0].address < work.ahead[0].end ? 0 : 1];
+  };
+  std::span<const FftPass> passes = all.passes;
+  if (work.from != nullptr && !passes.empty() && can_move<T>(passes[0], *work.from)) {
+    PairedColumns<T> from = {reinterpret_cast<T*>(work.from->data), work.from->stride};
+    (passes[0].radix == 4 ? loading_pass<T, 4> : loading_pass<T, 8>)(all, from, work.tile, ahead());
+    passes = passes.subspan(1);
+  } else if (work.from != nullptr) {
+    load<T>(*work.from, all.places, work.tile);
+  }
+  bool last_stores = work.to != nullptr && !passes.empty() && can_move<T>(passes.back(), *work.to);
+  if (last_stores) passes = passes.first(passes.size() - 1);
+
+  // Each pass follows as soon as a block of its own is ready, while that is still in a cache.
+  for (int64_t done = all.near_length; done <= all.length; done += all.near_length) {
+    for (const FftPass& pass : passes) {
+      int64_t count = std::max(pass.radix * pass.span, all.near_length);
+      if (count > all.near_length && done % count != 0) break;
+      Elements<T> block(work.tile);
+      block.skip(done - count);
+      pass_in_place<T>(pass, block, count, work.spare, ahead());
+    }
+  }
+
+  if (last_stores) {
+    using Target = PairedColumns<T>;
+    const FftPass& last = all.passes.back();
+    Target to = {reinterpret_cast<T*>(work.to->data), work.to->stride, static_cast<T>(work.scale)};
+    (last.radix == 4 ? pass_in_registers<T, 4, Target> : pass_in_registers<T, 8, Target>)(
+        last, work.tile, all.length, to, ahead());
+  } else if (work.to != nullptr) {
+    store<T>(work.tile, work.scale, *work.to);
   }
 }
 
@@ -114,27 +160,25 @@ void twist(const Twist& given, std::byte* tile) {
   const Twist step = given;
   const T* by_lane = reinterpret_cast<const T*>(step.by_lane);
   const T* by_tile = reinterpret_cast<const T*>(step.by_tile);
-  Elements<T> swapped(tile, step.is_inverse);
-  for (int64_t k = 0; k < step.length; ++k, by_lane += kElement<T>) {
-    Z factor = Z::load(by_lane, by_lane + kLanes<T>);
-    swapped.set(k,
-                swapped.get(k) * (by_tile == nullptr ? factor : factor * Z::all(by_tile + 2 * k)));
-  }
-  for (int64_t k = step.length; k % kLanes<T> != 0; ++k) swapped.set(k, Z::zero());
-
   Elements<T> from(tile);
   Elements<T> to(step.middle);
+  for (int64_t k = step.length; k % kLanes<T> != 0; ++k) from.set(k, Z::zero());
   for (int64_t k = 0; k < step.length; k += kLanes<T>) {
-    for (int64_t lane = 0; lane < step.lanes; lane += kBlockLanes<T>) {
-      Columns<T> re(from.re + lane, kElement<T>);
-      Columns<T> im(from.re + kLanes<T> + lane, kElement<T>);
-#pragma GCC unroll 4
-      for (int64_t i = 0; i < kBlockLanes<T>; ++i) {
-        if (lane + i < step.lanes) to.set(step.places[lane + i], {re.at[i], im.at[i]});
+    for (int64_t first = 0; first < step.lanes; first += kColumns<T>) {
+      Columns<T> re(from.reals + first, kElement<T>);
+      Columns<T> im(from.reals + kLanes<T> + first, kElement<T>);
+#pragma GCC unroll 8
+      for (int64_t i = 0; i < kColumns<T>; ++i) {
+        int64_t lane = first + i;
+        if (lane == step.lanes) break;
+        Z factor = Z::load(by_lane + lane * kElement<T>, by_lane + lane * kElement<T> + kLanes<T>);
+        if (k > 0) factor = factor * Z::all(by_tile + 2 * lane);
+        to.set(step.places[lane], Z{re.at[i], im.at[i]} * factor);
       }
     }
+    if (k > 0) by_tile += 2 * step.by_tile_stride;
     from.skip(kLanes<T>);
-    to.skip(step.tile_stride);
+    to.skip(step.middle_stride);
   }
 }
 
@@ -184,8 +228,7 @@ void mirror_tile(int64_t length, const int32_t* places, std::byte* tile) {
   Elements<T> at(tile);
   at.set(0, {at.get(0).re, hn::Zero(Tag<T>())});
   for (int64_t k = 1; 2 * k < length; ++k) {
-    Complexes<T> z = at.get(places[k]);
-    at.set(places[length - k], {z.re, hn::Neg(z.im)});
+    at.set(places[length - k], at.get(places[k]).conjugate());
   }
 }
 
@@ -224,13 +267,16 @@ void untangle(const Untangling& step, const std::byte* source, std::byte* target
 }
 
 template <class T>
-void multiply(const std::byte* from, const std::byte* factors, std::byte* to, int64_t count) {
-  for (int64_t i = 0; i < count; i += kLanes<T>) {
-    int64_t some = std::min(count - i, kLanes<T>);
-    store_pairs(load_pairs(reinterpret_cast<const T*>(from) + 2 * i, some) *
-                    load_pairs(reinterpret_cast<const T*>(factors) + 2 * i, some),
-                reinterpret_cast<T*>(to) + 2 * i, some);
-  }
+void multiply(const std::byte* from, bool conjugates, const std::byte* factors, std::byte* to,
+              int64_t count) {
+  auto multiply_some = [=](int64_t i, int64_t some) HWY_ATTR {
+    Complexes<T> x = load_pairs(reinterpret_cast<const T*>(from) + 2 * i, some);
+    Complexes<T> factor = load_pairs(reinterpret_cast<const T*>(factors) + 2 * i, some);
+    store_pairs((conjugates ? x.conjugate() : x) * factor, reinterpret_cast<T*>(to) + 2 * i, some);
+  };
+  int64_t i = 0;
+  for (; i + kLanes<T> <= count; i += kLanes<T>) multiply_some(i, kLanes<T>);
+  if (i < count) multiply_some(i, count - i);
 }
 
 template <class T>
@@ -245,7 +291,7 @@ void copy(const Lines& source, const Lines& target, bool conjugates) {
 }
 
 template <class T>
-constexpr FftKernels kKernels = {kLanes<T>,   load<T>,          store<T>,       run_pass<T>,
+constexpr FftKernels kKernels = {kLanes<T>,   load<T>,          store<T>,       transform<T>,
                                  twist<T>,    untangle_tile<T>, mirror_tile<T>, untangle<T>,
                                  multiply<T>, copy<T>};
 

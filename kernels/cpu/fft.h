@@ -3,8 +3,10 @@
 // butterflies of any radix are plain arithmetic, and only loading and storing cross lanes.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "base/dtype.h"
 
@@ -41,17 +43,43 @@ struct FftPass {
   const std::byte* roots;
 };
 
-// The step between the two halves of a long transform. It multiplies element k of a tile by two
-// factors, and makes it lane k % lanes of tile k / lanes in the middle.
+// The transform of a tile. An inverse differs only in the order of its operand.
+struct TilePasses {
+  int64_t length;
+  std::span<const FftPass> passes;
+  int64_t near_length;  // The longest of their blocks that fits the first cache.
+  // Where each element of the operand must lie, and then `length` itself. And the other way round.
+  const int32_t* places;
+  const int32_t* sources;
+};
+
+// Memory to fetch while the passes compute: a tile's element of bytes, at each stride up to `end`.
+struct Lookahead {
+  uintptr_t address = 0;
+  uintptr_t end = 0;
+  int64_t stride = 0;
+};
+
+struct TileWork {
+  std::byte* tile;
+  std::byte* spare;             // Room for as many elements as the largest radix.
+  const Lines* from = nullptr;  // Null if the tile is loaded.
+  const Lines* to = nullptr;    // Null if the result stays there.
+  double scale = 1;             // Of what is stored.
+  std::array<Lookahead, 2> ahead = {};
+};
+
+// The step between the two halves of a long transform. It makes element k of a tile lane k % lanes
+// of tile k / lanes in the middle, and multiplies it by two factors.
 struct Twist {
   int64_t length;
-  const std::byte* by_lane;  // A tile.
-  const std::byte* by_tile;  // Pairs of parts, or null for ones.
-  bool is_inverse;           // The factors are then conjugated.
-  int64_t lanes;             // That are in use.
-  const int32_t* places;     // The element that each of those becomes.
+  int64_t lanes;  // That are in use. The next three have an entry for each.
+  const int32_t* places;     // The element that it becomes.
+  const std::byte* by_lane;  // An element.
+  const std::byte* by_tile;  // A pair of parts, for each tile of the middle but the first.
+  int64_t by_tile_stride;    // In pairs.
   std::byte* middle;
-  int64_t tile_stride;  // In elements.
+  int64_t middle_stride;  // In elements.
 };
 
 // A real transform of even length is a complex one of `half` that, over pairs of samples. This step
@@ -71,9 +99,7 @@ struct FftKernels {
   // Element j goes to places[j]. The lanes that have no line get zeros.
   void (*load)(const Lines& from, const int32_t* places, std::byte* tile);
   void (*store)(std::byte* tile, double scale, const Lines& to);
-  // On `count` elements. `spare` has room for `radix` of them.
-  void (*pass)(const FftPass& pass, bool is_inverse, std::byte* tile, int64_t count,
-               std::byte* spare);
+  void (*transform)(const TilePasses& passes, TileWork& work);
   void (*twist)(const Twist& twist, std::byte* tile);
   // In place. An inverse has its elements at `places`.
   void (*untangle_tile)(const Untangling& step, const int32_t* places, std::byte* tile);
@@ -85,7 +111,9 @@ struct FftKernels {
   // Does terms k and half - k, for each k in [begin, end). It may be in place.
   void (*untangle)(const Untangling& step, const std::byte* from, std::byte* to, int64_t begin,
                    int64_t end);
-  void (*multiply)(const std::byte* from, const std::byte* factors, std::byte* to, int64_t count);
+  // The conjugates of `from`, if it `conjugates`, times the factors.
+  void (*multiply)(const std::byte* from, bool conjugates, const std::byte* factors, std::byte* to,
+                   int64_t count);
   // The length is that of `to`.
   void (*copy)(const Lines& from, const Lines& to, bool conjugates);
 };

@@ -152,10 +152,10 @@ Tensor random_gamma(const Tensor& key, const Tensor& concentration, const Shape&
   Tensor fixed = stop_gradient(each);
   Tensor drawn = gamma_by_rejection(select(keys, 0, 0), fixed + 1) *
                  pow(1 - random_uniform(select(keys, 0, 1), shape, wide), 1 / fixed);
-  drawn = maximum(drawn, wide == DType::kF64 ? std::numeric_limits<double>::min()
-                                             : double{std::numeric_limits<float>::min()});
   drawn = require_no_fault(drawn, isnan(concentration), le(concentration, 0), isinf(concentration),
                            IndexLabel::kGamma);
+  drawn = maximum(drawn, wide == DType::kF64 ? std::numeric_limits<double>::min()
+                                             : double{std::numeric_limits<float>::min()});
   attr::Special reparameterized{attr::Special::Function::kGammaDraw};
   return cast(record(Primitive::kSpecial, {each, drawn}, pack(reparameterized)), dtype);
 }

@@ -16,6 +16,8 @@ struct SpecialCoefficients {
   std::span<const double> digamma;
   // digamma(x) = log(x) - 1 / (2 x) - p(1 / x^2) / x^2
   std::span<const double> digamma_tail;
+  // pi cot(pi x) = (1 - 4 x^2) p(x^2) / x
+  std::span<const double> cotangent;
   // erfc(x) = exp(-x^2) (1 + s p(s - 1/2)) / (1 + 2 x), where s = x / (x + 3.75)
   std::span<const double> erfc;
   // erfinv(x) = x p(w - 3.125), where w = -log(1 - x^2)
@@ -50,6 +52,11 @@ inline constexpr double kSingleDigamma[] = {
 };
 inline constexpr double kSingleDigammaTail[] = {
     0x1.555554988d0e5p-4, -0x1.11080bfc62f71p-7, 0x1.f85a9b4351d59p-9,
+};
+inline constexpr double kSingleCotangent[] = {
+    0x1.000000004d5b5p+0, 0x1.6b9665e73ef64p-1, 0x1.5a0db260612aep-1,
+    0x1.5658dbcb72868p-1, 0x1.578fca0b12db1p-1, 0x1.3fb2fbf5dfb48p-1,
+    0x1.dfbc7b6b68f08p-1, -0x1.2fbcc59912432p-2, 0x1.2a140dcbe1aeap+1,
 };
 inline constexpr double kSingleErfc[] = {
     0x1.e66d05adff3p-2, -0x1.82d1bdffac394p+0, 0x1.867da35602179p+1,
@@ -90,6 +97,7 @@ inline constexpr SpecialCoefficients kSingleCoefficients = {
     kSingleStirling,
     kSingleDigamma,
     kSingleDigammaTail,
+    kSingleCotangent,
     kSingleErfc,
     kSingleErfinv,
     kSingleErfinvTail,
@@ -120,6 +128,13 @@ inline constexpr double kDoubleDigamma[] = {
 inline constexpr double kDoubleDigammaTail[] = {
     0x1.5555555555339p-4, -0x1.1111110be11eep-7, 0x1.04102fff57fdp-8,
     -0x1.11042b06abd83p-8, 0x1.eb7d2e10c6036p-8, -0x1.1af61db979716p-6,
+};
+inline constexpr double kDoubleCotangent[] = {
+    0x1p+0, 0x1.6b96676b3e049p-1, 0x1.5a0d12fb0b5bep-1,
+    0x1.5671eab75d273p-1, 0x1.559ad15004ecep-1, 0x1.55665dffd1b1p-1,
+    0x1.555d952c01c9p-1, 0x1.55151c02eddc3p-1, 0x1.58460c28316ecp-1,
+    0x1.3d421fd781641p-1, 0x1.e19f3e242ef83p-1, -0x1.cfa29a67fe8d3p-2,
+    0x1.e0d60fb2acf8ap+1, -0x1.299a9ffd3bc72p+2, 0x1.54e501915af3ap+2,
 };
 inline constexpr double kDoubleErfc[] = {
     0x1.e66d05aeaee16p-2, -0x1.82d1be1953bcdp+0, 0x1.867da3425658dp+1,
@@ -171,6 +186,7 @@ inline constexpr SpecialCoefficients kDoubleCoefficients = {
     kDoubleStirling,
     kDoubleDigamma,
     kDoubleDigammaTail,
+    kDoubleCotangent,
     kDoubleErfc,
     kDoubleErfinv,
     kDoubleErfinvTail,

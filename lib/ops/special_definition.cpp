@@ -71,10 +71,9 @@ Tensor spell_digamma(const Tensor& x, const SpecialCoefficients& fits) {
   Tensor large =
       log(far) - inverse * (0.5 + inverse * polynomial(square(inverse), fits.digamma_tail));
 
-  // The cosine is a sine too, so that it is exactly 0 at a half.
   Tensor rest = where(is_reflected, x - round(x), 0.5);
-  Tensor cotangent = sin(pi * (0.5 - abs(rest))) / sin(pi * rest);
-  return where(is_large, large, small) - where(eq(rest, 0), NAN, pi * cotangent);
+  Tensor cotangent = (1 - 2 * rest) * (1 + 2 * rest) * polynomial(square(rest), fits.cotangent) / rest;
+  return where(is_large, large, small) - where(eq(rest, 0), NAN, cotangent);
 }
 
 Tensor spell_erfc(const Tensor& x, const SpecialCoefficients& fits, bool is_single) {
@@ -131,14 +130,14 @@ Tensor spell_special(attr::Special::Function function, TensorSpan inputs) {
 // the side of the gap nothing cancels, and the double-exponential rule needs the same few points
 // for any b.
 Tensor gamma_draw_slope(const Tensor& concentration, const Tensor& draw) {
-  constexpr int64_t kPoints = 64;
+  constexpr int64_t kPoints = 80;
   constexpr double kFirst = -3.25;
-  constexpr double kSpacing = 0.115;
+  constexpr double kSpacing = 0.088;
   Tensor a = cast(concentration, DType::kF64);
   Tensor x = cast(draw, DType::kF64);
   Tensor b = a + 1;
   Tensor gap = log(x) - digamma(b);
-  Tensor reach = stop_gradient(copysign(1 / (abs(x - b) + sqrt(x)), gap));
+  Tensor reach = stop_gradient(copysign(1 / (abs(x - b) + sqrt(x) + 0.3), gap));
 
   Shape shape(x.rank() + 1, 1);
   shape[0] = kPoints;

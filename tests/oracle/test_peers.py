@@ -83,6 +83,7 @@ def test_values_and_gradients_agree_with_jax(tn, row):
         assert_close(got, array(np.asarray(want)), "value", PEER_SLACK * row.slack)
     if row.has_gradient:
         cotangents = cotangents_for(tn, function, function.point)
-        expected = jax.vjp(in_jax, *point)[1]([jnp.asarray(x.values) for x in cotangents])
+        # JAX's complex cotangents are the conjugates of PyTorch's.
+        expected = jax.vjp(in_jax, *point)[1]([jnp.conj(x.values) for x in cotangents])
         for got, want in zip(pull_back(tn, function, function.point, cotangents), expected):
             assert_close(got, array(np.asarray(want)), "gradient", GRADIENT_SLACK * row.slack)

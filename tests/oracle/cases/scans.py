@@ -135,6 +135,6 @@ row(
 row("median", data(N, 10), -1, False, numpy=median, types=REAL)
 row("median", data(N, 2), 0, True, numpy=median, types=REAL, least_batch=1)
 QUANTILES = {"numpy": quantile, "torch": torch_quantile, "types": REAL, "floating": True}
-FRACTIONS = data(4, low=0, high=1, dtype="f64")
+FRACTIONS = data(4, low=0, high=1)
 row("quantile", data(N, 9), FRACTIONS, -1, False, "linear", **QUANTILES)
 row("quantile", data(N, 2), exactly(0.4, "f64"), 0, True, "midpoint", least_batch=1, **QUANTILES)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import REAL, array
+from ..arrays import HALVES, REAL, array
 from ..peers import jnp, torch, torch_type
 from ..table import N, data, row
 
@@ -107,7 +107,8 @@ SHORT_TIME = {"numpy": stft, "torch": torch_stft, "floating": True}
 row("stft", data(N, 21), WINDOW, 8, 3, True, False, True, types=REAL, **SHORT_TIME)
 row("stft", data(N, 11), None, 5, 2, False, True, False, **SHORT_TIME)
 row("stft", data(2, N), None, 1, 2, False, False, True, types=REAL, least_batch=1, **SHORT_TIME)
-INVERSE = {"numpy": istft, "torch": torch_istft, "floating": True}
+# PyTorch takes only a complex operand, and so never gives a half.
+INVERSE = {"numpy": istft, "torch": torch_istft, "unlike_torch": HALVES, "floating": True}
 row("istft", data(N, 5, 4), WINDOW, 8, 3, True, False, True, -1, types=REAL, **INVERSE)
 row("istft", data(2, 5, N), None, 5, 2, False, True, False, 8, least_batch=1, **INVERSE)
 

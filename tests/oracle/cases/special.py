@@ -62,5 +62,7 @@ for name, (low, high) in RANGES.items():
         high=high,
         types=REAL,
         floating=True,
+        # PyTorch's gradient of digamma has only nine digits.
+        torch=None if name == "digamma" else name,
         jax=lambda x, name=name: getattr(in_jax, name.replace("lgamma", "gammaln"))(x),
     )

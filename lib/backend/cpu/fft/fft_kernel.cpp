@@ -86,9 +86,8 @@ class FftAcrossLines final : public CpuKernel {
  public:
   FftAcrossLines(FftProblem problem, size_t axis, double work)
       : problem_(std::move(problem)),
-        fft_(problem_.machine, problem_.length),
-        across_(problem_.batch.axes[axis]),
-        tile_bytes_(problem_.machine.tile_bytes(problem_.length + 1)) {
+        fft_(problem_.machine, problem_.length, problem_.is_inverse),
+        across_(problem_.batch.axes[axis]) {
     int64_t lanes = problem_.machine.kernels.lanes;
     for (size_t other = 0; other < problem_.batch.axes.size(); ++other) {
       if (other != axis) tiles_.add(problem_.batch.axes[other]);
@@ -97,7 +96,7 @@ class FftAcrossLines final : public CpuKernel {
     tiles_.add({divide_up(across_.size, lanes),
                 {across_.stride.to * lanes, across_.stride.from * lanes, lanes}});
     pieces_ = Pieces::by_work(work_of_each(work, tiles_.count()), tiles_.count());
-    thread_workspace_bytes = tile_bytes_ + fft_.spare_bytes();
+    thread_workspace_bytes = fft_.tile_bytes() + fft_.spare_bytes();
   }
 
   size_t heap_bytes() const { return heap_bytes_of(problem_.untangling, fft_, tiles_); }
@@ -122,20 +121,24 @@ class FftAcrossLines final : public CpuKernel {
     from.count = to.count = std::min(kernels.lanes, across_.size - at.start);
     from.line_stride = across_.stride.from;
     to.line_stride = across_.stride.to;
-    auto untangle = [&] { kernels.untangle_tile(p.untangling->step(), fft_.places(), tile); };
-
-    kernels.load(from, fft_.places(), tile);
-    if (p.untangling && p.is_inverse) untangle();
-    if (p.is_odd_real() && p.is_inverse) kernels.mirror_tile(p.length, fft_.places(), tile);
-    fft_.run(tile, p.is_inverse, tile + tile_bytes_);
-    if (p.untangling && !p.is_inverse) untangle();
+    int64_t next = tiles_.strides().from * p.machine.real_bytes;
+    TileWork work = {tile, tile + fft_.tile_bytes(), &from, &to, p.scale,
+                     {p.machine.lookahead(to, 0), p.machine.lookahead(from, next)}};
+    if (p.is_real && p.is_inverse) {
+      kernels.load(*std::exchange(work.from, nullptr), fft_.places(), tile);
+      p.untangling ? kernels.untangle_tile(p.untangling->step(), fft_.places(), tile)
+                   : kernels.mirror_tile(p.length, fft_.places(), tile);
+    }
+    if (!p.untangling || p.is_inverse) return fft_.run(work);
+    work.to = nullptr;
+    fft_.run(work);
+    kernels.untangle_tile(p.untangling->step(), fft_.places(), tile);
     kernels.store(tile, p.scale, to);
   }
 
   FftProblem problem_;
   TileFft fft_;
   Nest::Level across_;
-  int64_t tile_bytes_;
   Nest tiles_;
   Pieces pieces_ = {};
 };
@@ -208,7 +211,9 @@ class FftAlongLines final : public CpuKernel {
     }
 
     std::byte* target = to.is_packed() && !p.is_odd_real() ? to.data : buffer;
-    fft_.run(source, target, buffer + buffer_bytes_, team);
+    Offsets next = lines_.strides() * p.machine.real_bytes;
+    fft_.run({source, target, source == buffer ? 0 : next.from, target == buffer ? 0 : next.to},
+             buffer + buffer_bytes_, team);
     if (p.untangling && !p.is_inverse) untangle(target, target, team);
     if (p.is_odd_real() && !p.is_inverse) make_real(buffer);
     if (target == buffer) kernels.copy({buffer, to.length}, to, /*conjugates=*/false);
@@ -226,7 +231,7 @@ class FftAlongLines final : public CpuKernel {
 // Of all the lines, in tiles along an axis of the batch.
 double work_across(const FftProblem& problem, const Nest::Level& axis) {
   constexpr int64_t kLargestTile = 1 << 20;
-  if (problem.machine.tile_bytes(problem.length) > kLargestTile || !fits_a_tile(problem.length)) {
+  if (problem.length * problem.machine.element_bytes > kLargestTile || !fits_a_tile(problem.length)) {
     return HUGE_VAL;
   }
   int64_t lanes = problem.machine.kernels.lanes;

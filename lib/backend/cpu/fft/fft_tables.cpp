@@ -1,5 +1,6 @@
 #include "backend/cpu/fft/fft_tables.h"
 
+#include <algorithm>
 #include <cstring>
 #include <numbers>
 #include <numeric>
@@ -27,10 +28,6 @@ std::complex<double> root_of_unity(int64_t k, int64_t n) {
   return quarters % 4 >= 2 ? -root : root;
 }
 
-int64_t FftMachine::tile_bytes(int64_t length) const {
-  return round_up(length, kernels.lanes) * element_bytes;
-}
-
 FftTable::FftTable(const FftMachine& machine, int64_t count)
     : real_bytes_(machine.real_bytes), lines_(divide_up(count * real_bytes_, sizeof(Line))) {}
 
@@ -46,9 +43,10 @@ void FftTable::set_pair(int64_t index, std::complex<double> value) {
   set(2 * index + 1, value.imag());
 }
 
-TileFft::TileFft(const FftMachine& machine, int64_t length)
-    : machine_(machine), table_(machine, 2 * pairs_of_passes(length)) {
+TileFft::TileFft(const FftMachine& machine, int64_t length, bool is_inverse)
+    : machine_(machine), tile_bytes_(round_up(length + 1, machine.kernels.lanes) * machine.element_bytes), table_(machine, 2 * pairs_of_passes(length)) {
   constexpr int64_t kNearBytes = 32 << 10;
+  int64_t near_length = 1;
   int64_t span = 1;
   int64_t next = 0;
   for (int64_t radix : fft_radices(length)) {
@@ -63,26 +61,17 @@ TileFft::TileFft(const FftMachine& machine, int64_t length)
     }
     places_ = std::move(places);
     span *= radix;
-    if (span * machine.element_bytes <= kNearBytes) near_length_ = span;
+    if (span * machine.element_bytes <= kNearBytes) near_length = span;
   }
+  if (is_inverse) std::reverse(places_.begin() + 1, places_.end());
+  sources_.resize(length);
+  for (int32_t j = 0; j < length; ++j) sources_[places_[j]] = j;
   places_.push_back(static_cast<int32_t>(length));
+  all_ = {length, passes_, near_length, places_.data(), sources_.data()};
 }
 
 int64_t TileFft::spare_bytes() const {
   return passes_.empty() ? 0 : passes_[0].radix * machine_.element_bytes;
-}
-
-// Each pass follows as soon as a block of its own is ready, while that is still in a cache.
-void TileFft::run(std::byte* tile, bool is_inverse, std::byte* spare) const {
-  for (int64_t done = near_length_; done <= length(); done += near_length_) {
-    for (const FftPass& pass : passes_) {
-      int64_t block = pass.radix * pass.span;
-      if (block > near_length_ && done % block != 0) break;
-      int64_t count = std::max(block, near_length_);
-      machine_.kernels.pass(pass, is_inverse, tile + (done - count) * machine_.element_bytes, count,
-                            spare);
-    }
-  }
 }
 
 UntanglingTable::UntanglingTable(const FftMachine& machine, int64_t half, bool is_inverse)

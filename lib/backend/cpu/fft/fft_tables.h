@@ -6,6 +6,7 @@
 
 #include "base/heap.h"
 #include "kernels/cpu/fft.h"
+#include "kernels/cpu/prefetcher.h"
 
 namespace tenon::cpu {
 
@@ -19,7 +20,16 @@ struct FftMachine {
         real_bytes(size_of(dtype)),
         element_bytes(2 * real_bytes * kernels.lanes) {}
 
-  int64_t tile_bytes(int64_t length) const;
+  // What lies `bytes` on from a tile's lines, if those are in one piece or side by side.
+Lookahead lookahead(const Lines& lines, int64_t bytes) const {
+  uintptr_t first = as_number(lines.data) + bytes;
+  int64_t reals = lines.length * lines.stride;
+  if (lines.are_rows() && lines.line_stride > 0 && lines.line_stride <= reals) {
+    return {first, first + lines.count * lines.line_stride * real_bytes, element_bytes};
+  }
+  if (!lines.are_paired_columns() || lines.stride <= 0) return {};
+  return {first, first + reals * real_bytes, lines.stride * real_bytes};
+}
 
   const FftKernels& kernels;
   int64_t real_bytes;
@@ -51,24 +61,26 @@ class FftTable {
 // The transform of a tile, whose length must fit one.
 class TileFft {
  public:
-  TileFft(const FftMachine& machine, int64_t length);
+  TileFft(const FftMachine& machine, int64_t length, bool is_inverse);
   TileFft(const TileFft&) = delete;
   TileFft& operator=(const TileFft&) = delete;
 
-  int64_t length() const { return std::ssize(places_) - 1; }
-  // Where each element must be loaded. One more follows, which stays where it is.
-  const int32_t* places() const { return places_.data(); }
+  int64_t length() const { return all_.length; }
+  const int32_t* places() const { return all_.places; }
+  int64_t tile_bytes() const { return tile_bytes_; }  // With room for one more element.
   int64_t spare_bytes() const;
-  size_t heap_bytes() const { return heap_bytes_of(table_, passes_, places_); }
+  size_t heap_bytes() const { return heap_bytes_of(table_, passes_, places_, sources_); }
 
-  void run(std::byte* tile, bool is_inverse, std::byte* spare) const;
+  void run(TileWork& work) const { machine_.kernels.transform(all_, work); }
 
  private:
   FftMachine machine_;
+  int64_t tile_bytes_;
   FftTable table_;
   std::vector<FftPass> passes_;
   std::vector<int32_t> places_ = {0};
-  int64_t near_length_ = 1;  // The longest of the passes' blocks that fits the first cache.
+  std::vector<int32_t> sources_;
+  TilePasses all_ = {};
 };
 
 // An Untangling, with its factors.

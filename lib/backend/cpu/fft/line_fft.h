@@ -42,22 +42,29 @@ class LineFft {
     return heap_bytes_of(first_, second_, by_lane_, by_tile_, chirp_, filter_);
   }
 
-  // It may be in place.
-  void run(std::byte* from, std::byte* to, std::byte* workspace, const FftTeam& team) const;
+  // `to` may be `from`. Each is followed by the next line that this thread will have, so many bytes
+  // on, or by nothing to fetch if that is 0.
+  struct Ends {
+    std::byte* from;
+    std::byte* to;
+    int64_t next_from = 0;
+    int64_t next_to = 0;
+  };
+  void run(const Ends& ends, std::byte* workspace, const FftTeam& team) const;
 
  private:
   int64_t split_length() const { return first_.length() * second_.length(); }
   int64_t middle_bytes() const;
-  void make_convolution();
-  void run_split(std::byte* from, std::byte* to, bool is_inverse, double scale, std::byte* middle,
-                 const FftTeam& team) const;
+  void make_convolution(bool is_inverse);
+  void run_split(const Ends& ends, double scale, std::byte* middle, const FftTeam& team) const;
 
   FftMachine machine_;
   int64_t length_;
-  bool is_inverse_;
   double scale_;
   TileFft first_;
   TileFft second_;
+  int64_t first_tiles_;
+  int64_t second_tiles_;
   // The factor between the two is a product of these, which are far fewer than the elements.
   FftTable by_lane_;
   FftTable by_tile_;
