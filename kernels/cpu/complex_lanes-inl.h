@@ -126,7 +126,8 @@ struct Columns {
     for (int64_t i = 0; i < kColumns<T>; ++i, from += row_stride) {
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
       hn::Half<Tag<T>> half;
-      at[i] = hn::Combine(d, hn::LoadU(half, from + kColumns<T> * row_stride), hn::LoadU(half, from));
+      at[i] =
+          hn::Combine(d, hn::LoadU(half, from + kColumns<T> * row_stride), hn::LoadU(half, from));
 #else
       at[i] = hn::LoadU(d, from);
 #endif
@@ -149,7 +150,8 @@ struct Columns {
 #if HWY_TARGET == HWY_AVX3
 #pragma GCC unroll 4
     for (int64_t i = 0; i < kBlock; ++i) {
-      auto blocks = [a = bits_of(at[i]).raw, b = bits_of(at[kBlock + i]).raw](__m512i order) HWY_ATTR {
+      auto blocks = [a = bits_of(at[i]).raw,
+                     b = bits_of(at[kBlock + i]).raw](__m512i order) HWY_ATTR {
         return reinterpret<Vector<T>>(Vector<uint64_t>{_mm512_permutex2var_epi64(a, order, b)});
       };
       at[i] = blocks(_mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13));

@@ -147,8 +147,8 @@ void transform(const TilePasses& all, TileWork& work) {
     using Target = PairedColumns<T>;
     const FftPass& last = all.passes.back();
     Target to = {reinterpret_cast<T*>(work.to->data), work.to->stride, static_cast<T>(work.scale)};
-    (last.radix == 4 ? pass_in_registers<T, 4, Target> : pass_in_registers<T, 8, Target>)(
-        last, work.tile, all.length, to, ahead());
+    (last.radix == 4 ? pass_in_registers<T, 4, Target>
+                     : pass_in_registers<T, 8, Target>)(last, work.tile, all.length, to, ahead());
   } else if (work.to != nullptr) {
     store<T>(work.tile, work.scale, *work.to);
   }

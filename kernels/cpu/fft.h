@@ -73,7 +73,7 @@ struct TileWork {
 // of tile k / lanes in the middle, and multiplies it by two factors.
 struct Twist {
   int64_t length;
-  int64_t lanes;  // That are in use. The next three have an entry for each.
+  int64_t lanes;             // That are in use. The next three have an entry for each.
   const int32_t* places;     // The element that it becomes.
   const std::byte* by_lane;  // An element.
   const std::byte* by_tile;  // A pair of parts, for each tile of the middle but the first.

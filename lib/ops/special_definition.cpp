@@ -72,7 +72,8 @@ Tensor spell_digamma(const Tensor& x, const SpecialCoefficients& fits) {
       log(far) - inverse * (0.5 + inverse * polynomial(square(inverse), fits.digamma_tail));
 
   Tensor rest = where(is_reflected, x - round(x), 0.5);
-  Tensor cotangent = (1 - 2 * rest) * (1 + 2 * rest) * polynomial(square(rest), fits.cotangent) / rest;
+  Tensor cotangent =
+      (1 - 2 * rest) * (1 + 2 * rest) * polynomial(square(rest), fits.cotangent) / rest;
   return where(is_large, large, small) - where(eq(rest, 0), NAN, cotangent);
 }
 

@@ -121,9 +121,12 @@ class FftAcrossLines final : public CpuKernel {
     from.count = to.count = std::min(kernels.lanes, across_.size - at.start);
     from.line_stride = across_.stride.from;
     to.line_stride = across_.stride.to;
-    int64_t next = tiles_.strides().from * p.machine.real_bytes;
-    TileWork work = {tile, tile + fft_.tile_bytes(), &from, &to, p.scale,
-                     {p.machine.lookahead(to, 0), p.machine.lookahead(from, next)}};
+    TileWork work = {tile, tile + fft_.tile_bytes(), &from, &to, p.scale};
+    // The processor does better by itself on columns.
+    if (to.are_rows()) work.ahead[0] = p.machine.lookahead(to, 0);
+    if (from.are_rows()) {
+      work.ahead[1] = p.machine.lookahead(from, tiles_.strides().from * p.machine.real_bytes);
+    }
     if (p.is_real && p.is_inverse) {
       kernels.load(*std::exchange(work.from, nullptr), fft_.places(), tile);
       p.untangling ? kernels.untangle_tile(p.untangling->step(), fft_.places(), tile)
@@ -210,11 +213,16 @@ class FftAlongLines final : public CpuKernel {
       make_real(buffer);
     }
 
+    // Half a spectrum's lines are out of step with the cache's, so they are written only once.
+    bool untangles_last = p.untangling && !p.is_inverse;
     std::byte* target = to.is_packed() && !p.is_odd_real() ? to.data : buffer;
-    Offsets next = lines_.strides() * p.machine.real_bytes;
-    fft_.run({source, target, source == buffer ? 0 : next.from, target == buffer ? 0 : next.to},
-             buffer + buffer_bytes_, team);
-    if (p.untangling && !p.is_inverse) untangle(target, target, team);
+    LineFft::Ends ends = {source, untangles_last ? buffer : target};
+    if (Offsets next = lines_.strides() * p.machine.real_bytes; !is_shared_) {
+      ends.next_from = p.machine.lookahead(from, next.from);
+      ends.next_to = p.machine.lookahead(to, next.to);
+    }
+    fft_.run(ends, buffer + buffer_bytes_, team);
+    if (untangles_last) untangle(buffer, target, team);
     if (p.is_odd_real() && !p.is_inverse) make_real(buffer);
     if (target == buffer) kernels.copy({buffer, to.length}, to, /*conjugates=*/false);
   }
@@ -231,7 +239,8 @@ class FftAlongLines final : public CpuKernel {
 // Of all the lines, in tiles along an axis of the batch.
 double work_across(const FftProblem& problem, const Nest::Level& axis) {
   constexpr int64_t kLargestTile = 1 << 20;
-  if (problem.length * problem.machine.element_bytes > kLargestTile || !fits_a_tile(problem.length)) {
+  if (problem.length * problem.machine.element_bytes > kLargestTile ||
+      !fits_a_tile(problem.length)) {
     return HUGE_VAL;
   }
   int64_t lanes = problem.machine.kernels.lanes;

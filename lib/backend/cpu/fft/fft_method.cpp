@@ -10,6 +10,7 @@ namespace tenon::cpu {
 namespace {
 
 constexpr double kColumnsWork = 4;
+constexpr double kRowsWork = 20;
 constexpr double kTransposingWork = 12;
 constexpr double kFactorWork = 8;
 
@@ -68,7 +69,7 @@ double passes_work(int64_t length) {
 
 double moving_work(const Lines& lines, int64_t lanes) {
   if (lines.are_paired_columns() || lines.are_real_columns()) return kColumnsWork;
-  if (lines.are_rows() && lines.count >= lanes) return kTransposingWork;
+  if (lines.are_rows() && lines.count >= lanes) return kRowsWork;
   return kColumnsWork * static_cast<double>(1 + std::min(lines.count, lanes));
 }
 

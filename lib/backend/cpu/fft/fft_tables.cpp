@@ -44,7 +44,9 @@ void FftTable::set_pair(int64_t index, std::complex<double> value) {
 }
 
 TileFft::TileFft(const FftMachine& machine, int64_t length, bool is_inverse)
-    : machine_(machine), tile_bytes_(round_up(length + 1, machine.kernels.lanes) * machine.element_bytes), table_(machine, 2 * pairs_of_passes(length)) {
+    : machine_(machine),
+      tile_bytes_(round_up(length + 1, machine.kernels.lanes) * machine.element_bytes),
+      table_(machine, 2 * pairs_of_passes(length)) {
   constexpr int64_t kNearBytes = 32 << 10;
   int64_t near_length = 1;
   int64_t span = 1;

@@ -21,15 +21,16 @@ struct FftMachine {
         element_bytes(2 * real_bytes * kernels.lanes) {}
 
   // What lies `bytes` on from a tile's lines, if those are in one piece or side by side.
-Lookahead lookahead(const Lines& lines, int64_t bytes) const {
-  uintptr_t first = as_number(lines.data) + bytes;
-  int64_t reals = lines.length * lines.stride;
-  if (lines.are_rows() && lines.line_stride > 0 && lines.line_stride <= reals) {
-    return {first, first + lines.count * lines.line_stride * real_bytes, element_bytes};
+  Lookahead lookahead(const Lines& lines, int64_t bytes) const {
+    uintptr_t first = as_number(lines.data) + bytes;
+    int64_t reals = lines.length * lines.stride;
+    if (lines.are_rows() && lines.line_stride >= 0 && lines.line_stride <= reals) {
+      return {first, first + ((lines.count - 1) * lines.line_stride + reals) * real_bytes,
+              element_bytes};
+    }
+    if (!lines.are_paired_columns() || lines.stride <= 0) return {};
+    return {first, first + reals * real_bytes, lines.stride * real_bytes};
   }
-  if (!lines.are_paired_columns() || lines.stride <= 0) return {};
-  return {first, first + reals * real_bytes, lines.stride * real_bytes};
-}
 
   const FftKernels& kernels;
   int64_t real_bytes;

@@ -60,12 +60,12 @@ void LineFft::make_convolution(bool is_inverse) {
 
 // Its tiles have an element between them, which keeps them out of one another's cache sets.
 int64_t LineFft::middle_bytes() const {
-  return whole_lines(second_tiles_ * (second_.length() + 1) *
-                     machine_.element_bytes);
+  return whole_lines(second_tiles_ * (second_.length() + 1) * machine_.element_bytes);
 }
 
 int64_t LineFft::workspace_bytes() const {
-  return middle_bytes() + (split_length() == length_ ? 0 : 2 * machine_.real_bytes * split_length());
+  return middle_bytes() +
+         (split_length() == length_ ? 0 : 2 * machine_.real_bytes * split_length());
 }
 
 int64_t LineFft::scratch_bytes() const {
@@ -83,29 +83,32 @@ void LineFft::run_split(const Ends& ends, double scale, std::byte* middle,
     return Lines{matrix + tile * element_bytes,         height, 2 * width, 1, /*is_real=*/false,
                  std::min(lanes, width - tile * lanes), 2};
   };
-  // A tile fetches its like in the next line, or the next tile if two lines would fill the cache.
-  auto lookahead = [&](const Lines& lines, int64_t next_line) {
-    bool is_long = 2 * machine_.real_bytes * split_length() > kLargestFetchedLine;
-    int64_t bytes = is_long ? element_bytes : next_line;
-    return bytes == 0 ? Lookahead() : machine_.lookahead(lines, bytes);
-  };
+  // If two lines would fill the cache, each tile fetches only the next tile.
+  bool is_long = 2 * machine_.real_bytes * split_length() > kLargestFetchedLine;
 
   auto first_half = [&](int64_t begin, int64_t end, std::byte* scratch) {
+    TileWork work = {
+        .tile = scratch, .spare = scratch + first_.tile_bytes(), .ahead = {ends.next_from}};
     for (int64_t tile = begin; tile < end; ++tile) {
       Lines from = columns_of(ends.from, rows, columns, tile);
-      TileWork work = {scratch, scratch + first_.tile_bytes(), &from, nullptr, 1, {lookahead(from, ends.next_from)}};
+      work.from = &from;
+      if (is_long) work.ahead[0] = machine_.lookahead(from, element_bytes);
       first_.run(work);
       int64_t column = tile * lanes;
       const std::byte* by_tile = rows > lanes ? by_tile_.at(2 * column) : nullptr;
-      machine_.kernels.twist({rows, from.count, second_.places() + column,
-                              by_lane_.at(2 * column * lanes), by_tile, columns, middle, columns + 1},
-                             scratch);
+      machine_.kernels.twist(
+          {rows, from.count, second_.places() + column, by_lane_.at(2 * column * lanes), by_tile,
+           columns, middle, columns + 1},
+          scratch);
     }
   };
   auto second_half = [&](int64_t begin, int64_t end, std::byte* scratch) {
+    TileWork work = {.tile = nullptr, .spare = scratch, .scale = scale, .ahead = {ends.next_to}};
     for (int64_t tile = begin; tile < end; ++tile) {
       Lines to = columns_of(ends.to, columns, rows, tile);
-      TileWork work = {middle + tile * (columns + 1) * element_bytes, scratch, nullptr, &to, scale, {lookahead(to, ends.next_to)}};
+      work.tile = middle + tile * (columns + 1) * element_bytes;
+      work.to = &to;
+      if (is_long) work.ahead[0] = machine_.lookahead(to, element_bytes);
       second_.run(work);
     }
   };
@@ -129,7 +132,7 @@ void LineFft::run(const Ends& ends, std::byte* workspace, const FftTeam& team) c
   std::memset(padded + length_ * pair_bytes, 0, (split_length() - length_) * pair_bytes);
   run_split({padded, padded}, 1, workspace, team);
   multiply(padded, /*conjugates=*/true, filter_, padded, split_length());
-  run_split({padded, padded}, 1, workspace, team);
+  run_split({padded, padded, ends.next_from, ends.next_to}, 1, workspace, team);
   multiply(padded, /*conjugates=*/true, chirp_, ends.to, length_);
 }
 

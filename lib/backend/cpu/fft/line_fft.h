@@ -42,13 +42,12 @@ class LineFft {
     return heap_bytes_of(first_, second_, by_lane_, by_tile_, chirp_, filter_);
   }
 
-  // `to` may be `from`. Each is followed by the next line that this thread will have, so many bytes
-  // on, or by nothing to fetch if that is 0.
   struct Ends {
     std::byte* from;
-    std::byte* to;
-    int64_t next_from = 0;
-    int64_t next_to = 0;
+    std::byte* to;  // It may be `from`.
+    // The same of the line that this thread will have next.
+    Lookahead next_from = {};
+    Lookahead next_to = {};
   };
   void run(const Ends& ends, std::byte* workspace, const FftTeam& team) const;
 
