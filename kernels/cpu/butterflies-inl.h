@@ -49,7 +49,7 @@ struct PairedColumns {
 
 // Memory keeps up with about half an element for each that a pass computes.
 template <class T, int kRadix>
-HWY_INLINE void look_ahead(Lookahead& ahead) {
+HWY_INLINE void look_ahead(Upcoming& ahead) {
   if (ahead.address >= ahead.end) return;
 #pragma GCC unroll 4
   for (int step = 0; step < (kRadix + 1) / 2; ++step, ahead.address += ahead.stride) {
@@ -124,8 +124,8 @@ HWY_INLINE void butterfly(Complexes<T> (&x)[kRadix], const T* roots, Target to, 
 // The first pass, which has no twiddles, as it loads a tile.
 template <class T, int kRadix>
 HWY_NOINLINE void loading_pass(const TilePasses& all, PairedColumns<T> from, Elements<T> to,
-                               Lookahead& given) {
-  Lookahead ahead = given;
+                               Upcoming& given) {
+  Upcoming ahead = given;
   const T* const roots = reinterpret_cast<const T*>(all.passes[0].roots);
   for (const int32_t *source = all.sources, *end = source + all.length; source != end;) {
     Complexes<T> x[kRadix];
@@ -141,8 +141,8 @@ HWY_NOINLINE void loading_pass(const TilePasses& all, PairedColumns<T> from, Ele
 // Over `count` elements. The target is the tile itself, or for the last pass the result.
 template <class T, int kRadix, class Target>
 HWY_NOINLINE void pass_in_registers(const FftPass& pass, Elements<T> at, int64_t count, Target to,
-                                    Lookahead& given) {
-  Lookahead ahead = given;
+                                    Upcoming& given) {
+  Upcoming ahead = given;
   const int64_t span = pass.span;
   const T* const roots = reinterpret_cast<const T*>(pass.roots);
   for (; count > 0; count -= kRadix * span, at.skip((kRadix - 1) * span)) {
@@ -216,7 +216,7 @@ HWY_NOINLINE void pass_in_memory(const FftPass& pass, Elements<T> at, int64_t co
 // clang-format off
 template <class T>
 void pass_in_place(const FftPass& pass, Elements<T> at, int64_t count, Elements<T> spare,
-                   Lookahead& ahead) {
+                   Upcoming& ahead) {
   switch (pass.radix) {
     case 2: return pass_in_registers<T, 2>(pass, at, count, at, ahead);
     case 3: return pass_in_registers<T, 3>(pass, at, count, at, ahead);

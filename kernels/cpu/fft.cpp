@@ -118,7 +118,7 @@ bool can_move(const FftPass& pass, const Lines& lines) {
 
 template <class T>
 void transform(const TilePasses& all, TileWork& work) {
-  auto ahead = [&work]() -> Lookahead& {
+  auto ahead = [&work]() -> Upcoming& {
     return work.ahead[work.ahead[0].address < work.ahead[0].end ? 0 : 1];
   };
   std::span<const FftPass> passes = all.passes;

@@ -54,7 +54,7 @@ struct TilePasses {
 };
 
 // Memory to fetch while the passes compute: a tile's element of bytes, at each stride up to `end`.
-struct Lookahead {
+struct Upcoming {
   uintptr_t address = 0;
   uintptr_t end = 0;
   int64_t stride = 0;
@@ -66,7 +66,7 @@ struct TileWork {
   const Lines* from = nullptr;  // Null if the tile is loaded.
   const Lines* to = nullptr;    // Null if the result stays there.
   double scale = 1;             // Of what is stored.
-  std::array<Lookahead, 2> ahead = {};
+  std::array<Upcoming, 2> ahead = {};
 };
 
 // The step between the two halves of a long transform. It makes element k of a tile lane k % lanes

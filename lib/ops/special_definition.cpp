@@ -135,7 +135,8 @@ Tensor gamma_draw_slope(const Tensor& concentration, const Tensor& draw) {
   constexpr double kFirst = -3.25;
   constexpr double kSpacing = 0.088;
   Tensor a = cast(concentration, DType::kF64);
-  Tensor x = cast(draw, DType::kF64);
+  // Under vmap, an example that a branch leaves out has a draw of 0, whose slope is 0.
+  Tensor x = cast(where(eq(draw, 0), 1, draw), DType::kF64);
   Tensor b = a + 1;
   Tensor gap = log(x) - digamma(b);
   Tensor reach = stop_gradient(copysign(1 / (abs(x - b) + sqrt(x) + 0.3), gap));
@@ -147,7 +148,7 @@ Tensor gamma_draw_slope(const Tensor& concentration, const Tensor& draw) {
   Tensor weights = points * (1 + exp(-t)) * kSpacing;
   Tensor s = points * reach;
   Tensor integral = sum(weights * (gap + s) * exp(b * s - x * expm1(s)), {0}) * reach;
-  return x / a * (x * integral - gap);
+  return cast(draw, DType::kF64) / a * (x * integral - gap);
 }
 
 }  // namespace tenon::ops

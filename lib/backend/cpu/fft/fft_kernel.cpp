@@ -123,9 +123,9 @@ class FftAcrossLines final : public CpuKernel {
     to.line_stride = across_.stride.to;
     TileWork work = {tile, tile + fft_.tile_bytes(), &from, &to, p.scale};
     // The processor does better by itself on columns.
-    if (to.are_rows()) work.ahead[0] = p.machine.lookahead(to, 0);
+    if (to.are_rows()) work.ahead[0] = p.machine.upcoming(to, 0);
     if (from.are_rows()) {
-      work.ahead[1] = p.machine.lookahead(from, tiles_.strides().from * p.machine.real_bytes);
+      work.ahead[1] = p.machine.upcoming(from, tiles_.strides().from * p.machine.real_bytes);
     }
     if (p.is_real && p.is_inverse) {
       kernels.load(*std::exchange(work.from, nullptr), fft_.places(), tile);
@@ -218,8 +218,8 @@ class FftAlongLines final : public CpuKernel {
     std::byte* target = to.is_packed() && !p.is_odd_real() ? to.data : buffer;
     LineFft::Ends ends = {source, untangles_last ? buffer : target};
     if (Offsets next = lines_.strides() * p.machine.real_bytes; !is_shared_) {
-      ends.next_from = p.machine.lookahead(from, next.from);
-      ends.next_to = p.machine.lookahead(to, next.to);
+      ends.next_from = p.machine.upcoming(from, next.from);
+      ends.next_to = p.machine.upcoming(to, next.to);
     }
     fft_.run(ends, buffer + buffer_bytes_, team);
     if (untangles_last) untangle(buffer, target, team);

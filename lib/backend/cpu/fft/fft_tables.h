@@ -21,7 +21,7 @@ struct FftMachine {
         element_bytes(2 * real_bytes * kernels.lanes) {}
 
   // What lies `bytes` on from a tile's lines, if those are in one piece or side by side.
-  Lookahead lookahead(const Lines& lines, int64_t bytes) const {
+  Upcoming upcoming(const Lines& lines, int64_t bytes) const {
     uintptr_t first = as_number(lines.data) + bytes;
     int64_t reals = lines.length * lines.stride;
     if (lines.are_rows() && lines.line_stride >= 0 && lines.line_stride <= reals) {

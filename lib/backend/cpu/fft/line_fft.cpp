@@ -92,7 +92,7 @@ void LineFft::run_split(const Ends& ends, double scale, std::byte* middle,
     for (int64_t tile = begin; tile < end; ++tile) {
       Lines from = columns_of(ends.from, rows, columns, tile);
       work.from = &from;
-      if (is_long) work.ahead[0] = machine_.lookahead(from, element_bytes);
+      if (is_long) work.ahead[0] = machine_.upcoming(from, element_bytes);
       first_.run(work);
       int64_t column = tile * lanes;
       const std::byte* by_tile = rows > lanes ? by_tile_.at(2 * column) : nullptr;
@@ -108,7 +108,7 @@ void LineFft::run_split(const Ends& ends, double scale, std::byte* middle,
       Lines to = columns_of(ends.to, columns, rows, tile);
       work.tile = middle + tile * (columns + 1) * element_bytes;
       work.to = &to;
-      if (is_long) work.ahead[0] = machine_.lookahead(to, element_bytes);
+      if (is_long) work.ahead[0] = machine_.upcoming(to, element_bytes);
       second_.run(work);
     }
   };

@@ -46,8 +46,8 @@ class LineFft {
     std::byte* from;
     std::byte* to;  // It may be `from`.
     // The same of the line that this thread will have next.
-    Lookahead next_from = {};
-    Lookahead next_to = {};
+    Upcoming next_from = {};
+    Upcoming next_to = {};
   };
   void run(const Ends& ends, std::byte* workspace, const FftTeam& team) const;
 
