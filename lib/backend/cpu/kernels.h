@@ -36,6 +36,9 @@ KernelBuilder<> build_attention, build_attention_gradient;
 // linalg/
 KernelBuilder<> build_linalg;
 
+// fft/
+KernelBuilder<> build_fft;
+
 // index/
 KernelBuilder<TransfersOf*> build_transfers;
 KernelBuilder<IndexingOf*> build_gather, build_scatter;

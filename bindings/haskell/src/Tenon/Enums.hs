@@ -348,6 +348,18 @@ data ScatterMode
 
 instance NFData ScatterMode where rnf = rwhnf
 
+-- | What a quantile is when it falls between two elements.
+data QuantileMethod
+  = QuantileMethodLinear
+  | QuantileMethodLower
+  | QuantileMethodHigher
+  | -- | A tie goes to the even place.
+    QuantileMethodNearest
+  | QuantileMethodMidpoint
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData QuantileMethod where rnf = rwhnf
+
 -- | A norm of matrices.
 data NormOrder
   = -- | The root of the sum of the squared magnitudes.
@@ -369,6 +381,28 @@ data NormOrder
   deriving (Eq, Ord, Show, Enum, Bounded)
 
 instance NFData NormOrder where rnf = rwhnf
+
+-- | Which of a transform and its inverse divides by the length.
+data FftNorm
+  = -- | The inverse.
+    FftNormBackward
+  | -- | Each divides by its square root.
+    FftNormOrtho
+  | -- | The transform.
+    FftNormForward
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData FftNorm where rnf = rwhnf
+
+-- | How frequencies in hertz become mels.
+data MelScale
+  = -- | @2595 log10(1 + hertz \/ 700)@, as in torchaudio and Kaldi.
+    MelScaleHtk
+  | -- | Linear up to 1 kHz, and then logarithmic, as in librosa.
+    MelScaleSlaney
+  deriving (Eq, Ord, Show, Enum, Bounded)
+
+instance NFData MelScale where rnf = rwhnf
 
 -- | How a value is read between elements.
 data Interpolation
