@@ -80,8 +80,10 @@ void lu(const Problem& problem) {
     V peak = hn::Abs(a[j][j]);
     V chosen = splat<V>(j);
     for (int64_t i = j + 1; i < m; ++i) {
-      chosen = hn::IfThenElse(hn::Gt(hn::Abs(a[i][j]), peak), splat<V>(i), chosen);
-      peak = larger(hn::Abs(a[i][j]), peak);
+      // NaN counts as the largest, so that it spreads and does not pass for a singular matrix.
+      auto stays = hn::Or(hn::Le(hn::Abs(a[i][j]), peak), hn::IsNaN(peak));
+      chosen = hn::IfThenElse(stays, chosen, splat<V>(i));
+      peak = hn::IfThenElse(stays, peak, hn::Abs(a[i][j]));
     }
     for (int64_t i = j + 1; i < m; ++i) {
       auto is_chosen = hn::Eq(chosen, splat<V>(i));

@@ -19,6 +19,15 @@ void update_columns(const Team& team, const Block<T>& eliminated, const Block<T>
               {top});
 }
 
+// NaN comes before 0, so that it spreads and does not pass for a singular matrix.
+template <class T>
+int64_t find_pivot(const RowKernels<T>& kernels, const T* x, int64_t count) {
+  int64_t largest = kernels.find_largest(x, count);
+  if (x[largest] != T(0)) return largest;
+  const T* other = std::find_if(x, x + count, [](T element) { return element != T(0); });
+  return other == x + count ? 0 : other - x;
+}
+
 template <class T>
 class Elimination {
  public:
@@ -116,7 +125,7 @@ class Elimination {
       }
       // Whole, aligned vectors are faster, so these two also spoil the elements that `upper` holds.
       kernels.subtract_rows(column, panel.row_range(0, j), {upper}, 1);
-      int64_t best = j + kernels.find_largest(column + j, panel.columns - j);
+      int64_t best = j + find_pivot(kernels, column + j, panel.columns - j);
       chosen_[step + j] = step + best;
       for (int64_t i = 0; i < panel.rows; ++i) std::swap(panel[i][j], panel[i][best]);
       upper[j] = column[j];
