@@ -25,7 +25,24 @@ Tensor in_stack(const Tensor& x, Shape stack, size_t kept) {
   return broadcast_to(conform(x, stack), stack);
 }
 
-// Taylor's series to the last place for a norm of at most 1, in Paterson and Stockmeyer's order.
+// How often each matrix must be halved before its powers stop growing. By Al-Mohy and Higham's
+// bound, the fourth and fifth decide that for every power from the twelfth on. They ask for far
+// fewer halvings than the norm does where units differ, and each squaring doubles the error. Powers
+// of magnitudes cannot cancel, and the sums of their columns take only products with a vector.
+Tensor halvings_for(const Tensor& a) {
+  auto peak = [](const Tensor& sums) { return reduce(sums, Combiner::kMax, {-1}, kKeepDims); };
+  Tensor sums = sum(abs(a), {-2}, kKeepDims);
+  Tensor unit = maximum(peak(sums), 1);
+  Tensor shrunk = abs(a) / unit;
+  Tensor fourth = matmul(matmul(matmul(sums / unit, shrunk), shrunk), shrunk);
+  auto exponent = [&](const Tensor& x) {
+    return log2(maximum(peak(x), least_normal_of(a.dtype())));
+  };
+  Tensor growth = log2(unit) + maximum(exponent(fourth) / 4, exponent(matmul(fourth, shrunk)) / 5);
+  return where(isfinite(unit), ceil(maximum(growth, 0)), 0);
+}
+
+// Taylor's series to the last place after those halvings, in Paterson and Stockmeyer's order.
 Tensor taylor_exp(const Tensor& x) {
   constexpr int kStep = 4;
   int terms = real_type(x.dtype()) == DType::kF32 ? 12 : 20;
@@ -59,6 +76,11 @@ Tensor for_each_matrix(const Tensor& numbers) { return unsqueeze(unsqueeze(numbe
 double epsilon_of(DType dtype) {
   return real_type(dtype) == DType::kF32 ? std::numeric_limits<float>::epsilon()
                                          : std::numeric_limits<double>::epsilon();
+}
+
+double least_normal_of(DType dtype) {
+  return real_type(dtype) == DType::kF32 ? std::numeric_limits<float>::min()
+                                         : std::numeric_limits<double>::min();
 }
 
 Tensor take_rows(const Tensor& a, const Tensor& rows) {
@@ -127,10 +149,9 @@ Tensors spell_determinant(TensorSpan inputs, attr::Determinant determinant) {
   return {prod(sign(pivots), {-1}) * parity, sum(log(abs(pivots)), {-1})};
 }
 
-// Scaling and squaring. Each matrix is squared as often as its own norm needs.
+// Scaling and squaring. Each matrix is squared only as often as it was halved.
 Tensor spell_matrix_exp(const Tensor& a) {
-  Tensor norm = reduce(sum(abs(a), {-2}, kKeepDims), Combiner::kMax, {-1}, kKeepDims);
-  Tensor halvings = where(isfinite(norm), ceil(log2(maximum(norm, 1))), 0);
+  Tensor halvings = halvings_for(a);
   // In two steps, since the whole factor could be subnormal.
   Tensor first = floor(halvings / 2);
   return while_loop(

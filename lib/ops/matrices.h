@@ -19,8 +19,9 @@ Tensor diagonal_matrix(const Tensor& diagonal);
 Tensor identity_like(const Tensor& a);
 // A number for each matrix, shaped to broadcast with them.
 Tensor for_each_matrix(const Tensor& numbers);
-// The gap between 1 and the next number of a float or complex type.
+// The gap between 1 and the next number of a float or complex type, and its least normal number.
 double epsilon_of(DType dtype);
+double least_normal_of(DType dtype);
 
 // Row i of the result is row rows[i] of `a`; or the reverse, for a permutation.
 Tensor take_rows(const Tensor& a, const Tensor& rows);

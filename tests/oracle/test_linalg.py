@@ -278,6 +278,16 @@ def test_an_exponential_agrees_with_its_closed_form(tn, dtype):
     assert compute(tn, "matrix_exp", dtype, np.zeros((2, 0, 0)))[0].shape == (2, 0, 0)
 
 
+@each_type
+def test_an_exponential_keeps_its_digits_where_units_differ(tn, dtype):
+    shear = [[1, 1e8], [0, -1]], [[np.e, 1e8 * np.sinh(1)], [0, 1 / np.e]]
+    spring = [[0, 1e-6], [-1e6, 0]], [[np.cos(1), 1e-6 * np.sin(1)], [-1e6 * np.sin(1), np.cos(1)]]
+    a, expected = np.array([shear, spring]).swapaxes(0, 1)
+    np.testing.assert_allclose(
+        compute(tn, "matrix_exp", dtype, a)[0], expected, 500 * epsilon(dtype)
+    )
+
+
 def test_small_values_of_a_graded_matrix_keep_their_digits(tn):
     a = np.array([[1e20, 1e9, 0], [1e9, 1, 1e-11], [0, 1e-11, 1e-10]])
     for op in ("eigvalsh", "svdvals"):
@@ -319,6 +329,16 @@ def test_a_matrix_that_is_not_finite_ends_and_harms_no_other(tn, op, dtype):
             assert any(np.isnan(x[entry]).any() for x in results)
         for x, alone in zip(results, compute(tn, op, dtype, a[3])):
             np.testing.assert_allclose(x[3], alone, atol=100 * epsilon(dtype))
+
+
+@each_level
+@each_type
+def test_nan_among_zeros_does_not_pass_for_a_singular_matrix(tn, dtype):
+    for size in (3, 20):
+        a = np.stack([np.eye(size), np.eye(size)[::-1], np.roll(np.eye(size), 1, 0)])
+        a[a[:, :, 0] == 1, 0] = np.nan
+        (inverse,) = compute(tn, "inv", dtype, a)
+        assert np.isnan(inverse).any((1, 2)).all()
 
 
 @pytest.mark.peers
