@@ -85,6 +85,19 @@ Tensor outside_span(const Tensor& basis, const Tensor& upstream, const Tensor& i
   return quotient(outside, unsqueeze(values, -2), ne(outside, 0));
 }
 
+// The cofactors of a singular matrix are those of one that is a rounding error away. A lone 0 must
+// stay small beside every other pivot. Several could then overflow the inverse, so those move by
+// the rounding error of the whole matrix.
+Tensor without_zero_pivots(const Tensor& factors, const Tensor& a) {
+  Tensor sizes = abs(diagonal_of(factors));
+  Tensor is_zero = eq(sizes, 0);
+  Tensor peak = reduce(abs(a), Combiner::kMax, {-2, -1});
+  Tensor least = reduce(where(is_zero, unsqueeze(peak, -1), sizes), Combiner::kMin, {-1});
+  Tensor scale = where(eq(sum(is_zero, {-1}), 1), least, peak);
+  Tensor nudge = maximum(epsilon_of(a.dtype()) * scale, least_normal_of(a.dtype()));
+  return where(diagonal_matrix(is_zero), for_each_matrix(nudge), factors);
+}
+
 }  // namespace
 
 // As in PyTorch, the gradient of a Hermitian input is Hermitian, though one triangle is read.
@@ -265,10 +278,7 @@ Tensors determinant_rule(const Reverse& reverse) {
     }
     if (!weight) return {};
   } else {
-    // The cofactors of a singular matrix are those of one that is a rounding error away.
-    Tensor peak = reduce(abs(a), Combiner::kMax, {-2, -1}, kKeepDims);
-    Tensor nudge = epsilon_of(a.dtype()) * where(gt(peak, 0), peak, 1);
-    factors = where(diagonal_matrix(eq(diagonal_of(factors), 0)), nudge, factors);
+    factors = without_zero_pivots(factors, a);
     weight = reverse.upstream() * conj(record_again(reverse.node, inputs)[0]);
   }
   Tensor inverse = adjoint_solve(factors, inputs[1], a, identity_like(a));

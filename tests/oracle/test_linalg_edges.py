@@ -143,6 +143,8 @@ def test_the_gradient_of_a_singular_determinant_is_its_cofactors(tn):
     assert_allclose(gradient(tn, tn.det, [[1, 2], [3, 6]]), [[6, -3], [-2, 1]])
     assert_allclose(gradient(tn, tn.det, [[0]]), [[1]])
     assert_allclose(gradient(tn, tn.det, np.ones((3, 3))), np.zeros((3, 3)), atol=1e-14)
+    assert not gradient(tn, tn.det, np.zeros((2, 2))).any()
+    assert_allclose(gradient(tn, tn.det, np.diag([1e9, 1e-9, 0])), np.diag([0, 0, 1]), atol=1e-14)
 
 
 def test_a_complete_qr_of_a_tall_matrix_has_no_gradient(tn):
