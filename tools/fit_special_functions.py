@@ -91,7 +91,7 @@ def digamma_tail_target(inverse_square: Decimal) -> tuple[Decimal, Decimal]:
 
 def cotangent_target(square: Decimal) -> tuple[Decimal, Decimal]:
     angle = PI * square.sqrt()
-    return relative(angle * sin(PI / 2 - angle) / sin(angle) / (1 - 4 * square))
+    return (angle * sin(PI / 2 - angle) / sin(angle) - 1) / square, square.sqrt()
 
 
 def erfc_target(offset: Decimal) -> tuple[Decimal, Decimal]:
@@ -134,7 +134,7 @@ FITS = [
         digamma_tail_target,
         *(0, 1 / 64, 1),
     ),
-    Fit("cotangent", "pi cot(pi x) = (1 - 4 x^2) p(x^2) / x", cotangent_target, 0, 0.25, 1),
+    Fit("cotangent", "pi cot(pi x) = 1 / x + x p(x^2)", cotangent_target, 0, 0.25, 1),
     Fit(
         "erfc",
         "erfc(x) = exp(-x^2) (1 + s p(s - 1/2)) / (1 + 2 x), where s = x / (x + 3.75)",

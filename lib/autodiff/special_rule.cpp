@@ -22,6 +22,8 @@ Tensors special_rule(const Reverse& reverse) {
       return {g * (ops::exp(-squared(x)) * -kErfSlope)};
     case kErfinv:
       return {g * (ops::exp(squared(reverse.output())) / kErfSlope)};
+    case kI0:
+      return {g * ops::i0_slope(x, reverse.output())};
     case kGammaDraw:
       return {g * ops::gamma_draw_slope(x, reverse.output())};
     default:

@@ -16,7 +16,7 @@ struct SpecialCoefficients {
   std::span<const double> digamma;
   // digamma(x) = log(x) - 1 / (2 x) - p(1 / x^2) / x^2
   std::span<const double> digamma_tail;
-  // pi cot(pi x) = (1 - 4 x^2) p(x^2) / x
+  // pi cot(pi x) = 1 / x + x p(x^2)
   std::span<const double> cotangent;
   // erfc(x) = exp(-x^2) (1 + s p(s - 1/2)) / (1 + 2 x), where s = x / (x + 3.75)
   std::span<const double> erfc;
@@ -54,9 +54,9 @@ inline constexpr double kSingleDigammaTail[] = {
     0x1.555554988d0e5p-4, -0x1.11080bfc62f71p-7, 0x1.f85a9b4351d59p-9,
 };
 inline constexpr double kSingleCotangent[] = {
-    0x1.000000004d5b5p+0, 0x1.6b9665e73ef64p-1, 0x1.5a0db260612aep-1,
-    0x1.5658dbcb72868p-1, 0x1.578fca0b12db1p-1, 0x1.3fb2fbf5dfb48p-1,
-    0x1.dfbc7b6b68f08p-1, -0x1.2fbcc59912432p-2, 0x1.2a140dcbe1aeap+1,
+    -0x1.a51a662a4257cp+1, -0x1.15131e0de96c7p+1, -0x1.0471d3d101bb7p+1,
+    -0x1.00e5186bec6b9p+1, -0x1.02bb71dc1970ep+1, -0x1.d040b447935e8p+0,
+    -0x1.88e33fae8ebe5p+1, 0x1.7b5de6035867dp+0, -0x1.e2d9551707b69p+2,
 };
 inline constexpr double kSingleErfc[] = {
     0x1.e66d05adff3p-2, -0x1.82d1bdffac394p+0, 0x1.867da35602179p+1,
@@ -130,11 +130,11 @@ inline constexpr double kDoubleDigammaTail[] = {
     -0x1.11042b06abd83p-8, 0x1.eb7d2e10c6036p-8, -0x1.1af61db979716p-6,
 };
 inline constexpr double kDoubleCotangent[] = {
-    0x1p+0, 0x1.6b96676b3e049p-1, 0x1.5a0d12fb0b5bep-1,
-    0x1.5671eab75d273p-1, 0x1.559ad15004ecep-1, 0x1.55665dffd1b1p-1,
-    0x1.555d952c01c9p-1, 0x1.55151c02eddc3p-1, 0x1.58460c28316ecp-1,
-    0x1.3d421fd781641p-1, 0x1.e19f3e242ef83p-1, -0x1.cfa29a67fe8d3p-2,
-    0x1.e0d60fb2acf8ap+1, -0x1.299a9ffd3bc72p+2, 0x1.54e501915af3ap+2,
+    -0x1.a51a6625307d4p+1, -0x1.151322ac7d5cfp+1, -0x1.0470984c27d5p+1,
+    -0x1.010b36a4b2484p+1, -0x1.004130582db51p+1, -0x1.000fdca51efe1p+1,
+    -0x1.0009a717f9601p+1, -0x1.ff5b53b510d8dp+0, -0x1.036e146edbf99p+1,
+    -0x1.cbfbeb4edaae5p+0, -0x1.8dbefa844111dp+1, 0x1.21dcb3e85f5edp+1,
+    -0x1.a52bc2c7ff1b5p+3, 0x1.049555ccce751p+4, -0x1.145aea0ba6cc3p+4,
 };
 inline constexpr double kDoubleErfc[] = {
     0x1.e66d05aeaee16p-2, -0x1.82d1be1953bcdp+0, 0x1.867da3425658dp+1,

@@ -1,10 +1,11 @@
 // Every formula computes in f64, so an f32 result loses nothing to cancellation, and only needs
-// shorter polynomials. Those of digamma and i0 are differentiated, so each of their branches gets
-// a harmless argument where it is not taken.
+// shorter polynomials. That of digamma and the slopes are differentiated, so each of their branches
+// gets a harmless argument where it is not taken.
 #include "ops/special_definition.h"
 
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "ops/create.h"
 #include "ops/elementwise.h"
@@ -20,11 +21,24 @@ using std::numbers::pi;
 
 // From here on, the gamma functions have their asymptotic forms.
 constexpr int kStirlingStart = 8;
+// And beyond here, i0 has its own.
+constexpr double kBesselTailStart = 12;
+
+const SpecialCoefficients& coefficients_for(DType dtype) {
+  return dtype == DType::kF32 ? kSingleCoefficients : kDoubleCoefficients;
+}
 
 Tensor polynomial(const Tensor& x, std::span<const double> coefficients) {
   Tensor sum = coefficients.back();
   for (size_t i = coefficients.size() - 1; i-- > 0;) sum = sum * x + coefficients[i];
   return sum;
+}
+
+// The derivative of x^power times a polynomial, over x^(power - 1).
+Tensor polynomial_slope(const Tensor& x, std::span<const double> coefficients, double power) {
+  std::vector<double> weighted;
+  for (double coefficient : coefficients) weighted.push_back(coefficient * power++);
+  return polynomial(x, weighted);
 }
 
 // A small argument moves in whole steps to within 1/2 of 2, and a negative one is reflected.
@@ -72,9 +86,10 @@ Tensor spell_digamma(const Tensor& x, const SpecialCoefficients& fits) {
       log(far) - inverse * (0.5 + inverse * polynomial(square(inverse), fits.digamma_tail));
 
   Tensor rest = where(is_reflected, x - round(x), 0.5);
-  Tensor cotangent =
-      (1 - 2 * rest) * (1 + 2 * rest) * polynomial(square(rest), fits.cotangent) / rest;
-  return where(is_large, large, small) - where(eq(rest, 0), NAN, cotangent);
+  Tensor direct = where(is_large, large, small);
+  // The cotangent may cancel the rest, so its largest term comes last.
+  Tensor reflected = direct - rest * polynomial(square(rest), fits.cotangent) - 1 / rest;
+  return where(is_reflected, where(eq(rest, 0), NAN, reflected), direct);
 }
 
 Tensor spell_erfc(const Tensor& x, const SpecialCoefficients& fits, bool is_single) {
@@ -98,14 +113,12 @@ Tensor spell_erfinv(const Tensor& x, const SpecialCoefficients& fits) {
 }
 
 Tensor spell_i0(const Tensor& x, const SpecialCoefficients& fits) {
-  constexpr double kTailStart = 12;
-  Tensor is_large = gt(abs(x), kTailStart);
-  Tensor squared = square(where(is_large, 0, x));
-  Tensor far = where(is_large, abs(x), kTailStart);
+  Tensor far = abs(x);
+  Tensor squared = square(x);
   // In two halves, since the exponential overflows before the result does.
   Tensor half = exp(0.5 * far);
   Tensor large = half * (polynomial(1 / far, fits.i0_tail) / sqrt(far)) * half;
-  return where(is_large, where(isinf(x), HUGE_VAL, large),
+  return where(gt(far, kBesselTailStart), where(isinf(x), HUGE_VAL, large),
                1 + squared * polynomial(squared, fits.i0));
 }
 
@@ -115,7 +128,7 @@ Tensor spell_special(attr::Special::Function function, TensorSpan inputs) {
   using enum attr::Special::Function;
   if (function == kGammaDraw) return inputs[1];
   bool is_single = inputs[0].dtype() == DType::kF32;
-  const SpecialCoefficients& fits = is_single ? kSingleCoefficients : kDoubleCoefficients;
+  const SpecialCoefficients& fits = coefficients_for(inputs[0].dtype());
   Tensor x = cast(inputs[0], DType::kF64);
   Tensor y = function == kLgamma    ? spell_lgamma(x, fits)
              : function == kDigamma ? spell_digamma(x, fits)
@@ -125,15 +138,29 @@ Tensor spell_special(attr::Special::Function function, TensorSpan inputs) {
   return cast(y, inputs[0].dtype());
 }
 
+// The tail's is a multiple of the value, and so overflows only with that.
+Tensor i0_slope(const Tensor& x, const Tensor& value) {
+  const SpecialCoefficients& fits = coefficients_for(x.dtype());
+  Tensor wide = cast(x, DType::kF64);
+  Tensor is_large = gt(abs(wide), kBesselTailStart);
+  Tensor near = where(is_large, 0, wide);
+  Tensor inverse = 1 / where(is_large, abs(wide), kBesselTailStart);
+  Tensor ratio = 1 - inverse * polynomial_slope(inverse, fits.i0_tail, 0.5) /
+                         polynomial(inverse, fits.i0_tail);
+  return where(is_large, cast(value, DType::kF64) * (sign(wide) * ratio),
+               2 * near * polynomial_slope(square(near), fits.i0, 1));
+}
+
 // With P the distribution function and p the density, the slope at (a, x) is -(dP/da) / p. That is
 // x / a * (the slope at (b, x) - gap), where b = a + 1 and gap = log(x) - digamma(b). And that
 // slope is x times the integral of (gap + s) exp(b s - x expm1(s)) from 0 to either infinity. On
 // the side of the gap nothing cancels, and the double-exponential rule needs the same few points
-// for any b.
+// for any b. Once the gap drowns in its own rounding, the normal limit is exact to the last place.
 Tensor gamma_draw_slope(const Tensor& concentration, const Tensor& draw) {
   constexpr int64_t kPoints = 80;
   constexpr double kFirst = -3.25;
   constexpr double kSpacing = 0.088;
+  constexpr double kNormalStart = 1e15;
   Tensor a = cast(concentration, DType::kF64);
   // Under vmap, an example that a branch leaves out has a draw of 0, whose slope is 0.
   Tensor x = cast(where(eq(draw, 0), 1, draw), DType::kF64);
@@ -148,7 +175,7 @@ Tensor gamma_draw_slope(const Tensor& concentration, const Tensor& draw) {
   Tensor weights = points * (1 + exp(-t)) * kSpacing;
   Tensor s = points * reach;
   Tensor integral = sum(weights * (gap + s) * exp(b * s - x * expm1(s)), {0}) * reach;
-  return cast(draw, DType::kF64) / a * (x * integral - gap);
+  return cast(draw, DType::kF64) / a * where(gt(a, kNormalStart), rsqrt(x / a), x * integral - gap);
 }
 
 }  // namespace tenon::ops

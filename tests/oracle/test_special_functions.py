@@ -1,5 +1,7 @@
 """The special functions over their whole ranges, and the gradient of a gamma draw."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -70,6 +72,21 @@ def test_each_function_stays_within_its_error_bound(tn, name, dtype):
     assert worst <= (BOUNDS[name] if dtype == "f64" else 1)
 
 
+@pytest.mark.peers
+@pytest.mark.parametrize("name", ["lgamma", "digamma"])
+def test_a_reflection_that_cancels_stays_within_the_bound_of_its_terms(tn, name):
+    def exact(x):
+        return mpmath.loggamma(x).real if name == "lgamma" else mpmath.digamma(x)
+
+    near_zeros = [1.5 / math.factorial(n) - n for n in range(3, 17)]
+    arguments = np.concatenate([near_zeros, spread((-30, -7), (-1e4, -30))])
+    values = tn.download(getattr(tn, name)(tn.tensor(arguments, "f64"))).values
+    with mpmath.workdps(40):
+        for x, got in zip(arguments, values):
+            unit = np.spacing(float(max(abs(exact(x)), abs(exact(1 - x)), 1)))
+            assert abs(exact(x) - got) <= BOUNDS[name] * unit
+
+
 def derivative(tn, function, x, order=1):
     y = function(x := tn.watch(x))
     for _ in range(order):
@@ -89,6 +106,20 @@ def test_derivatives_are_right_where_the_formulas_change(tn):
     k = np.arange(1, 100)
     want = x / 2 * (1 + np.cumprod(x[:, None] ** 2 / (4 * k * (k + 1)), 1).sum(1))
     np.testing.assert_allclose(derivative(tn, tn.i0, tn.tensor(x, "f64")), want, 1e-13)
+
+
+def test_the_derivative_of_i0_overflows_only_with_its_value(tn):
+    x = np.array([-np.inf, -800, 712, 800])
+    series = 1 - 3 / (8 * 712) - 15 / (128 * 712**2) - 105 / (1024 * 712**3)
+    last = np.exp(356) * series / np.sqrt(2 * np.pi * 712) * np.exp(356)
+    want = [-np.inf, -np.inf, last, np.inf]
+    np.testing.assert_allclose(derivative(tn, tn.i0, tn.tensor(x, "f64")), want, 1e-11)
+
+
+def test_a_draw_of_huge_concentration_moves_with_its_mean(tn):
+    concentrations = tn.tensor([1e14, 1e16, 1e30, 1e300], "f64")
+    slopes = derivative(tn, lambda a: tn.random_gamma(tn.random_key(0), a, [4]), concentrations)
+    np.testing.assert_allclose(slopes, 1, 1e-6)
 
 
 CONCENTRATIONS = [0.05, 0.3, 1, 2.5, 40, 1e4]
