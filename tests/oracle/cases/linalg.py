@@ -123,6 +123,10 @@ def lu(a):
     return [lower, np.triu(upper)]
 
 
+def jax_lu(a):
+    return jnp.vectorize(jax_scipy.lu, signature="(m,n)->(m,m),(m,k),(k,n)")(a)
+
+
 def permuted(multiply, permutation, lower, upper):
     return [multiply(permutation, lower), upper]
 
@@ -133,7 +137,7 @@ for shape in ((N, 4, 3), (3, 5)):
         shuffled(*shape),
         numpy=lu,
         torch=lambda a: permuted(torch.matmul, *torch.linalg.lu(a)),
-        jax=lambda a: permuted(jnp.matmul, *jax_scipy.lu(a)),
+        jax=lambda a: permuted(jnp.matmul, *jax_lu(a)),
         call=lambda tn, a: permuted(tn.matmul, *tn.lu(a)),
     )
 
