@@ -77,8 +77,8 @@ class Translator {
   const Work& work_;
   Contents contents_;
   std::unordered_map<const Node*, Entry> entries_;
-  std::map<std::pair<const Node*, uint32_t>, Tensors>
-      parts_;                    // And then the whole, which they hold.
+  // The two parts of each complex tensor, and then the tensor, which keeps its node alive.
+  std::map<std::pair<const Node*, uint32_t>, Tensors> parts_;
   std::vector<Entry*> written_;  // The ONNX nodes of the graphs that are open.
   std::map<std::string, Tensor> literals_;
   std::unordered_map<int64_t, Tensor> dims_;
