@@ -188,7 +188,7 @@ def test_a_refusal_gives_its_reason_and_leaves_the_old_file(tn, tmp_path):
     for program, reason in [
         (tn.compile([x], [x], updates), "the program has updates"),
         (tn.compile([x], []), "the program has no outputs"),
-        (tn.compile([x], [tn.abs(tn.complex(x, x))]), "no arithmetic on complex numbers"),
+        (tn.compile([x], [tn.complex(x, x)]), "no arithmetic on complex numbers"),
     ]:
         with pytest.raises(TenonError, match=reason):
             tn.program_save(program, str(path))

@@ -174,7 +174,7 @@ def _call(binding: Binding, names: _Names) -> list[str]:
         if argument.type.category is Category.ENUM:
             value = f"C.constant {atom(value)}"
         elif argument.symbolic:
-            value = f"C.dimension{'s' if argument.length else ''} {value}"
+            value = f"C.dimension{'s' if argument.length else ''} {atom(value)}"
         pieces.append(f"{'##' if argument.length else '#'} {value}")
     return pieces
 

@@ -95,7 +95,7 @@ fftOptions = FftOptions (-1) (-1) FftNormBackward
 -- | 'fft', with options.
 fftWith :: FftOptions -> Tensor -> Tensor
 fftWith options x =
-  C.purely . C.recorded $ C.unowned tn_fft # x # C.dimension fftLength options # fftAxis options
+  C.purely . C.recorded $ C.unowned tn_fft # x # C.dimension (fftLength options) # fftAxis options
     # C.constant (fftNorm options)
 
 -- | The inverse of 'Tenon.fft'.
@@ -122,8 +122,8 @@ ifftOptions = IfftOptions (-1) (-1) FftNormBackward
 -- | 'ifft', with options.
 ifftWith :: IfftOptions -> Tensor -> Tensor
 ifftWith options x =
-  C.purely . C.recorded $ C.unowned tn_ifft # x # C.dimension ifftLength options # ifftAxis options
-    # C.constant (ifftNorm options)
+  C.purely . C.recorded $ C.unowned tn_ifft # x # C.dimension (ifftLength options)
+    # ifftAxis options # C.constant (ifftNorm options)
 
 -- | The first @length \/ 2 + 1@ terms of the 'Tenon.fft' of a real @x@. The others mirror those.
 --
@@ -149,8 +149,8 @@ rfftOptions = RfftOptions (-1) (-1) FftNormBackward
 -- | 'rfft', with options.
 rfftWith :: RfftOptions -> Tensor -> Tensor
 rfftWith options x =
-  C.purely . C.recorded $ C.unowned tn_rfft # x # C.dimension rfftLength options # rfftAxis options
-    # C.constant (rfftNorm options)
+  C.purely . C.recorded $ C.unowned tn_rfft # x # C.dimension (rfftLength options)
+    # rfftAxis options # C.constant (rfftNorm options)
 
 -- | The inverse of 'Tenon.rfft': @length@ real samples, or for -1 two for each term of @x@ after
 -- the first. It ignores the imaginary parts that 'Tenon.rfft' gives as 0.
@@ -177,7 +177,7 @@ irfftOptions = IrfftOptions (-1) (-1) FftNormBackward
 -- | 'irfft', with options.
 irfftWith :: IrfftOptions -> Tensor -> Tensor
 irfftWith options x =
-  C.purely . C.recorded $ C.unowned tn_irfft # x # C.dimension irfftLength options
+  C.purely . C.recorded $ C.unowned tn_irfft # x # C.dimension (irfftLength options)
     # irfftAxis options # C.constant (irfftNorm options)
 
 -- | The 'Tenon.fft' along each of @axes@. @lengths@ has an entry for each, or is empty.
@@ -332,4 +332,4 @@ istftOptions = IstftOptions True False True (-1)
 istftWith :: IstftOptions -> Int -> Int -> Tensor -> Maybe Tensor -> Tensor
 istftWith options length hop x window =
   C.purely . C.recorded $ C.unowned tn_istft # x # window # length # hop # istftCenter options
-    # istftNormalized options # istftOnesided options # C.dimension istftSamples options
+    # istftNormalized options # istftOnesided options # C.dimension (istftSamples options)
