@@ -58,7 +58,6 @@ enum class Conversion : uint8_t {
   kU64ToF32,
   kI64ToF64,
   kU64ToF64,
-  kF32ToI32,
   kF64ToI64,
   kF64ToU64,
   kI32ToI64,
@@ -99,6 +98,8 @@ struct Conversions {
   // From the compute type's lanes to bool, and back.
   Routines (*to_bool)(DType dtype);
   Routines (*from_bool)(DType dtype);
+  // To an integer type whose compute type is i32.
+  Routines (*from_f32)(DType dtype);
   // From i32 to a narrower integer, or from i64 to u32. `saturate` also takes i64 to i32.
   Routines (*wrap)(DType dtype);
   Routines (*saturate)(DType dtype);

@@ -83,7 +83,6 @@ Routines convert(Conversion conversion) {
     case Conversion::kU64ToF32: return unary<U64, long_to_f32<U64>>();
     case Conversion::kI64ToF64: return unary<I64, to_float<I64>>();
     case Conversion::kU64ToF64: return unary<U64, to_float<U64>>();
-    case Conversion::kF32ToI32: return unary<F32, to_signed<F32>>();
     case Conversion::kF64ToI64: return unary<F64, to_signed<F64>>();
     case Conversion::kF64ToU64: return unary<F64, f64_to_u64>();
     case Conversion::kI32ToI64: return unary<Register, promote<int64_t, int32_t>>();
@@ -132,6 +131,21 @@ struct Saturate {
   }
 };
 
+template <class T>
+HWY_INLINE I32 f32_to_narrow(F32 x) {
+  if constexpr (std::is_signed_v<T>) x = hn::IfThenElseZero(hn::Eq(x, x), x);
+  x = larger(x, splat<F32>(std::numeric_limits<T>::min()));
+  return hn::ConvertTo(Tag<int32_t>(), smaller(x, splat<F32>(std::numeric_limits<T>::max())));
+}
+
+Routines from_f32(DType dtype) {
+  if (dtype == DType::kI8) return unary<F32, f32_to_narrow<int8_t>>();
+  if (dtype == DType::kU8) return unary<F32, f32_to_narrow<uint8_t>>();
+  if (dtype == DType::kI16) return unary<F32, f32_to_narrow<int16_t>>();
+  if (dtype == DType::kU16) return unary<F32, f32_to_narrow<uint16_t>>();
+  return unary<F32, to_signed<F32>>();
+}
+
 template <template <class, class> class Fit>
 Routines fit(DType dtype) {
   // clang-format off
@@ -147,7 +161,8 @@ Routines fit(DType dtype) {
   // clang-format on
 }
 
-constexpr Conversions kConversions = {convert, to_bool, from_bool, fit<Wrap>, fit<Saturate>};
+constexpr Conversions kConversions = {convert,  to_bool,   from_bool,
+                                      from_f32, fit<Wrap>, fit<Saturate>};
 
 }  // namespace
 }  // namespace tenon::cpu::HWY_NAMESPACE

@@ -73,6 +73,11 @@ for pad in ("SAME_UPPER", "SAME_LOWER"):
     case(f"transposed_{pad}", "ConvTranspose", [IMAGE, floats(4, 2, 3, 4)], weights=[1], **windows)
     case(f"max_pool_{pad}", "MaxPool", [IMAGE], [F32, np.int64], **windows)
     case(f"average_pool_{pad}", "AveragePool", [IMAGE], **windows)
+for lengths in ([5], [1, 1], [3, 4, 2]):
+    operands = [floats(2, 4, *lengths), floats(3, 4, *[1] * len(lengths)), floats(3)]
+    case(f"pointwise_conv_{len(lengths)}", "Conv", operands, weights=[1, 2])
+    case(f"global_average_{len(lengths)}", "GlobalAveragePool", operands[:1])
+case("padded_pointwise_conv", "Conv", [IMAGE, floats(3, 4, 1, 1)], weights=[1], pads=[0, 1, 0, 0])
 for counts in (0, 1):
     wide = {"kernel_shape": [3, 3], "strides": [2, 2], "pads": [2, 2, 2, 2], "ceil_mode": 1}
     case(f"widely_padded_{counts}", "AveragePool", [IMAGE], count_include_pad=counts, **wide)
@@ -326,6 +331,15 @@ case(
     [np.int32],
     pads=[1] * 4,
 )
+for name, lengths, taps, windows in [
+    ("line", [9], [4], {"strides": [3]}),
+    ("strided", [8, 9], [2, 3], {"strides": [1, 2], "pads": [0, 2, 1, 0]}),
+    ("dilated_down", [8, 9], [3, 3], {"dilations": [2, 1]}),
+    ("dilated_across", [8, 9], [3, 3], {"dilations": [1, 2]}),
+    ("volume", [4, 5, 6], [2, 1, 3], {"auto_pad": "SAME_UPPER", "strides": [2, 2, 2]}),
+]:
+    operands = [u8(2, 17, *lengths), u8(3, 17, *taps), np.uint8(3)]
+    case(f"integer_conv_{name}", "ConvInteger", operands, [np.int32], weights=[1], **windows)
 case("dynamic_product", "ms.DynamicQuantizeMatMul", [X, u8(16, 3), floats(3), u8(3), floats(3)])
 case(
     "real_product",

@@ -47,6 +47,18 @@ bool suits_byte_product(const OnnxNode& node, const Tensor& x, const Tensor& w) 
          element_count(spatial_sizes(w)) <= kMostTaps;
 }
 
+// [batch, spatial..., taps x channels]: the taps of a window's line, which lie end to end.
+Tensor lines_of_taps(const Tensor& image, int64_t taps, int64_t stride, int64_t count) {
+  Shape shape = image.shape();
+  Strides strides;
+  for (size_t axis = 1; axis <= shape.size(); ++axis)
+    strides.push_back(element_count(IntSpan(shape).subspan(axis)));
+  strides[shape.size() - 2] *= stride;
+  shape[shape.size() - 2] = count;
+  shape.back() *= taps;
+  return record(Primitive::kStrided, {image}, pack(attr::Strided{0, strides}, shape));
+}
+
 // A row of the product is a window of x, with its channels last.
 Tensor conv_as_product(const OnnxNode& node, const Tensor& x, const Tensor& x_zero, const Tensor& w,
                        const Tensor& w_zero) {
@@ -62,8 +74,12 @@ Tensor conv_as_product(const OnnxNode& node, const Tensor& x, const Tensor& x_ze
   }
   Tensor image = ops::move_axis(x, 1, -1);
   if (low != high || low != Ints(x.rank(), 0)) image = ops::pad(image, x_zero, low, high);
+  size_t apart = windows.axes();  // The axes whose taps are sliced one by one.
+  if (windows.dilations.back() == 1 && windows.taps.back() > 1) {
+    image = lines_of_taps(image, windows.taps.back(), windows.strides.back(), counts[--apart]);
+  }
   Tensors taps = {image};
-  for (size_t axis = 0; axis < windows.axes(); ++axis) {
+  for (size_t axis = 0; axis < apart; ++axis) {
     int64_t span = dims::add(dims::mul(dims::sub(counts[axis], 1), windows.strides[axis]), 1);
     for (const Tensor& coarse : std::exchange(taps, {})) {
       for (int64_t start = 0; start < windows.extent(axis); start += windows.dilations[axis]) {

@@ -174,7 +174,12 @@ Tensor average_pool_of(const OnnxNode& node, const Tensor& x) {
   });
 }
 
-Tensor global_average_of(const Tensor& x) { return ops::mean(x, spatial_axes(x), ops::kKeepDims); }
+// With the channels last, as a convolution leaves them.
+Tensor global_average_of(const Tensor& x) {
+  Axes axes = spatial_axes(x);
+  for (int64_t& axis : axes) --axis;
+  return ops::move_axis(ops::mean(ops::move_axis(x, 1, -1), axes, ops::kKeepDims), -1, 1);
+}
 
 Family pooling_family() { return kPooling; }
 

@@ -169,8 +169,8 @@ Value quantized(const Tensor& x, const Tensor& scale, const Tensor& zero, const 
   Tensor y = widened(x / scale);
   if (is_float(type.dtype)) return {convert(zero ? y + zero : y, type, saturate), &type};
   y = zero ? ops::round(y) + zero : ops::round(y);
-  return {ops::cast(ops::minimum(ops::maximum(y, type.lowest()), type.highest()), type.dtype),
-          &type};
+  if (type.is_narrow()) y = ops::minimum(ops::maximum(y, type.lowest()), type.highest());
+  return {ops::cast(y, type.dtype), &type};  // It saturates.
 }
 
 Tensor zero_point(const OnnxNode& node, size_t index) {

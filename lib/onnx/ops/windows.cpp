@@ -4,7 +4,9 @@
 
 #include "ops/arguments.h"
 #include "ops/assemble.h"
+#include "ops/contract.h"
 #include "ops/conv.h"
+#include "ops/shape.h"
 
 namespace tenon::onnx {
 
@@ -57,6 +59,11 @@ bool Windows::has_plain_padding() const {
   return std::ranges::all_of(padding(), [](int64_t width) { return width >= 0; });
 }
 
+bool Windows::is_pointwise() const {
+  Ints ones(axes(), 1);
+  return taps == ones && strides == ones && padding() == Ints(2 * axes(), 0);
+}
+
 Tensor Windows::pad(const Tensor& x, const Tensor& value) {
   Ints before(x.rank() - axes(), 0);
   Ints after = before;
@@ -75,6 +82,12 @@ Tensor convolve(const OnnxNode& node, Tensor x, const Tensor& weight, const Tens
   OnnxNode::fixed(weight.shape());
   Windows windows(node, spatial_sizes(weight), spatial_sizes(x));
   if (!windows.has_plain_padding()) x = windows.pad(x, 0);
+  // A product reads the pixels where they lie, and a convolution would stage them.
+  if (windows.is_pointwise() && node.count("group", 1) == 1 &&
+      choices.conv_kernel == ConvKernel::kAuto) {
+    Tensor y = ops::linear(ops::move_axis(x, 1, -1), ops::flatten(weight, 1), bias, choices);
+    return ops::move_axis(y, -1, 1);
+  }
   return ops::conv(x, weight, bias, windows.strides, windows.padding(), windows.dilations,
                    node.count("group", 1), choices);
 }

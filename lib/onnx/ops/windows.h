@@ -17,6 +17,8 @@ struct Windows {
   Ints padding() const;
   // Whether the ops can take it.
   bool has_plain_padding() const;
+  // Whether each is one element, and each element is one.
+  bool is_pointwise() const;
   // `x` with the padding, which this then no longer has.
   Tensor pad(const Tensor& x, const Tensor& value);
 

@@ -31,10 +31,13 @@ Value record_round_trip(const RoundTrip& trip, const Recorder& recorder) {
   const ElementType& type = recorder.value(trip.bytes).type();
   if (x.dtype() != DType::kF32 || !is_integer(type.dtype) || type.bits != 8) return {};
   double zero = trip.zero - type.lowest();
-  Tensor steps = ops::minimum(ops::maximum(ops::round(x * (1 / trip.scale)), -zero), 255 - zero);
-  Tensor bytes = ops::cast(zero == 0 ? steps : steps + zero, DType::kU8);
-  if (!trip.has_one_reader)
+  Tensor steps = ops::round(x * (1 / trip.scale));
+  Tensor bytes = ops::cast(zero == 0 ? steps : steps + zero, DType::kU8);  // It saturates.
+  if (trip.has_one_reader) {
+    steps = ops::minimum(ops::maximum(steps, -zero), 255 - zero);
+  } else {
     steps = zero == 0 ? ops::cast(bytes, DType::kF32) : ops::cast(bytes, DType::kF32) - zero;
+  }
   Value result = steps * trip.scale;
   Tensor zero_point = zero == 0 ? Tensor() : ops::cast(zero, DType::kU8);
   result.bytes = std::make_shared<Quantization>(

@@ -24,7 +24,7 @@ FftSplit best_exact_split(int64_t length, int64_t lanes) {
   };
   auto consider = [&](int64_t rows, int64_t columns) {
     double work = tiles_work(rows, columns, kFactorWork) + tiles_work(columns, rows, 0) +
-                  kTransposingWork * static_cast<double>(round_up(rows, lanes) * columns / lanes);
+                  kTransposingWork * static_cast<double>(divide_up(rows, lanes) * columns);
     if (work < best.work) best = {rows, columns, work};
   };
   for (int64_t factor = 1; factor * factor <= length; ++factor) {

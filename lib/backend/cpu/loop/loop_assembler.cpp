@@ -322,15 +322,12 @@ void Assembler::cast_to_float(DType from, DType to) {
 void Assembler::cast_float_to_integer(DType from, DType to) {
   using enum Conversion;
   DType target = compute_type(to);
-  if (from == DType::kF32 && target == DType::kI32) {
-    convert(kF32ToI32);
-  } else {
-    if (from == DType::kF32) convert(kF32ToF64);
-    convert(to == DType::kU64 ? kF64ToU64 : kF64ToI64);
-    if (target == DType::kI32) {
-      emit(conversions_.saturate(target));
-      convert(kI64ToI32);
-    }
+  if (from == DType::kF32 && target == DType::kI32) return emit(conversions_.from_f32(to));
+  if (from == DType::kF32) convert(kF32ToF64);
+  convert(to == DType::kU64 ? kF64ToU64 : kF64ToI64);
+  if (target == DType::kI32) {
+    emit(conversions_.saturate(target));
+    convert(kI64ToI32);
   }
   if (to != target) emit(conversions_.saturate(to));
 }
