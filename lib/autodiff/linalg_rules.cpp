@@ -1,5 +1,7 @@
 // The rules of linear algebra. A solve, a determinant and an exponential pass their gradients
 // straight to the matrix, which is cheaper and better conditioned than going through its factors.
+#include <cmath>
+
 #include "autodiff/rules.h"
 #include "graph/sizes.h"
 #include "ops/arguments.h"
@@ -83,6 +85,12 @@ Tensor outside_span(const Tensor& basis, const Tensor& upstream, const Tensor& i
                     const Tensor& values) {
   Tensor outside = upstream - matmul(basis, inside);
   return quotient(outside, unsqueeze(values, -2), ne(outside, 0));
+}
+
+// Whether a pivot is no more than the rounding errors of the elimination above it.
+Tensor has_lost_pivot(const Tensor& factors) {
+  Tensor above = sum(abs(triu(factors, 1)), {-2});
+  return any(le(abs(diagonal_of(factors)), epsilon_of(factors.dtype()) * above), {-1});
 }
 
 // The cofactors of a singular matrix are those of one that is a rounding error away. A lone 0 must
@@ -268,7 +276,7 @@ Tensors svd_solve_rule(const Reverse& reverse) {
 Tensors determinant_rule(const Reverse& reverse) {
   Tensors inputs = reverse.inputs;
   Tensor& factors = inputs[0];
-  const Tensor& a = inputs[3];
+  Tensor a = inputs[3];
   Tensor weight;
   if (reverse.node.get<attr::Determinant>().logarithmic) {
     weight = reverse.upstream(1);
@@ -278,8 +286,11 @@ Tensors determinant_rule(const Reverse& reverse) {
     }
     if (!weight) return {};
   } else {
+    Tensor is_singular = has_lost_pivot(factors);
     factors = without_zero_pivots(factors, a);
     weight = reverse.upstream() * conj(record_again(reverse.node, inputs)[0]);
+    // The next derivative would cancel to noise there. The solve has `a` only for its gradient.
+    a = a * for_each_matrix(where(is_singular, NAN, 1));
   }
   Tensor inverse = adjoint_solve(factors, inputs[1], a, identity_like(a));
   return {Tensor(), Tensor(), Tensor(), for_each_matrix(weight) * inverse};

@@ -45,9 +45,9 @@ Tensor at_position(const Tensor& sorted, const Tensor& position, QuantileMethod 
   if (method == QuantileMethod::kMidpoint) return 0.5 * low + 0.5 * high;
   Tensor weight = cast(position - floor(position), sorted.dtype());
   while (weight.rank() < low.rank()) weight = unsqueeze(weight, -1);
-  Tensor is_infinite = logical_or(isinf(low), isinf(high));
-  return where(is_infinite, low + high,
-               lerp(where(is_infinite, 0, low), where(is_infinite, 0, high), weight));
+  Tensor is_near = isfinite(high - low);
+  Tensor apart = where(eq(weight, 0), low, (1 - weight) * low + weight * high);
+  return where(is_near, lerp(where(is_near, low, 0), where(is_near, high, 0), weight), apart);
 }
 
 }  // namespace

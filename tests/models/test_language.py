@@ -69,7 +69,7 @@ def test_decoding_builds_one_plan_and_copies_no_cache():
     report = generate("--temperature", "0", "--tokens", "400", "The").stderr
     assert "400 tokens" in report and "plans built after the first token: 0;" in report
     keys_of_one_layer = 400 * 768 * 4
-    assert int(re.search(r"scratch memory: (\d+)", report)[1]) < keys_of_one_layer
+    assert 0 < int(re.search(r"scratch memory: (\d+)", report)[1]) < keys_of_one_layer
 
 
 def test_more_tokens_than_the_context_holds_are_refused():

@@ -147,6 +147,15 @@ def test_the_gradient_of_a_singular_determinant_is_its_cofactors(tn):
     assert_allclose(gradient(tn, tn.det, np.diag([1e9, 1e-9, 0])), np.diag([0, 0, 1]), atol=1e-14)
 
 
+def test_only_a_singular_determinant_has_no_second_derivative(tn):
+    def slope(a):
+        return tn.vjp([tn.det(a)], [tn.ones([2], "f64")], [a])[0]
+
+    singular, regular = gradient(tn, slope, [[[1, 2], [3, 6]], [[1, 2], [3, 5]]])
+    assert np.isnan(singular).all()
+    assert_allclose(regular, [[1, -1], [-1, 1]])
+
+
 def test_a_complete_qr_of_a_tall_matrix_has_no_gradient(tn):
     with pytest.raises(TenonError, match=r"qr of f64\[3,2\] has no gradient with complete"):
         gradient(tn, lambda a: tn.qr(a, True)[0], np.eye(3, 2))

@@ -68,6 +68,11 @@ def test_a_quantile_beside_an_infinity_is_no_nan(tn):
     assert lists(tn, [got]) == [[-INF, -INF, 1, INF, INF]]
 
 
+def test_a_quantile_between_the_ends_of_the_range_does_not_overflow(tn):
+    got = tn.quantile(tn.tensor([-(2.0**127), 2.0**127]), tn.tensor([0, 0.25, 0.5, 1]))
+    assert lists(tn, [got]) == [[-(2.0**127), -(2.0**126), 0, 2.0**127]]
+
+
 def test_an_empty_axis_has_no_middle(tn):
     x = tn.zeros([2, 0], "f32")
     for op, arguments in (("median", []), ("quantile", [tn.scalar(0.5)])):

@@ -24,9 +24,11 @@ trueNoise = 0.08
 
 -- | Times and values, as columns. None lies between 0.5 and 0.7, where the fit is then unsure.
 observe :: Device -> (Tensor, Tensor)
-observe cpu = (t, truth t + trueNoise * T.randomNormal [count, 1] (T.randomKey cpu 2))
+observe cpu = (t, truth t + trueNoise * errors)
   where
-    drawn = 0.8 * T.randomUniform [count, 1] (T.randomKey cpu 1)
+    -- Detached, these are data, and no program draws them again.
+    errors = T.detach (T.randomNormal [count, 1] (T.randomKey cpu 2))
+    drawn = 0.8 * T.detach (T.randomUniform [count, 1] (T.randomKey cpu 1))
     t = T.where' (drawn `T.lt` 0.5) drawn (drawn + 0.2)
 
 -- | The parameters are one vector of logarithms, which keeps these three positive.

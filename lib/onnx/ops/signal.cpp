@@ -64,6 +64,8 @@ Results discrete_fourier(const OnnxNode& node) {
                   given.dtype());
 }
 
+// In f32, the terms of a nearly steady frame can cancel to exactly 0. Exporters spell a phase as
+// atan(imaginary / real), which is then NaN. So this computes in f64.
 Results short_time_fourier(const OnnxNode& node) {
   Tensor signal = node.input(0).rank() == 2 ? node.input(0) : from_parts(node.input(0, 3));
   int64_t step = node.number(1);
@@ -71,7 +73,8 @@ Results short_time_fourier(const OnnxNode& node) {
   int64_t length = node.has(3)   ? length_input(node, 3)
                    : node.has(2) ? node.input(2, 1).shape()[0]
                                  : signal.shape()[1];
-  Tensor frames = ops::frames_of(ops::cast(signal, compute_type(signal.dtype())), length, step);
+  DType wide = is_complex(signal.dtype()) ? DType::kComplex128 : DType::kF64;
+  Tensor frames = ops::frames_of(ops::cast(signal, wide), length, step);
   if (node.has(2)) frames = frames * node.input(2, 1);
   return to_parts(spectrum(frames, length, 2, node.flag("onesided", true)), node.input(0).dtype());
 }

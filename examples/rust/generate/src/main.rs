@@ -61,6 +61,10 @@ fn generate(options: &Options) -> Result<()> {
         if count == 1 {
             plans_at_first = cpu.get_stat(Stat::CacheMisses)?;
         }
+        if count == 2 {
+            // The weights are packed by now, so the pool will hold only a step's scratch memory.
+            cpu.trim()?;
+        }
         if stops.contains(&token) {
             break;
         }
@@ -70,7 +74,7 @@ fn generate(options: &Options) -> Result<()> {
 
     let rate = f64::from(count) / start.elapsed().as_secs_f64();
     let plans = cpu.get_stat(Stat::CacheMisses)? - plans_at_first;
-    let scratch = cpu.get_stat(Stat::PeakBytes)? - cpu.get_stat(Stat::LiveBytes)?;
+    let scratch = cpu.get_stat(Stat::PoolBytes)?;
     eprintln!("{count} tokens, {rate:.1} a second");
     eprintln!("plans built after the first token: {plans}; scratch memory: {scratch} bytes");
     Ok(())
