@@ -73,10 +73,10 @@ class Events {
 
 // A binary header may start with a brace too, but has a zero within its first eight bytes.
 bool is_json_object(const Source& source) {
+  if (source.text(0, 8).find('\0') != std::string::npos) return false;
   std::string start = source.text(0, 256);
   size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");  // Editors add a byte order mark.
-  return start.size() > 8 && first != std::string::npos && start[first] == '{' &&
-         start.find('\0') == std::string::npos;
+  return start.size() > 8 && first != std::string::npos && start[first] == '{';
 }
 
 void read_json(const Source& source, std::string_view text,
