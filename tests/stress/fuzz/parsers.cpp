@@ -102,7 +102,11 @@ std::vector<std::string> safetensors_seeds() {
   return seeds;
 }
 
+// One call loads every format, and GGUF has more grounds for a refusal.
+bool is_gguf(std::string_view input) { return input.starts_with("GGUF"); }
+
 bool load_safetensors(std::string_view input) {
+  if (is_gguf(input)) return false;
   static const std::string shard = safetensors_seeds()[1];
   Trial trial;
   tn_store store = tn_store_load_memory(trial.scope, input.data(), input.size());
@@ -159,6 +163,7 @@ std::vector<std::string> npz_seeds() {
 
 bool load_npz(std::string_view input) {
   constexpr size_t kMostRatio = 1032;  // Deflate's.
+  if (is_gguf(input)) return false;
   Trial trial;
   tn_store store = tn_store_load_memory(trial.scope, input.data(), input.size());
   if (!accepted(store, {TN_FILE_ERROR})) return false;
@@ -189,7 +194,7 @@ std::vector<std::string> gguf_seeds() {
 }
 
 bool load_gguf(std::string_view input) {
-  if (!input.starts_with("GGUF")) return false;
+  if (!is_gguf(input)) return false;
   Trial trial;
   tn_store store = tn_store_load_memory(trial.scope, input.data(), input.size());
   if (!accepted(store, {TN_FILE_ERROR, TN_UNSUPPORTED, TN_LIMIT_EXCEEDED})) return false;
