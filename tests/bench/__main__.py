@@ -55,7 +55,7 @@ def parse_arguments():
         metavar="N",
         help="confine every contender to N processors",
     )
-    add("--save", type=Path, metavar="FOLDER", help=f"write {page.PAGE}'s table and chart there")
+    add("--save", type=Path, metavar="FOLDER", help="write the manual's tables and chart there")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--no-neighbours", action="store_true", help="leave out the odd sizes")
     add("--only-neighbours", action="store_true", help="run the odd sizes alone")
@@ -193,7 +193,8 @@ class Benchmark:
         if self.arguments.profile:
             return self.profile()
         if self.arguments.save:
-            page.text_around_figures(self.arguments.save)  # This fails now, and not after the run.
+            for each in (page.MAIN, page.FOURIER):
+                each.text_around_figures(self.arguments.save)  # Not to fail after the run.
         host = report.host(self.arguments.threads)
         run = page.Run(host, self.heading(host))
         print(run.heading)

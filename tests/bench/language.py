@@ -1,4 +1,4 @@
-"""Times language models beside llama.cpp, by the method in docs/performance.md."""
+"""Times language models beside llama.cpp, by the method in docs/performance-language.md."""
 
 import argparse
 import os
@@ -39,7 +39,7 @@ def parse_arguments() -> argparse.Namespace:
         help="confine every contender to N processors",
     )
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--save", type=Path, metavar="FOLDER", help=f"write {page.PAGE}'s tables there")
+    add("--save", type=Path, metavar="FOLDER", help=f"write {page.LANGUAGE.name} there")
     add("--quick", action="store_true", help="measure Tenon alone")
     add("--profile", action="store_true", help="print the times of Tenon's kernels")
     arguments = parser.parse_intermixed_args()
@@ -77,7 +77,7 @@ def profile(arguments: argparse.Namespace) -> None:
 
 def measure(arguments: argparse.Namespace) -> None:
     if arguments.save:
-        page.text_around_figures(arguments.save, language_page.BEGIN)  # Not to fail after the run.
+        page.LANGUAGE.text_around_figures(arguments.save)  # Not to fail after the run.
     has_vnni = "_vnni" in Path("/proc/cpuinfo").read_text()
     print(title := heading(arguments.threads, has_vnni))
     table = report.Table({"Row": 24, "Tenon": 10, "llama.cpp": 10, "Result": 30})

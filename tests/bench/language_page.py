@@ -1,4 +1,4 @@
-"""Writes the language models' figures into a folder's performance.md."""
+"""Writes the language models' figures into their page."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +7,6 @@ import page
 import report
 from language_rows import COSTS, MODELS, SPEEDS, Row
 
-BEGIN = "<!-- ./dev bench language --save writes from here. -->"
 
 
 class Figure(NamedTuple):
@@ -32,8 +31,5 @@ def table(figures: dict[Row, Figure], titles: dict[str, str]) -> str:
 
 
 def save(heading: str, figures: dict[Row, Figure], folder: Path) -> None:
-    before, after = page.text_around_figures(folder, BEGIN)
     speeds = {measure: work.title for measure, work in SPEEDS.items()}
-    parts = [BEGIN, heading, table(figures, speeds), table(figures, COSTS), page.END]
-    text = before + "\n\n".join(filter(None, parts)) + after
-    (folder / page.PAGE).write_text(text, encoding="utf-8")
+    page.LANGUAGE.save(folder, heading, table(figures, speeds), table(figures, COSTS))

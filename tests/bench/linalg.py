@@ -1,4 +1,4 @@
-"""Times linear algebra beside PyTorch and JAX, by the method in docs/performance.md."""
+"""Times linear algebra beside PyTorch and JAX, as docs/performance-linalg.md describes."""
 
 import argparse
 import os
@@ -18,7 +18,6 @@ from contenders import HERE, TENON, Contender
 from rows import EAGER, JAX
 from timing import LONG_ROUNDS, LONG_SECONDS, ROUNDS, SAMPLE_SECONDS, in_turns, summarise
 
-BEGIN = "<!-- ./dev bench linalg --save writes from here. -->"
 COLUMNS = ["Row", TENON, EAGER, JAX, "Ratio", "Target"]
 TYPES = {"f32": "f4", "f64": "f8", "complex64": "c8", "complex128": "c16"}
 TOLERANCE = 1e-3  # As a share of each output's largest value.
@@ -111,7 +110,7 @@ def main() -> None:
     parser.add_argument("--dtype", choices=TYPES, default="f32")
     parser.add_argument("--odd", action="store_true", help="make each side longer by 1")
     parser.add_argument(
-        "--save", type=Path, metavar="FOLDER", help=f"write {page.PAGE}'s table there"
+        "--save", type=Path, metavar="FOLDER", help=f"write {page.LINALG.name} there"
     )
     arguments = parser.parse_intermixed_args()
     for wanted in arguments.filters:
@@ -120,7 +119,8 @@ def main() -> None:
                 f"no row matches {wanted}. They are {', '.join(row.name for row in ROWS)}."
             )
     chosen = [row for row in ROWS if any(each in row.name for each in arguments.filters or [""])]
-    around = arguments.save and page.text_around_figures(arguments.save, BEGIN)
+    if arguments.save:
+        page.LINALG.text_around_figures(arguments.save)  # Not to fail after the run.
 
     threads = len(os.sched_getaffinity(0))
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("torch", "jax"))
@@ -139,9 +139,8 @@ def main() -> None:
             np.savez(folder / "operands.npz", *row.operands(arguments.dtype))
             lines.append(measure(row, prepare(row, contenders, folder)))
             print("|", " | ".join(lines[-1]), "|", flush=True)
-    if around:
-        figures = "\n\n".join([BEGIN, heading, page.markdown(COLUMNS, lines), page.END])
-        (arguments.save / page.PAGE).write_text(figures.join(around), encoding="utf-8")
+    if arguments.save:
+        page.LINALG.save(arguments.save, heading, page.markdown(COLUMNS, lines))
 
 
 if __name__ == "__main__":

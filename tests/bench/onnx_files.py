@@ -1,4 +1,4 @@
-"""Times ONNX files beside ONNX Runtime and OpenVINO, by the method in docs/performance.md."""
+"""Times ONNX files beside ONNX Runtime and OpenVINO, as docs/performance-onnx.md describes."""
 
 import argparse
 import os
@@ -22,7 +22,6 @@ from timing import Timing, in_turns
 
 from tests.onnx_models.files import file_of
 
-BEGIN = "<!-- ./dev bench onnx --save writes from here. -->"
 ORT, OPENVINO = PEERS = "ORT", "OpenVINO"
 COLUMNS = ["Row", "Work", TENON, *PEERS, "Ratio", "Target", "First result, ms", "Peak memory, MB"]
 ROUNDS, WARMING_CALLS = 5, 3
@@ -85,7 +84,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench onnx", description=__doc__)
     parser.add_argument("filters", nargs="*", metavar="FILTER", help="a part of the rows' names")
     parser.add_argument(
-        "--save", type=Path, metavar="FOLDER", help=f"write {page.PAGE}'s table there"
+        "--save", type=Path, metavar="FOLDER", help=f"write {page.ONNX.name} there"
     )
     arguments = parser.parse_intermixed_args()
     names = [*(row.name for row in ROWS), onnx_new_size.NAME]
@@ -93,7 +92,8 @@ def main() -> None:
         if not any(wanted in name for name in names):
             parser.error(f"no row matches {wanted}. They are {', '.join(names)}.")
     chosen = [name for name in names if any(part in name for part in arguments.filters or [""])]
-    around = arguments.save and page.text_around_figures(arguments.save, BEGIN)
+    if arguments.save:
+        page.ONNX.text_around_figures(arguments.save)  # Not to fail after the run.
 
     threads = len(os.sched_getaffinity(0))
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("onnxruntime", "openvino"))
@@ -112,9 +112,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             parts.append(onnx_new_size.sentence(threads, Path(folder)))
         print(f"\n{parts[-1]}")
-    if around:
-        figures = "\n\n".join([BEGIN, *parts, page.END])
-        (arguments.save / page.PAGE).write_text(figures.join(around), encoding="utf-8")
+    if arguments.save:
+        page.ONNX.save(arguments.save, *parts)
 
 
 if __name__ == "__main__":

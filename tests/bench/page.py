@@ -1,4 +1,4 @@
-"""Writes one run's figures into a folder's performance.md, as tables, and draws their chart."""
+"""Writes one run's figures into a folder's pages, as tables, and draws their chart."""
 
 import sys
 from dataclasses import dataclass, field, replace
@@ -11,11 +11,50 @@ from contenders import TENON
 from costs import Cost
 from timing import Timing
 
-PAGE, CHART = "performance.md", "performance.svg"
-BEGIN, END = "<!-- ./dev bench --save writes from here. -->", "<!-- It writes up to here. -->"
-FOURIER_BEGIN = "<!-- ./dev bench fft --save writes from here. -->"
+CHART = "performance.svg"
+END = "<!-- It writes up to here. -->"
 
 Timings = dict[str, Timing]
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page of the manual, with a place for the figures of one command."""
+
+    name: str
+    command: str
+
+    @property
+    def begin(self) -> str:
+        return f"<!-- {self.command} --save writes from here. -->"
+
+    def text_around_figures(self, folder: Path) -> tuple[str, str]:
+        """Exits if the page has no place for figures. The folder may also have no page yet."""
+        path = folder / self.name
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                return "", "\n"
+            text = path.read_text(encoding="utf-8")
+        except OSError as error:
+            sys.exit(f"bench: cannot save in {folder}: {error.strerror}")
+        before, _, rest = text.partition(self.begin)
+        _, end, after = rest.partition(END)
+        if not end:
+            sys.exit(f"bench: {path} needs the line {self.begin} and, after it, {END}")
+        return before, after
+
+    def save(self, folder: Path, *paragraphs: str) -> None:
+        figures = "\n\n".join([self.begin, *filter(None, paragraphs), END])
+        text = figures.join(self.text_around_figures(folder))
+        (folder / self.name).write_text(text, encoding="utf-8")
+
+
+MAIN = Page("performance.md", "./dev bench")
+FOURIER = Page("performance-fft.md", "./dev bench fft")
+LINALG = Page("performance-linalg.md", "./dev bench linalg")
+LANGUAGE = Page("performance-language.md", "./dev bench language")
+ONNX = Page("performance-onnx.md", "./dev bench onnx")
 
 
 @dataclass
@@ -88,39 +127,13 @@ def bars(run: Run) -> list[chart.Bar]:
     ]
 
 
-def text_around_figures(folder: Path, begin: str = BEGIN) -> tuple[str, str]:
-    """Exits if the folder's page has no place for figures. A folder may also have no page yet."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if not (folder / PAGE).exists():
-            return "", "\n"
-        text = (folder / PAGE).read_text(encoding="utf-8")
-    except OSError as error:
-        sys.exit(f"bench: cannot save in {folder}: {error.strerror}")
-    before, _, rest = text.partition(begin)
-    _, end, after = rest.partition(END)
-    if not end:
-        sys.exit(f"bench: {folder / PAGE} needs the line {begin} and, after it, {END}")
-    return before, after
-
-
 def save(run: Run, folder: Path) -> None:
-    """Leaves alone a table that the run has no figures for."""
+    """Leaves alone a page that the run has no figures for."""
     apart = {row: timings for row, timings in run.timings.items() if row in rows.FOURIER}
     rest = replace(run, timings={row: run.timings[row] for row in run.timings if row not in apart})
-    sections = {}
     if rest.timings or rest.costs:
         picture = f"![The fastest peer's time over Tenon's, for each row]({CHART})"
-        sections[BEGIN] = [picture, table(rest)]
-    if apart:
-        sections[FOURIER_BEGIN] = [table(replace(run, timings=apart, costs={}))]
-    for begin in sections:
-        text_around_figures(folder, begin)  # Before anything is written.
-    if not (folder / PAGE).exists():
-        (folder / PAGE).write_text("\n".join(f"{begin}{END}\n" for begin in sections))
-    for begin, parts in sections.items():
-        before, after = text_around_figures(folder, begin)
-        figures = "\n\n".join([begin, run.heading, *parts, END])
-        (folder / PAGE).write_text(before + figures + after, encoding="utf-8")
-    if BEGIN in sections:
+        MAIN.save(folder, run.heading, picture, table(rest))
         (folder / CHART).write_text(chart.draw(bars(rest), run.host), encoding="utf-8")
+    if apart:
+        FOURIER.save(folder, run.heading, table(replace(run, timings=apart, costs={})))

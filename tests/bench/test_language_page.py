@@ -16,10 +16,10 @@ FIGURES = {
 
 def test_saving_fills_its_own_place_in_the_manual_and_marks_each_miss(tmp_path: Path) -> None:
     manual = Path(__file__).parents[2] / "docs"
-    (tmp_path / page.PAGE).write_bytes((manual / page.PAGE).read_bytes())
+    (tmp_path / page.LANGUAGE.name).write_bytes((manual / page.LANGUAGE.name).read_bytes())
     language_page.save("Made-up figures.", FIGURES, tmp_path)
-    before, after = page.text_around_figures(manual, language_page.BEGIN)
-    text = (tmp_path / page.PAGE).read_text(encoding="utf-8")
+    before, after = page.LANGUAGE.text_around_figures(manual)
+    text = (tmp_path / page.LANGUAGE.name).read_text(encoding="utf-8")
     assert text.removeprefix(before).removesuffix(after).splitlines()[2:-2] == [
         "Made-up figures.",
         "",

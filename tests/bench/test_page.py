@@ -69,33 +69,34 @@ def test_the_chart_draws_a_loss_in_its_own_colour(run: page.Run, tmp_path: Path)
 
 
 def test_saving_replaces_the_figures_and_keeps_the_prose(run: page.Run, tmp_path: Path) -> None:
-    path = tmp_path / page.PAGE
-    path.write_text(f"Before.\n{page.BEGIN}\nOld figures.\n{page.END}\nAfter.\n")
+    path = tmp_path / page.MAIN.name
+    path.write_text(f"Before.\n{page.MAIN.begin}\nOld figures.\n{page.END}\nAfter.\n")
     page.save(run, tmp_path)
     text = path.read_text(encoding="utf-8")
-    assert text.startswith(f"Before.\n{page.BEGIN}\n\nMade-up figures.\n")
+    assert text.startswith(f"Before.\n{page.MAIN.begin}\n\nMade-up figures.\n")
     assert text.endswith(f"{page.table(run)}\n\n{page.END}\nAfter.\n")
     assert "Old" not in text
 
 
 def test_a_page_that_saving_made_can_be_saved_again(run: page.Run, tmp_path: Path) -> None:
     page.save(run, tmp_path / "new")
-    first = (tmp_path / "new" / page.PAGE).read_bytes()
+    first = (tmp_path / "new" / page.MAIN.name).read_bytes()
     page.save(run, tmp_path / "new")
-    assert (tmp_path / "new" / page.PAGE).read_bytes() == first
+    assert (tmp_path / "new" / page.MAIN.name).read_bytes() == first
 
 
-@pytest.mark.parametrize("text", ["Prose.", page.BEGIN, page.END + page.BEGIN])
+@pytest.mark.parametrize("text", ["Prose.", page.MAIN.begin, page.END + page.MAIN.begin])
 def test_a_page_without_its_markers_is_left_alone(run: page.Run, tmp_path: Path, text: str) -> None:
-    (tmp_path / page.PAGE).write_text(text)
+    (tmp_path / page.MAIN.name).write_text(text)
     with pytest.raises(SystemExit, match="needs the line"):
         page.save(run, tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == [text]
 
 
-def test_the_manual_has_a_place_for_the_figures() -> None:
-    before, after = page.text_around_figures(Path(__file__).parents[2] / "docs")
-    assert "## Results" in before
+@pytest.mark.parametrize("each", [page.MAIN, page.FOURIER, page.LINALG, page.LANGUAGE, page.ONNX])
+def test_the_manual_has_a_place_for_the_figures(each: page.Page) -> None:
+    before, after = each.text_around_figures(Path(__file__).parents[2] / "docs")
+    assert before.startswith("# ")
     assert "## Method" in after
 
 
@@ -113,8 +114,8 @@ def test_the_fourier_rows_have_a_table_that_saves_alone(run: page.Run, tmp_path:
     run.add_row(row, row.sizes, microseconds(100, PyTorch=130))
     alone.add_row(row, row.sizes, microseconds(100, PyTorch=170))
     page.save(run, tmp_path)
-    first, _ = (tmp_path / page.PAGE).read_text().split(page.FOURIER_BEGIN)
+    first = (tmp_path / page.MAIN.name).read_text()
     page.save(alone, tmp_path)
-    kept, second = (tmp_path / page.PAGE).read_text().split(page.FOURIER_BEGIN)
+    kept, second = ((tmp_path / each.name).read_text() for each in (page.MAIN, page.FOURIER))
     assert kept == first and "`softmax`" in first and "fft_400" not in first
     assert "1.70x" in second and "1.30x" not in second
