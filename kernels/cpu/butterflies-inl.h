@@ -128,7 +128,7 @@ HWY_NOINLINE void loading_pass(const TilePasses& all, PairedColumns<T> from, Ele
   Upcoming ahead = given;
   const T* const roots = reinterpret_cast<const T*>(all.passes[0].roots);
   for (const int32_t *source = all.sources, *end = source + all.length; source != end;) {
-    Complexes<T> x[kRadix];
+    Complexes<T> x[kRadix] = {};
 #pragma GCC unroll 8
     for (int q = 0; q < kRadix; ++q) x[q] = from.get(*source++);
     look_ahead<T, kRadix>(ahead);
@@ -148,7 +148,7 @@ HWY_NOINLINE void pass_in_registers(const FftPass& pass, Elements<T> at, int64_t
   for (; count > 0; count -= kRadix * span, at.skip((kRadix - 1) * span)) {
     const T* twiddle = reinterpret_cast<const T*>(pass.twiddles);
     for (int64_t j = 0; j < span; ++j, at.skip(1), to.skip(1)) {
-      Complexes<T> x[kRadix];
+      Complexes<T> x[kRadix] = {};
 #pragma GCC unroll 8
       for (int q = 0; q < kRadix; ++q) x[q] = at.get(q * span);
       if (j > 0) {

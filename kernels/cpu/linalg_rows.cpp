@@ -351,7 +351,7 @@ void subtract_outers(const Block<T>& block, const Terms&... given) {
         shared[t][v] = access.load(terms[t].row + i + v * N::kCount);
     }
     for (int64_t row = 0; row < rows.rows; ++row) {
-      typename N::Factor weights[kTerms];
+      typename N::Factor weights[kTerms] = {};
       for (int t = 0; t < kTerms; ++t) weights[t] = N::factor(terms[t].weights[row]);
 #pragma GCC unroll 4
       for (int v = 0; v < vectors.value; ++v) {

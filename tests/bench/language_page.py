@@ -8,7 +8,6 @@ import report
 from language_rows import COSTS, MODELS, SPEEDS, Row
 
 
-
 class Figure(NamedTuple):
     ours: str
     theirs: str | None

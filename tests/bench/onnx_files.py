@@ -83,9 +83,7 @@ def measure(row: Row, threads: int, folder: Path, running: ExitStack) -> list[st
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench onnx", description=__doc__)
     parser.add_argument("filters", nargs="*", metavar="FILTER", help="a part of the rows' names")
-    parser.add_argument(
-        "--save", type=Path, metavar="FOLDER", help=f"write {page.ONNX.name} there"
-    )
+    parser.add_argument("--save", type=Path, metavar="FOLDER", help=f"write {page.ONNX.name} there")
     arguments = parser.parse_intermixed_args()
     names = [*(row.name for row in ROWS), onnx_new_size.NAME]
     for wanted in arguments.filters:

@@ -4,6 +4,7 @@ suites += {
     'custom_test.cpp',
     'errors_test.cpp',
     'lifetimes_test.cpp',
+    'numerics_test.cpp',
     'print_test.cpp',
     'programs_test.cpp',
     'settings_test.cpp',
