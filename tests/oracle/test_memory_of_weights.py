@@ -49,6 +49,13 @@ def test_layers_past_the_packed_limit_are_held_once_and_all_found_packed(tn):
     assert tn.held() < 1.05 * size
 
 
+@pytest.mark.parametrize(("inputs", "copies"), [(255, 1), (600, 0)])
+def test_only_a_small_weight_with_odd_outputs_keeps_a_padded_copy(tn, inputs, copies):
+    warm(tn, tn.given(normal(127, inputs)))
+    assert tn.stat("packed_hits") > 0
+    assert tn.stat("packed_entries") == copies
+
+
 def test_a_cycle_of_second_copies_that_is_too_long_keeps_a_part(tn):
     weights = [tn.given(normal(64, 64, 3, 3, seed=i)) for i in range(9)]
     x = tn.given(normal(1, 64, 16, 16))
@@ -82,7 +89,7 @@ def test_a_frozen_tied_weight_serves_a_product_its_transpose_and_a_gather(tn):
 
 
 @pytest.mark.parametrize("dtype", ["f32", "f64", "f16", "bf16"])
-@pytest.mark.parametrize("shape", [(203, 197), (256, 160)])
+@pytest.mark.parametrize("shape", [(403, 389), (256, 160)])
 @pytest.mark.parametrize("level", ["portable", "avx2", "avx512", "neon"])
 def test_no_order_of_readers_changes_a_bit(tn, dtype, shape, level):
     tn.try_simd(level)
@@ -179,7 +186,7 @@ def test_the_constants_of_a_loaded_model_are_held_once(tn):
 
 @pytest.mark.parametrize("maps_first", [False, True])
 def test_a_mapping_stays_plain_whatever_reads_its_tensor(tn, maps_first):
-    values = normal(200, 100)
+    values = normal(700, 100)
     weight = tn.given(values)
     if not maps_first:
         warm(tn, weight)
@@ -190,7 +197,7 @@ def test_a_mapping_stays_plain_whatever_reads_its_tensor(tn, maps_first):
 
 
 def test_a_packed_weight_leaves_the_device_plain(tn, tmp_path):
-    values = normal(200, 100)
+    values = normal(700, 100)
     weight = tn.given(values)
     warm(tn, weight)
     tn.npy_save(weight, str(tmp_path / "weight.npy"))
@@ -199,7 +206,7 @@ def test_a_packed_weight_leaves_the_device_plain(tn, tmp_path):
 
 
 def test_a_packed_variable_is_overwritten_in_place(tn):
-    values = whole(200, 100)
+    values = whole(700, 100)
     weight = tn.new_variable(values)
     with tn.inner() as s:
         step = s.placeholder("f32", [])
@@ -296,7 +303,7 @@ def test_a_packed_weight_is_saved_with_no_room_for_a_copy(tn, tmp_path):
 @pytest.mark.parametrize("dtype", ["f32", "f16"])
 @pytest.mark.parametrize("rows", [130, 300, 540])
 def test_a_frozen_weight_gives_the_same_gradient_plain_and_packed(tn, dtype, rows):
-    values, upstream = whole(1100, 70), whole(rows, 1100, seed=1)
+    values, upstream = whole(1900, 70), whole(rows, 1900, seed=1)
     weight = tn.tensor(values, dtype)
     x = tn.placeholder("f32", [rows, 70])
     y = tn.linear(x, weight)
@@ -310,7 +317,7 @@ def test_a_frozen_weight_gives_the_same_gradient_plain_and_packed(tn, dtype, row
 
 
 def test_threads_read_a_weight_while_others_move_it(tn):
-    values = whole(300, 200)
+    values = whole(340, 200)
     x = whole(8, 200)
     readers = [
         (lambda s, w: s.linear(s.given(x), w), x @ values.T),

@@ -41,6 +41,11 @@ std::optional<Panels> own_panels(const DotProblem& problem, const DotSchedule& s
   const int64_t size = size_of(b.dtype);
   auto items = as_one_axis(problem.batch, problem.b.batch_strides);
   if (!items || problem.b.start.offset != 0) return std::nullopt;
+  // Each run would pad the last panel afresh, which can double a small product's time.
+  constexpr int64_t kSmallestRagged = int64_t{256} << 10;
+  if (problem.columns % lanes != 0 && problem.depth * problem.columns * size < kSmallestRagged) {
+    return std::nullopt;
+  }
   const int64_t count = items->stride == 0 ? 1 : problem.items;
   bool is_transposed = b.row_stride == size && b.column_stride == problem.depth * size;
   bool is_straight = b.column_stride == size && b.row_stride == problem.columns * size;
